@@ -1,0 +1,137 @@
+//! `cragen generate`
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{Outcome, Specs, Status, check, load, report, show, sim, worst};
+use crate::Design;
+use crate::output::{Action, Plan};
+use crate::text::counted;
+use crate::verilog::kernel_ports;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    specs: Specs,
+    /// The output folder [default: generated/<name>]. With several specs, each goes to DIR/<name>
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Also simulate, as `cragen sim` does
+    #[arg(long)]
+    verify: bool,
+    /// Write nothing, and fail if the folder is out of date
+    #[arg(long, conflicts_with = "force")]
+    check: bool,
+    /// Replace files in the way that were edited or that cragen did not write
+    #[arg(long)]
+    force: bool,
+}
+
+/// Nothing is written unless every spec is sound and every folder is clear.
+pub fn run(options: &Options) -> Status {
+    let loaded: Vec<_> = options.specs.paths.iter().map(load).collect();
+    let Some(designs) = loaded.into_iter().collect::<Option<Vec<_>>>() else {
+        return Status::Failed;
+    };
+    let mut plans = Vec::new();
+    let mut folders = HashMap::new();
+    let planned = worst(designs.iter().map(|design| {
+        report(plan(design, options, &mut folders).map(|(plan, status)| {
+            plans.push(plan);
+            status
+        }))
+    }));
+    if planned != Status::Success {
+        return planned;
+    }
+    worst(designs.iter().zip(&plans).map(|(design, plan)| report(carry_out(design, plan, options))))
+}
+
+fn folder(design: &Design, options: &Options) -> PathBuf {
+    match (&options.output, options.specs.paths.len()) {
+        (Some(folder), 1) => folder.clone(),
+        (parent, _) => parent.as_deref().unwrap_or(Path::new("generated")).join(&design.name),
+    }
+}
+
+/// `taken` holds the spec that each design name so far came from.
+fn plan<'d>(
+    design: &'d Design,
+    options: &Options,
+    taken: &mut HashMap<String, &'d Path>,
+) -> anyhow::Result<(Plan, Status)> {
+    let spec = &design.spec.path;
+    if let Some(first) = taken.insert(design.name.to_lowercase(), spec) {
+        anyhow::bail!(
+            "`{}` and `{}` both make `{}`; rename one, or generate them apart with -o",
+            first.display(),
+            spec.display(),
+            design.name
+        );
+    }
+    if options.verify {
+        check::require_fitting_ports(design)?;
+    } else {
+        // The spec often changes before the kernel does, and the shell is right either way.
+        show(&kernel_ports::check(design)?.diagnostics.into_warnings());
+    }
+    let plan = Plan::new(design, &folder(design, options), options.force)?;
+    let mut status = Status::Success;
+    for (path, obstacle) in plan.obstacles().filter(|_| !options.check) {
+        complain!("error: `{}` {obstacle}", path.display());
+        status = Status::Failed;
+    }
+    Ok((plan, status))
+}
+
+fn carry_out(design: &Design, plan: &Plan, options: &Options) -> Outcome {
+    let status = if options.check { compare(design, plan) } else { write(design, plan)? };
+    if options.verify {
+        return Ok(status.max(sim::simulate(design, &sim::Settings::default())?));
+    }
+    Ok(status)
+}
+
+fn compare(design: &Design, plan: &Plan) -> Status {
+    let mut differences: Vec<_> = (plan.changes.iter())
+        .filter_map(|change| {
+            let reason = match change.action {
+                Action::Unchanged | Action::Keep => return None,
+                Action::Create => "is missing",
+                Action::Update | Action::Refuse(_) => "differs",
+                Action::Remove => "is no longer needed",
+            };
+            Some(format!("  {} {reason}", change.path.display()))
+        })
+        .collect();
+    if differences.is_empty() && !plan.record_is_current() {
+        differences.push(format!("  {} is missing or differs", plan.record_path().display()));
+    }
+    if differences.is_empty() {
+        say!("{}: {} is up to date", design.name, plan.folder.display());
+        return Status::Success;
+    }
+    complain!(
+        "error: `{}` is out of date:\n{}\nhelp: run `cragen generate` without --check",
+        plan.folder.display(),
+        differences.join("\n")
+    );
+    Status::Failed
+}
+
+fn write(design: &Design, plan: &Plan) -> Outcome {
+    plan.apply()?;
+    let count = |actions: &[Action]| {
+        plan.changes.iter().filter(|change| actions.contains(&change.action)).count()
+    };
+    let mut summary =
+        format!("{} written", counted(count(&[Action::Create, Action::Update]), "file"));
+    for (action, verb) in [(Action::Unchanged, "unchanged"), (Action::Remove, "removed")] {
+        summary.extend((count(&[action]) > 0).then(|| format!(", {} {verb}", count(&[action]))));
+    }
+    say!("{}: {summary} in {}", design.name, plan.folder.display());
+    for change in plan.changes.iter().filter(|change| change.action == Action::Keep) {
+        say!("  note: {} is yours now, so it was left alone", change.path.display());
+    }
+    Ok(Status::Success)
+}

@@ -1,0 +1,172 @@
+//! The checked model of a spec. Every address, width, depth and port name is decided here, once.
+
+mod layout;
+pub(crate) mod lfsr;
+mod names;
+pub(crate) mod pipe;
+pub(crate) mod ports;
+mod resolve;
+pub(crate) mod script;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Faults};
+use crate::host::RegisterMap;
+use crate::text::{Located, Span, TextFile};
+use crate::value::Type;
+use crate::{csr, spec};
+use pipe::Pipe;
+use script::Test;
+
+const MAX_SPEC_BYTES: u64 = 16 << 20;
+
+/// A spec that has been read and found free of faults.
+///
+/// ```
+/// let design = cragen::Design::load("specs/adder.yaml")?;
+/// assert_eq!(design.name(), "adder_ip");
+/// # Ok::<(), cragen::Diagnostics>(())
+/// ```
+#[derive(Debug)]
+pub struct Design {
+    pub(crate) name: String,
+    pub(crate) spec: Arc<TextFile>,
+    /// `None` when no register block exists, and so no bus.
+    pub(crate) csr: Option<Csr>,
+    pub(crate) kernels: Vec<Kernel>,
+    pub(crate) pipes: Vec<Pipe>,
+    pub(crate) tests: Vec<Test>,
+    /// The user's Verilog files, each once, in spec order.
+    pub(crate) sources: Vec<Located<PathBuf>>,
+    warnings: Diagnostics,
+}
+
+/// The bus in front of the registers.
+#[derive(Clone, Debug)]
+pub(crate) struct Csr {
+    pub version: &'static csr::Version,
+    pub prefix: &'static str,
+    pub word_bytes: u64,
+    /// The width of the address port, which counts words.
+    pub address_bits: u32,
+    pub finish_counter_bits: u32,
+}
+
+impl Csr {
+    pub fn data_bits(&self) -> u32 {
+        self.word_bytes as u32 * 8
+    }
+
+    /// How many bytes the address port reaches.
+    pub fn span(&self) -> u64 {
+        self.word_bytes << self.address_bits
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    pub name: String,
+    pub origin: Span,
+    pub description: String,
+    pub module: Located<String>,
+    /// No kernel gives sources for this module, so cragen writes a stub of it.
+    pub is_stub: bool,
+    pub args: Vec<Argument>,
+    /// The pipe ends that are this kernel's ports, by index into [`Design::pipes`].
+    pub pipes: Vec<(usize, pipe::Side)>,
+    /// The byte address of its register block.
+    pub base: u64,
+    pub block_bytes: u64,
+    /// The offset just past its last register.
+    pub used_bytes: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub name: String,
+    pub origin: Span,
+    pub description: String,
+    pub ty: Type,
+    pub address: u64,
+}
+
+impl Design {
+    /// Reads and checks a spec file.
+    ///
+    /// # Errors
+    ///
+    /// Every fault in the spec, or the reason that it could not be read.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let path = path.as_ref();
+        let file = TextFile::read(path, MAX_SPEC_BYTES).map_err(|error| {
+            let unread = Arc::new(TextFile::new(path, ""));
+            let message = format!("cannot read the spec: {error}");
+            Diagnostics::from_iter([Diagnostic::error(
+                &unread,
+                None,
+                message,
+                "give the path of a YAML file",
+            )])
+        })?;
+        Self::from_file(file)
+    }
+
+    /// Checks a spec held in memory. Messages name `path`, and `sources` are relative to it.
+    ///
+    /// # Errors
+    ///
+    /// Every fault in the spec.
+    pub fn parse(yaml: &str, path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Self::from_file(TextFile::new(path.as_ref(), yaml.trim_start_matches('\u{feff}')))
+    }
+
+    fn from_file(file: TextFile) -> Result<Self, Diagnostics> {
+        let file = Arc::new(file);
+        let root = spec::yaml::parse(&file).map_err(|fault| Diagnostics::from_iter([fault]))?;
+        let mut faults = Faults::new(&file);
+        let design = spec::read(&root, &file.text, &mut faults)
+            .map(|spec| resolve::design(&spec, &file, &mut faults));
+        match (design, faults.finish()) {
+            (Some(design), warnings) if !warnings.has_errors() => Ok(Self { warnings, ..design }),
+            (_, faults) => Err(faults),
+        }
+    }
+
+    /// The name of the top module.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What is legal in the spec but worth a second look.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// What a [`Driver`](crate::host::Driver) needs to know of this design.
+    pub fn register_map(&self) -> RegisterMap {
+        layout::register_map(self)
+    }
+
+    /// The module without the kernels. Every other generated module's name starts with this and `_`.
+    pub(crate) fn shell_name(&self) -> String {
+        format!("{}_shell", self.name)
+    }
+
+    /// One kernel for each distinct module.
+    pub(crate) fn modules(&self) -> impl Iterator<Item = &Kernel> {
+        let mut seen = std::collections::HashSet::new();
+        self.kernels.iter().filter(move |kernel| seen.insert(&kernel.module.value))
+    }
+
+    /// The kernel's csr pipes, in address order.
+    pub(crate) fn csr_pipes<'a>(
+        &'a self,
+        kernel: &'a Kernel,
+    ) -> impl Iterator<Item = (&'a Pipe, pipe::CsrEnd)> {
+        kernel
+            .pipes
+            .iter()
+            .filter_map(|&(index, _)| Some((&self.pipes[index], self.pipes[index].csr_end()?)))
+    }
+}

@@ -1,0 +1,128 @@
+//! Refuses names that would clash or be reserved in the output. Case is ignored in clashes, since
+//! file systems, VHDL and upper-case macros ignore it too.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use reticle::verilog::{Dialect, Keyword};
+
+use super::ports::flatten;
+use super::{Design, Kernel};
+use crate::diagnostic::Faults;
+use crate::spec::Word;
+use crate::text::{Span, quoted};
+
+/// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
+const RESERVED_BY_TOOLS: [&str; 7] =
+    ["bool", "mailbox", "process", "semaphore", "std", "wone", "wreal"];
+
+/// Reports each name that repeats an earlier one, and returns the others' positions by name.
+pub fn index<'a>(
+    names: impl Iterator<Item = &'a Word<'a>>,
+    kind: &str,
+    faults: &mut Faults,
+) -> HashMap<&'a str, usize> {
+    let mut folded = HashMap::new();
+    let mut positions = HashMap::new();
+    for (position, name) in names.enumerate() {
+        positions.entry(name.value).or_insert(position);
+        match folded.entry(name.value.to_lowercase()) {
+            Entry::Vacant(slot) => drop(slot.insert(name.span)),
+            Entry::Occupied(first) => faults.clash(
+                [*first.get(), name.span],
+                format!("two {kind}s are named {}", quoted(name.value)),
+                "rename one; names must differ by more than case",
+            ),
+        }
+    }
+    positions
+}
+
+pub fn check(design: &Design, name: Span, faults: &mut Faults) {
+    refuse_reserved(&design.name, name, "choose another name", faults);
+    check_ports(design, name, faults);
+    check_modules(design, name, faults);
+}
+
+fn refuse_reserved(module: &str, span: Span, help: &str, faults: &mut Faults) {
+    if Keyword::lookup(module, Dialect::SystemVerilog).is_some()
+        || RESERVED_BY_TOOLS.contains(&module)
+    {
+        faults.error(span, format!("`{module}` is reserved in Verilog or SystemVerilog, so no module can have that name"), help);
+    }
+}
+
+fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
+    let mut taken = HashMap::new();
+    for port in flatten(design.shell_ports()) {
+        let origin = port.origin.unwrap_or(name);
+        // Verilator cannot compile a top module that has a port of its own name.
+        if [design.name.as_str(), &design.shell_name()]
+            .iter()
+            .any(|module| module.eq_ignore_ascii_case(&port.name))
+        {
+            let message = format!("`{}` would name both a module and one of its ports", port.name);
+            faults.clash([name, origin], message, "rename the design");
+        }
+        match taken.entry(port.name.to_lowercase()) {
+            Entry::Vacant(slot) => drop(slot.insert(origin)),
+            Entry::Occupied(first) => faults.clash(
+                [*first.get(), origin],
+                format!("two ports would be named `{}`", port.name),
+                "rename one of them, or give a pipe's end its own `prefix` or `port`",
+            ),
+        }
+    }
+}
+
+fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
+    let help = "name the kernel's Verilog module with `module:`";
+    let shell = design.shell_name().to_lowercase();
+    let mut first_users: HashMap<String, &Kernel> = HashMap::new();
+    for kernel in &design.kernels {
+        let (module, span) = (&kernel.module.value, kernel.module.span);
+        refuse_reserved(module, span, &format!("choose another name, or {help}"), faults);
+        let folded = module.to_lowercase();
+        let is_part_of_shell = folded
+            .strip_prefix(&shell)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'));
+        if is_part_of_shell || module.eq_ignore_ascii_case(&design.name) {
+            let message = format!("module `{module}` clashes with the modules that cragen writes");
+            faults.clash(
+                [name, span],
+                message,
+                format!("rename the design, say to `{}_ip`, or {help}", design.name),
+            );
+        }
+        match first_users.entry(folded) {
+            Entry::Vacant(slot) => drop(slot.insert(kernel)),
+            Entry::Occupied(first) => check_shared_module(design, first.get(), kernel, faults),
+        }
+    }
+}
+
+fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: &mut Faults) {
+    let spans = [first.module.span, later.module.span];
+    if first.module.value != later.module.value {
+        let message = format!(
+            "modules `{}` and `{}` differ only in case",
+            first.module.value, later.module.value
+        );
+        return faults.clash(spans, message, "spell them alike to share one module, or rename one");
+    }
+    let [ours, theirs] = [first, later].map(|kernel| {
+        let ports =
+            flatten(design.kernel_ports(kernel)).map(|port| (port.name, port.direction, port.bits));
+        ports.collect::<std::collections::BTreeSet<_>>()
+    });
+    if let Some((port, ..)) = ours.symmetric_difference(&theirs).next() {
+        faults.clash(
+            spans,
+            format!(
+                "kernels `{}` and `{}` share module `{}`, but differ in port `{port}`",
+                first.name, later.name, first.module.value
+            ),
+            "give them the same arguments, and name their pipes' ports alike with `{kernel, port}`",
+        );
+    }
+}

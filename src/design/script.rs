@@ -1,0 +1,216 @@
+//! The spec's tests, with every name found and every value known to fit.
+
+use std::collections::HashMap;
+
+use super::Csr;
+use super::pipe::{Pipe, Side};
+use crate::diagnostic::Faults;
+use crate::spec::{self, Spec, Word};
+use crate::text::{Located, Span, counted};
+use crate::value::{Type, Value};
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: String,
+    /// Cycles without progress after which a step fails.
+    pub timeout: Option<u64>,
+    pub steps: Vec<Located<Step>>,
+}
+
+/// Kernels and pipes are indexes into the design's lists.
+#[derive(Debug)]
+pub enum Step {
+    Launch {
+        kernel: usize,
+        args: Vec<(String, Value)>,
+    },
+    Wait {
+        kernel: usize,
+    },
+    Send {
+        pipe: usize,
+        data: Vec<Value>,
+    },
+    Expect {
+        pipe: usize,
+        data: Vec<Value>,
+        packet: bool,
+    },
+    /// `ty` is the unsigned type as wide as the access.
+    Write {
+        address: u64,
+        ty: Type,
+        value: Value,
+    },
+    Read {
+        address: u64,
+        ty: Type,
+        expect: Value,
+    },
+    Idle {
+        cycles: u64,
+    },
+}
+
+/// What a step may name.
+pub(super) struct Scope<'a> {
+    pub spec: &'a Spec<'a>,
+    pub kernel_index: HashMap<&'a str, usize>,
+    pub arg_indexes: Vec<HashMap<&'a str, usize>>,
+    pub pipe_index: HashMap<&'a str, usize>,
+    /// In the order of the spec; `None` where an end has a fault.
+    pub pipes: &'a [Option<Pipe>],
+    pub csr: Option<&'a Csr>,
+}
+
+impl Scope<'_> {
+    pub fn tests(&self, faults: &mut Faults) -> Vec<Test> {
+        let resolve = |test: &spec::script::Test<'_>| Test {
+            name: test.name.value.into(),
+            timeout: test.timeout,
+            steps: (test.steps.iter())
+                .filter_map(|step| {
+                    Some(Located { value: self.step(&step.value, faults)?, span: step.span })
+                })
+                .collect(),
+        };
+        self.spec.tests.iter().map(resolve).collect()
+    }
+
+    fn step(&self, step: &spec::script::Step<'_>, faults: &mut Faults) -> Option<Step> {
+        use spec::script::Step as Written;
+        Some(match step {
+            Written::Launch { kernel, args } => {
+                let kernel = self.kernel(kernel, faults)?;
+                let args = args
+                    .iter()
+                    .filter_map(|(name, text)| self.argument(kernel, name, text, faults));
+                Step::Launch { kernel, args: args.collect() }
+            }
+            Written::Wait(kernel) => Step::Wait { kernel: self.kernel(kernel, faults)? },
+            Written::Send(beats) => {
+                let (pipe, data) = self.beats(beats, Side::Entering, None, faults)?;
+                Step::Send { pipe, data }
+            }
+            Written::Expect(beats, packet) => {
+                let (pipe, data) = self.beats(beats, Side::Leaving, *packet, faults)?;
+                Step::Expect { pipe, data, packet: packet.is_some() }
+            }
+            Written::Write(access) => {
+                let (address, ty, value) = self.access(access, faults)?;
+                Step::Write { address, ty, value }
+            }
+            Written::Read(access) => {
+                let (address, ty, expect) = self.access(access, faults)?;
+                Step::Read { address, ty, expect }
+            }
+            Written::Idle(cycles) => Step::Idle { cycles: *cycles },
+        })
+    }
+
+    fn kernel(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
+        let known = self.spec.kernels.iter().map(|kernel| kernel.name.value);
+        find(name, "kernel", &self.kernel_index, known, faults)
+    }
+
+    fn argument(
+        &self,
+        kernel: usize,
+        name: &Word<'_>,
+        text: &Word<'_>,
+        faults: &mut Faults,
+    ) -> Option<(String, Value)> {
+        let args = &self.spec.kernels[kernel].args;
+        let index = find(
+            name,
+            "argument",
+            &self.arg_indexes[kernel],
+            args.iter().map(|arg| arg.name.value),
+            faults,
+        )?;
+        Some((name.value.into(), value(args[index].ty?, text, faults)?))
+    }
+
+    /// `side` is the end of the pipe that the step stands at.
+    fn beats(
+        &self,
+        beats: &spec::script::Beats<'_>,
+        side: Side,
+        packet: Option<Span>,
+        faults: &mut Faults,
+    ) -> Option<(usize, Vec<Value>)> {
+        let known = self.spec.pipes.iter().map(|pipe| pipe.name.value);
+        let index = find(&beats.pipe, "pipe", &self.pipe_index, known, faults)?;
+        let (name, written) = (beats.pipe.value, &self.spec.pipes[index]);
+        if let Some(kernel) = self.pipes[index].as_ref().and_then(|pipe| pipe.end(side).kernel()) {
+            let kernel = self.spec.kernels[kernel].name.value;
+            let (message, help) = match side {
+                Side::Entering => (
+                    format!("a test cannot send into pipe `{name}`: kernel `{kernel}` writes it"),
+                    "send into a pipe whose `from` is a protocol",
+                ),
+                Side::Leaving => (
+                    format!("a test cannot expect from pipe `{name}`: kernel `{kernel}` reads it"),
+                    "expect from a pipe whose `to` is a protocol",
+                ),
+            };
+            faults.error(beats.pipe.span, message, help);
+        }
+        if let Some(span) = packet.filter(|_| written.packets.is_none()) {
+            faults.error(
+                span,
+                format!("pipe `{name}` carries no packets"),
+                "remove `packet`, or give the pipe `packets: true`",
+            );
+        }
+        let ty = written.ty?;
+        Some((index, beats.data.iter().filter_map(|text| value(ty, text, faults)).collect()))
+    }
+
+    fn access(
+        &self,
+        access: &spec::script::Access<'_>,
+        faults: &mut Faults,
+    ) -> Option<(u64, Type, Value)> {
+        let Located { value: address, span } = access.address;
+        match self.csr {
+            None => faults.error(
+                span,
+                "this design has no registers, and so no bus",
+                "remove this step",
+            ),
+            Some(csr) if address + u64::from(access.bytes) > csr.span() => faults.error(
+                span,
+                format!(
+                    "an access of {} at {address:#x} goes past the last address, {:#x}",
+                    counted(access.bytes, "byte"),
+                    csr.span() - 1
+                ),
+                "addresses count bytes; `cragen map` lists them",
+            ),
+            Some(_) => {}
+        }
+        let ty = Type::Unsigned(access.bytes * 8);
+        Some((address, ty, value(ty, &access.value, faults)?))
+    }
+}
+
+fn find<'a>(
+    name: &Word<'_>,
+    kind: &str,
+    index: &HashMap<&str, usize>,
+    known: impl Iterator<Item = &'a str>,
+    faults: &mut Faults,
+) -> Option<usize> {
+    let found = index.get(name.value).copied();
+    if found.is_none() {
+        faults.unknown(name.span, kind, name.value, known);
+    }
+    found
+}
+
+fn value(ty: Type, text: &Word<'_>, faults: &mut Faults) -> Option<Value> {
+    ty.parse(text.value)
+        .map_err(|error| faults.error(text.span, error.problem, error.accepted))
+        .ok()
+}

@@ -1,0 +1,59 @@
+//! Turns a design into files, in memory. Each submodule gathers what one template prints.
+
+mod library;
+mod map;
+mod parts;
+mod pipes;
+mod registers;
+mod shell;
+mod stub;
+
+use askama::Template;
+
+use crate::Design;
+pub use map::map;
+use parts::Header;
+pub use stub::stub;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Relative to the output folder, with `/` between its parts.
+    pub path: String,
+    pub text: String,
+    /// The user is meant to edit it.
+    pub is_stub: bool,
+}
+
+impl File {
+    fn rtl(header: &Header, template: &impl Template) -> Self {
+        Self {
+            path: format!("rtl/{}.v", header.name),
+            text: format!("{template}\n"),
+            is_stub: false,
+        }
+    }
+}
+
+/// Every output of `generate`.
+pub fn files(design: &Design) -> Vec<File> {
+    let mut files = rtl(design);
+    files.extend(missing_kernels(design));
+    files
+}
+
+/// `<name>` and all that it needs but the kernels.
+pub fn rtl(design: &Design) -> Vec<File> {
+    let mut files = shell::shell(design);
+    files.push(shell::top(design));
+    files
+}
+
+/// `<name>_shell` and the modules inside it.
+pub fn shell_rtl(design: &Design) -> Vec<File> {
+    shell::shell(design)
+}
+
+/// A stub for each module that has no sources.
+pub fn missing_kernels(design: &Design) -> impl Iterator<Item = File> {
+    design.modules().filter(|kernel| kernel.is_stub).map(|kernel| stub(design, kernel))
+}

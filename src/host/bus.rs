@@ -1,0 +1,56 @@
+//! How a driver reaches the registers.
+
+/// A way to the shell's registers: a simulation, a memory-mapped device, a JTAG link.
+///
+/// Addresses count bytes from the start of the shell, and data is little-endian. An access may have
+/// any length and alignment, and must touch no other byte.
+pub trait Bus {
+    /// Why an access failed.
+    type Error: Into<Box<dyn std::error::Error + Send + Sync>>;
+
+    /// Fills `bytes` from `address` on.
+    ///
+    /// # Errors
+    ///
+    /// The access could not be made.
+    fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Self::Error>;
+
+    /// Writes `bytes` from `address` on.
+    ///
+    /// # Errors
+    ///
+    /// The access could not be made.
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Self::Error>;
+
+    /// Lets time pass between two polls of a register. The bus owns the time limit, since only it
+    /// knows whether time is cycles or seconds.
+    ///
+    /// # Errors
+    ///
+    /// The wait has gone on for too long. This ends it.
+    fn pause(&mut self, wait: Wait) -> Result<(), Self::Error>;
+}
+
+/// A wait that is under way.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Wait {
+    /// How often this wait has paused before. A time limit starts when this is 0.
+    pub pauses: u64,
+}
+
+impl<B: Bus + ?Sized> Bus for &mut B {
+    type Error = B::Error;
+
+    fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), B::Error> {
+        B::read(self, address, bytes)
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), B::Error> {
+        B::write(self, address, bytes)
+    }
+
+    fn pause(&mut self, wait: Wait) -> Result<(), B::Error> {
+        B::pause(self, wait)
+    }
+}

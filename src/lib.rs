@@ -1,0 +1,33 @@
+//! cragen writes the shell around an FPGA datapath from a YAML spec, then simulates that Verilog.
+//!
+//! Most users need only the `cragen` command. The library is for test benches and host programs:
+//!
+//! - [`Design`] reads and checks a spec.
+//! - [`host`] launches kernels, over any bus.
+//! - [`sim`] runs the generated Verilog as a rust_hdl `Block`.
+
+#[doc(hidden)]
+pub mod cli;
+mod csr;
+mod design;
+mod diagnostic;
+mod digest;
+mod emit;
+pub mod host;
+mod lint;
+mod output;
+pub mod sim;
+mod spec;
+mod text;
+mod tools;
+mod value;
+mod verilog;
+
+pub use design::Design;
+pub use diagnostic::Diagnostics;
+pub use value::{Value, ValueError};
+
+/// Runs the Rust examples in the docs.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/simulation.md")]
+struct DocExamples;

@@ -1,0 +1,5 @@
+//! The `cragen` command.
+
+fn main() -> std::process::ExitCode {
+    cragen::cli::main()
+}

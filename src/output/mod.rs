@@ -1,0 +1,224 @@
+//! The one writer of an output folder. It plans every change first, so a refusal changes nothing.
+
+mod record;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use crate::Design;
+use crate::emit::{self, File};
+use record::{Record, RecordError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {verb} `{}`: {cause}", path.display())]
+    Io { verb: &'static str, path: PathBuf, cause: io::Error },
+    #[error("cannot use the record `{}`: {cause}", path.display())]
+    Record { path: PathBuf, cause: RecordError },
+}
+
+fn io_error(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io { verb, path: path.into(), cause }
+}
+
+/// What becomes of one path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Unchanged,
+    Create,
+    Update,
+    /// cragen wrote it, and the design no longer needs it.
+    Remove,
+    /// The user has made it their own.
+    Keep,
+    Refuse(Obstacle),
+}
+
+/// Why a file in the way may not be replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Edited,
+    Foreign,
+    Source,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Edited => {
+                "has been edited since cragen wrote it; move it away, or use --force to replace it"
+            }
+            Self::Foreign => {
+                "was not written by cragen; move it away, or use --force to replace it"
+            }
+            Self::Source => {
+                "is one of the spec's `sources`; move it away, or write to another folder with -o"
+            }
+        })
+    }
+}
+
+pub struct Change {
+    pub path: PathBuf,
+    pub action: Action,
+    text: String,
+}
+
+pub struct Plan {
+    pub folder: PathBuf,
+    pub changes: Vec<Change>,
+    old_record: Record,
+    new_record: Record,
+}
+
+impl Plan {
+    /// With `force`, edited and foreign files in the way are replaced. Stubs and sources never are.
+    pub fn new(design: &Design, folder: &Path, force: bool) -> Result<Self, Error> {
+        let mut plan = Self {
+            folder: folder.into(),
+            changes: Vec::new(),
+            old_record: read_record(folder, force)?,
+            new_record: Record::default(),
+        };
+        let sources: HashSet<_> =
+            design.sources.iter().filter_map(|source| source.value.canonicalize().ok()).collect();
+        let is_source = |path: &Path| path.canonicalize().is_ok_and(|real| sources.contains(&real));
+        let files = emit::files(design);
+        let wanted: HashSet<_> = files.iter().map(|file| file.path.as_str()).collect();
+
+        // Removals come first: where case is ignored, a stale name may be a wanted one.
+        for stale in plan.old_record.paths().filter(|path| !wanted.contains(path)) {
+            let path = folder.join(stale);
+            let action = match hash_on_disk(&path)? {
+                Some(hash) if plan.old_record.vouches_for(stale, &hash) && !is_source(&path) => {
+                    Action::Remove
+                }
+                Some(_) => Action::Keep,
+                None => continue,
+            };
+            plan.changes.push(Change { path, action, text: String::new() });
+        }
+        for file in files {
+            let path = folder.join(&file.path);
+            let hash = record::hash(file.text.as_bytes());
+            let action = match hash_on_disk(&path)? {
+                None => Action::Create,
+                Some(found) if found == hash => Action::Unchanged,
+                Some(found) => plan.action_for_different(&file, &found, is_source(&path), force),
+            };
+            match action {
+                // If the edit is undone, the stub is cragen's to refresh again.
+                Action::Keep => plan.new_record.inherit(&plan.old_record, &file.path),
+                _ => plan.new_record.add(&file.path, hash),
+            }
+            plan.changes.push(Change { path, action, text: file.text });
+        }
+        Ok(plan)
+    }
+
+    fn action_for_different(
+        &self,
+        file: &File,
+        found: &str,
+        is_source: bool,
+        force: bool,
+    ) -> Action {
+        let is_ours = self.old_record.vouches_for(&file.path, found);
+        match () {
+            () if is_ours && !is_source => Action::Update,
+            () if file.is_stub => Action::Keep,
+            () if is_source => Action::Refuse(Obstacle::Source),
+            () if force => Action::Update,
+            () if self.old_record.paths().any(|path| path == file.path) => {
+                Action::Refuse(Obstacle::Edited)
+            }
+            () => Action::Refuse(Obstacle::Foreign),
+        }
+    }
+
+    pub fn obstacles(&self) -> impl Iterator<Item = (&Path, Obstacle)> {
+        self.changes.iter().filter_map(|change| match change.action {
+            Action::Refuse(obstacle) => Some((change.path.as_path(), obstacle)),
+            _ => None,
+        })
+    }
+
+    pub fn record_path(&self) -> PathBuf {
+        self.folder.join(record::FILE_NAME)
+    }
+
+    pub fn record_is_current(&self) -> bool {
+        self.old_record == self.new_record
+    }
+
+    /// Carries out all but the refused changes.
+    pub fn apply(&self) -> Result<(), Error> {
+        // The record vouches for both old and new content while files change, so that a run which
+        // is killed here leaves nothing that the next would take for an edit.
+        let mut both = self.new_record.clone();
+        for path in self.old_record.paths() {
+            both.inherit(&self.old_record, path);
+        }
+        if both != self.old_record {
+            write_whole(&self.record_path(), &both.to_text())?;
+        }
+        for Change { path, action, text } in &self.changes {
+            match action {
+                Action::Create | Action::Update => write_whole(path, text)?,
+                Action::Remove => remove(path, &self.folder)?,
+                Action::Unchanged | Action::Keep | Action::Refuse(_) => {}
+            }
+        }
+        if both != self.new_record {
+            write_whole(&self.record_path(), &self.new_record.to_text())?;
+        }
+        Ok(())
+    }
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(io_error("read", path)),
+    }
+}
+
+fn hash_on_disk(path: &Path) -> Result<Option<String>, Error> {
+    Ok(read_if_present(path)?.as_deref().map(record::hash))
+}
+
+fn read_record(folder: &Path, force: bool) -> Result<Record, Error> {
+    let path = folder.join(record::FILE_NAME);
+    let Some(bytes) = read_if_present(&path)? else { return Ok(Record::default()) };
+    match Record::parse(&encoding_rs::UTF_8.decode(&bytes).0) {
+        Err(RecordError::Damaged(_)) if force => Ok(Record::default()),
+        parsed => parsed.map_err(|cause| Error::Record { path, cause }),
+    }
+}
+
+/// A reader sees the old file or the new one, never a part.
+fn write_whole(path: &Path, text: &str) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let write = || {
+        fs::create_dir_all(folder)?;
+        // Created like any other file, so that it gets the usual permissions and not a temporary file's.
+        let mut file = tempfile::Builder::new()
+            .prefix(".cragen-")
+            .make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(io_error("write", path))
+}
+
+fn remove(path: &Path, root: &Path) -> Result<(), Error> {
+    fs::remove_file(path).map_err(io_error("remove", path))?;
+    if let Some(folder) = path.parent().filter(|&folder| folder != root) {
+        // This fails, as it should, unless that was the folder's last file.
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(())
+}

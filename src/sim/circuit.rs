@@ -1,0 +1,296 @@
+//! Running Verilog as a rust_hdl `Block`, whose ports are known only at run time.
+
+use std::fmt;
+
+use rust_hdl_core::prelude::{
+    Atom, AtomKind, Block, Logic, PinConstraint, Probe, TypeDescriptor, TypeKind, VCDValue,
+    VerilogLiteral, simulate,
+};
+use rust_hdl_core::signal::get_signal_id;
+
+use super::engine::{Simulator, Threaded};
+use super::signals::Values;
+use super::{Error, Model, Port};
+use crate::design::ports::CLOCK;
+
+/// A running [`Model`], as a rust_hdl `Block`.
+///
+/// An input takes effect at the next update, like a `Signal`'s `next`. If the port named `clock`
+/// rises in that same update, its edge still sees the other inputs as they were.
+///
+/// ```
+/// use cragen::sim::{Circuit, Engine, Model, Source};
+///
+/// let text = "module t(input clock, input [7:0] d, output reg [7:0] q);
+///               always @(posedge clock) q <= d + 8'd1;
+///             endmodule";
+/// let model = Model::compile("t", &[Source::new("t.v", text)], Engine::Embedded)?;
+/// let (d, q) = (model.port("d")?, model.port("q")?);
+/// let mut circuit = Circuit::new(&model)?;
+/// assert_eq!(circuit.get(q), None);
+/// circuit.set(d, 41);
+/// circuit.tick()?;
+/// assert_eq!(circuit.get(q), Some(42));
+/// # Ok::<(), cragen::sim::Error>(())
+/// ```
+pub struct Circuit<S: Simulator + ?Sized = dyn Simulator> {
+    model: Model,
+    simulator: Box<S>,
+    clock: Option<Port>,
+    values: Values,
+    /// The inputs for the next update, laid out like `values`.
+    next: Vec<u64>,
+    /// The inputs that have been set to a new value since the last update.
+    pending: Vec<Port>,
+    changed: bool,
+    stopped: Option<String>,
+    /// rust_hdl's name for each port in a waveform.
+    ids: Vec<usize>,
+}
+
+/// A [`Circuit`] that is `Send`, as rust_hdl's `Simulation` needs. Its engine runs on a thread of
+/// its own, which is slower.
+pub type SendCircuit = Circuit<Threaded>;
+
+impl Circuit {
+    /// A circuit at power-on, with every input 0.
+    ///
+    /// # Errors
+    ///
+    /// The engine cannot start the model.
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        Self::around(model, (model.0.start)()?)
+    }
+
+    /// Returns to power-on, as the same block of a waveform.
+    pub(super) fn restart(&mut self) -> Result<(), Error> {
+        *self = Self { ids: std::mem::take(&mut self.ids), ..Self::new(&self.model)? };
+        Ok(())
+    }
+}
+
+impl SendCircuit {
+    /// Like [`Circuit::new`], for a circuit that is `Send`.
+    ///
+    /// # Errors
+    ///
+    /// The engine cannot start the model.
+    pub fn threaded(model: &Model) -> Result<Self, Error> {
+        Self::around(model, Box::new(Threaded::start(&model.0)?))
+    }
+}
+
+impl<S: Simulator + ?Sized> Circuit<S> {
+    fn around(model: &Model, simulator: Box<S>) -> Result<Self, Error> {
+        let layout = &model.0.layout;
+        let values = Values::new(layout);
+        let mut circuit = Self {
+            model: model.clone(),
+            simulator,
+            clock: layout.find(CLOCK).filter(|clock| clock.is_input()),
+            next: values.bits.clone(),
+            values,
+            pending: Vec::new(),
+            changed: false,
+            stopped: None,
+            ids: layout.ports.iter().map(|_| get_signal_id()).collect(),
+        };
+        circuit.run_engine();
+        circuit.check()?;
+        Ok(circuit)
+    }
+
+    /// The model, which finds ports by name.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Sets an input, as [`set_words`](Self::set_words) does.
+    pub fn set(&mut self, port: Port, value: u64) {
+        self.set_words(port, [value]);
+    }
+
+    /// Sets an input of any width, least significant word first. As in Verilog, the value is cut or
+    /// extended with zeros to fit.
+    ///
+    /// # Panics
+    ///
+    /// If the port is an output.
+    pub fn set_words(&mut self, port: Port, words: impl IntoIterator<Item = u64>) {
+        assert!(port.is_input(), "a test bench cannot set an output");
+        let next = &mut self.next[port.words()];
+        let mut words = words.into_iter();
+        next.fill_with(|| words.next().unwrap_or(0));
+        next[next.len() - 1] &= port.top_mask();
+        if *next != self.values.bits[port.words()] {
+            self.pending.push(port);
+        }
+    }
+
+    /// A port's value, unless a bit is unknown or the value needs more than 64 bits.
+    pub fn get(&self, port: Port) -> Option<u64> {
+        let (&low, high) = self.words(port)?.split_first()?;
+        high.iter().all(|&word| word == 0).then_some(low)
+    }
+
+    /// A port's value, least significant word first, unless a bit is unknown.
+    pub fn words(&self, port: Port) -> Option<&[u64]> {
+        let is_known = self.values.unknown[port.words()].iter().all(|&word| word == 0);
+        is_known.then(|| &self.values.bits[port.words()])
+    }
+
+    /// Applies the inputs that were set, with rust_hdl's `simulate`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`check`](Self::check).
+    pub fn settle(&mut self) -> Result<(), Error> {
+        // The engine settles in one update, and the second finds nothing left to do.
+        simulate(self, 2);
+        self.check()
+    }
+
+    /// Applies the inputs, then raises and lowers `clock`.
+    ///
+    /// # Errors
+    ///
+    /// There is no input named `clock`, or as for [`check`](Self::check).
+    pub fn tick(&mut self) -> Result<(), Error> {
+        let clock = self
+            .clock
+            .ok_or_else(|| Error::Misuse(format!("there is no input `{CLOCK}` to tick")))?;
+        [0, 1, 0].into_iter().try_for_each(|level| {
+            self.set(clock, level);
+            self.settle()
+        })
+    }
+
+    /// rust_hdl's updates cannot fail, so a test bench that makes them asks here.
+    ///
+    /// # Errors
+    ///
+    /// The Verilog or the engine has stopped the simulation. The ports then keep their last values.
+    pub fn check(&self) -> Result<(), Error> {
+        self.stopped.clone().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
+    }
+
+    fn apply(&mut self, port: Port) -> bool {
+        let (current, next) = (&mut self.values.bits[port.words()], &self.next[port.words()]);
+        let differs = current != next;
+        current.copy_from_slice(next);
+        differs
+    }
+
+    fn run_engine(&mut self) {
+        if self.stopped.is_none() {
+            self.stopped = self.simulator.settle(&mut self.values).err();
+        }
+    }
+}
+
+impl<S: Simulator + ?Sized> Logic for Circuit<S> {
+    fn update(&mut self) {
+        self.changed = !self.pending.is_empty();
+        let rising = self.clock.filter(|clock| self.next[clock.words()] == [1]);
+        if rising.is_some_and(|clock| self.apply(clock)) {
+            self.run_engine();
+        }
+        let mut differs = false;
+        while let Some(port) = self.pending.pop() {
+            differs |= self.apply(port);
+        }
+        if differs {
+            self.run_engine();
+        }
+    }
+}
+
+impl<S: Simulator + ?Sized> Block for Circuit<S> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {
+        self.update();
+    }
+
+    fn has_changed(&self) -> bool {
+        self.changed
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        probe.visit_start_scope(name, self);
+        for ((name, port), &id) in self.model.0.layout.ports.iter().zip(&self.ids) {
+            probe.visit_atom(
+                name,
+                &PortAtom { values: &self.values, port: *port, id, changed: self.changed },
+            );
+        }
+        probe.visit_end_scope(name, self);
+    }
+}
+
+impl<S: Simulator + ?Sized> fmt::Debug for Circuit<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map()
+            .entries(self.model.0.layout.ports.iter().map(|(name, port)| (name, self.words(*port))))
+            .finish()
+    }
+}
+
+/// One port, as rust_hdl's probes see a signal.
+struct PortAtom<'a> {
+    values: &'a Values,
+    port: Port,
+    id: usize,
+    changed: bool,
+}
+
+impl Atom for PortAtom<'_> {
+    fn bits(&self) -> usize {
+        self.port.bits() as usize
+    }
+
+    fn connected(&self) -> bool {
+        true
+    }
+
+    fn changed(&self) -> bool {
+        self.changed
+    }
+
+    fn kind(&self) -> AtomKind {
+        if self.port.is_input() { AtomKind::InputParameter } else { AtomKind::OutputParameter }
+    }
+
+    fn descriptor(&self) -> TypeDescriptor {
+        TypeDescriptor {
+            name: format!("Bits::<{}>", self.bits()),
+            kind: TypeKind::Bits(self.bits()),
+        }
+    }
+
+    fn vcd(&self) -> VCDValue {
+        let is_set =
+            |plane: &[u64], bit: usize| plane[self.port.words()][bit / 64] >> (bit % 64) & 1 == 1;
+        let value = |bit| {
+            if is_set(&self.values.unknown, bit) {
+                vcd::Value::X
+            } else {
+                is_set(&self.values.bits, bit).into()
+            }
+        };
+        VCDValue::Vector((0..self.bits()).rev().map(value).collect())
+    }
+
+    fn id(&self) -> usize {
+        self.id
+    }
+
+    /// rust_hdl asks only constants for this.
+    fn verilog(&self) -> VerilogLiteral {
+        self.values.bits[self.port.words().start].into()
+    }
+
+    fn constraints(&self) -> Vec<PinConstraint> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,51 @@
+//! Runs both engines on the same inputs, and holds them equal.
+
+use std::sync::Arc;
+
+use super::{Compiled, Engine, Job, Simulator};
+use crate::sim::Error;
+use crate::sim::signals::{Layout, Values, hex};
+
+pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
+    let (embedded, verilator) = (Engine::Embedded.compile(job)?, Engine::Verilator.compile(job)?);
+    if embedded.layout != verilator.layout {
+        return Err(Error::Build(format!("the engines see different ports on `{}`", job.top)));
+    }
+    let start_embedded = Arc::clone(&embedded.start);
+    let start = move || -> Result<Box<dyn Simulator>, Error> {
+        Ok(Box::new(Lockstep {
+            embedded: start_embedded()?,
+            verilator: (verilator.start)()?,
+            theirs: Values::new(&verilator.layout),
+            layout: Arc::clone(&verilator.layout),
+        }))
+    };
+    Ok(Compiled { start: Arc::new(start), ..embedded })
+}
+
+struct Lockstep {
+    embedded: Box<dyn Simulator>,
+    verilator: Box<dyn Simulator>,
+    theirs: Values,
+    layout: Arc<Layout>,
+}
+
+impl Simulator for Lockstep {
+    fn settle(&mut self, values: &mut Values) -> Result<(), String> {
+        self.theirs.bits.clone_from(&values.bits);
+        self.embedded.settle(values)?;
+        self.verilator.settle(&mut self.theirs)?;
+        // Verilator has to pick a value where the embedded engine has none. The checkers see to it
+        // that no such bit is live.
+        let differs =
+            |word: usize| (values.bits[word] ^ self.theirs.bits[word]) & !values.unknown[word] != 0;
+        match self.layout.ports.iter().find(|(_, port)| port.words().any(differs)) {
+            None => Ok(()),
+            Some((name, port)) => {
+                let [ours, theirs] = [&*values, &self.theirs]
+                    .map(|values| hex(values.bits[port.words()].iter().copied()));
+                Err(format!("`{name}` is {ours} on the embedded engine, but {theirs} on Verilator"))
+            }
+        }
+    }
+}

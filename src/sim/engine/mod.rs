@@ -1,0 +1,95 @@
+//! The programs that run Verilog. An engine takes any text and the name of its top module.
+
+mod embedded;
+mod lockstep;
+mod threaded;
+mod verilator;
+mod verilator_build;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use threaded::Threaded;
+pub use verilator_build::declared_ports;
+
+use super::signals::{Layout, Values};
+use super::{Error, Source};
+use crate::Diagnostics;
+use crate::design::ports;
+use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
+
+/// What runs the Verilog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// In this process, with no tool installed. It has four states, so it catches unknown values.
+    Embedded,
+    /// Verilator, which also needs `make` and `g++`. It has two states and is much faster.
+    Verilator,
+    /// Both at once. It stops when they differ in any bit that the embedded engine knows.
+    Lockstep,
+}
+
+impl Engine {
+    /// Verilator if it is installed, else the embedded engine.
+    pub fn best_available() -> Self {
+        if Self::Verilator.require_tools().is_ok() { Self::Verilator } else { Self::Embedded }
+    }
+
+    pub(crate) fn require_tools(self) -> Result<(), MissingTools> {
+        match self {
+            Self::Embedded => Ok(()),
+            Self::Verilator | Self::Lockstep => {
+                tools::require("the Verilator engine", &[VERILATOR, MAKE, CXX])
+            }
+        }
+    }
+
+    pub(super) fn compile(self, job: &Job<'_>) -> Result<Compiled, Error> {
+        self.require_tools()?;
+        match self {
+            Self::Embedded => embedded::compile(job),
+            Self::Verilator => verilator::compile(job),
+            Self::Lockstep => lockstep::compile(job),
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Embedded => "the embedded engine",
+            Self::Verilator => "Verilator",
+            Self::Lockstep => "both engines",
+        })
+    }
+}
+
+/// What to compile.
+pub struct Job<'a> {
+    pub top: &'a str,
+    pub sources: &'a [Source],
+    /// Wires of the top module to watch as if they were outputs.
+    pub probes: &'a [ports::Port],
+}
+
+type Start = dyn Fn() -> Result<Box<dyn Simulator>, Error> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Compiled {
+    pub layout: Arc<Layout>,
+    pub warnings: Diagnostics,
+    /// Makes a simulator in its power-on state.
+    pub start: Arc<Start>,
+}
+
+/// Running Verilog.
+pub trait Simulator {
+    /// Takes the inputs from `values`, runs until nothing changes, and puts the outputs there.
+    /// The error says why the simulation cannot go on.
+    fn settle(&mut self, values: &mut Values) -> Result<(), String>;
+}
+
+fn inout_error(port: &str) -> Error {
+    Error::Build(format!("port `{port}` is an `inout`, which a circuit cannot drive"))
+}

@@ -1,0 +1,266 @@
+//! Builds Verilog into a shared library with Verilator, and caches it by content.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io, thread};
+
+use askama::Template;
+use tempfile::TempDir;
+
+use super::{Job, inout_error};
+use crate::design::ports::Direction;
+use crate::digest::sha256;
+use crate::sim::{Error, Source};
+use crate::tools::{CXX, MAKE, Tool, VERILATOR};
+use crate::verilog::include_folders;
+use crate::verilog::kernel_ports::Declared;
+
+const SHIM: &str = include_str!("../../../templates/verilator/shim.cpp");
+
+const VERILATE: &[&str] = &[
+    "--cc",
+    "--exe",
+    "shim.cpp",
+    "--prefix",
+    "Vmodel",
+    "--Mdir",
+    ".",
+    "-o",
+    "model.so",
+    "--no-MMD",
+    "--assert",
+    "--no-timing",
+    "-Wno-fatal",
+    "-Wno-lint",
+    "-Wno-style",
+    // Long names would otherwise be replaced by hashes, and no port could be told by its name.
+    "--comp-limit-syms",
+    "0",
+    "-CFLAGS",
+    "-fPIC -fvisibility=hidden -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN",
+    "-LDFLAGS",
+    "-shared",
+];
+const BUILD: &[&str] =
+    &["-f", "Vmodel.mk", "CXX=g++", "LINK=g++", "AR=ar", "OPT_FAST=-O1", "OPT_GLOBAL=-O1"];
+
+#[derive(Template)]
+#[template(path = "verilator/ports.inc", escape = "none")]
+struct PortTable<'a> {
+    job: &'a Job<'a>,
+    ports: Vec<HeaderPort>,
+}
+
+#[derive(Template)]
+#[template(path = "verilator/probes.vlt", escape = "none")]
+struct ProbeConfig<'a> {
+    job: &'a Job<'a>,
+}
+
+/// A port as the generated C++ header declares it.
+struct HeaderPort {
+    member: String,
+    /// `i`, `o` or `io`.
+    kind: &'static str,
+    bits: u32,
+}
+
+/// The path of the job's library, which is built unless the cache has it.
+pub fn library(job: &Job<'_>) -> Result<PathBuf, Error> {
+    let work = Workspace::new(job)?;
+    let versions = [VERILATOR, CXX].map(|tool| work.run(tool, |command| command.arg("--version")));
+    let toolchain = sha256([
+        versions.into_iter().collect::<Result<String, _>>()?,
+        VERILATE.concat(),
+        BUILD.concat(),
+    ]);
+    // Preprocessing brings in whatever the sources include.
+    let preprocessed =
+        work.run(VERILATOR, |command| command.args(["-E", "-P", "-Wno-fatal"]).args(&work.inputs))?;
+    let table = PortTable { job, ports: Vec::new() }.to_string();
+    let content = [SHIM, job.top, &table, &preprocessed, &work.digest].map(|part| sha256([part]));
+
+    let cache = cache_folder()?.join(&toolchain[..16]);
+    let library = cache.join(format!("{}.so", &sha256(content)[..32]));
+    if !library.is_file() {
+        work.build(job, &cache, &library)?;
+    }
+    Ok(library)
+}
+
+/// The ports of a module, for Verilog that only Verilator can read.
+pub fn declared_ports(top: &str, sources: &[Source]) -> Result<Vec<Declared>, Error> {
+    let job = Job { top, sources, probes: &[] };
+    let declare = |port: HeaderPort| Declared {
+        name: verilog_name(&port.member),
+        direction: direction(port.kind),
+        bits: port.bits,
+    };
+    Ok(Workspace::new(&job)?.verilate(&job)?.into_iter().map(declare).collect())
+}
+
+pub fn direction(kind: &str) -> Option<Direction> {
+    match kind {
+        "i" => Some(Direction::Input),
+        "o" => Some(Direction::Output),
+        _ => None,
+    }
+}
+
+/// Undoes Verilator's escapes: `__SYM__` before a C++ keyword, and `__0` with two hex digits for a character.
+pub fn verilog_name(member: &str) -> String {
+    let mut rest = member.strip_prefix("__SYM__").unwrap_or(member);
+    let mut name = String::new();
+    while let Some((plain, escaped)) = rest.split_once("__0") {
+        let Some(byte) = escaped.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        else {
+            break;
+        };
+        name.push_str(plain);
+        name.push(byte.into());
+        rest = &escaped[2..];
+    }
+    name + rest
+}
+
+fn cache_folder() -> io::Result<PathBuf> {
+    let chosen =
+        env::var_os("CRAGEN_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("cragen")));
+    std::path::absolute(
+        folder.ok_or_else(|| io::Error::other("there is no cache folder; set CRAGEN_CACHE_DIR"))?,
+    )
+}
+
+/// A temporary folder with copies of the sources. Make cannot cope with a space in a path, so it
+/// sees none of the user's.
+struct Workspace {
+    folder: TempDir,
+    /// Verilator's arguments that say what to read.
+    inputs: Vec<OsString>,
+    /// Of the sources' names and text.
+    digest: String,
+}
+
+impl Workspace {
+    fn new(job: &Job<'_>) -> io::Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let mut inputs = vec![OsString::from("+1364-2005ext+v")];
+        for include in include_folders(job.sources) {
+            let mut flag = OsString::from("-I");
+            flag.push(env::current_dir()?.join(include));
+            inputs.push(flag);
+        }
+        let mut digests = Vec::new();
+        for (index, source) in job.sources.iter().enumerate() {
+            let copy =
+                format!("source{index}.{}", if source.is_system_verilog() { "sv" } else { "v" });
+            // Messages are to name the user's file, not the copy.
+            let name = source
+                .0
+                .path
+                .to_string_lossy()
+                .replace(|c: char| c.is_control() || "\"\\%".contains(c), "_");
+            let text = format!("`line 1 \"{name}\" 0\n{}\n", source.0.text);
+            digests.push(sha256([&text]));
+            fs::write(folder.path().join(&copy), text)?;
+            inputs.push(copy.into());
+        }
+        Ok(Self { folder, inputs, digest: digests.concat() })
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn run(
+        &self,
+        tool: Tool,
+        prepare: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Result<String, Error> {
+        // An outer make's flags name a job server that this one cannot reach.
+        let output =
+            tool.run(|command| prepare(command.current_dir(&self.folder).env_remove("MAKEFLAGS")))?;
+        if !output.success {
+            return Err(Error::Build(format!(
+                "`{}` failed:\n{}",
+                tool.program,
+                output.text.trim_end()
+            )));
+        }
+        Ok(output.text)
+    }
+
+    /// Writes the model's C++, and returns its ports.
+    fn verilate(&self, job: &Job<'_>) -> Result<Vec<HeaderPort>, Error> {
+        fs::write(self.path("probes.vlt"), format!("{}\n", ProbeConfig { job }))?;
+        self.run(VERILATOR, |command| {
+            command.args(VERILATE).args(["--top-module", job.top, "probes.vlt"]).args(&self.inputs)
+        })?;
+        Ok(fs::read_to_string(self.path("Vmodel.h"))?.lines().filter_map(header_port).collect())
+    }
+
+    fn build(&self, job: &Job<'_>, cache: &Path, library: &Path) -> Result<(), Error> {
+        let ports = self.verilate(job)?;
+        if let Some(port) = ports.iter().find(|port| direction(port.kind).is_none()) {
+            return Err(inout_error(&verilog_name(&port.member)));
+        }
+        fs::write(self.path("ports.inc"), format!("{}\n", PortTable { job, ports }))?;
+        fs::write(self.path("shim.cpp"), SHIM)?;
+
+        // Verilator's run-time library takes most of a build, and is the same for every model.
+        let in_cache = |error: io::Error| {
+            io::Error::new(
+                error.kind(),
+                format!(
+                    "cannot use the cache `{}`: {error}; set CRAGEN_CACHE_DIR to move it",
+                    cache.display()
+                ),
+            )
+        };
+        let objects = cache.join("runtime");
+        fs::create_dir_all(&objects).map_err(in_cache)?;
+        for name in runtime_objects(&objects)? {
+            fs::copy(objects.join(&name), self.path(name))?;
+        }
+        let jobs = thread::available_parallelism().map_or(1, usize::from);
+        self.run(MAKE, |command| command.args(BUILD).arg(format!("-j{jobs}")))?;
+        for name in runtime_objects(self.folder.path())? {
+            publish(&self.path(&name), &objects.join(&name)).map_err(in_cache)?;
+        }
+        Ok(publish(&self.path("model.so"), library).map_err(in_cache)?)
+    }
+}
+
+/// Reads a line like `VL_IN8(&clock,0,0);` or `VL_OUTW(&data,99,0,4);`.
+fn header_port(line: &str) -> Option<HeaderPort> {
+    let (name, arguments) =
+        line.trim().strip_prefix("VL_")?.strip_suffix(");")?.split_once("(&")?;
+    let kinds = [("INOUT", "io"), ("IN", "i"), ("OUT", "o")];
+    let (_, kind) = kinds.into_iter().find(|(prefix, _)| name.starts_with(prefix))?;
+    let mut arguments = arguments.split(',');
+    let member = arguments.next()?.to_owned();
+    let mut bound = || arguments.next()?.trim().parse::<i32>().ok();
+    Some(HeaderPort { member, kind, bits: bound()?.abs_diff(bound()?) + 1 })
+}
+
+fn runtime_objects(folder: &Path) -> io::Result<Vec<String>> {
+    let names =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    let mut names = names.collect::<io::Result<Vec<_>>>()?;
+    names.retain(|name| {
+        name.starts_with("verilated") && Path::new(name).extension() == Some("o".as_ref())
+    });
+    Ok(names)
+}
+
+/// Copies a file into the cache in one step, since another run may be reading there.
+fn publish(from: &Path, to: &Path) -> io::Result<()> {
+    if !to.exists() {
+        let copy = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(to))?;
+        fs::copy(from, &copy)?;
+        copy.persist(to)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! How a simulation fails.
+
+use std::io;
+
+use super::MissingTools;
+use crate::{Diagnostics, host};
+
+/// Why a simulation could not be built, or could not go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The engine needs programs that are not installed.
+    #[error(transparent)]
+    MissingTools(#[from] MissingTools),
+
+    /// The Verilog has faults, or a kernel's ports do not fit the spec.
+    #[error(transparent)]
+    Verilog(#[from] Diagnostics),
+
+    /// The engine cannot compile the design.
+    #[error("{0}")]
+    Build(String),
+
+    /// The design's RAMs need more memory than a simulation may take.
+    #[error("{0}")]
+    TooLarge(String),
+
+    /// The Verilog stopped the simulation, or the engine did.
+    #[error("{0}")]
+    Stopped(String),
+
+    /// A checker saw a rule broken.
+    #[error("in cycle {cycle}, {message}")]
+    #[non_exhaustive]
+    Violation {
+        /// Counted from the bench's first cycle of reset.
+        cycle: u64,
+        /// The port and the rule.
+        message: String,
+    },
+
+    /// A wait made no progress within the time limit.
+    #[error("no progress for {cycles} cycles: {}", waits.join("; "))]
+    #[non_exhaustive]
+    Hang {
+        /// The time limit.
+        cycles: u64,
+        /// What each kernel and pipe waits for.
+        waits: Vec<String>,
+    },
+
+    /// A call named a port, pipe, address or value that the design does not have.
+    #[error("{0}")]
+    Misuse(String),
+
+    /// A waveform or a build file could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// A driver that runs on a bench wraps the bench's errors, and this takes them out again.
+impl From<host::Error> for Error {
+    fn from(error: host::Error) -> Self {
+        match error {
+            host::Error::Bus(cause) => cause
+                .downcast()
+                .map_or_else(|other| Self::Stopped(other.to_string()), |error| *error),
+            other => Self::Misuse(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Tells a slow design from a hung one, and says what a hung one waits for.
+
+use super::rigs::{KernelRig, PipeRig, Rigs};
+use crate::design::pipe::Side;
+use crate::text::counted;
+
+/// Grows whenever something happens that a test can be waiting for.
+///
+/// Each of these happens only so often: a kernel that pours out beats for ever makes no progress
+/// once the test has all that it wants.
+pub fn progress(rigs: &Rigs) -> u64 {
+    let finishes = rigs.kernels.iter().map(|kernel| kernel.checker.finishes);
+    let beats = rigs.pipes.iter().map(|rig| {
+        let sent = rig
+            .source
+            .as_ref()
+            .filter(|source| !source.is_endless)
+            .and(rig.entering.as_ref())
+            .map_or(0, |end| end.beats);
+        let left = rig.leaving.as_ref().map_or(0, |end| end.beats);
+        sent + left.min(sent.max(rig.beats_wanted))
+    });
+    finishes.chain(beats).sum()
+}
+
+/// One sentence for each kernel and each pipe.
+pub fn waits(rigs: &Rigs) -> Vec<String> {
+    let kernels = rigs.kernels.iter().map(|kernel| kernel_wait(kernel, &rigs.pipes));
+    kernels.chain(rigs.pipes.iter().map(|pipe| pipe_wait(pipe, &rigs.kernels))).collect()
+}
+
+fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
+    let name = &rig.kernel.name;
+    if !rig.checker.is_running {
+        return format!(
+            "kernel `{name}` is idle after {}, and waits for a launch",
+            counted(rig.checker.finishes, "run")
+        );
+    }
+    let stalls = rig.kernel.pipes.iter().filter_map(|&(index, side)| {
+        let pipe = &pipes[index];
+        match (side, &pipe.entering, &pipe.leaving) {
+            (Side::Leaving, _, Some(end)) if !end.valid && end.is_ready_cycle => {
+                Some(format!("a beat from pipe `{}`", pipe.pipe.name))
+            }
+            (Side::Entering, Some(end), _)
+                if end.valid && !end.is_ready_cycle && pipe.sink.is_none() =>
+            {
+                Some(format!("room in pipe `{}`", pipe.pipe.name))
+            }
+            _ => None,
+        }
+    });
+    match stalls.collect::<Vec<_>>().join(" and ") {
+        stalls if stalls.is_empty() => {
+            format!("kernel `{name}` is running, and has not raised `done`")
+        }
+        stalls => {
+            format!("kernel `{name}` is running, has not raised `done`, and waits for {stalls}")
+        }
+    }
+}
+
+fn pipe_wait(rig: &PipeRig, kernels: &[KernelRig]) -> String {
+    let name = &rig.pipe.name;
+    let party = |side| {
+        rig.pipe
+            .end(side)
+            .kernel()
+            .map_or("the test".into(), |kernel| format!("kernel `{}`", kernels[kernel].kernel.name))
+    };
+    let (writer, reader) = (party(Side::Entering), party(Side::Leaving));
+    let (entering, leaving) = match (&rig.entering, &rig.leaving) {
+        (Some(entering), Some(leaving)) => (entering, leaving),
+        (Some(entering), None) => {
+            return format!(
+                "pipe `{name}` has had {} from {writer}",
+                counted(entering.beats, "value")
+            );
+        }
+        (None, _) => return format!("pipe `{name}` always offers its register to {reader}"),
+    };
+    let passed = format!("pipe `{name}` has passed {}", counted(leaving.beats, "beat"));
+    let unsent = rig.source.as_ref().map_or(0, |source| source.queue.len());
+    match rig.scoreboard.held() + unsent {
+        0 if entering.valid && rig.sink.is_some() => {
+            format!("{passed}, and {writer} goes on sending")
+        }
+        0 if entering.valid => format!("{passed}, and waits for {reader} to take the next"),
+        0 => format!("{passed}, is empty, and waits for {writer} to send"),
+        waiting => format!("{passed}, and waits for {reader} to take {waiting} more"),
+    }
+}

@@ -1,0 +1,90 @@
+//! The values of a model's ports, in flat arrays, so that a cycle neither allocates nor looks up a name.
+
+use std::ops::Range;
+
+use crate::design::ports::Direction;
+
+/// A handle to one port of a [`Model`](super::Model), good for every circuit made from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Port {
+    first_word: usize,
+    bits: u32,
+    is_input: bool,
+}
+
+impl Port {
+    /// The port's width.
+    pub fn bits(self) -> u32 {
+        self.bits
+    }
+
+    /// Whether a test bench drives it.
+    pub fn is_input(self) -> bool {
+        self.is_input
+    }
+
+    pub(super) fn words(self) -> Range<usize> {
+        self.first_word..self.first_word + self.bits.div_ceil(u64::BITS) as usize
+    }
+
+    /// The bits of the last word that belong to the port.
+    pub(super) fn top_mask(self) -> u64 {
+        u64::MAX >> (self.bits.next_multiple_of(u64::BITS) - self.bits)
+    }
+}
+
+/// A model's ports, in order of name. A probed wire counts as an output.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub ports: Vec<(String, Port)>,
+    words: usize,
+}
+
+impl Layout {
+    pub fn new(mut ports: Vec<(String, Direction, u32)>) -> Self {
+        ports.sort();
+        let mut words = 0;
+        let place = |(name, direction, bits)| {
+            let port = Port { first_word: words, bits, is_input: direction == Direction::Input };
+            words = port.words().end;
+            (name, port)
+        };
+        let ports = ports.into_iter().map(place).collect();
+        Self { ports, words }
+    }
+
+    pub fn find(&self, name: &str) -> Option<Port> {
+        let index =
+            self.ports.binary_search_by(|(candidate, _)| candidate.as_str().cmp(name)).ok()?;
+        Some(self.ports[index].1)
+    }
+}
+
+/// Each port's words, least significant first. Bits above a port's width are 0.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    pub bits: Vec<u64>,
+    /// Set where a bit is X or Z.
+    pub unknown: Vec<u64>,
+}
+
+impl Values {
+    pub fn new(layout: &Layout) -> Self {
+        Self { bits: vec![0; layout.words], unknown: vec![0; layout.words] }
+    }
+}
+
+pub fn words_of(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes
+        .chunks(8)
+        .map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+}
+
+pub fn bytes_of(words: &[u64]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+pub fn hex(words: impl IntoIterator<Item = u64>) -> String {
+    let bytes = bytes_of(&Vec::from_iter(words));
+    format!("{:#x}", num_bigint::BigUint::from_bytes_le(&bytes))
+}

@@ -1,0 +1,274 @@
+//! Takes typed values out of the YAML tree. A method that returns `None` has recorded why.
+
+use std::ops::RangeInclusive;
+
+use super::Word;
+use super::yaml::{Kind, Node};
+use crate::diagnostic::Faults;
+use crate::text::{Located, Span, quoted};
+use crate::value::{MAX_BITS, Type, Value};
+
+/// Two names and their affixes stay well under the 1024 characters that every Verilog tool takes.
+const MAX_NAME_LENGTH: usize = 100;
+
+pub struct Reader<'a, 'f> {
+    pub text: &'a str,
+    pub faults: &'f mut Faults,
+}
+
+/// The entries of one YAML map, already checked against the keys that it may have.
+pub struct Fields<'n> {
+    /// "a kernel", for messages.
+    what: &'static str,
+    pub span: Span,
+    entries: Vec<(&'n str, Span, &'n Node)>,
+}
+
+impl<'n> Fields<'n> {
+    /// Stands in for the map where the user wrote its one-word short form.
+    pub fn none(span: Span) -> Self {
+        Self { what: "this", span, entries: Vec::new() }
+    }
+
+    /// A key with nothing after it counts as absent.
+    pub fn get(&self, key: &str) -> Option<&'n Node> {
+        self.entry(key).map(|(_, node)| node)
+    }
+
+    pub fn key_span(&self, key: &str) -> Option<Span> {
+        self.entry(key).map(|(span, _)| span)
+    }
+
+    fn entry(&self, key: &str) -> Option<(Span, &'n Node)> {
+        let &(_, span, node) = self.entries.iter().find(|entry| entry.0 == key)?;
+        (!matches!(node.kind, Kind::Null)).then_some((span, node))
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    fn wrong_kind<T>(
+        &mut self,
+        node: &'a Node,
+        wanted: &str,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        let found = match (&node.kind, self.scalar_text(node)) {
+            (_, Some(text)) => quoted(text),
+            (Kind::List(_), _) => "a list".into(),
+            (Kind::Map(_), _) => "a map".into(),
+            _ => "nothing".into(),
+        };
+        self.faults.error(node.span, format!("expected {wanted}, found {found}"), help);
+        None
+    }
+
+    fn scalar_text(&self, node: &'a Node) -> Option<&'a str> {
+        match &node.kind {
+            Kind::Text(text) => Some(text),
+            Kind::Literal => self.text.get(node.span.start..node.span.end),
+            _ => None,
+        }
+    }
+
+    pub fn scalar(&mut self, node: &'a Node, wanted: &str) -> Option<Word<'a>> {
+        match self.scalar_text(node) {
+            Some(value) => Some(Located { value, span: node.span }),
+            None => self.wrong_kind(
+                node,
+                wanted,
+                "write a single value, in quotes if it holds `: ` or starts with a bracket",
+            ),
+        }
+    }
+
+    /// The pairs of a map whose keys the user chooses.
+    pub fn pairs(
+        &mut self,
+        node: &'a Node,
+        what: &str,
+        example: &str,
+    ) -> Option<Vec<(Word<'a>, &'a Node)>> {
+        let Kind::Map(entries) = &node.kind else {
+            return self.wrong_kind(node, what, format!("write it like `{example}`"));
+        };
+        Some(
+            entries
+                .iter()
+                .filter_map(|(key, value)| Some((self.scalar(key, "a key")?, value)))
+                .collect(),
+        )
+    }
+
+    pub fn fields(&mut self, node: &'a Node, shape: &Shape) -> Option<Fields<'a>> {
+        let mut entries = Vec::new();
+        for (key, value) in self.pairs(node, shape.what, shape.example)? {
+            if shape.keys.contains(&key.value) {
+                entries.push((key.value, key.span, value));
+            } else if shape.unsupported.contains(&key.value) {
+                if !matches!(value.kind, Kind::Null) {
+                    self.faults.unsupported(key.span, quoted(key.value), "remove this key");
+                }
+            } else if let Some((word, rest)) =
+                key.value.split_once(':').filter(|(word, _)| shape.keys.contains(word))
+            {
+                let message = format!("unknown key {}", quoted(key.value));
+                self.faults.error(
+                    key.span,
+                    message,
+                    format!("put a space after the colon: `{word}: {rest}`"),
+                );
+            } else {
+                self.faults.unknown(key.span, "key", key.value, shape.keys.iter().copied());
+            }
+        }
+        Some(Fields { what: shape.what, span: node.span, entries })
+    }
+
+    pub fn required(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
+        let node = fields.get(key);
+        if node.is_none() {
+            let message = format!("{} needs `{key}`", fields.what);
+            self.faults.error(fields.span, message, format!("add `{key}:` and its value"));
+        }
+        node
+    }
+
+    /// Reads the items of an optional list, leaving out those that cannot be read.
+    pub fn each<T>(
+        &mut self,
+        node: Option<&'a Node>,
+        read: fn(&mut Self, &'a Node) -> Option<T>,
+    ) -> Vec<T> {
+        self.list(node).iter().filter_map(|item| read(self, item)).collect()
+    }
+
+    fn list(&mut self, node: Option<&'a Node>) -> &'a [Node] {
+        let Some(node) = node else { return &[] };
+        match &node.kind {
+            Kind::List(items) => items,
+            _ => self
+                .wrong_kind(node, "a list", "start each item with `- `, or write `[a, b]`")
+                .unwrap_or_default(),
+        }
+    }
+
+    /// An optional list of single values. One value stands for a list of one.
+    pub fn scalars(&mut self, node: Option<&'a Node>, wanted: &str) -> Vec<Word<'a>> {
+        let items = match node {
+            Some(single) if self.scalar_text(single).is_some() => std::slice::from_ref(single),
+            _ => self.list(node),
+        };
+        items.iter().filter_map(|item| self.scalar(item, wanted)).collect()
+    }
+
+    /// A name that is being declared. A badly formed one is kept, so that its uses are not faults too.
+    pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
+        let name = self.scalar(node, "a name")?;
+        let well_formed = name.value.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.value.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !well_formed || name.value.len() > MAX_NAME_LENGTH {
+            let help = format!(
+                "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
+            );
+            self.faults.error(
+                name.span,
+                format!("{} is not a valid name", quoted(name.value)),
+                help,
+            );
+        }
+        Some(name)
+    }
+
+    pub fn required_name(&mut self, fields: &Fields<'a>) -> Option<Word<'a>> {
+        let node = self.required(fields, "name")?;
+        self.name(node)
+    }
+
+    pub fn required_scalar(
+        &mut self,
+        fields: &Fields<'a>,
+        key: &str,
+        wanted: &str,
+    ) -> Option<Word<'a>> {
+        let node = self.required(fields, key)?;
+        self.scalar(node, wanted)
+    }
+
+    pub fn description(&mut self, fields: &Fields<'a>) -> &'a str {
+        let text = fields.get("description").and_then(|node| self.scalar(node, "text"));
+        text.map_or("", |text| text.value)
+    }
+
+    pub fn data_type(&mut self, fields: &Fields<'a>) -> Option<Type> {
+        let name = self.required_scalar(fields, "type", "a type")?;
+        let ty = Type::from_name(name.value);
+        if ty.is_none() {
+            let help = format!(
+                "use `u1` to `u{MAX_BITS}`, `i1` to `i{MAX_BITS}`, `bool`, `f32`, `f64` or `pointer`"
+            );
+            self.faults.error(name.span, format!("unknown type {}", quoted(name.value)), help);
+        }
+        ty
+    }
+
+    pub fn integer(
+        &mut self,
+        node: &'a Node,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Option<u64> {
+        let text = self.scalar(node, "a number")?.value;
+        let number = text.parse::<Value>().ok().and_then(|value| value.to_u64());
+        let number = number.filter(|number| range.contains(number));
+        if number.is_none() {
+            let help = format!("use a whole number from {} to {}", range.start(), range.end());
+            self.faults.error(node.span, format!("`{key}` cannot be {}", quoted(text)), help);
+        }
+        number
+    }
+
+    pub fn optional_integer(
+        &mut self,
+        fields: &Fields<'a>,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Option<u64> {
+        self.integer(fields.get(key)?, key, range)
+    }
+
+    pub fn flag(&mut self, fields: &Fields<'a>, key: &str) -> Option<Located<bool>> {
+        let text = self.scalar(fields.get(key)?, "`true` or `false`")?;
+        let flag = text.value.to_ascii_lowercase().parse().ok();
+        if flag.is_none() {
+            let message = format!("`{key}` cannot be {}", quoted(text.value));
+            self.faults.error(text.span, message, "use `true` or `false`");
+        }
+        flag.map(|value| Located { value, span: text.span })
+    }
+
+    /// A key of which only the default value is built so far. The `others` are refused as
+    /// unsupported, and anything else as wrong.
+    pub fn only_default(&mut self, fields: &Fields<'a>, key: &str, default: &str, others: &[&str]) {
+        let Some(text) = fields.get(key).and_then(|node| self.scalar(node, "a single value"))
+        else {
+            return;
+        };
+        let number = text.value.parse::<Value>().map(|number| number.to_string());
+        let plain = number.unwrap_or_else(|_| text.value.to_ascii_lowercase());
+        let help = format!("use `{key}: {default}`, which is the default");
+        if others.contains(&plain.as_str()) {
+            self.faults.unsupported(text.span, format!("`{key}: {plain}`"), help);
+        } else if plain != default {
+            self.faults.error(text.span, format!("`{key}` cannot be {}", quoted(text.value)), help);
+        }
+    }
+}
+
+/// The keys that one kind of map may have.
+pub struct Shape {
+    pub what: &'static str,
+    pub example: &'static str,
+    pub keys: &'static [&'static str],
+    /// Keys of the spec language that this release does not build.
+    pub unsupported: &'static [&'static str],
+}

@@ -1,0 +1,180 @@
+//! The `tests` list. Values stay text here, because their types are not known yet.
+
+use super::Word;
+use super::reader::{Fields, Reader, Shape};
+use super::yaml::{Kind, Node};
+use crate::text::{Located, Span, quoted};
+
+const MAX_CYCLES: u64 = 1_000_000_000;
+const MAX_ACCESS_BYTES: u64 = 1024;
+
+pub struct Test<'a> {
+    pub name: Word<'a>,
+    pub timeout: Option<u64>,
+    pub steps: Vec<Located<Step<'a>>>,
+}
+
+pub enum Step<'a> {
+    Launch {
+        kernel: Word<'a>,
+        args: Vec<(Word<'a>, Word<'a>)>,
+    },
+    Wait(Word<'a>),
+    Send(Beats<'a>),
+    /// The span is that of `packet: true`.
+    Expect(Beats<'a>, Option<Span>),
+    Write(Access<'a>),
+    Read(Access<'a>),
+    Idle(u64),
+}
+
+pub struct Beats<'a> {
+    pub pipe: Word<'a>,
+    pub data: Vec<Word<'a>>,
+}
+
+pub struct Access<'a> {
+    pub address: Located<u64>,
+    pub bytes: u32,
+    pub value: Word<'a>,
+}
+
+const STEPS: [&str; 7] = ["launch", "wait", "send", "expect", "write", "read", "idle"];
+const UNSUPPORTED_STEPS: [&str; 4] = ["set", "get", "load", "compare"];
+
+const TEST: Shape = Shape {
+    what: "a test",
+    example: "{name: adds, steps: [launch: adder, wait: adder]}",
+    keys: &["name", "steps", "timeout"],
+    unsupported: &[],
+};
+const LAUNCH: Shape = Shape {
+    what: "a `launch` step",
+    example: "{kernel: threshold, args: {limit: 200}}",
+    keys: &["kernel", "args"],
+    unsupported: &[],
+};
+const SEND: Shape = Shape {
+    what: "a `send` step",
+    example: "{pipe: pixels, data: [1, 2]}",
+    keys: &["pipe", "data"],
+    unsupported: &["file"],
+};
+const EXPECT: Shape = Shape { what: "an `expect` step", keys: &["pipe", "data", "packet"], ..SEND };
+const WRITE: Shape = Shape {
+    what: "a `write` step",
+    example: "{address: 0x80, value: 1}",
+    keys: &["address", "value", "bytes"],
+    unsupported: &[],
+};
+const READ: Shape = Shape {
+    what: "a `read` step",
+    example: "{address: 0x00, expect: 0x50000}",
+    keys: &["address", "expect", "bytes"],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Test<'a>> {
+    let fields = reader.fields(node, &TEST)?;
+    let steps = filled(reader, &fields, "steps");
+    Some(Test {
+        timeout: reader.optional_integer(&fields, "timeout", 1..=MAX_CYCLES),
+        steps: reader.each(steps, read_step),
+        name: reader.required_scalar(&fields, "name", "text")?,
+    })
+}
+
+/// A required list, which would check nothing if it were empty.
+fn filled<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
+    let node = reader.required(fields, key)?;
+    if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
+        reader.faults.error(node.span, format!("`{key}` is empty"), "list at least one");
+    }
+    Some(node)
+}
+
+fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<Step<'a>>> {
+    let pairs = reader.pairs(node, "a step", "wait: my_kernel")?;
+    let [(action, body)] = pairs.as_slice() else {
+        let span = pairs.get(1).map_or(node.span, |(second, _)| second.span);
+        let help =
+            "start each step with `- `, and indent a step's own keys further than its action";
+        reader.faults.error(span, "a step holds exactly one action", help);
+        return None;
+    };
+    let value = match action.value {
+        "launch" => read_launch(reader, body)?,
+        "wait" => Step::Wait(reader.scalar(body, "a kernel's name")?),
+        "send" => {
+            let fields = reader.fields(body, &SEND)?;
+            Step::Send(read_beats(reader, &fields)?)
+        }
+        "expect" => {
+            let fields = reader.fields(body, &EXPECT)?;
+            let packet = reader.flag(&fields, "packet").filter(|flag| flag.value);
+            Step::Expect(read_beats(reader, &fields)?, packet.map(|flag| flag.span))
+        }
+        "write" => Step::Write(read_access(reader, body, &WRITE, "value")?),
+        "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
+        "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
+        other if UNSUPPORTED_STEPS.contains(&other) => {
+            reader.faults.unsupported(
+                action.span,
+                format!("the {} step", quoted(other)),
+                "remove this step",
+            );
+            return None;
+        }
+        other => {
+            reader.faults.unknown(action.span, "step", other, STEPS);
+            return None;
+        }
+    };
+    Some(Located { value, span: action.span })
+}
+
+fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'a>> {
+    if let Kind::Text(_) = body.kind {
+        let kernel = reader.scalar(body, "a kernel's name")?;
+        return Some(Step::Launch { kernel, args: Vec::new() });
+    }
+    let fields = reader.fields(body, &LAUNCH)?;
+    let pairs =
+        fields.get("args").and_then(|node| reader.pairs(node, "arguments by name", "{limit: 200}"));
+    let args = pairs.into_iter().flatten();
+    Some(Step::Launch {
+        args: args
+            .filter_map(|(name, value)| Some((name, reader.scalar(value, "a value")?)))
+            .collect(),
+        kernel: reader.required_scalar(&fields, "kernel", "a kernel's name")?,
+    })
+}
+
+fn read_beats<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Beats<'a>> {
+    let data = filled(reader, fields, "data");
+    Some(Beats {
+        data: reader.scalars(data, "a value"),
+        pipe: reader.required_scalar(fields, "pipe", "a pipe's name")?,
+    })
+}
+
+fn read_access<'a>(
+    reader: &mut Reader<'a, '_>,
+    body: &'a Node,
+    shape: &Shape,
+    value_key: &str,
+) -> Option<Access<'a>> {
+    let fields = reader.fields(body, shape)?;
+    let bytes = match fields.get("bytes") {
+        Some(node) => reader.integer(node, "bytes", 1..=MAX_ACCESS_BYTES),
+        None => Some(4),
+    };
+    let value = reader.required_scalar(&fields, value_key, "a number");
+    let node = reader.required(&fields, "address")?;
+    let address = reader.integer(node, "address", 0..=u32::MAX.into())?;
+    Some(Access {
+        address: Located { value: address, span: node.span },
+        bytes: bytes? as u32,
+        value: value?,
+    })
+}

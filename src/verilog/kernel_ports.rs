@@ -1,0 +1,170 @@
+//! Checks that each user's kernel has exactly the ports that the spec gives it.
+
+use std::collections::HashMap;
+
+use reticle::ir::{self, PortDir};
+use reticle::verilog::ast::ItemKind;
+
+use super::Parsed;
+use crate::design::ports::{Direction, Port, flatten};
+use crate::design::{Design, Kernel};
+use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::text::counted;
+
+/// A port as the user declared it.
+pub struct Declared {
+    pub name: String,
+    /// `None` for an `inout`.
+    pub direction: Option<Direction>,
+    pub bits: u32,
+}
+
+/// One port that does not fit.
+pub struct Misfit {
+    /// Its place among the declared ports, unless it is missing.
+    pub declared: Option<usize>,
+    pub message: String,
+    pub help: String,
+}
+
+/// What the sources show of the kernels' ports.
+pub struct Findings<'a> {
+    pub diagnostics: Diagnostics,
+    /// Kernels whose Verilog reticle cannot read. Each has a warning among the diagnostics.
+    pub unchecked: Vec<&'a Kernel>,
+}
+
+pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
+    let mut parsed = Parsed::new(&super::user_sources(design)?);
+    drop_bodies(&mut parsed);
+    let (mut found, mut unchecked) = (Vec::new(), Vec::new());
+    for kernel in design.modules().filter(|kernel| !kernel.is_stub) {
+        let name = &kernel.module.value;
+        if !parsed.faults.has_errors() && parsed.modules().all(|module| module.name.name != *name) {
+            let nearest = parsed.modules().next().map_or("define it there".into(), |_| {
+                format!(
+                    "set `module:` to the kernel's module; {}",
+                    suggestion(name, parsed.modules().map(|module| module.name.name.as_str()))
+                )
+            });
+            found.push(Diagnostic::error(
+                &design.spec,
+                kernel.module.span,
+                format!("the sources define no module `{name}`"),
+                nearest,
+            ));
+            continue;
+        }
+        match parsed.elaborate(name) {
+            Ok(elaborated) => found.extend(
+                elaborated
+                    .top_module()
+                    .into_iter()
+                    .flat_map(|module| locate_misfits(design, kernel, module, &parsed)),
+            ),
+            Err(faults) => {
+                let help = format!(
+                    "until this is mended, only a simulation on Verilator can check the ports of `{name}`"
+                );
+                found.extend(
+                    parsed.files.errors(&faults, &help).into_first().map(Diagnostic::into_warning),
+                );
+                unchecked.push(kernel);
+            }
+        }
+    }
+    Ok(Findings { diagnostics: found.into_iter().collect(), unchecked })
+}
+
+/// Keeps what a port's width can depend on, so that a body beyond reticle does not hide the ports.
+fn drop_bodies(parsed: &mut Parsed) {
+    for item in parsed.trees.iter_mut().flat_map(|tree| &mut tree.items) {
+        if let ItemKind::Module(module) = &mut item.kind {
+            module.items.retain(|item| {
+                matches!(
+                    item.kind,
+                    ItemKind::Port(_)
+                        | ItemKind::Param(_)
+                        | ItemKind::Typedef(_)
+                        | ItemKind::Import(_)
+                        | ItemKind::Function(_)
+                )
+            });
+        }
+    }
+}
+
+fn locate_misfits(
+    design: &Design,
+    kernel: &Kernel,
+    module: &ir::Module,
+    parsed: &Parsed,
+) -> Vec<Diagnostic> {
+    let declared = module.ports.iter().map(|port| Declared {
+        name: port.name.to_string(),
+        direction: direction(port.dir),
+        bits: module.nets[port.net].ty.width().unwrap_or(0),
+    });
+    let name = parsed
+        .modules()
+        .find(|tree| tree.name.name == kernel.module.value)
+        .map_or(module.span, |tree| tree.name.span);
+    let locate = |misfit: Misfit| {
+        let span = misfit.declared.map_or(name, |index| module.ports[index].span);
+        parsed.files.error(span, misfit.message, misfit.help)
+    };
+    misfits(design, kernel, &declared.collect::<Vec<_>>()).into_iter().map(locate).collect()
+}
+
+pub fn direction(direction: PortDir) -> Option<Direction> {
+    match direction {
+        PortDir::In => Some(Direction::Input),
+        PortDir::Out => Some(Direction::Output),
+        PortDir::InOut => None,
+    }
+}
+
+pub fn misfits(design: &Design, kernel: &Kernel, declared: &[Declared]) -> Vec<Misfit> {
+    let module = &kernel.module.value;
+    let wanted: Vec<_> = flatten(design.kernel_ports(kernel)).collect();
+    let mut unmatched: HashMap<_, _> =
+        declared.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
+    let mut misfits = Vec::new();
+    for port in &wanted {
+        let index = unmatched.remove(port.name.as_str());
+        let message = match index.map(|index| &declared[index]) {
+            None => format!("module `{module}` has no port `{}`", port.name),
+            Some(found) if found.direction != Some(port.direction) => {
+                format!("port `{}` of module `{module}` must be an {}", port.name, port.direction)
+            }
+            Some(found) if found.bits != port.bits => {
+                format!(
+                    "port `{}` of module `{module}` has {}, but the spec makes it {}",
+                    port.name,
+                    counted(found.bits, "bit"),
+                    port.bits
+                )
+            }
+            Some(_) => continue,
+        };
+        misfits.push(Misfit {
+            declared: index,
+            message,
+            help: format!("declare `{}`", declaration(port)),
+        });
+    }
+    for (index, port) in
+        declared.iter().enumerate().filter(|(_, port)| unmatched.contains_key(port.name.as_str()))
+    {
+        misfits.push(Misfit {
+            declared: Some(index),
+            message: format!("module `{module}` has a port `{}` that the spec does not give it", port.name),
+            help: "rename or remove it, or add its argument or pipe to the spec; `cragen map` lists a kernel's ports".into(),
+        });
+    }
+    misfits
+}
+
+fn declaration(port: &Port) -> String {
+    format!("{} wire {} {}", port.direction, port.range(), port.name).replace("  ", " ")
+}

@@ -1,0 +1,181 @@
+//! Reads Verilog, the user's and cragen's alike, with reticle's front end.
+
+pub mod hazards;
+pub mod kernel_ports;
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use reticle::source::{SourceId, SourceMap};
+use reticle::verilog::{self, Dialect, ElabOptions, IncludeResolver, Preprocessor, ast};
+use reticle::{diag, ir};
+
+use crate::Design;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::text::{Span, TextFile};
+
+const MAX_SOURCE_BYTES: u64 = 256 << 20;
+
+/// One file of Verilog. A name that ends in `.sv` marks SystemVerilog, as it does for Quartus.
+#[derive(Clone, Debug)]
+pub struct Source(pub(crate) Arc<TextFile>);
+
+impl Source {
+    /// Verilog held in memory. Messages call it `name`, and an `` `include `` is looked for beside it.
+    pub fn new(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self(Arc::new(TextFile::new(name, text)))
+    }
+
+    /// Verilog in a file.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be read.
+    pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(Self(Arc::new(TextFile::read(path.as_ref(), MAX_SOURCE_BYTES)?)))
+    }
+
+    pub(crate) fn is_system_verilog(&self) -> bool {
+        let extension = self.0.path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("sv") || extension.eq_ignore_ascii_case("svh")
+    }
+}
+
+/// The files that the spec's `sources` name.
+pub fn user_sources(design: &Design) -> Result<Vec<Source>, Diagnostics> {
+    let read = |source: &crate::text::Located<PathBuf>| {
+        Source::read(&source.value).map_err(|error| {
+            let message = format!("cannot read `{}`: {error}", source.value.display());
+            Diagnostics::from_iter([Diagnostic::error(
+                &design.spec,
+                source.span,
+                message,
+                "name a Verilog file that you may read",
+            )])
+        })
+    };
+    design.sources.iter().map(read).collect()
+}
+
+/// Where an `` `include `` is looked for: beside each source, in order.
+pub fn include_folders(sources: &[Source]) -> Vec<&Path> {
+    let mut folders = Vec::new();
+    for folder in sources.iter().map(|source| source.0.folder()) {
+        if !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    folders
+}
+
+struct Includes<'a>(Vec<&'a Path>);
+
+impl IncludeResolver for Includes<'_> {
+    fn resolve(&mut self, path: &str, _from: SourceId) -> Option<(String, String)> {
+        let file = self
+            .0
+            .iter()
+            .find_map(|folder| TextFile::read(&folder.join(path), MAX_SOURCE_BYTES).ok())?;
+        Some((file.path.display().to_string(), file.text))
+    }
+}
+
+/// The files of one compilation, with the means to turn reticle's places into cragen's.
+pub struct Files {
+    files: HashMap<SourceId, Arc<TextFile>>,
+}
+
+impl Files {
+    pub fn text(&self, span: reticle::source::Span) -> &str {
+        self.files[&span.file].text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    pub fn position(&self, span: reticle::source::Span) -> String {
+        self.files[&span.file].position(local(span))
+    }
+
+    pub fn error(
+        &self,
+        span: reticle::source::Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic::error(&self.files[&span.file], local(span), message, help)
+    }
+
+    /// reticle's errors, as cragen's.
+    pub fn errors(&self, found: &diag::Diagnostics, help: &str) -> Diagnostics {
+        let convert = |fault: &diag::Diagnostic| match fault.primary_span() {
+            Some(span) => self.error(span, &fault.message, help),
+            None => Diagnostic::error(
+                &Arc::new(TextFile::new("the Verilog", "")),
+                None,
+                &fault.message,
+                help,
+            ),
+        };
+        found.iter().filter(|fault| fault.is_error()).map(convert).collect()
+    }
+}
+
+fn local(span: reticle::source::Span) -> Span {
+    Span { start: span.start as usize, end: span.end as usize }
+}
+
+pub struct Parsed {
+    pub files: Files,
+    pub trees: Vec<ast::SourceFile>,
+    pub faults: diag::Diagnostics,
+    dialect: Dialect,
+}
+
+impl Parsed {
+    pub fn new(sources: &[Source]) -> Self {
+        let dialect_of = |source: &Source| {
+            if source.is_system_verilog() { Dialect::SystemVerilog } else { Dialect::Verilog2005 }
+        };
+        let (mut map, mut faults) = (SourceMap::new(), diag::Diagnostics::new());
+        let (mut macros, mut includes) = (Preprocessor::new(), Includes(include_folders(sources)));
+        let mut trees = Vec::new();
+        for source in sources {
+            match map.add(source.0.path.display().to_string(), source.0.text.as_str()) {
+                Ok(id) => trees.push(verilog::parse_source_in(
+                    &mut map,
+                    id,
+                    dialect_of(source),
+                    &mut macros,
+                    &mut includes,
+                    &mut faults,
+                )),
+                Err(error) => faults.push(diag::Diagnostic::error(error.to_string())),
+            }
+        }
+        let files =
+            map.files().map(|(id, file)| (id, Arc::new(TextFile::new(file.name(), file.text()))));
+        Self {
+            files: Files { files: files.collect() },
+            trees,
+            faults,
+            dialect: sources.iter().map(dialect_of).max().unwrap_or_default(),
+        }
+    }
+
+    /// Resolves names, parameters and widths. The error holds the reasons why not.
+    pub fn elaborate(&self, top: &str) -> Result<ir::Design, diag::Diagnostics> {
+        let mut faults = self.faults.clone();
+        let trees: Vec<_> = self.trees.iter().collect();
+        let options = ElabOptions::new(self.dialect).with_top(top);
+        let design =
+            (!faults.has_errors()).then(|| verilog::elaborate(&trees, &options, &mut faults));
+        design.flatten().ok_or(faults)
+    }
+
+    pub fn modules(&self) -> impl Iterator<Item = &ast::Module> {
+        self.trees.iter().flat_map(|tree| &tree.items).filter_map(|item| match &item.kind {
+            ast::ItemKind::Module(module) => Some(&**module),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,8 @@
+{%- for group in groups %}
+{%- if !loop.first %}
+{% endif %}
+{{ group.comment }}
+{%- for port in group.ports %}
+  {{ port.declaration }}{% if !port.is_last %},{% endif %}
+{%- endfor %}
+{%- endfor %}

@@ -1,0 +1,22 @@
+{{ comment }}
+{%- for wire in self.wire_declarations() %}
+  {{ wire }};
+{%- endfor %}
+{%- for instance in instances %}
+{%- if !loop.first || !wires.is_empty() %}
+{% endif %}
+  {{ instance.module }} {% if !instance.parameters.is_empty() %}#(
+{%- for (name, value) in instance.parameters %}
+    .{{ name }}({{ value }}){% if !loop.last %},{% endif %}
+{%- endfor %}
+  ) {% endif %}{{ instance.name }} (
+{%- for (port, signal) in instance.aligned_connections() %}
+    .{{ port }} ({{ signal }}){% if !loop.last %},{% endif %}
+{%- endfor %}
+  );
+{%- endfor %}
+{%- for (target, value) in assigns %}
+{%- if loop.first && !instances.is_empty() %}
+{% endif %}
+  assign {{ target }} = {{ value }};
+{%- endfor %}

@@ -1,0 +1,46 @@
+{% extends "parts/module.v" %}
+{% block parameters %}#(
+  parameter LATENCY = 1,
+  parameter CREDIT_BITS = 3,
+  // How many beats the FIFO holds. LATENCY + 3 or more sustain a beat a cycle.
+  parameter [CREDIT_BITS-1:0] SLOTS = 3'd4
+) {% endblock %}
+{% block ports %}
+  input  wire clock,
+  input  wire resetn,
+
+  // The outside port's handshake.
+  input  wire valid,
+  output reg  ready,
+
+  // A beat enters the FIFO, which is sure to have room; a beat leaves it.
+  output wire push,
+  input  wire pop
+{%- endblock %}
+{% block body %}
+
+  localparam [CREDIT_BITS-1:0] ZERO = 0;
+  localparam [CREDIT_BITS-1:0] ONE  = 1;
+
+{% include "parts/ready_cycle.v" %}
+
+  assign push = ready_cycle && valid;
+
+  // A credit is a slot that is neither full nor promised. Each cycle of ready promises one, and it
+  // comes back if the source lets its turn pass. So every slot can fill, whatever the latency.
+  wire passed = ready_cycle && !valid;
+
+  reg  [CREDIT_BITS-1:0] credits;
+  wire [CREDIT_BITS-1:0] credits_d =
+    credits - (ready ? ONE : ZERO) + (passed ? ONE : ZERO) + (pop ? ONE : ZERO);
+
+  always @(posedge clock) begin
+    if (!resetn) begin
+      credits <= SLOTS;
+      ready   <= 1'b0;
+    end else begin
+      credits <= credits_d;
+      ready   <= credits_d != ZERO;
+    end
+  end
+{%- endblock %}

@@ -1,0 +1,6 @@
+{%- for port in ports %}
+PORT({{ port.member }}, "{{ port.kind }}", {{ port.bits }})
+{%- endfor %}
+{%- for probe in job.probes %}
+PROBE("TOP.{{ job.top }}", "{{ probe.name }}", {{ probe.bits }})
+{%- endfor %}

@@ -1,0 +1,94 @@
+// A plain C interface to one Verilated model. ports.inc lists the model's ports.
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+
+#include "Vmodel.h"
+#include "verilated.h"
+#include "verilated_syms.h"
+
+#define CRAGEN_API extern "C" __attribute__((visibility("default")))
+
+// Verilator's own versions of these hooks end the process, which is the host's.
+[[noreturn]] static void stop(const char* file, int line, const std::string& reason) {
+    const bool has_place = file != nullptr && *file != '\0';
+    const std::string place = has_place ? file + (":" + std::to_string(line)) : "Verilator";
+    throw std::runtime_error(place + " stopped the simulation: " + reason);
+}
+
+void vl_finish(const char* file, int line, const char* /*scope*/) {
+    stop(file, line, "it called `$finish`");
+}
+
+void vl_stop(const char* file, int line, const char* /*scope*/) {
+    stop(file, line, "it called `$stop`, `$error` or `$fatal`, or an assertion failed");
+}
+
+void vl_fatal(const char* file, int line, const char* /*scope*/, const char* reason) {
+    stop(file, line, reason);
+}
+
+// A missing `$readmemh` file is only a warning to Verilator, but the RAM would be wrong.
+void vl_warn(const char* file, int line, const char* /*scope*/, const char* reason) {
+    stop(file, line, reason);
+}
+
+struct Instance {
+    // Without this the context starts a pool of threads that the model never uses.
+    struct Context : VerilatedContext {
+        Context() { threads(1); }
+    };
+
+    Context context;
+    Vmodel model{&context, "TOP"};
+    std::string failure;
+
+    void* probe(const char* scope_name, const char* wire) const {
+        const VerilatedScope* scope = context.scopeFind(scope_name);
+        const VerilatedVar* variable = scope == nullptr ? nullptr : scope->varFind(wire);
+        return variable == nullptr ? nullptr : variable->datap();
+    }
+};
+
+// One line for each port: its name, `i` or `o`, and its width.
+CRAGEN_API const char* cragen_ports() {
+#define PORT(member, kind, bits) #member " " kind " " #bits "\n"
+#define PROBE(scope, wire, bits) wire " o " #bits "\n"
+    return ""
+#include "ports.inc"
+        ;
+#undef PORT
+#undef PROBE
+}
+
+// Fills `pointers` with each port's storage, in the order of cragen_ports. Null means failure.
+CRAGEN_API Instance* cragen_new(void** pointers) {
+    try {
+        Instance* instance = new Instance;
+#define PORT(member, kind, bits) *pointers++ = &instance->model.member;
+#define PROBE(scope, wire, bits) *pointers++ = instance->probe(scope, wire);
+#include "ports.inc"
+        return instance;
+    } catch (const std::exception&) {
+        return nullptr;
+    }
+}
+
+// Returns null, or why the simulation cannot go on.
+CRAGEN_API const char* cragen_settle(Instance* instance) {
+    try {
+        // Verilator finds the context through the thread, and a thread may run several models.
+        Verilated::threadContextp(&instance->context);
+        instance->model.eval();
+        return nullptr;
+    } catch (const std::exception& error) {
+        instance->failure = error.what();
+        return instance->failure.c_str();
+    }
+}
+
+CRAGEN_API void cragen_delete(Instance* instance) {
+    Verilated::threadContextp(&instance->context);
+    delete instance;
+}
