@@ -211,13 +211,14 @@ pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str
         .map(|candidate| {
             (strsim::osa_distance(&word.to_lowercase(), &candidate.to_lowercase()), candidate)
         })
-        .min();
-    match nearest {
-        Some((distance, candidate)) if distance <= word.len().max(3) / 3 => {
-            format!("did you mean `{candidate}`?")
-        }
-        _ if known.is_empty() => "there is none to choose from; declare it first".into(),
-        _ => {
+        .min()
+        .filter(|(distance, _)| *distance <= word.len().max(3) / 3)
+        .map(|(_, candidate)| candidate);
+    let longer = || known.iter().find(|candidate| word.len() >= 3 && candidate.contains(word));
+    match nearest.or_else(longer) {
+        Some(candidate) => format!("did you mean `{candidate}`?"),
+        None if known.is_empty() => "the spec declares none".into(),
+        None => {
             let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|word| quoted(word)).collect();
             let more = if known.len() > MOST_LISTED { ", ..." } else { "" };
             format!("choose from {}{more}", listed.join(", "))

@@ -61,8 +61,8 @@ fn run(tool: Tool, top: &str, paths: &[&str], folder: &Path) -> io::Result<Verdi
     };
     let output = tool.run(|command| command.current_dir(folder).args(arguments).args(paths))?;
     // Verilator fails on any warning, and newer releases print statistics even when all is well.
-    let is_clean = output.success && (tool == VERILATOR || output.text.trim().is_empty());
-    Ok(if is_clean { Verdict::Clean } else { Verdict::Findings(output.text) })
+    let is_clean = output.success && (tool == VERILATOR || output.text().is_empty());
+    Ok(if is_clean { Verdict::Clean } else { Verdict::Findings(output.text()) })
 }
 
 #[cfg(test)]

@@ -68,6 +68,15 @@ impl TextFile {
         }
     }
 
+    /// The character at a line and column, each counted from 1.
+    pub fn span_at(&self, line: usize, column: usize) -> Span {
+        let before: usize =
+            self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let within: usize =
+            self.text[before..].chars().take(column.saturating_sub(1)).map(char::len_utf8).sum();
+        Span { start: before + within, end: before + within }
+    }
+
     /// `file:line:column`
     pub fn position(&self, span: Span) -> String {
         let line = self.line(span);

@@ -36,7 +36,14 @@ pub(crate) fn require(task: &'static str, tools: &[Tool]) -> Result<(), MissingT
 /// How a tool ended, and all that it printed.
 pub struct Output {
     pub success: bool,
-    pub text: String,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn text(&self) -> String {
+        [self.stdout.as_str(), &self.stderr].concat().trim_end().into()
+    }
 }
 
 impl Tool {
@@ -55,7 +62,8 @@ impl Tool {
         })?;
         Ok(Output {
             success: output.status.success(),
-            text: String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
         })
     }
 }

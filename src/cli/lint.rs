@@ -16,7 +16,7 @@ pub fn run(design: &Design) -> Outcome {
                 say!("{name}: {program}: skipped, as the package `{program}` is not installed")
             }
             Verdict::Findings(text) => {
-                complain!("error: {program} found faults in {name}:\n{}", text.trim_end());
+                complain!("error: {program} found faults in {name}:\n{text}");
                 status = Status::Failed;
             }
         }

@@ -58,6 +58,11 @@ impl Csr {
         self.word_bytes as u32 * 8
     }
 
+    /// The byte enables of a whole word.
+    pub fn all_lanes(&self) -> u64 {
+        (1 << self.word_bytes) - 1
+    }
+
     /// How many bytes the address port reaches.
     pub fn span(&self) -> u64 {
         self.word_bytes << self.address_bits

@@ -13,8 +13,7 @@ use crate::spec::Word;
 use crate::text::{Span, quoted};
 
 /// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
-const RESERVED_BY_TOOLS: [&str; 7] =
-    ["bool", "mailbox", "process", "semaphore", "std", "wone", "wreal"];
+const RESERVED_BY_TOOLS: [&str; 6] = ["bool", "mailbox", "process", "semaphore", "std", "wreal"];
 
 /// Reports each name that repeats an earlier one, and returns the others' positions by name.
 pub fn index<'a>(

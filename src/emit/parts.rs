@@ -27,11 +27,10 @@ impl Comment {
             if is_directive { format!("... {line}") } else { line.into_owned() }
         });
         let description = description.lines().flat_map(|line| {
-            let wrapped = textwrap::wrap(&printable(line), width)
-                .into_iter()
+            textwrap::wrap(&printable(line), width)
+                .iter()
                 .map(|part| format!("| {part}"))
-                .collect::<Vec<_>>();
-            wrapped
+                .collect::<Vec<_>>()
         });
         Self(
             title
@@ -222,13 +221,29 @@ impl Instance {
             .fold(self, |instance, port| instance.connect(&port.name, signal(&port.name)))
     }
 
-    fn aligned_connections(&self) -> Vec<(String, &str)> {
-        let column = self.connections.iter().map(|(port, _)| port.len()).max().unwrap_or(0);
-        self.connections
-            .iter()
-            .map(|(port, signal)| (format!("{port:column$}"), signal.as_str()))
-            .collect()
+    /// A connection that would not fit its line gets a line for each of its parts.
+    fn aligned_connections(&self) -> Vec<(String, String)> {
+        let fit = |(port, signal): (String, &str)| {
+            let indent = "    .".len() + port.len() + " (".len();
+            if indent + signal.len() + "),".len() <= COLUMNS {
+                return (port, signal.into());
+            }
+            let margin = format!("\n{:indent$}", "");
+            (
+                port,
+                signal
+                    .replace(", ", &format!(",{margin} "))
+                    .replace(" && ", &format!("{margin}&& ")),
+            )
+        };
+        aligned_pairs(&self.connections).map(fit).collect()
     }
+}
+
+/// Pads the left sides to one width.
+pub fn aligned_pairs(pairs: &[(String, String)]) -> impl Iterator<Item = (String, &str)> {
+    let column = pairs.iter().map(|(left, _)| left.len()).max().unwrap_or(0);
+    pairs.iter().map(move |(left, right)| (format!("{left:column$}"), right.as_str()))
 }
 
 /// Signals that are left unread on purpose. Linters take the wire's name as saying so.

@@ -13,7 +13,7 @@ use crate::design::pipe::{Pipe, Side, Stream};
 use crate::design::ports::{self, Direction, Group, Port, RESET};
 use crate::design::{Csr, Design, Kernel};
 
-pub const INTERRUPT: &str = "interrupt";
+pub const INTERRUPT: &str = "irq";
 
 #[derive(Template)]
 #[template(path = "rtl/registers.v", escape = "none")]
@@ -40,15 +40,16 @@ struct Block {
 /// A register that the host writes.
 struct HostRegister {
     comment: Comment,
-    name: String,
-    bits: u32,
     /// `None` when the register is a port.
     declaration: Option<String>,
     words: Vec<WrittenWord>,
     always_valid: Option<String>,
 }
 
+/// The part of a register that one bus word holds.
 struct WrittenWord {
+    target: String,
+    bits: usize,
     address: String,
     lanes: Vec<Lane>,
 }
@@ -167,11 +168,9 @@ impl Core<'_> {
             let staged = self.names.fresh(format!("{}_{}_staged", kernel.name, arg.name));
             block.host_registers.push(HostRegister {
                 comment: Comment::new(2, &title, &arg.description),
-                bits: arg.ty.bits(),
                 declaration: Some(declaration("reg", arg.ty.bits(), &staged)),
                 words: self.written_words(&staged, arg.address, arg.ty.bits()),
                 always_valid: None,
-                name: staged.clone(),
             });
             self.reg_ports.insert(kernel.shell_port(&arg.port()));
             block.copies.push((kernel.shell_port(&arg.port()), staged));
@@ -259,11 +258,9 @@ impl Core<'_> {
         self.unused.push(stream.signal("ready"));
         HostRegister {
             comment: Comment::new(2, &title, &pipe.description),
-            bits: pipe.ty.bits(),
             declaration: None,
             words: self.written_words(&data, address, pipe.ty.bits()),
             always_valid: Some(stream.signal("valid")),
-            name: data,
         }
     }
 
@@ -292,21 +289,31 @@ impl Core<'_> {
 
     /// Which byte lane of which word fills each byte of a register.
     fn written_words(&mut self, register: &str, address: u64, bits: u32) -> Vec<WrittenWord> {
-        let mut words: Vec<WrittenWord> = Vec::new();
-        for (low, byte) in (0..bits).step_by(8).zip(address..) {
-            let (index, width) = ((byte % self.csr.word_bytes) as u32, (bits - low).min(8));
-            self.used_writedata |= ((1 << width) - 1) << (index * 8);
-            let lane = Lane {
-                index,
-                target: select(register, bits, low..low + width),
-                source: bit_range(index * 8..index * 8 + width),
-            };
-            match words.last_mut() {
-                Some(word) if index != 0 => word.lanes.push(lane),
-                _ => words.push(WrittenWord { address: self.word(byte), lanes: vec![lane] }),
+        let word_bytes = self.csr.word_bytes;
+        let bytes: Vec<_> =
+            (0..bits).step_by(8).map(|low| low..bits.min(low + 8)).zip(address..).collect();
+        let word = |bytes: &[(Range<u32>, u64)]| {
+            let lanes = bytes.iter().map(|(part, byte)| {
+                let index = (byte % word_bytes) as u32;
+                self.used_writedata |= ((1 << part.len()) - 1) << (index * 8);
+                Lane {
+                    index,
+                    target: select(register, bits, part.clone()),
+                    source: bit_range(index * 8..index * 8 + part.len() as u32),
+                }
+            });
+            let part = bytes[0].0.start..bytes[bytes.len() - 1].0.end;
+            WrittenWord {
+                lanes: lanes.collect(),
+                address: self.word(bytes[0].1),
+                bits: part.len(),
+                target: select(register, bits, part),
             }
-        }
-        words
+        };
+        bytes
+            .chunk_by(|(_, low), (_, high)| low / word_bytes == high / word_bytes)
+            .map(word)
+            .collect()
     }
 
     fn unused_writedata(&self) -> Vec<String> {

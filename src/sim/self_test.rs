@@ -39,18 +39,24 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
     let settling = u64::from(latencies.max().unwrap_or(0)) + 8;
     let mut test = SelfTest { design, bench, settling, report: Report::default() };
+    let fullest = cycles.max(ALWAYS_FILLED);
     test.bench.reset()?;
     test.full_rate()?;
     test.reset()?;
-    test.capacity(cycles.max(ALWAYS_FILLED))?;
-    test.full_rate()?;
-    test.drain()?;
+    test.fill_and_drain(ALWAYS_FILLED)?;
     if let Some(csr) = &design.csr {
         test.launch_through_the_driver()?;
+        test.coincidences(csr)?;
         test.saturate_a_counter(csr)?;
     }
     test.random_traffic(cycles)?;
+    // Again with no reset between, since a pipe that has leaked its room loses no beat.
     test.drain()?;
+    test.fill_and_drain(fullest)?;
+    for pipe in design.pipes.iter().filter(|pipe| u64::from(pipe.min_capacity) > fullest) {
+        let (name, all) = (&pipe.name, pipe.min_capacity);
+        test.report.notes.push(format!("pipe `{name}` was filled to {fullest} beats only; `--cycles {all}` checks its whole capacity"));
+    }
     test.tally();
     Ok(Report {
         cycles: test.bench.cycle(),
@@ -82,6 +88,19 @@ impl SelfTest<'_> {
         self.bench.rigs.sinks().for_each(|sink| sink.rate = sinks);
     }
 
+    fn set_finish_rate(&mut self, rate: f64) {
+        self.bench.rigs.stand_ins().for_each(|stand_in| stand_in.finish_rate = rate);
+    }
+
+    /// One cycle. The scoreboard judges what a read gives, so nothing waits for it.
+    fn step_with(&mut self, command: Option<Command>) -> Result<(), Error> {
+        if let Some(bus) = &mut self.bench.rigs.bus {
+            bus.host.responses.clear();
+            bus.host.commands.extend(command);
+        }
+        self.bench.step()
+    }
+
     fn tally(&mut self) {
         self.report.beats += self.streams().map(|(_, [_, leaving])| leaving.beats).sum::<u64>();
         self.report.runs +=
@@ -111,8 +130,9 @@ impl SelfTest<'_> {
         Ok(())
     }
 
-    /// With nobody reading, each pipe takes its `min_capacity`, up to `most` beats.
-    fn capacity(&mut self, most: u64) -> Result<(), Error> {
+    /// With nobody reading, each pipe takes its `min_capacity`, up to `most` beats. Then it runs at
+    /// full rate from there.
+    fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
         let deepest = self
             .design
             .pipes
@@ -133,14 +153,8 @@ impl SelfTest<'_> {
             })
         });
         self.fail_if(short)?;
-        for pipe in self.design.pipes.iter().filter(|pipe| u64::from(pipe.min_capacity) > most) {
-            let note = format!(
-                "pipe `{}` was filled to {most} beats only; `--cycles {}` checks its whole capacity",
-                pipe.name, pipe.min_capacity
-            );
-            self.report.notes.push(note);
-        }
-        Ok(())
+        self.full_rate()?;
+        self.drain()
     }
 
     /// Whatever has entered comes out.
@@ -181,14 +195,45 @@ impl SelfTest<'_> {
         Ok(())
     }
 
-    /// More runs finish than the counter can hold. Every kernel has the same control module, so one will do.
-    fn saturate_a_counter(&mut self, csr: &Csr) -> Result<(), Error> {
-        let Some(kernel) =
-            self.design.kernels.first().filter(|_| csr.finish_counter_bits <= MAX_SATURATED_BITS)
-        else {
-            return Ok(());
+    /// Each kind of access, with and without `done` in its cycle, while the kernel is idle, running
+    /// and busy. Every kernel has the same control module, so the first will do.
+    fn coincidences(&mut self, csr: &Csr) -> Result<(), Error> {
+        let (base, version) = (self.design.kernels[0].base, csr.version);
+        let command = |offset: u64, writedata| Command {
+            word: (base + offset) / csr.word_bytes,
+            byteenable: csr.all_lanes(),
+            writedata,
         };
-        self.bench.rigs.stand_ins().for_each(|stand_in| stand_in.finish_rate = 1.0);
+        let [status, counter] =
+            [version.status, version.finish_counter].map(|offset| command(offset, None));
+        let start = command(version.start, Some(1));
+        for (starts, done) in (0..=2).flat_map(|starts| [(starts, false), (starts, true)]) {
+            let argument = command(version.arguments, Some(self.bench.rng.random()));
+            for access in [start, counter, status, argument] {
+                let before = std::iter::repeat_n((start, false), starts);
+                let after = [
+                    (status, false),
+                    (counter, false),
+                    (status, true),
+                    (status, true),
+                    (counter, true),
+                ];
+                for (command, done) in before.chain([(access, done)]).chain(after) {
+                    self.set_finish_rate(f64::from(u8::from(done)));
+                    self.step_with(Some(command))?;
+                }
+            }
+        }
+        self.bench.idle(self.settling)
+    }
+
+    /// More runs finish than the counter can hold.
+    fn saturate_a_counter(&mut self, csr: &Csr) -> Result<(), Error> {
+        if csr.finish_counter_bits > MAX_SATURATED_BITS {
+            return Ok(());
+        }
+        let kernel = &self.design.kernels[0];
+        self.set_finish_rate(1.0);
         for _ in 0..(1 << csr.finish_counter_bits) + 2 {
             self.bench.write(kernel.base + csr.version.start, &[1])?;
         }
@@ -211,12 +256,10 @@ impl SelfTest<'_> {
             rigs.stand_ins().for_each(|stand_in| stand_in.finish_rate = pace());
             let bus_rate = pace().max(0.3);
             for _ in 0..stretch {
-                let Bench { rigs, rng, .. } = &mut *self.bench;
-                if let Some(bus) = rigs.bus.as_mut().filter(|_| rng.random_bool(bus_rate)) {
-                    bus.host.responses.clear();
-                    bus.host.commands.push_back(random_command(self.design, &bus.csr, rng));
-                }
-                self.bench.step()?;
+                let rng = &mut self.bench.rng;
+                let csr = self.design.csr.as_ref().filter(|_| rng.random_bool(bus_rate));
+                let command = csr.map(|csr| random_command(self.design, csr, rng));
+                self.step_with(command)?;
             }
             left -= stretch;
         }
@@ -244,7 +287,7 @@ fn random_command(design: &Design, csr: &Csr, rng: &mut Rng) -> Command {
         5..=8 => (kernel.base + rng.random_range(version.arguments..=kernel.used_bytes), 0.6),
         _ => (rng.random_range(0..csr.span()), 0.5),
     };
-    let all_lanes = (1 << csr.word_bytes) - 1;
+    let all_lanes = csr.all_lanes();
     let lanes = [all_lanes, all_lanes, 0x0f, 0xf0, rng.random(), rng.random()];
     Command {
         word: address % csr.span() / csr.word_bytes,

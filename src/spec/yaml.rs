@@ -16,7 +16,7 @@ use crate::text::{Span, TextFile};
 
 const MAX_DEPTH: usize = 32;
 /// Counted after aliases are expanded.
-const MAX_NODES: usize = 2_000_000;
+const MAX_NODES: usize = 1_000_000;
 
 pub struct Node {
     pub span: Span,
@@ -61,26 +61,25 @@ pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostic> {
 }
 
 fn explain(file: &Arc<TextFile>, error: &serde_saphyr::Error) -> Diagnostic {
+    use serde_saphyr::Error;
+    // A syntax error knows its line and column, but not its offset.
+    let span =
+        error.location().map(|place| file.span_at(place.line() as usize, place.column() as usize));
+    let help = match error.original_error() {
+        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+            let help = format!(
+                "nest at most {MAX_DEPTH} deep, and keep under {MAX_NODES} values with aliases expanded"
+            );
+            return Diagnostic::error(file, span, "the spec grows past its limits here", help);
+        }
+        Error::DuplicateMappingKey { .. } => "keep one of the two",
+        Error::MultipleDocuments { .. } => "put each design in a file of its own",
+        _ => "indent with spaces, close every bracket, and quote text that holds `: ` or ` #`",
+    };
     let mut plain = RenderOptions::new(&UserMessageFormatter);
     plain.snippets = SnippetMode::Off;
     let rendered = error.original_error().render_with_options(plain);
     let reason = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(reason, _)| reason);
-    let span = error.location().map(span_of).unwrap_or_default();
-    let help = match error.original_error() {
-        serde_saphyr::Error::Budget { .. }
-        | serde_saphyr::Error::AliasReplayLimitExceeded { .. } => {
-            format!(
-                "a spec may nest {MAX_DEPTH} deep and hold {MAX_NODES} values, with aliases expanded"
-            )
-        }
-        serde_saphyr::Error::DuplicateMappingKey { .. } => "keep one of the two".into(),
-        serde_saphyr::Error::MultipleDocuments { .. } => {
-            "put each design in a file of its own".into()
-        }
-        _ => {
-            "indent with spaces, close every bracket, and quote text that holds `: ` or ` #`".into()
-        }
-    };
     Diagnostic::error(file, span, format!("cannot read the YAML: {reason}"), help)
 }
 

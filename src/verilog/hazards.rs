@@ -64,8 +64,9 @@ impl MixedSigns<'_> {
         {
             let is_wrong = match &expr.kind {
                 ExprKind::Resize { expr: inner, width, .. } => {
-                    let is_cast = self.files.text(expr.span).starts_with("$unsigned")
-                        && self.width(*inner) == *width;
+                    // `$unsigned(x)` is a resize too, and only the text tells the two apart.
+                    let before = self.files.text_before(expr.span).trim_end_matches(['(', ' ']);
+                    let is_cast = before.ends_with("$unsigned") && self.width(*inner) == *width;
                     !is_cast
                         && module.expr(*inner).ty.is_signed()
                         && self.uses_its_sign(*inner, *width)
@@ -239,7 +240,7 @@ mod tests {
             "y <= u << s;",
             "y <= {s, s} + u;",
             "for (i = 0; i < 4; i = i + 1) m[i] <= u + i;",
-            "y[7:0] <= m[0][7:0];",
+            "y[7:0] <= m[0];",
         ];
         for line in lines {
             assert_eq!(warnings(line), "", "{line}");

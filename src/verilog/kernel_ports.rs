@@ -64,7 +64,7 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
             ),
             Err(faults) => {
                 let help = format!(
-                    "until this is mended, only a simulation on Verilator can check the ports of `{name}`"
+                    "the ports of `{name}` were not checked; mend this or, if it is legal, `cragen sim` on Verilator checks them"
                 );
                 found.extend(
                     parsed.files.errors(&faults, &help).into_first().map(Diagnostic::into_warning),

@@ -18,7 +18,7 @@ use crate::text::{Span, TextFile};
 
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
 
-/// One file of Verilog. A name that ends in `.sv` marks SystemVerilog, as it does for Quartus.
+/// One file of Verilog or SystemVerilog.
 #[derive(Clone, Debug)]
 pub struct Source(pub(crate) Arc<TextFile>);
 
@@ -35,11 +35,6 @@ impl Source {
     /// The file cannot be read.
     pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
         Ok(Self(Arc::new(TextFile::read(path.as_ref(), MAX_SOURCE_BYTES)?)))
-    }
-
-    pub(crate) fn is_system_verilog(&self) -> bool {
-        let extension = self.0.path.extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("sv") || extension.eq_ignore_ascii_case("svh")
     }
 }
 
@@ -92,6 +87,10 @@ impl Files {
         self.files[&span.file].text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
+    pub fn text_before(&self, span: reticle::source::Span) -> &str {
+        self.text(reticle::source::Span::new(span.file, 0, span.start))
+    }
+
     pub fn position(&self, span: reticle::source::Span) -> String {
         self.files[&span.file].position(local(span))
     }
@@ -128,23 +127,36 @@ pub struct Parsed {
     pub files: Files,
     pub trees: Vec<ast::SourceFile>,
     pub faults: diag::Diagnostics,
-    dialect: Dialect,
+    /// How each source was read.
+    pub dialects: Vec<Dialect>,
 }
 
 impl Parsed {
+    /// A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`, which
+    /// needs Verilog. So it is read as Verilog only if that is the one way in which it parses.
     pub fn new(sources: &[Source]) -> Self {
-        let dialect_of = |source: &Source| {
-            if source.is_system_verilog() { Dialect::SystemVerilog } else { Dialect::Verilog2005 }
+        let parsed = Self::in_dialects(sources, vec![Dialect::SystemVerilog; sources.len()]);
+        if !parsed.faults.has_errors() {
+            return parsed;
+        }
+        let by_extension = |source: &Source| match source.0.path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("v") => Dialect::Verilog2005,
+            _ => Dialect::SystemVerilog,
         };
+        let older = Self::in_dialects(sources, sources.iter().map(by_extension).collect());
+        if older.faults.has_errors() { parsed } else { older }
+    }
+
+    fn in_dialects(sources: &[Source], dialects: Vec<Dialect>) -> Self {
         let (mut map, mut faults) = (SourceMap::new(), diag::Diagnostics::new());
         let (mut macros, mut includes) = (Preprocessor::new(), Includes(include_folders(sources)));
         let mut trees = Vec::new();
-        for source in sources {
+        for (source, &dialect) in sources.iter().zip(&dialects) {
             match map.add(source.0.path.display().to_string(), source.0.text.as_str()) {
                 Ok(id) => trees.push(verilog::parse_source_in(
                     &mut map,
                     id,
-                    dialect_of(source),
+                    dialect,
                     &mut macros,
                     &mut includes,
                     &mut faults,
@@ -154,19 +166,14 @@ impl Parsed {
         }
         let files =
             map.files().map(|(id, file)| (id, Arc::new(TextFile::new(file.name(), file.text()))));
-        Self {
-            files: Files { files: files.collect() },
-            trees,
-            faults,
-            dialect: sources.iter().map(dialect_of).max().unwrap_or_default(),
-        }
+        Self { files: Files { files: files.collect() }, trees, faults, dialects }
     }
 
     /// Resolves names, parameters and widths. The error holds the reasons why not.
     pub fn elaborate(&self, top: &str) -> Result<ir::Design, diag::Diagnostics> {
         let mut faults = self.faults.clone();
         let trees: Vec<_> = self.trees.iter().collect();
-        let options = ElabOptions::new(self.dialect).with_top(top);
+        let options = ElabOptions::new(Dialect::SystemVerilog).with_top(top);
         let design =
             (!faults.has_errors()).then(|| verilog::elaborate(&trees, &options, &mut faults));
         design.flatten().ok_or(faults)

@@ -15,7 +15,7 @@
 {%- endfor %}
   );
 {%- endfor %}
-{%- for (target, value) in assigns %}
+{%- for (target, value) in self::aligned_pairs(assigns) %}
 {%- if loop.first && !instances.is_empty() %}
 {% endif %}
   assign {{ target }} = {{ value }};

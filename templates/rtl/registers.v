@@ -10,17 +10,17 @@
 {%- if let Some(declaration) = register.declaration %}
   {{ declaration }};
 {%- endif %}
+{%- for word in register.words %}
   always @(posedge clock) begin
     if (!resetn) begin
-      {{ register.name }} <= {{ register.bits }}'d0;
-{%- for word in register.words %}
+      {{ word.target }} <= {{ word.bits }}'d0;
     end else if (bus_write && bus_address == {{ word.address }}) begin
 {%- for lane in word.lanes %}
       if (bus_byteenable[{{ lane.index }}]) {{ lane.target }} <= bus_writedata{{ lane.source }};
 {%- endfor %}
-{%- endfor %}
     end
   end
+{%- endfor %}
 {%- if let Some(valid) = register.always_valid %}
   assign {{ valid }} = 1'b1;
 {%- endif %}
@@ -31,7 +31,7 @@
   // done. The kernel is free during reset, so its second cycle clears them.
   always @(posedge clock) begin
     if ({{ block.free }}) begin
-{%- for (port, staged) in block.copies %}
+{%- for (port, staged) in super::parts::aligned_pairs(block.copies) %}
       {{ port }} <= {{ staged }};
 {%- endfor %}
     end
@@ -49,7 +49,7 @@
 {%- endfor %}
 {%- endfor %}
 
-  assign interrupt =
+  assign irq =
 {%- for block in blocks %}
 {%- if loop.first %} {% else %}
     || {% endif %}{{ block.finished }}

@@ -1,5 +1,6 @@
 // A plain C interface to one Verilated model. ports.inc lists the model's ports.
 
+#include <cstdio>
 #include <exception>
 #include <stdexcept>
 #include <string>
@@ -77,15 +78,16 @@ CRAGEN_API Instance* cragen_new(void** pointers) {
 
 // Returns null, or why the simulation cannot go on.
 CRAGEN_API const char* cragen_settle(Instance* instance) {
+    // Verilator finds the context through the thread, and a thread may run several models.
+    Verilated::threadContextp(&instance->context);
     try {
-        // Verilator finds the context through the thread, and a thread may run several models.
-        Verilated::threadContextp(&instance->context);
         instance->model.eval();
-        return nullptr;
     } catch (const std::exception& error) {
         instance->failure = error.what();
-        return instance->failure.c_str();
     }
+    // The host has its own buffer, and `$display` should not fall behind it.
+    std::fflush(stdout);
+    return instance->failure.empty() ? nullptr : instance->failure.c_str();
 }
 
 CRAGEN_API void cragen_delete(Instance* instance) {

@@ -73,7 +73,7 @@ module adder_ip_shell (
     .bus_write         (bus_write),
     .bus_writedata     (bus_writedata),
     .bus_byteenable    (bus_byteenable),
-    .interrupt         (kernel_irqs),
+    .irq               (kernel_irqs),
     .k_adder_start     (k_adder_start),
     .k_adder_done      (k_adder_done),
     .k_adder_arg_a     (k_adder_arg_a),

@@ -18,7 +18,7 @@ module adder_ip_shell_registers (
   input  wire [7:0]  bus_byteenable,
 
   // Some kernel's finish counter is not 0.
-  output wire        interrupt,
+  output wire        irq,
 
   // Kernel adder.
   output wire        k_adder_start,
@@ -97,7 +97,7 @@ module adder_ip_shell_registers (
   end
   assign k_adder_sum_ready = 1'b1;
 
-  assign interrupt = adder_finished;
+  assign irq = adder_finished;
 
   // Intel's headers also place the finish counter in the upper half of its word.
   wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;

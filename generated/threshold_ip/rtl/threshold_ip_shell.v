@@ -93,7 +93,7 @@ module threshold_ip_shell (
     .bus_write             (bus_write),
     .bus_writedata         (bus_writedata),
     .bus_byteenable        (bus_byteenable),
-    .interrupt             (kernel_irqs),
+    .irq                   (kernel_irqs),
     .k_threshold_start     (k_threshold_start),
     .k_threshold_done      (k_threshold_done),
     .k_threshold_arg_limit (k_threshold_arg_limit)
@@ -126,16 +126,18 @@ module threshold_ip_shell (
     .in_data   ({pixels_in_endofpacket, pixels_in_startofpacket, pixels_in_data}),
     .in_valid  (pixels_push),
     .in_ready  (pixels_room_unused),
-    .out_data  ({k_threshold_pixels_endofpacket, k_threshold_pixels_startofpacket, k_threshold_pixels_data}),
+    .out_data  ({k_threshold_pixels_endofpacket,
+                 k_threshold_pixels_startofpacket,
+                 k_threshold_pixels_data}),
     .out_valid (k_threshold_pixels_valid),
     .out_ready (k_threshold_pixels_ready)
   );
 
   // Pipe clipped: from kernel threshold to Avalon-ST at ready latency 0. It stores nothing.
-  assign clipped_out_data = k_threshold_clipped_data;
+  assign clipped_out_data          = k_threshold_clipped_data;
   assign clipped_out_startofpacket = k_threshold_clipped_startofpacket;
-  assign clipped_out_endofpacket = k_threshold_clipped_endofpacket;
-  assign clipped_out_valid = k_threshold_clipped_valid;
+  assign clipped_out_endofpacket   = k_threshold_clipped_endofpacket;
+  assign clipped_out_valid         = k_threshold_clipped_valid;
   assign k_threshold_clipped_ready = clipped_out_ready;
 
 endmodule

@@ -18,7 +18,7 @@ module threshold_ip_shell_registers (
   input  wire [7:0]  bus_byteenable,
 
   // Some kernel's finish counter is not 0.
-  output wire        interrupt,
+  output wire        irq,
 
   // Kernel threshold.
   output wire        k_threshold_start,
@@ -68,7 +68,7 @@ module threshold_ip_shell_registers (
     end
   end
 
-  assign interrupt = threshold_finished;
+  assign irq = threshold_finished;
 
   // Intel's headers also place the finish counter in the upper half of its word.
   wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;

@@ -39,9 +39,11 @@ impl AvalonStChecker {
     pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
         let stream = &self.stream;
         self.valid = stream.valid.is_high(circuit)?;
-        // At latency 0, ready may be computed from the data, and means nothing without valid.
+        // At latency 0 a sink may compute ready from the data, which an empty FIFO leaves unknown.
         let ready = match stream.ready_latency {
-            0 if !self.valid => circuit.get(stream.ready.port) == Some(1),
+            0 if !self.valid && circuit.words(stream.data.port).is_none() => {
+                circuit.get(stream.ready.port) == Some(1)
+            }
             _ => stream.ready.is_high(circuit)?,
         };
         self.is_ready_cycle = self.ready_cycles.advance(ready);

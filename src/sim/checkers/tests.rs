@@ -1,1 +1,174 @@
+//! Each checker against a partner that keeps the rules, and against one that breaks each in turn.
+//! The scoreboards meet broken shells in `self_test::tests`.
 
+use super::{AvalonMmChecker, AvalonStChecker, KernelChecker};
+use crate::sim::interface::{AvalonMm, AvalonSt, KernelPorts, Wire};
+use crate::sim::{Circuit, Engine, Model, Source};
+
+/// A timing diagram, like `valid=011 ready=x01`. A wire that is left out, or has ended, is 0.
+struct Partner {
+    model: Model,
+    rows: Vec<(&'static str, &'static str)>,
+}
+
+impl Partner {
+    fn new(wires: &[&str], diagram: &'static str) -> Self {
+        let ports: Vec<_> = wires
+            .iter()
+            .map(|wire| format!("input [4:0] set_{wire}, output [3:0] p_{wire}"))
+            .collect();
+        let body: String = wires
+            .iter()
+            .map(|wire| format!("assign p_{wire} = set_{wire}[4] ? 4'bx : set_{wire}[3:0];\n"))
+            .collect();
+        let text = format!("module partner({});\n{body}endmodule", ports.join(", "));
+        Self {
+            model: Model::compile("partner", &[Source::new("partner.v", text)], Engine::Embedded)
+                .unwrap(),
+            rows: diagram.split(' ').map(|row| row.split_once('=').unwrap()).collect(),
+        }
+    }
+
+    fn wire(&self, role: &str) -> Wire {
+        Wire::bind(&self.model, &format!("p_{role}")).unwrap()
+    }
+
+    /// The first cycle in which `sample` objects, and what it says.
+    fn play(
+        &self,
+        cycles: usize,
+        mut sample: impl FnMut(&Circuit) -> Result<(), String>,
+    ) -> Option<(usize, String)> {
+        let mut circuit = Circuit::new(&self.model).unwrap();
+        (0..cycles).find_map(|cycle| {
+            for (wire, levels) in &self.rows {
+                let level =
+                    levels.chars().nth(cycle).map_or(0, |level| level.to_digit(16).unwrap_or(16));
+                circuit.set(self.model.port(&format!("set_{wire}")).unwrap(), level.into());
+            }
+            circuit.settle().unwrap();
+            sample(&circuit).err().map(|message| (cycle, message))
+        })
+    }
+}
+
+#[track_caller]
+fn assert_trips(found: Option<(usize, String)>, cycle: usize, words: &str) {
+    let (found_cycle, message) = found.unwrap_or_else(|| panic!("the checker missed: {words}"));
+    assert!(found_cycle == cycle && message.contains(words), "cycle {found_cycle}: {message}");
+}
+
+/// Also returns the number of beats that moved.
+fn avalon_st(latency: u32, packets: bool, diagram: &'static str) -> (Option<(usize, String)>, u64) {
+    let partner =
+        Partner::new(&["data", "valid", "ready", "startofpacket", "endofpacket"], diagram);
+    let stream = AvalonSt::bind(|role| Ok(partner.wire(role)), packets, latency).unwrap();
+    let mut checker = AvalonStChecker::new(stream);
+    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats)
+}
+
+#[test]
+fn avalon_st_accepts_what_the_protocol_allows() {
+    // A stalled source may change its data, or withdraw.
+    assert_eq!(avalon_st(0, false, "valid=11101 ready=00011 data=123x4"), (None, 1));
+    // A beat moves in a ready cycle even though ready has fallen since.
+    assert_eq!(avalon_st(2, false, "ready=11001000 valid=00110010"), (None, 3));
+    assert_eq!(avalon_st(8, false, "ready=1 valid=000000001"), (None, 1));
+    assert_eq!(avalon_st(0, false, "data=x1 ready=x1 valid=01"), (None, 1));
+    assert_eq!(
+        avalon_st(0, true, "valid=11011 ready=11111 startofpacket=11x00 endofpacket=10x01"),
+        (None, 4)
+    );
+}
+
+#[test]
+fn avalon_st_trips_on_a_broken_partner() {
+    let early = "`p_ready` was low 2 cycles earlier";
+    assert_trips(avalon_st(2, false, "ready=11 valid=01").0, 1, early);
+    assert_trips(avalon_st(2, false, "ready=11001 valid=00111").0, 4, early);
+    assert_trips(avalon_st(1, false, "ready=011 valid=011").0, 1, "was low 1 cycle earlier");
+    assert_trips(avalon_st(0, false, "valid=0x").0, 1, "`p_valid` is unknown");
+    assert_trips(avalon_st(0, false, "ready=0x").0, 1, "`p_ready` is unknown");
+    assert_trips(avalon_st(0, false, "valid=01 data=0x").0, 1, "`p_data` is unknown");
+    assert_trips(avalon_st(0, true, "valid=1 endofpacket=x").0, 0, "`p_endofpacket` is unknown");
+    assert_trips(avalon_st(0, true, "valid=1 ready=1").0, 0, "is low on beat 1");
+    assert_trips(avalon_st(0, true, "valid=11 ready=11 startofpacket=11").0, 1, "has not ended");
+}
+
+fn avalon_mm_partner(diagram: &'static str) -> (Partner, AvalonMmChecker) {
+    let wires = [
+        "address",
+        "read",
+        "readdata",
+        "readdatavalid",
+        "write",
+        "writedata",
+        "byteenable",
+        "waitrequest",
+    ];
+    let partner = Partner::new(&wires, diagram);
+    let checker = AvalonMmChecker::new(AvalonMm::bind(&partner.model, "p").unwrap());
+    (partner, checker)
+}
+
+fn avalon_mm(diagram: &'static str) -> Option<(usize, String)> {
+    let (partner, mut checker) = avalon_mm_partner(diagram);
+    partner.play(1100, |circuit| checker.sample(circuit))
+}
+
+#[test]
+fn avalon_mm_accepts_what_the_protocol_allows() {
+    let (partner, mut checker) = avalon_mm_partner(
+        "write=11 waitrequest=1 read=0011 address=3345x readdatavalid=000101 readdata=xxx1x2",
+    );
+    assert_eq!(partner.play(16, |circuit| checker.sample(circuit)), None);
+    assert_eq!((checker.writes, checker.reads), (1, 2));
+}
+
+#[test]
+fn avalon_mm_trips_on_a_broken_host() {
+    let changed = "changed or withdrew its command";
+    assert_trips(avalon_mm("read=01 write=01"), 1, "are both high");
+    assert_trips(avalon_mm("write=10 waitrequest=1"), 1, changed);
+    assert_trips(avalon_mm("read=11 waitrequest=1 address=12"), 1, changed);
+    assert_trips(avalon_mm("write=11 waitrequest=1 writedata=12"), 1, changed);
+    assert_trips(avalon_mm("write=11 waitrequest=1 byteenable=12"), 1, changed);
+    assert_trips(avalon_mm("write=1 address=x"), 0, "`p_address` is unknown");
+}
+
+#[test]
+fn avalon_mm_trips_on_a_broken_agent() {
+    let unasked = "no earlier read awaits data";
+    assert_trips(avalon_mm("read=1 readdatavalid=1"), 0, unasked);
+    assert_trips(avalon_mm("read=1 readdatavalid=011"), 2, unasked);
+    assert_trips(avalon_mm("read=11 waitrequest=1 readdatavalid=01"), 1, unasked);
+    assert_trips(avalon_mm("read=1"), 1001, "has not answered a read");
+    assert_trips(avalon_mm("read=1 readdatavalid=01 readdata=0x"), 1, "`p_readdata` is unknown");
+    assert_trips(avalon_mm("waitrequest=x"), 0, "`p_waitrequest` is unknown");
+
+    let (partner, mut checker) = avalon_mm_partner("waitrequest=10");
+    assert_trips(
+        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
+        1,
+        "low during reset",
+    );
+}
+
+fn kernel(diagram: &'static str) -> Option<(usize, String)> {
+    let partner = Partner::new(&["resetn", "start", "done", "arg"], diagram);
+    let [reset, start, done, arg] =
+        ["resetn", "start", "done", "arg"].map(|role| partner.wire(role));
+    let mut checker = KernelChecker::new(KernelPorts { reset, start, done, args: vec![arg] });
+    partner.play(4, |circuit| checker.sample(circuit))
+}
+
+#[test]
+fn the_kernel_contract_binds_both_sides() {
+    assert_eq!(kernel("resetn=1111 start=1100 done=1010 arg=1223"), None);
+    assert_trips(kernel("resetn=1111 done=01"), 1, "no run is under way");
+    assert_trips(kernel("resetn=1111 start=1 done=011"), 2, "no run is under way");
+    assert_trips(kernel("resetn=1111 start=1 done=0x"), 1, "`p_done` is unknown");
+    assert_trips(kernel("resetn=1111 start=11 done=01"), 1, "before the previous run is done");
+    assert_trips(kernel("resetn=1111 start=1 done=001 arg=112"), 2, "changed during a run");
+    assert_trips(kernel("resetn=10"), 1, "not in reset");
+}

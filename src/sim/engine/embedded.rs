@@ -161,7 +161,7 @@ fn report(running: &mut Running<'_>, files: &Files) -> Result<(), String> {
         if let Some(fault) = messages.iter().find(|message| message.is_error()) {
             let place =
                 fault.primary_span().map_or("the Verilog".into(), |span| files.position(span));
-            return Err(format!("{place} stopped the simulation: {}", fault.message));
+            return Err(format!("{place} stopped the simulation: {}", fault.message.trim()));
         }
     }
     match running.status() {

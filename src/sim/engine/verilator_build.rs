@@ -6,6 +6,7 @@ use std::process::Command;
 use std::{env, fs, io, thread};
 
 use askama::Template;
+use reticle::verilog::Dialect;
 use tempfile::TempDir;
 
 use super::{Job, inout_error};
@@ -13,8 +14,8 @@ use crate::design::ports::Direction;
 use crate::digest::sha256;
 use crate::sim::{Error, Source};
 use crate::tools::{CXX, MAKE, Tool, VERILATOR};
-use crate::verilog::include_folders;
 use crate::verilog::kernel_ports::Declared;
+use crate::verilog::{Parsed, include_folders};
 
 const SHIM: &str = include_str!("../../../templates/verilator/shim.cpp");
 
@@ -58,6 +59,13 @@ struct ProbeConfig<'a> {
     job: &'a Job<'a>,
 }
 
+impl ProbeConfig<'_> {
+    /// Verilator 5.006 matches against its own spelling of a name, which escapes `__`.
+    fn pattern(name: &str) -> String {
+        name.replace("__", "_*")
+    }
+}
+
 /// A port as the generated C++ header declares it.
 struct HeaderPort {
     member: String,
@@ -75,11 +83,8 @@ pub fn library(job: &Job<'_>) -> Result<PathBuf, Error> {
         VERILATE.concat(),
         BUILD.concat(),
     ]);
-    // Preprocessing brings in whatever the sources include.
-    let preprocessed =
-        work.run(VERILATOR, |command| command.args(["-E", "-P", "-Wno-fatal"]).args(&work.inputs))?;
-    let table = PortTable { job, ports: Vec::new() }.to_string();
-    let content = [SHIM, job.top, &table, &preprocessed, &work.digest].map(|part| sha256([part]));
+    let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
+    let content = [SHIM, job.top, &probes, &work.verilog].map(|part| sha256([part]));
 
     let cache = cache_folder()?.join(&toolchain[..16]);
     let library = cache.join(format!("{}.so", &sha256(content)[..32]));
@@ -133,41 +138,48 @@ fn cache_folder() -> io::Result<PathBuf> {
     )
 }
 
-/// A temporary folder with copies of the sources. Make cannot cope with a space in a path, so it
-/// sees none of the user's.
+/// A temporary folder to build in. Make cannot cope with a space in a path, so it sees none of the
+/// user's.
 struct Workspace {
     folder: TempDir,
-    /// Verilator's arguments that say what to read.
-    inputs: Vec<OsString>,
-    /// Of the sources' names and text.
-    digest: String,
+    /// All of the sources, preprocessed. Verilator gets nothing else, so this can key the cache.
+    /// Given the include folders, it would also take modules from files that the spec does not list.
+    verilog: String,
 }
 
 impl Workspace {
-    fn new(job: &Job<'_>) -> io::Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let mut inputs = vec![OsString::from("+1364-2005ext+v")];
+    fn new(job: &Job<'_>) -> Result<Self, Error> {
+        let work = Self { folder: tempfile::tempdir()?, verilog: String::new() };
+        let mut arguments = Vec::new();
         for include in include_folders(job.sources) {
             let mut flag = OsString::from("-I");
             flag.push(env::current_dir()?.join(include));
-            inputs.push(flag);
+            arguments.push(flag);
         }
-        let mut digests = Vec::new();
-        for (index, source) in job.sources.iter().enumerate() {
-            let copy =
-                format!("source{index}.{}", if source.is_system_verilog() { "sv" } else { "v" });
+        for (index, (source, dialect)) in
+            job.sources.iter().zip(Parsed::new(job.sources).dialects).enumerate()
+        {
+            let standard =
+                if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
             // Messages are to name the user's file, not the copy.
             let name = source
                 .0
                 .path
                 .to_string_lossy()
                 .replace(|c: char| c.is_control() || "\"\\%".contains(c), "_");
-            let text = format!("`line 1 \"{name}\" 0\n{}\n", source.0.text);
-            digests.push(sha256([&text]));
-            fs::write(folder.path().join(&copy), text)?;
-            inputs.push(copy.into());
+            // Verilator 5.006 cuts the name at a space, but not at a no-break space.
+            let name = name.replace(' ', "\u{a0}");
+            let text = format!(
+                "`begin_keywords \"{standard}\"\n`line 1 \"{name}\" 0\n{}\n`end_keywords\n",
+                source.0.text
+            );
+            let copy = format!("source-{index}.sv");
+            fs::write(work.path(&copy), text)?;
+            arguments.push(copy.into());
         }
-        Ok(Self { folder, inputs, digest: digests.concat() })
+        let verilog =
+            work.run(VERILATOR, |command| command.args(["-E", "-Wno-fatal"]).args(arguments))?;
+        Ok(Self { verilog, ..work })
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -183,20 +195,17 @@ impl Workspace {
         let output =
             tool.run(|command| prepare(command.current_dir(&self.folder).env_remove("MAKEFLAGS")))?;
         if !output.success {
-            return Err(Error::Build(format!(
-                "`{}` failed:\n{}",
-                tool.program,
-                output.text.trim_end()
-            )));
+            return Err(Error::Build(format!("`{}` failed:\n{}", tool.program, output.text())));
         }
-        Ok(output.text)
+        Ok(output.stdout)
     }
 
     /// Writes the model's C++, and returns its ports.
     fn verilate(&self, job: &Job<'_>) -> Result<Vec<HeaderPort>, Error> {
+        fs::write(self.path("all-sources.sv"), &self.verilog)?;
         fs::write(self.path("probes.vlt"), format!("{}\n", ProbeConfig { job }))?;
         self.run(VERILATOR, |command| {
-            command.args(VERILATE).args(["--top-module", job.top, "probes.vlt"]).args(&self.inputs)
+            command.args(VERILATE).args(["--top-module", job.top, "probes.vlt", "all-sources.sv"])
         })?;
         Ok(fs::read_to_string(self.path("Vmodel.h"))?.lines().filter_map(header_port).collect())
     }
