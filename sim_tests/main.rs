@@ -1,0 +1,8 @@
+//! Test benches to copy. Each module stands alone: put it under `tests/` in a crate that depends
+//! on `cragen`.
+
+mod adder_board_log;
+mod host_driver;
+mod lockstep;
+mod ready_latency;
+mod under_simulation;

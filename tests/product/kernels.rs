@@ -1,0 +1,199 @@
+//! What becomes of a user's kernel that is wrong, hung or unusual, on each engine.
+
+use crate::project::{Project, Run};
+
+const DONE: &str = "assign done = clipped_valid && clipped_ready && clipped_endofpacket;";
+const BODY: &str = "reg running;";
+
+/// Simulates the threshold example with its kernel edited.
+fn edited(engine: &str, edits: &[(&str, &str)]) -> Run {
+    let project = Project::example("threshold");
+    let project = if engine == "verilator" { project.with_tools() } else { project };
+    project.write("widths.vh", "`define BITS 8\n").edit(
+        "threshold.yaml",
+        "    steps:",
+        "    timeout: 500\n    steps:",
+    );
+    for (old, new) in edits {
+        project.edit("threshold.v", old, new);
+    }
+    project.run(&format!("sim threshold.yaml --cycles 1 --engine {engine}"))
+}
+
+fn faults_are_explained(engine: &str) {
+    edited(engine, &[("pixels_data > arg_limit ? arg_limit", "pixels_data > arg_limit ? 8'd199")])
+        .exits(1)
+        .says("test `clips at the limit` failed at step 3: beat 2 of 3 on pipe `clipped`: expected 200 (0xc8), got 199 (0xc7)")
+        .says("threshold.yaml:25:9")
+        .says("0 passed, 2 failed");
+    edited(engine, &[(DONE, "assign done = 1'b0;")])
+        .exits(1)
+        .says("step 4: waiting for kernel `threshold`: no progress for 500 cycles")
+        .says("is running, has not raised `done`, and waits for a beat from pipe `pixels`");
+    edited(
+        engine,
+        &[(
+            BODY,
+            "reg running; always @(posedge clock) if (done && arg_limit == 200) $error(\"boom\");",
+        )],
+    )
+    .exits(1)
+    .says("boom")
+    .says("threshold.v:27")
+    .says("1 passed, 1 failed");
+    edited(engine, &[(BODY, "reg running")]).exits(1).says("threshold.v:29:3");
+}
+
+fn ordinary_verilog_runs(engine: &str) {
+    let edits = [
+        ("`default_nettype none", "`timescale 1ns/1ps\n`include \"widths.vh\""),
+        ("[7:0] arg_limit", "[`BITS-1:0] arg_limit"),
+        ("running <= 1'b1", "running <= #1 1'b1"),
+        (
+            DONE,
+            &format!(
+                "{DONE} always @(posedge clock) if (done) $display(\"limit %0d\", arg_limit);"
+            ),
+        ),
+        ("running", "bit"),
+    ];
+    edited(engine, &edits).exits(0).says("limit 200");
+}
+
+#[test]
+fn faults_are_explained_on_the_embedded_engine() {
+    faults_are_explained("embedded");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn faults_are_explained_on_verilator() {
+    faults_are_explained("verilator");
+}
+
+#[test]
+fn ordinary_verilog_runs_on_the_embedded_engine() {
+    ordinary_verilog_runs("embedded");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn ordinary_verilog_runs_on_verilator() {
+    ordinary_verilog_runs("verilator");
+}
+
+#[test]
+fn a_kernel_that_breaks_its_contract_fails() {
+    let cases = [
+        (
+            DONE,
+            "assign done = !running;",
+            "`done` of kernel `threshold` is high, but no run is under way",
+        ),
+        (DONE, "", "`done` of kernel `threshold` is unknown"),
+        ("? arg_limit", "? 8'bx", "`clipped_data` of kernel `threshold` is unknown"),
+        (
+            "= pixels_startofpacket",
+            "= 1'b1",
+            "`clipped_startofpacket` of kernel `threshold` is high on beat 2",
+        ),
+        (
+            "= pixels_endofpacket",
+            "= 1'b0",
+            "beat 4 of 4 on pipe `clipped`: expected `endofpacket` 1, got 0",
+        ),
+        (
+            "else if (start) ",
+            "else if (1'b0) ",
+            "pipe `pixels` has passed 0 beats, and waits for kernel `threshold` to take 3 more",
+        ),
+    ];
+    for (old, new, words) in cases {
+        edited("embedded", &[(old, new)]).exits(1).says(words);
+    }
+}
+
+#[test]
+fn a_kernel_that_never_stops_sending_is_hung_too() {
+    let endless = [
+        ("= running && pixels_valid", "= running"),
+        ("= pixels_data > arg_limit ? arg_limit : pixels_data", "= 8'd0"),
+        ("= pixels_startofpacket", "= 1'b1"),
+        ("= pixels_endofpacket", "= 1'b1"),
+        (DONE, "assign done = 1'b0;"),
+    ];
+    let project = Project::example("threshold");
+    for (old, new) in endless {
+        project.edit("threshold.v", old, new);
+    }
+    project.edit("threshold.yaml", "- expect: {pipe: clipped, data: [10, 200, 200]}", "- idle: 1");
+    project
+        .run("sim threshold.yaml --cycles 1")
+        .exits(1)
+        .says("no progress for 100000 cycles")
+        .says("goes on sending");
+}
+
+#[test]
+fn each_port_that_does_not_fit_is_named() {
+    let project = Project::example("threshold");
+    project
+        .edit("threshold.v", "[7:0] arg_limit", "[8:0] arg_limit")
+        .edit("threshold.v", "output wire       done", "input  wire       done")
+        .edit("threshold.v", "pixels_ready", "pixel_ready");
+    let checked = project.run("check threshold.yaml").exits(1);
+    insta::assert_snapshot!(checked.text);
+    for command in ["sim", "generate --verify"] {
+        assert_eq!(project.run(&format!("{command} threshold.yaml")).exits(1).text, checked.text);
+    }
+    assert!(!project.path("generated").exists());
+    project.run("generate threshold.yaml").exits(0).says("warning: port `arg_limit`");
+
+    project.edit("threshold.v", "module threshold", "module treshold");
+    project
+        .run("check threshold.yaml")
+        .exits(1)
+        .says("no module `threshold`")
+        .says("did you mean `treshold`?");
+}
+
+#[test]
+fn ports_are_read_through_parameters_old_style_declarations_and_vendor_cells() {
+    let kernel = "module k(clock, resetn, start, done, arg_a);
+                    parameter BYTES = 2; localparam BITS = 8 * BYTES;
+                    input clock, resetn, start; output done; input [BITS-1:0] arg_a; reg done;
+                    altsyncram ram(.clock0(clock));
+                  endmodule";
+    let project = Project::new();
+    project.write("k.v", kernel).write(
+        "t.yaml",
+        "{name: t, kernels: [{name: k, sources: k.v, args: [{name: a, type: u16}]}]}",
+    );
+    project.run("check t.yaml").exits(0).never_says("warning");
+    project
+        .edit("k.v", "BYTES = 2", "BYTES = 3")
+        .run("check t.yaml")
+        .exits(1)
+        .says("has 24 bits, but the spec makes it 16");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn verilator_checks_the_ports_of_a_kernel_that_only_it_can_read() {
+    let class = (BODY, "reg running; class unused; int x; endclass");
+    edited("verilator", &[class, ("[7:0] arg_limit", "[6:0] arg_limit")])
+        .exits(1)
+        .says("`arg_limit` of module `threshold` has 7 bits");
+    edited("verilator", &[class]).exits(0);
+}
+
+#[test]
+fn the_embedded_engine_warns_of_what_it_gets_wrong() {
+    let hazards = "reg running; reg [15:0] m [0:1]; wire signed [3:0] s = -1;\n\
+                   wire [7:0] mixed = arg_limit + s;\n\
+                   always @(posedge clock) m[0][7:0] <= mixed;";
+    edited("embedded", &[(BODY, hazards)])
+        .exits(0)
+        .says("extends this signed operand by its sign, though its expression is unsigned\n  --> threshold.v:28:32")
+        .says("drops this write to part of a memory word\n  --> threshold.v:29:25");
+}

@@ -1,0 +1,120 @@
+//! A user's folder to run the command in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub struct Project {
+    folder: TempDir,
+    has_tools: bool,
+}
+
+pub struct Run {
+    status: Option<i32>,
+    /// Standard output, then standard error.
+    pub text: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The files with this extension in one of the repository's folders, in order.
+pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(repository().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    paths.sort();
+    assert!(!paths.is_empty(), "{folder} has no .{extension} file");
+    paths
+}
+
+impl Project {
+    /// An empty folder, on a machine with nothing on `PATH`.
+    pub fn new() -> Self {
+        let folder = tempfile::Builder::new().prefix("a project é").tempdir().unwrap();
+        Self { folder, has_tools: false }
+    }
+
+    /// A folder with a copy of `<name>.yaml` and `<name>.v`.
+    pub fn example(name: &str) -> Self {
+        let project = Self::new();
+        for file in [format!("{name}.yaml"), format!("{name}.v")] {
+            fs::copy(repository().join("specs").join(&file), project.path(&file)).unwrap();
+        }
+        project
+    }
+
+    pub fn with_tools(self) -> Self {
+        Self { has_tools: true, ..self }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) -> &Self {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.write(name, text.replace(old, new))
+    }
+
+    /// `cragen`, with arguments that hold no space.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cragen"));
+        command.args(arguments.split_whitespace()).current_dir(&self.folder);
+        command.env(
+            "CRAGEN_CACHE_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("verilator cache"),
+        );
+        if !self.has_tools {
+            command.env("PATH", self.path("no tools"));
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code(),
+            text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.text.contains(words), "expected `{words}` in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(!self.text.contains(words), "unexpected `{words}` in:\n{}", self.text);
+        self
+    }
+}

@@ -1,0 +1,112 @@
+//! Verilator, Icarus and Yosys: with them, and without.
+
+use std::fs;
+use std::process::Command;
+
+use crate::project::{Project, Run, files_in, repository};
+
+#[test]
+fn a_missing_tool_is_exit_3_with_its_package() {
+    let project = Project::example("adder");
+    project.run("lint adder.yaml").exits(3).says("apt-get install verilator iverilog yosys");
+    project
+        .run("sim adder.yaml --engine verilator")
+        .exits(3)
+        .says("apt-get install verilator make g++");
+}
+
+#[test]
+#[ignore = "needs verilator, iverilog and yosys"]
+fn every_template_lints_clean_and_synthesises_with_no_latch() {
+    let mut specs = files_in("specs", "yaml");
+    specs.push(repository().join("tests/everything.yaml"));
+    let small = Project::new();
+    // The shapes that leave signals unused, or that a comment could turn into a directive.
+    let shapes = [
+        "{name: t, kernels: [name: verilator], csr: {finish_counter_bits: 32}}",
+        "{name: t, kernels: [{name: synthesis, args: [{name: a, type: u3}, {name: b, type: u9}]}]}",
+        "{name: t, pipes: [{name: p, type: bool, from: avalon_st, to: avalon_st}]}",
+    ];
+    for (index, shape) in shapes.iter().enumerate() {
+        specs.push(small.write(&format!("{index}.yaml"), shape).path(&format!("{index}.yaml")));
+    }
+    for spec in specs {
+        let project = Project::new().with_tools();
+        Run::of(project.command("lint").arg(&spec))
+            .exits(0)
+            .says("verilator: clean")
+            .says("iverilog: clean")
+            .says("yosys: clean");
+
+        Run::of(project.command("generate -o out").arg(&spec)).exits(0);
+        let shell = format!("{}_shell", cragen::Design::load(&spec).unwrap().name());
+        yosys(&project, &format!("synth -top {shell}; select -assert-none t:*LATCH*"));
+    }
+}
+
+#[track_caller]
+fn yosys(project: &Project, script: &str) {
+    let script = format!("read_verilog rtl/*.v; {script}");
+    Run::of(Command::new("yosys").args(["-q", "-p", &script]).current_dir(project.path("out")))
+        .exits(0);
+}
+
+#[test]
+#[ignore = "needs yosys"]
+fn a_fifo_of_512_beats_is_block_ram() {
+    for latency in [0, 2] {
+        let from = format!("{{protocol: avalon_st, ready_latency: {latency}}}");
+        let project = Project::new();
+        project.write("t.yaml", format!("{{name: t, pipes: [{{name: p, type: u32, min_capacity: 512, from: {from}, to: avalon_st}}]}}"));
+        project.run("generate t.yaml -o out").exits(0);
+        // 512 by 32 bits fills four iCE40 blocks exactly, and no flip-flop holds data.
+        yosys(
+            &project,
+            "synth_ice40 -top t; select -assert-count 4 t:SB_RAM40_4K; select -assert-max 40 t:SB_DFF*",
+        );
+        yosys(&project, "synth_intel_alm -top t; select -assert-count 2 t:MISTRAL_M10K");
+    }
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn verilator_builds_again_only_when_the_verilog_changes() {
+    let project = Project::example("adder").with_tools();
+    let sim = || {
+        Run::of(project.command("sim adder.yaml").env("CRAGEN_CACHE_DIR", project.path("cache")))
+    };
+    let libraries = || {
+        let toolchain =
+            fs::read_dir(project.path("cache")).unwrap().next().unwrap().unwrap().path();
+        let paths = fs::read_dir(toolchain).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension() == Some("so".as_ref())).count()
+    };
+    project.write("sum.vh", "`define SUM arg_a + arg_b\n").edit(
+        "adder.v",
+        "<= arg_a + arg_b",
+        "<= `SUM",
+    );
+    project.edit("adder.v", "`default_nettype none", "`include \"sum.vh\"");
+    sim().exits(0).says("running 2 tests on Verilator").never_says("warning");
+
+    project.edit("adder.yaml", "{a: 40, b: 2}", "{a: 40, b: 1}").edit("adder.yaml", "[42]", "[41]");
+    sim().exits(0);
+    assert_eq!(libraries(), 1);
+
+    project.edit("sum.vh", "+", "-");
+    sim().exits(1).says("expected 41 (0x29), got 39 (0x27)");
+    assert_eq!(libraries(), 2);
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn verilator_takes_no_module_from_a_file_that_the_spec_does_not_list() {
+    let project = Project::example("adder").with_tools();
+    project.write("helper.v", "module helper; endmodule\n").edit(
+        "adder.v",
+        "endmodule",
+        "helper helper(); endmodule",
+    );
+    project.run("sim adder.yaml").exits(1).says("'helper'");
+    project.edit("adder.yaml", "[adder.v]", "[adder.v, helper.v]").run("sim adder.yaml").exits(0);
+}
