@@ -105,6 +105,12 @@ impl Diagnostics {
     }
 }
 
+impl From<Diagnostic> for Diagnostics {
+    fn from(entry: Diagnostic) -> Self {
+        Self(vec![entry])
+    }
+}
+
 impl FromIterator<Diagnostic> for Diagnostics {
     fn from_iter<I: IntoIterator<Item = Diagnostic>>(entries: I) -> Self {
         Self(entries.into_iter().collect())

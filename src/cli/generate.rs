@@ -13,7 +13,7 @@ use crate::verilog::kernel_ports;
 pub struct Options {
     #[command(flatten)]
     specs: Specs,
-    /// The output folder [default: generated/<name>]. With several specs, each goes to DIR/<name>
+    /// The output folder [default: generated/NAME]. With several specs, each goes to DIR/NAME
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Also simulate, as `cragen sim` does

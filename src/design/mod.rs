@@ -107,12 +107,12 @@ impl Design {
         let file = TextFile::read(path, MAX_SPEC_BYTES).map_err(|error| {
             let unread = Arc::new(TextFile::new(path, ""));
             let message = format!("cannot read the spec: {error}");
-            Diagnostics::from_iter([Diagnostic::error(
+            Diagnostics::from(Diagnostic::error(
                 &unread,
                 None,
                 message,
                 "give the path of a YAML file",
-            )])
+            ))
         })?;
         Self::from_file(file)
     }
@@ -128,7 +128,7 @@ impl Design {
 
     fn from_file(file: TextFile) -> Result<Self, Diagnostics> {
         let file = Arc::new(file);
-        let root = spec::yaml::parse(&file).map_err(|fault| Diagnostics::from_iter([fault]))?;
+        let root = spec::yaml::parse(&file)?;
         let mut faults = Faults::new(&file);
         let design = spec::read(&root, &file.text, &mut faults)
             .map(|spec| resolve::design(&spec, &file, &mut faults));

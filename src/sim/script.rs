@@ -69,7 +69,7 @@ pub fn run(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outcom
         Err(failure) => {
             let span = test.steps.get(current).map(|step| step.span);
             let place = format!("test `{}` failed at step {}", test.name, current + 1);
-            Outcome::Failed(Diagnostics::from_iter([explain(design, span, &place, failure, seed)]))
+            Outcome::Failed(Diagnostics::from(explain(design, span, &place, failure, seed)))
         }
     }
 }

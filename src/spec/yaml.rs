@@ -11,7 +11,7 @@ use serde_saphyr::{
     Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned, UserMessageFormatter,
 };
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::{Span, TextFile};
 
 const MAX_DEPTH: usize = 32;
@@ -33,7 +33,7 @@ pub enum Kind {
     Map(Vec<(Node, Node)>),
 }
 
-pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostic> {
+pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostics> {
     if let Some(start) = file.text.find([char::REPLACEMENT_CHARACTER, '\0']) {
         let span = Span { start, end: start };
         return Err(Diagnostic::error(
@@ -41,7 +41,8 @@ pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostic> {
             span,
             "the spec is not UTF-8 text",
             "save it as UTF-8",
-        ));
+        )
+        .into());
     }
     let options = serde_saphyr::options! {
         strict_booleans: true,
@@ -57,7 +58,8 @@ pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostic> {
             enforce_alias_anchor_ratio: false,
         },
     };
-    serde_saphyr::from_str_with_options(&file.text, options).map_err(|error| explain(file, &error))
+    serde_saphyr::from_str_with_options(&file.text, options)
+        .map_err(|error| explain(file, &error).into())
 }
 
 fn explain(file: &Arc<TextFile>, error: &serde_saphyr::Error) -> Diagnostic {

@@ -43,12 +43,12 @@ pub fn user_sources(design: &Design) -> Result<Vec<Source>, Diagnostics> {
     let read = |source: &crate::text::Located<PathBuf>| {
         Source::read(&source.value).map_err(|error| {
             let message = format!("cannot read `{}`: {error}", source.value.display());
-            Diagnostics::from_iter([Diagnostic::error(
+            Diagnostics::from(Diagnostic::error(
                 &design.spec,
                 source.span,
                 message,
                 "name a Verilog file that you may read",
-            )])
+            ))
         })
     };
     design.sources.iter().map(read).collect()
