@@ -132,6 +132,15 @@ impl fmt::Debug for Value {
     }
 }
 
+/// YAML 1.2's spellings of a boolean.
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    match text {
+        "true" | "True" | "TRUE" => Some(true),
+        "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     Unsigned(u32),
@@ -176,13 +185,12 @@ impl Type {
 
     /// Reads a value as a spec writes it, and checks that it fits.
     pub fn parse(self, text: &str) -> Result<Value, ValueError> {
-        let value = match (self, text.to_ascii_lowercase().as_str()) {
-            (Self::F32 | Self::F64, lower) => {
-                self.parse_float(lower).ok_or_else(|| self.misfit(text))?
+        let value = match (self, boolean(text)) {
+            (Self::F32 | Self::F64, _) => {
+                self.parse_float(text).ok_or_else(|| self.misfit(text))?
             }
-            (Self::Bool | Self::Unsigned(1), "true") => true.into(),
-            (Self::Bool | Self::Unsigned(1), "false") => false.into(),
-            (Self::Bool, _) => text.parse().map_err(|_| self.misfit(text))?,
+            (Self::Bool | Self::Unsigned(1), Some(flag)) => flag.into(),
+            (Self::Bool, None) => text.parse().map_err(|_| self.misfit(text))?,
             _ => text.parse()?,
         };
         self.encode(&value).map_err(|_| self.misfit(text))?;
@@ -190,13 +198,16 @@ impl Type {
     }
 
     fn parse_float(self, text: &str) -> Option<Value> {
-        let text = text.replace('_', "").replace(".inf", "inf").replace(".nan", "nan");
-        // Going through an `f64` would round an `f32` twice.
-        let float = match self {
-            Self::F32 => f64::from(text.parse::<f32>().ok()?),
-            _ => text.parse().ok()?,
+        let digits = text.replace('_', "");
+        let finite = match (text.to_ascii_lowercase().as_str(), self) {
+            (".inf" | "+.inf", _) => return Some(f64::INFINITY.into()),
+            ("-.inf", _) => return Some(f64::NEG_INFINITY.into()),
+            (".nan", _) => return Some(f64::NAN.into()),
+            // Going through an `f64` would round an `f32` twice.
+            (_, Self::F32) => f64::from(digits.parse::<f32>().ok()?),
+            _ => digits.parse().ok()?,
         };
-        (!float.is_infinite() || text.contains("inf")).then(|| float.into())
+        finite.is_finite().then(|| finite.into())
     }
 
     /// The value's bits, least significant byte first, with the padding of the last byte 0.
@@ -332,6 +343,8 @@ mod tests {
             ("i8", "-129"),
             ("bool", "2"),
             ("bool", "yes"),
+            ("bool", "tRuE"),
+            ("f64", "infinity"),
             ("f32", "1e39"),
             ("f32", "0x3f800000"),
         ];

@@ -17,7 +17,7 @@ kernels:
       - {name: wide, type: u1031}
       - {name: n, type: u1}
       - {name: y, type: i1}
-      - {name: two__bars_, type: u8}
+      - {name: two__012_, type: u8}
   - {name: core, module: twin}
   - {name: source, module: twin}
   - {name: raw}

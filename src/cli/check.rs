@@ -6,7 +6,7 @@ use crate::verilog::kernel_ports;
 use crate::{Design, Diagnostics};
 
 pub fn run(design: &Design) -> Outcome {
-    require_fitting_ports(design)?;
+    show(&fitting_ports(design)?);
     let parts = [
         (design.kernels.len(), "kernel"),
         (design.pipes.len(), "pipe"),
@@ -20,12 +20,8 @@ pub fn run(design: &Design) -> Outcome {
     Ok(Status::Success)
 }
 
-/// Prints the warnings, and returns the faults.
-pub fn require_fitting_ports(design: &Design) -> Result<(), Diagnostics> {
+/// Fails with the ports that do not fit, or returns a warning for each kernel that could not be read.
+pub fn fitting_ports(design: &Design) -> Result<Diagnostics, Diagnostics> {
     let found = kernel_ports::check(design)?.diagnostics;
-    if found.has_errors() {
-        return Err(found);
-    }
-    show(&found);
-    Ok(())
+    if found.has_errors() { Err(found) } else { Ok(found) }
 }

@@ -70,7 +70,7 @@ fn plan<'d>(
         );
     }
     if options.verify {
-        check::require_fitting_ports(design)?;
+        check::fitting_ports(design)?;
     } else {
         // The spec often changes before the kernel does, and the shell is right either way.
         show(&kernel_ports::check(design)?.diagnostics.into_warnings());
@@ -130,8 +130,16 @@ fn write(design: &Design, plan: &Plan) -> Outcome {
         summary.extend((count(&[action]) > 0).then(|| format!(", {} {verb}", count(&[action]))));
     }
     say!("{}: {summary} in {}", design.name, plan.folder.display());
-    for change in plan.changes.iter().filter(|change| change.action == Action::Keep) {
-        say!("  note: {} is yours now, so it was left alone", change.path.display());
+    for change in &plan.changes {
+        match change.action {
+            Action::Keep => {
+                say!("  note: {} is yours now, so it was left alone", change.path.display())
+            }
+            Action::Remove => {
+                say!("  removed {}, which this design does not need", change.path.display())
+            }
+            _ => {}
+        }
     }
     Ok(Status::Success)
 }

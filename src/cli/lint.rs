@@ -1,12 +1,12 @@
 //! `cragen lint`
 
-use super::{Outcome, Status, check};
+use super::{Outcome, Status, check, show};
 use crate::Design;
 use crate::lint::{self, Verdict};
 
 pub fn run(design: &Design) -> Outcome {
     lint::require_a_linter()?;
-    check::require_fitting_ports(design)?;
+    show(&check::fitting_ports(design)?);
     let mut status = Status::Success;
     for (tool, verdict) in lint::lint(design)? {
         let (name, program) = (&design.name, tool.program);

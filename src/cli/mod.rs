@@ -20,6 +20,7 @@ mod generate;
 mod lint;
 mod map;
 mod sim;
+mod watchdog;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -76,14 +77,18 @@ type Outcome = anyhow::Result<Status>;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let status = match Cli::parse().command {
+    let command = Cli::parse().command;
+    ExitCode::from(report(watchdog::watch(|| run(command))) as u8)
+}
+
+fn run(command: Command) -> Status {
+    match command {
         Command::Check(specs) => each_file(&specs.paths, check::run),
         Command::Generate(options) => generate::run(&options),
         Command::Map { spec } => each_file(&[spec], map::run),
         Command::Sim(options) => sim::run(&options),
         Command::Lint(specs) => each_file(&specs.paths, lint::run),
-    };
-    ExitCode::from(status as u8)
+    }
 }
 
 fn wrong_usage(message: &str) -> ! {

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, Specs, Status, each_file, show, wrong_usage};
+use super::{Outcome, Specs, Status, check, each_file, show, wrong_usage};
 use crate::Design;
 use crate::design::script::Test;
-use crate::sim::{self, Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
+use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -66,37 +66,21 @@ pub fn run(options: &Options) -> Status {
     if options.settings.vcd.is_some() && options.specs.paths.len() > 1 {
         wrong_usage("--vcd records one design, so it takes one spec");
     }
-    each_file(&options.specs.paths, |design| {
-        refuse_to_record_over_an_input(design, &options.settings)?;
-        sim::check_kernel_ports(
-            design,
-            options.settings.engine().unwrap_or_else(Engine::best_available),
-        )?;
-        simulate(design, &options.settings)
-    })
-}
-
-fn refuse_to_record_over_an_input(design: &Design, settings: &Settings) -> anyhow::Result<()> {
-    let Some(waveform) = settings.vcd.as_ref().and_then(|path| path.canonicalize().ok()) else {
-        return Ok(());
-    };
-    let mut inputs = design.sources.iter().map(|source| &source.value).chain([&design.spec.path]);
-    match inputs.find(|input| input.canonicalize().is_ok_and(|real| real == waveform)) {
-        Some(input) => {
-            anyhow::bail!("--vcd would overwrite `{}`; name another file", input.display())
-        }
-        None => Ok(()),
-    }
+    each_file(&options.specs.paths, |design| simulate(design, &options.settings))
 }
 
 pub fn simulate(design: &Design, settings: &Settings) -> Outcome {
-    match run_self_test(design, settings)? {
-        Status::Success if !design.tests.is_empty() => run_tests(design, settings),
-        status => Ok(status),
+    let unchecked = check::fitting_ports(design)?;
+    // Otherwise the engine that runs the tests reads those kernels, and has the last word.
+    if design.tests.is_empty() {
+        show(&unchecked);
     }
+    let (model, engine) = compile_shell(design, settings)?;
+    run_self_test(design, &model, engine, settings)?;
+    if design.tests.is_empty() { Ok(Status::Success) } else { run_tests(design, settings) }
 }
 
-fn run_self_test(design: &Design, settings: &Settings) -> Outcome {
+fn compile_shell(design: &Design, settings: &Settings) -> Result<(Model, Engine), Error> {
     // The embedded engine starts at once, and only it sees unknown values.
     let mut engine = settings.engine().unwrap_or(Engine::Embedded);
     let model = match Model::of_shell(design, engine) {
@@ -108,7 +92,16 @@ fn run_self_test(design: &Design, settings: &Settings) -> Outcome {
         }
         model => model?,
     };
-    let mut bench = settings.bench(design, &model)?;
+    Ok((model, engine))
+}
+
+fn run_self_test(
+    design: &Design,
+    model: &Model,
+    engine: Engine,
+    settings: &Settings,
+) -> anyhow::Result<()> {
+    let mut bench = settings.bench(design, model)?;
     let outcome = self_test::run(design, &mut bench, settings.cycles);
     bench.finish_vcd()?;
     let (name, Settings { seed, cycles, .. }) = (&design.name, settings);
@@ -129,7 +122,7 @@ fn run_self_test(design: &Design, settings: &Settings) -> Outcome {
         totals.map(|(count, noun)| counted(count, noun)).join(", ")
     );
     report.notes.iter().for_each(|note| say!("  note: {note}"));
-    Ok(Status::Success)
+    Ok(())
 }
 
 fn run_tests(design: &Design, settings: &Settings) -> Outcome {
@@ -182,5 +175,29 @@ fn run_test(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> bool 
             show(&diagnostics);
             false
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_self_test_gives_its_seed() {
+        let design = |capacity: u32| {
+            let pipe = format!(
+                "{{name: p, type: u8, min_capacity: {capacity}, from: avalon_st, to: avalon_st}}"
+            );
+            Design::parse(&format!("{{name: t, pipes: [{pipe}]}}"), "t.yaml").unwrap()
+        };
+        let too_small = Model::of_shell(&design(4), Engine::Embedded).unwrap();
+        let settings = Settings { seed: 1234, ..Settings::default() };
+        let failure = run_self_test(&design(8), &too_small, Engine::Embedded, &settings)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            failure.contains("with seed 1234") && failure.contains("holds 4 beats"),
+            "{failure}"
+        );
     }
 }

@@ -158,6 +158,15 @@ impl Design {
         format!("{}_shell", self.name)
     }
 
+    /// Whether a module of this name is, or in a later release may be, one that cragen writes.
+    pub(crate) fn reserves_module(&self, module: &str) -> bool {
+        let (module, shell) = (module.to_lowercase(), self.shell_name().to_lowercase());
+        module.eq_ignore_ascii_case(&self.name)
+            || module
+                .strip_prefix(&shell)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+    }
+
     /// One kernel for each distinct module.
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Kernel> {
         let mut seen = std::collections::HashSet::new();

@@ -76,16 +76,11 @@ fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
 
 fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
     let help = "name the kernel's Verilog module with `module:`";
-    let shell = design.shell_name().to_lowercase();
     let mut first_users: HashMap<String, &Kernel> = HashMap::new();
     for kernel in &design.kernels {
         let (module, span) = (&kernel.module.value, kernel.module.span);
         refuse_reserved(module, span, &format!("choose another name, or {help}"), faults);
-        let folded = module.to_lowercase();
-        let is_part_of_shell = folded
-            .strip_prefix(&shell)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'));
-        if is_part_of_shell || module.eq_ignore_ascii_case(&design.name) {
+        if design.reserves_module(module) {
             let message = format!("module `{module}` clashes with the modules that cragen writes");
             faults.clash(
                 [name, span],
@@ -93,7 +88,7 @@ fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
                 format!("rename the design, say to `{}_ip`, or {help}", design.name),
             );
         }
-        match first_users.entry(folded) {
+        match first_users.entry(module.to_lowercase()) {
             Entry::Vacant(slot) => drop(slot.insert(kernel)),
             Entry::Occupied(first) => check_shared_module(design, first.get(), kernel, faults),
         }

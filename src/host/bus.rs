@@ -31,8 +31,8 @@ pub trait Bus {
     fn pause(&mut self, wait: Wait) -> Result<(), Self::Error>;
 }
 
-/// A wait that is under way.
-#[derive(Clone, Copy, Debug)]
+/// A wait that is under way. A polling loop starts from the default, and counts up `pauses`.
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Wait {
     /// How often this wait has paused before. A time limit starts when this is 0.

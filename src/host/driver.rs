@@ -184,7 +184,7 @@ impl<B: Bus> Driver<B> {
 
     fn poll(&mut self, kernel: usize, is_reached: impl Fn(Status) -> bool) -> Result<(), Error> {
         let counter = self.map.kernels[kernel].base + self.map.version.finish_counter;
-        let mut wait = Wait { pauses: 0 };
+        let mut wait = Wait::default();
         loop {
             let status = self.read_status(kernel)?;
             // Emptied at every chance, so that even a two-bit counter never saturates.
@@ -232,8 +232,10 @@ fn find<T>(
     name_of: impl Fn(&T) -> &str,
 ) -> Result<usize, Error> {
     items.iter().position(|item| name_of(item) == name).ok_or_else(|| Error::Unknown {
-        kind,
         name: name.into(),
-        help: suggestion(name, items.iter().map(&name_of)),
+        message: format!(
+            "there is no {kind} `{name}`: {}",
+            suggestion(name, items.iter().map(&name_of))
+        ),
     })
 }

@@ -34,15 +34,13 @@ pub enum Error {
     },
 
     /// The design has no kernel, argument or pipe of this name.
-    #[error("there is no {kind} `{name}`: {help}")]
+    #[error("{message}")]
     #[non_exhaustive]
     Unknown {
-        /// What was looked for.
-        kind: &'static str,
         /// The name that was given.
         name: String,
-        /// The nearest name, or the choices.
-        help: String,
+        /// What was looked for, and the nearest name or the choices.
+        message: String,
     },
 
     /// A value does not fit its argument or pipe. Nothing was written.

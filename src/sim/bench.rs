@@ -114,7 +114,7 @@ impl Bench {
     ///
     /// # Errors
     ///
-    /// The file cannot be written.
+    /// The file cannot be written, or exists and is not a waveform.
     pub fn start_vcd(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.finish_vcd()?;
         self.waveform = Some(Waveform::create(path.as_ref(), &self.circuit)?);
@@ -286,7 +286,10 @@ impl Bench {
         if hang::progress(&self.rigs) != seen {
             self.start_waiting();
         } else if self.cycle - since >= self.timeout {
-            return Err(Error::Hang { cycles: self.timeout, waits: hang::waits(&self.rigs) });
+            return Err(Error::Hang {
+                cycles: self.timeout,
+                waits: hang::waits(&self.rigs, self.timeout),
+            });
         }
         Ok(())
     }

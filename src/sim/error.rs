@@ -19,14 +19,17 @@ pub enum Error {
 
     /// The engine cannot compile the design.
     #[error("{0}")]
+    #[non_exhaustive]
     Build(String),
 
     /// The design's RAMs need more memory than a simulation may take.
     #[error("{0}")]
+    #[non_exhaustive]
     TooLarge(String),
 
     /// The Verilog stopped the simulation, or the engine did.
     #[error("{0}")]
+    #[non_exhaustive]
     Stopped(String),
 
     /// A checker saw a rule broken.
@@ -51,6 +54,7 @@ pub enum Error {
 
     /// A call named a port, pipe, address or value that the design does not have.
     #[error("{0}")]
+    #[non_exhaustive]
     Misuse(String),
 
     /// A waveform or a build file could not be written.

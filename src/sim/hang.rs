@@ -18,15 +18,15 @@ pub fn progress(rigs: &Rigs) -> u64 {
             .and(rig.entering.as_ref())
             .map_or(0, |end| end.beats);
         let left = rig.leaving.as_ref().map_or(0, |end| end.beats);
-        sent + left.min(sent.max(rig.beats_wanted))
+        sent + left.min(sent.max(rig.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0)))
     });
     finishes.chain(beats).sum()
 }
 
 /// One sentence for each kernel and each pipe.
-pub fn waits(rigs: &Rigs) -> Vec<String> {
+pub fn waits(rigs: &Rigs, timeout: u64) -> Vec<String> {
     let kernels = rigs.kernels.iter().map(|kernel| kernel_wait(kernel, &rigs.pipes));
-    kernels.chain(rigs.pipes.iter().map(|pipe| pipe_wait(pipe, &rigs.kernels))).collect()
+    kernels.chain(rigs.pipes.iter().map(|pipe| pipe_wait(pipe, &rigs.kernels, timeout))).collect()
 }
 
 fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
@@ -61,7 +61,7 @@ fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
     }
 }
 
-fn pipe_wait(rig: &PipeRig, kernels: &[KernelRig]) -> String {
+fn pipe_wait(rig: &PipeRig, kernels: &[KernelRig], timeout: u64) -> String {
     let name = &rig.pipe.name;
     let party = |side| {
         rig.pipe
@@ -83,7 +83,7 @@ fn pipe_wait(rig: &PipeRig, kernels: &[KernelRig]) -> String {
     let passed = format!("pipe `{name}` has passed {}", counted(leaving.beats, "beat"));
     let unsent = rig.source.as_ref().map_or(0, |source| source.queue.len());
     match rig.scoreboard.held() + unsent {
-        0 if entering.valid && rig.sink.is_some() => {
+        _ if leaving.quiet_cycles < timeout / 2 => {
             format!("{passed}, and {writer} goes on sending")
         }
         0 if entering.valid => format!("{passed}, and waits for {reader} to take the next"),

@@ -26,9 +26,9 @@ pub(crate) use bench::DEFAULT_SEED;
 pub use bench::{Beat, Bench};
 pub use circuit::{Circuit, SendCircuit};
 pub use engine::Engine;
+pub(crate) use engine::evaluation_under_way;
 pub use error::Error;
 pub use model::Model;
-pub(crate) use model::check_kernel_ports;
 /// The release of rust_hdl that [`Circuit`] is a `Block` of.
 pub use rust_hdl_core;
 pub use signals::Port;

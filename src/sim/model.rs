@@ -106,7 +106,7 @@ fn refuse_huge_pipes(design: &Design) -> Result<(), Error> {
 
 /// Fails unless each kernel's ports fit the spec. Verilator reads what reticle cannot; the embedded
 /// engine reports that itself when it compiles.
-pub fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
+fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
     let findings = kernel_ports::check(design)?;
     if findings.diagnostics.has_errors() {
         return Err(findings.diagnostics.into());

@@ -40,8 +40,6 @@ pub struct PipeRig {
     pub source: Option<Source>,
     pub sink: Option<Sink>,
     pub scoreboard: PipeScoreboard,
-    /// Beats that the test has asked to receive, or will.
-    pub beats_wanted: u64,
 }
 
 /// A kernel's port, under the name that its author gave it.
@@ -91,7 +89,6 @@ impl PipeRig {
             entering: from.map(AvalonStChecker::new),
             leaving: to.map(AvalonStChecker::new),
             scoreboard: PipeScoreboard::default(),
-            beats_wanted: 0,
         })
     }
 
@@ -158,7 +155,7 @@ impl Rigs {
         self.sinks().for_each(|sink| sink.reset(circuit));
         for pipe in &mut self.pipes {
             pipe.checkers().for_each(AvalonStChecker::reset);
-            (pipe.scoreboard, pipe.beats_wanted) = (PipeScoreboard::default(), 0);
+            pipe.scoreboard = PipeScoreboard::default();
         }
     }
 

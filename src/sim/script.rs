@@ -84,9 +84,12 @@ fn run_steps(
     bench.set_seed(seed);
     bench.set_timeout(test.timeout.unwrap_or(DEFAULT_TIMEOUT));
     bench.power_cycle()?;
+    bench.rigs.sinks().for_each(|sink| sink.wanted = Some(0));
     for step in &test.steps {
-        if let Step::Expect { pipe, data, .. } = &step.value {
-            bench.rigs.pipes[*pipe].beats_wanted += data.len() as u64;
+        if let Step::Expect { pipe, data, .. } = &step.value
+            && let Some(sink) = &mut bench.rigs.pipes[*pipe].sink
+        {
+            *sink.wanted.get_or_insert(0) += data.len() as u64;
         }
     }
     let mut driver = Driver::connect(bench, design.register_map())?;
@@ -189,7 +192,7 @@ fn poll_until_equal(
     expected: &Value,
     driver: &mut Driver<&mut Bench>,
 ) -> Result<(), Failure> {
-    let mut wait = Wait { pauses: 0 };
+    let mut wait = Wait::default();
     loop {
         let found = driver.read_pipe(&pipe.name)?;
         if found == *expected {
@@ -237,7 +240,7 @@ fn loose_ends(bench: &Bench) -> Vec<String> {
         running.map(|rig| format!("kernel `{}` was still running", rig.kernel.name)).collect();
     for rig in &bench.rigs.pipes {
         let unsent = rig.source.as_ref().map_or(0, |source| source.queue.len());
-        let unread = rig.sink.as_ref().map_or(0, |sink| sink.queue.len());
+        let unread = rig.sink.as_ref().map_or(0, |sink| sink.surplus() as usize);
         let left = unsent + rig.scoreboard.held() + unread;
         notes.extend(
             (left > 0).then(|| {

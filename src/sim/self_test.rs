@@ -34,7 +34,7 @@ pub struct Report {
 /// Runs on a bench around `<name>_shell`. `cycles` is the length of the random part.
 pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Error> {
     bench.rigs.sources().for_each(|source| source.is_endless = true);
-    bench.rigs.sinks().for_each(|sink| sink.keeps_beats = false);
+    bench.rigs.sinks().for_each(|sink| sink.wanted = Some(0));
     let latencies =
         design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
     let settling = u64::from(latencies.max().unwrap_or(0)) + 8;

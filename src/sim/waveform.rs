@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -47,7 +47,7 @@ impl Write for Sink {
 
 impl Waveform {
     pub fn create(path: &Path, circuit: &Circuit) -> io::Result<Self> {
-        let file = Sink(Rc::new(RefCell::new(File::create(path).map(BufWriter::new))));
+        let file = Sink(Rc::new(RefCell::new(create_unless_precious(path).map(BufWriter::new))));
         let probe = Some(write_vcd_header(file.clone(), circuit));
         let waveform = Self { path: path.into(), file, probe };
         waveform.check()?;
@@ -75,5 +75,20 @@ impl Waveform {
                 format!("cannot write `{}`: {error}", self.path.display()),
             )),
         }
+    }
+}
+
+/// A forgotten file name, as in `--vcd *.yaml`, must not cost the user a spec.
+fn create_unless_precious(path: &Path) -> io::Result<File> {
+    let mut first = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(1).read_to_end(&mut first)?;
+    }
+    match first.as_slice() {
+        [] | b"$" => File::create(path),
+        _ => Err(io::Error::new(
+            io::ErrorKind::AlreadyExists,
+            "it exists and is not a waveform; name another file",
+        )),
     }
 }

@@ -6,7 +6,7 @@ use super::Word;
 use super::yaml::{Kind, Node};
 use crate::diagnostic::Faults;
 use crate::text::{Located, Span, quoted};
-use crate::value::{MAX_BITS, Type, Value};
+use crate::value::{MAX_BITS, Type, Value, boolean};
 
 /// Two names and their affixes stay well under the 1024 characters that every Verilog tool takes.
 const MAX_NAME_LENGTH: usize = 100;
@@ -238,7 +238,7 @@ impl<'a> Reader<'a, '_> {
 
     pub fn flag(&mut self, fields: &Fields<'a>, key: &str) -> Option<Located<bool>> {
         let text = self.scalar(fields.get(key)?, "`true` or `false`")?;
-        let flag = text.value.to_ascii_lowercase().parse().ok();
+        let flag = boolean(text.value);
         if flag.is_none() {
             let message = format!("`{key}` cannot be {}", quoted(text.value));
             self.faults.error(text.span, message, "use `true` or `false`");
@@ -254,7 +254,8 @@ impl<'a> Reader<'a, '_> {
             return;
         };
         let number = text.value.parse::<Value>().map(|number| number.to_string());
-        let plain = number.unwrap_or_else(|_| text.value.to_ascii_lowercase());
+        let flag = boolean(text.value).map(|flag| flag.to_string());
+        let plain = number.ok().or(flag).unwrap_or_else(|| text.value.into());
         let help = format!("use `{key}: {default}`, which is the default");
         if others.contains(&plain.as_str()) {
             self.faults.unsupported(text.span, format!("`{key}: {plain}`"), help);

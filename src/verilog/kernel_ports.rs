@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use reticle::ir::{self, PortDir};
-use reticle::verilog::ast::ItemKind;
+use reticle::verilog::ast::{self, ItemKind};
 
 use super::Parsed;
 use crate::design::ports::{Direction, Port, flatten};
@@ -37,7 +37,7 @@ pub struct Findings<'a> {
 pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
     let mut parsed = Parsed::new(&super::user_sources(design)?);
     drop_bodies(&mut parsed);
-    let (mut found, mut unchecked) = (Vec::new(), Vec::new());
+    let (mut found, mut unchecked) = (modules_defined_twice(design, &parsed), Vec::new());
     for kernel in design.modules().filter(|kernel| !kernel.is_stub) {
         let name = &kernel.module.value;
         if !parsed.faults.has_errors() && parsed.modules().all(|module| module.name.name != *name) {
@@ -74,6 +74,34 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
         }
     }
     Ok(Findings { diagnostics: found.into_iter().collect(), unchecked })
+}
+
+/// The user's modules that cragen writes too. A simulator might pick either.
+fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
+    let stubs: HashMap<_, _> = design
+        .modules()
+        .filter(|kernel| kernel.is_stub)
+        .map(|kernel| (&kernel.module.value, kernel))
+        .collect();
+    let clash = |module: &ast::Module| {
+        let ast::Ident { name, span } = &module.name;
+        let (message, help) = match stubs.get(name) {
+            Some(kernel) => (
+                format!(
+                    "module `{name}` is defined here, but kernel `{}` has no `sources`",
+                    kernel.name
+                ),
+                "list this file under that kernel's `sources` too",
+            ),
+            None if design.reserves_module(name) => (
+                format!("module `{name}` clashes with the modules that cragen writes"),
+                "rename it or the design, or keep its file out of `sources`",
+            ),
+            None => return None,
+        };
+        Some(parsed.files.error(*span, message, help))
+    };
+    parsed.modules().filter_map(clash).collect()
 }
 
 /// Keeps what a port's width can depend on, so that a body beyond reticle does not hide the ports.

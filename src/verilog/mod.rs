@@ -1,5 +1,6 @@
 //! Reads Verilog, the user's and cragen's alike, with reticle's front end.
 
+mod depth;
 pub mod hazards;
 pub mod kernel_ports;
 
@@ -131,38 +132,66 @@ pub struct Parsed {
     pub dialects: Vec<Dialect>,
 }
 
-impl Parsed {
-    /// A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`, which
-    /// needs Verilog. So it is read as Verilog only if that is the one way in which it parses.
-    pub fn new(sources: &[Source]) -> Self {
-        let parsed = Self::in_dialects(sources, vec![Dialect::SystemVerilog; sources.len()]);
-        if !parsed.faults.has_errors() {
-            return parsed;
-        }
-        let by_extension = |source: &Source| match source.0.path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("v") => Dialect::Verilog2005,
-            _ => Dialect::SystemVerilog,
-        };
-        let older = Self::in_dialects(sources, sources.iter().map(by_extension).collect());
-        if older.faults.has_errors() { parsed } else { older }
-    }
+/// One source, parsed in one dialect.
+struct Reading {
+    dialect: Dialect,
+    tree: ast::SourceFile,
+    /// As they stand after this source.
+    macros: Preprocessor,
+    faults: diag::Diagnostics,
+}
 
-    fn in_dialects(sources: &[Source], dialects: Vec<Dialect>) -> Self {
+impl Parsed {
+    pub fn new(sources: &[Source]) -> Self {
         let (mut map, mut faults) = (SourceMap::new(), diag::Diagnostics::new());
         let (mut macros, mut includes) = (Preprocessor::new(), Includes(include_folders(sources)));
-        let mut trees = Vec::new();
-        for (source, &dialect) in sources.iter().zip(&dialects) {
-            match map.add(source.0.path.display().to_string(), source.0.text.as_str()) {
-                Ok(id) => trees.push(verilog::parse_source_in(
+        let (mut trees, mut dialects) = (Vec::new(), Vec::new());
+        for Source(file) in sources {
+            let Ok(id) = map.add(file.path.display().to_string(), file.text.as_str()) else {
+                faults.push(diag::Diagnostic::error(format!(
+                    "`{}` is too large",
+                    file.path.display()
+                )));
+                continue;
+            };
+            let mut read_as = |dialect| {
+                let (mut macros, mut faults) = (macros.clone(), diag::Diagnostics::new());
+                let mut tokens = verilog::lex_source_in(
                     &mut map,
                     id,
                     dialect,
                     &mut macros,
                     &mut includes,
                     &mut faults,
-                )),
-                Err(error) => faults.push(diag::Diagnostic::error(error.to_string())),
+                )
+                .tokens;
+                if let Some(fault) = depth::too_deep(&tokens) {
+                    faults.push(fault);
+                    // Only the end of the file is left to parse.
+                    tokens.drain(..tokens.len() - 1);
+                }
+                let mut parser = verilog::Parser::new(&tokens, dialect);
+                let tree = parser.parse_source_file();
+                faults.append(&mut parser.take_diagnostics());
+                Reading { dialect, tree, macros, faults }
+            };
+            // A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`,
+            // which needs Verilog. So it is Verilog only if that is the one way in which it parses.
+            let mut reading = read_as(Dialect::SystemVerilog);
+            if reading.faults.has_errors()
+                && file
+                    .path
+                    .extension()
+                    .is_some_and(|extension| extension.eq_ignore_ascii_case("v"))
+            {
+                reading = Some(read_as(Dialect::Verilog2005))
+                    .filter(|older| !older.faults.has_errors())
+                    .unwrap_or(reading);
             }
+            macros = reading.macros;
+            faults.append(&mut reading.faults);
+            trees.push(reading.tree);
+            dialects.push(reading.dialect);
         }
         let files =
             map.files().map(|(id, file)| (id, Arc::new(TextFile::new(file.name(), file.text()))));

@@ -52,10 +52,10 @@ struct Instance {
     }
 };
 
-// One line for each port: its name, `i` or `o`, and its width.
+// One line for each port: its name, `i`, `o` or `probe`, and its width.
 CRAGEN_API const char* cragen_ports() {
 #define PORT(member, kind, bits) #member " " kind " " #bits "\n"
-#define PROBE(scope, wire, bits) wire " o " #bits "\n"
+#define PROBE(scope, wire, bits) wire " probe " #bits "\n"
     return ""
 #include "ports.inc"
         ;
@@ -77,9 +77,12 @@ CRAGEN_API Instance* cragen_new(void** pointers) {
 }
 
 // Returns null, or why the simulation cannot go on.
-CRAGEN_API const char* cragen_settle(Instance* instance) {
+CRAGEN_API const char* cragen_settle(Instance* instance, bool checks_assertions) {
     // Verilator finds the context through the thread, and a thread may run several models.
     Verilated::threadContextp(&instance->context);
+    if (instance->context.assertOn() != checks_assertions) {
+        instance->context.assertOn(checks_assertions);
+    }
     try {
         instance->model.eval();
     } catch (const std::exception& error) {

@@ -5,10 +5,23 @@ use crate::project::{Project, Run};
 const DONE: &str = "assign done = clipped_valid && clipped_ready && clipped_endofpacket;";
 const BODY: &str = "reg running;";
 
+/// SystemVerilog in a `.v` file, with a case that is unique only once reset has been.
+const STATES: &str = "
+module states(input logic clock, resetn, output logic odd);
+  logic [1:0] state;
+  always_ff @(posedge clock) state <= resetn ? {state[0], state[1]} : 2'b01;
+  always_comb unique case (1'b1) state[0]: odd = 0; state[1]: odd = 1; endcase
+endmodule";
+
 /// Simulates the threshold example with its kernel edited.
 fn edited(engine: &str, edits: &[(&str, &str)]) -> Run {
     let project = Project::example("threshold");
     let project = if engine == "verilator" { project.with_tools() } else { project };
+    project.write("states.v", STATES).edit(
+        "threshold.yaml",
+        "[threshold.v]",
+        "[threshold.v, states.v]",
+    );
     project.write("widths.vh", "`define BITS 8\n").edit(
         "threshold.yaml",
         "    steps:",
@@ -55,6 +68,7 @@ fn ordinary_verilog_runs(engine: &str) {
                 "{DONE} always @(posedge clock) if (done) $display(\"limit %0d\", arg_limit);"
             ),
         ),
+        (BODY, "reg running; states states(clock, resetn, );"),
         ("running", "bit"),
     ];
     edited(engine, &edits).exits(0).says("limit 200");
@@ -196,4 +210,59 @@ fn the_embedded_engine_warns_of_what_it_gets_wrong() {
         .exits(0)
         .says("extends this signed operand by its sign, though its expression is unsigned\n  --> threshold.v:28:32")
         .says("drops this write to part of a memory word\n  --> threshold.v:29:25");
+}
+
+#[test]
+fn a_module_that_cragen_also_writes_is_refused() {
+    let project = Project::example("adder");
+    let kernel = project.read("adder.v");
+    project.write("adder.v", format!("{kernel}module adder_ip_shell_control; endmodule"));
+    project
+        .run("sim adder.yaml")
+        .exits(1)
+        .says("`adder_ip_shell_control` clashes")
+        .says("adder.v:");
+
+    project.write("adder.v", format!("{kernel}module second; endmodule"));
+    project.edit("adder.yaml", "\npipes:", "  - name: second\npipes:");
+    project.run("check adder.yaml").exits(1).says("kernel `second` has no `sources`");
+}
+
+#[test]
+fn the_embedded_engine_refuses_what_it_cannot_do_by_line() {
+    let chain = |terms: usize| format!("wire parity = start{};", " ^ resetn".repeat(terms));
+    let cases = [
+        (chain(20_000), "more than 2000 operators deep"),
+        (
+            format!("wire deep = {0}1{1};", "(".repeat(20_000), ")".repeat(20_000)),
+            "more than 2000 operators deep",
+        ),
+        ("wire [31:0] ones = $countones(arg_limit);".into(), "`$countones` needs Verilator"),
+        ("integer x; initial x = $rtoi(1000 * $sin(0.5));".into(), "`$sin` needs Verilator"),
+    ];
+    for (line, words) in cases {
+        edited("embedded", &[(BODY, &format!("{BODY} {line}"))])
+            .exits(1)
+            .says(words)
+            .says("threshold.v:27:");
+    }
+    edited("embedded", &[(BODY, &format!("{BODY} {}", chain(300)))]).exits(0);
+}
+
+#[test]
+fn a_signed_array_keeps_its_sign_on_the_embedded_engine() {
+    let arrays = "reg running; reg signed [3:0] taps [0:1]; wire signed [3:0] wired [0:1];
+        initial taps[0] = -3; assign wired[1] = -2;
+        wire signed [7:0] widened = taps[0], product = taps[0] * wired[1];
+        always @(posedge clock)
+          if (done) $display(\"got %0d %0d %0d\", widened, product, taps[0] < 0);";
+    edited("embedded", &[(BODY, arrays)]).exits(0).says("got -3 6 1").never_says("-->");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn an_endless_loop_fails_on_verilator() {
+    let narrow = "reg running; reg [2:0] j;
+        always @(posedge clock) if (done) for (j = 0; j < 8; j = j + 1) $fflush;";
+    edited("verilator", &[(BODY, narrow)]).exits(1).says("a kernel is hung");
 }

@@ -80,6 +80,8 @@ impl Project {
             "CRAGEN_CACHE_DIR",
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("verilator cache"),
         );
+        // The folder's name has a space, which make dislikes.
+        command.env("TMPDIR", self.folder.path());
         if !self.has_tools {
             command.env("PATH", self.path("no tools"));
         }

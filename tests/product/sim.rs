@@ -128,7 +128,9 @@ fn the_waveform_holds_the_tests_with_the_kernels_ports() {
         .run("sim threshold.yaml --vcd absent/w.vcd")
         .exits(1)
         .says("cannot write `absent/w.vcd`");
-    project.run("sim threshold.yaml --vcd ./threshold.v").exits(1).says("would overwrite");
+    project.write("other.yaml", "name: other");
+    project.run("sim --vcd other.yaml threshold.yaml").exits(1).says("is not a waveform");
+    assert_eq!(project.read("other.yaml"), "name: other");
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub struct AvalonStChecker {
     pub is_ready_cycle: bool,
     /// Beats moved since reset.
     pub beats: u64,
+    /// Cycles since a beat last moved.
+    pub quiet_cycles: u64,
 }
 
 impl AvalonStChecker {
@@ -24,6 +26,7 @@ impl AvalonStChecker {
             valid: false,
             is_ready_cycle: false,
             beats: 0,
+            quiet_cycles: u64::MAX,
         }
     }
 
@@ -47,6 +50,7 @@ impl AvalonStChecker {
             _ => stream.ready.is_high(circuit)?,
         };
         self.is_ready_cycle = self.ready_cycles.advance(ready);
+        self.quiet_cycles = if self.moves() { 0 } else { self.quiet_cycles.saturating_add(1) };
         if !self.valid {
             return Ok(());
         }

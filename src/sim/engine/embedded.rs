@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use reticle::diag::Diagnostic;
 use reticle::ir::{self, Delay, TimeUnit};
 use reticle::logic::Logic;
 use reticle::sim::{self, FileProvider, NetHandle, SimOptions, Status};
@@ -36,7 +37,8 @@ self_cell::self_cell!(
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let parsed = Parsed::new(job.sources);
-    let design = parsed.elaborate(job.top).map_err(|faults| parsed.files.errors(&faults, HELP))?;
+    let mut design =
+        parsed.elaborate(job.top).map_err(|faults| parsed.files.errors(&faults, HELP))?;
     let top = design
         .top_module()
         .ok_or_else(|| Error::Build(format!("there is no module `{}`", job.top)))?;
@@ -62,12 +64,26 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     }
     let layout = Arc::new(Layout::new(ports));
     let warnings = hazards::find(&parsed, &design);
+    design.modules.iter_mut().for_each(|(_, module)| restore_signs(module));
     let elaborated = Arc::new(Elaborated { design, files: parsed.files });
     Ok(Compiled {
         layout: Arc::clone(&layout),
         warnings,
         start: Arc::new(move || Ok(Box::new(Embedded::start(&elaborated, &layout)?))),
     })
+}
+
+/// reticle forgets that an array is signed when it reads a word, so each such read gets a cast.
+fn restore_signs(module: &mut ir::Module) {
+    for id in module.exprs.ids() {
+        let read = module.expr(id);
+        if let (ir::ExprKind::MemRead { .. }, &ir::Type::Bits { width, signed: true }) =
+            (&read.kind, &read.ty)
+        {
+            let expr = module.add_expr(read.clone());
+            module.exprs[id].kind = ir::ExprKind::Resize { expr, width, signed: true };
+        }
+    }
 }
 
 /// reticle keeps each word of a RAM in two vectors of its own.
@@ -158,10 +174,17 @@ fn report(running: &mut Running<'_>, files: &Files) -> Result<(), String> {
     }
     if !running.messages().is_empty() {
         let messages = running.take_messages();
-        if let Some(fault) = messages.iter().find(|message| message.is_error()) {
+        // reticle only warns of a function that it lacks, and goes on with a wrong value.
+        let is_fatal = |found: &&Diagnostic| {
+            found.is_error() || found.message.starts_with("unknown system function")
+        };
+        if let Some(fault) = messages.iter().find(is_fatal) {
             let place =
                 fault.primary_span().map_or("the Verilog".into(), |span| files.position(span));
-            return Err(format!("{place} stopped the simulation: {}", fault.message.trim()));
+            return Err(format!(
+                "{place} stopped the simulation: {}",
+                fault.message.trim().replace("is ignored", "needs Verilator")
+            ));
         }
     }
     match running.status() {

@@ -10,6 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use threaded::Threaded;
+pub use verilator::evaluation_under_way;
 pub use verilator_build::declared_ports;
 
 use super::signals::{Layout, Values};

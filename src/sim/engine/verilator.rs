@@ -5,16 +5,26 @@ use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
 use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::verilator_build::{self, direction, verilog_name};
 use super::{Compiled, Job, Simulator};
 use crate::Diagnostics;
-use crate::design::ports::Direction;
+use crate::design::ports::{Direction, RESET};
 use crate::sim::Error;
 use crate::sim::signals::{Layout, Port, Values};
 
 // Ports are copied as bytes between Verilator's integers and arrays of `u64`.
 const _: () = assert!(cfg!(target_endian = "little"));
+
+/// Counts each entry to Verilated code, and each return.
+static CROSSINGS: AtomicU64 = AtomicU64::new(0);
+
+/// While Verilated code runs, a number that tells this call from every other. It holds only in a
+/// process that simulates on one thread.
+pub fn evaluation_under_way() -> Option<u64> {
+    Some(CROSSINGS.load(Ordering::Relaxed)).filter(|crossings| crossings % 2 == 1)
+}
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let path = verilator_build::library(job)?;
@@ -37,7 +47,7 @@ struct Library {
     /// In the order in which `new` hands out their pointers.
     ports: Vec<(String, Direction, u32)>,
     new: unsafe extern "C" fn(*mut *mut u8) -> *mut c_void,
-    settle: unsafe extern "C" fn(*mut c_void) -> *const c_char,
+    settle: unsafe extern "C" fn(*mut c_void, bool) -> *const c_char,
     delete: unsafe extern "C" fn(*mut c_void),
     /// Keeps the functions above loaded.
     _code: libloading::Library,
@@ -50,19 +60,11 @@ impl Library {
         unsafe {
             let code = libloading::Library::new(path)?;
             let table = code.get::<unsafe extern "C" fn() -> *const c_char>(b"cragen_ports")?();
-            let port = |line: &str| {
-                let mut fields = line.split(' ');
-                Some((
-                    verilog_name(fields.next()?),
-                    direction(fields.next()?)?,
-                    fields.next()?.parse().ok()?,
-                ))
-            };
             Ok(Self {
                 ports: CStr::from_ptr(table)
                     .to_str()?
                     .lines()
-                    .map(port)
+                    .map(table_line)
                     .collect::<Option<_>>()
                     .ok_or("its port table is damaged")?,
                 new: *code.get(b"cragen_new")?,
@@ -74,9 +76,19 @@ impl Library {
     }
 }
 
+fn table_line(line: &str) -> Option<(String, Direction, u32)> {
+    let mut fields = line.split(' ');
+    let (name, kind, bits) = (fields.next()?, fields.next()?, fields.next()?.parse().ok()?);
+    match kind {
+        "probe" => Some((name.into(), Direction::Output, bits)),
+        _ => Some((verilog_name(name), direction(kind)?, bits)),
+    }
+}
+
 struct Verilated {
     library: Arc<Library>,
     instance: *mut c_void,
+    resetn: Option<Port>,
     /// Each pointer is to storage inside `instance` of at least the port's whole bytes.
     inputs: Vec<(*mut u8, Port)>,
     outputs: Vec<(*mut u8, Port)>,
@@ -95,6 +107,7 @@ impl Verilated {
         let mut model = Self {
             library: Arc::clone(library),
             instance,
+            resetn: layout.find(RESET),
             inputs: Vec::new(),
             outputs: Vec::new(),
         };
@@ -121,11 +134,15 @@ impl Simulator for Verilated {
                 )
             };
         }
+        // Registers start at 0, which need not be a state that the design's assertions allow.
+        let is_in_reset = self.resetn.is_some_and(|resetn| values.bits[resetn.words()] == [0]);
+        CROSSINGS.fetch_add(1, Ordering::Relaxed);
         // SAFETY: the instance lives until `drop`, and so does a message that it returns.
         let failure = unsafe {
-            let message = (self.library.settle)(self.instance);
+            let message = (self.library.settle)(self.instance, !is_in_reset);
             (!message.is_null()).then(|| CStr::from_ptr(message))
         };
+        CROSSINGS.fetch_add(1, Ordering::Relaxed);
         for &(pointer, port) in &self.outputs {
             let words = &mut values.bits[port.words()];
             // SAFETY: as for the inputs.

@@ -33,6 +33,7 @@ const VERILATE: &[&str] = &[
     "--assert",
     "--no-timing",
     "-Wno-fatal",
+    "-Werror-MODDUP",
     "-Wno-lint",
     "-Wno-style",
     // Long names would otherwise be replaced by hashes, and no port could be told by its name.
@@ -43,8 +44,17 @@ const VERILATE: &[&str] = &[
     "-LDFLAGS",
     "-shared",
 ];
-const BUILD: &[&str] =
-    &["-f", "Vmodel.mk", "CXX=g++", "LINK=g++", "AR=ar", "OPT_FAST=-O1", "OPT_GLOBAL=-O1"];
+const BUILD: &[&str] = &[
+    "-f",
+    "Vmodel.mk",
+    "CXX=g++",
+    "LINK=g++",
+    "AR=ar",
+    "OPT_FAST=-O1",
+    "OPT_GLOBAL=-O1",
+    // Verilator's makefile refuses a folder with a space in its path, though it uses only relative ones.
+    "CURDIR=.",
+];
 
 #[derive(Template)]
 #[template(path = "verilator/ports.inc", escape = "none")]

@@ -88,8 +88,10 @@ pub struct Sink {
     ready_cycles: ReadyCycles,
     /// The chance of raising `ready` in a cycle.
     pub rate: f64,
-    /// Whether beats go into the queue.
-    pub keeps_beats: bool,
+    /// How many beats after reset anyone will ask for, if that is known. Later ones are dropped, so
+    /// that a kernel which never stops sending cannot fill the memory.
+    pub wanted: Option<u64>,
+    received: u64,
     pub queue: VecDeque<RawBeat>,
 }
 
@@ -99,7 +101,8 @@ impl Sink {
             ready_cycles: ReadyCycles::new(stream.ready_latency),
             stream,
             rate: USUAL_RATE,
-            keeps_beats: true,
+            wanted: None,
+            received: 0,
             queue: VecDeque::new(),
         }
     }
@@ -107,7 +110,13 @@ impl Sink {
     pub fn reset(&mut self, circuit: &mut Circuit) {
         self.ready_cycles = ReadyCycles::new(self.stream.ready_latency);
         self.queue.clear();
+        self.received = 0;
         circuit.set(self.stream.ready.port, 0);
+    }
+
+    /// How many beats came beyond those that were wanted.
+    pub fn surplus(&self) -> u64 {
+        self.wanted.map_or(0, |wanted| self.received.saturating_sub(wanted))
     }
 
     pub fn drive(&self, circuit: &mut Circuit, rng: &mut Rng) {
@@ -116,7 +125,11 @@ impl Sink {
 
     pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
         let is_ready_cycle = self.ready_cycles.advance(self.stream.ready.is_high(circuit)?);
-        if self.keeps_beats && is_ready_cycle && self.stream.valid.is_high(circuit)? {
+        if !is_ready_cycle || !self.stream.valid.is_high(circuit)? {
+            return Ok(());
+        }
+        self.received += 1;
+        if self.wanted.is_none_or(|wanted| self.received <= wanted) {
             let words = self.stream.data.words(circuit)?.to_vec();
             self.queue.push_back(RawBeat { words, framing: self.stream.framing(circuit)? });
         }
