@@ -18,7 +18,7 @@ pub struct Options {
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// [default: embedded for the self-test; for the tests, verilator if it is installed]
+    /// What runs the Verilog [default: embedded, but verilator for the tests if it is installed]
     #[arg(long, value_enum)]
     engine: Option<EngineName>,
     /// Seeds the random traffic and stalls
