@@ -266,3 +266,9 @@ fn an_endless_loop_fails_on_verilator() {
         always @(posedge clock) if (done) for (j = 0; j < 8; j = j + 1) $fflush;";
     edited("verilator", &[(BODY, narrow)]).exits(1).says("a kernel is hung");
 }
+
+#[test]
+fn a_kernels_own_error_is_reported_in_its_own_words() {
+    let line = format!("{BODY} always @(posedge clock) if (done) $error(\"a beat is ignored\");");
+    edited("embedded", &[(BODY, &line)]).exits(1).says("stopped the simulation: a beat is ignored");
+}

@@ -174,21 +174,26 @@ fn report(running: &mut Running<'_>, files: &Files) -> Result<(), String> {
     }
     if !running.messages().is_empty() {
         let messages = running.take_messages();
-        // reticle only warns of a function that it lacks, and goes on with a wrong value.
-        let is_fatal = |found: &&Diagnostic| {
-            found.is_error() || found.message.starts_with("unknown system function")
-        };
-        if let Some(fault) = messages.iter().find(is_fatal) {
+        if let Some((fault, reason)) =
+            messages.iter().find_map(|found| Some((found, reason_to_stop(found)?)))
+        {
             let place =
                 fault.primary_span().map_or("the Verilog".into(), |span| files.position(span));
-            return Err(format!(
-                "{place} stopped the simulation: {}",
-                fault.message.trim().replace("is ignored", "needs Verilator")
-            ));
+            return Err(format!("{place} stopped the simulation: {reason}"));
         }
     }
     match running.status() {
         Status::Running => Ok(()),
         Status::Stopped | Status::Finished => Err("the Verilog called `$stop` or `$finish`".into()),
     }
+}
+
+fn reason_to_stop(found: &Diagnostic) -> Option<String> {
+    if found.is_error() {
+        return Some(found.message.trim().into());
+    }
+    // reticle only warns of a function that it lacks, and goes on with a wrong value.
+    let name =
+        found.message.strip_prefix("unknown system function ")?.strip_suffix(" is ignored")?;
+    Some(format!("unknown system function {name} needs Verilator"))
 }
