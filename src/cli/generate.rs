@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, Specs, Status, check, load, report, show, sim, worst};
+use super::{Outcome, Specs, Status, load, report, show, sim, worst};
 use crate::Design;
 use crate::output::{Action, Plan};
 use crate::text::counted;
@@ -70,7 +70,7 @@ fn plan<'d>(
         );
     }
     if options.verify {
-        check::fitting_ports(design)?;
+        sim::check_kernels(design)?;
     } else {
         // The spec often changes before the kernel does, and the shell is right either way.
         show(&kernel_ports::check(design)?.diagnostics.into_warnings());

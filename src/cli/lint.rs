@@ -1,12 +1,13 @@
 //! `cragen lint`
 
-use super::{Outcome, Status, check, show};
+use super::{Outcome, Status, show};
 use crate::Design;
 use crate::lint::{self, Verdict};
+use crate::verilog::kernel_ports;
 
 pub fn run(design: &Design) -> Outcome {
     lint::require_a_linter()?;
-    show(&check::fitting_ports(design)?);
+    show(&kernel_ports::require_fit(design)?.diagnostics);
     let mut status = Status::Success;
     for (tool, verdict) in lint::lint(design)? {
         let (name, program) = (&design.name, tool.program);

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, Specs, Status, check, each_file, show, wrong_usage};
+use super::{Outcome, Specs, Status, each_file, show, wrong_usage};
 use crate::Design;
 use crate::design::script::Test;
 use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
 use crate::text::counted;
+use crate::verilog::kernel_ports;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -66,15 +67,23 @@ pub fn run(options: &Options) -> Status {
     if options.settings.vcd.is_some() && options.specs.paths.len() > 1 {
         wrong_usage("--vcd records one design, so it takes one spec");
     }
-    each_file(&options.specs.paths, |design| simulate(design, &options.settings))
+    each_file(&options.specs.paths, |design| {
+        check_kernels(design)?;
+        simulate(design, &options.settings)
+    })
 }
 
-pub fn simulate(design: &Design, settings: &Settings) -> Outcome {
-    let unchecked = check::fitting_ports(design)?;
+/// Reports a port that does not fit before anything is written or simulated.
+pub fn check_kernels(design: &Design) -> anyhow::Result<()> {
+    let unchecked = kernel_ports::require_fit(design)?.diagnostics;
     // Otherwise the engine that runs the tests reads those kernels, and has the last word.
     if design.tests.is_empty() {
         show(&unchecked);
     }
+    Ok(())
+}
+
+pub fn simulate(design: &Design, settings: &Settings) -> Outcome {
     let (model, engine) = compile_shell(design, settings)?;
     run_self_test(design, &model, engine, settings)?;
     if design.tests.is_empty() { Ok(Status::Success) } else { run_tests(design, settings) }

@@ -107,10 +107,7 @@ fn refuse_huge_pipes(design: &Design) -> Result<(), Error> {
 /// Fails unless each kernel's ports fit the spec. Verilator reads what reticle cannot; the embedded
 /// engine reports that itself when it compiles.
 fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
-    let findings = kernel_ports::check(design)?;
-    if findings.diagnostics.has_errors() {
-        return Err(findings.diagnostics.into());
-    }
+    let findings = kernel_ports::require_fit(design)?;
     let mut faults = Vec::new();
     for kernel in findings.unchecked.into_iter().filter(|_| engine == Engine::Verilator) {
         engine.require_tools()?;

@@ -34,6 +34,12 @@ pub struct Findings<'a> {
     pub unchecked: Vec<&'a Kernel>,
 }
 
+/// Like [`check`], but a port that does not fit is an error, so only warnings are returned.
+pub fn require_fit(design: &Design) -> Result<Findings<'_>, Diagnostics> {
+    let findings = check(design)?;
+    if findings.diagnostics.has_errors() { Err(findings.diagnostics) } else { Ok(findings) }
+}
+
 pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
     let mut parsed = Parsed::new(&super::user_sources(design)?);
     drop_bodies(&mut parsed);

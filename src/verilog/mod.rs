@@ -141,6 +141,29 @@ struct Reading {
     faults: diag::Diagnostics,
 }
 
+impl Reading {
+    fn new(
+        map: &mut SourceMap,
+        id: SourceId,
+        dialect: Dialect,
+        mut macros: Preprocessor,
+        includes: &mut Includes<'_>,
+    ) -> Self {
+        let mut faults = diag::Diagnostics::new();
+        let mut tokens =
+            verilog::lex_source_in(map, id, dialect, &mut macros, includes, &mut faults).tokens;
+        if let Some(fault) = depth::too_deep(&tokens) {
+            faults.push(fault);
+            // Only the end of the file is left to parse.
+            tokens.drain(..tokens.len() - 1);
+        }
+        let mut parser = verilog::Parser::new(&tokens, dialect);
+        let tree = parser.parse_source_file();
+        faults.append(&mut parser.take_diagnostics());
+        Self { dialect, tree, macros, faults }
+    }
+}
+
 impl Parsed {
     pub fn new(sources: &[Source]) -> Self {
         let (mut map, mut faults) = (SourceMap::new(), diag::Diagnostics::new());
@@ -154,39 +177,17 @@ impl Parsed {
                 )));
                 continue;
             };
-            let mut read_as = |dialect| {
-                let (mut macros, mut faults) = (macros.clone(), diag::Diagnostics::new());
-                let mut tokens = verilog::lex_source_in(
-                    &mut map,
-                    id,
-                    dialect,
-                    &mut macros,
-                    &mut includes,
-                    &mut faults,
-                )
-                .tokens;
-                if let Some(fault) = depth::too_deep(&tokens) {
-                    faults.push(fault);
-                    // Only the end of the file is left to parse.
-                    tokens.drain(..tokens.len() - 1);
-                }
-                let mut parser = verilog::Parser::new(&tokens, dialect);
-                let tree = parser.parse_source_file();
-                faults.append(&mut parser.take_diagnostics());
-                Reading { dialect, tree, macros, faults }
-            };
+            let mut read_as =
+                |dialect| Reading::new(&mut map, id, dialect, macros.clone(), &mut includes);
             // A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`,
             // which needs Verilog. So it is Verilog only if that is the one way in which it parses.
             let mut reading = read_as(Dialect::SystemVerilog);
-            if reading.faults.has_errors()
-                && file
-                    .path
-                    .extension()
-                    .is_some_and(|extension| extension.eq_ignore_ascii_case("v"))
-            {
-                reading = Some(read_as(Dialect::Verilog2005))
-                    .filter(|older| !older.faults.has_errors())
-                    .unwrap_or(reading);
+            let extension = file.path.extension().unwrap_or_default();
+            if reading.faults.has_errors() && extension.eq_ignore_ascii_case("v") {
+                let older = read_as(Dialect::Verilog2005);
+                if !older.faults.has_errors() {
+                    reading = older;
+                }
             }
             macros = reading.macros;
             faults.append(&mut reading.faults);

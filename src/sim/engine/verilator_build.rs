@@ -148,8 +148,7 @@ fn cache_folder() -> io::Result<PathBuf> {
     )
 }
 
-/// A temporary folder to build in. Make cannot cope with a space in a path, so it sees none of the
-/// user's.
+/// A temporary folder to build in.
 struct Workspace {
     folder: TempDir,
     /// All of the sources, preprocessed. Verilator gets nothing else, so this can key the cache.
