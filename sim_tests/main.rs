@@ -4,5 +4,6 @@
 mod adder_board_log;
 mod host_driver;
 mod lockstep;
+mod no_registers;
 mod ready_latency;
 mod under_simulation;

@@ -5,18 +5,87 @@
 #[derive(Debug, PartialEq, Eq)]
 pub struct Version {
     pub number: u16,
-    pub status: u64,
+    /// The register whose bit 0 starts a run. Before version 5 it is the status.
     pub start: u64,
-    pub finish_counter: u64,
+    /// With no counter, the done bit is cleared by a write to the status.
+    pub finish_counter: Option<u64>,
+    /// The first of the sizes, which follow one another.
+    sizes: u64,
+    global_offsets: u64,
+    global_offset_bits: u32,
     pub arguments: u64,
 }
 
-pub const VERSION_5: Version =
-    Version { number: 5, status: 0x00, start: 0x08, finish_counter: 0x30, arguments: 0x80 };
+#[rustfmt::skip]
+pub const VERSIONS: [&Version; 3] = [
+    &Version { number: 3, start: STATUS, finish_counter: None,       sizes: 0x28, global_offsets: 0x54, global_offset_bits: 32, arguments: 0x60 },
+    &Version { number: 4, start: STATUS, finish_counter: Some(0x28), sizes: 0x30, global_offsets: 0x60, global_offset_bits: 64, arguments: 0x78 },
+    &Version { number: 5, start: 0x08,   finish_counter: Some(0x30), sizes: 0x38, global_offsets: 0x68, global_offset_bits: 64, arguments: 0x80 },
+];
 
-/// Status, start and the finish counter are each this wide.
+pub const LATEST: &Version = VERSIONS[VERSIONS.len() - 1];
+
+/// Every block starts with the status, in every version. That is how a driver learns the version.
+pub const STATUS: u64 = 0x00;
+
+/// Status, start, the finish counter and each size are this wide.
 pub const REGISTER_BYTES: usize = 4;
 
+const SIZES: [&str; 11] = [
+    "work_dim",
+    "work_group_size",
+    "global_size_x",
+    "global_size_y",
+    "global_size_z",
+    "num_groups_x",
+    "num_groups_y",
+    "num_groups_z",
+    "local_size_x",
+    "local_size_y",
+    "local_size_z",
+];
+const GLOBAL_OFFSETS: [&str; 3] = ["global_offset_x", "global_offset_y", "global_offset_z"];
+
+/// One register of an NDRange.
+pub struct WorkSize {
+    /// Also the kernel's port.
+    pub name: &'static str,
+    pub offset: u64,
+    pub register_bits: u32,
+    pub port_bits: u32,
+    /// Intel's runtime takes these to describe a single task, and never writes them for one.
+    pub after_reset: u64,
+}
+
+impl Version {
+    pub fn starts_in_status(&self) -> bool {
+        self.start == STATUS
+    }
+
+    /// In address order.
+    pub fn work_sizes(&self) -> impl Iterator<Item = WorkSize> {
+        let run =
+            |names: &'static [&str], first: u64, register_bits: u32, port_bits, after_reset| {
+                let offsets = (first..).step_by(register_bits as usize / 8);
+                names.iter().zip(offsets).map(move |(name, offset)| WorkSize {
+                    name,
+                    offset,
+                    register_bits,
+                    port_bits,
+                    after_reset,
+                })
+            };
+        run(&SIZES, self.sizes, 32, 32, 1).chain(run(
+            &GLOBAL_OFFSETS,
+            self.global_offsets,
+            self.global_offset_bits,
+            64,
+            0,
+        ))
+    }
+}
+
+pub const START_BIT: u32 = 0;
 pub const DONE_BIT: u32 = 1;
 pub const BUSY_BIT: u32 = 2;
 pub const RUNNING_BIT: u32 = 15;
@@ -26,7 +95,7 @@ pub const VERSION_SHIFT: u32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Status {
     pub version: u16,
-    /// The finish counter is not 0.
+    /// A finish that the host has not collected.
     pub done: bool,
     /// A start waits behind the current run.
     pub busy: bool,

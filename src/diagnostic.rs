@@ -209,7 +209,6 @@ impl Faults {
 
 /// The nearest of the `known` words if `word` looks like a slip for it, else the choices.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 12;
     let known: Vec<_> = known.into_iter().collect();
     let nearest = known
         .iter()
@@ -224,10 +223,14 @@ pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str
     match nearest.or_else(longer) {
         Some(candidate) => format!("did you mean `{candidate}`?"),
         None if known.is_empty() => "the spec declares none".into(),
-        None => {
-            let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|word| quoted(word)).collect();
-            let more = if known.len() > MOST_LISTED { ", ..." } else { "" };
-            format!("choose from {}{more}", listed.join(", "))
-        }
+        None => listing(known),
     }
+}
+
+pub(crate) fn listing<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 12;
+    let mut choices = choices.into_iter();
+    let listed: Vec<_> = choices.by_ref().take(MOST_LISTED).map(quoted).collect();
+    let more = if choices.next().is_some() { ", ..." } else { "" };
+    format!("choose from {}{more}", listed.join(", "))
 }

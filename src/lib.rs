@@ -3,7 +3,7 @@
 //! Most users need only the `cragen` command. The library is for test benches and host programs:
 //!
 //! - [`Design`] reads and checks a spec.
-//! - [`host`] launches kernels, over any bus.
+//! - [`host`] launches kernels, in simulation or on a board.
 //! - [`sim`] runs the generated Verilog as a rust_hdl `Block`.
 
 #[doc(hidden)]
@@ -30,4 +30,5 @@ pub use value::{Value, ValueError};
 /// Runs the Rust examples in the docs.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/simulation.md")]
+#[cfg_attr(unix, doc = include_str!("../docs/driver.md"))]
 struct DocExamples;

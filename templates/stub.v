@@ -1,9 +1,14 @@
 {% extends "parts/module.v" %}
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
+{%- if has_runs %}
 
-  // Until the datapath is written, a run ends at once and no beat moves.
+  // Until the datapath is written, a run ends at once and nothing else happens.
   assign done = start;
+{%- else if !idle_outputs.is_empty() %}
+
+  // Until the datapath is written, nothing happens.
+{%- endif %}
 {%- for port in idle_outputs %}
   assign {{ port.name }} = {{ port.bits }}'d0;
 {%- endfor %}

@@ -1,4 +1,4 @@
-# Every template, every type and every awkward size, packed into one design.
+# Every kind of pipe, every type and every awkward size, packed into one design.
 name: everything
 csr: {finish_counter_bits: 2}
 

@@ -1,90 +1,190 @@
 //! Gives every register its address.
 
-use super::pipe::{End, Pipe, Side};
-use super::{Csr, Design, Kernel};
-use crate::csr;
+use std::collections::BTreeMap;
+
+use super::global::Global;
+use super::kernel::Argument;
+use super::pipe::{End, Pipe};
+use super::registers::{Access, Block, Register};
+use super::{Control, Csr, Kernel};
+use crate::csr::Version;
 use crate::diagnostic::Faults;
-use crate::host::map::{Field, KernelMap, RegisterMap};
+use crate::spec::csr::Settings;
+use crate::spec::kernel::ADDRESS_LIMIT;
+use crate::text::{Located, Span};
+use crate::value::Type;
 
 const MIN_BLOCK_BYTES: u64 = 256;
-const PIPE_ALIGNMENT: u64 = 8;
+/// Of pipes and globals.
+const ALIGNMENT: u64 = 8;
 /// A byte of register is a line of Verilog, so this also bounds the output.
 const MAX_REGISTER_BYTES: u64 = 4 << 20;
 
-/// Places each kernel's block, and returns the bus that reaches them all.
+/// Places every block, and returns the bus that reaches them all, if there is any.
 pub fn place(
+    settings: Settings,
     kernels: &mut [Kernel],
     pipes: &mut [Pipe],
-    finish_counter_bits: u32,
+    globals: &mut [Global],
     faults: &mut Faults,
 ) -> Option<Csr> {
-    let version = &csr::VERSION_5;
-    let mut end = 0u64;
+    let mut space = AddressSpace { faults, blocks: BTreeMap::new(), end: 0, total_bytes: 0 };
     for kernel in kernels.iter_mut() {
         // The base depends on the block's size, so the size is measured from a base of 0.
-        kernel.used_bytes = pack(kernel, pipes, version.arguments);
-        kernel.block_bytes = kernel.used_bytes.next_power_of_two().max(MIN_BLOCK_BYTES);
-        kernel.base = end.next_multiple_of(kernel.block_bytes);
-        pack(kernel, pipes, kernel.base + version.arguments);
-        end = kernel.base + kernel.block_bytes;
-        if end > MAX_REGISTER_BYTES {
-            let message =
-                format!("the registers pass the limit of {} MiB here", MAX_REGISTER_BYTES >> 20);
-            faults.error(
-                kernel.origin,
-                message,
-                "send large data through a pipe, or split the design",
-            );
-            break;
+        let used_bytes = pack_kernel(kernel, pipes, settings, 0);
+        if kernel.control == Control::Csr
+            || kernel.is_ndrange
+            || used_bytes > settings.version.arguments
+        {
+            let owner = format!("kernel `{}`", kernel.name);
+            let block = space.claim(owner, kernel.origin, kernel.pinned_base.as_ref(), used_bytes);
+            pack_kernel(kernel, pipes, settings, block.base);
+            kernel.block = Some(block);
+        } else if let Some(base) = &kernel.pinned_base {
+            let message = format!("kernel `{}` has no registers for `base` to place", kernel.name);
+            let help =
+                "remove `base`; only csr control, a csr argument or a csr pipe makes a block";
+            space.faults.error(base.span, message, help);
         }
     }
-    let word_bytes = 8;
-    (end > 0).then(|| Csr {
-        version,
-        prefix: "csr_ring_root_avs",
-        word_bytes,
-        address_bits: (end.next_power_of_two() / word_bytes).ilog2(),
-        finish_counter_bits,
+    let shared_block = globals.first().map(|first| first.origin).map(|origin| {
+        let block = space.claim("the globals".into(), origin, None, pack_globals(globals, 0));
+        pack_globals(globals, block.base);
+        block
+    });
+    (space.end > 0).then(|| Csr {
+        settings,
+        address_bits: (space.end.next_power_of_two() / settings.word_bytes).ilog2(),
+        shared_block,
     })
 }
 
-/// Lays out the arguments and csr pipes from `next` on, and returns the first address after them.
-fn pack(kernel: &mut Kernel, pipes: &mut [Pipe], mut next: u64) -> u64 {
-    for arg in &mut kernel.args {
-        arg.address = next;
-        next += arg.ty.bytes() as u64;
+/// The blocks placed so far.
+struct AddressSpace<'f> {
+    faults: &'f mut Faults,
+    /// By base, with the owner and the place that gave the base.
+    blocks: BTreeMap<u64, (Block, String, Span)>,
+    /// Just past the highest block. The next one that is not pinned goes here, never in a gap.
+    end: u64,
+    total_bytes: u64,
+}
+
+impl AddressSpace<'_> {
+    fn claim(
+        &mut self,
+        owner: String,
+        origin: Span,
+        pinned: Option<&Located<u64>>,
+        used_bytes: u64,
+    ) -> Block {
+        let bytes = used_bytes.next_power_of_two().max(MIN_BLOCK_BYTES);
+        let next_free = self.end.next_multiple_of(bytes);
+        let mut block = Block { base: next_free, bytes, used_bytes };
+        let mut span = origin;
+        // A base with a fault gives way to the next free one, so that it causes no second fault.
+        if let Some(pin) = pinned.filter(|pin| self.admits(&owner, pin, block)) {
+            (block.base, span) = (pin.value, pin.span);
+        }
+        self.count(block, span);
+        self.blocks.insert(block.base, (block, owner, span));
+        block
+    }
+
+    /// Whether `block` can move from the next free address to the pinned one.
+    fn admits(&mut self, owner: &str, pin: &Located<u64>, block: Block) -> bool {
+        let (base, bytes) = (pin.value, block.bytes);
+        if base % bytes != 0 {
+            let message = format!(
+                "base {base:#x} is misaligned: the block of {owner} takes {bytes:#x} bytes"
+            );
+            let help = format!(
+                "use a multiple of {bytes:#x}, such as {:#x}",
+                base.next_multiple_of(bytes).max(block.base)
+            );
+            self.faults.error(pin.span, message, help);
+            return false;
+        }
+        let below = self.blocks.range(..base + bytes).next_back();
+        let Some((_, (other, other_owner, other_span))) =
+            below.filter(|(_, (other, ..))| other.end() > base)
+        else {
+            return true;
+        };
+        let message = format!(
+            "the block of {owner}, {base:#x} to {:#x}, overlaps that of {other_owner}, {:#x} to {:#x}",
+            base + bytes - 1,
+            other.base,
+            other.end() - 1
+        );
+        let help = format!("use a free base, such as {:#x}, or leave `base` out", block.base);
+        self.faults.clash([*other_span, pin.span], message, help);
+        false
+    }
+
+    /// Reports each limit at the block that first passes it.
+    fn count(&mut self, block: Block, span: Span) {
+        if self.end <= ADDRESS_LIMIT && block.end() > ADDRESS_LIMIT {
+            let message = format!(
+                "this block would start at {:#x}, past the 32-bit address space",
+                block.base
+            );
+            self.faults.error(span, message, "lower the `base` before it");
+        }
+        if self.total_bytes <= MAX_REGISTER_BYTES
+            && self.total_bytes + block.bytes > MAX_REGISTER_BYTES
+        {
+            let message =
+                format!("the registers pass the limit of {} MiB here", MAX_REGISTER_BYTES >> 20);
+            self.faults.error(span, message, "send large data through a pipe, or split the design");
+        }
+        self.end = self.end.max(block.end());
+        self.total_bytes += block.bytes;
+    }
+}
+
+/// Lays out the work sizes, arguments and csr pipes, and returns the first address after them.
+fn pack_kernel(kernel: &mut Kernel, pipes: &mut [Pipe], settings: Settings, base: u64) -> u64 {
+    if kernel.is_ndrange {
+        kernel.work_sizes =
+            work_sizes(settings.version, base, settings.argument_access(), kernel.origin);
+    }
+    let mut next = base + settings.version.arguments;
+    for register in kernel.args.iter_mut().filter_map(|arg| arg.register.as_mut()) {
+        register.address = next;
+        next = register.end();
     }
     for &(index, _) in &kernel.pipes {
         let pipe = &mut pipes[index];
         if let (End::Csr(address), _) | (_, End::Csr(address)) = (&mut pipe.from, &mut pipe.to) {
-            *address = next.next_multiple_of(PIPE_ALIGNMENT);
+            *address = next.next_multiple_of(ALIGNMENT);
             next = *address + pipe.ty.bytes() as u64;
         }
     }
     next
 }
 
-pub fn register_map(design: &Design) -> RegisterMap {
-    let csr_pipes = |side: Side| {
-        let fields = design.pipes.iter().filter_map(|pipe| {
-            let end = pipe.csr_end().filter(|end| end.side == side)?;
-            Some(Field { name: pipe.name.clone(), ty: pipe.ty, address: end.address })
-        });
-        fields.collect()
-    };
-    let kernels = design.kernels.iter().map(|kernel| KernelMap {
-        name: kernel.name.clone(),
-        base: kernel.base,
-        args: (kernel.args.iter())
-            .map(|arg| Field { name: arg.name.clone(), ty: arg.ty, address: arg.address })
-            .collect(),
+fn work_sizes(version: &Version, base: u64, access: Access, origin: Span) -> Vec<Argument> {
+    let sizes = version.work_sizes().map(|size| Argument {
+        name: size.name.into(),
+        port: size.name.into(),
+        origin,
+        description: String::new(),
+        ty: Type::Unsigned(size.port_bits),
+        register: Some(Register {
+            address: base + size.offset,
+            after_reset: size.after_reset.into(),
+            ..Register::new(Type::Unsigned(size.register_bits), access)
+        }),
     });
-    RegisterMap {
-        version: design.csr.as_ref().map_or(&csr::VERSION_5, |csr| csr.version),
-        kernels: kernels.collect(),
-        writable_pipes: csr_pipes(Side::Entering),
-        readable_pipes: csr_pipes(Side::Leaving),
-    }
+    sizes.collect()
+}
+
+/// Lays out the globals after the version word, and returns the first address after them.
+fn pack_globals(globals: &mut [Global], base: u64) -> u64 {
+    globals.iter_mut().fold(base + ALIGNMENT, |next, global| {
+        global.register.address = next.next_multiple_of(ALIGNMENT);
+        global.register.end()
+    })
 }
 
 #[cfg(test)]
@@ -110,15 +210,46 @@ pipes:
   - {name: q, type: u8, from: {protocol: csr, uses_valid: false}, to: first}
 ";
         let design = Design::parse(yaml, "t.yaml").unwrap();
-        let addresses: Vec<_> = design.kernels[0].args.iter().map(|arg| arg.address).collect();
-        assert_eq!(addresses, [0x80, 0x88, 0x8c, 0x8d, 0x8f]);
-        let pipes: Vec<_> =
-            design.pipes.iter().map(|pipe| pipe.csr_end().unwrap().address).collect();
-        assert_eq!(pipes, [0x98, 0xa8]);
-        let blocks: Vec<_> =
-            design.kernels.iter().map(|kernel| (kernel.base, kernel.block_bytes)).collect();
-        assert_eq!(blocks, [(0, 0x100), (0x200, 0x200), (0x400, 0x100)]);
-        assert_eq!(design.kernels[1].args[0].address, 0x280);
+        assert_eq!(argument_addresses(&design, 0), [0x80, 0x88, 0x8c, 0x8d, 0x8f]);
+        let pipes = design.pipes.iter().map(|pipe| pipe.csr_end().unwrap().register.address);
+        assert_eq!(Vec::from_iter(pipes), [0x98, 0xa8]);
+        assert_eq!(blocks(&design), [(0, 0x100), (0x200, 0x200), (0x400, 0x100)]);
+        assert_eq!(argument_addresses(&design, 1), [0x280]);
         assert_eq!(design.csr.unwrap().address_bits, 8);
+    }
+
+    #[test]
+    fn blocks_follow_the_highest_so_far_and_only_registers_make_one() {
+        let yaml = "
+name: t
+csr: {version: 4, data_width: 32}
+kernels:
+  - {name: pinned, base: 0x1000}
+  - {name: ports_only, control: streaming, args: [{name: a, type: u8}]}
+  - {name: lower, base: 0x200}
+  - name: mixed
+    control: streaming
+    args: [{name: a, type: u32, interface: csr}, {name: b, type: u32}, {name: c, type: u64, interface: csr}]
+  - {name: free, control: autorun}
+globals: [{name: g, type: u1}, {name: h, type: u65}, {name: i, type: u8}]
+";
+        let design = Design::parse(yaml, "t.yaml").unwrap();
+        assert_eq!(
+            blocks(&design),
+            [(0x1000, 0x100), (0x200, 0x100), (0x1100, 0x100), (0x1200, 0x100)]
+        );
+        assert_eq!(argument_addresses(&design, 3), [0x1178, 0x117c]);
+        let globals = design.globals.iter().map(|global| global.register.address);
+        assert_eq!(Vec::from_iter(globals), [0x1208, 0x1210, 0x1220]);
+        assert_eq!(design.csr.unwrap().address_bits, 11);
+    }
+
+    fn blocks(design: &Design) -> Vec<(u64, u64)> {
+        design.blocks().map(|block| (block.base, block.bytes)).collect()
+    }
+
+    fn argument_addresses(design: &Design, kernel: usize) -> Vec<u64> {
+        let args = design.kernels[kernel].args.iter();
+        args.filter_map(|arg| Some(arg.register.as_ref()?.address)).collect()
     }
 }

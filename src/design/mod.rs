@@ -1,10 +1,14 @@
 //! The checked model of a spec. Every address, width, depth and port name is decided here, once.
 
+mod driver_map;
+pub(crate) mod global;
+pub(crate) mod kernel;
 mod layout;
 pub(crate) mod lfsr;
 mod names;
 pub(crate) mod pipe;
 pub(crate) mod ports;
+pub(crate) mod registers;
 mod resolve;
 pub(crate) mod script;
 
@@ -13,10 +17,12 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Faults};
 use crate::host::RegisterMap;
-use crate::text::{Located, Span, TextFile};
-use crate::value::Type;
-use crate::{csr, spec};
+use crate::spec;
+use crate::text::{Located, TextFile};
+use global::Global;
+pub(crate) use kernel::{Control, Kernel};
 use pipe::Pipe;
+pub(crate) use registers::Csr;
 use script::Test;
 
 const MAX_SPEC_BYTES: u64 = 16 << 20;
@@ -36,64 +42,11 @@ pub struct Design {
     pub(crate) csr: Option<Csr>,
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) pipes: Vec<Pipe>,
+    pub(crate) globals: Vec<Global>,
     pub(crate) tests: Vec<Test>,
     /// The user's Verilog files, each once, in spec order.
     pub(crate) sources: Vec<Located<PathBuf>>,
     warnings: Diagnostics,
-}
-
-/// The bus in front of the registers.
-#[derive(Clone, Debug)]
-pub(crate) struct Csr {
-    pub version: &'static csr::Version,
-    pub prefix: &'static str,
-    pub word_bytes: u64,
-    /// The width of the address port, which counts words.
-    pub address_bits: u32,
-    pub finish_counter_bits: u32,
-}
-
-impl Csr {
-    pub fn data_bits(&self) -> u32 {
-        self.word_bytes as u32 * 8
-    }
-
-    /// The byte enables of a whole word.
-    pub fn all_lanes(&self) -> u64 {
-        (1 << self.word_bytes) - 1
-    }
-
-    /// How many bytes the address port reaches.
-    pub fn span(&self) -> u64 {
-        self.word_bytes << self.address_bits
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Kernel {
-    pub name: String,
-    pub origin: Span,
-    pub description: String,
-    pub module: Located<String>,
-    /// No kernel gives sources for this module, so cragen writes a stub of it.
-    pub is_stub: bool,
-    pub args: Vec<Argument>,
-    /// The pipe ends that are this kernel's ports, by index into [`Design::pipes`].
-    pub pipes: Vec<(usize, pipe::Side)>,
-    /// The byte address of its register block.
-    pub base: u64,
-    pub block_bytes: u64,
-    /// The offset just past its last register.
-    pub used_bytes: u64,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Argument {
-    pub name: String,
-    pub origin: Span,
-    pub description: String,
-    pub ty: Type,
-    pub address: u64,
 }
 
 impl Design {
@@ -150,7 +103,7 @@ impl Design {
 
     /// What a [`Driver`](crate::host::Driver) needs to know of this design.
     pub fn register_map(&self) -> RegisterMap {
-        layout::register_map(self)
+        driver_map::register_map(self)
     }
 
     /// The module without the kernels. Every other generated module's name starts with this and `_`.
@@ -171,6 +124,17 @@ impl Design {
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Kernel> {
         let mut seen = std::collections::HashSet::new();
         self.kernels.iter().filter(move |kernel| seen.insert(&kernel.module.value))
+    }
+
+    /// Whether `kernel_irqs` exists.
+    pub(crate) fn has_interrupt(&self) -> bool {
+        self.kernels.iter().any(|kernel| kernel.control == Control::Csr)
+    }
+
+    /// Every register block: the kernels' in spec order, then the shared one.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = registers::Block> {
+        let shared = self.csr.as_ref().and_then(|csr| csr.shared_block);
+        self.kernels.iter().filter_map(|kernel| kernel.block).chain(shared)
     }
 
     /// The kernel's csr pipes, in address order.

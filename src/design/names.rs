@@ -37,6 +37,21 @@ pub fn index<'a>(
     positions
 }
 
+/// The position of a name that is being used. `known` gives the choices, in spec order.
+pub fn find<'a>(
+    name: &Word<'_>,
+    kind: &str,
+    index: &HashMap<&str, usize>,
+    known: impl Iterator<Item = &'a str>,
+    faults: &mut Faults,
+) -> Option<usize> {
+    let found = index.get(name.value).copied();
+    if found.is_none() {
+        faults.unknown(name.span, kind, name.value, known);
+    }
+    found
+}
+
 pub fn check(design: &Design, name: Span, faults: &mut Faults) {
     refuse_reserved(&design.name, name, "choose another name", faults);
     check_ports(design, name, faults);
@@ -116,7 +131,7 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
                 "kernels `{}` and `{}` share module `{}`, but differ in port `{port}`",
                 first.name, later.name, first.module.value
             ),
-            "give them the same arguments, and name their pipes' ports alike with `{kernel, port}`",
+            "give them the same arguments and globals, and name their pipes' ports alike with `{kernel, port}`",
         );
     }
 }

@@ -1,5 +1,6 @@
 //! A pipe is an entering adapter, storage and a leaving adapter. This sizes the storage.
 
+use super::registers::{Access, Register};
 pub use crate::spec::pipe::Side;
 use crate::text::Span;
 use crate::value::Type;
@@ -37,10 +38,10 @@ pub struct Stream {
     pub ready_latency: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct CsrEnd {
     pub side: Side,
-    pub address: u64,
+    pub register: Register,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,9 +89,20 @@ impl Pipe {
 
     pub fn csr_end(&self) -> Option<CsrEnd> {
         self.ends().into_iter().find_map(|(side, end)| match end {
-            End::Csr(address) => Some(CsrEnd { side, address: *address }),
+            &End::Csr(address) => {
+                let access = if side == Side::Entering { Access::Write } else { Access::Read };
+                Some(CsrEnd {
+                    side,
+                    register: Register { address, ..Register::new(self.ty, access) },
+                })
+            }
             _ => None,
         })
+    }
+
+    /// The stream of a csr pipe, which has only one.
+    pub fn only_stream(&self) -> &Stream {
+        self.from.stream().or(self.to.stream()).expect("a csr pipe has a kernel at its other end")
     }
 
     /// The signals that travel with a beat, as role and width, from the lowest bits of a stored word.

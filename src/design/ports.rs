@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use super::global::Global;
+use super::kernel::Argument;
 use super::pipe::{End, Pipe, Side, Stream};
-use super::{Argument, Csr, Design, Kernel};
+use super::registers::{Bus, Register};
+use super::{Control, Csr, Design, Kernel};
 use crate::text::Span;
 
 pub const CLOCK: &str = "clock";
@@ -109,8 +112,36 @@ impl Stream {
 }
 
 impl Argument {
+    fn port_named(&self, name: String) -> Port {
+        Port::new(name, Direction::Input, self.ty.bits()).named_at(self.origin)
+    }
+}
+
+impl Global {
+    /// The kernel's port that shows the value.
     pub fn port(&self) -> String {
-        format!("arg_{}", self.name)
+        format!("global_{}", self.name)
+    }
+
+    /// The writer's strobe and data.
+    pub fn write_ports(&self) -> [String; 2] {
+        ["write", "writedata"].map(|role| format!("{}_{role}", self.port()))
+    }
+
+    fn kernel_ports(&self, is_writer: bool) -> Group {
+        let Register { ty, .. } = self.register;
+        let mut title = format!("Global {}, {ty}: it may change in any cycle.", self.name);
+        let mut ports = vec![Port::new(self.port(), Direction::Input, ty.bits())];
+        if is_writer {
+            let [write, writedata] = self.write_ports();
+            title.push_str(" A write shows in the next.");
+            ports.extend([
+                Port::new(write, Direction::Output, 1),
+                Port::new(writedata, Direction::Output, ty.bits()),
+            ]);
+        }
+        let ports = ports.into_iter().map(|port| port.named_at(self.origin));
+        Group::new(title, ports.collect()).described(&self.description)
     }
 }
 
@@ -123,26 +154,135 @@ impl Kernel {
     pub fn shell_port(&self, port: &str) -> String {
         shell_port(&self.name, port)
     }
+
+    /// An outside port of streaming control.
+    pub fn streaming_port(&self, role: &str) -> String {
+        format!("{}_streaming_{role}", self.name)
+    }
+
+    /// The outside port of a conduit argument.
+    pub fn conduit_port(&self, arg: &Argument) -> String {
+        format!("{}_{}", self.name, arg.port)
+    }
+
+    fn outside_ports(&self) -> Vec<Group> {
+        use Direction::{Input, Output};
+        let mut groups = Vec::new();
+        if let Control::Streaming { downstream_stall } = self.control {
+            let mut roles = vec![("start", Input), ("ready_out", Output), ("done", Output)];
+            roles.extend(downstream_stall.then_some(("ready_in", Input)));
+            let done = if downstream_stall {
+                "holds until ready_in is high"
+            } else {
+                "is high for one cycle"
+            };
+            let title = format!(
+                "Kernel {}: a run is accepted when start and ready_out are both high. done {done}.",
+                self.name
+            );
+            let port = |(role, direction)| {
+                Port::new(self.streaming_port(role), direction, 1).named_at(self.origin)
+            };
+            groups.push(Group::new(title, roles.into_iter().map(port).collect()));
+        }
+        let timing = match self.control {
+            Control::Csr => "hold it from the start write until the run begins",
+            Control::Streaming { .. } => "captured as a run is accepted",
+            Control::Autorun => "wired straight through",
+        };
+        groups.extend(self.conduits().map(|arg| {
+            let title = format!("Argument {} of {}, {}: {timing}.", arg.name, self.name, arg.ty);
+            Group::new(title, vec![arg.port_named(self.conduit_port(arg))])
+                .described(&arg.description)
+        }));
+        groups
+    }
+
+    /// The ports that start a run and say what it is to do.
+    fn launch_ports(&self) -> Vec<Group> {
+        let mut groups = Vec::new();
+        let mut timing = "may change in any cycle";
+        if self.control != Control::Autorun {
+            timing = "stable from start through done";
+            groups.push(Group::new(
+                "Each is high for one cycle a run. done may come in the cycle of start.",
+                vec![
+                    Port::new("start", Direction::Input, 1),
+                    Port::new("done", Direction::Output, 1),
+                ],
+            ));
+        }
+        let port = |arg: &Argument| arg.port_named(arg.port.clone());
+        if self.is_ndrange {
+            let ports = self.work_sizes.iter().map(port).collect();
+            groups.push(Group::new(format!("The NDRange: {timing}."), ports));
+        }
+        groups.extend(self.args.iter().map(|arg| {
+            let title = format!("Argument {}, {}: {timing}.", arg.name, arg.ty);
+            Group::new(title, vec![port(arg)]).described(&arg.description)
+        }));
+        groups
+    }
 }
 
 impl Csr {
     pub fn signal(&self, role: &str) -> String {
-        format!("{}_{role}", self.prefix)
+        let prefix = match self.bus {
+            Bus::AvalonMm => "csr_ring_root_avs",
+            Bus::Axi4Lite => "csr_axil",
+        };
+        format!("{prefix}_{role}")
     }
 
-    /// The Avalon-MM agent's ports, named by role alone.
-    pub fn roles(&self) -> Vec<Port> {
+    /// The bus's ports, named by role alone.
+    pub fn roles(&self) -> Group {
         use Direction::{Input, Output};
-        vec![
-            Port::new("address", Input, self.address_bits),
-            Port::new("read", Input, 1),
-            Port::new("readdata", Output, self.data_bits()),
-            Port::new("readdatavalid", Output, 1),
-            Port::new("write", Input, 1),
-            Port::new("writedata", Input, self.data_bits()),
-            Port::new("byteenable", Input, self.word_bytes as u32),
-            Port::new("waitrequest", Output, 1),
-        ]
+        let (data, lanes) = (self.data_bits(), self.word_bytes as u32);
+        let (unit, roles) = match self.bus {
+            Bus::AvalonMm => (
+                format!("{data}-bit words"),
+                vec![
+                    ("address", Input, self.address_bits),
+                    ("read", Input, 1),
+                    ("readdata", Output, data),
+                    ("readdatavalid", Output, 1),
+                    ("write", Input, 1),
+                    ("writedata", Input, data),
+                    ("byteenable", Input, lanes),
+                    ("waitrequest", Output, 1),
+                ],
+            ),
+            Bus::Axi4Lite => (
+                "bytes".into(),
+                vec![
+                    ("awaddr", Input, self.span().ilog2()),
+                    ("awprot", Input, 3),
+                    ("awvalid", Input, 1),
+                    ("awready", Output, 1),
+                    ("wdata", Input, data),
+                    ("wstrb", Input, lanes),
+                    ("wvalid", Input, 1),
+                    ("wready", Output, 1),
+                    ("bresp", Output, 2),
+                    ("bvalid", Output, 1),
+                    ("bready", Input, 1),
+                    ("araddr", Input, self.span().ilog2()),
+                    ("arprot", Input, 3),
+                    ("arvalid", Input, 1),
+                    ("arready", Output, 1),
+                    ("rdata", Output, data),
+                    ("rresp", Output, 2),
+                    ("rvalid", Output, 1),
+                    ("rready", Input, 1),
+                ],
+            ),
+        };
+        let ports =
+            roles.into_iter().map(|(role, direction, bits)| Port::new(role, direction, bits));
+        Group::new(
+            format!("Registers: {} agent. The address counts {unit}.", self.bus),
+            ports.collect(),
+        )
     }
 }
 
@@ -151,19 +291,16 @@ impl Design {
     pub(crate) fn outside_ports(&self) -> Vec<Group> {
         let mut groups = vec![clock_and_reset()];
         if let Some(csr) = &self.csr {
-            let title = format!(
-                "Registers: Avalon-MM agent. The address counts {}-bit words.",
-                csr.data_bits()
-            );
-            let bus =
-                csr.roles().into_iter().map(|port| Port { name: csr.signal(&port.name), ..port });
-            groups.push(Group::new(title, bus.collect()));
-            let interrupt = Port::new(INTERRUPT, Direction::Output, 1);
-            groups.push(Group::new(
-                "High while a kernel has a finish that the host has not read.",
-                vec![interrupt],
-            ));
+            let mut bus = csr.roles();
+            bus.ports.iter_mut().for_each(|port| port.name = csr.signal(&port.name));
+            groups.push(bus);
         }
+        if self.has_interrupt() {
+            let interrupt = Port::new(INTERRUPT, Direction::Output, 1);
+            groups
+                .push(Group::new("High while the done bit of any kernel is set.", vec![interrupt]));
+        }
+        groups.extend(self.kernels.iter().flat_map(Kernel::outside_ports));
         for pipe in &self.pipes {
             for (side, end) in pipe.ends() {
                 let End::AvalonSt(stream) = end else { continue };
@@ -184,21 +321,14 @@ impl Design {
 
     /// The ports of the kernel's own module.
     pub(crate) fn kernel_ports(&self, kernel: &Kernel) -> Vec<Group> {
-        let control =
-            vec![Port::new("start", Direction::Input, 1), Port::new("done", Direction::Output, 1)];
-        let mut groups = vec![
-            clock_and_reset(),
-            Group::new(
-                "Each is high for one cycle a run. done may come in the cycle of start.",
-                control,
-            ),
-        ];
-        groups.extend(kernel.args.iter().map(|arg| {
-            let title =
-                format!("Argument {}, {}: stable from start through done.", arg.name, arg.ty);
-            let port = Port::new(arg.port(), Direction::Input, arg.ty.bits()).named_at(arg.origin);
-            Group::new(title, vec![port]).described(&arg.description)
-        }));
+        let mut groups = vec![clock_and_reset()];
+        groups.extend(kernel.launch_ports());
+        groups.extend(
+            kernel
+                .globals
+                .iter()
+                .map(|used| self.globals[used.global].kernel_ports(used.is_writer)),
+        );
         for &(index, side) in &kernel.pipes {
             let pipe = &self.pipes[index];
             let End::Kernel { port, stream, .. } = pipe.end(side) else { continue };

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::Csr;
+use super::global::Global;
+use super::names::find;
 use super::pipe::{Pipe, Side};
+use super::{Control, Csr, Kernel};
 use crate::diagnostic::Faults;
-use crate::spec::{self, Spec, Word};
+use crate::host::NdRange;
+use crate::spec::{self, Spec, Word, typed_value};
 use crate::text::{Located, Span, counted};
 use crate::value::{Type, Value};
 
@@ -17,12 +20,14 @@ pub struct Test {
     pub steps: Vec<Located<Step>>,
 }
 
-/// Kernels and pipes are indexes into the design's lists.
+/// Kernels, pipes and globals are indexes into the design's lists.
 #[derive(Debug)]
 pub enum Step {
+    /// An autorun kernel only takes the values.
     Launch {
         kernel: usize,
         args: Vec<(String, Value)>,
+        ndrange: Option<NdRange>,
     },
     Wait {
         kernel: usize,
@@ -36,7 +41,15 @@ pub enum Step {
         data: Vec<Value>,
         packet: bool,
     },
-    /// `ty` is the unsigned type as wide as the access.
+    Set {
+        global: usize,
+        value: Value,
+    },
+    Get {
+        global: usize,
+        expect: Value,
+    },
+    /// `ty` gives the width of the access.
     Write {
         address: u64,
         ty: Type,
@@ -58,6 +71,9 @@ pub(super) struct Scope<'a> {
     pub kernel_index: HashMap<&'a str, usize>,
     pub arg_indexes: Vec<HashMap<&'a str, usize>>,
     pub pipe_index: HashMap<&'a str, usize>,
+    pub global_index: HashMap<&'a str, usize>,
+    pub kernels: &'a [Kernel],
+    pub globals: &'a [Global],
     /// In the order of the spec; `None` where an end has a fault.
     pub pipes: &'a [Option<Pipe>],
     pub csr: Option<&'a Csr>,
@@ -80,14 +96,25 @@ impl Scope<'_> {
     fn step(&self, step: &spec::script::Step<'_>, faults: &mut Faults) -> Option<Step> {
         use spec::script::Step as Written;
         Some(match step {
-            Written::Launch { kernel, args } => {
-                let kernel = self.kernel(kernel, faults)?;
+            Written::Launch { kernel: name, args, ndrange } => {
+                let has_values = !args.is_empty() || ndrange.is_some();
+                let kernel = if has_values {
+                    self.kernel(name, faults)
+                } else {
+                    self.kernel_with_runs(name, faults)
+                }?;
                 let args = args
                     .iter()
                     .filter_map(|(name, text)| self.argument(kernel, name, text, faults));
-                Step::Launch { kernel, args: args.collect() }
+                Step::Launch {
+                    kernel,
+                    args: args.collect(),
+                    ndrange: ndrange.as_ref().map(|range| self.ndrange(kernel, range, faults)),
+                }
             }
-            Written::Wait(kernel) => Step::Wait { kernel: self.kernel(kernel, faults)? },
+            Written::Wait(kernel) => Step::Wait { kernel: self.kernel_with_runs(kernel, faults)? },
+            Written::Set(step) => self.set(step, faults)?,
+            Written::Get(step) => self.get(step, faults)?,
             Written::Send(beats) => {
                 let (pipe, data) = self.beats(beats, Side::Entering, None, faults)?;
                 Step::Send { pipe, data }
@@ -113,6 +140,83 @@ impl Scope<'_> {
         find(name, "kernel", &self.kernel_index, known, faults)
     }
 
+    fn kernel_with_runs(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
+        let kernel = self.kernel(name, faults)?;
+        if self.kernels[kernel].control == Control::Autorun {
+            faults.error(
+                name.span,
+                format!("kernel `{}` is autorun, so it has no start or done", name.value),
+                "remove this step; a `launch` with `args` sets its arguments",
+            );
+        }
+        Some(kernel)
+    }
+
+    fn ndrange(&self, kernel: usize, range: &Located<NdRange>, faults: &mut Faults) -> NdRange {
+        let kernel = &self.kernels[kernel];
+        if !kernel.is_ndrange {
+            let message = format!("kernel `{}` has no work-size registers", kernel.name);
+            faults.error(range.span, message, "give the kernel `ndrange: true`");
+        }
+        let registers = kernel.work_sizes.iter().filter_map(|size| size.register.as_ref());
+        let misfit = registers
+            .zip(range.value.registers())
+            .find_map(|(register, value)| register.ty.encode(&value).err());
+        if let Some(misfit) = misfit {
+            faults.error(
+                range.span,
+                misfit.problem,
+                "version 3 keeps only 32 bits of each `global_offset`",
+            );
+        }
+        range.value.clone()
+    }
+
+    fn global(
+        &self,
+        step: &spec::script::GlobalValue<'_>,
+        faults: &mut Faults,
+    ) -> Option<(usize, Value)> {
+        let known = self.spec.globals.iter().map(|global| global.name.value);
+        let index = find(&step.global, "global", &self.global_index, known, faults)?;
+        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, faults)?))
+    }
+
+    fn set(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
+        let (global, value) = self.global(step, faults)?;
+        if !self.globals[global].register.access.writes() {
+            faults.error(
+                step.global.span,
+                format!(
+                    "a test cannot set global `{}`: it has `host_access: read`",
+                    step.global.value
+                ),
+                "use `host_access: read_write`, or remove this step",
+            );
+        }
+        Some(Step::Set { global, value })
+    }
+
+    fn get(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
+        let (global, expect) = self.global(step, faults)?;
+        let register = &self.globals[global].register;
+        if register.access.reads() {
+            return Some(Step::Get { global, expect });
+        }
+        if expect != register.ty.decode(&[]) {
+            faults.error(
+                step.global.span,
+                format!(
+                    "global `{}` has `host_access: write`, so it reads as 0",
+                    step.global.value
+                ),
+                "use `host_access: read_write`, or remove this step",
+            );
+        }
+        // The driver refuses a read that can tell it nothing.
+        Some(Step::Read { address: register.address, ty: register.ty, expect })
+    }
+
     fn argument(
         &self,
         kernel: usize,
@@ -128,7 +232,7 @@ impl Scope<'_> {
             args.iter().map(|arg| arg.name.value),
             faults,
         )?;
-        Some((name.value.into(), value(args[index].ty?, text, faults)?))
+        Some((name.value.into(), typed_value(args[index].ty?, text, faults)?))
     }
 
     /// `side` is the end of the pipe that the step stands at.
@@ -164,7 +268,7 @@ impl Scope<'_> {
             );
         }
         let ty = written.ty?;
-        Some((index, beats.data.iter().filter_map(|text| value(ty, text, faults)).collect()))
+        Some((index, beats.data.iter().filter_map(|text| typed_value(ty, text, faults)).collect()))
     }
 
     fn access(
@@ -191,26 +295,6 @@ impl Scope<'_> {
             Some(_) => {}
         }
         let ty = Type::Unsigned(access.bytes * 8);
-        Some((address, ty, value(ty, &access.value, faults)?))
+        Some((address, ty, typed_value(ty, &access.value, faults)?))
     }
-}
-
-fn find<'a>(
-    name: &Word<'_>,
-    kind: &str,
-    index: &HashMap<&str, usize>,
-    known: impl Iterator<Item = &'a str>,
-    faults: &mut Faults,
-) -> Option<usize> {
-    let found = index.get(name.value).copied();
-    if found.is_none() {
-        faults.unknown(name.span, kind, name.value, known);
-    }
-    found
-}
-
-fn value(ty: Type, text: &Word<'_>, faults: &mut Faults) -> Option<Value> {
-    ty.parse(text.value)
-        .map_err(|error| faults.error(text.span, error.problem, error.accepted))
-        .ok()
 }

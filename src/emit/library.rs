@@ -12,6 +12,7 @@ use crate::Design;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Module {
     Control,
+    Streaming,
     Skid,
     Fifo,
     StSink,
@@ -41,6 +42,7 @@ impl<'a> Library<'a> {
     fn module_name(&self, module: Module) -> String {
         let suffix = match module {
             Module::Control => "control",
+            Module::Streaming => "streaming",
             Module::Skid => "skid",
             Module::Fifo => "fifo",
             Module::StSink => "st_sink",
@@ -65,6 +67,10 @@ impl<'a> Library<'a> {
             Module::Control => render!(
                 "rtl/control.v",
                 "Starts one kernel and counts its finishes. One start may wait behind a run, and more merge into it."
+            ),
+            Module::Streaming => render!(
+                "rtl/streaming.v",
+                "Starts one kernel from its outside ports, a run at a time. Its done shows there a cycle later."
             ),
             Module::Skid => render!(
                 "rtl/skid.v",

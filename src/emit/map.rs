@@ -2,10 +2,13 @@
 
 use askama::Template;
 
-use crate::csr::{BUSY_BIT, DONE_BIT, REGISTER_BYTES, RUNNING_BIT, VERSION_SHIFT};
-use crate::design::pipe::{End, Side};
+use crate::csr::{
+    BUSY_BIT, DONE_BIT, REGISTER_BYTES, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT,
+};
+use crate::design::pipe::End;
 use crate::design::ports::{Group, flatten};
-use crate::design::{Csr, Design, Kernel};
+use crate::design::registers::{Access, Block, Bus, Register};
+use crate::design::{Control, Csr, Design, Kernel};
 
 #[derive(Template)]
 #[template(path = "map.txt")]
@@ -48,7 +51,13 @@ impl Table {
 pub fn map(design: &Design) -> String {
     let mut tables = Vec::new();
     if let Some(csr) = &design.csr {
-        tables.extend(design.kernels.iter().map(|kernel| registers(design, csr, kernel)));
+        tables.extend(
+            design
+                .kernels
+                .iter()
+                .filter_map(|kernel| Some(kernel_block(design, csr, kernel, kernel.block?))),
+        );
+        tables.extend(csr.shared_block.map(|block| shared_block(design, csr, block)));
     }
     tables.extend(pipes(design));
     tables.push(ports(format!("Ports of {}", design.name), design.outside_ports()));
@@ -59,59 +68,123 @@ pub fn map(design: &Design) -> String {
         )
     }));
     let bus = design.csr.as_ref().map(|csr| {
-        format!("CSR version {} on {}-bit Avalon-MM. Software uses byte addresses, and the port word addresses.", csr.version.number, csr.data_bits())
+        let addresses = match csr.bus {
+            Bus::AvalonMm => "Software uses byte addresses, and the port word addresses.",
+            Bus::Axi4Lite => "Software and the port use byte addresses.",
+        };
+        format!(
+            "CSR version {} on {}-bit {}. {addresses}",
+            csr.version.number,
+            csr.data_bits(),
+            csr.bus
+        )
     });
     Map { name: &design.name, bus, tables }.to_string()
 }
 
-fn registers(design: &Design, csr: &Csr, kernel: &Kernel) -> Table {
-    let row = |address: u64, bytes: usize, access: &str, name: &str, content: String| {
+struct Row<'a> {
+    address: u64,
+    bytes: usize,
+    access: Access,
+    name: &'a str,
+    content: String,
+}
+
+impl<'a> Row<'a> {
+    fn fixed(address: u64, access: Access, name: &'a str, content: String) -> Self {
+        Self { address, bytes: REGISTER_BYTES, access, name, content }
+    }
+
+    fn version(base: u64) -> Self {
+        Self::fixed(
+            base + STATUS,
+            Access::Read,
+            "status",
+            format!("bits 31:{VERSION_SHIFT} version"),
+        )
+    }
+
+    fn stored(kind: &str, name: &'a str, register: &Register) -> Self {
+        let Register { address, ty, access, after_reset } = register;
+        let mut content = format!("{kind}, {ty}");
+        if *after_reset != ty.decode(&[]) {
+            content += &format!("; {} after reset", ty.show(after_reset));
+        }
+        Self { address: *address, bytes: ty.bytes(), access: *access, name, content }
+    }
+}
+
+fn block_table<'a>(
+    owner: &str,
+    csr: &Csr,
+    block: Block,
+    rows: impl Iterator<Item = Row<'a>>,
+) -> Table {
+    let cells = |row: Row<'_>| {
         [
-            format!("{address:#04x}"),
-            format!("{:#04x}", address / csr.word_bytes),
-            bytes.to_string(),
-            access.into(),
-            name.into(),
-            content,
+            format!("{:#04x}", row.address),
+            format!("{:#04x}", row.address / csr.word_bytes),
+            row.bytes.to_string(),
+            row.access.to_string(),
+            row.name.into(),
+            row.content,
         ]
     };
-    let fixed = |offset: u64, access, name, content| {
-        row(kernel.base + offset, REGISTER_BYTES, access, name, content)
-    };
+    let title = format!("{owner}: {} bytes at {:#x}", block.bytes, block.base);
+    Table::new(title, ["Byte", "Word", "Bytes", "Access", "Name", "Content"], rows.map(cells))
+}
+
+fn control_rows(csr: &Csr, base: u64) -> Vec<Row<'static>> {
     let version = csr.version;
-    let status = format!(
+    let bits = format!(
         "bit {DONE_BIT} done, bit {BUSY_BIT} busy, bit {RUNNING_BIT} running, bits 31:{VERSION_SHIFT} version"
     );
-    let control = [
-        fixed(version.status, "read", "status", status),
-        fixed(version.start, "write", "start", "1 starts a run".into()),
-        fixed(
-            version.finish_counter,
-            "read",
-            "finish_counter",
-            format!("{} bits; the read clears it", csr.finish_counter_bits),
+    let mut rows = vec![
+        Row::fixed(base + STATUS, Access::Read, "status", bits),
+        Row::fixed(
+            base + version.start,
+            Access::Write,
+            "start",
+            format!("1 in bit {START_BIT} starts a run"),
         ),
     ];
-    let args = kernel.args.iter().map(|arg| {
-        row(arg.address, arg.ty.bytes(), "write", &arg.name, format!("argument, {}", arg.ty))
+    rows.push(match version.finish_counter {
+        Some(offset) => {
+            let content = format!("{} bits; the read clears it", csr.finish_counter_bits);
+            Row::fixed(base + offset, Access::Read, "finish_counter", content)
+        }
+        None => Row::fixed(
+            base + STATUS,
+            Access::Write,
+            "done",
+            format!("0 in bit {DONE_BIT} clears it"),
+        ),
     });
-    let pipes = design.csr_pipes(kernel).map(|(pipe, end)| {
-        let access = if end.side == Side::Entering { "write" } else { "read" };
-        row(
-            end.address,
-            pipe.ty.bytes(),
-            access,
-            &pipe.name,
-            format!("pipe, {}; its latest value", pipe.ty),
-        )
-    });
-    let title =
-        format!("Kernel {}: {} bytes at {:#x}", kernel.name, kernel.block_bytes, kernel.base);
-    Table::new(
-        title,
-        ["Byte", "Word", "Bytes", "Access", "Name", "Content"],
-        control.into_iter().chain(args).chain(pipes),
-    )
+    rows
+}
+
+fn kernel_block(design: &Design, csr: &Csr, kernel: &Kernel, block: Block) -> Table {
+    let mut rows = match kernel.control {
+        Control::Csr => control_rows(csr, block.base),
+        Control::Streaming { .. } | Control::Autorun => vec![Row::version(block.base)],
+    };
+    for (kind, inputs) in [("work size", &kernel.work_sizes), ("argument", &kernel.args)] {
+        rows.extend(
+            inputs
+                .iter()
+                .filter_map(|input| Some(Row::stored(kind, &input.name, input.register.as_ref()?))),
+        );
+    }
+    let pipes = design
+        .csr_pipes(kernel)
+        .map(|(pipe, end)| Row::stored("latest value of a pipe", &pipe.name, &end.register));
+    block_table(&format!("Kernel {}", kernel.name), csr, block, rows.into_iter().chain(pipes))
+}
+
+fn shared_block(design: &Design, csr: &Csr, block: Block) -> Table {
+    let globals =
+        design.globals.iter().map(|global| Row::stored("global", &global.name, &global.register));
+    block_table("Globals", csr, block, [Row::version(block.base)].into_iter().chain(globals))
 }
 
 fn pipes(design: &Design) -> Option<Table> {

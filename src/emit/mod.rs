@@ -1,5 +1,7 @@
 //! Turns a design into files, in memory. Each submodule gathers what one template prints.
 
+mod front_end;
+mod launch;
 mod library;
 mod map;
 mod parts;

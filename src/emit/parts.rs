@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::Range;
 
 use askama::Template;
 
 use crate::Design;
 use crate::design::ports::{self, CLOCK, Group, Port, RESET};
 
-const COLUMNS: usize = 100;
+pub const COLUMNS: usize = 100;
 
 /// Whole lines of `//` comment.
 pub struct Comment(Vec<String>);
@@ -159,6 +160,13 @@ pub struct Section {
     wires: Vec<(String, u32)>,
     pub instances: Vec<Instance>,
     pub assigns: Vec<(String, String)>,
+    pub capture: Option<Capture>,
+}
+
+/// Registers that load while `enable` is high, each with its source.
+pub struct Capture {
+    pub enable: String,
+    pub copies: Vec<(String, String)>,
 }
 
 impl Section {
@@ -168,6 +176,7 @@ impl Section {
             wires: Vec::new(),
             instances: Vec::new(),
             assigns: Vec::new(),
+            capture: None,
         }
     }
 
@@ -261,4 +270,21 @@ pub fn concatenation(low_to_high: &[String]) -> String {
         [only] => only.clone(),
         parts => format!("{{{}}}", parts.iter().rev().cloned().collect::<Vec<_>>().join(", ")),
     }
+}
+
+/// A signal of `bits` bits, made `width` bits wide.
+pub fn zero_extended(signal: &str, bits: u32, width: u32) -> String {
+    if bits == width { signal.into() } else { format!("{{{}'d0, {signal}}}", width - bits) }
+}
+
+pub fn bit_range(bits: Range<u32>) -> String {
+    match bits.len() {
+        1 => format!("[{}]", bits.start),
+        _ => format!("[{}:{}]", bits.end - 1, bits.start),
+    }
+}
+
+/// Part of a signal that is `width` bits wide, or its bare name for all of it.
+pub fn select(signal: &str, width: u32, bits: Range<u32>) -> String {
+    if bits == (0..width) { signal.into() } else { format!("{signal}{}", bit_range(bits)) }
 }

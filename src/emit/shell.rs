@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use askama::Template;
 
+use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, Instance, Names, PortList, Section, Unused};
-use super::{File, pipes, registers};
+use super::{File, front_end, pipes, registers};
 use crate::design::pipe::Storage;
-use crate::design::ports::{self, CLOCK, Group, INTERRUPT, Port, RESET, flatten};
-use crate::design::{Csr, Design};
+use crate::design::ports::{CLOCK, Group, INTERRUPT, RESET, flatten};
+use crate::design::{Control, Csr, Design};
 
 #[derive(Template)]
 #[template(path = "rtl/netlist.v", escape = "none")]
@@ -20,23 +21,16 @@ struct Netlist<'a> {
     unused: Unused,
 }
 
-#[derive(Template)]
-#[template(path = "rtl/avalon_mm.v", escape = "none")]
-struct AvalonMm<'a> {
-    header: &'a Header,
-    ports: PortList,
-}
-
 fn netlist(header: &Header, ports: &[Group], sections: Vec<Section>, unused: Vec<String>) -> File {
+    let captures = sections.iter().filter_map(|section| section.capture.as_ref());
+    let regs: HashSet<_> =
+        captures.flat_map(|capture| &capture.copies).map(|(port, _)| port.clone()).collect();
     let unused = Unused {
-        reason: "Nothing in this design is clocked.",
+        reason: "Nothing in this shell is clocked.",
         name: "unused_inputs".into(),
         signals: unused,
     };
-    File::rtl(
-        header,
-        &Netlist { header, ports: PortList::new(ports, &HashSet::new()), sections, unused },
-    )
+    File::rtl(header, &Netlist { header, ports: PortList::new(ports, &regs), sections, unused })
 }
 
 /// `<name>`: the shell and the kernels.
@@ -75,14 +69,16 @@ pub fn shell(design: &Design) -> Vec<File> {
     let mut library = Library::new(design);
     let mut files = Vec::new();
     let mut sections = Vec::new();
+    let launches: Vec<_> =
+        design.kernels.iter().map(|kernel| Launch::new(kernel, &mut names)).collect();
     if let Some(csr) = &design.csr {
-        let mut resets = Section::new("The kernels share the shell's reset.", "");
-        resets
-            .assigns
-            .extend(design.kernels.iter().map(|kernel| (kernel.shell_port(RESET), RESET.into())));
-        sections.extend([resets, register_section(design, csr, &mut names)]);
-        files.extend([avalon_mm(design, csr), registers::module(design, csr, &mut library)]);
+        sections.push(register_section(design, csr, &launches, &mut names));
+        files.extend([
+            front_end::module(design, csr),
+            registers::module(design, csr, &launches, &mut library),
+        ]);
     }
+    sections.extend(launches.iter().map(|launch| launch.section(&mut names, &mut library)));
     sections.extend(
         design
             .pipes
@@ -90,52 +86,56 @@ pub fn shell(design: &Design) -> Vec<File> {
             .filter_map(|pipe| pipes::section(design, pipe, &mut names, &mut library)),
     );
 
+    let about = "The shell without its kernels. Each kernel port but the clock appears here as k_<kernel>_<port>.";
+    files.extend(library.files());
+    files.push(netlist(
+        &Header::new(design, design.shell_name(), about),
+        &ports,
+        sections,
+        unused_inputs(design),
+    ));
+    files
+}
+
+/// A shell that is only wires needs no clock, and no reset unless a kernel does.
+fn unused_inputs(design: &Design) -> Vec<String> {
     let is_clocked = design.csr.is_some()
+        || design.kernels.iter().any(|kernel| kernel.control != Control::Autorun)
         || design
             .pipes
             .iter()
             .any(|pipe| pipe.storage() != Storage::None || pipe.to.ready_latency() > 0);
-    let unused = if is_clocked { Vec::new() } else { vec![CLOCK.into(), RESET.into()] };
-    let about = "The shell without its kernels. Each kernel port but the clock appears here as k_<kernel>_<port>.";
-    files.extend(library.files());
-    files.push(netlist(&Header::new(design, design.shell_name(), about), &ports, sections, unused));
-    files
+    match (is_clocked, design.kernels.is_empty()) {
+        (true, _) => Vec::new(),
+        (false, false) => vec![CLOCK.into()],
+        (false, true) => vec![CLOCK.into(), RESET.into()],
+    }
 }
 
-fn avalon_mm_name(design: &Design) -> String {
-    format!("{}_avalon_mm", design.shell_name())
-}
-
-fn avalon_mm(design: &Design, csr: &Csr) -> File {
-    let inner = registers::inner_bus(csr)
-        .into_iter()
-        .map(|port| Port { direction: port.direction.flipped(), ..port });
-    let groups = [
-        ports::clock_and_reset(),
-        Group::new("Avalon-MM agent.", csr.roles()),
-        Group::new("To the registers.", inner.collect()),
-    ];
-    let about =
-        "The Avalon-MM front end. It takes a command every cycle, and answers a read in the next.";
-    let header = &Header::new(design, avalon_mm_name(design), about);
-    let ports = PortList::new(&groups, &HashSet::from(["readdatavalid".into()]));
-    File::rtl(header, &AvalonMm { header, ports })
-}
-
-fn register_section(design: &Design, csr: &Csr, names: &mut Names) -> Section {
-    let mut section = Section::new("The registers, behind their Avalon-MM agent.", "");
-    let mut agent = Instance::clocked(avalon_mm_name(design), names.fresh("agent"))
-        .connect_all(csr.roles(), |role| csr.signal(role));
+fn register_section(
+    design: &Design,
+    csr: &Csr,
+    launches: &[Launch<'_>],
+    names: &mut Names,
+) -> Section {
+    let mut section = Section::new(&format!("The registers, behind their {} agent.", csr.bus), "");
+    let mut agent = Instance::clocked(front_end::module_name(design, csr), names.fresh("agent"))
+        .connect_all(csr.roles().ports, |role| csr.signal(role));
     let mut core = Instance::clocked(registers::module_name(design), names.fresh("registers"));
     for port in registers::inner_bus(csr) {
         let wire = section.wire(names.fresh(&port.name), port.bits);
         agent = agent.connect(&port.name, &wire);
         core = core.connect(port.name, wire);
     }
-    let kernel_ports =
-        design.kernels.iter().flat_map(|kernel| registers::kernel_ports(design, kernel).ports);
-    let core =
-        core.connect(registers::INTERRUPT, INTERRUPT).connect_all(kernel_ports, str::to_owned);
+    if design.has_interrupt() {
+        core = core.connect(registers::INTERRUPT, INTERRUPT);
+    }
+    for launch in launches {
+        for port in launch.wires_from_core() {
+            section.wire(port.name, port.bits);
+        }
+        core = core.connect_all(registers::kernel_ports(design, launch).ports, str::to_owned);
+    }
     section.instances.extend([agent, core]);
     section
 }

@@ -7,13 +7,14 @@ use askama::Template;
 use super::File;
 use super::parts::{Comment, Header, Names, PortList, Unused, spec_name};
 use crate::design::ports::{Direction, Port, flatten};
-use crate::design::{Design, Kernel};
+use crate::design::{Control, Design, Kernel};
 
 #[derive(Template)]
 #[template(path = "stub.v", escape = "none")]
 struct Stub {
     header: Header,
     ports: PortList,
+    has_runs: bool,
     idle_outputs: Vec<Port>,
     unused: Unused,
 }
@@ -36,6 +37,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
             about: Comment::new(0, &about, &kernel.description),
         },
         ports: PortList::new(&groups, &HashSet::new()),
+        has_runs: kernel.control != Control::Autorun,
         idle_outputs,
         unused: Unused {
             reason: "Take each input off this list as the datapath starts to use it.",

@@ -1,12 +1,14 @@
 //! How a driver reaches the registers.
 
+use super::{Cause, Ports};
+
 /// A way to the shell's registers: a simulation, a memory-mapped device, a JTAG link.
 ///
 /// Addresses count bytes from the start of the shell, and data is little-endian. An access may have
 /// any length and alignment, and must touch no other byte.
 pub trait Bus {
     /// Why an access failed.
-    type Error: Into<Box<dyn std::error::Error + Send + Sync>>;
+    type Error: Into<Cause>;
 
     /// Fills `bytes` from `address` on.
     ///
@@ -29,6 +31,21 @@ pub trait Bus {
     ///
     /// The wait has gone on for too long. This ends it.
     fn pause(&mut self, wait: Wait) -> Result<(), Self::Error>;
+
+    /// Like [`pause`](Self::pause), but it may sleep until `kernel_irqs` is high. That is a level, so
+    /// it must return if the line is high already. A bus with no interrupt just pauses.
+    ///
+    /// # Errors
+    ///
+    /// The wait has gone on for too long. This ends it.
+    fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), Self::Error> {
+        self.pause(wait)
+    }
+
+    /// The way to streaming control and conduit arguments, if this bus has one.
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        None
+    }
 }
 
 /// A wait that is under way. A polling loop starts from the default, and counts up `pauses`.
@@ -52,5 +69,13 @@ impl<B: Bus + ?Sized> Bus for &mut B {
 
     fn pause(&mut self, wait: Wait) -> Result<(), B::Error> {
         B::pause(self, wait)
+    }
+
+    fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), B::Error> {
+        B::pause_for_interrupt(self, wait)
+    }
+
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        B::ports(self)
     }
 }

@@ -1,30 +1,122 @@
 //! What a driver knows of a design.
 
+use super::Error;
 use crate::csr::Version;
-use crate::value::Type;
+use crate::diagnostic::suggestion;
+use crate::value::{Type, Value};
 
 /// The names, types and addresses of a design's registers. It holds nothing else of the spec.
 ///
 /// [`Design::register_map`](crate::Design::register_map) gives one.
 #[derive(Clone, Debug)]
 pub struct RegisterMap {
-    pub(crate) version: &'static Version,
-    pub(crate) kernels: Vec<KernelMap>,
-    pub(crate) writable_pipes: Vec<Field>,
-    pub(crate) readable_pipes: Vec<Field>,
+    pub(crate) own: Layout,
+    /// The same design in the other CSR versions.
+    pub(crate) others: Vec<Layout>,
+    pub(crate) takes_any_version: bool,
+}
+
+impl RegisterMap {
+    /// Also accepts hardware that was generated from the same spec with another CSR version. The
+    /// driver then moves its addresses to suit the version that it finds.
+    #[must_use]
+    pub fn any_version(self) -> Self {
+        Self { takes_any_version: true, ..self }
+    }
+
+    /// How many bytes of address space the bus needs: 0 for a design with no registers. After
+    /// [`any_version`](Self::any_version), it is enough for each of them.
+    pub fn span(&self) -> u64 {
+        self.accepted().map(|layout| layout.span).max().unwrap_or(0)
+    }
+
+    pub(super) fn accepted(&self) -> impl Iterator<Item = &Layout> {
+        self.others.iter().filter(|_| self.takes_any_version).chain([&self.own])
+    }
+}
+
+/// A design in one CSR version.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    /// `None` with no registers.
+    pub version: Option<&'static Version>,
+    pub span: u64,
+    pub kernels: Vec<KernelMap>,
+    pub writable_pipes: Vec<Field>,
+    pub readable_pipes: Vec<Field>,
+    pub globals: Vec<Field>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct KernelMap {
     pub name: String,
-    pub base: u64,
-    /// In address order.
-    pub args: Vec<Field>,
+    pub control: Control,
+    /// The next run may be prepared during this one.
+    pub is_buffered: bool,
+    /// The work sizes, if any, then the arguments. The registers among them are in address order.
+    pub inputs: Vec<Field>,
+    pub first_argument: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Control {
+    Csr { base: u64, version: &'static Version },
+    Streaming,
+    Autorun,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub name: String,
     pub ty: Type,
-    pub address: u64,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Register { address: u64, is_readable: bool, is_writable: bool },
+    Conduit,
+}
+
+impl Layout {
+    pub fn find_kernel(&self, name: &str) -> Result<usize, Error> {
+        position("kernel", name, self.kernels.iter().map(|kernel| kernel.name.as_str()))
+    }
+}
+
+impl KernelMap {
+    /// An index into `inputs`.
+    pub fn find_argument(&self, name: &str) -> Result<usize, Error> {
+        let names = self.inputs[self.first_argument..].iter().map(|field| field.name.as_str());
+        Ok(self.first_argument + position("argument", name, names)?)
+    }
+}
+
+impl Field {
+    pub fn find<'a>(kind: &str, name: &str, fields: &'a [Self]) -> Result<&'a Self, Error> {
+        Ok(&fields[position(kind, name, fields.iter().map(|field| field.name.as_str()))?])
+    }
+
+    /// `None` for a conduit.
+    pub fn address(&self) -> Option<u64> {
+        match self.place {
+            Place::Register { address, .. } => Some(address),
+            Place::Conduit => None,
+        }
+    }
+
+    pub fn encode(&self, value: &Value) -> Result<Vec<u8>, Error> {
+        self.ty.encode(value).map_err(|reason| Error::Value { name: self.name.clone(), reason })
+    }
+}
+
+fn position<'a>(
+    kind: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, Error> {
+    names.clone().position(|known| known == name).ok_or_else(|| Error::Unknown {
+        name: name.into(),
+        message: format!("there is no {kind} `{name}`: {}", suggestion(name, names)),
+    })
 }

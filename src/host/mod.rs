@@ -6,25 +6,45 @@
 mod bus;
 mod driver;
 pub(crate) mod map;
+#[cfg(unix)]
+mod mapped;
+mod ndrange;
+mod ports;
 
 pub use bus::{Bus, Wait};
-pub use driver::Driver;
+pub use driver::{Driver, Waiting};
 pub use map::RegisterMap;
+#[cfg(unix)]
+pub use mapped::MappedBus;
+pub use ndrange::NdRange;
+pub use ports::{Ports, Runs};
 
 use crate::ValueError;
+use crate::csr::VERSIONS;
+
+/// The error of a [`Bus`] or of [`Ports`], whatever its type.
+pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a call of the [`Driver`] failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An access failed, or a wait ran out of time. This holds the [`Bus::Error`].
+    /// An access failed. This holds the [`Bus::Error`].
     #[error(transparent)]
-    Bus(Box<dyn std::error::Error + Send + Sync>),
+    Bus(Cause),
+
+    /// The bus ended a wait for a kernel, usually at its time limit. The run may still finish.
+    #[error("kernel `{kernel}` has not finished: {cause}")]
+    #[non_exhaustive]
+    Unfinished {
+        /// The kernel that was waited for.
+        kernel: String,
+        /// The [`Bus::Error`] that ended the wait.
+        cause: Cause,
+    },
 
     /// The hardware is not the design that the register map describes.
-    #[error(
-        "the hardware reports CSR version {found}, but the register map is for version {expected}"
-    )]
+    #[error("{}", version_fault(*found, *expected))]
     #[non_exhaustive]
     Version {
         /// Bits 31:16 of the status register.
@@ -33,7 +53,7 @@ pub enum Error {
         expected: u16,
     },
 
-    /// The design has no kernel, argument or pipe of this name.
+    /// The design has no kernel, argument, pipe or global of this name.
     #[error("{message}")]
     #[non_exhaustive]
     Unknown {
@@ -43,13 +63,31 @@ pub enum Error {
         message: String,
     },
 
-    /// A value does not fit its argument or pipe. Nothing was written.
+    /// The design or the bus does not offer what was asked, such as a launch of an autorun kernel.
+    /// Nothing was written.
+    #[error("{0}")]
+    #[non_exhaustive]
+    Refused(String),
+
+    /// A value does not fit its register or port. Nothing was written.
     #[error("bad value for `{name}`: {reason}")]
     #[non_exhaustive]
     Value {
-        /// The argument or pipe.
+        /// The argument, work size, pipe or global.
         name: String,
         /// What is wrong with the value.
         reason: ValueError,
     },
+}
+
+fn version_fault(found: u16, expected: u16) -> String {
+    if VERSIONS.iter().any(|version| version.number == found) {
+        format!(
+            "the hardware reports CSR version {found}, but the register map is for version {expected}"
+        )
+    } else {
+        format!(
+            "the hardware reports the unknown CSR version {found}, not {expected}: is the design loaded, out of reset and at this address?"
+        )
+    }
 }

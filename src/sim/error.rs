@@ -66,7 +66,7 @@ pub enum Error {
 impl From<host::Error> for Error {
     fn from(error: host::Error) -> Self {
         match error {
-            host::Error::Bus(cause) => cause
+            host::Error::Bus(cause) | host::Error::Unfinished { cause, .. } => cause
                 .downcast()
                 .map_or_else(|other| Self::Stopped(other.to_string()), |error| *error),
             other => Self::Misuse(other.to_string()),

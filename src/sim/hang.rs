@@ -1,6 +1,7 @@
 //! Tells a slow design from a hung one, and says what a hung one waits for.
 
 use super::rigs::{KernelRig, PipeRig, Rigs};
+use crate::design::Control;
 use crate::design::pipe::Side;
 use crate::text::counted;
 
@@ -31,7 +32,8 @@ pub fn waits(rigs: &Rigs, timeout: u64) -> Vec<String> {
 
 fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
     let name = &rig.kernel.name;
-    if !rig.checker.is_running {
+    let is_autorun = rig.kernel.control == Control::Autorun;
+    if !rig.checker.is_running && !is_autorun {
         return format!(
             "kernel `{name}` is idle after {}, and waits for a launch",
             counted(rig.checker.finishes, "run")
@@ -51,13 +53,11 @@ fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
             _ => None,
         }
     });
+    let state = if is_autorun { "always runs" } else { "is running, has not raised `done`" };
     match stalls.collect::<Vec<_>>().join(" and ") {
-        stalls if stalls.is_empty() => {
-            format!("kernel `{name}` is running, and has not raised `done`")
-        }
-        stalls => {
-            format!("kernel `{name}` is running, has not raised `done`, and waits for {stalls}")
-        }
+        stalls if !stalls.is_empty() => format!("kernel `{name}` {state}, and waits for {stalls}"),
+        _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
+        _ => format!("kernel `{name}` is running, and has not raised `done`"),
     }
 }
 

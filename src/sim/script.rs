@@ -1,13 +1,15 @@
 //! Runs the spec's `tests` through the host driver, against the user's kernels.
 
 use super::bench::DEFAULT_TIMEOUT;
+use super::checkers::KernelChecker;
 use super::{Bench, Error};
 use crate::design::pipe::Pipe;
 use crate::design::script::{Step, Test};
+use crate::design::{Control, Kernel};
 use crate::diagnostic::Diagnostic;
-use crate::host::{Bus, Driver, Wait};
+use crate::host::{self, Bus, Driver, NdRange, Wait};
 use crate::text::{Span, counted};
-use crate::value::Value;
+use crate::value::{Type, Value};
 use crate::{Design, Diagnostics};
 
 pub enum Outcome {
@@ -50,9 +52,15 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
             design.pipes[pipe].ends().map(|(_, end)| end.kernel())
         }
         Step::Write { address, .. } | Step::Read { address, .. } => {
-            [design.kernels.iter().rposition(|kernel| kernel.base <= address), None]
+            let holds = |kernel: &Kernel| kernel.block.is_some_and(|block| block.holds(address));
+            [design.kernels.iter().position(holds), None]
         }
-        Step::Idle { .. } => [None, None],
+        // Any other writer acts only once it is launched.
+        Step::Get { global, .. } => {
+            let is_autorun = |&writer: &usize| design.kernels[writer].control == Control::Autorun;
+            [design.globals[global].writer.filter(is_autorun), None]
+        }
+        Step::Set { .. } | Step::Idle { .. } => [None, None],
     });
     used.flatten()
         .map(|kernel| &design.kernels[kernel])
@@ -102,13 +110,11 @@ fn run_steps(
 
 fn run_step(design: &Design, step: &Step, driver: &mut Driver<&mut Bench>) -> Result<(), Failure> {
     match step {
-        Step::Launch { kernel, args } => {
-            let args: Vec<_> =
-                args.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-            let name = &design.kernels[*kernel].name;
-            driver
-                .launch(name, &args)
-                .map_err(|cause| Failure::during(format!("launching kernel `{name}`"), cause))?;
+        Step::Launch { kernel, args, ndrange } => {
+            let kernel = &design.kernels[*kernel];
+            launch(kernel, args, ndrange.as_ref(), driver).map_err(|cause| {
+                Failure::during(format!("launching kernel `{}`", kernel.name), cause)
+            })?;
         }
         Step::Wait { kernel } => {
             let name = &design.kernels[*kernel].name;
@@ -128,6 +134,14 @@ fn run_step(design: &Design, step: &Step, driver: &mut Driver<&mut Bench>) -> Re
             }
             pipe => expect_beats(pipe, data, *packet, driver.bus_mut())?,
         },
+        Step::Set { global, value } => {
+            driver.write_global(&design.globals[*global].name, value.clone())?
+        }
+        Step::Get { global, expect } => {
+            let global = &design.globals[*global];
+            let found = driver.read_global(&global.name)?;
+            compare(|| format!("global `{}`", global.name), global.register.ty, expect, &found)?;
+        }
         Step::Write { address, ty, value } => {
             let bytes = ty.encode(value).map_err(|misfit| Failure::wrong(misfit.to_string()))?;
             driver.bus_mut().write(*address, &bytes)?;
@@ -136,18 +150,42 @@ fn run_step(design: &Design, step: &Step, driver: &mut Driver<&mut Bench>) -> Re
         Step::Read { address, ty, expect } => {
             let mut bytes = vec![0; ty.bytes()];
             driver.bus_mut().read(*address, &mut bytes)?;
-            let found = ty.decode(&bytes);
-            if found != *expect {
-                return Err(Failure::wrong(format!(
-                    "reading {address:#x}: expected {}, got {}",
-                    ty.show(expect),
-                    ty.show(&found)
-                )));
-            }
+            compare(|| format!("reading {address:#x}"), *ty, expect, &ty.decode(&bytes))?;
         }
         Step::Idle { cycles } => driver.bus_mut().idle(*cycles)?,
     }
     Ok(())
+}
+
+fn launch(
+    kernel: &Kernel,
+    args: &[(String, Value)],
+    ndrange: Option<&NdRange>,
+    driver: &mut Driver<&mut Bench>,
+) -> Result<(), host::Error> {
+    ndrange.into_iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
+    let args: Vec<_> = args.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    match kernel.control {
+        Control::Autorun => driver.set_args(&kernel.name, &args),
+        Control::Csr | Control::Streaming { .. } => driver.launch(&kernel.name, &args),
+    }
+}
+
+fn compare(
+    place: impl Fn() -> String,
+    ty: Type,
+    expected: &Value,
+    found: &Value,
+) -> Result<(), Failure> {
+    if found == expected {
+        Ok(())
+    } else {
+        Err(Failure::wrong(mismatch(&place(), ty, expected, found)))
+    }
+}
+
+fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
+    format!("{place}: expected {}, got {}", ty.show(expected), ty.show(found))
 }
 
 fn expect_beats(
@@ -161,14 +199,7 @@ fn expect_beats(
         let beats = bench.receive(&pipe.name, 1);
         let beat =
             &beats.map_err(|cause| Failure::during(format!("waiting for {}", place()), cause))?[0];
-        if beat.value != *expected {
-            return Err(Failure::wrong(format!(
-                "{}: expected {}, got {}",
-                place(),
-                pipe.ty.show(expected),
-                pipe.ty.show(&beat.value)
-            )));
-        }
+        compare(place, pipe.ty, expected, &beat.value)?;
         let framing = [
             ("startofpacket", beat.start_of_packet, index == 0),
             ("endofpacket", beat.end_of_packet, index + 1 == data.len()),
@@ -199,13 +230,10 @@ fn poll_until_equal(
             return Ok(());
         }
         driver.bus_mut().pause(wait).map_err(|cause| {
-            let message = format!(
-                "polling pipe `{}`: expected {}, got {}",
-                pipe.name,
-                pipe.ty.show(expected),
-                pipe.ty.show(&found)
-            );
-            Failure::during(message, cause)
+            Failure::during(
+                mismatch(&format!("polling pipe `{}`", pipe.name), pipe.ty, expected, &found),
+                cause,
+            )
         })?;
         wait.pauses += 1;
     }
@@ -235,9 +263,21 @@ fn explain(
 
 /// What a test may have meant to check, and did not.
 fn loose_ends(bench: &Bench) -> Vec<String> {
-    let running = bench.rigs.kernels.iter().filter(|rig| rig.checker.is_running);
-    let mut notes: Vec<_> =
-        running.map(|rig| format!("kernel `{}` was still running", rig.kernel.name)).collect();
+    let mut notes = Vec::new();
+    for rig in &bench.rigs.kernels {
+        let KernelChecker { ports, is_running, disturbed, .. } = &rig.checker;
+        let is_starting = rig.is_starting(bench.circuit());
+        notes.extend(
+            (*is_running || is_starting)
+                .then(|| format!("kernel `{}` was still running", rig.kernel.name)),
+        );
+        notes.extend(disturbed.map(|input| {
+            format!(
+                "{} changed during a run, which `fast_launch_depth: 0` forbids",
+                ports.inputs[input].wire.label
+            )
+        }));
+    }
     for rig in &bench.rigs.pipes {
         let unsent = rig.source.as_ref().map_or(0, |source| source.queue.len());
         let unread = rig.sink.as_ref().map_or(0, |sink| sink.surplus() as usize);

@@ -74,7 +74,7 @@ impl Values {
     }
 }
 
-pub fn words_of(bytes: &[u8]) -> impl Iterator<Item = u64> {
+pub fn words_of(bytes: &[u8]) -> impl Iterator<Item = u64> + Clone {
     bytes
         .chunks(8)
         .map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))

@@ -1,9 +1,13 @@
 //! The `kernels` list.
 
 use super::Word;
-use super::reader::{Reader, Shape};
+use super::reader::{Fields, Reader, Shape};
 use super::yaml::Node;
+use crate::text::Located;
 use crate::value::Type;
+
+/// The end of the 32-bit address space, which no block may pass.
+pub const ADDRESS_LIMIT: u64 = 1 << 32;
 
 pub struct Kernel<'a> {
     pub name: Word<'a>,
@@ -11,6 +15,27 @@ pub struct Kernel<'a> {
     pub description: &'a str,
     pub sources: Vec<Word<'a>>,
     pub args: Vec<Argument<'a>>,
+    pub control: Control,
+    pub fast_launch_depth: Option<Located<u8>>,
+    pub ndrange: bool,
+    pub base: Option<Located<u64>>,
+}
+
+/// How a kernel is started, and tells that it has finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Csr,
+    /// Without `downstream_stall` there is no `ready_in`.
+    Streaming {
+        downstream_stall: bool,
+    },
+    Autorun,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interface {
+    Csr,
+    Conduit,
 }
 
 impl<'a> Kernel<'a> {
@@ -23,6 +48,7 @@ pub struct Argument<'a> {
     pub name: Word<'a>,
     pub description: &'a str,
     pub ty: Option<Type>,
+    pub interface: Option<Interface>,
 }
 
 const KERNEL: Shape = Shape {
@@ -36,9 +62,11 @@ const KERNEL: Shape = Shape {
         "args",
         "control",
         "fast_launch_depth",
+        "downstream_stall",
         "ndrange",
+        "base",
     ],
-    unsupported: &["downstream_stall", "base", "memories", "cluster"],
+    unsupported: &["memories", "cluster"],
 };
 
 const ARGUMENT: Shape = Shape {
@@ -50,22 +78,43 @@ const ARGUMENT: Shape = Shape {
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Kernel<'a>> {
     let fields = reader.fields(node, &KERNEL)?;
-    reader.only_default(&fields, "control", "csr", &["streaming", "autorun"]);
-    reader.only_default(&fields, "fast_launch_depth", "1", &["0"]);
-    reader.only_default(&fields, "ndrange", "false", &["true"]);
+    let base = fields.get("base").and_then(|node| {
+        let value = reader.integer(node, "base", 0..=ADDRESS_LIMIT - 1)?;
+        Some(Located { value, span: node.span })
+    });
     Some(Kernel {
         module: fields.get("module").and_then(|node| reader.name(node)),
         description: reader.description(&fields),
         sources: reader.scalars(fields.get("sources"), "a file name"),
         args: reader.each(fields.get("args"), read_argument),
+        control: read_control(reader, &fields).unwrap_or(Control::Csr),
+        fast_launch_depth: reader.choice(&fields, "fast_launch_depth", &[("0", 0), ("1", 1)]),
+        ndrange: reader.flag(&fields, "ndrange").is_some_and(|flag| flag.value),
+        base,
         name: reader.required_name(&fields)?,
     })
 }
 
+fn read_control<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Control> {
+    let downstream_stall = reader.flag(fields, "downstream_stall").is_none_or(|flag| flag.value);
+    let streaming = Control::Streaming { downstream_stall };
+    let choices = [("csr", Control::Csr), ("streaming", streaming), ("autorun", Control::Autorun)];
+    let control = match fields.get("control") {
+        Some(_) => reader.choice(fields, "control", &choices)?.value,
+        None => Control::Csr,
+    };
+    if let Some(span) = fields.key_span("downstream_stall").filter(|_| control != streaming) {
+        let help = "remove it, or add `control: streaming`";
+        reader.faults.error(span, "`downstream_stall` is for streaming control only", help);
+    }
+    Some(control)
+}
+
 fn read_argument<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Argument<'a>> {
     let fields = reader.fields(node, &ARGUMENT)?;
-    reader.only_default(&fields, "interface", "csr", &["conduit"]);
+    let interfaces = [("csr", Interface::Csr), ("conduit", Interface::Conduit)];
     Some(Argument {
+        interface: reader.choice(&fields, "interface", &interfaces).map(|choice| choice.value),
         description: reader.description(&fields),
         ty: reader.data_type(&fields),
         name: reader.required_name(&fields)?,

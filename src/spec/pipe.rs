@@ -81,7 +81,7 @@ const END: Shape = Shape {
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Pipe<'a>> {
     let fields = reader.fields(node, &PIPE)?;
-    reader.only_default(&fields, "uses_empty", "false", &["true"]);
+    reader.only_default(&fields, "uses_empty", false);
     let min_capacity = reader.optional_integer(&fields, "min_capacity", 0..=MAX_CAPACITY);
     Some(Pipe {
         description: reader.description(&fields),
@@ -155,9 +155,9 @@ fn read_avalon_st<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> End<'
         "first_symbol_in_high_order_bits",
     ];
     allow_only(reader, fields, "an `avalon_st` end", &allowed);
-    reader.only_default(fields, "uses_valid", "true", &["false"]);
-    reader.only_default(fields, "uses_ready", "true", &["false"]);
-    reader.only_default(fields, "first_symbol_in_high_order_bits", "false", &["true"]);
+    reader.only_default(fields, "uses_valid", true);
+    reader.only_default(fields, "uses_ready", true);
+    reader.only_default(fields, "first_symbol_in_high_order_bits", false);
     let ready_latency =
         reader.optional_integer(fields, "ready_latency", 0..=MAX_READY_LATENCY).unwrap_or(0);
     if let Some(node) = fields.get("ready_latency").filter(|_| ready_latency > USUAL_READY_LATENCY)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Word;
 use super::yaml::{Kind, Node};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Faults, listing, suggestion};
 use crate::text::{Located, Span, quoted};
 use crate::value::{MAX_BITS, Type, Value, boolean};
 
@@ -152,13 +152,27 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// An optional list of single values. One value stands for a list of one.
-    pub fn scalars(&mut self, node: Option<&'a Node>, wanted: &str) -> Vec<Word<'a>> {
-        let items = match node {
+    /// The items of an optional list of single values. One value stands for a list of one.
+    fn one_or_more(&mut self, node: Option<&'a Node>) -> &'a [Node] {
+        match node {
             Some(single) if self.scalar_text(single).is_some() => std::slice::from_ref(single),
             _ => self.list(node),
-        };
-        items.iter().filter_map(|item| self.scalar(item, wanted)).collect()
+        }
+    }
+
+    pub fn scalars(&mut self, node: Option<&'a Node>, wanted: &str) -> Vec<Word<'a>> {
+        self.one_or_more(node).iter().filter_map(|item| self.scalar(item, wanted)).collect()
+    }
+
+    pub fn integers(
+        &mut self,
+        node: &'a Node,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Option<Vec<u64>> {
+        let items = self.one_or_more(Some(node)).iter();
+        let numbers: Vec<_> = items.map(|item| self.integer(item, key, range.clone())).collect();
+        numbers.into_iter().collect()
     }
 
     /// A name that is being declared. A badly formed one is kept, so that its uses are not faults too.
@@ -246,23 +260,41 @@ impl<'a> Reader<'a, '_> {
         flag.map(|value| Located { value, span: text.span })
     }
 
-    /// A key of which only the default value is built so far. The `others` are refused as
-    /// unsupported, and anything else as wrong.
-    pub fn only_default(&mut self, fields: &Fields<'a>, key: &str, default: &str, others: &[&str]) {
-        let Some(text) = fields.get(key).and_then(|node| self.scalar(node, "a single value"))
-        else {
-            return;
-        };
-        let number = text.value.parse::<Value>().map(|number| number.to_string());
-        let flag = boolean(text.value).map(|flag| flag.to_string());
-        let plain = number.ok().or(flag).unwrap_or_else(|| text.value.into());
-        let help = format!("use `{key}: {default}`, which is the default");
-        if others.contains(&plain.as_str()) {
-            self.faults.unsupported(text.span, format!("`{key}: {plain}`"), help);
-        } else if plain != default {
+    /// A key that takes one of a few words or numbers.
+    pub fn choice<T: Copy>(
+        &mut self,
+        fields: &Fields<'a>,
+        key: &str,
+        choices: &[(impl AsRef<str>, T)],
+    ) -> Option<Located<T>> {
+        let text = self.scalar(fields.get(key)?, "a single value")?;
+        let plain = plain_spelling(text.value);
+        let chosen = choices.iter().find(|(word, _)| word.as_ref() == plain);
+        if chosen.is_none() {
+            let words = choices.iter().map(|(word, _)| word.as_ref());
+            // Any digit is one slip away from any other.
+            let help = if text.value.parse::<f64>().is_ok() {
+                listing(words)
+            } else {
+                suggestion(text.value, words)
+            };
             self.faults.error(text.span, format!("`{key}` cannot be {}", quoted(text.value)), help);
         }
+        chosen.map(|&(_, value)| Located { value, span: text.span })
     }
+
+    /// A flag of which only the default is built so far.
+    pub fn only_default(&mut self, fields: &Fields<'a>, key: &str, default: bool) {
+        if let Some(flag) = self.flag(fields, key).filter(|flag| flag.value != default) {
+            let help = format!("use `{key}: {default}`, which is the default");
+            self.faults.unsupported(flag.span, format!("`{key}: {}`", flag.value), help);
+        }
+    }
+}
+
+/// A number in decimal, so that `0x20` is the choice `32`.
+fn plain_spelling(text: &str) -> String {
+    text.parse::<Value>().map_or_else(|_| text.into(), |number| number.to_string())
 }
 
 /// The keys that one kind of map may have.

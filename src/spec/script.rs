@@ -3,6 +3,7 @@
 use super::Word;
 use super::reader::{Fields, Reader, Shape};
 use super::yaml::{Kind, Node};
+use crate::host::NdRange;
 use crate::text::{Located, Span, quoted};
 
 const MAX_CYCLES: u64 = 1_000_000_000;
@@ -18,11 +19,14 @@ pub enum Step<'a> {
     Launch {
         kernel: Word<'a>,
         args: Vec<(Word<'a>, Word<'a>)>,
+        ndrange: Option<Located<NdRange>>,
     },
     Wait(Word<'a>),
     Send(Beats<'a>),
     /// The span is that of `packet: true`.
     Expect(Beats<'a>, Option<Span>),
+    Set(GlobalValue<'a>),
+    Get(GlobalValue<'a>),
     Write(Access<'a>),
     Read(Access<'a>),
     Idle(u64),
@@ -33,14 +37,20 @@ pub struct Beats<'a> {
     pub data: Vec<Word<'a>>,
 }
 
+pub struct GlobalValue<'a> {
+    pub global: Word<'a>,
+    pub value: Word<'a>,
+}
+
 pub struct Access<'a> {
     pub address: Located<u64>,
     pub bytes: u32,
     pub value: Word<'a>,
 }
 
-const STEPS: [&str; 7] = ["launch", "wait", "send", "expect", "write", "read", "idle"];
-const UNSUPPORTED_STEPS: [&str; 4] = ["set", "get", "load", "compare"];
+const STEPS: [&str; 9] =
+    ["launch", "wait", "send", "expect", "set", "get", "write", "read", "idle"];
+const UNSUPPORTED_STEPS: [&str; 2] = ["load", "compare"];
 
 const TEST: Shape = Shape {
     what: "a test",
@@ -51,7 +61,25 @@ const TEST: Shape = Shape {
 const LAUNCH: Shape = Shape {
     what: "a `launch` step",
     example: "{kernel: threshold, args: {limit: 200}}",
-    keys: &["kernel", "args"],
+    keys: &["kernel", "args", "ndrange"],
+    unsupported: &[],
+};
+const NDRANGE: Shape = Shape {
+    what: "an `ndrange`",
+    example: "{global_size: [12, 10], local_size: [4, 2]}",
+    keys: &["global_size", "local_size", "global_offset"],
+    unsupported: &[],
+};
+const SET: Shape = Shape {
+    what: "a `set` step",
+    example: "{global: peak, value: 0}",
+    keys: &["global", "value"],
+    unsupported: &[],
+};
+const GET: Shape = Shape {
+    what: "a `get` step",
+    example: "{global: peak, expect: 200}",
+    keys: &["global", "expect"],
     unsupported: &[],
 };
 const SEND: Shape = Shape {
@@ -114,6 +142,8 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
             let packet = reader.flag(&fields, "packet").filter(|flag| flag.value);
             Step::Expect(read_beats(reader, &fields)?, packet.map(|flag| flag.span))
         }
+        "set" => Step::Set(read_global_value(reader, body, &SET, "value")?),
+        "get" => Step::Get(read_global_value(reader, body, &GET, "expect")?),
         "write" => Step::Write(read_access(reader, body, &WRITE, "value")?),
         "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
         "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
@@ -136,7 +166,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
 fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'a>> {
     if let Kind::Text(_) = body.kind {
         let kernel = reader.scalar(body, "a kernel's name")?;
-        return Some(Step::Launch { kernel, args: Vec::new() });
+        return Some(Step::Launch { kernel, args: Vec::new(), ndrange: None });
     }
     let fields = reader.fields(body, &LAUNCH)?;
     let pairs =
@@ -146,7 +176,41 @@ fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'
         args: args
             .filter_map(|(name, value)| Some((name, reader.scalar(value, "a value")?)))
             .collect(),
+        ndrange: fields.get("ndrange").and_then(|node| read_ndrange(reader, node)),
         kernel: reader.required_scalar(&fields, "kernel", "a kernel's name")?,
+    })
+}
+
+fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<NdRange>> {
+    let fields = reader.fields(node, &NDRANGE)?;
+    let global = reader.required(&fields, "global_size");
+    let global = global.and_then(|node| reader.integers(node, "global_size", 1..=u32::MAX.into()));
+    let mut each_dimension = |key, default, range| match fields.get(key) {
+        Some(node) => reader.integers(node, key, range),
+        None => Some(vec![default; global.as_ref()?.len()]),
+    };
+    let local = each_dimension("local_size", 1, 1..=u32::MAX.into());
+    let offset = each_dimension("global_offset", 0, 0..=u64::MAX)?;
+    let [global, local] =
+        [global?, local?].map(|sizes| Vec::from_iter(sizes.into_iter().map(|size| size as u32)));
+    NdRange::new(&global, &local)
+        .and_then(|range| range.with_offset(&offset))
+        .map(|value| Located { value, span: node.span })
+        .map_err(|error| reader.faults.error(node.span, error.problem, error.accepted))
+        .ok()
+}
+
+fn read_global_value<'a>(
+    reader: &mut Reader<'a, '_>,
+    body: &'a Node,
+    shape: &Shape,
+    value_key: &str,
+) -> Option<GlobalValue<'a>> {
+    let fields = reader.fields(body, shape)?;
+    let value = reader.required_scalar(&fields, value_key, "a value");
+    Some(GlobalValue {
+        global: reader.required_scalar(&fields, "global", "a global's name")?,
+        value: value?,
     })
 }
 

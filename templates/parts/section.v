@@ -20,3 +20,16 @@
 {% endif %}
   assign {{ target }} = {{ value }};
 {%- endfor %}
+{%- if let Some(capture) = capture %}
+{%- if !instances.is_empty() || !assigns.is_empty() %}
+{% endif %}
+  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // free during reset, so they need no reset of their own.
+  always @(posedge clock) begin
+    if ({{ capture.enable }}) begin
+{%- for (target, source) in self::aligned_pairs(capture.copies) %}
+      {{ target }} <= {{ source }};
+{%- endfor %}
+    end
+  end
+{%- endif %}

@@ -8,13 +8,13 @@
 
   // From the host: each is high in the cycle that the access is accepted.
   input  wire                  start_write,
-  input  wire                  count_read,
+  input  wire                  clear,
 
   // To the host.
   output reg                   running,   // from an accepted start until the last done
   output reg                   busy,      // a start waits behind the current run
   output reg                   finished,  // count is not 0
-  output reg  [COUNT_BITS-1:0] count,     // finishes since the last read; it saturates
+  output reg  [COUNT_BITS-1:0] count,     // finishes since the last clear; it saturates
 
   // The kernel.
   output reg                   start,
@@ -48,8 +48,8 @@
     if (!resetn) begin
       count    <= ZERO;
       finished <= 1'b0;
-    end else if (count_read) begin
-      // The read returns the old count, so a finish in this cycle is kept for the next one.
+    end else if (clear) begin
+      // The host has seen only the old count, so a finish in this cycle is kept.
       count    <= finish ? ONE : ZERO;
       finished <= finish;
     end else if (finish && count != ~ZERO) begin

@@ -3,7 +3,7 @@
 use std::fs;
 
 use cragen::Design;
-use cragen::sim::{Circuit, Engine, Model};
+use cragen::sim::{Circuit, Engine, Model, Port};
 
 use crate::project::{Project, files_in, repository};
 
@@ -56,29 +56,36 @@ fn every_transcript_is_true() {
     }
 }
 
-/// A diagram has a row of cycles, then rows of signals, and is played on this design's shell.
-const TIMED: &str = "
-name: t
-kernels: [{name: k, args: [{name: limit, type: u8}]}]
-pipes: [{name: p, type: u8, from: k, to: {protocol: avalon_st, ready_latency: 2}}]";
+/// A diagram has a row of cycles, then rows of signals. It is played on the first of these shells
+/// that has them all.
+const TIMED: [&str; 3] = [
+    "{name: t, kernels: [{name: k, args: [{name: limit, type: u8}]}],
+      pipes: [{name: p, type: u8, from: k, to: {protocol: avalon_st, ready_latency: 2}}]}",
+    "{name: t, csr: {bus: axi4_lite}, kernels: [name: k]}",
+    "{name: t, kernels: [{name: s, control: streaming, args: [{name: n, type: u8}]}]}",
+];
+
+fn find_port(model: &Model, name: &str) -> Option<Port> {
+    let prefixes = ["", "k_k_", "k_s_", "s_", "csr_ring_root_avs_", "csr_axil_"];
+    prefixes.iter().find_map(|prefix| model.port(&format!("{prefix}{name}")).ok())
+}
 
 #[test]
 fn every_timing_diagram_is_what_the_shell_does() {
-    let model =
-        Model::of_shell(&Design::parse(TIMED, "t.yaml").unwrap(), Engine::Embedded).unwrap();
-    let port = |name: &str| {
-        ["", "k_k_", "csr_ring_root_avs_"]
-            .iter()
-            .find_map(|prefix| model.port(&format!("{prefix}{name}")).ok())
-            .unwrap()
-    };
+    let models = TIMED.map(|spec| {
+        Model::of_shell(&Design::parse(spec, "t.yaml").unwrap(), Engine::Embedded).unwrap()
+    });
     for diagram in blocks("timing") {
-        let mut circuit = Circuit::new(&model).unwrap();
-        (0..2).for_each(|_| circuit.tick().unwrap());
-        circuit.set(port("resetn"), 1);
-        circuit.set(port("byteenable"), 0xff);
         let rows: Vec<Vec<_>> =
             diagram.lines().map(|row| row.split_whitespace().collect()).collect();
+        let has_rows =
+            |model: &&Model| rows[1..].iter().all(|row| find_port(model, row[0]).is_some());
+        let model = models.iter().find(has_rows).unwrap();
+        let port = |name: &str| find_port(model, name).unwrap();
+        let mut circuit = Circuit::new(model).unwrap();
+        (0..2).for_each(|_| circuit.tick().unwrap());
+        circuit.set(port("resetn"), 1);
+        find_port(model, "byteenable").into_iter().for_each(|port| circuit.set(port, 0xff));
         for column in 1..rows[0].len() {
             // A dot is a value that does not matter.
             let cells = rows[1..].iter().filter(|row| row[column] != ".").map(|row| {

@@ -19,7 +19,7 @@ fn every_example_passes_its_tests_and_its_committed_output_is_current() {
 }
 
 #[test]
-fn a_design_with_every_template_passes_the_self_test_under_many_seeds() {
+fn a_design_with_every_type_and_pipe_passes_the_self_test_under_many_seeds() {
     let project = Project::new();
     for seed in 0..4 {
         let mut command = project.command(&format!("sim --cycles 2000 --seed {seed}"));
@@ -33,4 +33,11 @@ fn a_design_with_every_template_passes_the_self_test_under_many_seeds() {
 fn the_map_gives_registers_and_ports() {
     let run = Project::example("adder").run("map adder.yaml").exits(0);
     insta::assert_snapshot!(run.text);
+}
+
+#[test]
+fn the_map_gives_globals_and_blocks_with_no_control() {
+    let maps = ["meter", "ramp"]
+        .map(|name| Project::example(name).run(&format!("map {name}.yaml")).exits(0).text);
+    insta::assert_snapshot!(maps.join("\n"));
 }

@@ -5,7 +5,12 @@ mod driver;
 mod examples;
 mod generate;
 mod kernels;
+#[cfg(unix)]
+mod mapped;
 mod project;
+mod races;
 mod sim;
 mod spec;
 mod tools;
+mod traces;
+mod versions;

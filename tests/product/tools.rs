@@ -26,6 +26,11 @@ fn every_template_lints_clean_and_synthesises_with_no_latch() {
         "{name: t, kernels: [name: verilator], csr: {finish_counter_bits: 32}}",
         "{name: t, kernels: [{name: synthesis, args: [{name: a, type: u3}, {name: b, type: u9}]}]}",
         "{name: t, pipes: [{name: p, type: bool, from: avalon_st, to: avalon_st}]}",
+        "{name: t, kernels: [{name: k, control: autorun}]}",
+        "{name: t, kernels: [{name: k, control: streaming}]}",
+        "{name: t, csr: {bus: axi4_lite}, globals: [{name: g, type: u8, host_access: read}]}",
+        "{name: t, globals: [{name: g, type: u8, host_access: write}]}",
+        "{name: t, csr: {data_width: 32, finish_counter_bits: 32}, kernels: [{name: k, base: 0xffffff00}]}",
     ];
     for (index, shape) in shapes.iter().enumerate() {
         specs.push(small.write(&format!("{index}.yaml"), shape).path(&format!("{index}.yaml")));

@@ -19,7 +19,7 @@ module adder_ip (
   input  wire [7:0]  csr_ring_root_avs_byteenable,
   output wire        csr_ring_root_avs_waitrequest,
 
-  // High while a kernel has a finish that the host has not read.
+  // High while the done bit of any kernel is set.
   output wire        kernel_irqs
 );
 

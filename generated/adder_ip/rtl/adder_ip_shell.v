@@ -20,22 +20,19 @@ module adder_ip_shell (
   input  wire [7:0]  csr_ring_root_avs_byteenable,
   output wire        csr_ring_root_avs_waitrequest,
 
-  // High while a kernel has a finish that the host has not read.
+  // High while the done bit of any kernel is set.
   output wire        kernel_irqs,
 
   // Kernel adder.
   output wire        k_adder_resetn,
   output wire        k_adder_start,
   input  wire        k_adder_done,
-  output wire [31:0] k_adder_arg_a,
-  output wire [31:0] k_adder_arg_b,
+  output reg  [31:0] k_adder_arg_a,
+  output reg  [31:0] k_adder_arg_b,
   input  wire [31:0] k_adder_sum_data,
   input  wire        k_adder_sum_valid,
   output wire        k_adder_sum_ready
 );
-
-  // The kernels share the shell's reset.
-  assign k_adder_resetn = resetn;
 
   // The registers, behind their Avalon-MM agent.
   wire [4:0]  bus_address;
@@ -44,6 +41,9 @@ module adder_ip_shell (
   wire        bus_write;
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
+  wire        adder_free;
+  wire [31:0] adder_a_staged;
+  wire [31:0] adder_b_staged;
 
   adder_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -76,12 +76,25 @@ module adder_ip_shell (
     .irq               (kernel_irqs),
     .k_adder_start     (k_adder_start),
     .k_adder_done      (k_adder_done),
-    .k_adder_arg_a     (k_adder_arg_a),
-    .k_adder_arg_b     (k_adder_arg_b),
     .k_adder_sum_data  (k_adder_sum_data),
     .k_adder_sum_valid (k_adder_sum_valid),
-    .k_adder_sum_ready (k_adder_sum_ready)
+    .k_adder_sum_ready (k_adder_sum_ready),
+    .adder_free        (adder_free),
+    .adder_a_staged    (adder_a_staged),
+    .adder_b_staged    (adder_b_staged)
   );
+
+  // Kernel adder: the registers start it.
+  assign k_adder_resetn = resetn;
+
+  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // free during reset, so they need no reset of their own.
+  always @(posedge clock) begin
+    if (adder_free) begin
+      k_adder_arg_a <= adder_a_staged;
+      k_adder_arg_b <= adder_b_staged;
+    end
+  end
 
 endmodule
 

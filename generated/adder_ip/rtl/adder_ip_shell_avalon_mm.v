@@ -9,7 +9,7 @@ module adder_ip_shell_avalon_mm (
   input  wire        clock,
   input  wire        resetn,
 
-  // Avalon-MM agent.
+  // Registers: Avalon-MM agent. The address counts 64-bit words.
   input  wire [4:0]  address,
   input  wire        read,
   output wire [63:0] readdata,

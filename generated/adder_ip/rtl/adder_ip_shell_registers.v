@@ -9,7 +9,7 @@ module adder_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge, and read data follows it by one cycle.
+  // A read or write takes effect at the next edge. Read data then holds until the next read.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -17,25 +17,25 @@ module adder_ip_shell_registers (
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // Some kernel's finish counter is not 0.
+  // The done bit of some kernel is set.
   output wire        irq,
 
   // Kernel adder.
   output wire        k_adder_start,
   input  wire        k_adder_done,
-  output reg  [31:0] k_adder_arg_a,
-  output reg  [31:0] k_adder_arg_b,
   input  wire [31:0] k_adder_sum_data,
   input  wire        k_adder_sum_valid,
-  output wire        k_adder_sum_ready
+  output wire        k_adder_sum_ready,
+  output wire        adder_free,
+  output reg  [31:0] adder_a_staged,
+  output reg  [31:0] adder_b_staged
 );
 
-  // Kernel adder: status at byte 0x0, start at 0x8, finish counter at 0x30.
+  // Kernel adder: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       adder_running;
   wire       adder_busy;
   wire       adder_finished;
   wire [7:0] adder_count;
-  wire       adder_free;
 
   adder_ip_shell_control #(
     .COUNT_BITS(8)
@@ -43,7 +43,7 @@ module adder_ip_shell_registers (
     .clock       (clock),
     .resetn      (resetn),
     .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .count_read  (bus_read && bus_address == 5'h06),
+    .clear       (bus_read && bus_address == 5'h06),
     .running     (adder_running),
     .busy        (adder_busy),
     .finished    (adder_finished),
@@ -53,8 +53,7 @@ module adder_ip_shell_registers (
     .free        (adder_free)
   );
 
-  // Argument a, i32 at byte 0x80, staged for the next run.
-  reg [31:0] adder_a_staged;
+  // Argument a of adder, i32 at byte 0x80: staged for the next run.
   always @(posedge clock) begin
     if (!resetn) begin
       adder_a_staged <= 32'd0;
@@ -66,8 +65,7 @@ module adder_ip_shell_registers (
     end
   end
 
-  // Argument b, i32 at byte 0x84, staged for the next run.
-  reg [31:0] adder_b_staged;
+  // Argument b of adder, i32 at byte 0x84: staged for the next run.
   always @(posedge clock) begin
     if (!resetn) begin
       adder_b_staged <= 32'd0;
@@ -79,21 +77,15 @@ module adder_ip_shell_registers (
     end
   end
 
-  // The kernel's arguments follow the staged ones between runs, and freeze from start through
-  // done. The kernel is free during reset, so its second cycle clears them.
-  always @(posedge clock) begin
-    if (adder_free) begin
-      k_adder_arg_a <= adder_a_staged;
-      k_adder_arg_b <= adder_b_staged;
-    end
-  end
-
   // Pipe sum, i32 at byte 0x88: it keeps the kernel's latest value.
   // | The result of the latest run.
   reg [31:0] sum_latest;
   always @(posedge clock) begin
-    if (!resetn) sum_latest <= 32'd0;
-    else if (k_adder_sum_valid) sum_latest <= k_adder_sum_data;
+    if (!resetn) begin
+      sum_latest <= 32'd0;
+    end else if (k_adder_sum_valid) begin
+      sum_latest <= k_adder_sum_data;
+    end
   end
   assign k_adder_sum_ready = 1'b1;
 
@@ -102,17 +94,27 @@ module adder_ip_shell_registers (
   // Intel's headers also place the finish counter in the upper half of its word.
   wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
 
-  // Arguments and unmapped words read as 0.
+  // A word that is not listed reads as 0.
   always @(posedge clock) begin
-    case (bus_address)
-      // Byte 0x0: status of adder.
-      5'h00: bus_readdata <= {32'd0, 16'd5, adder_running, 12'd0, adder_busy, adder_finished, 1'd0};
-      // Byte 0x30: finish counter of adder.
-      5'h06: bus_readdata <= upper_half_only ? {24'd0, adder_count, 32'd0} : {56'd0, adder_count};
-      // Byte 0x88: pipe sum.
-      5'h11: bus_readdata <= {32'd0, sum_latest};
-      default: bus_readdata <= 64'd0;
-    endcase
+    if (!resetn) begin
+      bus_readdata <= 64'd0;
+    end else if (bus_read) begin
+      case (bus_address)
+        // Byte 0x0: status of adder.
+        5'h00: bus_readdata <= {32'd0,
+                                16'd5,
+                                adder_running,
+                                12'd0,
+                                adder_busy,
+                                adder_finished,
+                                1'd0};
+        // Byte 0x30: finish counter of adder.
+        5'h06: bus_readdata <= upper_half_only ? {24'd0, adder_count, 32'd0} : {56'd0, adder_count};
+        // Byte 0x88: pipe sum.
+        5'h11: bus_readdata <= {32'd0, sum_latest};
+        default: bus_readdata <= 64'd0;
+      endcase
+    end
   end
 
 endmodule

@@ -20,7 +20,7 @@ module threshold_ip_shell (
   input  wire [7:0]  csr_ring_root_avs_byteenable,
   output wire        csr_ring_root_avs_waitrequest,
 
-  // High while a kernel has a finish that the host has not read.
+  // High while the done bit of any kernel is set.
   output wire        kernel_irqs,
 
   // Pipe pixels, u8: Avalon-ST sink, ready latency 2.
@@ -41,7 +41,7 @@ module threshold_ip_shell (
   output wire        k_threshold_resetn,
   output wire        k_threshold_start,
   input  wire        k_threshold_done,
-  output wire [7:0]  k_threshold_arg_limit,
+  output reg  [7:0]  k_threshold_arg_limit,
   output wire [7:0]  k_threshold_pixels_data,
   output wire        k_threshold_pixels_valid,
   input  wire        k_threshold_pixels_ready,
@@ -54,9 +54,6 @@ module threshold_ip_shell (
   input  wire        k_threshold_clipped_endofpacket
 );
 
-  // The kernels share the shell's reset.
-  assign k_threshold_resetn = resetn;
-
   // The registers, behind their Avalon-MM agent.
   wire [4:0]  bus_address;
   wire        bus_read;
@@ -64,6 +61,8 @@ module threshold_ip_shell (
   wire        bus_write;
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
+  wire        threshold_free;
+  wire [7:0]  threshold_limit_staged;
 
   threshold_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -85,19 +84,31 @@ module threshold_ip_shell (
   );
 
   threshold_ip_shell_registers registers (
-    .clock                 (clock),
-    .resetn                (resetn),
-    .bus_address           (bus_address),
-    .bus_read              (bus_read),
-    .bus_readdata          (bus_readdata),
-    .bus_write             (bus_write),
-    .bus_writedata         (bus_writedata),
-    .bus_byteenable        (bus_byteenable),
-    .irq                   (kernel_irqs),
-    .k_threshold_start     (k_threshold_start),
-    .k_threshold_done      (k_threshold_done),
-    .k_threshold_arg_limit (k_threshold_arg_limit)
+    .clock                  (clock),
+    .resetn                 (resetn),
+    .bus_address            (bus_address),
+    .bus_read               (bus_read),
+    .bus_readdata           (bus_readdata),
+    .bus_write              (bus_write),
+    .bus_writedata          (bus_writedata),
+    .bus_byteenable         (bus_byteenable),
+    .irq                    (kernel_irqs),
+    .k_threshold_start      (k_threshold_start),
+    .k_threshold_done       (k_threshold_done),
+    .threshold_free         (threshold_free),
+    .threshold_limit_staged (threshold_limit_staged)
   );
+
+  // Kernel threshold: the registers start it.
+  assign k_threshold_resetn = resetn;
+
+  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // free during reset, so they need no reset of their own.
+  always @(posedge clock) begin
+    if (threshold_free) begin
+      k_threshold_arg_limit <= threshold_limit_staged;
+    end
+  end
 
   // Pipe pixels: from Avalon-ST at ready latency 2 to kernel threshold. It holds 16 beats.
   wire pixels_push;

@@ -9,7 +9,7 @@ module threshold_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge, and read data follows it by one cycle.
+  // A read or write takes effect at the next edge. Read data then holds until the next read.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -17,21 +17,21 @@ module threshold_ip_shell_registers (
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // Some kernel's finish counter is not 0.
+  // The done bit of some kernel is set.
   output wire        irq,
 
   // Kernel threshold.
   output wire        k_threshold_start,
   input  wire        k_threshold_done,
-  output reg  [7:0]  k_threshold_arg_limit
+  output wire        threshold_free,
+  output reg  [7:0]  threshold_limit_staged
 );
 
-  // Kernel threshold: status at byte 0x0, start at 0x8, finish counter at 0x30.
+  // Kernel threshold: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       threshold_running;
   wire       threshold_busy;
   wire       threshold_finished;
   wire [7:0] threshold_count;
-  wire       threshold_free;
 
   threshold_ip_shell_control #(
     .COUNT_BITS(8)
@@ -39,7 +39,7 @@ module threshold_ip_shell_registers (
     .clock       (clock),
     .resetn      (resetn),
     .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .count_read  (bus_read && bus_address == 5'h06),
+    .clear       (bus_read && bus_address == 5'h06),
     .running     (threshold_running),
     .busy        (threshold_busy),
     .finished    (threshold_finished),
@@ -49,9 +49,8 @@ module threshold_ip_shell_registers (
     .free        (threshold_free)
   );
 
-  // Argument limit, u8 at byte 0x80, staged for the next run.
+  // Argument limit of threshold, u8 at byte 0x80: staged for the next run.
   // | The brightest value that may leave.
-  reg [7:0] threshold_limit_staged;
   always @(posedge clock) begin
     if (!resetn) begin
       threshold_limit_staged <= 8'd0;
@@ -60,28 +59,30 @@ module threshold_ip_shell_registers (
     end
   end
 
-  // The kernel's arguments follow the staged ones between runs, and freeze from start through
-  // done. The kernel is free during reset, so its second cycle clears them.
-  always @(posedge clock) begin
-    if (threshold_free) begin
-      k_threshold_arg_limit <= threshold_limit_staged;
-    end
-  end
-
   assign irq = threshold_finished;
 
   // Intel's headers also place the finish counter in the upper half of its word.
   wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
 
-  // Arguments and unmapped words read as 0.
+  // A word that is not listed reads as 0.
   always @(posedge clock) begin
-    case (bus_address)
-      // Byte 0x0: status of threshold.
-      5'h00: bus_readdata <= {32'd0, 16'd5, threshold_running, 12'd0, threshold_busy, threshold_finished, 1'd0};
-      // Byte 0x30: finish counter of threshold.
-      5'h06: bus_readdata <= upper_half_only ? {24'd0, threshold_count, 32'd0} : {56'd0, threshold_count};
-      default: bus_readdata <= 64'd0;
-    endcase
+    if (!resetn) begin
+      bus_readdata <= 64'd0;
+    end else if (bus_read) begin
+      case (bus_address)
+        // Byte 0x0: status of threshold.
+        5'h00: bus_readdata <= {32'd0,
+                                16'd5,
+                                threshold_running,
+                                12'd0,
+                                threshold_busy,
+                                threshold_finished,
+                                1'd0};
+        // Byte 0x30: finish counter of threshold.
+        5'h06: bus_readdata <= upper_half_only ? {24'd0, threshold_count, 32'd0} : {56'd0, threshold_count};
+        default: bus_readdata <= 64'd0;
+      endcase
+    end
   end
 
   // No register needs these.

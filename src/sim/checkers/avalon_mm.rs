@@ -1,17 +1,11 @@
 //! The rules of an Avalon-MM port with `waitrequest` and `readdatavalid`.
 
+use super::{BusChecker, MAX_WAIT_CYCLES};
 use crate::sim::Circuit;
-use crate::sim::interface::{AvalonMm, Command};
-
-/// Avalon sets no limit, but a host that waits this long would wait for ever.
-const MAX_READ_CYCLES: u32 = 1000;
+use crate::sim::interface::{AvalonMm, Command, Traffic};
 
 pub struct AvalonMmChecker {
-    pub bus: AvalonMm,
-    /// The command that the coming edge accepts.
-    pub accepted: Option<Command>,
-    pub reads: u64,
-    pub writes: u64,
+    bus: AvalonMm,
     held_off: Option<Command>,
     unanswered: u32,
     cycles_unanswered: u32,
@@ -19,20 +13,16 @@ pub struct AvalonMmChecker {
 
 impl AvalonMmChecker {
     pub fn new(bus: AvalonMm) -> Self {
-        Self {
-            bus,
-            accepted: None,
-            reads: 0,
-            writes: 0,
-            held_off: None,
-            unanswered: 0,
-            cycles_unanswered: 0,
-        }
+        Self { bus, held_off: None, unanswered: 0, cycles_unanswered: 0 }
+    }
+}
+
+impl BusChecker for AvalonMmChecker {
+    fn reset(&mut self) {
+        *self = Self::new(self.bus.clone());
     }
 
-    pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
-        (self.accepted, self.held_off, self.unanswered, self.cycles_unanswered) =
-            (None, None, 0, 0);
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
         if !self.bus.waitrequest.is_high(circuit)? {
             return Err(format!(
                 "{} is low during reset, so a command would be lost",
@@ -42,7 +32,7 @@ impl AvalonMmChecker {
         Ok(())
     }
 
-    pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String> {
         let bus = &self.bus;
         let command = bus.command(circuit)?;
         if self.held_off.is_some_and(|held| command != Some(held)) {
@@ -52,7 +42,8 @@ impl AvalonMmChecker {
             ));
         }
         // This cycle's own read is counted afterwards, since data may not come that early.
-        if bus.response(circuit)?.is_some() {
+        let readdata = bus.response(circuit)?;
+        if readdata.is_some() {
             let left = self.unanswered.checked_sub(1);
             self.unanswered = left.ok_or_else(|| {
                 format!("{} is high, but no earlier read awaits data", bus.readdatavalid.label)
@@ -60,23 +51,18 @@ impl AvalonMmChecker {
             self.cycles_unanswered = 0;
         } else if self.unanswered > 0 {
             self.cycles_unanswered += 1;
-            if self.cycles_unanswered > MAX_READ_CYCLES {
+            if self.cycles_unanswered > MAX_WAIT_CYCLES {
                 return Err(format!(
-                    "{} has not answered a read for {MAX_READ_CYCLES} cycles",
+                    "{} has not answered a read for {MAX_WAIT_CYCLES} cycles",
                     bus.readdatavalid.label
                 ));
             }
         }
-        (self.held_off, self.accepted) =
-            if bus.waitrequest.is_high(circuit)? { (command, None) } else { (None, command) };
-        match self.accepted.map(|command| command.writedata) {
-            Some(Some(_)) => self.writes += 1,
-            Some(None) => {
-                self.reads += 1;
-                self.unanswered += 1;
-            }
-            None => {}
-        }
-        Ok(())
+        let is_held_off = bus.waitrequest.is_high(circuit)?;
+        self.held_off = command.filter(|_| is_held_off);
+        let accepted = command.filter(|_| !is_held_off);
+        let read = accepted.filter(|command| command.writedata.is_none());
+        self.unanswered += u32::from(read.is_some());
+        Ok(Traffic { read, write: accepted.filter(|_| read.is_none()), readdata, has_error: false })
     }
 }

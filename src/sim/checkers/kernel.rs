@@ -1,7 +1,7 @@
 //! The contract between a kernel and its shell, on both sides.
 
 use crate::sim::Circuit;
-use crate::sim::interface::KernelPorts;
+use crate::sim::interface::{KernelPorts, RunPorts};
 
 pub struct KernelChecker {
     pub ports: KernelPorts,
@@ -9,14 +9,17 @@ pub struct KernelChecker {
     pub is_running: bool,
     /// Runs finished since reset.
     pub finishes: u64,
-    /// Each argument as it was at the latest start.
-    pub arguments: Vec<Vec<u64>>,
+    /// Each input as it was at the latest start.
+    pub inputs: Vec<Vec<u64>>,
+    /// An input that the kernel sees directly, and that the host has changed during a run.
+    pub disturbed: Option<usize>,
 }
 
 impl KernelChecker {
     pub fn new(ports: KernelPorts) -> Self {
         Self {
-            arguments: vec![Vec::new(); ports.args.len()],
+            inputs: vec![Vec::new(); ports.inputs.len()],
+            disturbed: None,
             ports,
             is_running: false,
             finishes: 0,
@@ -24,7 +27,7 @@ impl KernelChecker {
     }
 
     pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
-        (self.is_running, self.finishes) = (false, 0);
+        (self.is_running, self.finishes, self.disturbed) = (false, 0, None);
         if self.ports.reset.is_high(circuit)? {
             return Err(format!("{} is high while the shell is in reset", self.ports.reset.label));
         }
@@ -32,21 +35,25 @@ impl KernelChecker {
     }
 
     pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        let KernelPorts { reset, start, done, args } = &self.ports;
+        let KernelPorts { reset, run, inputs } = &self.ports;
         if !reset.is_high(circuit)? {
             return Err(format!("{} is low while the shell is not in reset", reset.label));
         }
+        let Some(RunPorts { start, done }) = run else { return Ok(()) };
         let starts = start.is_high(circuit)?;
         if starts && self.is_running {
             return Err(format!("{} is high before the previous run is done", start.label));
         }
         self.is_running |= starts;
         if self.is_running {
-            for (arg, at_start) in args.iter().zip(&mut self.arguments) {
+            for (index, (input, at_start)) in inputs.iter().zip(&mut self.inputs).enumerate() {
+                let words = input.wire.words(circuit)?;
                 if starts {
-                    arg.words(circuit)?.clone_into(at_start);
-                } else if arg.words(circuit)? != at_start {
-                    return Err(format!("{} changed during a run", arg.label));
+                    words.clone_into(at_start);
+                } else if words != at_start && input.is_captured {
+                    return Err(format!("{} changed during a run", input.wire.label));
+                } else if words != at_start {
+                    self.disturbed = Some(index);
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! Each checker against a partner that keeps the rules, and against one that breaks each in turn.
 //! The scoreboards meet broken shells in `self_test::tests`.
 
-use super::{AvalonMmChecker, AvalonStChecker, KernelChecker};
-use crate::sim::interface::{AvalonMm, AvalonSt, KernelPorts, Wire};
+use super::{AvalonMmChecker, AvalonStChecker, Axi4LiteChecker, BusChecker, KernelChecker};
+use crate::sim::interface::{
+    AvalonMm, AvalonSt, Axi4Lite, Command, Input, KernelPorts, RunPorts, Traffic, Wire,
+};
 use crate::sim::{Circuit, Engine, Model, Source};
 
 /// A timing diagram, like `valid=011 ready=x01`. A wire that is left out, or has ended, is 0.
@@ -107,13 +109,31 @@ fn avalon_mm_partner(diagram: &'static str) -> (Partner, AvalonMmChecker) {
         "waitrequest",
     ];
     let partner = Partner::new(&wires, diagram);
-    let checker = AvalonMmChecker::new(AvalonMm::bind(&partner.model, "p").unwrap());
+    let checker = AvalonMmChecker::new(AvalonMm::bind(|role| Ok(partner.wire(role))).unwrap());
     (partner, checker)
 }
 
 fn avalon_mm(diagram: &'static str) -> Option<(usize, String)> {
     let (partner, mut checker) = avalon_mm_partner(diagram);
-    partner.play(1100, |circuit| checker.sample(circuit))
+    partner.play(1100, |circuit| checker.sample(circuit).map(drop))
+}
+
+/// What a bus that keeps the rules completes in each cycle.
+fn traffic(partner: &Partner, checker: &mut dyn BusChecker) -> Vec<Traffic> {
+    let mut cycles = Vec::new();
+    assert_eq!(
+        partner.play(16, |circuit| checker.sample(circuit).map(|traffic| cycles.push(traffic))),
+        None
+    );
+    cycles
+}
+
+fn cycles_with<T>(traffic: &[Traffic], part: impl Fn(&Traffic) -> Option<T>) -> Vec<(usize, T)> {
+    traffic
+        .iter()
+        .enumerate()
+        .filter_map(|(cycle, traffic)| Some((cycle, part(traffic)?)))
+        .collect()
 }
 
 #[test]
@@ -121,8 +141,10 @@ fn avalon_mm_accepts_what_the_protocol_allows() {
     let (partner, mut checker) = avalon_mm_partner(
         "write=11 waitrequest=1 read=0011 address=3345x readdatavalid=000101 readdata=xxx1x2",
     );
-    assert_eq!(partner.play(16, |circuit| checker.sample(circuit)), None);
-    assert_eq!((checker.writes, checker.reads), (1, 2));
+    let traffic = traffic(&partner, &mut checker);
+    assert_eq!(cycles_with(&traffic, |cycle| Some(cycle.write?.word)), [(1, 3)]);
+    assert_eq!(cycles_with(&traffic, |cycle| Some(cycle.read?.word)), [(2, 4), (3, 5)]);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.readdata), [(3, 1), (5, 2)]);
 }
 
 #[test]
@@ -154,11 +176,87 @@ fn avalon_mm_trips_on_a_broken_agent() {
     );
 }
 
+/// Every wire has four bits, so a word has four bytes.
+fn axi4_lite_partner(diagram: &'static str) -> (Partner, Axi4LiteChecker) {
+    let wires = "awaddr awprot awvalid awready wdata wstrb wvalid wready bresp bvalid bready \
+                 araddr arprot arvalid arready rdata rresp rvalid rready";
+    let partner = Partner::new(&Vec::from_iter(wires.split(' ')), diagram);
+    let checker = Axi4LiteChecker::new(Axi4Lite::bind(|role| Ok(partner.wire(role))).unwrap());
+    (partner, checker)
+}
+
+fn axi4_lite(diagram: &'static str) -> Option<(usize, String)> {
+    let (partner, mut checker) = axi4_lite_partner(diagram);
+    partner.play(1100, |circuit| checker.sample(circuit).map(drop))
+}
+
+#[test]
+fn axi4_lite_pairs_addresses_and_data_in_either_order() {
+    let (partner, mut checker) = axi4_lite_partner(
+        "awvalid=100001 awready=111111 awaddr=4xxxx8 wvalid=00111 wready=00101 wdata=xx577 wstrb=xxf33 \
+         bvalid=0001101 bready=0000101 bresp=xxx00x2 \
+         arvalid=011 arready=001 araddr=xdd rvalid=00011 rready=00001 rdata=xxx99",
+    );
+    let traffic = traffic(&partner, &mut checker);
+    let command = |word, byteenable, writedata| Command { word, byteenable, writedata };
+    let writes = [(2, command(1, 0xf, Some(5))), (5, command(2, 0x3, Some(7)))];
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.write), writes);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.read), [(2, command(3, 0xe, None))]);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.readdata), [(4, 9)]);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.has_error.then_some(())), [(6, ())]);
+}
+
+#[test]
+fn axi4_lite_trips_on_a_broken_host() {
+    assert_trips(axi4_lite("awvalid=10"), 1, "`p_awvalid` fell");
+    assert_trips(axi4_lite("awvalid=11 awaddr=04"), 1, "before `p_awready` was high");
+    assert_trips(axi4_lite("wvalid=11 wstrb=13"), 1, "before `p_wready` was high");
+    assert_trips(axi4_lite("arvalid=11 arprot=01"), 1, "before `p_arready` was high");
+    assert_trips(axi4_lite("wvalid=1 wdata=x"), 0, "`p_wdata` is unknown");
+}
+
+#[test]
+fn axi4_lite_trips_on_a_broken_agent() {
+    let unasked = "no earlier request awaits";
+    assert_trips(axi4_lite("awvalid=1 awready=1 wvalid=1 wready=1 bvalid=1"), 0, unasked);
+    assert_trips(axi4_lite("awvalid=1 awready=1 bvalid=01"), 1, unasked);
+    assert_trips(axi4_lite("wvalid=1 wready=1 bvalid=01"), 1, unasked);
+    assert_trips(axi4_lite("arvalid=1 arready=1 rvalid=011 rready=011"), 2, unasked);
+    assert_trips(
+        axi4_lite("awvalid=1 awready=1 wvalid=1 wready=1 bvalid=01"),
+        2,
+        "`p_bvalid` fell",
+    );
+    assert_trips(
+        axi4_lite("arvalid=1 arready=1 rvalid=011 rdata=012"),
+        2,
+        "before `p_rready` was high",
+    );
+    assert_trips(axi4_lite("arvalid=1 arready=1"), 1000, "`p_rvalid` has not answered");
+    assert_trips(
+        axi4_lite("awvalid=1 awready=1 wvalid=01 wready=01"),
+        1001,
+        "`p_bvalid` has not answered",
+    );
+    assert_trips(axi4_lite("arready=x"), 0, "`p_arready` is unknown");
+
+    let (partner, mut checker) = axi4_lite_partner("rvalid=11");
+    assert_trips(
+        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
+        1,
+        "after a cycle of reset",
+    );
+}
+
 fn kernel(diagram: &'static str) -> Option<(usize, String)> {
     let partner = Partner::new(&["resetn", "start", "done", "arg"], diagram);
     let [reset, start, done, arg] =
         ["resetn", "start", "done", "arg"].map(|role| partner.wire(role));
-    let mut checker = KernelChecker::new(KernelPorts { reset, start, done, args: vec![arg] });
+    let mut checker = KernelChecker::new(KernelPorts {
+        reset,
+        run: Some(RunPorts { start, done }),
+        inputs: vec![Input { wire: arg, is_captured: true }],
+    });
     partner.play(4, |circuit| checker.sample(circuit))
 }
 

@@ -4,29 +4,40 @@ use std::collections::VecDeque;
 
 use rand::RngExt;
 
+use super::BusHost;
 use crate::sim::interface::{AvalonMm, Command};
 use crate::sim::{Circuit, Rng};
 
-pub struct Host {
+pub struct AvalonMmHost {
     bus: AvalonMm,
-    pub commands: VecDeque<Command>,
-    pub responses: VecDeque<u64>,
+    commands: VecDeque<Command>,
+    unanswered: usize,
 }
 
-impl Host {
+impl AvalonMmHost {
     pub fn new(bus: AvalonMm) -> Self {
-        Self { bus, commands: VecDeque::new(), responses: VecDeque::new() }
+        Self { bus, commands: VecDeque::new(), unanswered: 0 }
+    }
+}
+
+impl BusHost for AvalonMmHost {
+    fn push(&mut self, command: Command) {
+        self.commands.push_back(command);
     }
 
-    pub fn reset(&mut self, circuit: &mut Circuit) {
+    fn backlog(&self) -> usize {
+        self.commands.len() + self.unanswered
+    }
+
+    fn reset(&mut self, circuit: &mut Circuit) {
         self.commands.clear();
-        self.responses.clear();
+        self.unanswered = 0;
         circuit.set(self.bus.read.port, 0);
         circuit.set(self.bus.write.port, 0);
     }
 
     /// What is not part of a command carries noise, which the agent must ignore.
-    pub fn drive(&self, circuit: &mut Circuit, rng: &mut Rng) {
+    fn drive(&mut self, circuit: &mut Circuit, rng: &mut Rng) {
         let command = self.commands.front();
         let writedata = command.and_then(|command| command.writedata);
         circuit.set(self.bus.read.port, (command.is_some() && writedata.is_none()).into());
@@ -42,11 +53,15 @@ impl Host {
         circuit.set(self.bus.writedata.port, writedata.unwrap_or_else(|| rng.random()));
     }
 
-    pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        if !self.bus.waitrequest.is_high(circuit)? {
-            self.commands.pop_front();
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        if self.bus.readdatavalid.is_high(circuit)? {
+            self.unanswered = self.unanswered.saturating_sub(1);
         }
-        self.responses.extend(self.bus.response(circuit)?);
+        if !self.bus.waitrequest.is_high(circuit)? {
+            let is_read =
+                self.commands.pop_front().is_some_and(|command| command.writedata.is_none());
+            self.unanswered += usize::from(is_read);
+        }
         Ok(())
     }
 }

@@ -5,11 +5,9 @@ use std::iter;
 
 use rand::RngExt;
 
+use super::USUAL_RATE;
 use crate::sim::interface::{AvalonSt, ReadyCycles};
 use crate::sim::{Circuit, Rng};
-
-/// How often a partner is willing, unless it is told otherwise.
-const USUAL_RATE: f64 = 0.75;
 
 pub struct RawBeat {
     pub words: Vec<u64>,

@@ -3,7 +3,7 @@
 use super::{DEFAULT_CYCLES, run};
 use crate::sim::model::generated;
 use crate::sim::{Bench, Engine, Error, Model, script};
-use crate::{Design, emit};
+use crate::{Design, emit, lint};
 
 const SPEC: &str = "
 name: t
@@ -18,131 +18,328 @@ pipes:
   - {name: w, type: u8, from: {protocol: csr, uses_valid: false}, to: k}
 ";
 
-/// Runs the self-test with the first `right` in `t_shell<module>.v` changed to `wrong`.
-fn self_test(module: &str, right: &str, wrong: &str) -> Result<super::Report, Error> {
-    let design = Design::parse(SPEC, "t.yaml").unwrap();
-    let mut files = emit::shell_rtl(&design);
+/// The other bus, width and kinds of control.
+const AXI_SPEC: &str = "
+name: t
+csr: {version: 4, bus: axi4_lite, data_width: 32, readback: true, finish_counter_bits: 2}
+kernels:
+  - {name: k, base: 0x100, ndrange: true, args: [{name: c, type: u8, interface: conduit}]}
+  - {name: s, control: streaming, args: [{name: c, type: u8}, {name: r, type: u8, interface: csr}]}
+  - {name: a, control: autorun, args: [{name: r, type: u8}, {name: c, type: u8, interface: conduit}]}
+globals:
+  - {name: g, type: u16, init: 7, writer: s, readers: [a]}
+  - {name: secret, type: u8, host_access: write, readers: [a]}
+";
+
+const VERSION_3_SPEC: &str =
+    "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";
+
+fn self_test(design: &Design, model: &Model, cycles: u64) -> Result<super::Report, Error> {
+    run(design, &mut Bench::before_reset(design, model).unwrap(), cycles)
+}
+
+/// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
+fn with_fault(design: &Design, module: &str, right: &str, wrong: &str) -> Model {
+    let mut files = emit::shell_rtl(design);
     let file = files.iter_mut().find(|file| file.path == format!("rtl/t_shell{module}.v")).unwrap();
     assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
     file.text = file.text.replacen(right, wrong, 1);
     let sources: Vec<_> = files.into_iter().map(generated).collect();
-    let model = Model::compile("t_shell", &sources, Engine::Embedded).unwrap();
-    run(&design, &mut Bench::before_reset(&design, &model).unwrap(), DEFAULT_CYCLES)
+    Model::compile("t_shell", &sources, Engine::Embedded).unwrap()
 }
 
 /// Each case is a module, its right text, the fault, and words that the failure must hold.
-fn assert_caught(cases: &[(&str, &str, &str, &str)]) {
+fn assert_caught(spec: &str, cases: &[(&str, &str, &str, &str)]) {
+    let design = Design::parse(spec, "t.yaml").unwrap();
     let missed = cases.iter().filter_map(|(module, right, wrong, words)| {
-        let verdict = self_test(module, right, wrong)
-            .map_or_else(|error| error.to_string(), |_| "passed".into());
+        let verdict =
+            self_test(&design, &with_fault(&design, module, right, wrong), DEFAULT_CYCLES)
+                .map_or_else(|error| error.to_string(), |_| "passed".into());
         (!verdict.contains(words)).then(|| format!("`{wrong}` in place of `{right}`: {verdict}"))
     });
     assert_eq!(missed.collect::<Vec<_>>().join("\n"), "");
 }
 
 #[test]
-fn the_true_shell_passes_with_real_traffic() {
-    let report = self_test("", "module", "module").unwrap();
-    assert!(report.runs > 100 && report.beats > 3000 && report.accesses > 1000, "{report:?}");
+fn the_true_shells_pass_with_real_traffic() {
+    for (spec, beats) in [(SPEC, 3000), (AXI_SPEC, 0), (VERSION_3_SPEC, 0)] {
+        let design = Design::parse(spec, "t.yaml").unwrap();
+        let report =
+            self_test(&design, &with_fault(&design, "", "module", "module"), DEFAULT_CYCLES)
+                .unwrap();
+        assert!(report.runs > 100 && report.beats >= beats && report.accesses > 1000, "{report:?}");
+    }
 }
 
 #[test]
 fn faults_in_control_are_caught() {
-    assert_caught(&[
-        ("_control", "free ? (busy && start_write) : wanted", "!free && wanted", "should"),
-        (
-            "_control",
-            "start   <= free && wanted",
-            "start   <= wanted",
-            "before the previous run is done",
-        ),
-        ("_control", "count    <= finish ? ONE : ZERO", "count    <= ZERO", "word at 0x30"),
-        ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
-        ("_control", "finish && count != ~ZERO", "finish", "word at 0x30"),
-        ("_control", "busy    <= 1'b0;", "", "unknown"),
-        ("_avalon_mm", "waitrequest = !resetn", "waitrequest = 1'b0", "low during reset"),
-        (
-            "_avalon_mm",
-            "waitrequest = !resetn",
-            "waitrequest = !resetn || readdatavalid",
-            "every cycle",
-        ),
-        (
-            "_avalon_mm",
-            "readdatavalid <= read;",
-            "readdatavalid <= read || write;",
-            "no earlier read",
-        ),
-        ("_avalon_mm", "readdatavalid <= read;", "readdatavalid <= 1'b0;", "fixed 1 or 2 cycles"),
-        ("", "k_k_resetn = resetn", "k_k_resetn = 1'b1", "while the shell is in reset"),
-    ]);
+    assert_caught(
+        SPEC,
+        &[
+            ("_control", "free ? (busy && start_write) : wanted", "!free && wanted", "should"),
+            (
+                "_control",
+                "start   <= free && wanted",
+                "start   <= wanted",
+                "before the previous run is done",
+            ),
+            ("_control", "count    <= finish ? ONE : ZERO", "count    <= ZERO", "word at 0x30"),
+            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
+            ("_control", "finish && count != ~ZERO", "finish", "word at 0x30"),
+            ("_control", "busy    <= 1'b0;", "", "unknown"),
+            ("_avalon_mm", "waitrequest = !resetn", "waitrequest = 1'b0", "low during reset"),
+            (
+                "_avalon_mm",
+                "waitrequest = !resetn",
+                "waitrequest = !resetn || readdatavalid",
+                "every cycle",
+            ),
+            (
+                "_avalon_mm",
+                "readdatavalid <= read;",
+                "readdatavalid <= read || write;",
+                "no earlier read",
+            ),
+            (
+                "_avalon_mm",
+                "readdatavalid <= read;",
+                "readdatavalid <= 1'b0;",
+                "fixed 1 or 2 cycles",
+            ),
+            ("", "k_k_resetn = resetn", "k_k_resetn = 1'b1", "while the shell is in reset"),
+        ],
+    );
 }
 
 #[test]
 fn faults_in_the_registers_are_caught() {
-    assert_caught(&[
-        (
-            "_registers",
-            " && bus_byteenable[0] && bus_writedata[0]",
-            " && bus_writedata[0]",
-            "should",
-        ),
-        (
-            "_registers",
-            " && bus_byteenable[0] && bus_writedata[0]",
-            " && bus_byteenable[0]",
-            "should",
-        ),
-        ("_registers", "bus_read && bus_address == 5'h06", "bus_address == 5'h06", "should"),
-        ("_registers", "if (bus_byteenable[1]) k_a", "k_a", "`arg_a` of kernel `k`"),
-        ("_registers", "bus_address == 5'h11", "bus_address[3:0] == 4'h1", "`arg_b` of kernel `k`"),
-        ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "the host wrote 0x0"),
-        ("_registers", "if (k_free)", "if (1'b1)", "changed during a run"),
-        ("_registers", "if (k_free)", "if (!k_running)", "but the host wrote"),
-        ("_registers", "upper_half_only ?", "1'b0 ?", "word at 0x30"),
-        ("_registers", "default: bus_readdata <= 64'd0", "default: ", "should give 0x0"),
-        ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
-        ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
-        (
-            "_registers",
-            "k_k_w_data <= bus_writedata[7:0]",
-            "k_k_w_data <= bus_writedata[8:1]",
-            "`w_data` of kernel `k`",
-        ),
-    ]);
+    assert_caught(
+        SPEC,
+        &[
+            (
+                "_registers",
+                " && bus_byteenable[0] && bus_writedata[0]",
+                " && bus_writedata[0]",
+                "should",
+            ),
+            (
+                "_registers",
+                " && bus_byteenable[0] && bus_writedata[0]",
+                " && bus_byteenable[0]",
+                "should",
+            ),
+            ("_registers", "bus_read && bus_address == 5'h06", "bus_address == 5'h06", "should"),
+            ("_registers", "if (bus_byteenable[1]) k_a", "k_a", "`arg_a` of kernel `k`"),
+            (
+                "_registers",
+                "bus_address == 5'h11",
+                "bus_address[3:0] == 4'h1",
+                "`arg_b` of kernel `k`",
+            ),
+            ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its source gave 0x0"),
+            ("", "if (k_free)", "if (1'b1)", "changed during a run"),
+            ("", "if (k_free)", "if (k_free && !k_k_done)", "but its source gave"),
+            ("_registers", "upper_half_only ?", "1'b0 ?", "word at 0x30"),
+            ("_registers", "default: bus_readdata <= 64'd0", "default: ", "should give 0x0"),
+            ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
+            ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
+            (
+                "_registers",
+                "k_k_w_data <= bus_writedata[7:0]",
+                "k_k_w_data <= bus_writedata[8:1]",
+                "`w_data` of kernel `k`",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn faults_in_pipes_are_caught() {
-    assert_caught(&[
-        ("", ".TAPS(4'b1100)", ".TAPS(4'b1111)", "beat"),
-        ("", ".SLOTS(5'd16)", ".SLOTS(5'd17)", "beat 17"),
-        ("", ".SLOTS(5'd16)", ".SLOTS(5'd15)", "holds 15 beats, but its `min_capacity` is 16"),
-        ("", ".SLOTS(5'd16)", ".SLOTS(5'd4)", "does not sustain a beat a cycle"),
-        ("", ".LATENCY(2)", ".LATENCY(1)", "beat"),
-        ("", ".LATENCY(3)", ".LATENCY(2)", "was low 3 cycles earlier"),
-        ("", "{i_in_endofpacket, i_in_startofpacket,", "{1'b1, 1'b1,", "end of packet changed"),
-        ("_st_sink", " + (passed ? ONE : ZERO)", "", "pipe `i` holds"),
-        (
-            "_st_source",
-            "valid    = ready_cycle && in_valid",
-            "valid    = ready_cycle",
-            "never entered",
-        ),
-        ("_skid", "if (!older_full) older", "older", "entered as"),
-        (
-            "_skid",
-            "out_valid  <= newer_full_d || older_full_d",
-            "out_valid  <= newer_full_d",
-            "entered as",
-        ),
-        ("_fifo", "stored || (out_valid && !out_ready)", "stored || out_valid", "never entered"),
-        ("_fifo", "fetch || write_next != read_address", "1'b1", "entered as"),
-        ("_fifo", "read_address  <= FIRST_ADDRESS;", "", "unknown"),
-    ]);
+    assert_caught(
+        SPEC,
+        &[
+            ("", ".TAPS(4'b1100)", ".TAPS(4'b1111)", "beat"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd17)", "beat 17"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd15)", "holds 15 beats, but its `min_capacity` is 16"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd4)", "does not sustain a beat a cycle"),
+            ("", ".LATENCY(2)", ".LATENCY(1)", "beat"),
+            ("", ".LATENCY(3)", ".LATENCY(2)", "was low 3 cycles earlier"),
+            ("", "{i_in_endofpacket, i_in_startofpacket,", "{1'b1, 1'b1,", "end of packet changed"),
+            ("_st_sink", " + (passed ? ONE : ZERO)", "", "pipe `i` holds"),
+            (
+                "_st_source",
+                "valid    = ready_cycle && in_valid",
+                "valid    = ready_cycle",
+                "never entered",
+            ),
+            ("_skid", "if (!older_full) older", "older", "entered as"),
+            (
+                "_skid",
+                "out_valid  <= newer_full_d || older_full_d",
+                "out_valid  <= newer_full_d",
+                "entered as",
+            ),
+            (
+                "_fifo",
+                "stored || (out_valid && !out_ready)",
+                "stored || out_valid",
+                "never entered",
+            ),
+            ("_fifo", "fetch || write_next != read_address", "1'b1", "entered as"),
+            ("_fifo", "read_address  <= FIRST_ADDRESS;", "", "unknown"),
+        ],
+    );
 }
 
-/// Every example, and a design that holds every template.
+#[test]
+fn faults_in_the_axi4_lite_front_end_are_caught() {
+    let front = "_axi4_lite";
+    assert_caught(
+        AXI_SPEC,
+        &[
+            (front, "awvalid && wvalid &&", "awvalid &&", "no earlier request"),
+            (front, "awvalid && wvalid &&", "wvalid &&", "no earlier request"),
+            (front, " && (!bvalid || bready)", "", "`csr_axil_bvalid` has not answered"),
+            (front, "(!bvalid || bready)", "bready", "`csr_axil_bvalid` has not answered"),
+            (front, "writing || (bvalid && !bready)", "writing", "`csr_axil_bvalid` fell"),
+            (front, "bus_read || (rvalid && !rready)", "bus_read", "`csr_axil_rvalid` fell"),
+            (front, "!writing_d && !rvalid_d", "!rvalid_d", "should"),
+            (front, "!writing_d && !rvalid_d", "!writing_d", "a read of the word"),
+            (front, "writing ? wstrb : 4'hf", "4'hf", "but its source gave"),
+            (front, "rresp = 2'b00", "rresp = 2'b10", "every access is OKAY"),
+            (front, "rvalid  <= 1'b0;", "", "unknown"),
+            ("_registers", "else if (bus_read)", "else", "its payload changed"),
+        ],
+    );
+    assert_caught(
+        &AXI_SPEC.replace("32", "64"),
+        &[(front, "araddr[2] ?", "1'b0 ?", "word at 0x128")],
+    );
+}
+
+#[test]
+fn faults_in_streaming_control_and_conduits_are_caught() {
+    assert_caught(
+        AXI_SPEC,
+        &[
+            ("_streaming", "= resetn && !running", "= !resetn || !running", "high during reset"),
+            ("_streaming", " && !done_is_stalled;", ";", "`s_streaming_ready_out` is high"),
+            (
+                "_streaming",
+                "&& !done_is_stalled;",
+                "&& !streaming_done;",
+                "`s_streaming_ready_out` is low",
+            ),
+            (
+                "_streaming",
+                "done_is_stalled || (running && done)",
+                "running && done",
+                "`s_streaming_done` is low",
+            ),
+            (
+                "_streaming",
+                "(running && done);",
+                "(running && done && streaming_ready_in);",
+                "`s_streaming_done` is low",
+            ),
+            (
+                "_streaming",
+                "start          <= accepted",
+                "start <= streaming_start",
+                "`start` of kernel `s`",
+            ),
+            ("", "if (s_free)", "if (s_streaming_start)", "of kernel `s`"),
+            ("", "if (k_free)", "if (k_free || k_k_start)", "of kernel `k` changed during a run"),
+            ("", "= a_arg_c;", "= s_arg_c;", "`arg_c` of kernel `a`"),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
+    let core = "_registers";
+    assert_caught(
+        AXI_SPEC,
+        &[
+            (core, "k_work_dim_staged <= 32'd1", "k_work_dim_staged <= 32'd0", "0x1"),
+            (core, " || |bus_byteenable", "", "should"),
+            (
+                core,
+                "9'h000: bus_readdata <= {16'd4",
+                "9'h000: bus_readdata <= {16'd0",
+                "word at 0x0 ",
+            ),
+            (core, "g_value <= 16'd7", "g_value <= 16'd0", "`global_g` of kernel"),
+            (core, "if (k_s_global_g_write) g_value", "g_value", "`global_g` of kernel"),
+            (
+                core,
+                "if (bus_write && bus_address == 9'h102)",
+                "else if (bus_write && bus_address == 9'h102)",
+                "`global_g` of kernel",
+            ),
+            (core, "default:", "9'h104: bus_readdata <= secret_value; default:", "word at 0x410"),
+            (core, "bus_address == 9'h0de", "bus_address[7:0] == 8'hde", "`arg_r` of kernel `a`"),
+        ],
+    );
+    let on_avalon = AXI_SPEC.replace("axi4_lite", "avalon_mm");
+    assert_caught(&on_avalon, &[(core, "(!bus_address[0] || |bus_byteenable)", "1'b1", "should")]);
+    assert_caught(
+        VERSION_3_SPEC,
+        &[
+            (core, " && !bus_writedata[1]", "", "`kernel_irqs` is low"),
+            (
+                core,
+                "bus_byteenable[0] && !bus_writedata[1]",
+                "!bus_writedata[1]",
+                "`kernel_irqs` is low",
+            ),
+            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
+            (
+                "",
+                "{32'd0, k_global_offset_y_staged}",
+                "{32'd1, k_global_offset_y_staged}",
+                "`global_offset_y`",
+            ),
+        ],
+    );
+}
+
+/// Every kind of control, on every bus, width and version, with and without read-back.
+fn every_control_design() -> impl Iterator<Item = Design> {
+    let spec = include_str!("../../../tests/control.yaml");
+    let line = spec.lines().find(|line| line.starts_with("csr:")).unwrap();
+    (0..24).map(move |case: usize| {
+        let (readback, bus) = (case % 2 == 1, ["avalon_mm", "axi4_lite"][case / 2 % 2]);
+        let (width, version) = ([32, 64][case / 4 % 2], 3 + case / 8);
+        let settings = format!(
+            "csr: {{version: {version}, bus: {bus}, data_width: {width}, readback: {readback}}}"
+        );
+        Design::parse(&spec.replace(line, &settings), "control.yaml").unwrap()
+    })
+}
+
+fn assert_passes(design: &Design, engine: Engine, cycles: u64) {
+    let outcome = self_test(design, &Model::of_shell(design, engine).unwrap(), cycles);
+    assert!(outcome.is_ok(), "{:?}: {}", design.csr, outcome.unwrap_err());
+}
+
+#[test]
+fn every_kind_of_control_passes_on_every_bus_width_and_version() {
+    every_control_design().for_each(|design| assert_passes(&design, Engine::Embedded, 500));
+}
+
+#[test]
+#[ignore = "needs verilator, make, g++, iverilog and yosys"]
+fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
+    for design in every_control_design() {
+        assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
+        for (tool, verdict) in lint::lint(&design).unwrap() {
+            assert_eq!(verdict, lint::Verdict::Clean, "{tool:?} on {:?}", design.csr);
+        }
+    }
+}
+
+/// Every example, and a design that holds every template of a pipe.
 #[test]
 #[ignore = "needs verilator, make and g++"]
 fn the_engines_agree_in_every_cycle_of_every_example() {
@@ -154,7 +351,7 @@ fn the_engines_agree_in_every_cycle_of_every_example() {
     for spec in specs {
         let design = Design::load(&spec).unwrap();
         let shell = Model::of_shell(&design, Engine::Lockstep).unwrap();
-        run(&design, &mut Bench::before_reset(&design, &shell).unwrap(), DEFAULT_CYCLES).unwrap();
+        self_test(&design, &shell, DEFAULT_CYCLES).unwrap();
 
         let mut bench = Bench::new(&design, Engine::Lockstep).unwrap();
         for (test, seed) in

@@ -1,19 +1,19 @@
 //! A design's circuit with its rigs, stepped one clock cycle at a time.
 
+mod host_side;
+
 use std::fmt;
 use std::path::Path;
 
 use rand::SeedableRng;
 
-use super::interface::Command;
 use super::models::RawBeat;
-use super::rigs::{BusRig, Rigs};
+use super::rigs::Rigs;
 use super::signals::{bytes_of, words_of};
 use super::waveform::Waveform;
 use super::{Circuit, Engine, Error, Model, Port, Rng, hang};
 use crate::design::ports::{CLOCK, RESET};
 use crate::diagnostic::suggestion;
-use crate::host::{Bus, Wait};
 use crate::{Design, Value};
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -32,8 +32,8 @@ pub struct Beat {
     pub end_of_packet: bool,
 }
 
-/// A design under test. It plays the host and every outside stream, with random stalls, and has
-/// checkers on every port, the kernels' included.
+/// A design under test. It plays the host, streaming control and every outside stream, with random
+/// stalls, and has checkers on every port, the kernels' included.
 ///
 /// Time passes only inside a call, and the first broken rule fails that call.
 ///
@@ -142,15 +142,15 @@ impl Bench {
 
     /// How many reads the bus port has accepted.
     pub fn bus_reads(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.reads)
+        self.rigs.bus.as_ref().map_or(0, |bus| bus.reads)
     }
 
     /// How many writes the bus port has accepted.
     pub fn bus_writes(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.writes)
+        self.rigs.bus.as_ref().map_or(0, |bus| bus.writes)
     }
 
-    /// Holds `resetn` low for two cycles, and drops all queued beats.
+    /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to 0.
     ///
     /// # Errors
     ///
@@ -292,85 +292,6 @@ impl Bench {
             });
         }
         Ok(())
-    }
-
-    /// Makes one command for each bus word that the bytes touch, and returns what the reads gave.
-    fn access(
-        &mut self,
-        address: u64,
-        length: usize,
-        written: Option<&[u8]>,
-    ) -> Result<Vec<u8>, Error> {
-        let bus = self.bus()?;
-        let (word_bytes, span) = (bus.csr.word_bytes, bus.csr.span());
-        let end = address.checked_add(length as u64).filter(|&end| end <= span);
-        let end = end.ok_or_else(|| {
-            Error::Misuse(format!(
-                "an access at {address:#x} goes past the last address, {:#x}",
-                span - 1
-            ))
-        })?;
-        let words = address / word_bytes..if length == 0 { 0 } else { end.div_ceil(word_bytes) };
-        bus.host.responses.clear();
-        bus.host.commands.extend(words.clone().map(|word| {
-            let lanes = (word * word_bytes).max(address)..((word + 1) * word_bytes).min(end);
-            let data = |bytes: &[u8]| {
-                lanes
-                    .clone()
-                    .map(|byte| {
-                        u64::from(bytes[(byte - address) as usize]) << (8 * (byte % word_bytes))
-                    })
-                    .sum()
-            };
-            Command {
-                word,
-                byteenable: lanes.clone().map(|byte| 1 << (byte % word_bytes)).sum(),
-                writedata: written.map(data),
-            }
-        }));
-        let reads = if written.is_some() { 0 } else { words.count() };
-        // The checkers end this loop if the shell stalls or does not answer.
-        while !self.bus()?.host.commands.is_empty() || self.bus()?.host.responses.len() < reads {
-            self.step()?;
-        }
-        let lanes = |word: u64| word.to_le_bytes().into_iter().take(word_bytes as usize);
-        Ok(self
-            .bus()?
-            .host
-            .responses
-            .drain(..)
-            .flat_map(lanes)
-            .skip((address % word_bytes) as usize)
-            .take(length)
-            .collect())
-    }
-
-    fn bus(&mut self) -> Result<&mut BusRig, Error> {
-        self.rigs
-            .bus
-            .as_mut()
-            .ok_or_else(|| Error::Misuse("this design has no registers, and so no bus".into()))
-    }
-}
-
-/// A write returns just after the edge that accepts it, and a read once its data has come.
-impl Bus for Bench {
-    type Error = Error;
-
-    fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
-        bytes.copy_from_slice(&self.access(address, bytes.len(), None)?);
-        Ok(())
-    }
-
-    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
-        self.access(address, bytes.len(), Some(bytes)).map(drop)
-    }
-
-    fn pause(&mut self, wait: Wait) -> Result<(), Error> {
-        if wait.pauses == 0 {
-            self.start_waiting();
-        }
-        self.keep_waiting()
     }
 }
 

@@ -1,0 +1,81 @@
+//! What a driver is told of a design.
+
+use super::global::Global;
+use super::kernel::Argument;
+use super::pipe::{Pipe, Side};
+use super::registers::Register;
+use super::{Control, Csr, Design, Kernel, layout};
+use crate::csr::{VERSIONS, Version};
+use crate::diagnostic::Faults;
+use crate::host::map::{self, Field, KernelMap, Layout, Place, RegisterMap};
+use crate::spec::csr::Settings;
+
+pub fn register_map(design: &Design) -> RegisterMap {
+    let csr = design.csr.as_ref();
+    let others = csr.into_iter().flat_map(|csr| {
+        let versions = VERSIONS.into_iter().filter(|&version| version != csr.version);
+        versions.filter_map(|version| layout_in(version, design, csr))
+    });
+    RegisterMap {
+        own: layout_of(csr, &design.kernels, &design.pipes, &design.globals),
+        others: others.collect(),
+        takes_any_version: false,
+    }
+}
+
+/// The layout that the spec would have in another version, if its blocks fit there. The arguments
+/// start elsewhere, which can also change a block's size and so move the blocks after it.
+fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<Layout> {
+    let (mut kernels, mut pipes, mut globals) =
+        (design.kernels.clone(), design.pipes.clone(), design.globals.clone());
+    let mut faults = Faults::new(&design.spec);
+    let settings = Settings { version, ..csr.settings };
+    let csr = layout::place(settings, &mut kernels, &mut pipes, &mut globals, &mut faults);
+    (!faults.has_errors()).then(|| layout_of(csr.as_ref(), &kernels, &pipes, &globals))
+}
+
+fn layout_of(csr: Option<&Csr>, kernels: &[Kernel], pipes: &[Pipe], globals: &[Global]) -> Layout {
+    let csr_pipes = |side: Side| {
+        let fields = pipes.iter().filter_map(|pipe| {
+            let end = pipe.csr_end().filter(|end| end.side == side)?;
+            Some(register_field(&pipe.name, &end.register))
+        });
+        fields.collect()
+    };
+    Layout {
+        version: csr.map(|csr| csr.version),
+        span: csr.map_or(0, Csr::span),
+        kernels: kernels.iter().map(|kernel| kernel_map(kernel, csr)).collect(),
+        writable_pipes: csr_pipes(Side::Entering),
+        readable_pipes: csr_pipes(Side::Leaving),
+        globals: globals
+            .iter()
+            .map(|global| register_field(&global.name, &global.register))
+            .collect(),
+    }
+}
+
+fn kernel_map(kernel: &Kernel, csr: Option<&Csr>) -> KernelMap {
+    let field = |input: &Argument| match &input.register {
+        Some(register) => register_field(&input.name, register),
+        None => Field { name: input.name.clone(), ty: input.ty, place: Place::Conduit },
+    };
+    KernelMap {
+        name: kernel.name.clone(),
+        control: match (kernel.control_base().zip(csr), kernel.control) {
+            (Some((base, csr)), _) => map::Control::Csr { base, version: csr.version },
+            (None, Control::Autorun) => map::Control::Autorun,
+            (None, _) => map::Control::Streaming,
+        },
+        is_buffered: kernel.is_buffered,
+        inputs: kernel.inputs().map(field).collect(),
+        first_argument: kernel.work_sizes.len(),
+    }
+}
+
+fn register_field(name: &str, register: &Register) -> Field {
+    let Register { address, ty, access, .. } = *register;
+    let place =
+        Place::Register { address, is_readable: access.reads(), is_writable: access.writes() };
+    Field { name: name.into(), ty, place }
+}

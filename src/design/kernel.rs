@@ -1,0 +1,74 @@
+//! A kernel: how it is started, and where its inputs come from.
+
+use super::pipe::Side;
+use super::registers::{Block, Register};
+pub use crate::spec::kernel::Control;
+use crate::text::{Located, Span};
+use crate::value::Type;
+
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub name: String,
+    pub origin: Span,
+    pub description: String,
+    pub module: Located<String>,
+    /// No kernel gives sources for this module, so cragen writes a stub of it.
+    pub is_stub: bool,
+    pub control: Control,
+    /// Each run gets a copy of the registers, so the host may prepare the next run meanwhile.
+    pub is_buffered: bool,
+    pub is_ndrange: bool,
+    /// In address order. Empty without an NDRange.
+    pub work_sizes: Vec<Argument>,
+    pub args: Vec<Argument>,
+    pub globals: Vec<GlobalUse>,
+    /// The pipe ends that are this kernel's ports, by index into [`Design::pipes`](super::Design::pipes).
+    pub pipes: Vec<(usize, Side)>,
+    pub pinned_base: Option<Located<u64>>,
+    pub block: Option<Block>,
+}
+
+/// A value that a run is given. A work size is one too.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: String,
+    /// On the kernel's own module.
+    pub port: String,
+    pub origin: Span,
+    pub description: String,
+    /// The port's type. A narrower register is extended with zeros.
+    pub ty: Type,
+    /// `None` for a conduit, which is an outside port.
+    pub register: Option<Register>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GlobalUse {
+    /// An index into [`Design::globals`](super::Design::globals).
+    pub global: usize,
+    pub is_writer: bool,
+}
+
+impl Kernel {
+    /// The work sizes, then the arguments.
+    pub fn inputs(&self) -> impl Iterator<Item = &Argument> {
+        self.work_sizes.iter().chain(&self.args)
+    }
+
+    pub fn conduits(&self) -> impl Iterator<Item = &Argument> {
+        self.args.iter().filter(|arg| arg.register.is_none())
+    }
+
+    /// Whether a run gets a copy of this input. Otherwise the kernel sees its source directly.
+    pub fn captures(&self, input: &Argument) -> bool {
+        match input.register {
+            Some(_) => self.is_buffered,
+            None => self.control != Control::Autorun,
+        }
+    }
+
+    /// The base of the block, if that is where the kernel is started.
+    pub fn control_base(&self) -> Option<u64> {
+        self.block.filter(|_| self.control == Control::Csr).map(|block| block.base)
+    }
+}

@@ -1,0 +1,47 @@
+//! Joins each global to the kernels that read and write it.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::design::Kernel;
+use crate::design::global::Global;
+use crate::design::kernel::GlobalUse;
+use crate::design::names::find;
+use crate::design::registers::Register;
+use crate::diagnostic::Faults;
+use crate::spec::{self, Spec, Word};
+use crate::value::Type;
+
+pub fn resolve_all(
+    spec: &Spec<'_>,
+    kernels: &mut [Kernel],
+    kernel_index: &HashMap<&str, usize>,
+    faults: &mut Faults,
+) -> Vec<Global> {
+    let mut find_kernel = |name: &Word<'_>| {
+        let known = spec.kernels.iter().map(|kernel| kernel.name.value);
+        find(name, "kernel", kernel_index, known, faults)
+    };
+    let resolve = |(index, global): (usize, &spec::global::Global<'_>)| {
+        let writer = global.writer.as_ref().and_then(&mut find_kernel);
+        let readers: BTreeSet<_> =
+            global.readers.iter().filter_map(&mut find_kernel).chain(writer).collect();
+        for &reader in &readers {
+            kernels[reader]
+                .globals
+                .push(GlobalUse { global: index, is_writer: Some(reader) == writer });
+        }
+        let register = Register::new(global.ty.unwrap_or(Type::Bool), global.host_access);
+        Global {
+            name: global.name.value.into(),
+            origin: global.name.span,
+            description: global.description.into(),
+            register: Register {
+                after_reset: global.init.clone().unwrap_or(register.after_reset),
+                ..register
+            },
+            readers: readers.into_iter().collect(),
+            writer,
+        }
+    };
+    spec.globals.iter().enumerate().map(resolve).collect()
+}

@@ -1,0 +1,88 @@
+//! Settles each kernel's control, and the defaults that follow from it.
+
+use std::collections::HashSet;
+
+use crate::csr::Version;
+use crate::design::kernel::Argument;
+use crate::design::registers::Register;
+use crate::design::{Control, Kernel};
+use crate::diagnostic::Faults;
+use crate::spec::kernel::Interface;
+use crate::spec::{self, Spec};
+use crate::text::Located;
+use crate::value::Type;
+
+pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
+    let supplied: HashSet<_> = (spec.kernels.iter())
+        .filter(|kernel| !kernel.sources.is_empty())
+        .map(|kernel| kernel.module().value)
+        .collect();
+    let resolve = |kernel: &spec::kernel::Kernel<'_>| {
+        refuse_protocol_name(&kernel.name, faults);
+        Kernel {
+            name: kernel.name.value.into(),
+            origin: kernel.name.span,
+            description: kernel.description.into(),
+            module: Located { value: kernel.module().value.into(), span: kernel.module().span },
+            is_stub: !supplied.contains(kernel.module().value),
+            control: kernel.control,
+            is_buffered: is_buffered(kernel, spec.csr.version, faults),
+            is_ndrange: kernel.ndrange,
+            work_sizes: Vec::new(),
+            args: kernel.args.iter().map(|arg| argument(arg, kernel.control, spec)).collect(),
+            globals: Vec::new(),
+            pipes: Vec::new(),
+            pinned_base: kernel.base.clone(),
+            block: None,
+        }
+    };
+    spec.kernels.iter().map(resolve).collect()
+}
+
+fn refuse_protocol_name(name: &spec::Word<'_>, faults: &mut Faults) {
+    if spec::pipe::is_protocol(&name.value.to_lowercase()) {
+        let message =
+            format!("`{}` is a protocol, so a pipe's end could not name this kernel", name.value);
+        faults.error(name.span, message, "rename the kernel; `module:` can keep its Verilog name");
+    }
+}
+
+fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, faults: &mut Faults) -> bool {
+    let counts_finishes = version.finish_counter.is_some();
+    match (&kernel.fast_launch_depth, kernel.control) {
+        (Some(Located { value: 0, .. }), _) | (None, Control::Autorun) => false,
+        (None, Control::Csr) => counts_finishes,
+        (Some(depth), _) if !counts_finishes => {
+            let message = format!(
+                "`fast_launch_depth: 1` needs a finish counter, and version {} has none: two finishes could read as one",
+                version.number
+            );
+            faults.error(depth.span, message, "remove this key, or use a later `version`");
+            false
+        }
+        (Some(depth), Control::Autorun) => {
+            let message =
+                "an autorun kernel has no runs to buffer, so it sees its registers directly";
+            faults.warning(depth.span, message, "remove `fast_launch_depth`");
+            false
+        }
+        (Some(_), _) | (None, Control::Streaming { .. }) => true,
+    }
+}
+
+fn argument(arg: &spec::kernel::Argument<'_>, control: Control, spec: &Spec<'_>) -> Argument {
+    let default = match control {
+        Control::Streaming { .. } => Interface::Conduit,
+        Control::Csr | Control::Autorun => Interface::Csr,
+    };
+    let ty = arg.ty.unwrap_or(Type::Bool);
+    let is_register = arg.interface.unwrap_or(default) == Interface::Csr;
+    Argument {
+        name: arg.name.value.into(),
+        port: format!("arg_{}", arg.name.value),
+        origin: arg.name.span,
+        description: arg.description.into(),
+        ty,
+        register: is_register.then(|| Register::new(ty, spec.csr.argument_access())),
+    }
+}

@@ -1,0 +1,97 @@
+//! Joins the parts of a spec by name.
+//!
+//! A part with a fault gets a placeholder, so that the parts after it are still checked. The
+//! caller discards the design if there was any fault.
+
+mod global;
+mod kernel;
+mod pipe;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Design, layout, names, script};
+use crate::diagnostic::{Diagnostics, Faults};
+use crate::spec::Spec;
+use crate::text::{Located, TextFile};
+
+pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Design {
+    let kernel_index =
+        names::index(spec.kernels.iter().map(|kernel| &kernel.name), "kernel", faults);
+    let pipe_index = names::index(spec.pipes.iter().map(|pipe| &pipe.name), "pipe", faults);
+    let global_index =
+        names::index(spec.globals.iter().map(|global| &global.name), "global", faults);
+    let arg_indexes: Vec<_> = (spec.kernels.iter())
+        .map(|kernel| names::index(kernel.args.iter().map(|arg| &arg.name), "argument", faults))
+        .collect();
+
+    let mut kernels = kernel::resolve_all(spec, faults);
+    let resolved: Vec<_> =
+        spec.pipes.iter().map(|pipe| pipe::resolve(pipe, spec, &kernel_index, faults)).collect();
+    let mut pipes: Vec<_> = resolved.iter().flatten().cloned().collect();
+    for (index, pipe) in pipes.iter().enumerate() {
+        for (side, end) in pipe.ends() {
+            if let Some(kernel) = end.kernel() {
+                kernels[kernel].pipes.push((index, side));
+            }
+        }
+    }
+    let mut globals = global::resolve_all(spec, &mut kernels, &kernel_index, faults);
+    let csr = layout::place(spec.csr, &mut kernels, &mut pipes, &mut globals, faults);
+    let scope = script::Scope {
+        spec,
+        kernel_index,
+        arg_indexes,
+        pipe_index,
+        global_index,
+        kernels: &kernels,
+        globals: &globals,
+        pipes: &resolved,
+        csr: csr.as_ref(),
+    };
+    let design = Design {
+        name: spec.name.as_ref().map_or("", |name| name.value).into(),
+        spec: Arc::clone(file),
+        tests: scope.tests(faults),
+        sources: sources(spec, file, faults),
+        csr,
+        kernels,
+        pipes,
+        globals,
+        warnings: Diagnostics::default(),
+    };
+    if let Some(name) = &spec.name {
+        names::check(&design, name.span, faults);
+        if spec.kernels.is_empty()
+            && spec.pipes.is_empty()
+            && spec.globals.is_empty()
+            && !faults.has_errors()
+        {
+            faults.error(name.span, "this design holds nothing", "add `kernels` or `pipes`");
+        }
+    }
+    design
+}
+
+fn sources(spec: &Spec<'_>, file: &TextFile, faults: &mut Faults) -> Vec<Located<PathBuf>> {
+    let mut seen = HashSet::new();
+    let mut sources = Vec::new();
+    for source in spec.kernels.iter().flat_map(|kernel| &kernel.sources) {
+        // A spec written on Windows names the same files everywhere.
+        let path = file.folder().join(source.value.replace('\\', "/"));
+        match path.canonicalize() {
+            Ok(real) if real.is_file() => {
+                if seen.insert(real) {
+                    sources.push(Located { value: path, span: source.span });
+                }
+            }
+            _ => faults.error(
+                source.span,
+                format!("there is no file `{}`", path.display()),
+                "give a path relative to the spec, or leave `sources` out to get a stub",
+            ),
+        }
+    }
+    sources
+}

@@ -1,0 +1,88 @@
+//! The thin modules that turn an outside bus into the one that the register core speaks.
+
+use std::collections::HashSet;
+
+use askama::Template;
+
+use super::File;
+use super::parts::{Header, PortList, Unused, bit_range};
+use super::registers::inner_bus;
+use crate::design::ports::{self, Group, Port};
+use crate::design::registers::Bus;
+use crate::design::{Csr, Design};
+
+#[derive(Template)]
+#[template(path = "rtl/avalon_mm.v", escape = "none")]
+struct AvalonMm<'a> {
+    header: &'a Header,
+    ports: PortList,
+}
+
+#[derive(Template)]
+#[template(path = "rtl/axi4_lite.v", escape = "none")]
+struct Axi4Lite<'a> {
+    header: &'a Header,
+    ports: PortList,
+    /// The bits of a byte address that give the word.
+    word_bits: String,
+    read_lanes: &'static str,
+    unused: Unused,
+}
+
+pub fn module_name(design: &Design, csr: &Csr) -> String {
+    let suffix = match csr.bus {
+        Bus::AvalonMm => "avalon_mm",
+        Bus::Axi4Lite => "axi4_lite",
+    };
+    format!("{}_{suffix}", design.shell_name())
+}
+
+pub fn module(design: &Design, csr: &Csr) -> File {
+    let header = |about| Header::new(design, module_name(design, csr), about);
+    match csr.bus {
+        Bus::AvalonMm => {
+            let header = &header(
+                "The Avalon-MM front end. It takes a command every cycle, and answers a read in the next.",
+            );
+            File::rtl(header, &AvalonMm { header, ports: port_list(csr, &["readdatavalid"]) })
+        }
+        Bus::Axi4Lite => {
+            let header = &header(
+                "The AXI4-Lite front end. It takes a write and a read every two cycles, and answers each in the next. \
+                 No input reaches an output within a cycle.",
+            );
+            File::rtl(header, &axi4_lite(header, csr))
+        }
+    }
+}
+
+fn axi4_lite<'a>(header: &'a Header, csr: &Csr) -> Axi4Lite<'a> {
+    let lane_bits = csr.word_bytes.ilog2();
+    // AXI has no byte enables for a read, so the address tells one of the upper half alone.
+    let read_lanes = if csr.word_bytes == 8 { "(araddr[2] ? 8'hf0 : 8'hff)" } else { "4'hf" };
+    let unused = [
+        format!("awaddr{}", bit_range(0..lane_bits)),
+        "awprot".into(),
+        "araddr[1:0]".into(),
+        "arprot".into(),
+    ];
+    Axi4Lite {
+        header,
+        ports: port_list(csr, &["bvalid", "arready", "rvalid"]),
+        word_bits: bit_range(lane_bits..lane_bits + csr.address_bits),
+        read_lanes,
+        unused: Unused {
+            reason: "The strobes choose the bytes, and nothing is protected.",
+            name: "unused_inputs".into(),
+            signals: unused.into(),
+        },
+    }
+}
+
+fn port_list(csr: &Csr, regs: &[&str]) -> PortList {
+    let inner =
+        inner_bus(csr).into_iter().map(|port| Port { direction: port.direction.flipped(), ..port });
+    let groups =
+        [ports::clock_and_reset(), csr.roles(), Group::new("To the registers.", inner.collect())];
+    PortList::new(&groups, &HashSet::from_iter(regs.iter().map(|&name| name.into())))
+}

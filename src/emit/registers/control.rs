@@ -1,0 +1,103 @@
+//! The fixed registers of a block: status, start and the finish counter.
+
+use super::Core;
+use super::decoder::Field;
+use crate::csr::{
+    BUSY_BIT, DONE_BIT, REGISTER_BYTES, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT,
+};
+use crate::emit::launch::Launch;
+use crate::emit::library::{Library, Module};
+use crate::emit::parts::Section;
+
+impl Core<'_> {
+    /// The status of a block that starts no kernel.
+    pub(super) fn version_word(&mut self, base: u64) {
+        let version = self.version_field();
+        self.decoder.show_fields("the version", base + STATUS, [version]);
+    }
+
+    pub(super) fn control(&mut self, launch: &Launch<'_>, base: u64, library: &mut Library<'_>) {
+        let (kernel, version) = (launch.kernel, self.csr.version);
+        let (status, start) = (base + STATUS, base + version.start);
+        let counter = version.finish_counter.map(|offset| base + offset);
+        let finishes = match counter {
+            Some(counter) => format!(
+                ", finish counter at {counter:#x} and {:#x}.",
+                counter + REGISTER_BYTES as u64
+            ),
+            None => ". Done is a count of one bit, which a write of 0 clears.".into(),
+        };
+        let starts = if version.starts_in_status() {
+            "start in its bit 0".into()
+        } else {
+            format!("start at {start:#x}")
+        };
+        let title =
+            format!("Kernel {}: status at byte {status:#x}, {starts}{finishes}", kernel.name);
+        let mut section = Section::new(&title, &kernel.description);
+        let mut wire = |suffix: &str, bits| {
+            section.wire(self.names.fresh(format!("{}_{suffix}", kernel.name)), bits)
+        };
+        let [running, busy, finished] =
+            ["running", "busy", "finished"].map(|suffix| wire(suffix, 1));
+        let count_bits = if counter.is_some() { self.csr.finish_counter_bits } else { 1 };
+        let count = wire(if counter.is_some() { "count" } else { "count_unused" }, count_bits);
+        let free = launch.free.clone().unwrap_or_else(|| wire("free_unused", 1));
+
+        let flags = [(DONE_BIT, &finished), (BUSY_BIT, &busy), (RUNNING_BIT, &running)];
+        let fields = flags
+            .map(|(bit, flag)| Field::new(bit, 1, flag))
+            .into_iter()
+            .chain([self.version_field()]);
+        self.decoder.show_fields(&format!("status of {}", kernel.name), status, fields);
+        let clear = match counter {
+            Some(counter) => {
+                self.finish_counter(&format!("finish counter of {}", kernel.name), counter, &count)
+            }
+            None => self.decoder.writes_bit(status, DONE_BIT, false),
+        };
+        let instance = (library
+            .instance(Module::Control, self.names.fresh(format!("{}_control", kernel.name))))
+        .parameter("COUNT_BITS", count_bits)
+        .connect("start_write", self.decoder.writes_bit(start, START_BIT, true))
+        .connect("clear", clear)
+        .connect("running", running)
+        .connect("busy", busy)
+        .connect("finished", &finished)
+        .connect("count", count)
+        .connect("start", kernel.shell_port("start"))
+        .connect("done", kernel.shell_port("done"))
+        .connect("free", free);
+        section.instances.push(instance);
+        self.parts.push(Box::new(section));
+        self.done_bits.push(finished);
+    }
+
+    /// Shows the count at its address and in the four bytes above, and returns the read that clears it.
+    fn finish_counter(&mut self, what: &str, address: u64, count: &str) -> String {
+        let (bits, above) = (self.csr.finish_counter_bits, address + REGISTER_BYTES as u64);
+        self.decoder.use_all_lanes();
+        if above % self.csr.word_bytes == 0 {
+            self.decoder.show(what, address, count, bits);
+            self.decoder.show(
+                &format!("{what} again, as Intel's headers use both addresses"),
+                above,
+                count,
+                bits,
+            );
+            // A width adapter may follow a read of the counter with an empty one of the word above.
+            let is_either = self.decoder.is_in_pair(address);
+            return format!("bus_read && {is_either} && (!bus_address[0] || |bus_byteenable)");
+        }
+        self.tells_halves_apart = true;
+        let [low, high] = [0, 32].map(|low| self.decoder.padded(&[Field::new(low, bits, count)]));
+        let either =
+            Field::new(0, self.csr.data_bits(), format!("upper_half_only ? {high} : {low}"));
+        self.decoder.show_fields(what, address, [either]);
+        format!("bus_read && {}", self.decoder.is_addressed(address))
+    }
+
+    fn version_field(&self) -> Field {
+        Field::new(VERSION_SHIFT, 16, format!("16'd{}", self.csr.version.number))
+    }
+}

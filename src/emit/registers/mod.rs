@@ -1,0 +1,164 @@
+//! The register core: every block, behind the inner bus.
+
+mod control;
+mod decoder;
+mod stored;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use askama::Template;
+
+use super::File;
+use super::launch::Launch;
+use super::library::Library;
+use super::parts::{Header, Names, PortList, Unused};
+use crate::design::ports::{self, Direction, Group, Port, flatten};
+use crate::design::{Control, Csr, Design};
+use decoder::{Decoder, ReadableWord};
+
+pub const INTERRUPT: &str = "irq";
+
+#[derive(Template)]
+#[template(path = "rtl/registers.v", escape = "none")]
+struct Registers<'a> {
+    header: &'a Header,
+    ports: PortList,
+    parts: Vec<Box<dyn Display>>,
+    done_bits: Vec<String>,
+    tells_halves_apart: bool,
+    readable: Vec<ReadableWord>,
+    data_bits: u32,
+    unused: Unused,
+}
+
+/// What the blocks share, gathered as each is built.
+struct Core<'a> {
+    csr: &'a Csr,
+    decoder: Decoder<'a>,
+    names: Names,
+    ports: HashSet<String>,
+    reg_ports: HashSet<String>,
+    parts: Vec<Box<dyn Display>>,
+    done_bits: Vec<String>,
+    tells_halves_apart: bool,
+    unused: Vec<String>,
+}
+
+pub fn module_name(design: &Design) -> String {
+    format!("{}_registers", design.shell_name())
+}
+
+/// The bus that every front end speaks, as the core sees it.
+pub fn inner_bus(csr: &Csr) -> Vec<Port> {
+    use Direction::{Input, Output};
+    vec![
+        Port::new("bus_address", Input, csr.address_bits),
+        Port::new("bus_read", Input, 1),
+        Port::new("bus_readdata", Output, csr.data_bits()),
+        Port::new("bus_write", Input, 1),
+        Port::new("bus_writedata", Input, csr.data_bits()),
+        Port::new("bus_byteenable", Input, csr.word_bytes as u32),
+    ]
+}
+
+/// The core's ports for one kernel. Each has the name of the shell's signal that it connects to.
+pub fn kernel_ports(design: &Design, launch: &Launch<'_>) -> Group {
+    let kernel = launch.kernel;
+    let mut served = HashSet::new();
+    if kernel.control == Control::Csr {
+        served.extend(["start", "done"].map(|port| kernel.shell_port(port)));
+    }
+    served.extend(
+        kernel
+            .inputs()
+            .filter(|input| input.register.is_some())
+            .map(|input| launch.register(input)),
+    );
+    for used in &kernel.globals {
+        let global = &design.globals[used.global];
+        let write_ports = global.write_ports().into_iter().filter(|_| used.is_writer);
+        served.extend(write_ports.chain([global.port()]).map(|port| kernel.shell_port(&port)));
+    }
+    for (pipe, _) in design.csr_pipes(kernel) {
+        served.extend(["data", "valid", "ready"].map(|role| pipe.only_stream().signal(role)));
+    }
+    let facing = design.kernel_facing_ports(kernel);
+    let ports = facing.ports.into_iter().filter(|port| served.contains(&port.name));
+    Group::new(facing.title, ports.chain(launch.wires_from_core()).collect())
+}
+
+pub fn module(
+    design: &Design,
+    csr: &Csr,
+    launches: &[Launch<'_>],
+    library: &mut Library<'_>,
+) -> File {
+    let groups = port_groups(design, csr, launches);
+    let about = format!("The registers, in version {} of Intel's CSR layout.", csr.version.number);
+    let header = &Header::new(design, module_name(design), &about);
+    let mut core = Core {
+        csr,
+        decoder: Decoder::new(csr),
+        names: Names::new(&header.name, &groups),
+        ports: flatten(groups.clone()).map(|port| port.name).collect(),
+        reg_ports: HashSet::from(["bus_readdata".into()]),
+        parts: Vec::new(),
+        done_bits: Vec::new(),
+        tells_halves_apart: false,
+        unused: Vec::new(),
+    };
+    core.blocks(design, launches, library);
+    let registers = Registers {
+        header,
+        ports: PortList::new(&groups, &core.reg_ports),
+        parts: core.parts,
+        done_bits: core.done_bits,
+        tells_halves_apart: core.tells_halves_apart,
+        readable: core.decoder.readable_words(),
+        data_bits: csr.data_bits(),
+        unused: Unused {
+            reason: "No register needs these.",
+            signals: [core.decoder.unused_inputs(), core.unused].concat(),
+            name: core.names.fresh("unused_inputs"),
+        },
+    };
+    File::rtl(header, &registers)
+}
+
+fn port_groups(design: &Design, csr: &Csr, launches: &[Launch<'_>]) -> Vec<Group> {
+    let interrupt = design.has_interrupt().then(|| Port::new(INTERRUPT, Direction::Output, 1));
+    let mut groups = vec![
+        ports::clock_and_reset(),
+        Group::new(
+            "A read or write takes effect at the next edge. Read data then holds until the next read.",
+            inner_bus(csr),
+        ),
+        Group::new("The done bit of some kernel is set.", interrupt.into_iter().collect()),
+    ];
+    groups.extend(launches.iter().map(|launch| kernel_ports(design, launch)));
+    groups.retain(|group| !group.ports.is_empty());
+    groups
+}
+
+impl Core<'_> {
+    fn blocks(&mut self, design: &Design, launches: &[Launch<'_>], library: &mut Library<'_>) {
+        // A driver looks for the version there, wherever the blocks are.
+        if !design.blocks().any(|block| block.base == 0) {
+            self.version_word(0);
+        }
+        for launch in launches {
+            let Some(block) = launch.kernel.block else { continue };
+            match launch.kernel.control {
+                Control::Csr => self.control(launch, block.base, library),
+                Control::Streaming { .. } | Control::Autorun => self.version_word(block.base),
+            }
+            self.inputs(launch);
+            design.csr_pipes(launch.kernel).for_each(|(pipe, end)| self.pipe(pipe, &end));
+        }
+        if let Some(block) = self.csr.shared_block {
+            self.version_word(block.base);
+            design.globals.iter().for_each(|global| self.global(design, global));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The registers that hold a value: arguments, work sizes, csr pipes and globals.
+
+use askama::Template;
+use num_bigint::BigUint;
+
+use super::Core;
+use super::decoder::{HostWrite, Slice};
+use crate::design::Design;
+use crate::design::global::Global;
+use crate::design::pipe::{CsrEnd, Pipe, Side};
+use crate::design::registers::Register;
+use crate::emit::launch::Launch;
+use crate::emit::parts::{Comment, declaration, select};
+
+#[derive(Template)]
+#[template(path = "parts/register.v", escape = "none")]
+struct Stored {
+    comment: Comment,
+    /// `None` when the register is a port.
+    declaration: Option<String>,
+    words: Vec<StoredWord>,
+    assigns: Vec<(String, String)>,
+}
+
+/// The part of a register that one bus word holds.
+struct StoredWord {
+    target: String,
+    after_reset: String,
+    kernel_write: Option<KernelWrite>,
+    host_write: Option<HostWrite>,
+}
+
+struct KernelWrite {
+    strobe: String,
+    data: String,
+}
+
+/// What to say of a register.
+struct About<'a> {
+    kind: &'a str,
+    name: &'a str,
+    remark: String,
+    description: &'a str,
+}
+
+impl Core<'_> {
+    pub(super) fn inputs(&mut self, launch: &Launch<'_>) {
+        let kernel = launch.kernel;
+        let remark = if kernel.is_buffered {
+            "staged for the next run"
+        } else {
+            "the kernel sees it directly"
+        };
+        for (kind, inputs) in [("Work size", &kernel.work_sizes), ("Argument", &kernel.args)] {
+            for input in inputs {
+                let Some(register) = &input.register else { continue };
+                let name = &format!("{} of {}", input.name, kernel.name);
+                let about =
+                    About { kind, name, remark: remark.into(), description: &input.description };
+                self.store(about, register, &launch.register(input), None, Vec::new());
+            }
+        }
+    }
+
+    pub(super) fn pipe(&mut self, pipe: &Pipe, end: &CsrEnd) {
+        let [data, valid, ready] =
+            ["data", "valid", "ready"].map(|role| pipe.only_stream().signal(role));
+        let about = |remark: &str| About {
+            kind: "Pipe",
+            name: &pipe.name,
+            remark: remark.into(),
+            description: &pipe.description,
+        };
+        match end.side {
+            Side::Entering => {
+                self.unused.push(ready);
+                let about = about("it always offers the host's latest value");
+                self.store(about, &end.register, &data, None, vec![(valid, "1'b1".into())]);
+            }
+            Side::Leaving => {
+                let latest = self.names.fresh(format!("{}_latest", pipe.name));
+                let (about, write) = (
+                    about("it keeps the kernel's latest value"),
+                    KernelWrite { strobe: valid, data },
+                );
+                self.store(
+                    about,
+                    &end.register,
+                    &latest,
+                    Some(write),
+                    vec![(ready, "1'b1".into())],
+                );
+            }
+        }
+    }
+
+    pub(super) fn global(&mut self, design: &Design, global: &Global) {
+        let value = self.names.fresh(format!("{}_value", global.name));
+        let writer = global.writer.map(|writer| &design.kernels[writer]);
+        let remark = match (global.register.access.writes(), writer) {
+            (true, Some(writer)) => format!("the host and kernel {} write it", writer.name),
+            (false, Some(writer)) => format!("kernel {} writes it", writer.name),
+            (true, None) => "the host writes it".into(),
+            (false, None) => "a constant".into(),
+        };
+        let write = writer.map(|writer| {
+            let [strobe, data] = global.write_ports().map(|port| writer.shell_port(&port));
+            KernelWrite { strobe, data }
+        });
+        let readers = global
+            .readers
+            .iter()
+            .map(|&reader| (design.kernels[reader].shell_port(&global.port()), value.clone()));
+        if global.readers.is_empty() && !global.register.access.reads() {
+            self.unused.push(value.clone());
+        }
+        let about =
+            About { kind: "Global", name: &global.name, remark, description: &global.description };
+        self.store(about, &global.register, &value, write, readers.collect());
+    }
+
+    fn store(
+        &mut self,
+        about: About<'_>,
+        register: &Register,
+        signal: &str,
+        kernel_write: Option<KernelWrite>,
+        assigns: Vec<(String, String)>,
+    ) {
+        let Register { address, ty, access, .. } = *register;
+        let (width, after_reset) = (ty.bits(), register.reset_bytes());
+        if access.reads() {
+            self.decoder.show(
+                &format!("{} {}", about.kind.to_lowercase(), about.name),
+                address,
+                signal,
+                width,
+            );
+        }
+        let slices = self.decoder.slices(address, width);
+        let words = slices.iter().map(|slice| StoredWord {
+            target: select(signal, width, slice.bits.clone()),
+            after_reset: literal(&after_reset, slice),
+            kernel_write: kernel_write.as_ref().map(|write| KernelWrite {
+                strobe: write.strobe.clone(),
+                data: select(&write.data, width, slice.bits.clone()),
+            }),
+            host_write: access.writes().then(|| self.decoder.write(signal, width, slice)),
+        });
+        let words = words.collect();
+        let is_port = self.ports.contains(signal);
+        self.reg_ports.extend(is_port.then(|| signal.into()));
+        let title =
+            format!("{} {}, {ty} at byte {address:#x}: {}.", about.kind, about.name, about.remark);
+        self.parts.push(Box::new(Stored {
+            comment: Comment::new(2, &title, about.description),
+            declaration: (!is_port).then(|| declaration("reg", width, signal)),
+            words,
+            assigns,
+        }));
+    }
+}
+
+/// One slice of a value, whose padding is 0.
+fn literal(bytes: &[u8], Slice { bits, .. }: &Slice) -> String {
+    let value =
+        BigUint::from_bytes_le(&bytes[bits.start as usize / 8..bits.end.div_ceil(8) as usize]);
+    if value.bits() <= 3 {
+        format!("{}'d{value}", bits.len())
+    } else {
+        format!("{}'h{value:x}", bits.len())
+    }
+}

@@ -1,0 +1,273 @@
+//! The driver's calls. `runs` starts and counts runs, and `values` moves data.
+
+mod runs;
+mod values;
+
+use super::map::{Control, Field, Layout, RegisterMap};
+use super::{Bus, Cause, Error, NdRange, Ports};
+use crate::Value;
+use crate::csr::{REGISTER_BYTES, STATUS, Status};
+
+/// Launches kernels and waits for them, under any kind of control.
+///
+/// It remembers what it wrote and how many runs may be under way. So a launch rewrites only the
+/// arguments that changed, and in version 5 a launch into a free slot makes no read.
+///
+/// ```
+/// use cragen::host::Driver;
+/// use cragen::sim::{Bench, Engine};
+///
+/// let design = cragen::Design::load("specs/adder.yaml")?;
+/// let bench = Bench::new(&design, Engine::Embedded)?;
+/// let mut driver = Driver::connect(bench, design.register_map())?;
+/// driver.launch("adder", &[("a", 1.into()), ("b", 2.into())])?;
+/// assert_eq!(driver.wait("adder")?, 1);
+/// assert_eq!(driver.read_pipe("sum")?, 3.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Driver<B> {
+    bus: B,
+    map: Layout,
+    kernels: Vec<KernelState>,
+    waiting: Waiting,
+}
+
+/// How a [`Driver`] learns that a kernel under csr control has finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Waiting {
+    /// It reads the status again and again.
+    #[default]
+    Polling,
+    /// It leaves the bus alone until `kernel_irqs` is high. On a bus with no interrupt it polls.
+    Interrupt,
+}
+
+#[derive(Debug)]
+struct KernelState {
+    /// What each input is known to hold.
+    written: Vec<Option<Vec<u8>>>,
+    /// No more runs than this are waiting, under way or finished but not collected. `None` if that
+    /// is not known.
+    outstanding: Option<u8>,
+    /// Finishes that were collected, and that `wait` has not yet reported.
+    finishes: u64,
+}
+
+impl<B: Bus> Driver<B> {
+    /// Reads the CSR version, and learns which kernels are running. With no registers it makes no
+    /// access, now or later.
+    ///
+    /// # Errors
+    ///
+    /// The bus fails, or the hardware's CSR version is not one that the map accepts.
+    pub fn connect(mut bus: B, map: RegisterMap) -> Result<Self, Error> {
+        let Some(expected) = map.own.version else { return Ok(Self::new(bus, map.own)) };
+        let first = Status::from_bits(read_register(&mut bus, STATUS)?);
+        let layout = (map.accepted())
+            .find(|layout| layout.version.is_some_and(|version| version.number == first.version))
+            .ok_or(Error::Version { found: first.version, expected: expected.number })?;
+        let mut driver = Self::new(bus, layout.clone());
+        for (kernel, state) in driver.map.kernels.iter().zip(&mut driver.kernels) {
+            let Control::Csr { base, version } = kernel.control else { continue };
+            let status =
+                if base == 0 { first } else { runs::read_status(&mut driver.bus, base, version)? };
+            // A finish from before is collected ahead of the first launch, so that it fills no counter.
+            state.outstanding =
+                (!status.done).then(|| u8::from(status.running) + u8::from(status.busy));
+        }
+        Ok(driver)
+    }
+
+    fn new(bus: B, map: Layout) -> Self {
+        let kernels = map.kernels.iter().map(|kernel| KernelState {
+            written: vec![None; kernel.inputs.len()],
+            outstanding: None,
+            finishes: 0,
+        });
+        Self { bus, kernels: kernels.collect(), map, waiting: Waiting::default() }
+    }
+
+    /// The CSR version of the hardware, or `None` if it has no registers.
+    pub fn version(&self) -> Option<u16> {
+        self.map.version.map(|version| version.number)
+    }
+
+    /// Chooses between polling, which is the default, and the interrupt.
+    pub fn set_waiting(&mut self, waiting: Waiting) {
+        self.waiting = waiting;
+    }
+
+    /// Sets the given arguments and starts a run. It returns once the start is written or offered.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_args`](Self::set_args). Or the kernel is autorun, or is under streaming control on
+    /// a bus with no [`Ports`].
+    pub fn launch(&mut self, kernel: &str, args: &[(&str, Value)]) -> Result<(), Error> {
+        let index = self.find_kernel_with_runs(kernel)?;
+        self.set_args(kernel, args)?;
+        self.start(index)
+    }
+
+    /// Sets arguments for the next run. The others keep their values, which are 0 after reset.
+    ///
+    /// This first waits for a free slot, since the values may still belong to an earlier run. An
+    /// autorun kernel sees them at once.
+    ///
+    /// # Errors
+    ///
+    /// A name is unknown, a value does not fit, or a conduit is named on a bus with no [`Ports`]:
+    /// nothing is written then. Or the bus fails, or ends the wait.
+    pub fn set_args(&mut self, kernel: &str, args: &[(&str, Value)]) -> Result<(), Error> {
+        let kernel = self.map.find_kernel(kernel)?;
+        let map = &self.map.kernels[kernel];
+        let encoded = args.iter().map(|(name, value)| {
+            let input = map.find_argument(name)?;
+            Ok((input, map.inputs[input].encode(value)?))
+        });
+        self.set_inputs(kernel, encoded.collect::<Result<_, Error>>()?)
+    }
+
+    /// Sets the work sizes for the next run and those after it, as [`set_args`](Self::set_args) does.
+    ///
+    /// # Errors
+    ///
+    /// The kernel has no `ndrange`, or an offset needs more than the 32 bits of version 3. Or as for
+    /// [`set_args`](Self::set_args).
+    pub fn set_ndrange(&mut self, kernel: &str, range: &NdRange) -> Result<(), Error> {
+        let index = self.map.find_kernel(kernel)?;
+        let map = &self.map.kernels[index];
+        if map.first_argument == 0 {
+            return Err(Error::Refused(format!(
+                "kernel `{kernel}` has no work sizes: it needs `ndrange: true`"
+            )));
+        }
+        let encoded = range
+            .registers()
+            .enumerate()
+            .map(|(input, value)| Ok((input, map.inputs[input].encode(&value)?)));
+        self.set_inputs(index, encoded.collect::<Result<_, Error>>()?)
+    }
+
+    /// Waits until the kernel has no run left, and returns how many have finished since the last
+    /// wait. That lowers the kernel's interrupt.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unfinished`] if the bus ends the wait; it can be made again. Or the bus fails, or
+    /// [`launch`](Self::launch) would refuse this kernel.
+    pub fn wait(&mut self, kernel: &str) -> Result<u64, Error> {
+        let kernel = self.find_kernel_with_runs(kernel)?;
+        self.wait_until_idle(kernel)?;
+        Ok(std::mem::take(&mut self.kernels[kernel].finishes))
+    }
+
+    /// What an argument's register holds, in a design with `readback`.
+    ///
+    /// # Errors
+    ///
+    /// A name is unknown, the argument cannot be read back, or the bus fails.
+    pub fn read_arg(&mut self, kernel: &str, name: &str) -> Result<Value, Error> {
+        let map = &self.map.kernels[self.map.find_kernel(kernel)?];
+        let field = &map.inputs[map.find_argument(name)?];
+        values::read(&mut self.bus, field, "it needs `readback: true` and `interface: csr`")
+    }
+
+    /// The latest value that a kernel sent into a `csr` pipe, or 0 before the first.
+    ///
+    /// A value wider than the bus takes several reads, so read it while the kernel leaves it alone.
+    ///
+    /// # Errors
+    ///
+    /// No pipe of this name leaves by `csr`, or the bus fails.
+    pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
+        let field = Field::find("pipe to `csr` named", pipe, &self.map.readable_pipes)?;
+        values::read(&mut self.bus, field, "the host writes it")
+    }
+
+    /// Sets the value that a kernel reads from a `csr` pipe.
+    ///
+    /// # Errors
+    ///
+    /// No pipe of this name enters by `csr`, the value does not fit, or the bus fails.
+    pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let field = Field::find("pipe from `csr` named", pipe, &self.map.writable_pipes)?;
+        values::write(&mut self.bus, field, &value.into(), "a kernel writes it")
+    }
+
+    /// A global's value. One that is wider than the bus takes several reads, as for
+    /// [`read_pipe`](Self::read_pipe).
+    ///
+    /// # Errors
+    ///
+    /// The name is unknown, the host may not read it, or the bus fails.
+    pub fn read_global(&mut self, name: &str) -> Result<Value, Error> {
+        let field = Field::find("global", name, &self.map.globals)?;
+        values::read(&mut self.bus, field, "it has `host_access: write`")
+    }
+
+    /// Sets a global at once, whether or not a kernel is running.
+    ///
+    /// # Errors
+    ///
+    /// The name is unknown, the host may not write it, the value does not fit, or the bus fails.
+    pub fn write_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let field = Field::find("global", name, &self.map.globals)?;
+        values::write(&mut self.bus, field, &value.into(), "it has `host_access: read`")
+    }
+
+    /// Drops what the driver remembers of the registers. Call it after resetting the hardware, or
+    /// after writing an argument or a start through [`bus_mut`](Self::bus_mut).
+    pub fn forget(&mut self) {
+        for kernel in &mut self.kernels {
+            kernel.written.fill(None);
+            kernel.outstanding = None;
+        }
+    }
+
+    /// The bus.
+    pub fn bus(&self) -> &B {
+        &self.bus
+    }
+
+    /// The bus, for raw accesses and whatever else it offers.
+    pub fn bus_mut(&mut self) -> &mut B {
+        &mut self.bus
+    }
+
+    /// Gives the bus back.
+    pub fn into_bus(self) -> B {
+        self.bus
+    }
+
+    fn find_kernel_with_runs(&mut self, name: &str) -> Result<usize, Error> {
+        let kernel = self.map.find_kernel(name)?;
+        match self.map.kernels[kernel].control {
+            Control::Csr { .. } => Ok(kernel),
+            Control::Streaming => ports(&mut self.bus, name).map(|_| kernel),
+            Control::Autorun => Err(Error::Refused(format!(
+                "kernel `{name}` is autorun, so it has no start or done; `set_args` sets its arguments"
+            ))),
+        }
+    }
+}
+
+fn ports<'b>(bus: &'b mut impl Bus, kernel: &str) -> Result<&'b mut dyn Ports, Error> {
+    bus.ports().ok_or_else(|| {
+        Error::Refused(format!(
+            "this bus reaches only registers, not the streaming control or conduit arguments of kernel `{kernel}`"
+        ))
+    })
+}
+
+fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Error> {
+    let mut bytes = [0; REGISTER_BYTES];
+    bus.read(address, &mut bytes).map_err(bus_error)?;
+    Ok(u32::from_le_bytes(bytes))
+}
+
+fn bus_error(error: impl Into<Cause>) -> Error {
+    Error::Bus(error.into())
+}

@@ -1,0 +1,135 @@
+//! Starts runs and collects their finishes, so that each is counted exactly once.
+
+use super::{Driver, Waiting, bus_error, ports, read_register};
+use crate::csr::{START_BIT, STATUS, Status, Version};
+use crate::host::map::{Control, KernelMap};
+use crate::host::{Bus, Error, Runs, Wait};
+
+impl<B: Bus> Driver<B> {
+    /// Waits until the kernel's inputs belong to no run, and it has room for another start.
+    pub(super) fn wait_for_a_slot(&mut self, kernel: usize) -> Result<(), Error> {
+        let map = &self.map.kernels[kernel];
+        let can_queue = can_queue(map);
+        let is_known_free = match map.control {
+            Control::Csr { .. } => {
+                self.kernels[kernel].outstanding.is_some_and(|runs| runs <= u8::from(can_queue))
+            }
+            // With no way to its ports, something else starts the kernel and answers for the timing.
+            Control::Streaming => self.bus.ports().is_none(),
+            Control::Autorun => true,
+        };
+        if is_known_free {
+            return Ok(());
+        }
+        self.wait_until(kernel, |runs| !runs.is_waiting && (can_queue || !runs.is_running))
+    }
+
+    pub(super) fn wait_until_idle(&mut self, kernel: usize) -> Result<(), Error> {
+        self.wait_until(kernel, |runs| !runs.is_waiting && !runs.is_running)
+    }
+
+    pub(super) fn start(&mut self, kernel: usize) -> Result<(), Error> {
+        let KernelMap { name, control, .. } = &self.map.kernels[kernel];
+        let &Control::Csr { base, version } = control else {
+            return ports(&mut self.bus, name)?.start(name).map_err(Error::Bus);
+        };
+        // The start bit shares the status with done, which version 3 clears unless it is written back.
+        let others = if version.starts_in_status() {
+            read_status(&mut self.bus, base, version)?.to_bits()
+        } else {
+            0
+        };
+        // Counted first: a write that reports a failure may still have started a run.
+        self.kernels[kernel].outstanding.iter_mut().for_each(|runs| *runs += 1);
+        self.bus
+            .write(base + version.start, &(others | 1 << START_BIT).to_le_bytes())
+            .map_err(bus_error)
+    }
+
+    fn wait_until(
+        &mut self,
+        kernel: usize,
+        is_reached: impl Fn(Runs) -> bool,
+    ) -> Result<(), Error> {
+        let has_interrupt = matches!(self.map.kernels[kernel].control, Control::Csr { .. });
+        let mut wait = Wait::default();
+        loop {
+            let runs = self.collect(kernel)?;
+            if is_reached(runs) {
+                return Ok(());
+            }
+            // The counter is read after the status, so it may have taken the last finish, and the
+            // interrupt with it. Only another look at the status tells.
+            let paused =
+                if self.waiting == Waiting::Interrupt && has_interrupt && runs.finished == 0 {
+                    self.collect_others(kernel)?;
+                    self.bus.pause_for_interrupt(wait)
+                } else {
+                    self.bus.pause(wait)
+                };
+            paused.map_err(|cause| Error::Unfinished {
+                kernel: self.map.kernels[kernel].name.clone(),
+                cause: cause.into(),
+            })?;
+            wait.pauses += 1;
+        }
+    }
+
+    /// All kernels share the interrupt, so another's finish would keep it high.
+    fn collect_others(&mut self, kernel: usize) -> Result<(), Error> {
+        for other in (0..self.kernels.len()).filter(|&other| other != kernel) {
+            let has_interrupt = matches!(self.map.kernels[other].control, Control::Csr { .. });
+            if has_interrupt && self.kernels[other].outstanding != Some(0) {
+                self.collect(other)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks at a kernel's runs, and takes its finishes. Since every look does, even a two-bit
+    /// counter never saturates.
+    fn collect(&mut self, kernel: usize) -> Result<Runs, Error> {
+        let KernelMap { name, control, .. } = &self.map.kernels[kernel];
+        let runs = match *control {
+            Control::Csr { base, version } => collect_from_registers(&mut self.bus, base, version)?,
+            _ => ports(&mut self.bus, name)?.runs(name).map_err(Error::Bus)?,
+        };
+        let state = &mut self.kernels[kernel];
+        state.outstanding = Some(u8::from(runs.is_running) + u8::from(runs.is_waiting));
+        state.finishes += runs.finished;
+        Ok(runs)
+    }
+}
+
+/// Whether a start may wait behind a run. With no counter, their two finishes could read as one.
+fn can_queue(kernel: &KernelMap) -> bool {
+    kernel.is_buffered
+        && !matches!(kernel.control, Control::Csr { version, .. } if version.finish_counter.is_none())
+}
+
+fn collect_from_registers(bus: &mut impl Bus, base: u64, version: &Version) -> Result<Runs, Error> {
+    let status = read_status(bus, base, version)?;
+    let finished = match version.finish_counter {
+        _ if !status.done => 0,
+        Some(counter) => read_register(bus, base + counter)?.into(),
+        None => {
+            bus.write(base + STATUS, &0u32.to_le_bytes()).map_err(bus_error)?;
+            1
+        }
+    };
+    Ok(Runs { is_waiting: status.busy, is_running: status.running, finished })
+}
+
+/// The version comes with every status, and a board that has gone away reads as all ones. That
+/// must not pass for a finish.
+pub(super) fn read_status(
+    bus: &mut impl Bus,
+    base: u64,
+    version: &Version,
+) -> Result<Status, Error> {
+    let status = Status::from_bits(read_register(bus, base + STATUS)?);
+    if status.version != version.number {
+        return Err(Error::Version { found: status.version, expected: version.number });
+    }
+    Ok(status)
+}

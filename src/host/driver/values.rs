@@ -1,0 +1,71 @@
+//! Moves values to and from registers and conduits.
+
+use std::collections::BTreeMap;
+
+use super::{Driver, bus_error, ports};
+use crate::Value;
+use crate::host::map::{Field, Place};
+use crate::host::{Bus, Error};
+
+impl<B: Bus> Driver<B> {
+    /// Writes those of a kernel's inputs that change, given by index and already encoded.
+    pub(super) fn set_inputs(
+        &mut self,
+        kernel: usize,
+        mut values: BTreeMap<usize, Vec<u8>>,
+    ) -> Result<(), Error> {
+        let map = &self.map.kernels[kernel];
+        if values.keys().any(|&input| map.inputs[input].address().is_none()) {
+            ports(&mut self.bus, &map.name)?;
+        }
+        self.wait_for_a_slot(kernel)?;
+
+        let (map, written) = (&self.map.kernels[kernel], &mut self.kernels[kernel].written);
+        values.retain(|&input, bytes| written[input].as_ref() != Some(bytes));
+        let (registers, conduits): (Vec<_>, Vec<_>) =
+            values.into_iter().partition(|(input, _)| map.inputs[*input].address().is_some());
+        // Neighbours go in one access, since they often share a bus word.
+        let neighbours = registers.chunk_by(|(left, bytes), (right, _)| {
+            map.inputs[*left].address().map(|address| address + bytes.len() as u64)
+                == map.inputs[*right].address()
+        });
+        for run in neighbours.chain(conduits.chunks(1)) {
+            let bytes: Vec<u8> = run.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+            let first = &map.inputs[run[0].0];
+            let outcome = match first.address() {
+                Some(address) => self.bus.write(address, &bytes).map_err(bus_error),
+                None => ports(&mut self.bus, &map.name)?
+                    .set_conduit(&map.name, &first.name, &bytes)
+                    .map_err(Error::Bus),
+            };
+            for (input, bytes) in run {
+                // After a failed write the register could hold either value.
+                written[*input] = outcome.is_ok().then(|| bytes.clone());
+            }
+            outcome?;
+        }
+        Ok(())
+    }
+}
+
+/// `why_not` explains a field that cannot be read.
+pub(super) fn read(bus: &mut impl Bus, field: &Field, why_not: &str) -> Result<Value, Error> {
+    let Place::Register { address, is_readable: true, .. } = field.place else {
+        return Err(Error::Refused(format!("the host cannot read `{}`: {why_not}", field.name)));
+    };
+    let mut bytes = vec![0; field.ty.bytes()];
+    bus.read(address, &mut bytes).map_err(bus_error)?;
+    Ok(field.ty.decode(&bytes))
+}
+
+pub(super) fn write(
+    bus: &mut impl Bus,
+    field: &Field,
+    value: &Value,
+    why_not: &str,
+) -> Result<(), Error> {
+    let Place::Register { address, is_writable: true, .. } = field.place else {
+        return Err(Error::Refused(format!("the host cannot write `{}`: {why_not}", field.name)));
+    };
+    bus.write(address, &field.encode(value)?).map_err(bus_error)
+}

@@ -1,0 +1,43 @@
+//! How a driver reaches what has no register.
+
+use super::Cause;
+
+/// A way to the ports of streaming control and of conduit arguments: a simulation, or logic of your
+/// own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
+///
+/// A call must take effect after the bus writes that came before it.
+pub trait Ports {
+    /// Drives `<kernel>_arg_<name>` with these little-endian bytes from now on.
+    ///
+    /// # Errors
+    ///
+    /// The port could not be reached.
+    fn set_conduit(&mut self, kernel: &str, name: &str, bytes: &[u8]) -> Result<(), Cause>;
+
+    /// Raises `<kernel>_streaming_start`, and returns. It stays high until one run is accepted. The
+    /// driver never calls this while a start waits.
+    ///
+    /// # Errors
+    ///
+    /// The port could not be reached.
+    fn start(&mut self, kernel: &str) -> Result<(), Cause>;
+
+    /// How the runs of a kernel under streaming control stand.
+    ///
+    /// # Errors
+    ///
+    /// The ports could not be reached.
+    fn runs(&mut self, kernel: &str) -> Result<Runs, Cause>;
+}
+
+/// A kernel's runs at one moment. The default is an idle kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Runs {
+    /// A start has not been accepted yet.
+    pub is_waiting: bool,
+    /// A run has been accepted, and its finish has not been counted.
+    pub is_running: bool,
+    /// Runs that have finished since the last look.
+    pub finished: u64,
+}

@@ -1,0 +1,135 @@
+//! The bench as a driver sees it: a bus, and the ports that have no register.
+
+use super::Bench;
+use crate::host::{Bus, Cause, Ports, Runs, Wait};
+use crate::sim::Error;
+use crate::sim::interface::Command;
+use crate::sim::models::Launcher;
+use crate::sim::rigs::{BusRig, KernelRig};
+use crate::sim::signals::words_of;
+
+impl Bench {
+    /// Steps until the bus has nothing left to do, and returns what its reads gave. The checkers end
+    /// this loop if the shell stalls or does not answer.
+    pub(in crate::sim) fn finish_commands(&mut self) -> Result<Vec<u64>, Error> {
+        let mut words = Vec::new();
+        while self.bus()?.host.backlog() > 0 {
+            self.step()?;
+            words.extend(self.bus()?.traffic.readdata);
+        }
+        Ok(words)
+    }
+
+    /// Makes one command for each bus word that the bytes touch, and returns what the reads gave.
+    fn access(
+        &mut self,
+        address: u64,
+        length: usize,
+        written: Option<&[u8]>,
+    ) -> Result<Vec<u8>, Error> {
+        self.finish_commands()?;
+        let bus = self.bus()?;
+        let (word_bytes, span) = (bus.csr.word_bytes, bus.csr.span());
+        let end = address.checked_add(length as u64).filter(|&end| end <= span);
+        let end = end.ok_or_else(|| {
+            Error::Misuse(format!(
+                "an access at {address:#x} goes past the last address, {:#x}",
+                span - 1
+            ))
+        })?;
+        for word in address / word_bytes..if length == 0 { 0 } else { end.div_ceil(word_bytes) } {
+            let lanes = (word * word_bytes).max(address)..((word + 1) * word_bytes).min(end);
+            let data = |bytes: &[u8]| {
+                lanes
+                    .clone()
+                    .map(|byte| {
+                        u64::from(bytes[(byte - address) as usize]) << (8 * (byte % word_bytes))
+                    })
+                    .sum()
+            };
+            let byteenable = lanes.clone().map(|byte| 1 << (byte % word_bytes)).sum();
+            bus.host.push(Command { word, byteenable, writedata: written.map(data) });
+        }
+        let lanes = |word: u64| word.to_le_bytes().into_iter().take(word_bytes as usize);
+        let bytes = self.finish_commands()?.into_iter().flat_map(lanes);
+        Ok(bytes.skip((address % word_bytes) as usize).take(length).collect())
+    }
+
+    fn bus(&mut self) -> Result<&mut BusRig, Error> {
+        self.rigs
+            .bus
+            .as_mut()
+            .ok_or_else(|| Error::Misuse("this design has no registers, and so no bus".into()))
+    }
+
+    fn kernel(&mut self, name: &str) -> Result<&mut KernelRig, Error> {
+        let rig = self.rigs.kernels.iter_mut().find(|rig| rig.kernel.name == name);
+        rig.ok_or_else(|| Error::Misuse(format!("there is no kernel `{name}`")))
+    }
+
+    fn launcher(&mut self, kernel: &str) -> Result<&mut Launcher, Error> {
+        let launcher = self.kernel(kernel)?.launcher.as_mut();
+        launcher.ok_or_else(|| Error::Misuse(format!("kernel `{kernel}` has no streaming control")))
+    }
+}
+
+/// A call returns once it has had its response. An Avalon-MM write has none, so it returns just after
+/// the edge that accepts it.
+impl Bus for Bench {
+    type Error = Error;
+
+    fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        bytes.copy_from_slice(&self.access(address, bytes.len(), None)?);
+        Ok(())
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        self.access(address, bytes.len(), Some(bytes)).map(drop)
+    }
+
+    fn pause(&mut self, wait: Wait) -> Result<(), Error> {
+        if wait.pauses == 0 {
+            self.start_waiting();
+        }
+        self.keep_waiting()
+    }
+
+    fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), Error> {
+        self.pause(wait)?;
+        let interrupt =
+            self.rigs.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
+        while interrupt.is_some_and(|port| self.circuit.get(port) == Some(0)) {
+            self.keep_waiting()?;
+        }
+        Ok(())
+    }
+
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        Some(self)
+    }
+}
+
+/// Only `start` takes a cycle. `ready_in` stalls at random.
+impl Ports for Bench {
+    fn set_conduit(&mut self, kernel: &str, name: &str, bytes: &[u8]) -> Result<(), Cause> {
+        let conduit = self.kernel(kernel)?.conduits.ports.iter().find(|(known, _)| known == name);
+        let &(_, port) = conduit
+            .ok_or_else(|| Error::Misuse(format!("kernel `{kernel}` has no conduit `{name}`")))?;
+        self.circuit.set_words(port, words_of(bytes));
+        Ok(())
+    }
+
+    fn start(&mut self, kernel: &str) -> Result<(), Cause> {
+        if std::mem::replace(&mut self.launcher(kernel)?.runs.is_waiting, true) {
+            return Err(
+                Error::Misuse(format!("a start of kernel `{kernel}` is waiting already")).into()
+            );
+        }
+        Ok(self.step()?)
+    }
+
+    fn runs(&mut self, kernel: &str) -> Result<Runs, Cause> {
+        let runs = &mut self.launcher(kernel)?.runs;
+        Ok(std::mem::replace(runs, Runs { finished: 0, ..*runs }))
+    }
+}

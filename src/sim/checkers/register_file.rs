@@ -1,0 +1,112 @@
+//! What every stored register should hold, byte by byte.
+
+use std::ops::Range;
+
+use crate::csr::{REGISTER_BYTES, STATUS, VERSION_SHIFT};
+use crate::design::registers::{Access, Register};
+use crate::design::{Csr, Design};
+use crate::sim::interface::Command;
+use crate::sim::signals::words_of;
+use crate::value::Type;
+
+pub struct RegisterFile {
+    word_bytes: u64,
+    /// Each block's addresses, and where it starts in the arrays below, in address order.
+    blocks: Vec<(Range<u64>, usize)>,
+    bytes: Vec<u8>,
+    after_reset: Vec<u8>,
+    /// The bits of each byte that the host can read, and those that it can write.
+    readable: Vec<u8>,
+    writable: Vec<u8>,
+}
+
+impl RegisterFile {
+    pub fn new(design: &Design, csr: &Csr) -> Self {
+        let mut ranges: Vec<_> = design.blocks().map(|block| block.base..block.end()).collect();
+        if ranges.iter().all(|range| range.start > 0) {
+            ranges.push(0..REGISTER_BYTES as u64);
+        }
+        ranges.sort_by_key(|range| range.start);
+        let mut length = 0;
+        let blocks = Vec::from_iter(ranges.iter().map(|range| {
+            length += range.clone().count();
+            (range.clone(), length - range.clone().count())
+        }));
+        let [bytes, after_reset, readable, writable] = [(); 4].map(|()| vec![0; length]);
+        let mut file =
+            Self { word_bytes: csr.word_bytes, blocks, bytes, after_reset, readable, writable };
+
+        for range in ranges {
+            let after_reset = (u32::from(csr.version.number) << VERSION_SHIFT).into();
+            file.add(&Register {
+                address: range.start + STATUS,
+                ty: Type::Unsigned(32),
+                access: Access::Read,
+                after_reset,
+            });
+        }
+        let inputs = design.kernels.iter().flat_map(|kernel| kernel.inputs());
+        inputs.filter_map(|input| input.register.as_ref()).for_each(|register| file.add(register));
+        design
+            .pipes
+            .iter()
+            .filter_map(|pipe| pipe.csr_end())
+            .for_each(|end| file.add(&end.register));
+        design.globals.iter().for_each(|global| file.add(&global.register));
+        file
+    }
+
+    fn add(&mut self, register: &Register) {
+        let (place, bits) = (self.place(register), register.ty.bits() as usize);
+        self.after_reset[place.clone()].copy_from_slice(&register.reset_bytes());
+        for (byte, index) in place.enumerate() {
+            let mask = u8::MAX >> (8 * (byte + 1)).saturating_sub(bits);
+            self.readable[index] = if register.access.reads() { mask } else { 0 };
+            self.writable[index] = if register.access.writes() { mask } else { 0 };
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.bytes.copy_from_slice(&self.after_reset);
+    }
+
+    pub fn value(&self, register: &Register) -> impl Iterator<Item = u64> + Clone {
+        words_of(&self.bytes[self.place(register)])
+    }
+
+    /// A kernel's write.
+    pub fn store(&mut self, register: &Register, words: &[u64]) {
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+        self.place(register).zip(bytes).for_each(|(index, byte)| self.bytes[index] = byte);
+    }
+
+    pub fn read(&self, word: u64) -> u64 {
+        let byte = |lane| {
+            self.index(word * self.word_bytes + lane)
+                .map_or(0, |index| self.bytes[index] & self.readable[index])
+        };
+        (0..self.word_bytes).map(|lane| u64::from(byte(lane)) << (8 * lane)).sum()
+    }
+
+    pub fn write(&mut self, Command { word, byteenable, writedata }: Command) {
+        for lane in (0..self.word_bytes).filter(|lane| byteenable >> lane & 1 == 1) {
+            let Some((index, data)) = self.index(word * self.word_bytes + lane).zip(writedata)
+            else {
+                continue;
+            };
+            let mask = self.writable[index];
+            self.bytes[index] = self.bytes[index] & !mask | (data >> (8 * lane)) as u8 & mask;
+        }
+    }
+
+    fn place(&self, register: &Register) -> Range<usize> {
+        let first = self.index(register.address).expect("every register lies in a block");
+        first..first + register.ty.bytes()
+    }
+
+    fn index(&self, address: u64) -> Option<usize> {
+        let (range, first) =
+            self.blocks.get(self.blocks.partition_point(|(range, _)| range.end <= address))?;
+        Some(first + address.checked_sub(range.start)? as usize)
+    }
+}

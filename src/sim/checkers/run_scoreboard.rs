@@ -1,0 +1,223 @@
+//! Holds one kernel's control to its rules: each accepted start gives one run, in the right cycle and
+//! with the right inputs, and each finish is reported once.
+
+use super::register_file::RegisterFile;
+use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS, Status};
+use crate::design::registers::Register;
+use crate::design::{Csr, Design, Kernel};
+use crate::sim::interface::{Command, KernelPorts, StreamingPorts, Traffic, Wire};
+use crate::sim::{Circuit, Error, Model};
+
+pub struct RunScoreboard {
+    control: Control,
+    /// For each of the kernel's inputs: where it comes from, and its value when the latest run was let go.
+    inputs: Vec<(Source, Vec<u64>)>,
+    runs: Runs,
+}
+
+enum Control {
+    Csr(ControlBlock),
+    Streaming(Box<StreamingPorts>),
+    Autorun,
+}
+
+struct ControlBlock {
+    csr: Csr,
+    base: u64,
+}
+
+enum Source {
+    Register(Register),
+    Conduit(Wire),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Runs {
+    /// Starts that were accepted and are not yet done: the one that runs, and one that waits.
+    outstanding: u8,
+    start_is_due: bool,
+    unreported_finishes: u64,
+}
+
+/// What the host does in one cycle.
+#[derive(Default)]
+struct HostActs {
+    starts: bool,
+    takes_finishes: bool,
+}
+
+impl RunScoreboard {
+    pub fn new(
+        design: &Design,
+        kernel: &Kernel,
+        model: &Model,
+        streaming: Option<StreamingPorts>,
+    ) -> Result<Self, Error> {
+        let control = match (design.csr.clone().zip(kernel.control_base()), streaming) {
+            (Some((csr, base)), _) => Control::Csr(ControlBlock { csr, base }),
+            (None, Some(ports)) => Control::Streaming(Box::new(ports)),
+            (None, None) => Control::Autorun,
+        };
+        let inputs = kernel.inputs().map(|input| {
+            let source = match &input.register {
+                Some(register) => Source::Register(register.clone()),
+                None => Source::Conduit(Wire::bind(model, &kernel.conduit_port(input))?),
+            };
+            Ok((source, Vec::new()))
+        });
+        Ok(Self { control, inputs: inputs.collect::<Result<_, Error>>()?, runs: Runs::default() })
+    }
+
+    pub fn reset(&mut self) {
+        self.runs = Runs::default();
+    }
+
+    pub fn has_done_bit(&self) -> bool {
+        matches!(self.control, Control::Csr(_)) && self.runs.unreported_finishes > 0
+    }
+
+    /// The bits that this kernel's control adds to the answer to a read.
+    pub fn answer(&self, read: Command) -> u64 {
+        match &self.control {
+            Control::Csr(block) => block.answer(read, self.runs),
+            Control::Streaming(_) | Control::Autorun => 0,
+        }
+    }
+
+    pub fn sample_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
+        match &self.control {
+            Control::Streaming(ports) if ports.ready_out.is_high(circuit)? => Err(format!(
+                "{} is high during reset, so a start would be lost",
+                ports.ready_out.label
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Call it after the kernel's checker. It judges this cycle, then moves on as the coming edge will.
+    pub fn sample(
+        &mut self,
+        ports: &KernelPorts,
+        bus: Option<(&RegisterFile, &Traffic)>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        if let Some(run) = &ports.run {
+            run.start.expect_level(circuit, self.runs.start_is_due)?;
+        }
+        let was_due = self.runs.start_is_due;
+        let host = match (&self.control, bus) {
+            (Control::Csr(block), Some((_, traffic))) => block.decode(traffic),
+            (Control::Streaming(outside), _) => self.check_streaming(outside, circuit)?,
+            _ => HostActs::default(),
+        };
+        let done = ports.run.as_ref().map_or(Ok(false), |run| run.done.is_high(circuit))?;
+        self.runs.advance(&host, done);
+
+        let file = bus.map(|(file, _)| file);
+        for (input, (source, value)) in ports.inputs.iter().zip(&mut self.inputs) {
+            if !input.is_captured {
+                source.load(value, file, circuit)?;
+            }
+            if was_due || !input.is_captured {
+                input.wire.expect_words(circuit, value.iter().copied(), "its source gave")?;
+            }
+            if self.runs.start_is_due {
+                source.load(value, file, circuit)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_streaming(
+        &self,
+        outside: &StreamingPorts,
+        circuit: &Circuit,
+    ) -> Result<HostActs, String> {
+        let (is_done, takes_finishes) =
+            (self.runs.unreported_finishes > 0, outside.takes_done(circuit)?);
+        let is_ready = self.runs.outstanding == 0 && (!is_done || takes_finishes);
+        outside.done.expect_level(circuit, is_done)?;
+        outside.ready_out.expect_level(circuit, is_ready)?;
+        Ok(HostActs { starts: is_ready && outside.start.is_high(circuit)?, takes_finishes })
+    }
+}
+
+impl Source {
+    fn load(
+        &self,
+        value: &mut Vec<u64>,
+        file: Option<&RegisterFile>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        value.clear();
+        match self {
+            Self::Register(register) => {
+                value.extend(file.into_iter().flat_map(|file| file.value(register)))
+            }
+            Self::Conduit(wire) => value.extend(wire.words(circuit)?),
+        }
+        Ok(())
+    }
+}
+
+impl Runs {
+    fn advance(&mut self, host: &HostActs, done: bool) {
+        let run_goes_on = self.outstanding > 0 && !done;
+        // The finish frees its slot before this cycle's start looks for one.
+        self.outstanding = (self.outstanding - u8::from(done) + u8::from(host.starts)).min(2);
+        self.start_is_due = !run_goes_on && self.outstanding > 0;
+        self.unreported_finishes =
+            if host.takes_finishes { 0 } else { self.unreported_finishes } + u64::from(done);
+    }
+}
+
+impl ControlBlock {
+    fn answer(&self, read: Command, runs: Runs) -> u64 {
+        if self.is_at(read, STATUS) {
+            let status = Status {
+                version: self.csr.version.number,
+                done: runs.unreported_finishes > 0,
+                busy: runs.outstanding == 2,
+                running: runs.outstanding > 0,
+            };
+            return status.to_bits().into();
+        }
+        let Some(counter) = self.csr.version.finish_counter else { return 0 };
+        let count = runs.unreported_finishes.min((1 << self.csr.finish_counter_bits) - 1);
+        let above = counter + REGISTER_BYTES as u64;
+        match (self.is_at(read, counter), self.is_at(read, above)) {
+            (true, true) if self.enables_only(read, above) => count << (8 * REGISTER_BYTES),
+            (false, false) => 0,
+            _ => count,
+        }
+    }
+
+    fn decode(&self, traffic: &Traffic) -> HostActs {
+        let version = self.csr.version;
+        let written = |offset, bit: u32| {
+            let write = traffic
+                .write
+                .filter(|&write| self.is_at(write, offset) && write.byteenable & 1 == 1)?;
+            Some(write.writedata? >> bit & 1 == 1)
+        };
+        let takes_finishes = match version.finish_counter {
+            Some(counter) => traffic.read.is_some_and(|read| {
+                let above = counter + REGISTER_BYTES as u64;
+                self.is_at(read, counter)
+                    || (self.is_at(read, above) && self.enables_only(read, above))
+            }),
+            None => written(STATUS, DONE_BIT) == Some(false),
+        };
+        HostActs { starts: written(version.start, START_BIT) == Some(true), takes_finishes }
+    }
+
+    fn is_at(&self, command: Command, offset: u64) -> bool {
+        command.word == (self.base + offset) / self.csr.word_bytes
+    }
+
+    /// Whether the command enables some byte, and none below this offset.
+    fn enables_only(&self, command: Command, offset: u64) -> bool {
+        command.byteenable != 0
+            && u64::from(command.byteenable.trailing_zeros()) >= offset % self.csr.word_bytes
+    }
+}

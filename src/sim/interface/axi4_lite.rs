@@ -1,0 +1,74 @@
+//! An AXI4-Lite port: five channels with the same handshake.
+
+use super::Wire;
+use crate::sim::{Circuit, Error};
+
+/// A channel's values, in the order of its wires. One that it lacks is 0.
+pub type Payload = [u64; 2];
+
+#[derive(Clone)]
+pub struct Channel {
+    pub valid: Wire,
+    pub ready: Wire,
+    pub payload: Vec<Wire>,
+}
+
+#[derive(Clone)]
+pub struct Axi4Lite {
+    /// Address and protection.
+    pub aw: Channel,
+    /// Data and strobes.
+    pub w: Channel,
+    /// The response.
+    pub b: Channel,
+    /// Address and protection.
+    pub ar: Channel,
+    /// The response and data.
+    pub r: Channel,
+}
+
+impl Axi4Lite {
+    /// `wire` binds the port of a role.
+    pub fn bind(wire: impl Fn(&str) -> Result<Wire, Error>) -> Result<Self, Error> {
+        let channel = |name: &str, payload: &[&str]| {
+            let wire = |role: &str| wire(&format!("{name}{role}"));
+            let payload = payload.iter().map(|role| wire(role)).collect::<Result<_, _>>()?;
+            Ok::<_, Error>(Channel { valid: wire("valid")?, ready: wire("ready")?, payload })
+        };
+        Ok(Self {
+            aw: channel("aw", &["addr", "prot"])?,
+            w: channel("w", &["data", "strb"])?,
+            b: channel("b", &["resp"])?,
+            ar: channel("ar", &["addr", "prot"])?,
+            r: channel("r", &["resp", "data"])?,
+        })
+    }
+
+    pub fn channels(&self) -> [&Channel; 5] {
+        [&self.aw, &self.w, &self.b, &self.ar, &self.r]
+    }
+
+    /// There is a strobe for each.
+    pub fn word_bytes(&self) -> u64 {
+        self.w.payload[1].port.bits().into()
+    }
+}
+
+impl Channel {
+    /// The payload, if `valid` is high.
+    pub fn offer(&self, circuit: &Circuit) -> Result<Option<Payload>, String> {
+        if !self.valid.is_high(circuit)? {
+            return Ok(None);
+        }
+        let mut payload = Payload::default();
+        for (value, wire) in payload.iter_mut().zip(&self.payload) {
+            *value = wire.value(circuit)?;
+        }
+        Ok(Some(payload))
+    }
+
+    /// Whether the coming edge completes a transfer.
+    pub fn moves(&self, circuit: &Circuit) -> Result<bool, String> {
+        Ok(self.valid.is_high(circuit)? && self.ready.is_high(circuit)?)
+    }
+}

@@ -1,0 +1,81 @@
+//! The ports that start a kernel, on the kernel itself and outside.
+
+use super::Wire;
+use crate::design::ports::RESET;
+use crate::design::{Control, Kernel};
+use crate::sim::{Circuit, Error, Model};
+
+#[derive(Clone)]
+pub struct KernelPorts {
+    pub reset: Wire,
+    /// `None` under autorun.
+    pub run: Option<RunPorts>,
+    /// The work sizes and arguments.
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Clone)]
+pub struct RunPorts {
+    pub start: Wire,
+    pub done: Wire,
+}
+
+#[derive(Clone)]
+pub struct Input {
+    pub wire: Wire,
+    /// The shell holds it still during a run. Otherwise the host does.
+    pub is_captured: bool,
+}
+
+/// The outside ports of streaming control.
+#[derive(Clone)]
+pub struct StreamingPorts {
+    pub start: Wire,
+    pub ready_out: Wire,
+    pub done: Wire,
+    pub ready_in: Option<Wire>,
+}
+
+/// A kernel's port, under the name that its author gave it.
+pub fn kernel_wire(model: &Model, kernel: &Kernel, port: &str) -> Result<Wire, Error> {
+    Ok(Wire {
+        port: model.port(&kernel.shell_port(port))?,
+        label: format!("`{port}` of kernel `{}`", kernel.name),
+    })
+}
+
+impl KernelPorts {
+    pub fn bind(model: &Model, kernel: &Kernel) -> Result<Self, Error> {
+        let wire = |port: &str| kernel_wire(model, kernel, port);
+        let inputs = kernel.inputs().map(|input| {
+            Ok(Input { wire: wire(&input.port)?, is_captured: kernel.captures(input) })
+        });
+        Ok(Self {
+            reset: wire(RESET)?,
+            run: match kernel.control {
+                Control::Autorun => None,
+                _ => Some(RunPorts { start: wire("start")?, done: wire("done")? }),
+            },
+            inputs: inputs.collect::<Result<_, Error>>()?,
+        })
+    }
+}
+
+impl StreamingPorts {
+    /// `None` under any other control.
+    pub fn bind(model: &Model, kernel: &Kernel) -> Result<Option<Self>, Error> {
+        let Control::Streaming { downstream_stall } = kernel.control else { return Ok(None) };
+        let wire = |role| Wire::bind(model, &kernel.streaming_port(role));
+        Ok(Some(Self {
+            start: wire("start")?,
+            ready_out: wire("ready_out")?,
+            done: wire("done")?,
+            ready_in: downstream_stall.then(|| wire("ready_in")).transpose()?,
+        }))
+    }
+
+    /// Whether `done` would be taken in this cycle.
+    pub fn takes_done(&self, circuit: &Circuit) -> Result<bool, String> {
+        self.ready_in.as_ref().map_or(Ok(true), |ready| ready.is_high(circuit))
+    }
+}

@@ -1,0 +1,147 @@
+//! An AXI4-Lite host whose five channels each keep their own pace. So a write's address and data
+//! come in either order, reads cross writes, and responses are stalled.
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+
+use super::{BusHost, USUAL_RATE};
+use crate::sim::interface::{Axi4Lite, Channel, Command, Payload};
+use crate::sim::{Circuit, Rng};
+
+pub struct Axi4LiteHost {
+    word_bytes: u64,
+    rate: f64,
+    /// AXI wants every valid low in the first cycle after reset.
+    follows_reset: bool,
+    aw: Sender,
+    w: Sender,
+    ar: Sender,
+    b: Receiver,
+    r: Receiver,
+}
+
+struct Sender {
+    channel: Channel,
+    queue: VecDeque<Payload>,
+    is_offering: bool,
+}
+
+struct Receiver {
+    channel: Channel,
+    owed: usize,
+    /// A host may wait for valid before it raises ready, and for some responses this one does.
+    waits_for_valid: Option<bool>,
+    saw_valid: bool,
+}
+
+impl Axi4LiteHost {
+    pub fn new(bus: Axi4Lite) -> Self {
+        let word_bytes = bus.word_bytes();
+        let [aw, w, ar] = [bus.aw, bus.w, bus.ar].map(|channel| Sender {
+            channel,
+            queue: VecDeque::new(),
+            is_offering: false,
+        });
+        let [b, r] = [bus.b, bus.r].map(|channel| Receiver {
+            channel,
+            owed: 0,
+            waits_for_valid: None,
+            saw_valid: false,
+        });
+        Self { word_bytes, rate: USUAL_RATE, follows_reset: false, aw, w, ar, b, r }
+    }
+}
+
+impl BusHost for Axi4LiteHost {
+    /// The address is that of the first enabled byte, as a processor would give it.
+    fn push(&mut self, Command { word, byteenable, writedata }: Command) {
+        let address =
+            word * self.word_bytes + u64::from(byteenable.trailing_zeros()) % self.word_bytes;
+        // The shell ignores the protection bits, so any will do.
+        let request = [address, address ^ word];
+        if let Some(data) = writedata {
+            self.aw.queue.push_back(request);
+            self.w.queue.push_back([data, byteenable]);
+            self.b.owed += 1;
+        } else {
+            self.ar.queue.push_back(request);
+            self.r.owed += 1;
+        }
+    }
+
+    fn backlog(&self) -> usize {
+        self.b.owed + self.r.owed
+    }
+
+    fn set_rate(&mut self, rate: f64) {
+        self.rate = rate;
+    }
+
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.follows_reset = true;
+        for sender in [&mut self.aw, &mut self.w, &mut self.ar] {
+            sender.queue.clear();
+            sender.is_offering = false;
+            circuit.set(sender.channel.valid.port, 0);
+        }
+        for receiver in [&mut self.b, &mut self.r] {
+            (receiver.owed, receiver.waits_for_valid, receiver.saw_valid) = (0, None, false);
+            circuit.set(receiver.channel.ready.port, 0);
+        }
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, rng: &mut Rng) {
+        let rate = if std::mem::take(&mut self.follows_reset) { 0.0 } else { self.rate };
+        [&mut self.aw, &mut self.w, &mut self.ar]
+            .into_iter()
+            .for_each(|sender| sender.drive(rate, circuit, rng));
+        [&mut self.b, &mut self.r]
+            .into_iter()
+            .for_each(|receiver| receiver.drive(rate, circuit, rng));
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        [&mut self.aw, &mut self.w, &mut self.ar]
+            .into_iter()
+            .try_for_each(|sender| sender.sample(circuit))?;
+        [&mut self.b, &mut self.r].into_iter().try_for_each(|receiver| receiver.sample(circuit))
+    }
+}
+
+impl Sender {
+    /// With `valid` low the payload carries noise, which the agent must ignore.
+    fn drive(&mut self, rate: f64, circuit: &mut Circuit, rng: &mut Rng) {
+        let offer = self.queue.front().filter(|_| self.is_offering || rng.random_bool(rate));
+        self.is_offering = offer.is_some();
+        circuit.set(self.channel.valid.port, self.is_offering.into());
+        for (index, wire) in self.channel.payload.iter().enumerate() {
+            circuit.set(wire.port, offer.map_or_else(|| rng.random(), |payload| payload[index]));
+        }
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        if self.channel.moves(circuit)? {
+            self.queue.pop_front();
+            self.is_offering = false;
+        }
+        Ok(())
+    }
+}
+
+impl Receiver {
+    fn drive(&mut self, rate: f64, circuit: &mut Circuit, rng: &mut Rng) {
+        let waits = *self.waits_for_valid.get_or_insert_with(|| rng.random_bool(0.25));
+        let is_ready = (self.saw_valid || !waits) && rng.random_bool(rate);
+        circuit.set(self.channel.ready.port, is_ready.into());
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.saw_valid = self.channel.valid.is_high(circuit)?;
+        if self.channel.moves(circuit)? {
+            (self.owed, self.waits_for_valid, self.saw_valid) =
+                (self.owed.saturating_sub(1), None, false);
+        }
+        Ok(())
+    }
+}

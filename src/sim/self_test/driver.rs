@@ -1,0 +1,105 @@
+//! The real host driver against every kernel and global.
+
+use rand::RngExt;
+
+use super::SelfTest;
+use crate::Value;
+use crate::design::global::Global;
+use crate::design::{Control, Kernel};
+use crate::host::{Driver, NdRange, Waiting};
+use crate::sim::signals::bytes_of;
+use crate::sim::{Bench, Error, Rng};
+use crate::value::Type;
+
+/// More than there are slots.
+const LAUNCHES: u64 = 3;
+
+impl SelfTest<'_> {
+    pub(super) fn through_the_driver(&mut self) -> Result<(), Error> {
+        let mut driver = Driver::connect(&mut *self.bench, self.design.register_map())?;
+        for waiting in [Waiting::Polling, Waiting::Interrupt] {
+            driver.set_waiting(waiting);
+            for (index, kernel) in self.design.kernels.iter().enumerate() {
+                launch(&mut driver, index, kernel)?;
+            }
+        }
+        self.design.globals.iter().try_for_each(|global| share(&mut driver, global))
+    }
+}
+
+/// Every launch must be counted, and the last must show its own inputs to the kernel.
+fn launch(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Result<(), Error> {
+    let name = &kernel.name;
+    let mut given = Vec::new();
+    for _ in 0..LAUNCHES {
+        let rng = &mut driver.bus_mut().rng;
+        let range = kernel.is_ndrange.then(|| random_range(rng));
+        let args: Vec<_> =
+            kernel.args.iter().map(|arg| (arg.name.as_str(), random_value(arg.ty, rng))).collect();
+        range.iter().try_for_each(|range| driver.set_ndrange(name, range))?;
+        match kernel.control {
+            Control::Autorun => driver.set_args(name, &args)?,
+            Control::Csr | Control::Streaming { .. } => driver.launch(name, &args)?,
+        }
+        given = range
+            .iter()
+            .flat_map(NdRange::registers)
+            .chain(args.into_iter().map(|(_, value)| value))
+            .collect();
+    }
+    let counted = if kernel.control == Control::Autorun { LAUNCHES } else { driver.wait(name)? };
+    driver.bus_mut().idle(1)?;
+
+    let bench = driver.bus();
+    let checker = &bench.rigs.kernels[index].checker;
+    let seen =
+        checker.ports.inputs.iter().zip(&checker.inputs).map(|(input, at_start)| {
+            match kernel.control {
+                Control::Autorun => bench.circuit().words(input.wire.port).unwrap_or_default(),
+                Control::Csr | Control::Streaming { .. } => at_start,
+            }
+        });
+    let seen = kernel.inputs().zip(seen).map(|(input, words)| input.ty.decode(&bytes_of(words)));
+    if counted != LAUNCHES {
+        Err(bench
+            .violation(format!("{LAUNCHES} launches of kernel `{name}` gave {counted} finishes")))
+    } else if !seen.eq(given) || checker.disturbed.is_some() {
+        Err(bench.violation(format!(
+            "kernel `{name}` did not see the arguments that the driver was given"
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+/// A global holds its `init`, and then what the host writes.
+fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
+    let (name, register) = (&global.name, &global.register);
+    let written =
+        register.access.writes().then(|| random_value(register.ty, &mut driver.bus_mut().rng));
+    for value in [None, written] {
+        value.iter().try_for_each(|value| driver.write_global(name, value.clone()))?;
+        let right = value.as_ref().unwrap_or(&register.after_reset);
+        if register.access.reads() && driver.read_global(name)? != *right {
+            return Err(driver
+                .bus()
+                .violation(format!("the driver does not read {right} from global `{name}`")));
+        }
+    }
+    Ok(())
+}
+
+fn random_value(ty: Type, rng: &mut Rng) -> Value {
+    let value = ty.decode(&Vec::from_iter((0..ty.bytes()).map(|_| rng.random::<u8>())));
+    // A signalling NaN comes back from its bits as a quiet one.
+    ty.encode(&value).map_or(value, |bytes| ty.decode(&bytes))
+}
+
+fn random_range(rng: &mut Rng) -> NdRange {
+    let local: [u32; 3] = [(); 3].map(|()| rng.random_range(1..1000));
+    let global = local.map(|size| size * rng.random_range(1..1_000_000));
+    let offset = [(); 3].map(|()| rng.random::<u32>().into());
+    NdRange::new(&global, &local)
+        .and_then(|range| range.with_offset(&offset))
+        .expect("the groups fill the range")
+}

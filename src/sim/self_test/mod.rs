@@ -1,0 +1,104 @@
+//! The shell's self-test: traffic against stand-in kernels, judged by the bench's checkers and scoreboards.
+
+mod driver;
+mod pipes;
+mod random;
+mod registers;
+
+use super::interface::Command;
+use super::{Bench, Error};
+use crate::Design;
+
+pub const DEFAULT_CYCLES: u64 = 5000;
+/// However short the test, it fills pipes of up to this many beats.
+const ALWAYS_FILLED: u64 = 4096;
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub cycles: u64,
+    pub runs: u64,
+    pub beats: u64,
+    pub accesses: u64,
+    /// What the test was too short to show.
+    pub notes: Vec<String>,
+}
+
+/// Runs on a bench around `<name>_shell`. `cycles` is the length of the random part.
+pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Error> {
+    bench.rigs.sources().for_each(|source| source.is_endless = true);
+    bench.rigs.sinks().for_each(|sink| sink.wanted = Some(0));
+    let latencies =
+        design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
+    let settling = u64::from(latencies.max().unwrap_or(0)) + 8;
+    let mut test = SelfTest { design, bench, settling, report: Report::default() };
+    let fullest = cycles.max(ALWAYS_FILLED);
+    test.bench.reset()?;
+    test.full_rate()?;
+    test.reset()?;
+    test.fill_and_drain(ALWAYS_FILLED)?;
+    test.through_the_driver()?;
+    if let Some(csr) = &design.csr {
+        test.reset()?;
+        test.every_word(csr)?;
+        // Every kernel under csr control has the same control module, so the first will do.
+        if let Some(base) = design.kernels.iter().find_map(|kernel| kernel.control_base()) {
+            test.coincidences(csr, base)?;
+            test.finish_counter(csr, base)?;
+        }
+    }
+    test.random_traffic(cycles)?;
+    // Again with no reset between, since a pipe that has leaked its room loses no beat.
+    test.drain()?;
+    test.fill_and_drain(fullest)?;
+    for pipe in design.pipes.iter().filter(|pipe| u64::from(pipe.min_capacity) > fullest) {
+        let (name, all) = (&pipe.name, pipe.min_capacity);
+        test.report.notes.push(format!("pipe `{name}` was filled to {fullest} beats only; `--cycles {all}` checks its whole capacity"));
+    }
+    test.tally();
+    Ok(Report {
+        cycles: test.bench.cycle(),
+        accesses: test.bench.bus_reads() + test.bench.bus_writes(),
+        ..test.report
+    })
+}
+
+struct SelfTest<'a> {
+    design: &'a Design,
+    bench: &'a mut Bench,
+    /// Cycles in which a change of pace reaches both ends of every pipe.
+    settling: u64,
+    report: Report,
+}
+
+impl SelfTest<'_> {
+    fn set_finish_rate(&mut self, rate: f64) {
+        self.bench.rigs.stand_ins().for_each(|stand_in| stand_in.finish_rate = rate);
+    }
+
+    fn set_bus_rate(&mut self, rate: f64) {
+        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.host.set_rate(rate));
+    }
+
+    /// Queues a command. The scoreboard judges what a read gives, so nothing waits for it.
+    fn push(&mut self, command: Command) {
+        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.host.push(command));
+    }
+
+    fn tally(&mut self) {
+        self.report.beats += self.streams().map(|(_, [_, leaving])| leaving.beats).sum::<u64>();
+        self.report.runs +=
+            self.bench.rigs.kernels.iter().map(|rig| rig.checker.finishes).sum::<u64>();
+    }
+
+    fn reset(&mut self) -> Result<(), Error> {
+        self.tally();
+        self.bench.reset()
+    }
+
+    fn fail_if(&self, fault: Option<String>) -> Result<(), Error> {
+        fault.map_or(Ok(()), |message| Err(self.bench.violation(message)))
+    }
+}
+
+#[cfg(test)]
+mod tests;

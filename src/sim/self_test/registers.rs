@@ -1,0 +1,145 @@
+//! Register accesses that chance would seldom make. The scoreboards judge them.
+
+use std::iter;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::SelfTest;
+use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS};
+use crate::design::Csr;
+use crate::design::registers::Block;
+use crate::sim::Error;
+use crate::sim::interface::Command;
+
+/// A counter this wide saturates quickly enough to try.
+const MAX_SATURATED_BITS: u32 = 10;
+/// A larger design gets a sample.
+const MAX_NEIGHBOURS: usize = 1024;
+/// On either bus, a host that does not stall has its command accepted within this many cycles.
+const ACCEPTING_CYCLES: u64 = 2;
+
+/// The accesses that control one kernel.
+struct Controls {
+    status: Command,
+    start: Command,
+    /// Takes the finishes.
+    clear: Command,
+}
+
+impl Controls {
+    fn new(csr: &Csr, base: u64) -> Self {
+        let version = csr.version;
+        Self {
+            status: whole_word(csr, base + STATUS, None),
+            // With the done bit, so that version 3 keeps it.
+            start: whole_word(csr, base + version.start, Some(1 << START_BIT | 1 << DONE_BIT)),
+            clear: match version.finish_counter {
+                Some(counter) => whole_word(csr, base + counter, None),
+                None => whole_word(csr, base + STATUS, Some(0)),
+            },
+        }
+    }
+}
+
+fn whole_word(csr: &Csr, address: u64, writedata: Option<u64>) -> Command {
+    Command { word: address / csr.word_bytes, byteenable: csr.all_lanes(), writedata }
+}
+
+impl SelfTest<'_> {
+    /// Checks every word that is in use: after reset, after a write, and after accesses to the words
+    /// that are one address bit away, which find a decoder that ignores that bit.
+    pub(super) fn every_word(&mut self, csr: &Csr) -> Result<(), Error> {
+        let in_use = |block: Block| {
+            (block.base..block.base + block.used_bytes).step_by(csr.word_bytes as usize)
+        };
+        let words: Vec<_> = iter::once(0).chain(self.design.blocks().flat_map(in_use)).collect();
+        let flips = || (0..csr.address_bits).map(|bit| csr.word_bytes << bit);
+        let mut neighbours: Vec<_> =
+            words.iter().flat_map(|word| flips().map(move |flip| word ^ flip)).collect();
+        neighbours.shuffle(&mut self.bench.rng);
+        neighbours.truncate(MAX_NEIGHBOURS);
+
+        self.set_finish_rate(1.0);
+        for written in [&[], &words[..], &neighbours] {
+            for &address in written {
+                let data = self.bench.rng.random();
+                self.push(whole_word(csr, address, Some(data)));
+            }
+            // A kernel shows its copies only when it starts.
+            for base in self.design.kernels.iter().filter_map(|kernel| kernel.control_base()) {
+                self.push(Controls::new(csr, base).start);
+            }
+            self.bench.finish_commands()?;
+            words.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
+            self.bench.finish_commands()?;
+        }
+        neighbours.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
+        self.bench.finish_commands().map(drop)
+    }
+
+    /// Each kind of access, with and without `done` in the cycle that accepts it, while the kernel
+    /// is idle, running and busy.
+    pub(super) fn coincidences(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
+        let Controls { status, start, clear } = Controls::new(csr, base);
+        self.set_bus_rate(1.0);
+        let done_cycles = || (0..ACCEPTING_CYCLES).map(Some).chain([None]);
+        for (starts, done_at) in
+            (0..=2).flat_map(|starts| done_cycles().map(move |cycle| (starts, cycle)))
+        {
+            let argument =
+                whole_word(csr, base + csr.version.arguments, Some(self.bench.rng.random()));
+            for access in [start, clear, status, argument] {
+                let before = iter::repeat_n((start, None), starts);
+                let after = [
+                    (status, None),
+                    (clear, None),
+                    (status, Some(0)),
+                    (status, Some(0)),
+                    (clear, Some(0)),
+                ];
+                for (command, done_at) in before.chain([(access, done_at)]).chain(after) {
+                    self.perform(command, done_at)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// More runs finish than the counter can hold. Then it is read in each way that its second
+    /// address allows.
+    pub(super) fn finish_counter(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
+        let Controls { status, start, clear } = Controls::new(csr, base);
+        let bits = if csr.version.finish_counter.is_some() { csr.finish_counter_bits } else { 1 };
+        let saturating = if bits <= MAX_SATURATED_BITS { (1 << bits) + 2 } else { 3 };
+        let reads_above = csr.version.finish_counter.into_iter().flat_map(|counter| {
+            let above = base + counter + REGISTER_BYTES as u64;
+            [0xf, 0x8, 0].map(|lanes| Command {
+                byteenable: lanes << (above % csr.word_bytes),
+                ..whole_word(csr, above, None)
+            })
+        });
+        self.set_finish_rate(1.0);
+        for (runs, access) in
+            iter::once((saturating, clear)).chain(reads_above.map(|read| (3, read)))
+        {
+            (0..runs).for_each(|_| self.push(start));
+            for command in [status, access, status, clear] {
+                self.bench.finish_commands()?;
+                self.push(command);
+            }
+        }
+        self.bench.finish_commands().map(drop)
+    }
+
+    /// One command from start to end. A run that is under way ends `done_at` cycles into it.
+    fn perform(&mut self, command: Command, done_at: Option<u64>) -> Result<(), Error> {
+        self.push(command);
+        for cycle in done_at.into_iter().flat_map(|last| 0..=last) {
+            self.set_finish_rate(f64::from(u8::from(Some(cycle) == done_at)));
+            self.bench.step()?;
+        }
+        self.set_finish_rate(0.0);
+        self.bench.finish_commands().map(drop)
+    }
+}

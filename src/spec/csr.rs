@@ -1,0 +1,87 @@
+//! The `csr` settings.
+
+use std::fmt;
+
+use super::global::Access;
+use super::reader::{Reader, Shape};
+use super::yaml::Node;
+use crate::csr::{LATEST, VERSIONS, Version};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub version: &'static Version,
+    pub bus: Bus,
+    pub word_bytes: u64,
+    pub readback: bool,
+    pub finish_counter_bits: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bus {
+    AvalonMm,
+    Axi4Lite,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: LATEST,
+            bus: Bus::AvalonMm,
+            word_bytes: 8,
+            readback: false,
+            finish_counter_bits: 8,
+        }
+    }
+}
+
+impl Settings {
+    /// Of arguments and work sizes.
+    pub fn argument_access(self) -> Access {
+        if self.readback { Access::ReadWrite } else { Access::Write }
+    }
+}
+
+impl fmt::Display for Bus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::AvalonMm => "Avalon-MM",
+            Self::Axi4Lite => "AXI4-Lite",
+        })
+    }
+}
+
+const CSR: Shape = Shape {
+    what: "the `csr` settings",
+    example: "{version: 5, bus: avalon_mm}",
+    keys: &["version", "bus", "data_width", "readback", "readback_ram", "finish_counter_bits"],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Settings> {
+    let fields = reader.fields(node, &CSR)?;
+    let default = Settings::default();
+    let versions = VERSIONS.map(|version| (version.number.to_string(), version));
+    let buses = [("avalon_mm", Bus::AvalonMm), ("axi4_lite", Bus::Axi4Lite)];
+    let widths = [("32", 4), ("64", 8)];
+    // It permits a RAM and never demands one, so read-back from logic honours both values.
+    reader.flag(&fields, "readback_ram");
+    let counter_bits = reader.optional_integer(&fields, "finish_counter_bits", 2..=32);
+    let settings = Settings {
+        version: reader
+            .choice(&fields, "version", &versions)
+            .map_or(default.version, |chosen| chosen.value),
+        bus: reader.choice(&fields, "bus", &buses).map_or(default.bus, |chosen| chosen.value),
+        word_bytes: reader
+            .choice(&fields, "data_width", &widths)
+            .map_or(default.word_bytes, |chosen| chosen.value),
+        readback: reader.flag(&fields, "readback").map_or(default.readback, |flag| flag.value),
+        finish_counter_bits: counter_bits.map_or(default.finish_counter_bits, |bits| bits as u32),
+    };
+    if let (Some(span), None) =
+        (fields.key_span("finish_counter_bits"), settings.version.finish_counter)
+    {
+        let message = format!("version {} has no finish counter", settings.version.number);
+        reader.faults.warning(span, message, "remove this key, or use a later version");
+    }
+    Some(settings)
+}

@@ -1,0 +1,76 @@
+//! The `globals` list.
+
+use std::fmt;
+
+use super::Word;
+use super::reader::{Reader, Shape};
+use super::yaml::Node;
+use crate::value::{Type, Value};
+
+pub struct Global<'a> {
+    pub name: Word<'a>,
+    pub description: &'a str,
+    pub ty: Option<Type>,
+    pub host_access: Access,
+    pub init: Option<Value>,
+    pub readers: Vec<Word<'a>>,
+    pub writer: Option<Word<'a>>,
+}
+
+/// What the host can do with a register. A read that it cannot make gives 0, and such a write does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+impl Access {
+    pub fn reads(self) -> bool {
+        self != Self::Write
+    }
+
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::ReadWrite => "read_write",
+        }
+    }
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.word())
+    }
+}
+
+const GLOBAL: Shape = Shape {
+    what: "a global",
+    example: "{name: peak, type: u16, writer: my_kernel}",
+    keys: &["name", "description", "type", "host_access", "init", "readers", "writer"],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Global<'a>> {
+    let fields = reader.fields(node, &GLOBAL)?;
+    let ty = reader.data_type(&fields);
+    let init = fields.get("init").and_then(|node| reader.scalar(node, "a value"));
+    let accesses =
+        [Access::Read, Access::Write, Access::ReadWrite].map(|access| (access.word(), access));
+    Some(Global {
+        description: reader.description(&fields),
+        ty,
+        host_access: reader
+            .choice(&fields, "host_access", &accesses)
+            .map_or(Access::ReadWrite, |chosen| chosen.value),
+        init: ty.zip(init).and_then(|(ty, text)| super::typed_value(ty, &text, reader.faults)),
+        readers: reader.scalars(fields.get("readers"), "a kernel's name"),
+        writer: fields.get("writer").and_then(|node| reader.scalar(node, "one kernel's name")),
+        name: reader.required_name(&fields)?,
+    })
+}
