@@ -22,6 +22,10 @@ impl Bus for PortsOnly {
         Ok(self.0.pause(wait)?)
     }
 
+    fn is_time_limit(&self, error: &Self::Error) -> bool {
+        error.downcast_ref().is_some_and(|error| self.0.is_time_limit(error))
+    }
+
     fn ports(&mut self) -> Option<&mut dyn Ports> {
         Some(&mut self.0)
     }

@@ -42,8 +42,7 @@ pub fn place(
             kernel.block = Some(block);
         } else if let Some(base) = &kernel.pinned_base {
             let message = format!("kernel `{}` has no registers for `base` to place", kernel.name);
-            let help =
-                "remove `base`; only csr control, a csr argument or a csr pipe makes a block";
+            let help = "remove `base`; only csr control, a csr argument, a csr pipe or `ndrange` makes a block";
             space.faults.error(base.span, message, help);
         }
     }
@@ -82,7 +81,7 @@ impl AddressSpace<'_> {
         let mut block = Block { base: next_free, bytes, used_bytes };
         let mut span = origin;
         // A base with a fault gives way to the next free one, so that it causes no second fault.
-        if let Some(pin) = pinned.filter(|pin| self.admits(&owner, pin, block)) {
+        if let Some(pin) = pinned.filter(|pin| self.admits(&owner, pin, bytes)) {
             (block.base, span) = (pin.value, pin.span);
         }
         self.count(block, span);
@@ -90,17 +89,14 @@ impl AddressSpace<'_> {
         block
     }
 
-    /// Whether `block` can move from the next free address to the pinned one.
-    fn admits(&mut self, owner: &str, pin: &Located<u64>, block: Block) -> bool {
-        let (base, bytes) = (pin.value, block.bytes);
+    /// Whether a block of this size can lie at the pinned address.
+    fn admits(&mut self, owner: &str, pin: &Located<u64>, bytes: u64) -> bool {
+        let base = pin.value;
         if base % bytes != 0 {
             let message = format!(
                 "base {base:#x} is misaligned: the block of {owner} takes {bytes:#x} bytes"
             );
-            let help = format!(
-                "use a multiple of {bytes:#x}, such as {:#x}",
-                base.next_multiple_of(bytes).max(block.base)
-            );
+            let help = format!("use a multiple of {bytes:#x}, or leave `base` out");
             self.faults.error(pin.span, message, help);
             return false;
         }
@@ -116,7 +112,7 @@ impl AddressSpace<'_> {
             other.base,
             other.end() - 1
         );
-        let help = format!("use a free base, such as {:#x}, or leave `base` out", block.base);
+        let help = "move one of them, or leave `base` out to follow the blocks before it";
         self.faults.clash([*other_span, pin.span], message, help);
         false
     }

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use reticle::verilog::{Dialect, Keyword};
 
 use super::ports::flatten;
-use super::{Design, Kernel};
+use super::{Control, Design, Kernel};
 use crate::diagnostic::Faults;
 use crate::spec::Word;
 use crate::text::{Span, quoted};
@@ -83,7 +83,7 @@ fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
             Entry::Occupied(first) => faults.clash(
                 [*first.get(), origin],
                 format!("two ports would be named `{}`", port.name),
-                "rename one of them, or give a pipe's end its own `prefix` or `port`",
+                "rename one of them; a pipe's end can also take its own `prefix` or `port`",
             ),
         }
     }
@@ -125,13 +125,22 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
         ports.collect::<std::collections::BTreeSet<_>>()
     });
     if let Some((port, ..)) = ours.symmetric_difference(&theirs).next() {
+        let [is_autorun, is_later_autorun] =
+            [first, later].map(|kernel| kernel.control == Control::Autorun);
+        let help = if is_autorun != is_later_autorun {
+            "an autorun kernel has no `start` or `done`, so it needs a module of its own"
+        } else if first.is_ndrange != later.is_ndrange {
+            "give `ndrange` to both or to neither"
+        } else {
+            "give them the same arguments and globals, and name their pipes' ports alike with `{kernel, port}`"
+        };
         faults.clash(
             spans,
             format!(
                 "kernels `{}` and `{}` share module `{}`, but differ in port `{port}`",
                 first.name, later.name, first.module.value
             ),
-            "give them the same arguments and globals, and name their pipes' ports alike with `{kernel, port}`",
+            help,
         );
     }
 }

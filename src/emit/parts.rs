@@ -90,6 +90,10 @@ impl Names {
         Self(ports.chain([module]).map(str::to_lowercase).collect())
     }
 
+    pub fn reserve(&mut self, ports: &[Port]) {
+        self.0.extend(ports.iter().map(|port| port.name.to_lowercase()));
+    }
+
     pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
         let mut name = wanted.into();
         while !self.0.insert(name.to_lowercase()) {

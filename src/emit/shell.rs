@@ -45,12 +45,15 @@ pub fn top(design: &Design) -> File {
         for port in facing.ports {
             section.wire(port.name, port.bits);
         }
+        let own_ports: Vec<_> = flatten(design.kernel_ports(kernel)).collect();
+        // Verilator warns of a port that has the name of its instance.
+        names.reserve(&own_ports);
         let instance = Instance::new(
             kernel.module.value.clone(),
             names.fresh(format!("{}_kernel", kernel.name)),
         );
         let signal = |port: &str| if port == CLOCK { port.into() } else { kernel.shell_port(port) };
-        section.instances.push(instance.connect_all(flatten(design.kernel_ports(kernel)), signal));
+        section.instances.push(instance.connect_all(own_ports, signal));
         sections.push(section);
     }
     let mut section = Section::new("Everything between the outside ports and the kernels.", "");

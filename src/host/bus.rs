@@ -42,6 +42,12 @@ pub trait Bus {
         self.pause(wait)
     }
 
+    /// Whether an error from a pause is the time limit, rather than a fault. A bus whose pauses can
+    /// fail in other ways tells them apart here.
+    fn is_time_limit(&self, _error: &Self::Error) -> bool {
+        true
+    }
+
     /// The way to streaming control and conduit arguments, if this bus has one.
     fn ports(&mut self) -> Option<&mut dyn Ports> {
         None
@@ -56,26 +62,36 @@ pub struct Wait {
     pub pauses: u64,
 }
 
-impl<B: Bus + ?Sized> Bus for &mut B {
-    type Error = B::Error;
+macro_rules! forward_bus {
+    ($pointer:ty) => {
+        impl<B: Bus + ?Sized> Bus for $pointer {
+            type Error = B::Error;
 
-    fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), B::Error> {
-        B::read(self, address, bytes)
-    }
+            fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), B::Error> {
+                B::read(self, address, bytes)
+            }
 
-    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), B::Error> {
-        B::write(self, address, bytes)
-    }
+            fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), B::Error> {
+                B::write(self, address, bytes)
+            }
 
-    fn pause(&mut self, wait: Wait) -> Result<(), B::Error> {
-        B::pause(self, wait)
-    }
+            fn pause(&mut self, wait: Wait) -> Result<(), B::Error> {
+                B::pause(self, wait)
+            }
 
-    fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), B::Error> {
-        B::pause_for_interrupt(self, wait)
-    }
+            fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), B::Error> {
+                B::pause_for_interrupt(self, wait)
+            }
 
-    fn ports(&mut self) -> Option<&mut dyn Ports> {
-        B::ports(self)
-    }
+            fn is_time_limit(&self, error: &B::Error) -> bool {
+                B::is_time_limit(self, error)
+            }
+
+            fn ports(&mut self) -> Option<&mut dyn Ports> {
+                B::ports(self)
+            }
+        }
+    };
 }
+forward_bus!(&mut B);
+forward_bus!(Box<B>);

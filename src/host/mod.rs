@@ -29,11 +29,12 @@ pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An access failed. This holds the [`Bus::Error`].
+    /// The bus failed. This holds the [`Bus::Error`].
     #[error(transparent)]
     Bus(Cause),
 
-    /// The bus ended a wait for a kernel, usually at its time limit. The run may still finish.
+    /// A wait for a kernel reached the time limit of the bus. The call can be made again: a `launch`
+    /// that fails so was waiting for a slot, and has started nothing.
     #[error("kernel `{kernel}` has not finished: {cause}")]
     #[non_exhaustive]
     Unfinished {
@@ -65,9 +66,12 @@ pub enum Error {
 
     /// The design or the bus does not offer what was asked, such as a launch of an autorun kernel.
     /// Nothing was written.
-    #[error("{0}")]
+    #[error("{message}")]
     #[non_exhaustive]
-    Refused(String),
+    Refused {
+        /// What is missing.
+        message: String,
+    },
 
     /// A value does not fit its register or port. Nothing was written.
     #[error("bad value for `{name}`: {reason}")]
@@ -78,6 +82,12 @@ pub enum Error {
         /// What is wrong with the value.
         reason: ValueError,
     },
+}
+
+impl Error {
+    fn refused(message: String) -> Self {
+        Self::Refused { message }
+    }
 }
 
 fn version_fault(found: u16, expected: u16) -> String {

@@ -270,6 +270,23 @@ fn the_bus_ends_a_wait() {
 }
 
 #[test]
+fn a_launch_that_finds_no_slot_in_time_starts_nothing() {
+    let mut driver = connect(RUNNING | BUSY).unwrap();
+    driver.bus_mut().answers = [RUNNING | BUSY; 3].into();
+    assert!(matches!(driver.launch("k", &[("b", 1.into())]), Err(Error::Unfinished { .. })));
+    assert_eq!(traffic(&mut driver), ["R 0x0"; 3]);
+}
+
+#[test]
+fn a_board_that_goes_away_invents_no_finish() {
+    for answers in [&[u32::MAX][..], &[IDLE | DONE, u32::MAX, u32::MAX]] {
+        let mut driver = connect(RUNNING).unwrap();
+        driver.bus_mut().answers = answers.to_vec().into();
+        assert!(matches!(driver.wait("k"), Err(Error::Version { found: 0xffff, .. })));
+    }
+}
+
+#[test]
 fn an_argument_is_written_again_after_its_write_failed() {
     let mut driver = connect(IDLE).unwrap();
     driver.set_args("k", &[("b", 1.into())]).unwrap();

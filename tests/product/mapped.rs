@@ -14,7 +14,7 @@ use crate::project::{Project, repository};
 fn an_access_of_any_length_and_alignment_touches_only_its_own_bytes() {
     let project = Project::new();
     let path = project.write("bar", [0xee; 0x3000]).path("bar");
-    let mut wide = MappedBus::open_uio(&path, 0x1108, 32).unwrap();
+    let mut wide = MappedBus::open(&path, 0x1108, 32).unwrap();
     wide.use_64_bit_accesses();
     let mut image = fs::read(&path).unwrap();
     let mut next = 0u8;
@@ -44,6 +44,7 @@ fn a_range_that_is_not_there_is_refused() {
     let refusal = |offset, length| MappedBus::open(&path, offset, length).unwrap_err().to_string();
     assert!(refusal(8, 256).ends_with("bar`: it has 0x100 bytes, and the shell ends at 0x108"));
     assert!(refusal(4, 8).contains("offset 0x4 is not a multiple of 8"));
+    assert!(MappedBus::open_uio(&path, 0, 8).unwrap_err().to_string().contains("no UIO device"));
     assert!(refusal(0, 0).contains("needs no mapping"));
     assert!(refusal(u64::MAX - 7, u64::MAX).contains("it has 0x100 bytes"));
     assert_eq!(

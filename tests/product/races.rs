@@ -19,6 +19,7 @@ struct Shell {
     circuit: Circuit,
     is_axi: bool,
     word_bytes: u64,
+    byteenable: u64,
     writes: VecDeque<(u64, u64)>,
     reads: VecDeque<u64>,
     cycle: u64,
@@ -43,6 +44,7 @@ impl Shell {
             circuit: Circuit::new(model).unwrap(),
             is_axi: bus == "axi4_lite",
             word_bytes: width / 8,
+            byteenable: 0xf,
             writes: VecDeque::new(),
             reads: VecDeque::new(),
             cycle: 0,
@@ -83,7 +85,7 @@ impl Shell {
                 &[
                     ("awaddr", address),
                     ("wdata", data),
-                    ("wstrb", 0xf),
+                    ("wstrb", self.byteenable),
                     ("araddr", read.unwrap_or(0)),
                 ],
             );
@@ -99,7 +101,7 @@ impl Shell {
             "csr_ring_root_avs_",
             &[("write", writes.into()), ("read", reads.into()), ("address", word)],
         );
-        self.set("csr_ring_root_avs_", &[("writedata", data), ("byteenable", 0xf)]);
+        self.set("csr_ring_root_avs_", &[("writedata", data), ("byteenable", self.byteenable)]);
         assert_eq!(self.get("csr_ring_root_avs_waitrequest"), 0);
         let is_answered = self.get("csr_ring_root_avs_readdatavalid") == 1;
         (writes, reads, is_answered.then(|| self.get("csr_ring_root_avs_readdata")))
@@ -199,6 +201,21 @@ fn every_run_is_counted_once_and_has_its_own_argument() {
                 "{place}"
             );
         }
+    }
+}
+
+/// A width adapter can make such a read, and drops its data.
+#[test]
+fn a_read_with_no_byte_enabled_leaves_the_count() {
+    for bus in [("avalon_mm", 64), ("avalon_mm", 32)] {
+        let mut shell = Shell::new(&model(5, bus), bus);
+        shell.write(0x08, 1);
+        shell.idle(true);
+        shell.byteenable = 0;
+        shell.read(0x30);
+        shell.read(0x34);
+        shell.byteenable = 0xf;
+        assert_eq!([shell.read(0x30), shell.read(0x30)], [1, 0]);
     }
 }
 

@@ -26,6 +26,7 @@ fn every_template_lints_clean_and_synthesises_with_no_latch() {
         "{name: t, kernels: [name: verilator], csr: {finish_counter_bits: 32}}",
         "{name: t, kernels: [{name: synthesis, args: [{name: a, type: u3}, {name: b, type: u9}]}]}",
         "{name: t, pipes: [{name: p, type: bool, from: avalon_st, to: avalon_st}]}",
+        "{name: t, kernels: [{name: arg, args: [{name: kernel, type: u8}]}]}",
         "{name: t, kernels: [{name: k, control: autorun}]}",
         "{name: t, kernels: [{name: k, control: streaming}]}",
         "{name: t, csr: {bus: axi4_lite}, globals: [{name: g, type: u8, host_access: read}]}",

@@ -153,3 +153,19 @@ fn a_kernel_that_never_finishes_is_named_however_it_is_waited_for() {
         );
     }
 }
+
+#[test]
+fn a_broken_rule_during_a_wait_is_not_taken_for_the_time_limit() {
+    let project = Project::new();
+    project.write("k.v", "module k(input clock, input resetn, input start, output done); assign done = start ? 1'bx : 1'b0; endmodule");
+    let design = Design::parse(
+        "{name: t, kernels: [{name: k, sources: k.v, control: streaming}]}",
+        project.path("t.yaml"),
+    )
+    .unwrap();
+    let bus: Box<dyn Bus<Error = _>> = Box::new(Bench::new(&design, Engine::Embedded).unwrap());
+    let mut driver = Driver::connect(bus, design.register_map()).unwrap();
+    driver.launch("k", &[]).unwrap();
+    let error = driver.wait("k").unwrap_err();
+    assert!(matches!(error, cragen::host::Error::Bus(_)), "{error}");
+}

@@ -43,7 +43,7 @@ module adder_ip_shell_registers (
     .clock       (clock),
     .resetn      (resetn),
     .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06),
+    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
     .running     (adder_running),
     .busy        (adder_busy),
     .finished    (adder_finished),

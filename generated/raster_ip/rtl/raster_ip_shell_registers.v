@@ -53,7 +53,7 @@ module raster_ip_shell_registers (
     .clock       (clock),
     .resetn      (resetn),
     .start_write (bus_write && bus_address == 5'h00 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h05),
+    .clear       (bus_read && bus_address == 5'h05 && |bus_byteenable),
     .running     (raster_running),
     .busy        (raster_busy),
     .finished    (raster_finished),

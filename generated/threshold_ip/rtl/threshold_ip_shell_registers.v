@@ -39,7 +39,7 @@ module threshold_ip_shell_registers (
     .clock       (clock),
     .resetn      (resetn),
     .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06),
+    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
     .running     (threshold_running),
     .busy        (threshold_busy),
     .finished    (threshold_finished),

@@ -52,12 +52,21 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, faults: &mu
     match (&kernel.fast_launch_depth, kernel.control) {
         (Some(Located { value: 0, .. }), _) | (None, Control::Autorun) => false,
         (None, Control::Csr) => counts_finishes,
-        (Some(depth), _) if !counts_finishes => {
+        (Some(depth), control) if !counts_finishes => {
+            let help = match control {
+                Control::Csr => {
+                    "two finishes could read as one; remove this key, or use a later `version`"
+                }
+                Control::Streaming { .. } => {
+                    "remove this key; streaming control captures its arguments without it"
+                }
+                Control::Autorun => "remove this key",
+            };
             let message = format!(
-                "`fast_launch_depth: 1` needs a finish counter, and version {} has none: two finishes could read as one",
+                "version {} has no finish counter, and so no `fast_launch_depth: 1`",
                 version.number
             );
-            faults.error(depth.span, message, "remove this key, or use a later `version`");
+            faults.error(depth.span, message, help);
             false
         }
         (Some(depth), Control::Autorun) => {

@@ -77,7 +77,7 @@ impl Core<'_> {
     fn finish_counter(&mut self, what: &str, address: u64, count: &str) -> String {
         let (bits, above) = (self.csr.finish_counter_bits, address + REGISTER_BYTES as u64);
         self.decoder.use_all_lanes();
-        if above % self.csr.word_bytes == 0 {
+        let is_addressed = if above % self.csr.word_bytes == 0 {
             self.decoder.show(what, address, count, bits);
             self.decoder.show(
                 &format!("{what} again, as Intel's headers use both addresses"),
@@ -85,16 +85,18 @@ impl Core<'_> {
                 count,
                 bits,
             );
-            // A width adapter may follow a read of the counter with an empty one of the word above.
-            let is_either = self.decoder.is_in_pair(address);
-            return format!("bus_read && {is_either} && (!bus_address[0] || |bus_byteenable)");
-        }
-        self.tells_halves_apart = true;
-        let [low, high] = [0, 32].map(|low| self.decoder.padded(&[Field::new(low, bits, count)]));
-        let either =
-            Field::new(0, self.csr.data_bits(), format!("upper_half_only ? {high} : {low}"));
-        self.decoder.show_fields(what, address, [either]);
-        format!("bus_read && {}", self.decoder.is_addressed(address))
+            self.decoder.is_in_pair(address)
+        } else {
+            self.tells_halves_apart = true;
+            let [low, high] =
+                [0, 32].map(|low| self.decoder.padded(&[Field::new(low, bits, count)]));
+            let either =
+                Field::new(0, self.csr.data_bits(), format!("upper_half_only ? {high} : {low}"));
+            self.decoder.show_fields(what, address, [either]);
+            self.decoder.is_addressed(address)
+        };
+        // A width adapter can make a read with no byte enabled, whose data nobody takes.
+        format!("bus_read && {is_addressed} && |bus_byteenable")
     }
 
     fn version_field(&self) -> Field {

@@ -114,7 +114,8 @@ impl<B: Bus> Driver<B> {
     /// Sets arguments for the next run. The others keep their values, which are 0 after reset.
     ///
     /// This first waits for a free slot, since the values may still belong to an earlier run. An
-    /// autorun kernel sees them at once.
+    /// autorun kernel sees them at once. Under streaming control on a bus with no [`Ports`] they are
+    /// written at once too, so whatever starts the kernel must hold off meanwhile.
     ///
     /// # Errors
     ///
@@ -140,7 +141,7 @@ impl<B: Bus> Driver<B> {
         let index = self.map.find_kernel(kernel)?;
         let map = &self.map.kernels[index];
         if map.first_argument == 0 {
-            return Err(Error::Refused(format!(
+            return Err(Error::refused(format!(
                 "kernel `{kernel}` has no work sizes: it needs `ndrange: true`"
             )));
         }
@@ -156,7 +157,7 @@ impl<B: Bus> Driver<B> {
     ///
     /// # Errors
     ///
-    /// [`Error::Unfinished`] if the bus ends the wait; it can be made again. Or the bus fails, or
+    /// [`Error::Unfinished`] at the time limit of the bus. Or the bus fails, or
     /// [`launch`](Self::launch) would refuse this kernel.
     pub fn wait(&mut self, kernel: &str) -> Result<u64, Error> {
         let kernel = self.find_kernel_with_runs(kernel)?;
@@ -220,6 +221,8 @@ impl<B: Bus> Driver<B> {
 
     /// Drops what the driver remembers of the registers. Call it after resetting the hardware, or
     /// after writing an argument or a start through [`bus_mut`](Self::bus_mut).
+    ///
+    /// Finishes that it has already collected stay, for the next [`wait`](Self::wait).
     pub fn forget(&mut self) {
         for kernel in &mut self.kernels {
             kernel.written.fill(None);
@@ -247,7 +250,7 @@ impl<B: Bus> Driver<B> {
         match self.map.kernels[kernel].control {
             Control::Csr { .. } => Ok(kernel),
             Control::Streaming => ports(&mut self.bus, name).map(|_| kernel),
-            Control::Autorun => Err(Error::Refused(format!(
+            Control::Autorun => Err(Error::refused(format!(
                 "kernel `{name}` is autorun, so it has no start or done; `set_args` sets its arguments"
             ))),
         }
@@ -256,7 +259,7 @@ impl<B: Bus> Driver<B> {
 
 fn ports<'b>(bus: &'b mut impl Bus, kernel: &str) -> Result<&'b mut dyn Ports, Error> {
     bus.ports().ok_or_else(|| {
-        Error::Refused(format!(
+        Error::refused(format!(
             "this bus reaches only registers, not the streaming control or conduit arguments of kernel `{kernel}`"
         ))
     })

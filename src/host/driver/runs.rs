@@ -67,12 +67,16 @@ impl<B: Bus> Driver<B> {
                 } else {
                     self.bus.pause(wait)
                 };
-            paused.map_err(|cause| Error::Unfinished {
-                kernel: self.map.kernels[kernel].name.clone(),
-                cause: cause.into(),
-            })?;
+            paused.map_err(|cause| self.ended_wait(kernel, cause))?;
             wait.pauses += 1;
         }
+    }
+
+    fn ended_wait(&self, kernel: usize, cause: B::Error) -> Error {
+        if !self.bus.is_time_limit(&cause) {
+            return bus_error(cause);
+        }
+        Error::Unfinished { kernel: self.map.kernels[kernel].name.clone(), cause: cause.into() }
     }
 
     /// All kernels share the interrupt, so another's finish would keep it high.
@@ -111,7 +115,14 @@ fn collect_from_registers(bus: &mut impl Bus, base: u64, version: &Version) -> R
     let status = read_status(bus, base, version)?;
     let finished = match version.finish_counter {
         _ if !status.done => 0,
-        Some(counter) => read_register(bus, base + counter)?.into(),
+        Some(counter) => {
+            let count = read_register(bus, base + counter)?;
+            // The board may have gone away between the two reads.
+            if count == u32::MAX {
+                read_status(bus, base, version)?;
+            }
+            count.into()
+        }
         None => {
             bus.write(base + STATUS, &0u32.to_le_bytes()).map_err(bus_error)?;
             1

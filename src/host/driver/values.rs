@@ -51,7 +51,7 @@ impl<B: Bus> Driver<B> {
 /// `why_not` explains a field that cannot be read.
 pub(super) fn read(bus: &mut impl Bus, field: &Field, why_not: &str) -> Result<Value, Error> {
     let Place::Register { address, is_readable: true, .. } = field.place else {
-        return Err(Error::Refused(format!("the host cannot read `{}`: {why_not}", field.name)));
+        return Err(Error::refused(format!("the host cannot read `{}`: {why_not}", field.name)));
     };
     let mut bytes = vec![0; field.ty.bytes()];
     bus.read(address, &mut bytes).map_err(bus_error)?;
@@ -65,7 +65,7 @@ pub(super) fn write(
     why_not: &str,
 ) -> Result<(), Error> {
     let Place::Register { address, is_writable: true, .. } = field.place else {
-        return Err(Error::Refused(format!("the host cannot write `{}`: {why_not}", field.name)));
+        return Err(Error::refused(format!("the host cannot write `{}`: {why_not}", field.name)));
     };
     bus.write(address, &field.encode(value)?).map_err(bus_error)
 }

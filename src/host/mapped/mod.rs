@@ -65,10 +65,9 @@ impl MappedBus {
     ///
     /// # Errors
     ///
-    /// As for [`open`](Self::open).
+    /// As for [`open`](Self::open), or the file is no UIO device.
     pub fn open_uio(path: impl AsRef<Path>, offset: u64, length: u64) -> io::Result<Self> {
-        // UIO takes an offset into the file as the number of a region, so this maps from 0.
-        Self::map(path.as_ref(), |file| Ok((Window::new(&file, 0, offset, length)?, Some(file))))
+        Self::map_uio(path.as_ref(), Path::new(uio::CHARACTER_DEVICES), offset, length)
     }
 
     /// Sets how long one wait for a kernel may last: 10 seconds at first.
@@ -98,6 +97,14 @@ impl MappedBus {
             io::Error::new(error.kind(), format!("cannot map `{}`: {error}", path.display()))
         })?;
         Ok(Self { window, interrupt, timeout: DEFAULT_TIMEOUT, waiting_since: Instant::now() })
+    }
+
+    fn map_uio(path: &Path, sysfs: &Path, offset: u64, length: u64) -> io::Result<Self> {
+        Self::map(path, |file| {
+            let start = uio::region_start(&file, sysfs)?.saturating_add(offset);
+            // UIO takes an offset into the file as the number of a region, so this maps from 0.
+            Ok((Window::new(&file, 0, start, length)?, Some(file)))
+        })
     }
 
     fn time_left(&mut self, wait: Wait) -> io::Result<Duration> {
@@ -137,11 +144,34 @@ impl Bus for MappedBus {
         Ok(())
     }
 
+    fn is_time_limit(&self, error: &io::Error) -> bool {
+        error.kind() == ErrorKind::TimedOut
+    }
+
     fn pause_for_interrupt(&mut self, wait: Wait) -> io::Result<()> {
         let left = self.time_left(wait)?;
         match &self.interrupt {
             Some(device) => uio::sleep_until_interrupt(device, left),
             None => self.pause(wait),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// An ordinary file has the device number 0:0.
+    #[test]
+    fn a_uio_region_starts_where_sysfs_says_in_its_page() {
+        let folder = tempfile::tempdir().unwrap();
+        let (device, region) = (folder.path().join("uio0"), folder.path().join("0:0/maps/map0"));
+        fs::write(&device, [0; 0x1000]).unwrap();
+        fs::create_dir_all(&region).unwrap();
+        fs::write(region.join("offset"), "0x100\n").unwrap();
+        MappedBus::map_uio(&device, folder.path(), 0x200, 0x100).unwrap().write(8, &[1]).unwrap();
+        assert_eq!(fs::read(&device).unwrap().iter().position(|&byte| byte == 1), Some(0x308));
     }
 }

@@ -1,14 +1,37 @@
-//! The interrupt of a Linux UIO device. The kernel masks it each time that it fires; a write of 1
-//! unmasks it, and a read takes the count of firings.
+//! What is particular to a Linux UIO device: where its registers start, and its interrupt.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{fstat, major, minor};
 use rustix::io::Errno;
 
-/// It also returns after `limit`, or on a signal. The caller looks at the registers either way.
+/// Where sysfs lists them by number.
+pub const CHARACTER_DEVICES: &str = "/sys/dev/char";
+
+/// A mapping starts at a page, and the first region this many bytes later. Only a UIO device has the
+/// answer, so this also keeps the write that unmasks the interrupt away from any other file.
+pub fn region_start(device: &File, sysfs: &Path) -> io::Result<u64> {
+    let number = fstat(device)?.st_rdev;
+    let path = sysfs.join(format!("{}:{}/maps/map0/offset", major(number), minor(number)));
+    let start = fs::read_to_string(&path).and_then(|text| {
+        u64::from_str_radix(text.trim().trim_start_matches("0x"), 16).map_err(io::Error::other)
+    });
+    start.map_err(|error| {
+        io::Error::new(
+            ErrorKind::InvalidInput,
+            format!("it is no UIO device with a region: `{}`: {error}", path.display()),
+        )
+    })
+}
+
+/// Linux masks the interrupt each time that it fires. A write of 1 unmasks it, and a read takes the
+/// count of firings.
+///
+/// This also returns after `limit`, or on a signal. The caller looks at the registers either way.
 pub fn sleep_until_interrupt(mut device: &File, limit: Duration) -> io::Result<()> {
     device.write_all(&1u32.to_ne_bytes()).map_err(|error| {
         io::Error::new(

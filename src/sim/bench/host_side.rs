@@ -104,6 +104,10 @@ impl Bus for Bench {
         Ok(())
     }
 
+    fn is_time_limit(&self, error: &Error) -> bool {
+        matches!(error, Error::Hang { .. })
+    }
+
     fn ports(&mut self) -> Option<&mut dyn Ports> {
         Some(self)
     }

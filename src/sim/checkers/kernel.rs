@@ -10,7 +10,9 @@ pub struct KernelChecker {
     /// Runs finished since reset.
     pub finishes: u64,
     /// Each input as it was at the latest start.
-    pub inputs: Vec<Vec<u64>>,
+    inputs: Vec<Vec<u64>>,
+    /// While this is `Some`, it gets the inputs of each run that finishes.
+    pub history: Option<Vec<Vec<Vec<u64>>>>,
     /// An input that the kernel sees directly, and that the host has changed during a run.
     pub disturbed: Option<usize>,
 }
@@ -20,6 +22,7 @@ impl KernelChecker {
         Self {
             inputs: vec![Vec::new(); ports.inputs.len()],
             disturbed: None,
+            history: None,
             ports,
             is_running: false,
             finishes: 0,
@@ -66,6 +69,7 @@ impl KernelChecker {
             }
             self.is_running = false;
             self.finishes += 1;
+            self.history.iter_mut().for_each(|runs| runs.push(self.inputs.clone()));
         }
         Ok(())
     }

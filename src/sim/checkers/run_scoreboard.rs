@@ -186,7 +186,9 @@ impl ControlBlock {
         let count = runs.unreported_finishes.min((1 << self.csr.finish_counter_bits) - 1);
         let above = counter + REGISTER_BYTES as u64;
         match (self.is_at(read, counter), self.is_at(read, above)) {
-            (true, true) if self.enables_only(read, above) => count << (8 * REGISTER_BYTES),
+            (true, true) if read.byteenable & 0x0f == 0 && read.byteenable != 0 => {
+                count << (8 * REGISTER_BYTES)
+            }
             (false, false) => 0,
             _ => count,
         }
@@ -203,8 +205,7 @@ impl ControlBlock {
         let takes_finishes = match version.finish_counter {
             Some(counter) => traffic.read.is_some_and(|read| {
                 let above = counter + REGISTER_BYTES as u64;
-                self.is_at(read, counter)
-                    || (self.is_at(read, above) && self.enables_only(read, above))
+                read.byteenable != 0 && (self.is_at(read, counter) || self.is_at(read, above))
             }),
             None => written(STATUS, DONE_BIT) == Some(false),
         };
@@ -213,11 +214,5 @@ impl ControlBlock {
 
     fn is_at(&self, command: Command, offset: u64) -> bool {
         command.word == (self.base + offset) / self.csr.word_bytes
-    }
-
-    /// Whether the command enables some byte, and none below this offset.
-    fn enables_only(&self, command: Command, offset: u64) -> bool {
-        command.byteenable != 0
-            && u64::from(command.byteenable.trailing_zeros()) >= offset % self.csr.word_bytes
     }
 }

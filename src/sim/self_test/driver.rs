@@ -20,56 +20,82 @@ impl SelfTest<'_> {
         for waiting in [Waiting::Polling, Waiting::Interrupt] {
             driver.set_waiting(waiting);
             for (index, kernel) in self.design.kernels.iter().enumerate() {
-                launch(&mut driver, index, kernel)?;
+                match kernel.control {
+                    Control::Autorun => steer(&mut driver, index, kernel)?,
+                    Control::Csr | Control::Streaming { .. } => launch(&mut driver, index, kernel)?,
+                }
             }
         }
         self.design.globals.iter().try_for_each(|global| share(&mut driver, global))
     }
 }
 
-/// Every launch must be counted, and the last must show its own inputs to the kernel.
+/// Every launch must be counted, and must show its own inputs to the kernel.
 fn launch(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Result<(), Error> {
     let name = &kernel.name;
+    driver.bus_mut().rigs.kernels[index].checker.history = Some(Vec::new());
     let mut given = Vec::new();
     for _ in 0..LAUNCHES {
-        let rng = &mut driver.bus_mut().rng;
-        let range = kernel.is_ndrange.then(|| random_range(rng));
-        let args: Vec<_> =
-            kernel.args.iter().map(|arg| (arg.name.as_str(), random_value(arg.ty, rng))).collect();
-        range.iter().try_for_each(|range| driver.set_ndrange(name, range))?;
-        match kernel.control {
-            Control::Autorun => driver.set_args(name, &args)?,
-            Control::Csr | Control::Streaming { .. } => driver.launch(name, &args)?,
-        }
-        given = range
-            .iter()
-            .flat_map(NdRange::registers)
-            .chain(args.into_iter().map(|(_, value)| value))
-            .collect();
+        given.push(set_random_inputs(driver, kernel)?);
+        driver.launch(name, &[])?;
     }
-    let counted = if kernel.control == Control::Autorun { LAUNCHES } else { driver.wait(name)? };
-    driver.bus_mut().idle(1)?;
+    let counted = driver.wait(name)?;
 
-    let bench = driver.bus();
-    let checker = &bench.rigs.kernels[index].checker;
-    let seen =
-        checker.ports.inputs.iter().zip(&checker.inputs).map(|(input, at_start)| {
-            match kernel.control {
-                Control::Autorun => bench.circuit().words(input.wire.port).unwrap_or_default(),
-                Control::Csr | Control::Streaming { .. } => at_start,
-            }
-        });
-    let seen = kernel.inputs().zip(seen).map(|(input, words)| input.ty.decode(&bytes_of(words)));
+    let checker = &mut driver.bus_mut().rigs.kernels[index].checker;
+    let seen = checker
+        .history
+        .take()
+        .into_iter()
+        .flatten()
+        .map(|run| decode(kernel, run.iter().map(Vec::as_slice)));
+    let is_right = seen.eq(given) && checker.disturbed.is_none();
     if counted != LAUNCHES {
-        Err(bench
-            .violation(format!("{LAUNCHES} launches of kernel `{name}` gave {counted} finishes")))
-    } else if !seen.eq(given) || checker.disturbed.is_some() {
-        Err(bench.violation(format!(
-            "kernel `{name}` did not see the arguments that the driver was given"
-        )))
-    } else {
-        Ok(())
+        return Err(driver
+            .bus()
+            .violation(format!("{LAUNCHES} launches of kernel `{name}` gave {counted} finishes")));
     }
+    require_given_inputs(is_right, kernel, driver.bus())
+}
+
+/// An autorun kernel must show its inputs as soon as they are set.
+fn steer(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Result<(), Error> {
+    let given = set_random_inputs(driver, kernel)?;
+    driver.bus_mut().idle(1)?;
+    let bench = driver.bus();
+    let inputs = bench.rigs.kernels[index].checker.ports.inputs.iter();
+    let seen = decode(
+        kernel,
+        inputs.map(|input| bench.circuit().words(input.wire.port).unwrap_or_default()),
+    );
+    require_given_inputs(seen == given, kernel, bench)
+}
+
+/// Returns them in the order of the kernel's inputs.
+fn set_random_inputs(
+    driver: &mut Driver<&mut Bench>,
+    kernel: &Kernel,
+) -> Result<Vec<Value>, Error> {
+    let rng = &mut driver.bus_mut().rng;
+    let range = kernel.is_ndrange.then(|| random_range(rng));
+    let args: Vec<_> =
+        kernel.args.iter().map(|arg| (arg.name.as_str(), random_value(arg.ty, rng))).collect();
+    range.iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
+    driver.set_args(&kernel.name, &args)?;
+    Ok(range
+        .iter()
+        .flat_map(NdRange::registers)
+        .chain(args.into_iter().map(|(_, value)| value))
+        .collect())
+}
+
+fn decode<'w>(kernel: &Kernel, ports: impl Iterator<Item = &'w [u64]>) -> Vec<Value> {
+    kernel.inputs().zip(ports).map(|(input, words)| input.ty.decode(&bytes_of(words))).collect()
+}
+
+fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Result<(), Error> {
+    let message =
+        || format!("kernel `{}` did not see the arguments that the driver was given", kernel.name);
+    if is_right { Ok(()) } else { Err(bench.violation(message())) }
 }
 
 /// A global holds its `init`, and then what the host writes.
@@ -90,9 +116,7 @@ fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> 
 }
 
 fn random_value(ty: Type, rng: &mut Rng) -> Value {
-    let value = ty.decode(&Vec::from_iter((0..ty.bytes()).map(|_| rng.random::<u8>())));
-    // A signalling NaN comes back from its bits as a quiet one.
-    ty.encode(&value).map_or(value, |bytes| ty.decode(&bytes))
+    ty.decode(&Vec::from_iter((0..ty.bytes()).map(|_| rng.random::<u8>())))
 }
 
 fn random_range(rng: &mut Rng) -> NdRange {

@@ -262,7 +262,7 @@ fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
         AXI_SPEC,
         &[
             (core, "k_work_dim_staged <= 32'd1", "k_work_dim_staged <= 32'd0", "0x1"),
-            (core, " || |bus_byteenable", "", "should"),
+            (core, "bus_address[8:1] == 8'h25", "bus_address == 9'h04a", "should"),
             (
                 core,
                 "9'h000: bus_readdata <= {16'd4",
@@ -282,7 +282,7 @@ fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
         ],
     );
     let on_avalon = AXI_SPEC.replace("axi4_lite", "avalon_mm");
-    assert_caught(&on_avalon, &[(core, "(!bus_address[0] || |bus_byteenable)", "1'b1", "should")]);
+    assert_caught(&on_avalon, &[(core, " && |bus_byteenable", "", "should")]);
     assert_caught(
         VERSION_3_SPEC,
         &[

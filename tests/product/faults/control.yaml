@@ -4,6 +4,9 @@ kernels:
   - {name: a, fast_launch_depth: 1, downstream_stall: false, ndrange: true}
   - {name: b, control: stream, downstream_stall: false, fast_launch_depth: 2}
   - {name: c, control: autorun, args: [{name: x, type: u8, interface: port}]}
+  - {name: e, control: streaming, fast_launch_depth: 1}
+  - {name: f, module: e, control: autorun}
+  - {name: h, module: e, ndrange: true}
 globals:
   - {name: g, type: u8, init: 256, host_access: none, readers: [a, d], writer: [a, b]}
   - {name: G, type: u8}
