@@ -92,7 +92,7 @@ impl AddressSpace<'_> {
     /// Whether a block of this size can lie at the pinned address.
     fn admits(&mut self, owner: &str, pin: &Located<u64>, bytes: u64) -> bool {
         let base = pin.value;
-        if base % bytes != 0 {
+        if !base.is_multiple_of(bytes) {
             let message = format!(
                 "base {base:#x} is misaligned: the block of {owner} takes {bytes:#x} bytes"
             );

@@ -1,0 +1,200 @@
+//! The ports of the two public modules and of each kernel.
+
+mod bus;
+mod kernel;
+
+use std::fmt;
+
+use super::pipe::{End, Pipe, Side, Stream};
+use super::{Design, Kernel};
+use crate::text::Span;
+
+pub const CLOCK: &str = "clock";
+pub const RESET: &str = "resetn";
+pub const INTERRUPT: &str = "kernel_irqs";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+impl Direction {
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::Input => Self::Output,
+            Self::Output => Self::Input,
+        }
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: String,
+    pub direction: Direction,
+    pub bits: u32,
+    /// The name in the spec that this port's name was made from, if any.
+    pub origin: Option<Span>,
+}
+
+impl Port {
+    pub fn new(name: impl Into<String>, direction: Direction, bits: u32) -> Self {
+        Self { name: name.into(), direction, bits, origin: None }
+    }
+
+    fn named_at(self, origin: Span) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    /// `[7:0]`, or nothing for a single bit.
+    pub fn range(&self) -> String {
+        range(self.bits)
+    }
+}
+
+/// The range in the declaration of a Verilog signal.
+pub fn range(bits: u32) -> String {
+    if bits == 1 { String::new() } else { format!("[{}:0]", bits - 1) }
+}
+
+/// Ports that belong together, with what a reader should know of them.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub title: String,
+    /// The user's own words.
+    pub description: String,
+    pub ports: Vec<Port>,
+}
+
+impl Group {
+    pub fn new(title: impl Into<String>, ports: Vec<Port>) -> Self {
+        Self { title: title.into(), description: String::new(), ports }
+    }
+
+    fn described(self, description: &str) -> Self {
+        Self { description: description.into(), ..self }
+    }
+}
+
+pub fn flatten(groups: Vec<Group>) -> impl Iterator<Item = Port> {
+    groups.into_iter().flat_map(|group| group.ports)
+}
+
+pub fn clock_and_reset() -> Group {
+    let ports = [CLOCK, RESET].map(|name| Port::new(name, Direction::Input, 1));
+    Group::new("The reset is synchronous and active low. Hold it for two cycles.", ports.into())
+}
+
+/// An Avalon-ST interface whose beats travel in the given direction.
+fn stream_ports(pipe: &Pipe, prefix: &str, origin: Span, beats: Direction) -> Vec<Port> {
+    let mut roles: Vec<_> =
+        pipe.payload().into_iter().map(|(role, bits)| (role, beats, bits)).collect();
+    roles.splice(1..1, [("valid", beats, 1), ("ready", beats.flipped(), 1)]);
+    let port = |(role, direction, bits)| {
+        Port::new(format!("{prefix}_{role}"), direction, bits).named_at(origin)
+    };
+    roles.into_iter().map(port).collect()
+}
+
+impl Stream {
+    pub fn signal(&self, role: &str) -> String {
+        format!("{}_{role}", self.prefix)
+    }
+}
+
+/// The shell's name for a kernel's port.
+pub fn shell_port(kernel: &str, port: &str) -> String {
+    format!("k_{kernel}_{port}")
+}
+
+impl Design {
+    /// The ports of `<name>`.
+    pub(crate) fn outside_ports(&self) -> Vec<Group> {
+        let mut groups = vec![clock_and_reset()];
+        if let Some(csr) = &self.csr {
+            let mut bus = csr.roles();
+            bus.ports.iter_mut().for_each(|port| port.name = csr.signal(&port.name));
+            groups.push(bus);
+        }
+        if self.has_interrupt() {
+            let interrupt = Port::new(INTERRUPT, Direction::Output, 1);
+            groups
+                .push(Group::new("High while the done bit of any kernel is set.", vec![interrupt]));
+        }
+        groups.extend(self.kernels.iter().flat_map(Kernel::outside_ports));
+        for pipe in &self.pipes {
+            for (side, end) in pipe.ends() {
+                let End::AvalonSt(stream) = end else { continue };
+                let (role, beats) = match side {
+                    Side::Entering => ("sink", Direction::Input),
+                    Side::Leaving => ("source", Direction::Output),
+                };
+                let title = format!(
+                    "Pipe {}, {}: Avalon-ST {role}, ready latency {}.",
+                    pipe.name, pipe.ty, stream.ready_latency
+                );
+                let ports = stream_ports(pipe, &stream.prefix, stream.origin, beats);
+                groups.push(Group::new(title, ports).described(&pipe.description));
+            }
+        }
+        groups
+    }
+
+    /// The ports of the kernel's own module.
+    pub(crate) fn kernel_ports(&self, kernel: &Kernel) -> Vec<Group> {
+        let mut groups = vec![clock_and_reset()];
+        groups.extend(kernel.launch_ports());
+        groups.extend(
+            kernel
+                .globals
+                .iter()
+                .map(|used| self.globals[used.global].kernel_ports(used.is_writer)),
+        );
+        for &(index, side) in &kernel.pipes {
+            let pipe = &self.pipes[index];
+            let End::Kernel { port, stream, .. } = pipe.end(side) else { continue };
+            let beats = match side {
+                Side::Entering => Direction::Output,
+                Side::Leaving => Direction::Input,
+            };
+            let title = format!(
+                "Pipe {}, {}: a beat moves when valid and ready are both high.",
+                pipe.name, pipe.ty
+            );
+            groups.push(
+                Group::new(title, stream_ports(pipe, port, stream.origin, beats))
+                    .described(&pipe.description),
+            );
+        }
+        groups
+    }
+
+    /// The ports of `<name>_shell` that face this kernel.
+    pub(crate) fn kernel_facing_ports(&self, kernel: &Kernel) -> Group {
+        let ports =
+            flatten(self.kernel_ports(kernel)).filter(|port| port.name != CLOCK).map(|port| Port {
+                name: kernel.shell_port(&port.name),
+                direction: port.direction.flipped(),
+                bits: port.bits,
+                origin: port.origin.or(Some(kernel.origin)),
+            });
+        Group::new(format!("Kernel {}.", kernel.name), ports.collect())
+            .described(&kernel.description)
+    }
+
+    /// The ports of `<name>_shell`.
+    pub(crate) fn shell_ports(&self) -> Vec<Group> {
+        let mut groups = self.outside_ports();
+        groups.extend(self.kernels.iter().map(|kernel| self.kernel_facing_ports(kernel)));
+        groups
+    }
+}
