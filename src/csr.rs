@@ -85,6 +85,11 @@ impl Version {
     }
 }
 
+/// Intel's headers also place the finish counter here, just above its own address.
+pub fn counter_alias(counter: u64) -> u64 {
+    counter + REGISTER_BYTES as u64
+}
+
 pub const START_BIT: u32 = 0;
 pub const DONE_BIT: u32 = 1;
 pub const BUSY_BIT: u32 = 2;

@@ -207,6 +207,15 @@ impl Faults {
     }
 }
 
+/// For a call that names something which the design lacks.
+pub(crate) fn no_such<'a>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
+    format!("there is no {kind} `{name}`: {}", suggestion(name, known))
+}
+
 /// The nearest of the `known` words if `word` looks like a slip for it, else the choices.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();

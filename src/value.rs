@@ -245,6 +245,11 @@ impl Type {
         }
     }
 
+    /// The value whose bits are all 0.
+    pub fn zero(self) -> Value {
+        self.decode(&[])
+    }
+
     /// The value for a message: as a number, then as the bits that a waveform shows.
     pub fn show(self, value: &Value) -> String {
         let bits = BigUint::from_bytes_le(&self.encode(value).unwrap_or_default());

@@ -30,6 +30,11 @@ impl Csr {
         self.word_bytes as u32 * 8
     }
 
+    /// With no finish counter, the done bit is a count of one bit.
+    pub fn count_bits(&self) -> u32 {
+        if self.version.finish_counter.is_some() { self.finish_counter_bits } else { 1 }
+    }
+
     /// The byte enables of a whole word.
     pub fn all_lanes(&self) -> u64 {
         (1 << self.word_bytes) - 1
@@ -72,7 +77,7 @@ pub struct Register {
 impl Register {
     /// One that resets to 0, and is not placed yet.
     pub fn new(ty: Type, access: Access) -> Self {
-        Self { address: 0, ty, access, after_reset: ty.decode(&[]) }
+        Self { address: 0, ty, access, after_reset: ty.zero() }
     }
 
     pub fn end(&self) -> u64 {

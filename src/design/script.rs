@@ -203,7 +203,7 @@ impl Scope<'_> {
         if register.access.reads() {
             return Some(Step::Get { global, expect });
         }
-        if expect != register.ty.decode(&[]) {
+        if expect != register.ty.zero() {
             faults.error(
                 step.global.span,
                 format!(

@@ -107,7 +107,7 @@ impl<'a> Row<'a> {
     fn stored(kind: &str, name: &'a str, register: &Register) -> Self {
         let Register { address, ty, access, after_reset } = register;
         let mut content = format!("{kind}, {ty}");
-        if *after_reset != ty.decode(&[]) {
+        if *after_reset != ty.zero() {
             content += &format!("; {} after reset", ty.show(after_reset));
         }
         Self { address: *address, bytes: ty.bytes(), access: *access, name, content }

@@ -2,7 +2,7 @@
 
 use super::Error;
 use crate::csr::Version;
-use crate::diagnostic::suggestion;
+use crate::diagnostic::no_such;
 use crate::value::{Type, Value};
 
 /// The names, types and addresses of a design's registers. It holds nothing else of the spec.
@@ -85,6 +85,10 @@ impl Layout {
 }
 
 impl KernelMap {
+    pub fn has_interrupt(&self) -> bool {
+        matches!(self.control, Control::Csr { .. })
+    }
+
     /// An index into `inputs`.
     pub fn find_argument(&self, name: &str) -> Result<usize, Error> {
         let names = self.inputs[self.first_argument..].iter().map(|field| field.name.as_str());
@@ -115,8 +119,8 @@ fn position<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, Error> {
-    names.clone().position(|known| known == name).ok_or_else(|| Error::Unknown {
-        name: name.into(),
-        message: format!("there is no {kind} `{name}`: {}", suggestion(name, names)),
-    })
+    names
+        .clone()
+        .position(|known| known == name)
+        .ok_or_else(|| Error::Unknown { name: name.into(), message: no_such(kind, name, names) })
 }

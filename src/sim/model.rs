@@ -5,7 +5,7 @@ use std::fmt;
 use super::engine::{self, Compiled, Job};
 use super::{Engine, Error, Port, Source};
 use crate::design::ports;
-use crate::diagnostic::{Diagnostic, suggestion};
+use crate::diagnostic::{Diagnostic, no_such};
 use crate::verilog::{self, kernel_ports};
 use crate::{Design, Diagnostics, emit};
 
@@ -65,7 +65,7 @@ impl Model {
     pub fn port(&self, name: &str) -> Result<Port, Error> {
         self.0.layout.find(name).ok_or_else(|| {
             let known = self.0.layout.ports.iter().map(|(name, _)| name.as_str());
-            Error::Misuse(format!("there is no port `{name}`: {}", suggestion(name, known)))
+            Error::Misuse(no_such("port", name, known))
         })
     }
 

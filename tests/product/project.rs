@@ -6,6 +6,10 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+/// Each register bus, at each of its widths.
+pub const BUSES: [(&str, u64); 4] =
+    [("avalon_mm", 64), ("avalon_mm", 32), ("axi4_lite", 64), ("axi4_lite", 32)];
+
 pub struct Project {
     folder: TempDir,
     has_tools: bool,

@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use cragen::Design;
 use cragen::sim::{Circuit, Engine, Model};
 
+use crate::project::BUSES;
+
 const DONE: u64 = 0x2;
 const BUSY: u64 = 0x4;
 const RUNNING: u64 = 0x8000;
-const BUSES: [(&str, u64); 4] =
-    [("avalon_mm", 64), ("avalon_mm", 32), ("axi4_lite", 64), ("axi4_lite", 32)];
 /// More cycles than any access takes, so that each event meets each stage of the others.
 const SPREAD: u64 = 6;
 

@@ -7,7 +7,7 @@ use cragen::host::Bus;
 use cragen::sim::{Bench, Engine};
 use cragen::{Design, Value};
 
-use crate::project::{Project, repository};
+use crate::project::{BUSES, Project, repository};
 
 /// The runtime reaches the registers through a window at this address. What lies outside it is the
 /// board's own interface.
@@ -110,8 +110,7 @@ fn assert_replays(name: &str, inputs: &[(&str, u32)], expected: &[&[u64]]) {
     let trace =
         fs::read_to_string(repository().join(format!("tests/traces/{name}.trace"))).unwrap();
     let version = trace.lines().find_map(|line| line.strip_prefix("# csr_version: ")).unwrap();
-    for (bus, width) in [("avalon_mm", 64), ("avalon_mm", 32), ("axi4_lite", 64), ("axi4_lite", 32)]
-    {
+    for (bus, width) in BUSES {
         let (project, csr) =
             (Project::new(), format!("version: {version}, bus: {bus}, data_width: {width}"));
         let mut bench = Bench::new(&design(&project, &csr, inputs), Engine::Embedded).unwrap();

@@ -24,6 +24,10 @@ fn example(csr: &str, body: &str) -> Design {
         .unwrap()
 }
 
+fn connect(design: &Design) -> Driver<Bench> {
+    Driver::connect(Bench::new(design, Engine::Embedded).unwrap(), design.register_map()).unwrap()
+}
+
 /// It knows nothing of versions or of the bus.
 fn host_program(driver: &mut Driver<impl Bus>) -> Result<(), cragen::host::Error> {
     for a in 0..5 {
@@ -77,9 +81,7 @@ pipes: [{name: out, type: u16, from: ramp, to: avalon_st}]";
 fn random_launches(csr: &str, waiting: Waiting) {
     const LAUNCHES: u64 = 10_000;
     let design = example(&format!("finish_counter_bits: 2, {csr}"), RAMP_SPEC);
-    let mut driver =
-        Driver::connect(Bench::new(&design, Engine::Embedded).unwrap(), design.register_map())
-            .unwrap();
+    let mut driver = connect(&design);
     driver.set_waiting(waiting);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut expected, mut finishes, mut queued) = (Vec::new(), 0, 0);
@@ -118,9 +120,7 @@ fn ten_thousand_random_launches_lose_none_in_version_5() {
 fn waiting_by_interrupt_leaves_the_bus_alone() {
     let design = example("version: 5", RAMP_SPEC);
     let reads = [Waiting::Polling, Waiting::Interrupt].map(|waiting| {
-        let mut driver =
-            Driver::connect(Bench::new(&design, Engine::Embedded).unwrap(), design.register_map())
-                .unwrap();
+        let mut driver = connect(&design);
         driver.set_waiting(waiting);
         driver.launch("ramp", &[("length", 255.into())]).unwrap();
         driver.wait("ramp").unwrap();
@@ -140,9 +140,7 @@ fn a_kernel_that_never_finishes_is_named_however_it_is_waited_for() {
             .read("threshold.yaml")
             .replace("    sources:", &format!("    control: {control}\n    sources:"));
         let design = Design::parse(&spec, project.path("t.yaml")).unwrap();
-        let mut driver =
-            Driver::connect(Bench::new(&design, Engine::Embedded).unwrap(), design.register_map())
-                .unwrap();
+        let mut driver = connect(&design);
         driver.bus_mut().set_timeout(50);
         driver.set_waiting(waiting);
         driver.launch("threshold", &[]).unwrap();

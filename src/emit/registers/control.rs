@@ -3,7 +3,7 @@
 use super::Core;
 use super::decoder::Field;
 use crate::csr::{
-    BUSY_BIT, DONE_BIT, REGISTER_BYTES, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT,
+    BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT, counter_alias,
 };
 use crate::emit::launch::Launch;
 use crate::emit::library::{Library, Module};
@@ -21,10 +21,9 @@ impl Core<'_> {
         let (status, start) = (base + STATUS, base + version.start);
         let counter = version.finish_counter.map(|offset| base + offset);
         let finishes = match counter {
-            Some(counter) => format!(
-                ", finish counter at {counter:#x} and {:#x}.",
-                counter + REGISTER_BYTES as u64
-            ),
+            Some(counter) => {
+                format!(", finish counter at {counter:#x} and {:#x}.", counter_alias(counter))
+            }
             None => ". Done is a count of one bit, which a write of 0 clears.".into(),
         };
         let starts = if version.starts_in_status() {
@@ -40,7 +39,7 @@ impl Core<'_> {
         };
         let [running, busy, finished] =
             ["running", "busy", "finished"].map(|suffix| wire(suffix, 1));
-        let count_bits = if counter.is_some() { self.csr.finish_counter_bits } else { 1 };
+        let count_bits = self.csr.count_bits();
         let count = wire(if counter.is_some() { "count" } else { "count_unused" }, count_bits);
         let free = launch.free.clone().unwrap_or_else(|| wire("free_unused", 1));
 
@@ -75,7 +74,7 @@ impl Core<'_> {
 
     /// Shows the count at its address and in the four bytes above, and returns the read that clears it.
     fn finish_counter(&mut self, what: &str, address: u64, count: &str) -> String {
-        let (bits, above) = (self.csr.finish_counter_bits, address + REGISTER_BYTES as u64);
+        let (bits, above) = (self.csr.count_bits(), counter_alias(address));
         self.decoder.use_all_lanes();
         let is_addressed = if above % self.csr.word_bytes == 0 {
             self.decoder.show(what, address, count, bits);

@@ -13,7 +13,7 @@ use super::File;
 use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, Names, PortList, Unused};
-use crate::design::ports::{self, Direction, Group, Port, flatten};
+use crate::design::ports::{self, Direction, Group, Port};
 use crate::design::{Control, Csr, Design};
 use decoder::{Decoder, ReadableWord};
 
@@ -101,7 +101,7 @@ pub fn module(
         csr,
         decoder: Decoder::new(csr),
         names: Names::new(&header.name, &groups),
-        ports: flatten(groups.clone()).map(|port| port.name).collect(),
+        ports: groups.iter().flat_map(|group| &group.ports).map(|port| port.name.clone()).collect(),
         reg_ports: HashSet::from(["bus_readdata".into()]),
         parts: Vec::new(),
         done_bits: Vec::new(),

@@ -107,7 +107,7 @@ impl<B: Bus> Driver<B> {
     /// a bus with no [`Ports`].
     pub fn launch(&mut self, kernel: &str, args: &[(&str, Value)]) -> Result<(), Error> {
         let index = self.find_kernel_with_runs(kernel)?;
-        self.set_args(kernel, args)?;
+        self.set_args_of(index, args)?;
         self.start(index)
     }
 
@@ -122,13 +122,7 @@ impl<B: Bus> Driver<B> {
     /// A name is unknown, a value does not fit, or a conduit is named on a bus with no [`Ports`]:
     /// nothing is written then. Or the bus fails, or ends the wait.
     pub fn set_args(&mut self, kernel: &str, args: &[(&str, Value)]) -> Result<(), Error> {
-        let kernel = self.map.find_kernel(kernel)?;
-        let map = &self.map.kernels[kernel];
-        let encoded = args.iter().map(|(name, value)| {
-            let input = map.find_argument(name)?;
-            Ok((input, map.inputs[input].encode(value)?))
-        });
-        self.set_inputs(kernel, encoded.collect::<Result<_, Error>>()?)
+        self.set_args_of(self.map.find_kernel(kernel)?, args)
     }
 
     /// Sets the work sizes for the next run and those after it, as [`set_args`](Self::set_args) does.
@@ -243,6 +237,15 @@ impl<B: Bus> Driver<B> {
     /// Gives the bus back.
     pub fn into_bus(self) -> B {
         self.bus
+    }
+
+    fn set_args_of(&mut self, kernel: usize, args: &[(&str, Value)]) -> Result<(), Error> {
+        let map = &self.map.kernels[kernel];
+        let encoded = args.iter().map(|(name, value)| {
+            let input = map.find_argument(name)?;
+            Ok((input, map.inputs[input].encode(value)?))
+        });
+        self.set_inputs(kernel, encoded.collect::<Result<_, Error>>()?)
     }
 
     fn find_kernel_with_runs(&mut self, name: &str) -> Result<usize, Error> {

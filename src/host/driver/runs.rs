@@ -51,7 +51,7 @@ impl<B: Bus> Driver<B> {
         kernel: usize,
         is_reached: impl Fn(Runs) -> bool,
     ) -> Result<(), Error> {
-        let has_interrupt = matches!(self.map.kernels[kernel].control, Control::Csr { .. });
+        let has_interrupt = self.map.kernels[kernel].has_interrupt();
         let mut wait = Wait::default();
         loop {
             let runs = self.collect(kernel)?;
@@ -82,8 +82,8 @@ impl<B: Bus> Driver<B> {
     /// All kernels share the interrupt, so another's finish would keep it high.
     fn collect_others(&mut self, kernel: usize) -> Result<(), Error> {
         for other in (0..self.kernels.len()).filter(|&other| other != kernel) {
-            let has_interrupt = matches!(self.map.kernels[other].control, Control::Csr { .. });
-            if has_interrupt && self.kernels[other].outstanding != Some(0) {
+            if self.map.kernels[other].has_interrupt() && self.kernels[other].outstanding != Some(0)
+            {
                 self.collect(other)?;
             }
         }

@@ -13,7 +13,7 @@ use super::signals::{bytes_of, words_of};
 use super::waveform::Waveform;
 use super::{Circuit, Engine, Error, Model, Port, Rng, hang};
 use crate::design::ports::{CLOCK, RESET};
-use crate::diagnostic::suggestion;
+use crate::diagnostic::no_such;
 use crate::{Design, Value};
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -239,9 +239,7 @@ impl Bench {
     fn find_pipe(&self, name: &str) -> Result<usize, Error> {
         let mut names = self.rigs.pipes.iter().map(|rig| rig.pipe.name.as_str());
         let all = names.clone();
-        names.position(|pipe| pipe == name).ok_or_else(|| {
-            Error::Misuse(format!("there is no pipe `{name}`: {}", suggestion(name, all)))
-        })
+        names.position(|pipe| pipe == name).ok_or_else(|| Error::Misuse(no_such("pipe", name, all)))
     }
 
     pub(super) fn step(&mut self) -> Result<(), Error> {

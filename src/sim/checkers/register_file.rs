@@ -27,11 +27,11 @@ impl RegisterFile {
             ranges.push(0..REGISTER_BYTES as u64);
         }
         ranges.sort_by_key(|range| range.start);
-        let mut length = 0;
-        let blocks = Vec::from_iter(ranges.iter().map(|range| {
-            length += range.clone().count();
-            (range.clone(), length - range.clone().count())
-        }));
+        let (mut blocks, mut length) = (Vec::new(), 0);
+        for range in &ranges {
+            blocks.push((range.clone(), length));
+            length += (range.end - range.start) as usize;
+        }
         let [bytes, after_reset, readable, writable] = [(); 4].map(|()| vec![0; length]);
         let mut file =
             Self { word_bytes: csr.word_bytes, blocks, bytes, after_reset, readable, writable };

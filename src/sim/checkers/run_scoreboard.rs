@@ -2,7 +2,7 @@
 //! with the right inputs, and each finish is reported once.
 
 use super::register_file::RegisterFile;
-use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS, Status};
+use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS, Status, counter_alias};
 use crate::design::registers::Register;
 use crate::design::{Csr, Design, Kernel};
 use crate::sim::interface::{Command, KernelPorts, StreamingPorts, Traffic, Wire};
@@ -183,8 +183,8 @@ impl ControlBlock {
             return status.to_bits().into();
         }
         let Some(counter) = self.csr.version.finish_counter else { return 0 };
-        let count = runs.unreported_finishes.min((1 << self.csr.finish_counter_bits) - 1);
-        let above = counter + REGISTER_BYTES as u64;
+        let count = runs.unreported_finishes.min((1 << self.csr.count_bits()) - 1);
+        let above = counter_alias(counter);
         match (self.is_at(read, counter), self.is_at(read, above)) {
             (true, true) if read.byteenable & 0x0f == 0 && read.byteenable != 0 => {
                 count << (8 * REGISTER_BYTES)
@@ -204,7 +204,7 @@ impl ControlBlock {
         };
         let takes_finishes = match version.finish_counter {
             Some(counter) => traffic.read.is_some_and(|read| {
-                let above = counter + REGISTER_BYTES as u64;
+                let above = counter_alias(counter);
                 read.byteenable != 0 && (self.is_at(read, counter) || self.is_at(read, above))
             }),
             None => written(STATUS, DONE_BIT) == Some(false),

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::SelfTest;
-use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS};
+use crate::csr::{DONE_BIT, START_BIT, STATUS, counter_alias};
 use crate::design::Csr;
 use crate::design::registers::Block;
 use crate::sim::Error;
@@ -110,10 +110,10 @@ impl SelfTest<'_> {
     /// address allows.
     pub(super) fn finish_counter(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
         let Controls { status, start, clear } = Controls::new(csr, base);
-        let bits = if csr.version.finish_counter.is_some() { csr.finish_counter_bits } else { 1 };
+        let bits = csr.count_bits();
         let saturating = if bits <= MAX_SATURATED_BITS { (1 << bits) + 2 } else { 3 };
         let reads_above = csr.version.finish_counter.into_iter().flat_map(|counter| {
-            let above = base + counter + REGISTER_BYTES as u64;
+            let above = counter_alias(base + counter);
             [0xf, 0x8, 0].map(|lanes| Command {
                 byteenable: lanes << (above % csr.word_bytes),
                 ..whole_word(csr, above, None)
