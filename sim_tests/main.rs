@@ -5,5 +5,6 @@ mod adder_board_log;
 mod host_driver;
 mod lockstep;
 mod no_registers;
+mod own_verilog;
 mod ready_latency;
 mod under_simulation;

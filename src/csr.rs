@@ -30,6 +30,8 @@ pub const STATUS: u64 = 0x00;
 
 /// Status, start, the finish counter and each size are this wide.
 pub const REGISTER_BYTES: usize = 4;
+/// The slot of a csr pipe's flag, and its alignment.
+pub const FLAG_BYTES: u64 = 8;
 
 const SIZES: [&str; 11] = [
     "work_dim",

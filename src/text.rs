@@ -38,13 +38,7 @@ impl TextFile {
     /// Reads at most `limit` bytes of UTF-8 or, given a byte-order mark, UTF-16.
     /// Bytes that are neither become U+FFFD.
     pub fn read(path: &Path, limit: u64) -> io::Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limit {
-            let reason = format!("it is larger than the limit of {} MiB", limit >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
-        }
-        Ok(Self::new(path, encoding_rs::UTF_8.decode(&bytes).0))
+        Ok(Self::new(path, encoding_rs::UTF_8.decode(&read_bytes(path, limit)?).0))
     }
 
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
@@ -53,6 +47,11 @@ impl TextFile {
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// A file that this one names. A name written on Windows means the same file everywhere.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.folder().join(name.replace('\\', "/"))
     }
 
     pub fn line(&self, span: Span) -> Line<'_> {
@@ -83,6 +82,22 @@ impl TextFile {
         let column = line.text[..line.marked.start].chars().count() + 1;
         format!("{}:{}:{column}", self.path.display(), line.number)
     }
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        let reason = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+    }
+    Ok(bytes)
+}
+
+/// A letter, then letters, digits and `_`.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// "1 beat", "2 beats".

@@ -232,6 +232,15 @@ impl Type {
         }
     }
 
+    /// Each value in turn, end to end.
+    pub fn encode_all(
+        self,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+    ) -> Result<Vec<u8>, ValueError> {
+        let encoded = values.into_iter().map(|value| self.encode(&value.into()));
+        Ok(encoded.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
     /// The inverse of [`Self::encode`]. Bits above the type's width are ignored.
     pub fn decode(self, bytes: &[u8]) -> Value {
         let bits = BigInt::from_bytes_le(Sign::Plus, bytes) & self.mask();

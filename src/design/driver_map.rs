@@ -1,13 +1,14 @@
 //! What a driver is told of a design.
 
+use super::end::{CsrEnd, Side};
 use super::global::Global;
 use super::kernel::Argument;
-use super::pipe::{Pipe, Side};
+use super::pipe::Pipe;
 use super::registers::Register;
 use super::{Control, Csr, Design, Kernel, layout};
 use crate::csr::{VERSIONS, Version};
 use crate::diagnostic::Faults;
-use crate::host::map::{self, Field, KernelMap, Layout, Place, RegisterMap};
+use crate::host::map::{self, Field, KernelMap, Layout, PipeMap, Place, RegisterMap};
 use crate::spec::csr::Settings;
 
 pub fn register_map(design: &Design) -> RegisterMap {
@@ -35,19 +36,13 @@ fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<La
 }
 
 fn layout_of(csr: Option<&Csr>, kernels: &[Kernel], pipes: &[Pipe], globals: &[Global]) -> Layout {
-    let csr_pipes = |side: Side| {
-        let fields = pipes.iter().filter_map(|pipe| {
-            let end = pipe.csr_end().filter(|end| end.side == side)?;
-            Some(register_field(&pipe.name, &end.register))
-        });
-        fields.collect()
-    };
+    let outside_ends = |side| pipes.iter().filter_map(|pipe| pipe_map(pipe, side)).collect();
     Layout {
         version: csr.map(|csr| csr.version),
         span: csr.map_or(0, Csr::span),
         kernels: kernels.iter().map(|kernel| kernel_map(kernel, csr)).collect(),
-        writable_pipes: csr_pipes(Side::Entering),
-        readable_pipes: csr_pipes(Side::Leaving),
+        writable_pipes: outside_ends(Side::Entering),
+        readable_pipes: outside_ends(Side::Leaving),
         globals: globals
             .iter()
             .map(|global| register_field(&global.name, &global.register))
@@ -55,10 +50,25 @@ fn layout_of(csr: Option<&Csr>, kernels: &[Kernel], pipes: &[Pipe], globals: &[G
     }
 }
 
+/// `None` if a kernel is at that end.
+pub(crate) fn pipe_map(pipe: &Pipe, side: Side) -> Option<PipeMap> {
+    let end = pipe.end(side);
+    match CsrEnd::new(pipe, end) {
+        Some(CsrEnd { data, flag, .. }) => Some(PipeMap {
+            data: register_field(&pipe.name, &data),
+            flag: flag.map(|flag| flag.address),
+        }),
+        None => end.stream().map(|_| PipeMap {
+            data: Field { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
+            flag: None,
+        }),
+    }
+}
+
 fn kernel_map(kernel: &Kernel, csr: Option<&Csr>) -> KernelMap {
     let field = |input: &Argument| match &input.register {
         Some(register) => register_field(&input.name, register),
-        None => Field { name: input.name.clone(), ty: input.ty, place: Place::Conduit },
+        None => Field { name: input.name.clone(), ty: input.ty, place: Place::Port },
     };
     KernelMap {
         name: kernel.name.clone(),

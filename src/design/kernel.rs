@@ -1,6 +1,8 @@
 //! A kernel: how it is started, and where its inputs come from.
 
-use super::pipe::Side;
+use super::cluster::{Cluster, Items};
+use super::end::Side;
+use super::memory::Memory;
 use super::registers::{Block, Register};
 pub use crate::spec::kernel::Control;
 use crate::text::{Located, Span};
@@ -24,6 +26,8 @@ pub struct Kernel {
     pub globals: Vec<GlobalUse>,
     /// The pipe ends that are this kernel's ports, by index into [`Design::pipes`](super::Design::pipes).
     pub pipes: Vec<(usize, Side)>,
+    pub memories: Vec<Memory>,
+    pub cluster: Option<Cluster>,
     pub pinned_base: Option<Located<u64>>,
     pub block: Option<Block>,
 }
@@ -57,6 +61,32 @@ impl Kernel {
 
     pub fn conduits(&self) -> impl Iterator<Item = &Argument> {
         self.args.iter().filter(|arg| arg.register.is_none())
+    }
+
+    pub fn pipes_on(&self, side: Side) -> impl Iterator<Item = usize> {
+        self.pipes.iter().filter(move |(_, own)| *own == side).map(|&(index, _)| index)
+    }
+
+    /// The argument that gives the items of a cluster's run.
+    pub fn count_argument(&self) -> Option<&Argument> {
+        match self.cluster.as_ref()?.items {
+            Items::Argument(index) => Some(&self.args[index]),
+            _ => None,
+        }
+    }
+
+    /// Whether its runs overlap.
+    pub fn is_pipelined(&self) -> bool {
+        self.cluster.as_ref().is_some_and(|cluster| cluster.items == Items::Pipelined)
+    }
+
+    /// The shell's signals for `start` and `done`. There are none unless runs come one at a time.
+    pub fn run_signals(&self) -> Option<[String; 2]> {
+        match (&self.cluster, self.control) {
+            (Some(cluster), _) => cluster.run_wires.clone(),
+            (None, Control::Autorun) => None,
+            (None, _) => Some(["start", "done"].map(|port| self.shell_port(port))),
+        }
     }
 
     /// Whether a run gets a copy of this input. Otherwise the kernel sees its source directly.

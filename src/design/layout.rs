@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::end::{CsrEnd, Party, Side};
 use super::global::Global;
 use super::kernel::Argument;
-use super::pipe::{End, Pipe};
+use super::pipe::Pipe;
 use super::registers::{Access, Block, Register};
 use super::{Control, Csr, Kernel};
 use crate::csr::Version;
@@ -46,9 +47,11 @@ pub fn place(
             space.faults.error(base.span, message, help);
         }
     }
-    let shared_block = globals.first().map(|first| first.origin).map(|origin| {
-        let block = space.claim("the globals".into(), origin, None, pack_globals(globals, 0));
-        pack_globals(globals, block.base);
+    let first_pipe = pipes.iter().find(|pipe| is_shared(pipe)).map(|pipe| pipe.origin);
+    let shared_block = globals.first().map(|first| first.origin).or(first_pipe).map(|origin| {
+        let used_bytes = pack_shared(globals, pipes, 0);
+        let block = space.claim("the shared registers".into(), origin, None, used_bytes);
+        pack_shared(globals, pipes, block.base);
         block
     });
     (space.end > 0).then(|| Csr {
@@ -149,12 +152,17 @@ fn pack_kernel(kernel: &mut Kernel, pipes: &mut [Pipe], settings: Settings, base
         register.address = next;
         next = register.end();
     }
-    for &(index, _) in &kernel.pipes {
-        let pipe = &mut pipes[index];
-        if let (End::Csr(address), _) | (_, End::Csr(address)) = (&mut pipe.from, &mut pipe.to) {
+    kernel.pipes.iter().fold(next, |next, &(index, _)| pack_pipe(&mut pipes[index], next))
+}
+
+/// Lays out a pipe's csr ends from `next` on, and returns the first address after them.
+fn pack_pipe(pipe: &mut Pipe, mut next: u64) -> u64 {
+    for side in [Side::Entering, Side::Leaving] {
+        let end = if side == Side::Entering { &mut pipe.from } else { &mut pipe.to };
+        if let Party::Csr { address, .. } = &mut end.party {
             *address = next.next_multiple_of(ALIGNMENT);
-            next = *address + pipe.ty.bytes() as u64;
         }
+        next = CsrEnd::new(pipe, pipe.end(side)).map_or(next, |end| end.end_address());
     }
     next
 }
@@ -175,12 +183,17 @@ fn work_sizes(version: &Version, base: u64, access: Access, origin: Span) -> Vec
     sizes.collect()
 }
 
-/// Lays out the globals after the version word, and returns the first address after them.
-fn pack_globals(globals: &mut [Global], base: u64) -> u64 {
-    globals.iter_mut().fold(base + ALIGNMENT, |next, global| {
+/// Lays out the shared block after its version word, and returns the first address after it.
+fn pack_shared(globals: &mut [Global], pipes: &mut [Pipe], base: u64) -> u64 {
+    let next = globals.iter_mut().fold(base + ALIGNMENT, |next, global| {
         global.register.address = next.next_multiple_of(ALIGNMENT);
         global.register.end()
-    })
+    });
+    pipes.iter_mut().filter(|pipe| is_shared(pipe)).fold(next, |next, pipe| pack_pipe(pipe, next))
+}
+
+fn is_shared(pipe: &Pipe) -> bool {
+    !pipe.touches_kernel() && pipe.csr_ends().next().is_some()
 }
 
 #[cfg(test)]
@@ -207,7 +220,7 @@ pipes:
 ";
         let design = Design::parse(yaml, "t.yaml").unwrap();
         assert_eq!(argument_addresses(&design, 0), [0x80, 0x88, 0x8c, 0x8d, 0x8f]);
-        let pipes = design.pipes.iter().map(|pipe| pipe.csr_end().unwrap().register.address);
+        let pipes = design.csr_ends().map(|end| end.data.address);
         assert_eq!(Vec::from_iter(pipes), [0x98, 0xa8]);
         assert_eq!(blocks(&design), [(0, 0x100), (0x200, 0x200), (0x400, 0x100)]);
         assert_eq!(argument_addresses(&design, 1), [0x280]);
@@ -238,6 +251,31 @@ globals: [{name: g, type: u1}, {name: h, type: u65}, {name: i, type: u8}]
         let globals = design.globals.iter().map(|global| global.register.address);
         assert_eq!(Vec::from_iter(globals), [0x1208, 0x1210, 0x1220]);
         assert_eq!(design.csr.unwrap().address_bits, 11);
+    }
+
+    #[test]
+    fn a_flag_takes_the_boundary_after_its_data_and_pipes_with_no_kernel_follow_the_globals() {
+        let yaml = "
+name: t
+kernels: [{name: k, args: [{name: a, type: u96}]}]
+globals: [{name: g, type: u8}]
+pipes:
+  - {name: alone, type: u8, from: avalon_st, to: csr}
+  - {name: wide, type: u72, from: csr, to: k}
+  - {name: narrow, type: bool, from: k, to: csr}
+  - {name: mailbox, type: u64, from: csr, to: {protocol: csr, uses_ready: false}}
+";
+        let design = Design::parse(yaml, "t.yaml").unwrap();
+        let places =
+            design.csr_ends().map(|end| (end.data.address, end.flag.map(|flag| flag.address)));
+        let right = [
+            (0x110, Some(0x118)),
+            (0x90, Some(0xa0)),
+            (0xa8, Some(0xb0)),
+            (0x120, Some(0x128)),
+            (0x130, None),
+        ];
+        assert_eq!(Vec::from_iter(places), right);
     }
 
     fn blocks(design: &Design) -> Vec<(u64, u64)> {

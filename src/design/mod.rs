@@ -1,16 +1,21 @@
 //! The checked model of a spec. Every address, width, depth and port name is decided here, once.
 
-mod driver_map;
+pub(crate) mod cluster;
+pub(crate) mod data;
+pub(crate) mod driver_map;
+pub(crate) mod end;
 pub(crate) mod global;
 pub(crate) mod kernel;
 mod layout;
 pub(crate) mod lfsr;
+pub(crate) mod memory;
 mod names;
 pub(crate) mod pipe;
 pub(crate) mod ports;
 pub(crate) mod registers;
 mod resolve;
 pub(crate) mod script;
+pub(crate) mod wires;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +24,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Faults};
 use crate::host::RegisterMap;
 use crate::spec;
 use crate::text::{Located, TextFile};
+use end::{CsrEnd, End, Side};
 use global::Global;
 pub(crate) use kernel::{Control, Kernel};
 use pipe::Pipe;
@@ -34,7 +40,7 @@ const MAX_SPEC_BYTES: u64 = 16 << 20;
 /// assert_eq!(design.name(), "adder_ip");
 /// # Ok::<(), cragen::Diagnostics>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Design {
     pub(crate) name: String,
     pub(crate) spec: Arc<TextFile>,
@@ -137,14 +143,35 @@ impl Design {
         self.kernels.iter().filter_map(|kernel| kernel.block).chain(shared)
     }
 
-    /// The kernel's csr pipes, in address order.
-    pub(crate) fn csr_pipes<'a>(
+    /// The csr ends in a kernel's block, in address order.
+    pub(crate) fn csr_ends_of<'a>(
         &'a self,
         kernel: &'a Kernel,
-    ) -> impl Iterator<Item = (&'a Pipe, pipe::CsrEnd)> {
-        kernel
-            .pipes
-            .iter()
-            .filter_map(|&(index, _)| Some((&self.pipes[index], self.pipes[index].csr_end()?)))
+    ) -> impl Iterator<Item = CsrEnd<'a>> {
+        kernel.pipes.iter().flat_map(|&(index, _)| self.pipes[index].csr_ends())
+    }
+
+    /// The csr ends in the shared block, in address order.
+    pub(crate) fn shared_csr_ends(&self) -> impl Iterator<Item = CsrEnd<'_>> {
+        self.pipes.iter().filter(|pipe| !pipe.touches_kernel()).flat_map(Pipe::csr_ends)
+    }
+
+    pub(crate) fn csr_ends(&self) -> impl Iterator<Item = CsrEnd<'_>> {
+        self.pipes.iter().flat_map(Pipe::csr_ends)
+    }
+
+    /// The pipes that a kernel writes, which enter from it, or those that it reads.
+    pub(crate) fn ends_at<'a>(
+        &'a self,
+        kernel: &'a Kernel,
+        side: Side,
+    ) -> impl Iterator<Item = (&'a Pipe, &'a End)> {
+        kernel.pipes_on(side).map(move |index| (&self.pipes[index], self.pipes[index].end(side)))
+    }
+
+    /// The address bits of a cluster's exit FIFO, if it has one. With no results it needs none.
+    pub(crate) fn exit_fifo(&self, kernel: &Kernel) -> Option<u32> {
+        let cluster = kernel.cluster.as_ref().filter(|cluster| !cluster.stall_enable)?;
+        self.ends_at(kernel, Side::Entering).next().map(|_| cluster.exit_address_bits())
     }
 }

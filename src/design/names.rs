@@ -127,12 +127,14 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
     if let Some((port, ..)) = ours.symmetric_difference(&theirs).next() {
         let [is_autorun, is_later_autorun] =
             [first, later].map(|kernel| kernel.control == Control::Autorun);
-        let help = if is_autorun != is_later_autorun {
+        let help = if first.cluster.is_some() != later.cluster.is_some() {
+            "give `cluster` to both or to neither"
+        } else if is_autorun != is_later_autorun && first.cluster.is_none() {
             "an autorun kernel has no `start` or `done`, so it needs a module of its own"
         } else if first.is_ndrange != later.is_ndrange {
             "give `ndrange` to both or to neither"
         } else {
-            "give them the same arguments and globals, and name their pipes' ports alike with `{kernel, port}`"
+            "give them the same arguments, globals and memories, and name their pipes' ports alike with `{kernel, port}`"
         };
         faults.clash(
             spans,

@@ -13,7 +13,7 @@ pub struct Csr {
     pub settings: Settings,
     /// The width of an address that counts words.
     pub address_bits: u32,
-    /// The last block, which holds the globals.
+    /// The last block, which holds the globals and the csr pipes that touch no kernel.
     pub shared_block: Option<Block>,
 }
 

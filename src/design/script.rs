@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 
+use super::data::{Data, Loader};
+use super::end::Side;
 use super::global::Global;
 use super::names::find;
-use super::pipe::{Pipe, Side};
+use super::pipe::Pipe;
 use super::{Control, Csr, Kernel};
 use crate::diagnostic::Faults;
 use crate::host::NdRange;
 use crate::spec::{self, Spec, Word, typed_value};
-use crate::text::{Located, Span, counted};
+use crate::text::{Located, Span, TextFile, counted};
 use crate::value::{Type, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Test {
     pub name: String,
     /// Cycles without progress after which a step fails.
@@ -21,7 +23,7 @@ pub struct Test {
 }
 
 /// Kernels, pipes and globals are indexes into the design's lists.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     /// An autorun kernel only takes the values.
     Launch {
@@ -32,15 +34,13 @@ pub enum Step {
     Wait {
         kernel: usize,
     },
-    Send {
-        pipe: usize,
-        data: Vec<Value>,
-    },
+    Send(Beats),
     Expect {
-        pipe: usize,
-        data: Vec<Value>,
+        beats: Beats,
         packet: bool,
     },
+    Load(Contents),
+    Compare(Contents),
     Set {
         global: usize,
         value: Value,
@@ -65,11 +65,28 @@ pub enum Step {
     },
 }
 
+#[derive(Clone, Debug)]
+pub struct Beats {
+    pub pipe: usize,
+    pub data: Data,
+    /// Unused symbols in the last beat.
+    pub empty: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Contents {
+    pub kernel: usize,
+    pub memory: usize,
+    pub address: u64,
+    pub data: Data,
+}
+
 /// What a step may name.
 pub(super) struct Scope<'a> {
     pub spec: &'a Spec<'a>,
     pub kernel_index: HashMap<&'a str, usize>,
     pub arg_indexes: Vec<HashMap<&'a str, usize>>,
+    pub memory_indexes: Vec<HashMap<&'a str, usize>>,
     pub pipe_index: HashMap<&'a str, usize>,
     pub global_index: HashMap<&'a str, usize>,
     pub kernels: &'a [Kernel],
@@ -80,20 +97,29 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    pub fn tests(&self, faults: &mut Faults) -> Vec<Test> {
+    pub fn tests(&self, file: &TextFile, faults: &mut Faults) -> Vec<Test> {
+        let loader = &mut Loader::new(file);
         let resolve = |test: &spec::script::Test<'_>| Test {
             name: test.name.value.into(),
             timeout: test.timeout,
             steps: (test.steps.iter())
                 .filter_map(|step| {
-                    Some(Located { value: self.step(&step.value, faults)?, span: step.span })
+                    Some(Located {
+                        value: self.step(&step.value, loader, faults)?,
+                        span: step.span,
+                    })
                 })
                 .collect(),
         };
         self.spec.tests.iter().map(resolve).collect()
     }
 
-    fn step(&self, step: &spec::script::Step<'_>, faults: &mut Faults) -> Option<Step> {
+    fn step(
+        &self,
+        step: &spec::script::Step<'_>,
+        loader: &mut Loader<'_>,
+        faults: &mut Faults,
+    ) -> Option<Step> {
         use spec::script::Step as Written;
         Some(match step {
             Written::Launch { kernel: name, args, ndrange } => {
@@ -116,13 +142,14 @@ impl Scope<'_> {
             Written::Set(step) => self.set(step, faults)?,
             Written::Get(step) => self.get(step, faults)?,
             Written::Send(beats) => {
-                let (pipe, data) = self.beats(beats, Side::Entering, None, faults)?;
-                Step::Send { pipe, data }
+                Step::Send(self.beats(beats, Side::Entering, None, loader, faults)?)
             }
-            Written::Expect(beats, packet) => {
-                let (pipe, data) = self.beats(beats, Side::Leaving, *packet, faults)?;
-                Step::Expect { pipe, data, packet: packet.is_some() }
-            }
+            Written::Expect(beats, packet) => Step::Expect {
+                beats: self.beats(beats, Side::Leaving, *packet, loader, faults)?,
+                packet: packet.is_some(),
+            },
+            Written::Load(contents) => Step::Load(self.contents(contents, loader, faults)?),
+            Written::Compare(contents) => Step::Compare(self.contents(contents, loader, faults)?),
             Written::Write(access) => {
                 let (address, ty, value) = self.access(access, faults)?;
                 Step::Write { address, ty, value }
@@ -241,8 +268,9 @@ impl Scope<'_> {
         beats: &spec::script::Beats<'_>,
         side: Side,
         packet: Option<Span>,
+        loader: &mut Loader<'_>,
         faults: &mut Faults,
-    ) -> Option<(usize, Vec<Value>)> {
+    ) -> Option<Beats> {
         let known = self.spec.pipes.iter().map(|pipe| pipe.name.value);
         let index = find(&beats.pipe, "pipe", &self.pipe_index, known, faults)?;
         let (name, written) = (beats.pipe.value, &self.spec.pipes[index]);
@@ -267,8 +295,41 @@ impl Scope<'_> {
                 "remove `packet`, or give the pipe `packets: true`",
             );
         }
-        let ty = written.ty?;
-        Some((index, beats.data.iter().filter_map(|text| typed_value(ty, text, faults)).collect()))
+        let empty = beats.empty.as_ref().zip(self.pipes[index].as_ref());
+        Some(Beats {
+            pipe: index,
+            empty: empty.map(|(empty, pipe)| checked_empty(empty, pipe, faults)),
+            data: loader.load(&beats.data, written.ty?, faults)?,
+        })
+    }
+
+    fn contents(
+        &self,
+        contents: &spec::script::Contents<'_>,
+        loader: &mut Loader<'_>,
+        faults: &mut Faults,
+    ) -> Option<Contents> {
+        let kernel = self.kernel(&contents.kernel, faults)?;
+        let memories = &self.spec.kernels[kernel].memories;
+        let known = memories.iter().map(|memory| memory.name.value);
+        let index = find(&contents.memory, "memory", &self.memory_indexes[kernel], known, faults)?;
+        // A file of raw bytes need not fill its last word.
+        let is_raw = matches!(contents.data, spec::data::Data::File(_, spec::data::Format::Binary));
+        let word = Type::Unsigned(if is_raw { 8 } else { memories[index].data_bits? });
+        let data = loader.load(&contents.data, contents.ty.unwrap_or(word), faults)?;
+        let (address, span) = (contents.address.value, 1u128 << memories[index].address_bits?);
+        if u128::from(address) + data.bytes.len() as u128 > span {
+            faults.error(
+                contents.address.span,
+                format!(
+                    "data of {} at {address:#x} goes past the memory's last address, {:#x}",
+                    counted(data.bytes.len(), "byte"),
+                    span - 1
+                ),
+                "addresses count bytes; lower this one, or raise the memory's `address_width`",
+            );
+        }
+        Some(Contents { kernel, memory: index, address, data })
     }
 
     fn access(
@@ -297,4 +358,11 @@ impl Scope<'_> {
         let ty = Type::Unsigned(access.bytes * 8);
         Some((address, ty, typed_value(ty, &access.value, faults)?))
     }
+}
+
+fn checked_empty(empty: &Located<u64>, pipe: &Pipe, faults: &mut Faults) -> u32 {
+    if let Err(misfit) = pipe.check_empty(empty.value) {
+        faults.error(empty.span, misfit.problem, misfit.accepted);
+    }
+    empty.value as u32
 }

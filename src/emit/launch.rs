@@ -1,12 +1,13 @@
-//! What stands between a kernel and the sources of its runs: streaming control, and the copy of its
-//! inputs that each run gets.
+//! What stands between a kernel and the outside: streaming control, the copy of its inputs that each
+//! run gets, and the wires to its memories.
 
 use std::collections::HashMap;
 
 use super::library::{Library, Module};
-use super::parts::{Capture, Instance, Names, Section, zero_extended};
+use super::parts::{Capture, Instance, Section, zero_extended};
 use crate::design::kernel::Argument;
 use crate::design::ports::{Direction, Port, RESET};
+use crate::design::wires::Names;
 use crate::design::{Control, Kernel};
 
 /// The shell's own wires on the way to one kernel.
@@ -39,14 +40,21 @@ impl<'a> Launch<'a> {
             .unwrap_or_else(|| self.kernel.shell_port(&input.port))
     }
 
-    /// The outputs of the register core that are no port of the shell.
-    pub fn wires_from_core(&self) -> Vec<Port> {
-        let free =
-            self.free.iter().filter(|_| self.kernel.control == Control::Csr).map(|free| (free, 1));
+    /// The ports of the register core that are no port of the shell.
+    pub fn core_wires(&self) -> Vec<Port> {
+        use Direction::{Input, Output};
+        let mut wires = Vec::new();
+        if self.kernel.control == Control::Csr {
+            let run =
+                self.kernel.cluster.iter().flat_map(|cluster| cluster.run_wires.iter().flatten());
+            let control = run.zip([Output, Input]).chain(self.free.iter().zip([Output]));
+            wires.extend(control.map(|(name, direction)| Port::new(name, direction, 1)));
+        }
         let staged = self.kernel.inputs().filter_map(|input| {
             Some((self.staged.get(input.port.as_str())?, input.register.as_ref()?.ty.bits()))
         });
-        free.chain(staged).map(|(name, bits)| Port::new(name, Direction::Output, bits)).collect()
+        wires.extend(staged.map(|(name, bits)| Port::new(name, Output, bits)));
+        wires
     }
 
     pub fn section(&self, names: &mut Names, library: &mut Library<'_>) -> Section {
@@ -58,17 +66,14 @@ impl<'a> Launch<'a> {
         };
         let mut section = Section::new(&format!("Kernel {}: {title}.", kernel.name), "");
         section.assigns.push((kernel.shell_port(RESET), RESET.into()));
-        if let Control::Streaming { downstream_stall } = kernel.control {
-            let free = self
-                .free
-                .clone()
-                .unwrap_or_else(|| names.fresh(format!("{}_free_unused", kernel.name)));
+        if let (Control::Streaming { .. }, Some([start, done])) =
+            (kernel.control, kernel.run_signals())
+        {
+            let free = section.wire(self.free_wire(names), 1);
             let control = library
                 .instance(Module::Streaming, names.fresh(format!("{}_control", kernel.name)));
-            let control = self
-                .connect_streaming(control, downstream_stall)
-                .connect("free", section.wire(free, 1));
-            section.instances.push(control);
+            let control = self.connect_streaming(control).connect("start", start);
+            section.instances.push(control.connect("done", done).connect("free", free));
         }
         let mut copies = Vec::new();
         for input in kernel.inputs() {
@@ -79,6 +84,11 @@ impl<'a> Launch<'a> {
                 section.assigns.push((port, source));
             }
         }
+        section.assigns.extend(kernel.memory_ports().map(|port| {
+            let (inside, outside) =
+                (kernel.shell_port(&port.name), kernel.outside_port(&port.name));
+            if port.direction == Direction::Input { (inside, outside) } else { (outside, inside) }
+        }));
         section.capture = self.free.clone().map(|enable| Capture { enable, copies });
         section
     }
@@ -88,20 +98,23 @@ impl<'a> Launch<'a> {
             Some(register) => {
                 zero_extended(&self.register(input), register.ty.bits(), input.ty.bits())
             }
-            None => self.kernel.conduit_port(input),
+            None => self.kernel.outside_port(&input.port),
         }
     }
 
-    fn connect_streaming(&self, control: Instance, downstream_stall: bool) -> Instance {
-        let kernel = self.kernel;
-        let ready_in =
-            if downstream_stall { kernel.streaming_port("ready_in") } else { "1'b1".into() };
-        control
-            .connect("streaming_start", kernel.streaming_port("start"))
-            .connect("streaming_ready_out", kernel.streaming_port("ready_out"))
-            .connect("streaming_done", kernel.streaming_port("done"))
-            .connect("streaming_ready_in", ready_in)
-            .connect("start", kernel.shell_port("start"))
-            .connect("done", kernel.shell_port("done"))
+    /// For the control module's `free`, whether or not any copy needs it.
+    pub fn free_wire(&self, names: &mut Names) -> String {
+        let unused = || names.fresh(format!("{}_free_unused", self.kernel.name));
+        self.free.clone().unwrap_or_else(unused)
+    }
+
+    /// Connects a control module to the outside ports.
+    pub fn connect_streaming(&self, control: Instance) -> Instance {
+        let can_stall = self.kernel.control == Control::Streaming { downstream_stall: true };
+        ["start", "ready_out", "done", "ready_in"].into_iter().fold(control, |control, role| {
+            let exists = can_stall || role != "ready_in";
+            let signal = if exists { self.kernel.streaming_port(role) } else { "1'b1".into() };
+            control.connect(format!("streaming_{role}"), signal)
+        })
     }
 }

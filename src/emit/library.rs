@@ -7,16 +7,80 @@ use askama::Template;
 
 use super::File;
 use super::parts::{Header, Instance};
-use crate::Design;
+use crate::design::{Design, lfsr};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Module {
-    Control,
-    Streaming,
-    Skid,
-    Fifo,
-    StSink,
-    StSource,
+/// Declares each module with its template, which also names it, and what its file says of it.
+macro_rules! modules {
+    ($($module:ident, $path:literal, $about:literal;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Module {
+            $($module),*
+        }
+
+        impl Module {
+            fn path(self) -> &'static str {
+                match self {
+                    $(Self::$module => $path),*
+                }
+            }
+
+            fn file(self, design: &Design) -> File {
+                match self {
+                    $(Self::$module => {
+                        #[derive(Template)]
+                        #[template(path = $path, escape = "none")]
+                        struct Text<'a> {
+                            header: &'a Header,
+                        }
+                        let header = &Header::new(design, self.name(design), $about);
+                        File::rtl(header, &Text { header })
+                    })*
+                }
+            }
+        }
+    };
+}
+
+modules! {
+    Control, "rtl/control.v",
+        "Starts one kernel and counts its finishes. One start may wait behind a run, and more merge into it.";
+    Streaming, "rtl/streaming.v",
+        "Starts one kernel from its outside ports, a run at a time. Its done shows there a cycle later.";
+    Pipelined, "rtl/pipelined.v",
+        "Starts a cluster from its outside ports, a run every cycle. Each done shows there a cycle after its item leaves.";
+    Iterations, "rtl/iterations.v",
+        "Turns a start into a number of items for a cluster, and raises done once the last has left.";
+    StallFree, "rtl/stall_free.v",
+        "Follows the items in a cluster that never stalls. One enters only if the exit FIFO will have room for it.";
+    StallEnable, "rtl/stall_enable.v",
+        "Follows the items in a cluster that back-pressure stalls as a whole.";
+    Fork, "rtl/fork.v",
+        "Offers one item's results to several pipes, and lets the item go once each has taken its part.";
+    Stage, "rtl/stage.v",
+        "Holds one beat still and passes one a cycle, one cycle after it enters.";
+    Skid, "rtl/skid.v",
+        "Holds two beats and passes one a cycle, one cycle after it enters. No input reaches an output within a cycle.";
+    Fifo, "rtl/fifo.v",
+        "Holds 2**ADDRESS_BITS beats and passes one a cycle, two cycles after it enters. Every output is a register.";
+    StSink, "rtl/st_sink.v",
+        "The handshake of an Avalon-ST sink with a ready latency of 1 or more, in front of a FIFO.";
+    StSource, "rtl/st_source.v",
+        "The handshake of an Avalon-ST source with a ready latency of 1 or more.";
+    PacketStart, "rtl/packet_start.v",
+        "Marks the first beat of each packet, which AXI4-Stream does not.";
+    KeepToEmpty, "rtl/keep_to_empty.v",
+        "Counts the bytes that the last beat of an AXI4-Stream packet leaves out.";
+    Overflow, "rtl/overflow.v",
+        "The sticky flag of a stream that enters with no ready. It rises in the cycle after a beat is dropped.";
+    Underflow, "rtl/underflow.v",
+        "The sticky flag of a stream that leaves with no valid. It rises in the cycle after a beat is missed.";
+}
+
+impl Module {
+    fn name(self, design: &Design) -> String {
+        let stem = self.path().trim_start_matches("rtl/").trim_end_matches(".v");
+        format!("{}_{stem}", design.shell_name())
+    }
 }
 
 /// Hands out instances, and remembers which modules they need.
@@ -32,62 +96,20 @@ impl<'a> Library<'a> {
 
     pub fn instance(&mut self, module: Module, name: String) -> Instance {
         self.used.insert(module);
-        Instance::clocked(self.module_name(module), name)
+        match module {
+            Module::KeepToEmpty => Instance::new(module.name(self.design), name),
+            _ => Instance::clocked(module.name(self.design), name),
+        }
+    }
+
+    pub fn fifo(&mut self, name: String, width: u32, address_bits: u32) -> Instance {
+        (self.instance(Module::Fifo, name))
+            .parameter("WIDTH", width)
+            .parameter("ADDRESS_BITS", address_bits)
+            .parameter("TAPS", format!("{address_bits}'b{:b}", lfsr::taps(address_bits)))
     }
 
     pub fn files(&self) -> impl Iterator<Item = File> {
-        self.used.iter().map(|&module| self.file(module))
-    }
-
-    fn module_name(&self, module: Module) -> String {
-        let suffix = match module {
-            Module::Control => "control",
-            Module::Streaming => "streaming",
-            Module::Skid => "skid",
-            Module::Fifo => "fifo",
-            Module::StSink => "st_sink",
-            Module::StSource => "st_source",
-        };
-        format!("{}_{suffix}", self.design.shell_name())
-    }
-
-    fn file(&self, module: Module) -> File {
-        macro_rules! render {
-            ($path:literal, $about:literal) => {{
-                #[derive(Template)]
-                #[template(path = $path, escape = "none")]
-                struct Text<'a> {
-                    header: &'a Header,
-                }
-                let header = &Header::new(self.design, self.module_name(module), $about);
-                File::rtl(header, &Text { header })
-            }};
-        }
-        match module {
-            Module::Control => render!(
-                "rtl/control.v",
-                "Starts one kernel and counts its finishes. One start may wait behind a run, and more merge into it."
-            ),
-            Module::Streaming => render!(
-                "rtl/streaming.v",
-                "Starts one kernel from its outside ports, a run at a time. Its done shows there a cycle later."
-            ),
-            Module::Skid => render!(
-                "rtl/skid.v",
-                "Holds two beats and passes one a cycle, one cycle after it enters. No input reaches an output within a cycle."
-            ),
-            Module::Fifo => render!(
-                "rtl/fifo.v",
-                "Holds 2**ADDRESS_BITS beats and passes one a cycle, two cycles after it enters. Every output is a register."
-            ),
-            Module::StSink => render!(
-                "rtl/st_sink.v",
-                "The handshake of an Avalon-ST sink with a ready latency of 1 or more, in front of a FIFO."
-            ),
-            Module::StSource => render!(
-                "rtl/st_source.v",
-                "The handshake of an Avalon-ST source with a ready latency of 1 or more."
-            ),
-        }
+        self.used.iter().map(|module| module.file(self.design))
     }
 }

@@ -3,9 +3,9 @@
 use askama::Template;
 
 use crate::csr::{
-    BUSY_BIT, DONE_BIT, REGISTER_BYTES, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT,
+    BUSY_BIT, DONE_BIT, FLAG_BYTES, REGISTER_BYTES, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT,
 };
-use crate::design::pipe::End;
+use crate::design::end::{CsrEnd, End, Party, Protocol, Side};
 use crate::design::ports::{Group, flatten};
 use crate::design::registers::{Access, Block, Bus, Register};
 use crate::design::{Control, Csr, Design, Kernel};
@@ -175,23 +175,54 @@ fn kernel_block(design: &Design, csr: &Csr, kernel: &Kernel, block: Block) -> Ta
                 .filter_map(|input| Some(Row::stored(kind, &input.name, input.register.as_ref()?))),
         );
     }
-    let pipes = design
-        .csr_pipes(kernel)
-        .map(|(pipe, end)| Row::stored("latest value of a pipe", &pipe.name, &end.register));
+    let pipes = design.csr_ends_of(kernel).flat_map(pipe_rows);
     block_table(&format!("Kernel {}", kernel.name), csr, block, rows.into_iter().chain(pipes))
 }
 
 fn shared_block(design: &Design, csr: &Csr, block: Block) -> Table {
     let globals =
         design.globals.iter().map(|global| Row::stored("global", &global.name, &global.register));
-    block_table("Globals", csr, block, [Row::version(block.base)].into_iter().chain(globals))
+    let pipes = design.shared_csr_ends().flat_map(pipe_rows);
+    let owner = if design.shared_csr_ends().next().is_some() { "Shared" } else { "Globals" };
+    block_table(
+        owner,
+        csr,
+        block,
+        [Row::version(block.base)].into_iter().chain(globals).chain(pipes),
+    )
+}
+
+fn pipe_rows(CsrEnd { pipe, end, data, flag }: CsrEnd<'_>) -> Vec<Row<'_>> {
+    let Some(flag) = flag else {
+        return vec![Row::stored("latest value of a pipe", &pipe.name, &data)];
+    };
+    let content = match end.side {
+        Side::Entering => "valid flag: write 1 to offer the data; it reads 1 until that is taken",
+        Side::Leaving => "ready flag: it reads 0 while a beat waits; write 1 to take it",
+    };
+    let flag = Row::fixed(flag.address, Access::ReadWrite, &pipe.name, content.into());
+    vec![
+        Row::stored("data of a pipe", &pipe.name, &data),
+        Row { bytes: FLAG_BYTES as usize, ..flag },
+    ]
 }
 
 fn pipes(design: &Design) -> Option<Table> {
-    let describe = |end: &End| match end {
-        End::Kernel { kernel, .. } => design.kernels[*kernel].name.clone(),
-        End::AvalonSt(stream) => format!("avalon_st, ready latency {}", stream.ready_latency),
-        End::Csr(_) => "csr".into(),
+    let describe = |end: &End| match end.party {
+        Party::Kernel { kernel, .. } => design.kernels[kernel].name.clone(),
+        Party::Csr { .. } => "csr".into(),
+        Party::Stream(stream) => {
+            let mut parts = vec![match stream.protocol {
+                Protocol::AvalonSt if stream.uses_ready => {
+                    format!("avalon_st, ready latency {}", stream.ready_latency)
+                }
+                Protocol::AvalonSt => "avalon_st".into(),
+                Protocol::AxiStream => "axi_stream".into(),
+            }];
+            parts.extend((!stream.uses_valid).then(|| "no valid".into()));
+            parts.extend((!stream.uses_ready).then(|| "no ready".into()));
+            parts.join(", ")
+        }
     };
     let rows = design.pipes.iter().map(|pipe| {
         [
@@ -199,7 +230,7 @@ fn pipes(design: &Design) -> Option<Table> {
             pipe.ty.to_string(),
             describe(&pipe.from),
             describe(&pipe.to),
-            pipe.storage().capacity().to_string(),
+            pipe.capacity().to_string(),
         ]
     });
     (!design.pipes.is_empty())

@@ -81,28 +81,6 @@ pub fn spec_name(design: &Design) -> String {
     printable(&design.spec.path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// The names in one module. Ports are the public interface, so a wire gives way to them.
-pub struct Names(HashSet<String>);
-
-impl Names {
-    pub fn new(module: &str, ports: &[Group]) -> Self {
-        let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
-        Self(ports.chain([module]).map(str::to_lowercase).collect())
-    }
-
-    pub fn reserve(&mut self, ports: &[Port]) {
-        self.0.extend(ports.iter().map(|port| port.name.to_lowercase()));
-    }
-
-    pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
-        let mut name = wanted.into();
-        while !self.0.insert(name.to_lowercase()) {
-            name.push_str("_x");
-        }
-        name
-    }
-}
-
 #[derive(Template)]
 #[template(path = "parts/ports.v", escape = "none")]
 pub struct PortList {
@@ -165,6 +143,8 @@ pub struct Section {
     pub instances: Vec<Instance>,
     pub assigns: Vec<(String, String)>,
     pub capture: Option<Capture>,
+    /// Signals that it leaves unread on purpose.
+    pub unused: Vec<String>,
 }
 
 /// Registers that load while `enable` is high, each with its source.
@@ -181,6 +161,7 @@ impl Section {
             instances: Vec::new(),
             assigns: Vec::new(),
             capture: None,
+            unused: Vec::new(),
         }
     }
 
@@ -188,6 +169,27 @@ impl Section {
     pub fn wire(&mut self, name: String, bits: u32) -> String {
         self.wires.push((name.clone(), bits));
         name
+    }
+
+    pub fn declare(&mut self, wires: impl IntoIterator<Item = Port>) {
+        self.wires.extend(wires.into_iter().map(|wire| (wire.name, wire.bits)));
+    }
+
+    pub fn is_clocked(&self) -> bool {
+        let mut connections = self.instances.iter().flat_map(|instance| &instance.connections);
+        connections.any(|(port, _)| port == CLOCK)
+    }
+
+    /// A value that would not fit its line goes on in the next.
+    fn aligned_assigns(&self) -> Vec<(String, String)> {
+        let fit = |(target, value): (String, &str)| {
+            let indent = "  assign ".len() + target.len() + " = {".len();
+            let options = textwrap::Options::new(COLUMNS.saturating_sub(indent).max(COLUMNS / 2))
+                .word_splitter(textwrap::WordSplitter::NoHyphenation)
+                .break_words(false);
+            (target, textwrap::wrap(value, options).join(&format!("\n{:indent$}", "")))
+        };
+        aligned_pairs(&self.assigns).map(fit).collect()
     }
 
     fn wire_declarations(&self) -> Vec<String> {
@@ -229,9 +231,16 @@ impl Instance {
         ports: impl IntoIterator<Item = Port>,
         signal: impl Fn(&str) -> String,
     ) -> Self {
-        ports
-            .into_iter()
-            .fold(self, |instance, port| instance.connect(&port.name, signal(&port.name)))
+        self.connect_each(ports.into_iter().map(|port| port.name), signal)
+    }
+
+    pub fn connect_each(
+        self,
+        ports: impl IntoIterator<Item = impl AsRef<str>>,
+        signal: impl Fn(&str) -> String,
+    ) -> Self {
+        let connect = |instance: Self, port: &str| instance.connect(port, signal(port));
+        ports.into_iter().fold(self, |instance, port| connect(instance, port.as_ref()))
     }
 
     /// A connection that would not fit its line gets a line for each of its parts.

@@ -6,11 +6,11 @@ use askama::Template;
 
 use super::launch::Launch;
 use super::library::Library;
-use super::parts::{Header, Instance, Names, PortList, Section, Unused};
-use super::{File, front_end, pipes, registers};
-use crate::design::pipe::Storage;
+use super::parts::{Header, Instance, PortList, Section, Unused};
+use super::{File, cluster, front_end, pipes, registers};
 use crate::design::ports::{CLOCK, Group, INTERRUPT, RESET, flatten};
-use crate::design::{Control, Csr, Design};
+use crate::design::wires::Names;
+use crate::design::{Csr, Design};
 
 #[derive(Template)]
 #[template(path = "rtl/netlist.v", escape = "none")]
@@ -21,30 +21,39 @@ struct Netlist<'a> {
     unused: Unused,
 }
 
-fn netlist(header: &Header, ports: &[Group], sections: Vec<Section>, unused: Vec<String>) -> File {
+fn netlist(
+    header: &Header,
+    ports: &[Group],
+    sections: Vec<Section>,
+    mut unused: Vec<String>,
+) -> File {
+    unused.extend(sections.iter().flat_map(|section| section.unused.iter().cloned()));
     let captures = sections.iter().filter_map(|section| section.capture.as_ref());
     let regs: HashSet<_> =
         captures.flat_map(|capture| &capture.copies).map(|(port, _)| port.clone()).collect();
     let unused = Unused {
-        reason: "Nothing in this shell is clocked.",
+        reason: "Nothing in this shell needs these.",
         name: "unused_inputs".into(),
         signals: unused,
     };
     File::rtl(header, &Netlist { header, ports: PortList::new(ports, &regs), sections, unused })
 }
 
-/// `<name>`: the shell and the kernels.
-pub fn top(design: &Design) -> File {
-    let ports = design.outside_ports();
+/// `<name>`: the shell and the kernels. Those at the indexes in `absent` are left for a test bench to
+/// play, through ports like the shell's.
+pub fn top(design: &Design, absent: &[usize]) -> File {
+    let mut ports = design.outside_ports();
     let shell_ports = design.shell_ports();
     let mut names = Names::new(&design.name, &shell_ports);
     let mut sections = Vec::new();
-    for kernel in &design.kernels {
+    for (index, kernel) in design.kernels.iter().enumerate() {
         let facing = design.kernel_facing_ports(kernel);
-        let mut section = Section::new(&facing.title, &facing.description);
-        for port in facing.ports {
-            section.wire(port.name, port.bits);
+        if absent.contains(&index) {
+            ports.push(facing);
+            continue;
         }
+        let mut section = Section::new(&facing.title, &facing.description);
+        section.declare(facing.ports);
         let own_ports: Vec<_> = flatten(design.kernel_ports(kernel)).collect();
         // Verilator warns of a port that has the name of its instance.
         names.reserve(&own_ports);
@@ -57,7 +66,7 @@ pub fn top(design: &Design) -> File {
         sections.push(section);
     }
     let mut section = Section::new("Everything between the outside ports and the kernels.", "");
-    let instance = Instance::new(design.shell_name(), names.fresh("shell"));
+    let instance = Instance::new(design.shell_name(), design.shell_instance());
     section.instances.push(instance.connect_all(flatten(shell_ports), str::to_owned));
     sections.push(section);
     let header =
@@ -69,6 +78,7 @@ pub fn top(design: &Design) -> File {
 pub fn shell(design: &Design) -> Vec<File> {
     let ports = design.shell_ports();
     let mut names = Names::new(&design.shell_name(), &ports);
+    names.reserve(&design.watched_wires());
     let mut library = Library::new(design);
     let mut files = Vec::new();
     let mut sections = Vec::new();
@@ -81,7 +91,10 @@ pub fn shell(design: &Design) -> Vec<File> {
             registers::module(design, csr, &launches, &mut library),
         ]);
     }
-    sections.extend(launches.iter().map(|launch| launch.section(&mut names, &mut library)));
+    for launch in &launches {
+        sections.extend(cluster::section(design, launch, &mut names, &mut library));
+        sections.push(launch.section(&mut names, &mut library));
+    }
     sections.extend(
         design
             .pipes
@@ -91,24 +104,14 @@ pub fn shell(design: &Design) -> Vec<File> {
 
     let about = "The shell without its kernels. Each kernel port but the clock appears here as k_<kernel>_<port>.";
     files.extend(library.files());
-    files.push(netlist(
-        &Header::new(design, design.shell_name(), about),
-        &ports,
-        sections,
-        unused_inputs(design),
-    ));
+    let unused = unused_inputs(design, &sections);
+    files.push(netlist(&Header::new(design, design.shell_name(), about), &ports, sections, unused));
     files
 }
 
 /// A shell that is only wires needs no clock, and no reset unless a kernel does.
-fn unused_inputs(design: &Design) -> Vec<String> {
-    let is_clocked = design.csr.is_some()
-        || design.kernels.iter().any(|kernel| kernel.control != Control::Autorun)
-        || design
-            .pipes
-            .iter()
-            .any(|pipe| pipe.storage() != Storage::None || pipe.to.ready_latency() > 0);
-    match (is_clocked, design.kernels.is_empty()) {
+fn unused_inputs(design: &Design, sections: &[Section]) -> Vec<String> {
+    match (sections.iter().any(Section::is_clocked), design.kernels.is_empty()) {
         (true, _) => Vec::new(),
         (false, false) => vec![CLOCK.into()],
         (false, true) => vec![CLOCK.into(), RESET.into()],
@@ -134,10 +137,12 @@ fn register_section(
         core = core.connect(registers::INTERRUPT, INTERRUPT);
     }
     for launch in launches {
-        for port in launch.wires_from_core() {
-            section.wire(port.name, port.bits);
-        }
+        section.declare(launch.core_wires());
         core = core.connect_all(registers::kernel_ports(design, launch).ports, str::to_owned);
+    }
+    for csr_end in design.csr_ends() {
+        section.declare(design.end_wires(csr_end.pipe, csr_end.end));
+        core = core.connect_all(registers::pipe_ports(&csr_end).ports, str::to_owned);
     }
     section.instances.extend([agent, core]);
     section

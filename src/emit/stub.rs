@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use askama::Template;
 
 use super::File;
-use super::parts::{Comment, Header, Names, PortList, Unused, spec_name};
+use super::parts::{Comment, Header, PortList, Unused, spec_name};
 use crate::design::ports::{Direction, Port, flatten};
+use crate::design::wires::Names;
 use crate::design::{Control, Design, Kernel};
 
 #[derive(Template)]
@@ -37,7 +38,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
             about: Comment::new(0, &about, &kernel.description),
         },
         ports: PortList::new(&groups, &HashSet::new()),
-        has_runs: kernel.control != Control::Autorun,
+        has_runs: kernel.control != Control::Autorun && kernel.cluster.is_none(),
         idle_outputs,
         unused: Unused {
             reason: "Take each input off this list as the datapath starts to use it.",

@@ -1,6 +1,7 @@
 //! How a driver reaches the registers.
 
-use super::{Cause, Ports};
+use super::{Cause, Error, Ports};
+use crate::csr::REGISTER_BYTES;
 
 /// A way to the shell's registers: a simulation, a memory-mapped device, a JTAG link.
 ///
@@ -48,7 +49,7 @@ pub trait Bus {
         true
     }
 
-    /// The way to streaming control and conduit arguments, if this bus has one.
+    /// The way to streaming control, conduit arguments and streams, if this bus has one.
     fn ports(&mut self) -> Option<&mut dyn Ports> {
         None
     }
@@ -95,3 +96,9 @@ macro_rules! forward_bus {
 }
 forward_bus!(&mut B);
 forward_bus!(Box<B>);
+
+pub(super) fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Error> {
+    let mut bytes = [0; REGISTER_BYTES];
+    bus.read(address, &mut bytes).map_err(Error::bus)?;
+    Ok(u32::from_le_bytes(bytes))
+}

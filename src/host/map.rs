@@ -42,8 +42,8 @@ pub(crate) struct Layout {
     pub version: Option<&'static Version>,
     pub span: u64,
     pub kernels: Vec<KernelMap>,
-    pub writable_pipes: Vec<Field>,
-    pub readable_pipes: Vec<Field>,
+    pub writable_pipes: Vec<PipeMap>,
+    pub readable_pipes: Vec<PipeMap>,
     pub globals: Vec<Field>,
 }
 
@@ -65,6 +65,14 @@ pub(crate) enum Control {
     Autorun,
 }
 
+/// The host's end of a pipe.
+#[derive(Clone, Debug)]
+pub(crate) struct PipeMap {
+    pub data: Field,
+    /// Its address. It reads 1 while the host has to wait, and a write of 1 moves a beat.
+    pub flag: Option<u64>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub name: String,
@@ -74,8 +82,13 @@ pub(crate) struct Field {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
-    Register { address: u64, is_readable: bool, is_writable: bool },
-    Conduit,
+    Register {
+        address: u64,
+        is_readable: bool,
+        is_writable: bool,
+    },
+    /// A conduit or a stream.
+    Port,
 }
 
 impl Layout {
@@ -96,16 +109,22 @@ impl KernelMap {
     }
 }
 
+impl PipeMap {
+    pub fn find<'a>(kind: &str, name: &str, pipes: &'a [Self]) -> Result<&'a Self, Error> {
+        Ok(&pipes[position(kind, name, pipes.iter().map(|pipe| pipe.data.name.as_str()))?])
+    }
+}
+
 impl Field {
     pub fn find<'a>(kind: &str, name: &str, fields: &'a [Self]) -> Result<&'a Self, Error> {
         Ok(&fields[position(kind, name, fields.iter().map(|field| field.name.as_str()))?])
     }
 
-    /// `None` for a conduit.
+    /// `None` for a port.
     pub fn address(&self) -> Option<u64> {
         match self.place {
             Place::Register { address, .. } => Some(address),
-            Place::Conduit => None,
+            Place::Port => None,
         }
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod map;
 #[cfg(unix)]
 mod mapped;
 mod ndrange;
+pub(crate) mod pipe;
 mod ports;
 
 pub use bus::{Bus, Wait};
@@ -42,6 +43,29 @@ pub enum Error {
         kernel: String,
         /// The [`Bus::Error`] that ended the wait.
         cause: Cause,
+    },
+
+    /// A blocking call on a pipe reached the time limit of the bus. No beat has moved, so the call can
+    /// be made again.
+    #[error("pipe `{pipe}` is blocked: {cause}")]
+    #[non_exhaustive]
+    Blocked {
+        /// The pipe that stayed full, or empty.
+        pipe: String,
+        /// The [`Bus::Error`] that ended the wait.
+        cause: Cause,
+    },
+
+    /// A pipe's flag read as neither 0 nor 1, as it does on a board that has gone away.
+    #[error(
+        "the flag of pipe `{pipe}` reads {found:#x}, not 0 or 1: is the design loaded, out of reset and at this address?"
+    )]
+    #[non_exhaustive]
+    Flag {
+        /// The pipe.
+        pipe: String,
+        /// The low 32 bits of the flag.
+        found: u32,
     },
 
     /// The hardware is not the design that the register map describes.
@@ -85,6 +109,10 @@ pub enum Error {
 }
 
 impl Error {
+    fn bus(error: impl Into<Cause>) -> Self {
+        Self::Bus(error.into())
+    }
+
     fn refused(message: String) -> Self {
         Self::Refused { message }
     }

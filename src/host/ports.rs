@@ -2,8 +2,8 @@
 
 use super::Cause;
 
-/// A way to the ports of streaming control and of conduit arguments: a simulation, or logic of your
-/// own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
+/// A way to the ports of streaming control, conduit arguments and streams: a simulation, or logic of
+/// your own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
 ///
 /// A call must take effect after the bus writes that came before it.
 pub trait Ports {
@@ -28,6 +28,30 @@ pub trait Ports {
     ///
     /// The ports could not be reached.
     fn runs(&mut self, kernel: &str) -> Result<Runs, Cause>;
+
+    /// Offers one beat, in little-endian bytes, to a pipe that enters by a stream. With packets it is
+    /// a whole packet. Returns whether there was room for it.
+    ///
+    /// # Errors
+    ///
+    /// The stream could not be reached, as by default.
+    fn try_send(&mut self, pipe: &str, _beat: &[u8]) -> Result<bool, Cause> {
+        Err(no_stream(pipe))
+    }
+
+    /// Takes the data of the next beat from a pipe that leaves by a stream. Returns whether there
+    /// was one.
+    ///
+    /// # Errors
+    ///
+    /// The stream could not be reached, as by default.
+    fn try_receive(&mut self, pipe: &str, _beat: &mut [u8]) -> Result<bool, Cause> {
+        Err(no_stream(pipe))
+    }
+}
+
+pub(super) fn no_stream(pipe: &str) -> Cause {
+    format!("this bus does not reach the stream of pipe `{pipe}`").into()
 }
 
 /// A kernel's runs at one moment. The default is an idle kernel.

@@ -139,6 +139,16 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         is_known.then(|| &self.values.bits[port.words()])
     }
 
+    /// A port's bits, and which of them are unknown.
+    pub(super) fn planes(&self, port: Port) -> (&[u64], &[u64]) {
+        (&self.values.bits[port.words()], &self.values.unknown[port.words()])
+    }
+
+    /// Whether an input has been set to a new value since the last update.
+    pub(super) fn has_new_inputs(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     /// Applies the inputs that were set, with rust_hdl's `simulate`.
     ///
     /// # Errors

@@ -43,14 +43,21 @@ pub enum Error {
     },
 
     /// A wait made no progress within the time limit.
-    #[error("no progress for {cycles} cycles: {}", waits.join("; "))]
+    #[error("no progress for {cycles} cycles: {}", waits.iter().chain(deadlock).cloned().collect::<Vec<_>>().join("; "))]
     #[non_exhaustive]
     Hang {
         /// The time limit.
         cycles: u64,
         /// What each kernel and pipe waits for.
         waits: Vec<String>,
+        /// Who waits for whom and what would free them, if a full pipe is the cause.
+        deadlock: Option<String>,
     },
+
+    /// One of the spec's tests failed.
+    #[error("{0}")]
+    #[non_exhaustive]
+    Test(Diagnostics),
 
     /// A call named a port, pipe, address or value that the design does not have.
     #[error("{0}")]
@@ -66,7 +73,9 @@ pub enum Error {
 impl From<host::Error> for Error {
     fn from(error: host::Error) -> Self {
         match error {
-            host::Error::Bus(cause) | host::Error::Unfinished { cause, .. } => cause
+            host::Error::Bus(cause)
+            | host::Error::Unfinished { cause, .. }
+            | host::Error::Blocked { cause, .. } => cause
                 .downcast()
                 .map_or_else(|other| Self::Stopped(other.to_string()), |error| *error),
             other => Self::Misuse(other.to_string()),

@@ -1,8 +1,11 @@
-//! Tells a slow design from a hung one, and says what a hung one waits for.
+//! Tells a slow design from a hung one, says what a hung one waits for, and finds a deadlock in that.
 
+use std::collections::VecDeque;
+
+use super::Error;
 use super::rigs::{KernelRig, PipeRig, Rigs};
 use crate::design::Control;
-use crate::design::pipe::Side;
+use crate::design::end::Side;
 use crate::text::counted;
 
 /// Grows whenever something happens that a test can be waiting for.
@@ -12,82 +15,182 @@ use crate::text::counted;
 pub fn progress(rigs: &Rigs) -> u64 {
     let finishes = rigs.kernels.iter().map(|kernel| kernel.checker.finishes);
     let beats = rigs.pipes.iter().map(|rig| {
-        let sent = rig
-            .source
-            .as_ref()
-            .filter(|source| !source.is_endless)
-            .and(rig.entering.as_ref())
-            .map_or(0, |end| end.beats);
-        let left = rig.leaving.as_ref().map_or(0, |end| end.beats);
-        sent + left.min(sent.max(rig.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0)))
+        let sent = match &rig.source {
+            Some(source) => source.sent,
+            None if rig.pipe.from.has_flag() => rig.entering.seen.beats,
+            None => 0,
+        };
+        let wanted = rig.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0);
+        sent + rig.leaving.seen.beats.min(sent.max(wanted))
     });
     finishes.chain(beats).sum()
 }
 
-/// One sentence for each kernel and each pipe.
-pub fn waits(rigs: &Rigs, timeout: u64) -> Vec<String> {
-    let kernels = rigs.kernels.iter().map(|kernel| kernel_wait(kernel, &rigs.pipes));
-    kernels.chain(rigs.pipes.iter().map(|pipe| pipe_wait(pipe, &rigs.kernels, timeout))).collect()
+pub fn report(rigs: &Rigs, timeout: u64) -> Error {
+    let hang = Hang { rigs, timeout };
+    let kernels = rigs.kernels.iter().map(|kernel| hang.kernel_state(kernel));
+    let waits = kernels.chain(rigs.pipes.iter().map(|pipe| hang.pipe_state(pipe))).collect();
+    let mut needs = rigs.kernels.iter().flat_map(|kernel| hang.needs(kernel));
+    let deadlock = needs.find_map(|need| hang.deadlock(need));
+    Error::Hang { cycles: timeout, waits, deadlock }
 }
 
-fn kernel_wait(rig: &KernelRig, pipes: &[PipeRig]) -> String {
-    let name = &rig.kernel.name;
-    let is_autorun = rig.kernel.control == Control::Autorun;
-    if !rig.checker.is_running && !is_autorun {
-        return format!(
-            "kernel `{name}` is idle after {}, and waits for a launch",
-            counted(rig.checker.finishes, "run")
-        );
+struct Hang<'a> {
+    rigs: &'a Rigs,
+    timeout: u64,
+}
+
+/// A kernel's end of a pipe that holds it up: for room if beats enter there, and otherwise for a beat.
+type Need = (usize, Side);
+
+impl Hang<'_> {
+    fn is_moving(&self, rig: &PipeRig) -> bool {
+        rig.leaving.seen.beats > 0 && rig.leaving.seen.quiet_cycles < self.timeout / 2
     }
-    let stalls = rig.kernel.pipes.iter().filter_map(|&(index, side)| {
-        let pipe = &pipes[index];
-        match (side, &pipe.entering, &pipe.leaving) {
-            (Side::Leaving, _, Some(end)) if !end.valid && end.is_ready_cycle => {
-                Some(format!("a beat from pipe `{}`", pipe.pipe.name))
-            }
-            (Side::Entering, Some(end), _)
-                if end.valid && !end.is_ready_cycle && pipe.sink.is_none() =>
-            {
-                Some(format!("room in pipe `{}`", pipe.pipe.name))
-            }
-            _ => None,
+
+    fn is_full(&self, rig: &PipeRig) -> bool {
+        let has_beat = self.rigs.held(rig) > 0 || rig.entering.seen.valid;
+        has_beat && !rig.entering.seen.is_ready_cycle && rig.sink.is_none() && !self.is_moving(rig)
+    }
+
+    fn is_blocked(&self, (pipe, side): Need) -> bool {
+        let rig = &self.rigs.pipes[pipe];
+        match side {
+            Side::Entering => self.is_full(rig),
+            Side::Leaving => !rig.leaving.seen.valid && !self.is_moving(rig),
         }
-    });
-    let state = if is_autorun { "always runs" } else { "is running, has not raised `done`" };
-    match stalls.collect::<Vec<_>>().join(" and ") {
-        stalls if !stalls.is_empty() => format!("kernel `{name}` {state}, and waits for {stalls}"),
-        _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
-        _ => format!("kernel `{name}` is running, and has not raised `done`"),
     }
-}
 
-fn pipe_wait(rig: &PipeRig, kernels: &[KernelRig], timeout: u64) -> String {
-    let name = &rig.pipe.name;
-    let party = |side| {
-        rig.pipe
-            .end(side)
-            .kernel()
-            .map_or("the test".into(), |kernel| format!("kernel `{}`", kernels[kernel].kernel.name))
-    };
-    let (writer, reader) = (party(Side::Entering), party(Side::Leaving));
-    let (entering, leaving) = match (&rig.entering, &rig.leaving) {
-        (Some(entering), Some(leaving)) => (entering, leaving),
-        (Some(entering), None) => {
+    /// The blocked ends at which the kernel has raised its half of the handshake.
+    fn stalls(&self, kernel: &KernelRig) -> Vec<Need> {
+        let is_asking = |&(pipe, side): &Need| {
+            let seen = self.rigs.pipes[pipe].end(side).seen;
+            match (side, &kernel.cluster) {
+                (Side::Entering, _) => seen.valid,
+                (Side::Leaving, Some(cluster)) => cluster.state.is_wanted,
+                (Side::Leaving, None) => seen.is_ready_cycle,
+            }
+        };
+        let ends = kernel.kernel.pipes.iter().copied();
+        ends.filter(|&need| is_active(kernel) && self.is_blocked(need)).filter(is_asking).collect()
+    }
+
+    /// A kernel that joins or forks may raise nothing until every pipe is fit. Then any may hold it up.
+    fn needs(&self, kernel: &KernelRig) -> Vec<Need> {
+        let stalls = self.stalls(kernel);
+        if !stalls.is_empty() || !is_active(kernel) {
+            return stalls;
+        }
+        kernel.kernel.pipes.iter().copied().filter(|&need| self.is_blocked(need)).collect()
+    }
+
+    /// What to do, if a pipe is full because those who could empty it wait, in the end, for its writer.
+    fn deadlock(&self, first @ (full, side): Need) -> Option<String> {
+        let pipe = &self.rigs.pipes[full].pipe;
+        let writer = pipe.from.kernel().filter(|_| side == Side::Entering)?;
+        let holds = counted(pipe.capacity(), "beat");
+        let raise =
+            format!("raise the `min_capacity` of pipe `{}`, which holds {holds}", pipe.name);
+        let mut is_seen = vec![false; self.rigs.kernels.len()];
+        let mut chains = VecDeque::from([vec![first]]);
+        while let Some(chain) = chains.pop_front() {
+            let &(index, side) = chain.last()?;
+            let last = &self.rigs.pipes[index].pipe;
+            let far = if side == Side::Entering { &last.to } else { &last.from };
+            let story =
+                || Vec::from_iter(chain.iter().map(|&need| self.sentence(need))).join(", and ");
+            // The test is stuck in a step, so it neither reads nor launches.
+            match far.kernel().map(|kernel| (kernel, &self.rigs.kernels[kernel])) {
+                Some((kernel, _)) if kernel == writer => {
+                    return Some(format!("{}: {raise}", story()));
+                }
+                None if side == Side::Entering => {
+                    return Some(format!(
+                        "{}: read pipe `{}` sooner, or {raise}",
+                        story(),
+                        last.name
+                    ));
+                }
+                Some((_, rig)) if side == Side::Entering && !is_active(rig) => {
+                    return Some(format!(
+                        "{}: launch kernel `{}` sooner, or {raise}",
+                        story(),
+                        rig.kernel.name
+                    ));
+                }
+                Some((kernel, rig)) if !std::mem::replace(&mut is_seen[kernel], true) => {
+                    chains.extend(
+                        self.needs(rig).into_iter().map(|need| [&chain[..], &[need]].concat()),
+                    );
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn sentence(&self, need @ (pipe, side): Need) -> String {
+        format!("{} waits for {}", self.party(&self.rigs.pipes[pipe], side), self.wish(need))
+    }
+
+    fn wish(&self, (pipe, side): Need) -> String {
+        let name = &self.rigs.pipes[pipe].pipe.name;
+        match side {
+            Side::Entering => format!("room in pipe `{name}`"),
+            Side::Leaving => format!("a beat from pipe `{name}`"),
+        }
+    }
+
+    fn party(&self, rig: &PipeRig, side: Side) -> String {
+        let kernel = rig.pipe.end(side).kernel().map(|kernel| &self.rigs.kernels[kernel].kernel);
+        kernel.map_or("the test".into(), |kernel| format!("kernel `{}`", kernel.name))
+    }
+
+    fn kernel_state(&self, rig: &KernelRig) -> String {
+        let name = &rig.kernel.name;
+        if !is_active(rig) {
+            let runs = counted(rig.checker.finishes, "run");
+            return format!("kernel `{name}` is idle after {runs}, and waits for a launch");
+        }
+        let is_autorun = rig.kernel.control == Control::Autorun;
+        let state = if is_autorun { "always runs" } else { "is running, has not raised `done`" };
+        match Vec::from_iter(self.stalls(rig).into_iter().map(|need| self.wish(need))).join(" and ")
+        {
+            stalls if !stalls.is_empty() => {
+                format!("kernel `{name}` {state}, and waits for {stalls}")
+            }
+            _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
+            _ => format!("kernel `{name}` is running, and has not raised `done`"),
+        }
+    }
+
+    fn pipe_state(&self, rig: &PipeRig) -> String {
+        let name = &rig.pipe.name;
+        let [writer, reader] = [Side::Entering, Side::Leaving].map(|side| self.party(rig, side));
+        if rig.pipe.from.is_plain_register() {
+            return format!("pipe `{name}` always offers its register to {reader}");
+        }
+        if rig.pipe.to.is_plain_register() {
             return format!(
                 "pipe `{name}` has had {} from {writer}",
-                counted(entering.beats, "value")
+                counted(rig.entering.seen.beats, "value")
             );
         }
-        (None, _) => return format!("pipe `{name}` always offers its register to {reader}"),
-    };
-    let passed = format!("pipe `{name}` has passed {}", counted(leaving.beats, "beat"));
-    let unsent = rig.source.as_ref().map_or(0, |source| source.queue.len());
-    match rig.scoreboard.held() + unsent {
-        _ if leaving.quiet_cycles < timeout / 2 => {
-            format!("{passed}, and {writer} goes on sending")
+        let held = self.rigs.held(rig);
+        let taken = rig.entering.seen.beats - held as u64;
+        let passed = format!("pipe `{name}` has passed {}", counted(taken, "beat"));
+        let full = if self.is_full(rig) && held > 0 { ", is full" } else { "" };
+        match held + rig.unsent() {
+            _ if self.is_moving(rig) => format!("{passed}, and {writer} goes on sending"),
+            0 if rig.entering.seen.valid => {
+                format!("{passed}, and waits for {reader} to take the next")
+            }
+            0 => format!("{passed}, is empty, and waits for {writer} to send"),
+            waiting => format!("{passed}{full}, and waits for {reader} to take {waiting} more"),
         }
-        0 if entering.valid => format!("{passed}, and waits for {reader} to take the next"),
-        0 => format!("{passed}, is empty, and waits for {writer} to send"),
-        waiting => format!("{passed}, and waits for {reader} to take {waiting} more"),
     }
+}
+
+fn is_active(rig: &KernelRig) -> bool {
+    rig.has_run() || rig.kernel.control == Control::Autorun
 }

@@ -4,17 +4,24 @@
 //! - A [`Circuit`] is a running model, as a rust_hdl `Block`. You drive its ports.
 //! - A [`Bench`] is a design's circuit with a bus host, stream partners and checkers attached. It is
 //!   a [`Bus`](crate::host::Bus), so a [`Driver`](crate::host::Driver) can run on it.
+//! - [`attach`] has those models and checkers one by one, for any Verilog.
+//! - A [`RustKernel`] is a kernel written in rust_hdl.
 
+pub mod attach;
+mod beats;
 mod bench;
 mod checkers;
 mod circuit;
 mod engine;
 mod error;
 mod hang;
+mod harness;
 mod interface;
 mod model;
 mod models;
+mod random;
 mod rigs;
+mod rust_kernel;
 pub(crate) mod script;
 pub(crate) mod self_test;
 mod signals;
@@ -22,16 +29,18 @@ mod waveform;
 
 pub use crate::tools::MissingTools;
 pub use crate::verilog::Source;
-pub(crate) use bench::DEFAULT_SEED;
-pub use bench::{Beat, Bench};
+pub use beats::Beat;
+pub use bench::Bench;
 pub use circuit::{Circuit, SendCircuit};
 pub use engine::Engine;
 pub(crate) use engine::evaluation_under_way;
 pub use error::Error;
+pub(crate) use harness::DEFAULT_SEED;
 pub use model::Model;
+use random::Random;
 /// The release of rust_hdl that [`Circuit`] is a `Block` of.
 pub use rust_hdl_core;
+#[doc(hidden)]
+pub use rust_kernel::Pin;
+pub use rust_kernel::{RustKernel, verilog_of};
 pub use signals::Port;
-
-/// Its sequence is the same on every platform, so a seed reproduces a failure anywhere.
-type Rng = rand::rngs::Xoshiro256PlusPlus;

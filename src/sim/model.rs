@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::engine::{self, Compiled, Job};
+use super::engine::{self, Compiled, Job, Probe};
 use super::{Engine, Error, Port, Source};
 use crate::design::ports;
 use crate::diagnostic::{Diagnostic, no_such};
@@ -34,16 +34,35 @@ impl Model {
     ///
     /// As for [`compile`](Self::compile), or a kernel's ports do not fit the spec.
     pub fn of_design(design: &Design, engine: Engine) -> Result<Self, Error> {
-        refuse_huge_pipes(design)?;
-        check_kernel_ports(design, engine)?;
-        let mut sources = verilog::user_sources(design)?;
-        sources.extend(emit::files(design).into_iter().map(generated));
-        let probes: Vec<ports::Port> = design
-            .kernels
-            .iter()
-            .flat_map(|kernel| design.kernel_facing_ports(kernel).ports)
-            .collect();
-        engine.compile(&Job { top: &design.name, sources: &sources, probes: &probes }).map(Self)
+        Self::without_kernels(design, &[], engine)
+    }
+
+    /// Like [`Self::of_design`], but the kernels at these indexes are left to a test bench.
+    pub(super) fn without_kernels(
+        design: &Design,
+        absent: &[usize],
+        engine: Engine,
+    ) -> Result<Self, Error> {
+        refuse_huge_storage(design)?;
+        let kernels =
+            || (design.kernels.iter().enumerate()).filter(|(index, _)| !absent.contains(index));
+        // The Verilog of a kernel that a block plays may be out of date, or not there yet.
+        let mut sources = Vec::new();
+        if absent.is_empty() || kernels().next().is_some() {
+            check_kernel_ports(design, engine)?;
+            sources = verilog::user_sources(design)?;
+        }
+        let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, absent)]);
+        sources.extend(files.chain(emit::missing_kernels(design)).map(generated));
+        let (top, shell) = (&design.name, design.shell_name());
+        let facing = kernels().flat_map(|(_, kernel)| design.kernel_facing_ports(kernel).ports);
+        let mut probes = probes_of(facing, top, top);
+        probes.extend(probes_of(
+            design.watched_wires(),
+            &shell,
+            &format!("{top}.{}", design.shell_instance()),
+        ));
+        engine.compile(&Job { top, sources: &sources, probes: &probes }).map(Self)
     }
 
     /// Compiles `<name>_shell`, whose `k_<kernel>_<port>` ports let a test bench play the kernels.
@@ -52,9 +71,19 @@ impl Model {
     ///
     /// As for [`compile`](Self::compile).
     pub fn of_shell(design: &Design, engine: Engine) -> Result<Self, Error> {
-        refuse_huge_pipes(design)?;
-        let sources: Vec<_> = emit::shell_rtl(design).into_iter().map(generated).collect();
-        Self::compile(&design.shell_name(), &sources, engine)
+        Self::of_shell_files(design, emit::shell_rtl(design), engine)
+    }
+
+    pub(super) fn of_shell_files(
+        design: &Design,
+        files: Vec<emit::File>,
+        engine: Engine,
+    ) -> Result<Self, Error> {
+        refuse_huge_storage(design)?;
+        let (top, sources) =
+            (&design.shell_name(), Vec::from_iter(files.into_iter().map(generated)));
+        let probes = probes_of(design.watched_wires(), top, top);
+        engine.compile(&Job { top, sources: &sources, probes: &probes }).map(Self)
     }
 
     /// Looks up a port once, for use in every cycle.
@@ -81,16 +110,30 @@ impl fmt::Debug for Model {
     }
 }
 
-pub(super) fn generated(file: emit::File) -> Source {
+fn generated(file: emit::File) -> Source {
     Source::new(file.path, file.text)
 }
 
-fn refuse_huge_pipes(design: &Design) -> Result<(), Error> {
+fn probes_of(
+    wires: impl IntoIterator<Item = ports::Port>,
+    module: &str,
+    scope: &str,
+) -> Vec<Probe> {
+    let probe = |ports::Port { name, bits, .. }| Probe {
+        name,
+        bits,
+        module: module.into(),
+        scope: scope.into(),
+    };
+    wires.into_iter().map(probe).collect()
+}
+
+fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
     let bytes: u64 = design
         .pipes
         .iter()
         .map(|pipe| {
-            u64::from(pipe.storage().capacity()) * u64::from(pipe.payload_bits().div_ceil(8))
+            u64::from(pipe.storage().capacity()) * u64::from(pipe.carried_bits().div_ceil(8))
         })
         .sum();
     if bytes > MAX_STORAGE_BYTES {

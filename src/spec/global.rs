@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Word;
-use super::reader::{Reader, Shape};
+use super::reader::{Fields, Reader, Shape};
 use super::yaml::Node;
 use crate::value::{Type, Value};
 
@@ -17,7 +17,8 @@ pub struct Global<'a> {
     pub writer: Option<Word<'a>>,
 }
 
-/// What the host can do with a register. A read that it cannot make gives 0, and such a write does nothing.
+/// What the host can do with a register, or a kernel with a memory. A read of a register that the
+/// host cannot make gives 0, and such a write does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
@@ -26,6 +27,12 @@ pub enum Access {
 }
 
 impl Access {
+    pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>, key: &str) -> Self {
+        let choices =
+            [Self::Read, Self::Write, Self::ReadWrite].map(|access| (access.word(), access));
+        reader.choice(fields, key, &choices).map_or(Self::ReadWrite, |chosen| chosen.value)
+    }
+
     pub fn reads(self) -> bool {
         self != Self::Write
     }
@@ -60,14 +67,10 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Gl
     let fields = reader.fields(node, &GLOBAL)?;
     let ty = reader.data_type(&fields);
     let init = fields.get("init").and_then(|node| reader.scalar(node, "a value"));
-    let accesses =
-        [Access::Read, Access::Write, Access::ReadWrite].map(|access| (access.word(), access));
     Some(Global {
         description: reader.description(&fields),
         ty,
-        host_access: reader
-            .choice(&fields, "host_access", &accesses)
-            .map_or(Access::ReadWrite, |chosen| chosen.value),
+        host_access: Access::read(reader, &fields, "host_access"),
         init: ty.zip(init).and_then(|(ty, text)| super::typed_value(ty, &text, reader.faults)),
         readers: reader.scalars(fields.get("readers"), "a kernel's name"),
         writer: fields.get("writer").and_then(|node| reader.scalar(node, "one kernel's name")),

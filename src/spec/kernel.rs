@@ -1,6 +1,8 @@
 //! The `kernels` list.
 
 use super::Word;
+use super::cluster::{self, Cluster};
+use super::memory::{self, Memory};
 use super::reader::{Fields, Reader, Shape};
 use super::yaml::Node;
 use crate::text::Located;
@@ -19,6 +21,8 @@ pub struct Kernel<'a> {
     pub fast_launch_depth: Option<Located<u8>>,
     pub ndrange: bool,
     pub base: Option<Located<u64>>,
+    pub memories: Vec<Memory<'a>>,
+    pub cluster: Option<Cluster<'a>>,
 }
 
 /// How a kernel is started, and tells that it has finished.
@@ -65,8 +69,10 @@ const KERNEL: Shape = Shape {
         "downstream_stall",
         "ndrange",
         "base",
+        "memories",
+        "cluster",
     ],
-    unsupported: &["memories", "cluster"],
+    unsupported: &[],
 };
 
 const ARGUMENT: Shape = Shape {
@@ -78,10 +84,16 @@ const ARGUMENT: Shape = Shape {
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Kernel<'a>> {
     let fields = reader.fields(node, &KERNEL)?;
-    let base = fields.get("base").and_then(|node| {
-        let value = reader.integer(node, "base", 0..=ADDRESS_LIMIT - 1)?;
-        Some(Located { value, span: node.span })
-    });
+    let memories = reader.each(fields.get("memories"), memory::read);
+    if let Some((ours, theirs)) = fields.key_span("memories").zip(fields.key_span("cluster"))
+        && !memories.is_empty()
+    {
+        reader.faults.clash(
+            [ours, theirs],
+            "a cluster has a fixed latency, so it cannot wait for a memory",
+            "give `memories` to another kernel, and join the two with a pipe",
+        );
+    }
     Some(Kernel {
         module: fields.get("module").and_then(|node| reader.name(node)),
         description: reader.description(&fields),
@@ -89,8 +101,10 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Ke
         args: reader.each(fields.get("args"), read_argument),
         control: read_control(reader, &fields).unwrap_or(Control::Csr),
         fast_launch_depth: reader.choice(&fields, "fast_launch_depth", &[("0", 0), ("1", 1)]),
-        ndrange: reader.flag(&fields, "ndrange").is_some_and(|flag| flag.value),
-        base,
+        ndrange: reader.flag_at(&fields, "ndrange", true).is_some(),
+        base: reader.located_integer(&fields, "base", 0..=ADDRESS_LIMIT - 1),
+        memories,
+        cluster: fields.get("cluster").and_then(|node| cluster::read(reader, node)),
         name: reader.required_name(&fields)?,
     })
 }

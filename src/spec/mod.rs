@@ -3,9 +3,13 @@
 //! This stage checks each value alone. Whatever relates two values belongs to [`crate::design`].
 //! Reading carries on past a fault: a part that could not be read is `None`, or left out.
 
+pub mod cluster;
 pub mod csr;
+pub mod data;
+pub mod end;
 pub mod global;
 pub mod kernel;
+pub mod memory;
 pub mod pipe;
 mod reader;
 pub mod script;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Word;
 use super::yaml::{Kind, Node};
 use crate::diagnostic::{Faults, listing, suggestion};
-use crate::text::{Located, Span, quoted};
+use crate::text::{Located, Span, is_name, quoted};
 use crate::value::{MAX_BITS, Type, Value, boolean};
 
 /// Two names and their affixes stay well under the 1024 characters that every Verilog tool takes.
@@ -19,7 +19,7 @@ pub struct Reader<'a, 'f> {
 /// The entries of one YAML map, already checked against the keys that it may have.
 pub struct Fields<'n> {
     /// "a kernel", for messages.
-    what: &'static str,
+    pub what: &'static str,
     pub span: Span,
     entries: Vec<(&'n str, Span, &'n Node)>,
 }
@@ -133,6 +133,15 @@ impl<'a> Reader<'a, '_> {
         node
     }
 
+    /// A required list, which would check nothing if it were empty.
+    pub fn filled_list(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
+        let node = self.required(fields, key)?;
+        if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
+            self.faults.error(node.span, format!("`{key}` is empty"), "list at least one");
+        }
+        Some(node)
+    }
+
     /// Reads the items of an optional list, leaving out those that cannot be read.
     pub fn each<T>(
         &mut self,
@@ -178,9 +187,7 @@ impl<'a> Reader<'a, '_> {
     /// A name that is being declared. A badly formed one is kept, so that its uses are not faults too.
     pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
         let name = self.scalar(node, "a name")?;
-        let well_formed = name.value.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.value.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        if !well_formed || name.value.len() > MAX_NAME_LENGTH {
+        if !is_name(name.value) || name.value.len() > MAX_NAME_LENGTH {
             let help = format!(
                 "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
             );
@@ -250,6 +257,26 @@ impl<'a> Reader<'a, '_> {
         self.integer(fields.get(key)?, key, range)
     }
 
+    pub fn located_integer(
+        &mut self,
+        fields: &Fields<'a>,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Option<Located<u64>> {
+        let node = fields.get(key)?;
+        Some(Located { value: self.integer(node, key, range)?, span: node.span })
+    }
+
+    pub fn required_integer(
+        &mut self,
+        fields: &Fields<'a>,
+        key: &str,
+        range: RangeInclusive<u64>,
+    ) -> Option<Located<u64>> {
+        self.required(fields, key)?;
+        self.located_integer(fields, key, range)
+    }
+
     pub fn flag(&mut self, fields: &Fields<'a>, key: &str) -> Option<Located<bool>> {
         let text = self.scalar(fields.get(key)?, "`true` or `false`")?;
         let flag = boolean(text.value);
@@ -283,12 +310,9 @@ impl<'a> Reader<'a, '_> {
         chosen.map(|&(_, value)| Located { value, span: text.span })
     }
 
-    /// A flag of which only the default is built so far.
-    pub fn only_default(&mut self, fields: &Fields<'a>, key: &str, default: bool) {
-        if let Some(flag) = self.flag(fields, key).filter(|flag| flag.value != default) {
-            let help = format!("use `{key}: {default}`, which is the default");
-            self.faults.unsupported(flag.span, format!("`{key}: {}`", flag.value), help);
-        }
+    /// Where a flag stands, if it has this value.
+    pub fn flag_at(&mut self, fields: &Fields<'a>, key: &str, value: bool) -> Option<Span> {
+        self.flag(fields, key).filter(|flag| flag.value == value).map(|flag| flag.span)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The `tests` list. Values stay text here, because their types are not known yet.
 
 use super::Word;
+use super::data::{self, Data};
 use super::reader::{Fields, Reader, Shape};
 use super::yaml::{Kind, Node};
 use crate::host::NdRange;
-use crate::text::{Located, Span, quoted};
+use crate::text::{Located, Span};
+use crate::value::{MAX_BITS, Type};
 
 const MAX_CYCLES: u64 = 1_000_000_000;
 const MAX_ACCESS_BYTES: u64 = 1024;
@@ -27,6 +29,8 @@ pub enum Step<'a> {
     Expect(Beats<'a>, Option<Span>),
     Set(GlobalValue<'a>),
     Get(GlobalValue<'a>),
+    Load(Contents<'a>),
+    Compare(Contents<'a>),
     Write(Access<'a>),
     Read(Access<'a>),
     Idle(u64),
@@ -34,7 +38,19 @@ pub enum Step<'a> {
 
 pub struct Beats<'a> {
     pub pipe: Word<'a>,
-    pub data: Vec<Word<'a>>,
+    pub data: Data<'a>,
+    /// Unused symbols in the last beat.
+    pub empty: Option<Located<u64>>,
+}
+
+/// A stretch of a kernel's memory.
+pub struct Contents<'a> {
+    pub kernel: Word<'a>,
+    pub memory: Word<'a>,
+    pub address: Located<u64>,
+    /// Of each value. `None` for a word of the memory.
+    pub ty: Option<Type>,
+    pub data: Data<'a>,
 }
 
 pub struct GlobalValue<'a> {
@@ -48,9 +64,8 @@ pub struct Access<'a> {
     pub value: Word<'a>,
 }
 
-const STEPS: [&str; 9] =
-    ["launch", "wait", "send", "expect", "set", "get", "write", "read", "idle"];
-const UNSUPPORTED_STEPS: [&str; 2] = ["load", "compare"];
+const STEPS: [&str; 11] =
+    ["launch", "wait", "send", "expect", "set", "get", "load", "compare", "write", "read", "idle"];
 
 const TEST: Shape = Shape {
     what: "a test",
@@ -85,10 +100,21 @@ const GET: Shape = Shape {
 const SEND: Shape = Shape {
     what: "a `send` step",
     example: "{pipe: pixels, data: [1, 2]}",
-    keys: &["pipe", "data"],
-    unsupported: &["file"],
+    keys: &["pipe", "data", "file", "format", "empty"],
+    unsupported: &[],
 };
-const EXPECT: Shape = Shape { what: "an `expect` step", keys: &["pipe", "data", "packet"], ..SEND };
+const EXPECT: Shape = Shape {
+    what: "an `expect` step",
+    keys: &["pipe", "data", "file", "format", "empty", "packet"],
+    ..SEND
+};
+const LOAD: Shape = Shape {
+    what: "a `load` step",
+    example: "{kernel: dma, memory: ddr, address: 0x100, data: [1, 2]}",
+    keys: &["kernel", "memory", "address", "type", "data", "file", "format"],
+    unsupported: &[],
+};
+const COMPARE: Shape = Shape { what: "a `compare` step", ..LOAD };
 const WRITE: Shape = Shape {
     what: "a `write` step",
     example: "{address: 0x80, value: 1}",
@@ -104,21 +130,12 @@ const READ: Shape = Shape {
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Test<'a>> {
     let fields = reader.fields(node, &TEST)?;
-    let steps = filled(reader, &fields, "steps");
+    let steps = reader.filled_list(&fields, "steps");
     Some(Test {
         timeout: reader.optional_integer(&fields, "timeout", 1..=MAX_CYCLES),
         steps: reader.each(steps, read_step),
         name: reader.required_scalar(&fields, "name", "text")?,
     })
-}
-
-/// A required list, which would check nothing if it were empty.
-fn filled<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
-    let node = reader.required(fields, key)?;
-    if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
-        reader.faults.error(node.span, format!("`{key}` is empty"), "list at least one");
-    }
-    Some(node)
 }
 
 fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<Step<'a>>> {
@@ -139,22 +156,16 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         }
         "expect" => {
             let fields = reader.fields(body, &EXPECT)?;
-            let packet = reader.flag(&fields, "packet").filter(|flag| flag.value);
-            Step::Expect(read_beats(reader, &fields)?, packet.map(|flag| flag.span))
+            let packet = reader.flag_at(&fields, "packet", true);
+            Step::Expect(read_beats(reader, &fields)?, packet)
         }
         "set" => Step::Set(read_global_value(reader, body, &SET, "value")?),
         "get" => Step::Get(read_global_value(reader, body, &GET, "expect")?),
+        "load" => Step::Load(read_contents(reader, body, &LOAD)?),
+        "compare" => Step::Compare(read_contents(reader, body, &COMPARE)?),
         "write" => Step::Write(read_access(reader, body, &WRITE, "value")?),
         "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
         "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
-        other if UNSUPPORTED_STEPS.contains(&other) => {
-            reader.faults.unsupported(
-                action.span,
-                format!("the {} step", quoted(other)),
-                "remove this step",
-            );
-            return None;
-        }
         other => {
             reader.faults.unknown(action.span, "step", other, STEPS);
             return None;
@@ -215,11 +226,29 @@ fn read_global_value<'a>(
 }
 
 fn read_beats<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Beats<'a>> {
-    let data = filled(reader, fields, "data");
+    let data = data::read(reader, fields);
     Some(Beats {
-        data: reader.scalars(data, "a value"),
+        empty: reader.located_integer(fields, "empty", 0..=MAX_BITS.into()),
         pipe: reader.required_scalar(fields, "pipe", "a pipe's name")?,
+        data: data?,
     })
+}
+
+fn read_contents<'a>(
+    reader: &mut Reader<'a, '_>,
+    body: &'a Node,
+    shape: &Shape,
+) -> Option<Contents<'a>> {
+    let fields = reader.fields(body, shape)?;
+    let kernel = reader.required_scalar(&fields, "kernel", "a kernel's name");
+    let memory = reader.required_scalar(&fields, "memory", "a memory's name");
+    let address = reader.required_integer(&fields, "address", 0..=u64::MAX);
+    let data = data::read(reader, &fields);
+    let ty = match fields.get("type") {
+        Some(_) => Some(reader.data_type(&fields)?),
+        None => None,
+    };
+    Some(Contents { kernel: kernel?, memory: memory?, address: address?, ty, data: data? })
 }
 
 fn read_access<'a>(
@@ -234,10 +263,8 @@ fn read_access<'a>(
         None => Some(4),
     };
     let value = reader.required_scalar(&fields, value_key, "a number");
-    let node = reader.required(&fields, "address")?;
-    let address = reader.integer(node, "address", 0..=u32::MAX.into())?;
     Some(Access {
-        address: Located { value: address, span: node.span },
+        address: reader.required_integer(&fields, "address", 0..=u32::MAX.into())?,
         bytes: bytes? as u32,
         value: value?,
     })

@@ -15,7 +15,7 @@
 {%- endfor %}
   );
 {%- endfor %}
-{%- for (target, value) in self::aligned_pairs(assigns) %}
+{%- for (target, value) in self.aligned_assigns() %}
 {%- if loop.first && !instances.is_empty() %}
 {% endif %}
   assign {{ target }} = {{ value }};
@@ -23,7 +23,7 @@
 {%- if let Some(capture) = capture %}
 {%- if !instances.is_empty() || !assigns.is_empty() %}
 {% endif %}
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if ({{ capture.enable }}) begin

@@ -4,7 +4,7 @@
 
   input  wire [WIDTH-1:0] in_data,
   input  wire             in_valid,
-  output reg              in_ready,
+  output {{ in_ready_net }}             in_ready,
 
   output {{ out_data_net }} [WIDTH-1:0] out_data,
   output reg              out_valid,

@@ -3,9 +3,12 @@
   parameter WIDTH = 8,
   parameter ADDRESS_BITS = 4,
   // The taps of a maximal-length LFSR that is ADDRESS_BITS wide.
-  parameter [ADDRESS_BITS-1:0] TAPS = 4'b1100
+  parameter [ADDRESS_BITS-1:0] TAPS = 4'b1100,
+  // For a source that cannot wait, whose first beat may come straight after reset.
+  parameter [0:0] READY_IN_RESET = 1'b0
 ) {% endblock %}
 {% block ports %}
+{%- let in_ready_net = "reg " %}
 {%- let out_data_net = "reg " %}
 {%- include "parts/storage_ports.v" %}
 {%- endblock %}
@@ -40,7 +43,7 @@
       write_address <= FIRST_ADDRESS;
       read_address  <= FIRST_ADDRESS;
       stored        <= 1'b0;
-      in_ready      <= 1'b0;
+      in_ready      <= READY_IN_RESET;
       out_valid     <= 1'b0;
     end else begin
       if (push)  write_address <= write_next;

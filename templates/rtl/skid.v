@@ -1,8 +1,11 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
-  parameter WIDTH = 8
+  parameter WIDTH = 8,
+  // For a source that cannot wait, whose first beat may come straight after reset.
+  parameter [0:0] READY_IN_RESET = 1'b0
 ) {% endblock %}
 {% block ports %}
+{%- let in_ready_net = "reg " %}
 {%- let out_data_net = "wire" %}
 {%- include "parts/storage_ports.v" %}
 {%- endblock %}
@@ -27,7 +30,7 @@
   always @(posedge clock) begin
     if (!resetn) begin
       older_full <= 1'b0;
-      in_ready   <= 1'b0;
+      in_ready   <= READY_IN_RESET;
       out_valid  <= 1'b0;
     end else begin
       older_full <= older_full_d;

@@ -2,5 +2,5 @@
 PORT({{ port.member }}, "{{ port.kind }}", {{ port.bits }})
 {%- endfor %}
 {%- for probe in job.probes %}
-PROBE("TOP.{{ job.top }}", "{{ probe.name }}", {{ probe.bits }})
+PROBE("TOP.{{ probe.scope }}", "{{ probe.name }}", {{ probe.bits }})
 {%- endfor %}

@@ -45,28 +45,51 @@ fn every_spec_passes_its_tests() {
     }
 }
 
-/// A block is a command after `$ `, and all that it prints.
+/// A block is a command after `$ `, and all that it prints. A line of `...` stands for any lines.
 #[test]
 fn every_transcript_is_true() {
+    let edited = [
+        ("typo.yaml", "adder.yaml", "sources:", "source:"),
+        ("too_small.yaml", "centre.yaml", "min_capacity: 16", "min_capacity: 8"),
+        ("too_late.yaml", "fir.yaml", "latency: 3", "latency: 4"),
+    ];
     for block in blocks("console") {
         let (command, printed) = block.strip_prefix("$ cragen ").unwrap().split_once('\n').unwrap();
-        let project = Project::example("adder");
-        project.write("typo.yaml", project.read("adder.yaml").replace("sources:", "source:"));
-        assert_eq!(project.run(command).text.trim_end(), printed.trim_end());
+        let project = Project::example("");
+        for (copy, original, old, new) in edited {
+            project.write(copy, project.read(original).replace(old, new));
+        }
+        let text = project.run(command).text;
+        if !printed.contains("...\n") {
+            assert_eq!(text.trim_end(), printed.trim_end());
+        }
+        printed
+            .split("...\n")
+            .for_each(|part| assert!(text.contains(part), "{part}\nis not in:\n{text}"));
     }
 }
 
 /// A diagram has a row of cycles, then rows of signals. It is played on the first of these shells
 /// that has them all.
-const TIMED: [&str; 3] = [
+const TIMED: [&str; 8] = [
     "{name: t, kernels: [{name: k, args: [{name: limit, type: u8}]}],
       pipes: [{name: p, type: u8, from: k, to: {protocol: avalon_st, ready_latency: 2}}]}",
     "{name: t, csr: {bus: axi4_lite}, kernels: [name: k]}",
     "{name: t, kernels: [{name: s, control: streaming, args: [{name: n, type: u8}]}]}",
+    "{name: t, pipes: [
+      {name: b, type: u16, packets: true, uses_empty: true, from: avalon_st, to: axi_stream},
+      {name: a, type: u8, min_capacity: 2, from: {protocol: avalon_st, uses_ready: false}, to: avalon_st}]}",
+    "{name: t, kernels: [name: k], pipes: [{name: c, type: u8, from: csr, to: k}]}",
+    "{name: t, kernels: [{name: k, control: autorun, cluster: {latency: 2}}],
+      pipes: [{name: x, type: u8, from: avalon_st, to: k}, {name: y, type: u8, from: k, to: avalon_st}]}",
+    "{name: t, kernels: [{name: k, control: autorun, cluster: {latency: 2, stall_enable: true}}],
+      pipes: [{name: u, type: u8, from: avalon_st, to: k}, {name: v, type: u8, from: k, to: avalon_st}]}",
+    "{name: t, kernels: [{name: q, control: streaming, args: [{name: n, type: u8}],
+                          cluster: {latency: 1, pipelined: true}}]}",
 ];
 
 fn find_port(model: &Model, name: &str) -> Option<Port> {
-    let prefixes = ["", "k_k_", "k_s_", "s_", "csr_ring_root_avs_", "csr_axil_"];
+    let prefixes = ["", "k_k_", "k_s_", "k_q_", "s_", "csr_ring_root_avs_", "csr_axil_"];
     prefixes.iter().find_map(|prefix| model.port(&format!("{prefix}{name}")).ok())
 }
 

@@ -1,5 +1,6 @@
 //! cragen as a user meets it: the built command in a folder of its own, and the public library.
 
+mod clusters;
 mod docs;
 mod driver;
 mod examples;
@@ -7,8 +8,11 @@ mod generate;
 mod kernels;
 #[cfg(unix)]
 mod mapped;
+mod memories;
+mod pipes;
 mod project;
 mod races;
+mod rust_kernels;
 mod sim;
 mod spec;
 mod tools;

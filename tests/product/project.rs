@@ -42,11 +42,13 @@ impl Project {
         Self { folder, has_tools: false }
     }
 
-    /// A folder with a copy of `<name>.yaml` and `<name>.v`.
+    /// A folder with a copy of each file in `specs/` whose name starts with this.
     pub fn example(name: &str) -> Self {
         let project = Self::new();
-        for file in [format!("{name}.yaml"), format!("{name}.v")] {
-            fs::copy(repository().join("specs").join(&file), project.path(&file)).unwrap();
+        for file in fs::read_dir(repository().join("specs")).unwrap().map(Result::unwrap) {
+            if let Some(copy) = file.file_name().to_str().filter(|file| file.starts_with(name)) {
+                fs::copy(file.path(), project.path(copy)).unwrap();
+            }
         }
         project
     }

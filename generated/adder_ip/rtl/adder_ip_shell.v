@@ -76,18 +76,18 @@ module adder_ip_shell (
     .irq               (kernel_irqs),
     .k_adder_start     (k_adder_start),
     .k_adder_done      (k_adder_done),
-    .k_adder_sum_data  (k_adder_sum_data),
-    .k_adder_sum_valid (k_adder_sum_valid),
-    .k_adder_sum_ready (k_adder_sum_ready),
     .adder_free        (adder_free),
     .adder_a_staged    (adder_a_staged),
-    .adder_b_staged    (adder_b_staged)
+    .adder_b_staged    (adder_b_staged),
+    .k_adder_sum_data  (k_adder_sum_data),
+    .k_adder_sum_valid (k_adder_sum_valid),
+    .k_adder_sum_ready (k_adder_sum_ready)
   );
 
   // Kernel adder: the registers start it.
   assign k_adder_resetn = resetn;
 
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if (adder_free) begin

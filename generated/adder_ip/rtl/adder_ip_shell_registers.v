@@ -23,12 +23,14 @@ module adder_ip_shell_registers (
   // Kernel adder.
   output wire        k_adder_start,
   input  wire        k_adder_done,
-  input  wire [31:0] k_adder_sum_data,
-  input  wire        k_adder_sum_valid,
-  output wire        k_adder_sum_ready,
   output wire        adder_free,
   output reg  [31:0] adder_a_staged,
-  output reg  [31:0] adder_b_staged
+  output reg  [31:0] adder_b_staged,
+
+  // Pipe sum.
+  input  wire [31:0] k_adder_sum_data,
+  input  wire        k_adder_sum_valid,
+  output wire        k_adder_sum_ready
 );
 
   // Kernel adder: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
@@ -77,7 +79,7 @@ module adder_ip_shell_registers (
     end
   end
 
-  // Pipe sum, i32 at byte 0x88: it keeps the kernel's latest value.
+  // Pipe sum, i32 at byte 0x88: it keeps the latest beat.
   // | The result of the latest run.
   reg [31:0] sum_latest;
   always @(posedge clock) begin

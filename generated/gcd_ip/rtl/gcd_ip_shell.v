@@ -56,7 +56,7 @@ module gcd_ip_shell (
 
   assign k_gcd_resetn = resetn;
 
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if (gcd_free) begin

@@ -128,7 +128,7 @@ module ramp_ip_shell (
 
   assign k_burst_resetn = resetn;
 
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if (burst_free) begin

@@ -132,7 +132,7 @@ module raster_ip_shell (
   // Kernel raster: the registers start it.
   assign k_raster_resetn = resetn;
 
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if (raster_free) begin

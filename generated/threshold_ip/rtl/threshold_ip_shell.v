@@ -102,7 +102,7 @@ module threshold_ip_shell (
   // Kernel threshold: the registers start it.
   assign k_threshold_resetn = resetn;
 
-  // These follow their sources between runs, and freeze from start through done. The kernel is
+  // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
   always @(posedge clock) begin
     if (threshold_free) begin

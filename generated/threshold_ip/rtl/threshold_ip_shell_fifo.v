@@ -9,7 +9,9 @@ module threshold_ip_shell_fifo #(
   parameter WIDTH = 8,
   parameter ADDRESS_BITS = 4,
   // The taps of a maximal-length LFSR that is ADDRESS_BITS wide.
-  parameter [ADDRESS_BITS-1:0] TAPS = 4'b1100
+  parameter [ADDRESS_BITS-1:0] TAPS = 4'b1100,
+  // For a source that cannot wait, whose first beat may come straight after reset.
+  parameter [0:0] READY_IN_RESET = 1'b0
 ) (
   input  wire             clock,
   input  wire             resetn,
@@ -52,7 +54,7 @@ module threshold_ip_shell_fifo #(
       write_address <= FIRST_ADDRESS;
       read_address  <= FIRST_ADDRESS;
       stored        <= 1'b0;
-      in_ready      <= 1'b0;
+      in_ready      <= READY_IN_RESET;
       out_valid     <= 1'b0;
     end else begin
       if (push)  write_address <= write_next;

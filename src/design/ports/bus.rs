@@ -5,12 +5,15 @@ use crate::design::Csr;
 use crate::design::registers::Bus;
 
 impl Csr {
-    pub fn signal(&self, role: &str) -> String {
-        let prefix = match self.bus {
+    pub fn prefix(&self) -> &'static str {
+        match self.bus {
             Bus::AvalonMm => "csr_ring_root_avs",
             Bus::Axi4Lite => "csr_axil",
-        };
-        format!("{prefix}_{role}")
+        }
+    }
+
+    pub fn signal(&self, role: &str) -> String {
+        format!("{}_{role}", self.prefix())
     }
 
     /// The bus's ports, named by role alone.

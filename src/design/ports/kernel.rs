@@ -1,10 +1,11 @@
 //! The ports of a kernel's control, arguments and globals, on the kernel itself and outside.
 
-use super::{Direction, Group, Port, shell_port};
+use super::{Direction, ENABLE, Group, ITEM_VALID, Port, shell_port};
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
 use crate::design::registers::Register;
 use crate::design::{Control, Kernel};
+use crate::text::counted;
 
 impl Argument {
     fn port_named(&self, name: String) -> Port {
@@ -50,9 +51,9 @@ impl Kernel {
         format!("{}_streaming_{role}", self.name)
     }
 
-    /// The outside port of a conduit argument.
-    pub fn conduit_port(&self, arg: &Argument) -> String {
-        format!("{}_{}", self.name, arg.port)
+    /// The outside port that feeds one of the kernel's own: a conduit argument, or a memory's port.
+    pub fn outside_port(&self, port: &str) -> String {
+        format!("{}_{port}", self.name)
     }
 
     pub(super) fn outside_ports(&self) -> Vec<Group> {
@@ -61,10 +62,11 @@ impl Kernel {
         if let Control::Streaming { downstream_stall } = self.control {
             let mut roles = vec![("start", Input), ("ready_out", Output), ("done", Output)];
             roles.extend(downstream_stall.then_some(("ready_in", Input)));
-            let done = if downstream_stall {
-                "holds until ready_in is high"
-            } else {
-                "is high for one cycle"
+            let done = match (downstream_stall, self.is_pipelined()) {
+                (true, false) => "holds until ready_in is high",
+                (false, false) => "is high for one cycle",
+                (true, true) => "reports one run in each cycle that ready_in is high too",
+                (false, true) => "is high for one cycle a run",
             };
             let title = format!(
                 "Kernel {}: a run is accepted when start and ready_out are both high. done {done}.",
@@ -82,26 +84,45 @@ impl Kernel {
         };
         groups.extend(self.conduits().map(|arg| {
             let title = format!("Argument {} of {}, {}: {timing}.", arg.name, self.name, arg.ty);
-            Group::new(title, vec![arg.port_named(self.conduit_port(arg))])
+            Group::new(title, vec![arg.port_named(self.outside_port(&arg.port))])
                 .described(&arg.description)
         }));
+        for memory in &self.memories {
+            let mut group = memory.ports();
+            group.ports.iter_mut().for_each(|port| port.name = self.outside_port(&port.name));
+            groups.push(group);
+        }
         groups
+    }
+
+    fn control_ports(&self) -> Option<Group> {
+        use Direction::{Input, Output};
+        let (title, ports) = match (&self.cluster, self.control) {
+            (Some(cluster), _) => (
+                format!(
+                    "An item enters when both are high. Its results are due {} with enable high later.",
+                    counted(cluster.latency, "edge")
+                ),
+                [(ENABLE, Input), (ITEM_VALID, Input)],
+            ),
+            (None, Control::Autorun) => return None,
+            (None, _) => (
+                "Each is high for one cycle a run. done may come in the cycle of start.".into(),
+                [("start", Input), ("done", Output)],
+            ),
+        };
+        Some(Group::new(title, ports.map(|(name, direction)| Port::new(name, direction, 1)).into()))
     }
 
     /// The ports that start a run and say what it is to do.
     pub(super) fn launch_ports(&self) -> Vec<Group> {
-        let mut groups = Vec::new();
-        let mut timing = "may change in any cycle";
-        if self.control != Control::Autorun {
-            timing = "stable from start through done";
-            groups.push(Group::new(
-                "Each is high for one cycle a run. done may come in the cycle of start.",
-                vec![
-                    Port::new("start", Direction::Input, 1),
-                    Port::new("done", Direction::Output, 1),
-                ],
-            ));
-        }
+        let mut groups = Vec::from_iter(self.control_ports());
+        let timing = match (self.control, &self.cluster) {
+            (Control::Autorun, _) => "may change in any cycle",
+            _ if self.is_pipelined() => "valid only in the cycle that its item enters",
+            (_, Some(_)) => "stable from a run's first item through its last result",
+            (_, None) => "stable from start through done",
+        };
         let port = |arg: &Argument| arg.port_named(arg.port.clone());
         if self.is_ndrange {
             let ports = self.work_sizes.iter().map(port).collect();

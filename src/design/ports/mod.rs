@@ -2,16 +2,21 @@
 
 mod bus;
 mod kernel;
+mod memory;
+mod pipe;
 
 use std::fmt;
 
-use super::pipe::{End, Pipe, Side, Stream};
+use super::end::Party;
 use super::{Design, Kernel};
 use crate::text::Span;
 
 pub const CLOCK: &str = "clock";
 pub const RESET: &str = "resetn";
 pub const INTERRUPT: &str = "kernel_irqs";
+/// The two ports that a cluster has in place of its handshakes.
+pub const ENABLE: &str = "enable";
+pub const ITEM_VALID: &str = "item_valid";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Direction {
@@ -55,6 +60,11 @@ impl Port {
         Self { origin: Some(origin), ..self }
     }
 
+    /// As the other side of the connection has it.
+    pub fn flipped(self) -> Self {
+        Self { direction: self.direction.flipped(), ..self }
+    }
+
     /// `[7:0]`, or nothing for a single bit.
     pub fn range(&self) -> String {
         range(self.bits)
@@ -94,23 +104,6 @@ pub fn clock_and_reset() -> Group {
     Group::new("The reset is synchronous and active low. Hold it for two cycles.", ports.into())
 }
 
-/// An Avalon-ST interface whose beats travel in the given direction.
-fn stream_ports(pipe: &Pipe, prefix: &str, origin: Span, beats: Direction) -> Vec<Port> {
-    let mut roles: Vec<_> =
-        pipe.payload().into_iter().map(|(role, bits)| (role, beats, bits)).collect();
-    roles.splice(1..1, [("valid", beats, 1), ("ready", beats.flipped(), 1)]);
-    let port = |(role, direction, bits)| {
-        Port::new(format!("{prefix}_{role}"), direction, bits).named_at(origin)
-    };
-    roles.into_iter().map(port).collect()
-}
-
-impl Stream {
-    pub fn signal(&self, role: &str) -> String {
-        format!("{}_{role}", self.prefix)
-    }
-}
-
 /// The shell's name for a kernel's port.
 pub fn shell_port(kernel: &str, port: &str) -> String {
     format!("k_{kernel}_{port}")
@@ -132,19 +125,7 @@ impl Design {
         }
         groups.extend(self.kernels.iter().flat_map(Kernel::outside_ports));
         for pipe in &self.pipes {
-            for (side, end) in pipe.ends() {
-                let End::AvalonSt(stream) = end else { continue };
-                let (role, beats) = match side {
-                    Side::Entering => ("sink", Direction::Input),
-                    Side::Leaving => ("source", Direction::Output),
-                };
-                let title = format!(
-                    "Pipe {}, {}: Avalon-ST {role}, ready latency {}.",
-                    pipe.name, pipe.ty, stream.ready_latency
-                );
-                let ports = stream_ports(pipe, &stream.prefix, stream.origin, beats);
-                groups.push(Group::new(title, ports).described(&pipe.description));
-            }
+            groups.extend(pipe.ends().into_iter().filter_map(|end| pipe.outside_ports(end)));
         }
         groups
     }
@@ -161,20 +142,11 @@ impl Design {
         );
         for &(index, side) in &kernel.pipes {
             let pipe = &self.pipes[index];
-            let End::Kernel { port, stream, .. } = pipe.end(side) else { continue };
-            let beats = match side {
-                Side::Entering => Direction::Output,
-                Side::Leaving => Direction::Input,
-            };
-            let title = format!(
-                "Pipe {}, {}: a beat moves when valid and ready are both high.",
-                pipe.name, pipe.ty
-            );
-            groups.push(
-                Group::new(title, stream_ports(pipe, port, stream.origin, beats))
-                    .described(&pipe.description),
-            );
+            if let Party::Kernel { port, .. } = &pipe.end(side).party {
+                groups.push(pipe.kernel_ports(side, port, kernel.cluster.is_some()));
+            }
         }
+        groups.extend(kernel.memories.iter().map(|memory| memory.ports()));
         groups
     }
 
@@ -183,9 +155,8 @@ impl Design {
         let ports =
             flatten(self.kernel_ports(kernel)).filter(|port| port.name != CLOCK).map(|port| Port {
                 name: kernel.shell_port(&port.name),
-                direction: port.direction.flipped(),
-                bits: port.bits,
                 origin: port.origin.or(Some(kernel.origin)),
+                ..port.flipped()
             });
         Group::new(format!("Kernel {}.", kernel.name), ports.collect())
             .described(&kernel.description)

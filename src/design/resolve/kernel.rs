@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::csr::Version;
 use crate::design::kernel::Argument;
+use crate::design::memory::Memory;
 use crate::design::registers::Register;
 use crate::design::{Control, Kernel};
 use crate::diagnostic::Faults;
@@ -32,6 +33,8 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
             args: kernel.args.iter().map(|arg| argument(arg, kernel.control, spec)).collect(),
             globals: Vec::new(),
             pipes: Vec::new(),
+            memories: kernel.memories.iter().map(memory).collect(),
+            cluster: super::cluster::resolve(kernel, faults),
             pinned_base: kernel.base.clone(),
             block: None,
         }
@@ -40,7 +43,7 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
 }
 
 fn refuse_protocol_name(name: &spec::Word<'_>, faults: &mut Faults) {
-    if spec::pipe::is_protocol(&name.value.to_lowercase()) {
+    if spec::end::is_protocol(&name.value.to_lowercase()) {
         let message =
             format!("`{}` is a protocol, so a pipe's end could not name this kernel", name.value);
         faults.error(name.span, message, "rename the kernel; `module:` can keep its Verilog name");
@@ -93,5 +96,17 @@ fn argument(arg: &spec::kernel::Argument<'_>, control: Control, spec: &Spec<'_>)
         description: arg.description.into(),
         ty,
         register: is_register.then(|| Register::new(ty, spec.csr.argument_access())),
+    }
+}
+
+fn memory(memory: &spec::memory::Memory<'_>) -> Memory {
+    Memory {
+        name: memory.name.value.into(),
+        origin: memory.name.span,
+        description: memory.description.into(),
+        data_bits: memory.data_bits.unwrap_or(8),
+        address_bits: memory.address_bits.unwrap_or(u64::BITS),
+        access: memory.access,
+        max_burst: memory.max_burst,
     }
 }

@@ -3,6 +3,7 @@
 //! A part with a fault gets a placeholder, so that the parts after it are still checked. The
 //! caller discards the design if there was any fault.
 
+mod cluster;
 mod global;
 mod kernel;
 mod pipe;
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Design, layout, names, script};
+use super::{Design, layout, names, script, wires};
 use crate::diagnostic::{Diagnostics, Faults};
 use crate::spec::Spec;
 use crate::text::{Located, TextFile};
@@ -25,15 +26,19 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
     let arg_indexes: Vec<_> = (spec.kernels.iter())
         .map(|kernel| names::index(kernel.args.iter().map(|arg| &arg.name), "argument", faults))
         .collect();
+    let memory_indexes: Vec<_> = (spec.kernels.iter())
+        .map(|kernel| kernel.memories.iter().map(|memory| &memory.name))
+        .map(|names| names::index(names, "memory port", faults))
+        .collect();
 
     let mut kernels = kernel::resolve_all(spec, faults);
     let resolved: Vec<_> =
         spec.pipes.iter().map(|pipe| pipe::resolve(pipe, spec, &kernel_index, faults)).collect();
     let mut pipes: Vec<_> = resolved.iter().flatten().cloned().collect();
     for (index, pipe) in pipes.iter().enumerate() {
-        for (side, end) in pipe.ends() {
+        for end in pipe.ends() {
             if let Some(kernel) = end.kernel() {
-                kernels[kernel].pipes.push((index, side));
+                kernels[kernel].pipes.push((index, end.side));
             }
         }
     }
@@ -43,6 +48,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
         spec,
         kernel_index,
         arg_indexes,
+        memory_indexes,
         pipe_index,
         global_index,
         kernels: &kernels,
@@ -50,10 +56,10 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
         pipes: &resolved,
         csr: csr.as_ref(),
     };
-    let design = Design {
+    let mut design = Design {
         name: spec.name.as_ref().map_or("", |name| name.value).into(),
         spec: Arc::clone(file),
-        tests: scope.tests(faults),
+        tests: scope.tests(file, faults),
         sources: sources(spec, file, faults),
         csr,
         kernels,
@@ -71,6 +77,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
             faults.error(name.span, "this design holds nothing", "add `kernels` or `pipes`");
         }
     }
+    wires::name_all(&mut design);
     design
 }
 
@@ -78,8 +85,7 @@ fn sources(spec: &Spec<'_>, file: &TextFile, faults: &mut Faults) -> Vec<Located
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
     for source in spec.kernels.iter().flat_map(|kernel| &kernel.sources) {
-        // A spec written on Windows names the same files everywhere.
-        let path = file.folder().join(source.value.replace('\\', "/"));
+        let path = file.beside(source.value);
         match path.canonicalize() {
             Ok(real) if real.is_file() => {
                 if seen.insert(real) {

@@ -1,85 +1,135 @@
-//! Joins each end of a pipe to its kernel, or names its ports.
+//! Joins each end of a pipe to its kernel, or names its ports, and refuses what cannot go together.
 
 use std::collections::HashMap;
 
-use crate::design::pipe::{End, Pipe, Side, Stream};
+use crate::design::end::{End, Loss, Party, Protocol, Side};
+use crate::design::pipe::Pipe;
 use crate::design::ports;
 use crate::diagnostic::Faults;
 use crate::spec::{self, Spec};
-use crate::text::{Span, quoted};
 use crate::value::Type;
 
+type Written<'a> = spec::pipe::Pipe<'a>;
+
 pub fn resolve(
-    pipe: &spec::pipe::Pipe<'_>,
+    written: &Written<'_>,
     spec: &Spec<'_>,
     kernel_index: &HashMap<&str, usize>,
     faults: &mut Faults,
 ) -> Option<Pipe> {
-    let mut resolve = |end: &Option<spec::pipe::End<'_>>, side| {
-        let stream =
-            |prefix: String, origin: Span, ready_latency| Stream { prefix, origin, ready_latency };
-        Some(match end.as_ref()? {
-            spec::pipe::End::Kernel { kernel, port } => {
-                let Some(&index) = kernel_index.get(kernel.value) else {
-                    let known = spec
-                        .kernels
-                        .iter()
-                        .map(|kernel| kernel.name.value)
-                        .chain(spec::pipe::PROTOCOLS);
-                    faults.unknown(kernel.span, "kernel or protocol", kernel.value, known);
-                    return None;
-                };
-                let port = port.as_ref().unwrap_or(&pipe.name);
-                End::Kernel {
-                    kernel: index,
-                    port: port.value.into(),
-                    stream: stream(ports::shell_port(kernel.value, port.value), port.span, 0),
-                }
-            }
-            spec::pipe::End::AvalonSt { ready_latency, prefix } => {
-                End::AvalonSt(match (prefix, side) {
-                    (Some(prefix), _) => stream(prefix.value.into(), prefix.span, *ready_latency),
-                    (None, Side::Entering) => {
-                        stream(format!("{}_in", pipe.name.value), pipe.name.span, *ready_latency)
-                    }
-                    (None, Side::Leaving) => {
-                        stream(format!("{}_out", pipe.name.value), pipe.name.span, *ready_latency)
-                    }
-                })
-            }
-            spec::pipe::End::Csr => End::Csr(0),
-        })
+    let mut resolve = |end: &Option<spec::end::End<'_>>, side| {
+        resolve_end(end.as_ref()?, side, &written.name, spec, kernel_index, faults)
     };
-    let (from, to) = (resolve(&pipe.from, Side::Entering), resolve(&pipe.to, Side::Leaving));
-    let resolved = Pipe {
-        name: pipe.name.value.into(),
-        description: pipe.description.into(),
-        ty: pipe.ty.unwrap_or(Type::Bool),
-        packets: pipe.packets.is_some(),
-        min_capacity: pipe.min_capacity.value,
+    let (from, to) = (resolve(&written.from, Side::Entering), resolve(&written.to, Side::Leaving));
+    let ends: Vec<_> = from.iter().chain(&to).collect();
+    check_ends(written, &ends, faults);
+    let symbol_bits = written.ty.and_then(|ty| symbol_bits(written, ty, faults));
+    let uses_empty = can_use_empty(written, symbol_bits, &ends, faults);
+    Some(Pipe {
+        name: written.name.value.into(),
+        origin: written.name.span,
+        description: written.description.into(),
+        ty: written.ty.unwrap_or(Type::Bool),
+        packets: written.packets.is_some(),
+        uses_empty,
+        symbol_bits: symbol_bits.unwrap_or(1),
+        min_capacity: written.min_capacity.value,
         from: from?,
         to: to?,
-    };
-    if resolved.csr_end().is_some() {
-        check_csr_pipe(pipe, &resolved, faults);
-    }
-    Some(resolved)
+    })
 }
 
-fn check_csr_pipe(written: &spec::pipe::Pipe<'_>, pipe: &Pipe, faults: &mut Faults) {
-    if pipe.from.kernel().or(pipe.to.kernel()).is_none() {
-        let feature = format!("a `csr` pipe that touches no kernel, like {},", quoted(&pipe.name));
-        faults.unsupported(written.name.span, feature, "put a kernel at the other end");
-    }
+fn resolve_end(
+    end: &spec::end::End<'_>,
+    side: Side,
+    pipe: &spec::Word<'_>,
+    spec: &Spec<'_>,
+    kernel_index: &HashMap<&str, usize>,
+    faults: &mut Faults,
+) -> Option<End> {
+    let (party, prefix, origin) = match end {
+        spec::end::End::Kernel { kernel, port } => {
+            let Some(&index) = kernel_index.get(kernel.value) else {
+                let kernels = spec.kernels.iter().map(|kernel| kernel.name.value);
+                let known = kernels.chain(spec::end::PROTOCOLS);
+                faults.unknown(kernel.span, "kernel or protocol", kernel.value, known);
+                return None;
+            };
+            let port = port.as_ref().unwrap_or(pipe);
+            let party = Party::Kernel { kernel: index, port: port.value.into() };
+            (party, ports::shell_port(kernel.value, port.value), port.span)
+        }
+        spec::end::End::Stream { stream, prefix: Some(prefix) } => {
+            (Party::Stream(*stream), prefix.value.into(), prefix.span)
+        }
+        spec::end::End::Stream { stream, prefix: None } => {
+            let suffix = if side == Side::Entering { "in" } else { "out" };
+            (Party::Stream(*stream), format!("{}_{suffix}", pipe.value), pipe.span)
+        }
+        // It gets its address with the layout, and its prefix once all ports are known.
+        &spec::end::End::Csr { has_flag } => {
+            (Party::Csr { address: 0, has_flag }, String::new(), pipe.span)
+        }
+    };
+    Some(End { side, party, prefix, origin, inner_half: None })
+}
+
+fn check_ends(written: &Written<'_>, ends: &[&End], faults: &mut Faults) {
     if let Some(span) = written.packets {
-        faults.error(
-            span,
-            "a pipe with a `csr` end cannot carry packets",
-            "remove `packets`, or use `avalon_st`",
-        );
+        if ends.iter().any(|end| end.is_csr()) {
+            let message =
+                "a pipe with a `csr` end cannot carry packets: it has no register for their marks";
+            faults.error(span, message, "remove `packets`, or use `avalon_st`");
+        }
+        if ends.iter().any(|end| end.loss() == Some(Loss::Overflow)) {
+            let message = "a pipe that enters with no ready cannot carry packets: a dropped beat could be the start or end of one";
+            faults.error(span, message, "remove `packets`, or `uses_ready: false` under `from`");
+        }
     }
-    if pipe.min_capacity > 0 {
+    if written.min_capacity.value > 0 && ends.iter().any(|end| end.is_plain_register()) {
         let message = "a `csr` end with no flag keeps only the latest value, so a FIFO would queue stale ones";
         faults.error(written.min_capacity.span, message, "remove `min_capacity`");
     }
+}
+
+fn symbol_bits(written: &Written<'_>, ty: Type, faults: &mut Faults) -> Option<u32> {
+    let Some(bits) = &written.bits_per_symbol else {
+        return Some(if ty.bits().is_multiple_of(8) { 8 } else { ty.bits() });
+    };
+    let divides = ty.bits().is_multiple_of(bits.value);
+    if !divides {
+        faults.error(
+            bits.span,
+            format!("a beat of `{ty}` is not a whole number of {}-bit symbols", bits.value),
+            format!("use a `bits_per_symbol` that divides {}", ty.bits()),
+        );
+    }
+    divides.then_some(bits.value)
+}
+
+fn can_use_empty(
+    written: &Written<'_>,
+    symbol_bits: Option<u32>,
+    ends: &[&End],
+    faults: &mut Faults,
+) -> bool {
+    let Some(span) = written.uses_empty else { return false };
+    if written.packets.is_none() {
+        let message = "`empty` counts the unused symbols at the end of a packet, and this pipe has no packets";
+        faults.error(span, message, "add `packets: true`, or remove `uses_empty`");
+    }
+    let Some((ty, symbol_bits)) = written.ty.zip(symbol_bits) else { return false };
+    if symbol_bits == ty.bits() {
+        let message = format!("a beat of `{ty}` is one symbol here, so no part of it can be empty");
+        faults.error(span, message, "remove `uses_empty`, or set a smaller `bits_per_symbol`");
+        return false;
+    }
+    if symbol_bits != 8 && ends.iter().any(|end| end.speaks(Protocol::AxiStream)) {
+        faults.error(
+            span,
+            format!("on AXI `empty` is `tkeep`, which counts bytes, not {symbol_bits}-bit symbols"),
+            "use `bits_per_symbol: 8`, or remove `uses_empty`",
+        );
+    }
+    true
 }

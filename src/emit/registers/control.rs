@@ -55,6 +55,7 @@ impl Core<'_> {
             }
             None => self.decoder.writes_bit(status, DONE_BIT, false),
         };
+        let [kernel_start, kernel_done] = kernel.run_signals().unwrap_or_default();
         let instance = (library
             .instance(Module::Control, self.names.fresh(format!("{}_control", kernel.name))))
         .parameter("COUNT_BITS", count_bits)
@@ -64,8 +65,8 @@ impl Core<'_> {
         .connect("busy", busy)
         .connect("finished", &finished)
         .connect("count", count)
-        .connect("start", kernel.shell_port("start"))
-        .connect("done", kernel.shell_port("done"))
+        .connect("start", kernel_start)
+        .connect("done", kernel_done)
         .connect("free", free);
         section.instances.push(instance);
         self.parts.push(Box::new(section));

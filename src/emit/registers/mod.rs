@@ -2,6 +2,7 @@
 
 mod control;
 mod decoder;
+mod pipes;
 mod stored;
 
 use std::collections::HashSet;
@@ -12,8 +13,10 @@ use askama::Template;
 use super::File;
 use super::launch::Launch;
 use super::library::Library;
-use super::parts::{Header, Names, PortList, Unused};
+use super::parts::{Header, PortList, Unused};
+use crate::design::end::CsrEnd;
 use crate::design::ports::{self, Direction, Group, Port};
+use crate::design::wires::Names;
 use crate::design::{Control, Csr, Design};
 use decoder::{Decoder, ReadableWord};
 
@@ -67,7 +70,7 @@ pub fn kernel_ports(design: &Design, launch: &Launch<'_>) -> Group {
     let kernel = launch.kernel;
     let mut served = HashSet::new();
     if kernel.control == Control::Csr {
-        served.extend(["start", "done"].map(|port| kernel.shell_port(port)));
+        served.extend(kernel.run_signals().into_iter().flatten());
     }
     served.extend(
         kernel
@@ -80,12 +83,15 @@ pub fn kernel_ports(design: &Design, launch: &Launch<'_>) -> Group {
         let write_ports = global.write_ports().into_iter().filter(|_| used.is_writer);
         served.extend(write_ports.chain([global.port()]).map(|port| kernel.shell_port(&port)));
     }
-    for (pipe, _) in design.csr_pipes(kernel) {
-        served.extend(["data", "valid", "ready"].map(|role| pipe.only_stream().signal(role)));
-    }
     let facing = design.kernel_facing_ports(kernel);
     let ports = facing.ports.into_iter().filter(|port| served.contains(&port.name));
-    Group::new(facing.title, ports.chain(launch.wires_from_core()).collect())
+    Group::new(facing.title, ports.chain(launch.core_wires()).collect())
+}
+
+/// The core's ports for one end of a pipe, likewise named.
+pub fn pipe_ports(CsrEnd { pipe, end, .. }: &CsrEnd<'_>) -> Group {
+    let ports = pipe.inner_stream(end.side, &end.prefix).into_iter().map(Port::flipped);
+    Group::new(format!("Pipe {}.", pipe.name), ports.collect())
 }
 
 pub fn module(
@@ -137,6 +143,7 @@ fn port_groups(design: &Design, csr: &Csr, launches: &[Launch<'_>]) -> Vec<Group
         Group::new("The done bit of some kernel is set.", interrupt.into_iter().collect()),
     ];
     groups.extend(launches.iter().map(|launch| kernel_ports(design, launch)));
+    groups.extend(design.csr_ends().map(|end| pipe_ports(&end)));
     groups.retain(|group| !group.ports.is_empty());
     groups
 }
@@ -154,11 +161,12 @@ impl Core<'_> {
                 Control::Streaming { .. } | Control::Autorun => self.version_word(block.base),
             }
             self.inputs(launch);
-            design.csr_pipes(launch.kernel).for_each(|(pipe, end)| self.pipe(pipe, &end));
+            design.csr_ends_of(launch.kernel).for_each(|end| self.pipe(&end));
         }
         if let Some(block) = self.csr.shared_block {
             self.version_word(block.base);
             design.globals.iter().for_each(|global| self.global(design, global));
+            design.shared_csr_ends().for_each(|end| self.pipe(&end));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The registers that hold a value: arguments, work sizes, csr pipes and globals.
+//! The registers that hold a value: arguments, work sizes, globals, and the data of csr pipes.
 
 use askama::Template;
 use num_bigint::BigUint;
@@ -7,7 +7,6 @@ use super::Core;
 use super::decoder::{HostWrite, Slice};
 use crate::design::Design;
 use crate::design::global::Global;
-use crate::design::pipe::{CsrEnd, Pipe, Side};
 use crate::design::registers::Register;
 use crate::emit::launch::Launch;
 use crate::emit::parts::{Comment, declaration, select};
@@ -30,17 +29,17 @@ struct StoredWord {
     host_write: Option<HostWrite>,
 }
 
-struct KernelWrite {
-    strobe: String,
-    data: String,
+pub(super) struct KernelWrite {
+    pub strobe: String,
+    pub data: String,
 }
 
 /// What to say of a register.
-struct About<'a> {
-    kind: &'a str,
-    name: &'a str,
-    remark: String,
-    description: &'a str,
+pub(super) struct About<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub remark: String,
+    pub description: &'a str,
 }
 
 impl Core<'_> {
@@ -58,38 +57,6 @@ impl Core<'_> {
                 let about =
                     About { kind, name, remark: remark.into(), description: &input.description };
                 self.store(about, register, &launch.register(input), None, Vec::new());
-            }
-        }
-    }
-
-    pub(super) fn pipe(&mut self, pipe: &Pipe, end: &CsrEnd) {
-        let [data, valid, ready] =
-            ["data", "valid", "ready"].map(|role| pipe.only_stream().signal(role));
-        let about = |remark: &str| About {
-            kind: "Pipe",
-            name: &pipe.name,
-            remark: remark.into(),
-            description: &pipe.description,
-        };
-        match end.side {
-            Side::Entering => {
-                self.unused.push(ready);
-                let about = about("it always offers the host's latest value");
-                self.store(about, &end.register, &data, None, vec![(valid, "1'b1".into())]);
-            }
-            Side::Leaving => {
-                let latest = self.names.fresh(format!("{}_latest", pipe.name));
-                let (about, write) = (
-                    about("it keeps the kernel's latest value"),
-                    KernelWrite { strobe: valid, data },
-                );
-                self.store(
-                    about,
-                    &end.register,
-                    &latest,
-                    Some(write),
-                    vec![(ready, "1'b1".into())],
-                );
             }
         }
     }
@@ -119,7 +86,7 @@ impl Core<'_> {
         self.store(about, &global.register, &value, write, readers.collect());
     }
 
-    fn store(
+    pub(super) fn store(
         &mut self,
         about: About<'_>,
         register: &Register,

@@ -1,12 +1,14 @@
-//! The driver's calls. `runs` starts and counts runs, and `values` moves data.
+//! The driver's calls. `runs` starts and counts runs, `values` moves data, and `pipes` moves beats.
 
+mod pipes;
 mod runs;
 mod values;
 
+use super::bus::read_register;
 use super::map::{Control, Field, Layout, RegisterMap};
-use super::{Bus, Cause, Error, NdRange, Ports};
+use super::{Bus, Error, NdRange, Ports};
 use crate::Value;
-use crate::csr::{REGISTER_BYTES, STATUS, Status};
+use crate::csr::{STATUS, Status};
 
 /// Launches kernels and waits for them, under any kind of control.
 ///
@@ -170,30 +172,8 @@ impl<B: Bus> Driver<B> {
         values::read(&mut self.bus, field, "it needs `readback: true` and `interface: csr`")
     }
 
-    /// The latest value that a kernel sent into a `csr` pipe, or 0 before the first.
-    ///
-    /// A value wider than the bus takes several reads, so read it while the kernel leaves it alone.
-    ///
-    /// # Errors
-    ///
-    /// No pipe of this name leaves by `csr`, or the bus fails.
-    pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
-        let field = Field::find("pipe to `csr` named", pipe, &self.map.readable_pipes)?;
-        values::read(&mut self.bus, field, "the host writes it")
-    }
-
-    /// Sets the value that a kernel reads from a `csr` pipe.
-    ///
-    /// # Errors
-    ///
-    /// No pipe of this name enters by `csr`, the value does not fit, or the bus fails.
-    pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let field = Field::find("pipe from `csr` named", pipe, &self.map.writable_pipes)?;
-        values::write(&mut self.bus, field, &value.into(), "a kernel writes it")
-    }
-
-    /// A global's value. One that is wider than the bus takes several reads, as for
-    /// [`read_pipe`](Self::read_pipe).
+    /// A global's value. One that is wider than the bus takes several reads, so read it while its
+    /// writer leaves it alone.
     ///
     /// # Errors
     ///
@@ -266,14 +246,4 @@ fn ports<'b>(bus: &'b mut impl Bus, kernel: &str) -> Result<&'b mut dyn Ports, E
             "this bus reaches only registers, not the streaming control or conduit arguments of kernel `{kernel}`"
         ))
     })
-}
-
-fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Error> {
-    let mut bytes = [0; REGISTER_BYTES];
-    bus.read(address, &mut bytes).map_err(bus_error)?;
-    Ok(u32::from_le_bytes(bytes))
-}
-
-fn bus_error(error: impl Into<Cause>) -> Error {
-    Error::Bus(error.into())
 }

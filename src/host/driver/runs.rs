@@ -1,7 +1,8 @@
 //! Starts runs and collects their finishes, so that each is counted exactly once.
 
-use super::{Driver, Waiting, bus_error, ports, read_register};
+use super::{Driver, Waiting, ports};
 use crate::csr::{START_BIT, STATUS, Status, Version};
+use crate::host::bus::read_register;
 use crate::host::map::{Control, KernelMap};
 use crate::host::{Bus, Error, Runs, Wait};
 
@@ -43,7 +44,7 @@ impl<B: Bus> Driver<B> {
         self.kernels[kernel].outstanding.iter_mut().for_each(|runs| *runs += 1);
         self.bus
             .write(base + version.start, &(others | 1 << START_BIT).to_le_bytes())
-            .map_err(bus_error)
+            .map_err(Error::bus)
     }
 
     fn wait_until(
@@ -74,7 +75,7 @@ impl<B: Bus> Driver<B> {
 
     fn ended_wait(&self, kernel: usize, cause: B::Error) -> Error {
         if !self.bus.is_time_limit(&cause) {
-            return bus_error(cause);
+            return Error::bus(cause);
         }
         Error::Unfinished { kernel: self.map.kernels[kernel].name.clone(), cause: cause.into() }
     }
@@ -124,7 +125,7 @@ fn collect_from_registers(bus: &mut impl Bus, base: u64, version: &Version) -> R
             count.into()
         }
         None => {
-            bus.write(base + STATUS, &0u32.to_le_bytes()).map_err(bus_error)?;
+            bus.write(base + STATUS, &0u32.to_le_bytes()).map_err(Error::bus)?;
             1
         }
     };

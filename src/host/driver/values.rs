@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Driver, bus_error, ports};
+use super::{Driver, ports};
 use crate::Value;
 use crate::host::map::{Field, Place};
 use crate::host::{Bus, Error};
@@ -33,7 +33,7 @@ impl<B: Bus> Driver<B> {
             let bytes: Vec<u8> = run.iter().flat_map(|(_, bytes)| bytes).copied().collect();
             let first = &map.inputs[run[0].0];
             let outcome = match first.address() {
-                Some(address) => self.bus.write(address, &bytes).map_err(bus_error),
+                Some(address) => self.bus.write(address, &bytes).map_err(Error::bus),
                 None => ports(&mut self.bus, &map.name)?
                     .set_conduit(&map.name, &first.name, &bytes)
                     .map_err(Error::Bus),
@@ -54,7 +54,7 @@ pub(super) fn read(bus: &mut impl Bus, field: &Field, why_not: &str) -> Result<V
         return Err(Error::refused(format!("the host cannot read `{}`: {why_not}", field.name)));
     };
     let mut bytes = vec![0; field.ty.bytes()];
-    bus.read(address, &mut bytes).map_err(bus_error)?;
+    bus.read(address, &mut bytes).map_err(Error::bus)?;
     Ok(field.ty.decode(&bytes))
 }
 
@@ -67,5 +67,5 @@ pub(super) fn write(
     let Place::Register { address, is_writable: true, .. } = field.place else {
         return Err(Error::refused(format!("the host cannot write `{}`: {why_not}", field.name)));
     };
-    bus.write(address, &field.encode(value)?).map_err(bus_error)
+    bus.write(address, &field.encode(value)?).map_err(Error::bus)
 }

@@ -5,7 +5,7 @@ use crate::host::{Bus, Cause, Ports, Runs, Wait};
 use crate::sim::Error;
 use crate::sim::interface::Command;
 use crate::sim::models::Launcher;
-use crate::sim::rigs::{BusRig, KernelRig};
+use crate::sim::rigs::BusRig;
 use crate::sim::signals::words_of;
 
 impl Bench {
@@ -13,9 +13,9 @@ impl Bench {
     /// this loop if the shell stalls or does not answer.
     pub(in crate::sim) fn finish_commands(&mut self) -> Result<Vec<u64>, Error> {
         let mut words = Vec::new();
-        while self.bus()?.host.backlog() > 0 {
+        while self.bus()?.host.pending() > 0 {
             self.step()?;
-            words.extend(self.bus()?.traffic.readdata);
+            words.extend(self.bus()?.checker.traffic.readdata);
         }
         Ok(words)
     }
@@ -62,11 +62,6 @@ impl Bench {
             .ok_or_else(|| Error::Misuse("this design has no registers, and so no bus".into()))
     }
 
-    fn kernel(&mut self, name: &str) -> Result<&mut KernelRig, Error> {
-        let rig = self.rigs.kernels.iter_mut().find(|rig| rig.kernel.name == name);
-        rig.ok_or_else(|| Error::Misuse(format!("there is no kernel `{name}`")))
-    }
-
     fn launcher(&mut self, kernel: &str) -> Result<&mut Launcher, Error> {
         let launcher = self.kernel(kernel)?.launcher.as_mut();
         launcher.ok_or_else(|| Error::Misuse(format!("kernel `{kernel}` has no streaming control")))
@@ -98,7 +93,7 @@ impl Bus for Bench {
         self.pause(wait)?;
         let interrupt =
             self.rigs.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
-        while interrupt.is_some_and(|port| self.circuit.get(port) == Some(0)) {
+        while interrupt.is_some_and(|port| self.circuit().get(port) == Some(0)) {
             self.keep_waiting()?;
         }
         Ok(())
@@ -113,13 +108,14 @@ impl Bus for Bench {
     }
 }
 
-/// Only `start` takes a cycle. `ready_in` stalls at random.
+/// Only `start` takes a cycle, and a look at an empty stream. `ready_in` stalls at random, and beats
+/// that are sent queue up without limit.
 impl Ports for Bench {
     fn set_conduit(&mut self, kernel: &str, name: &str, bytes: &[u8]) -> Result<(), Cause> {
         let conduit = self.kernel(kernel)?.conduits.ports.iter().find(|(known, _)| known == name);
         let &(_, port) = conduit
             .ok_or_else(|| Error::Misuse(format!("kernel `{kernel}` has no conduit `{name}`")))?;
-        self.circuit.set_words(port, words_of(bytes));
+        self.harness.circuit_mut().set_words(port, words_of(bytes));
         Ok(())
     }
 
@@ -135,5 +131,21 @@ impl Ports for Bench {
     fn runs(&mut self, kernel: &str) -> Result<Runs, Cause> {
         let runs = &mut self.launcher(kernel)?.runs;
         Ok(std::mem::replace(runs, Runs { finished: 0, ..*runs }))
+    }
+
+    fn try_send(&mut self, pipe: &str, beat: &[u8]) -> Result<bool, Cause> {
+        let index = self.find_pipe(pipe)?;
+        self.send(pipe, [self.rigs.pipes[index].pipe.ty.decode(beat)])?;
+        Ok(true)
+    }
+
+    fn try_receive(&mut self, pipe: &str, beat: &mut [u8]) -> Result<bool, Cause> {
+        let index = self.find_pipe(pipe)?;
+        let Some((bytes, _)) = self.sink(index)?.take_bytes() else {
+            self.idle(1)?;
+            return Ok(false);
+        };
+        beat.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+        Ok(true)
     }
 }

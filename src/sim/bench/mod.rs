@@ -1,39 +1,22 @@
 //! A design's circuit with its rigs, stepped one clock cycle at a time.
 
 mod host_side;
+mod pipes;
 
 use std::fmt;
 use std::path::Path;
 
-use rand::SeedableRng;
-
-use super::models::RawBeat;
-use super::rigs::Rigs;
-use super::signals::{bytes_of, words_of};
-use super::waveform::Waveform;
-use super::{Circuit, Engine, Error, Model, Port, Rng, hang};
-use crate::design::ports::{CLOCK, RESET};
+use super::attach::{Harness, Memory};
+use super::rigs::{KernelRig, Rigs};
+use super::rust_kernel::{Plugged, RustKernel};
+use super::{Circuit, Engine, Error, Model, hang};
+use crate::Design;
 use crate::diagnostic::no_such;
-use crate::{Design, Value};
 
-pub const DEFAULT_SEED: u64 = 1;
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
-const RESET_CYCLES: u64 = 2;
 
-/// One beat that left a pipe.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Beat {
-    /// The data, read as the pipe's type.
-    pub value: Value,
-    /// Always false on a pipe without packets.
-    pub start_of_packet: bool,
-    /// Always false on a pipe without packets.
-    pub end_of_packet: bool,
-}
-
-/// A design under test. It plays the host, streaming control and every outside stream, with random
-/// stalls, and has checkers on every port, the kernels' included.
+/// A design under test. It plays the host, streaming control, every outside stream and every memory,
+/// with random stalls, and has checkers on every port, the kernels' included.
 ///
 /// Time passes only inside a call, and the first broken rule fails that call.
 ///
@@ -51,14 +34,9 @@ pub struct Beat {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Bench {
-    circuit: Circuit,
-    clock: Port,
-    resetn: Port,
+    pub(super) harness: Harness,
     pub(super) rigs: Rigs,
-    pub(super) rng: Rng,
-    waveform: Option<Waveform>,
-    cycle: u64,
-    timeout: u64,
+    pub(super) timeout: u64,
     /// The latest [`hang::progress`], and the cycle in which it was first seen.
     progress: (u64, u64),
 }
@@ -70,7 +48,40 @@ impl Bench {
     ///
     /// As for [`Model::of_design`].
     pub fn new(design: &Design, engine: Engine) -> Result<Self, Error> {
-        Self::with_model(design, &Model::of_design(design, engine)?)
+        Self::with_rust_kernels(design, engine, [])
+    }
+
+    /// Like [`new`](Self::new), but each named kernel is a rust_hdl block in place of its Verilog.
+    ///
+    /// # Errors
+    ///
+    /// There is no such kernel, a block's ports do not fit the spec, or as for [`new`](Self::new).
+    pub fn with_rust_kernels<'a>(
+        design: &Design,
+        engine: Engine,
+        kernels: impl IntoIterator<Item = (&'a str, Box<dyn RustKernel>)>,
+    ) -> Result<Self, Error> {
+        let (mut played, mut blocks) = (Vec::new(), Vec::new());
+        for (name, block) in kernels {
+            let index = position("kernel", name, design.kernels.iter().map(|kernel| &kernel.name))?;
+            if played.contains(&index) {
+                return Err(Error::Misuse(format!("kernel `{name}` is given two blocks")));
+            }
+            played.push(index);
+            blocks.push(block);
+        }
+        let model = Model::without_kernels(design, &played, engine)?;
+        let mut bench = Self::around(design, &model, &played)?;
+        for (&index, block) in played.iter().zip(blocks) {
+            bench.harness.rust_kernels.push(Plugged::new(
+                design,
+                &design.kernels[index],
+                block,
+                &model,
+            )?);
+        }
+        bench.reset()?;
+        Ok(bench)
     }
 
     /// A bench on a model of this design that is already compiled. With [`Model::of_shell`], the
@@ -86,14 +97,13 @@ impl Bench {
     }
 
     pub(crate) fn before_reset(design: &Design, model: &Model) -> Result<Self, Error> {
+        Self::around(design, model, &[])
+    }
+
+    fn around(design: &Design, model: &Model, played: &[usize]) -> Result<Self, Error> {
         Ok(Self {
-            circuit: Circuit::new(model)?,
-            clock: model.port(CLOCK)?,
-            resetn: model.port(RESET)?,
-            rigs: Rigs::new(design, model)?,
-            rng: Rng::seed_from_u64(DEFAULT_SEED),
-            waveform: None,
-            cycle: 0,
+            harness: Harness::new(model)?,
+            rigs: Rigs::new(design, model, played)?,
             timeout: DEFAULT_TIMEOUT,
             progress: (0, 0),
         })
@@ -101,7 +111,18 @@ impl Bench {
 
     /// Seeds the random stalls. The same seed gives the same cycles, on any engine.
     pub fn set_seed(&mut self, seed: u64) {
-        self.rng = Rng::seed_from_u64(seed);
+        self.harness.set_seed(seed);
+    }
+
+    /// Sets how often the partners of streams, memories and `ready_in` are willing, from 0 to 1. It is
+    /// 0.75 at first, and at 1 nothing stalls.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.rigs.sources().for_each(|source| source.set_rate(rate));
+        self.rigs.sinks().for_each(|sink| sink.set_rate(rate));
+        for kernel in &mut self.rigs.kernels {
+            kernel.launcher.iter_mut().for_each(|launcher| launcher.ready_rate = rate);
+            kernel.memories.iter_mut().for_each(|rig| rig.memory.set_rate(rate));
+        }
     }
 
     /// Sets how many cycles a wait may go without progress: 100,000 at first. Progress is a finished
@@ -116,9 +137,7 @@ impl Bench {
     ///
     /// The file cannot be written, or exists and is not a waveform.
     pub fn start_vcd(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.finish_vcd()?;
-        self.waveform = Some(Waveform::create(path.as_ref(), &self.circuit)?);
-        Ok(())
+        self.harness.start_vcd(path)
     }
 
     /// Ends the recording. Dropping the bench does too, but cannot report a failure.
@@ -127,177 +146,126 @@ impl Bench {
     ///
     /// The file cannot be written.
     pub fn finish_vcd(&mut self) -> Result<(), Error> {
-        Ok(self.waveform.take().map_or(Ok(()), Waveform::finish)?)
+        self.harness.finish_vcd()
     }
 
     /// The circuit, just after the latest clock edge.
     pub fn circuit(&self) -> &Circuit {
-        &self.circuit
+        self.harness.circuit()
     }
 
     /// How many cycles have passed.
     pub fn cycle(&self) -> u64 {
-        self.cycle
+        self.harness.cycle()
     }
 
     /// How many reads the bus port has accepted.
     pub fn bus_reads(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.reads)
+        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.reads())
     }
 
     /// How many writes the bus port has accepted.
     pub fn bus_writes(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.writes)
+        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.writes())
+    }
+
+    /// The simulated memory behind one of a kernel's `memories`. Each has its own.
+    ///
+    /// # Errors
+    ///
+    /// There is no such kernel or memory.
+    pub fn memory(&mut self, kernel: &str, name: &str) -> Result<&mut Memory, Error> {
+        let memories = &mut self.kernel(kernel)?.memories;
+        let index = position("memory", name, memories.iter().map(|rig| &rig.name))?;
+        Ok(&mut memories[index].memory)
+    }
+
+    /// Runs the spec's `tests` on this bench, each from reset. The design must be the bench's own.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Test`] for the first that fails.
+    pub fn run_tests(&mut self, design: &Design, seed: u64) -> Result<(), Error> {
+        super::script::run_all(design, self, seed)
     }
 
     /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to 0.
+    /// Memories keep their contents.
     ///
     /// # Errors
     ///
     /// A rule is broken.
     pub fn reset(&mut self) -> Result<(), Error> {
-        self.rigs.reset(&mut self.circuit);
-        self.circuit.set(self.resetn, 0);
-        (0..RESET_CYCLES).try_for_each(|_| self.run_cycle(Rigs::sample_in_reset))?;
-        self.circuit.set(self.resetn, 1);
-        Ok(())
+        self.harness.reset(&mut [&mut self.rigs])
     }
 
     /// Like [`Self::reset`], but what no reset clears is forgotten too.
     pub(crate) fn power_cycle(&mut self) -> Result<(), Error> {
-        self.circuit.restart()?;
+        self.harness.circuit_mut().restart()?;
+        let memories = self.rigs.kernels.iter_mut().flat_map(|kernel| &mut kernel.memories);
+        memories.for_each(|rig| rig.memory.erase());
         self.reset()
     }
 
-    /// Lets cycles pass. Streams keep moving.
+    /// Lets cycles pass. Beats keep moving, and a write to a `csr` pipe may take a few cycles more.
     ///
     /// # Errors
     ///
     /// A rule is broken.
     pub fn idle(&mut self, cycles: u64) -> Result<(), Error> {
-        (0..cycles).try_for_each(|_| self.step())
-    }
-
-    /// Queues beats for a pipe that enters by Avalon-ST, as one packet if it has packets.
-    ///
-    /// # Errors
-    ///
-    /// There is no such pipe, or a value does not fit it. Nothing is queued then.
-    pub fn send(
-        &mut self,
-        pipe: &str,
-        values: impl IntoIterator<Item = impl Into<Value>>,
-    ) -> Result<(), Error> {
-        let index = self.find_pipe(pipe)?;
-        let rig = &mut self.rigs.pipes[index];
-        let source = rig
-            .source
-            .as_mut()
-            .ok_or_else(|| Error::Misuse(format!("pipe `{pipe}` does not enter by a stream")))?;
-        let encoded: Result<Vec<_>, _> =
-            values.into_iter().map(|value| rig.pipe.ty.encode(&value.into())).collect();
-        let encoded = encoded
-            .map_err(|reason| Error::Misuse(format!("bad value for pipe `{pipe}`: {reason}")))?;
-        let beat = |(index, bytes): (usize, &Vec<u8>)| RawBeat {
-            words: words_of(bytes).collect(),
-            framing: [index == 0, index + 1 == encoded.len()],
-        };
-        source.queue.extend(encoded.iter().enumerate().map(beat));
+        let end = self.cycle().saturating_add(cycles);
+        while self.cycle() < end {
+            self.pass_time()?;
+        }
         Ok(())
     }
 
-    /// Takes the next beats of a pipe that leaves by Avalon-ST, and waits for those that have not come.
-    ///
-    /// # Errors
-    ///
-    /// There is no such pipe, a rule is broken, or the wait makes no progress.
-    pub fn receive(&mut self, pipe: &str, count: usize) -> Result<Vec<Beat>, Error> {
-        let index = self.find_pipe(pipe)?;
-        self.start_waiting();
-        let mut beats = Vec::new();
-        while beats.len() < count {
-            let rig = &mut self.rigs.pipes[index];
-            let sink = rig.sink.as_mut().ok_or_else(|| {
-                Error::Misuse(format!("pipe `{pipe}` does not leave by a stream"))
-            })?;
-            let Some(RawBeat { words, framing: [start_of_packet, end_of_packet] }) =
-                sink.queue.pop_front()
-            else {
-                self.keep_waiting()?;
-                continue;
-            };
-            beats.push(Beat {
-                value: rig.pipe.ty.decode(&bytes_of(&words)),
-                start_of_packet,
-                end_of_packet,
-            });
-            self.start_waiting();
-        }
-        Ok(beats)
-    }
-
-    fn find_pipe(&self, name: &str) -> Result<usize, Error> {
-        let mut names = self.rigs.pipes.iter().map(|rig| rig.pipe.name.as_str());
-        let all = names.clone();
-        names.position(|pipe| pipe == name).ok_or_else(|| Error::Misuse(no_such("pipe", name, all)))
+    fn kernel(&mut self, name: &str) -> Result<&mut KernelRig, Error> {
+        let index = position("kernel", name, self.rigs.kernels.iter().map(|rig| &rig.kernel.name))?;
+        Ok(&mut self.rigs.kernels[index])
     }
 
     pub(super) fn step(&mut self) -> Result<(), Error> {
-        self.rigs.drive(&mut self.circuit, &mut self.rng);
-        self.run_cycle(Rigs::sample)
+        self.harness.run(1, &mut [&mut self.rigs])
     }
 
-    /// The inputs change as the clock falls, and are sampled just before it rises.
-    fn run_cycle(
-        &mut self,
-        sample: fn(&mut Rigs, &Circuit) -> Result<(), String>,
-    ) -> Result<(), Error> {
-        self.set_clock(0)?;
-        let verdict =
-            sample(&mut self.rigs, &self.circuit).map_err(|message| self.violation(message));
-        // The edge comes even after a broken rule, so that a waveform shows that cycle whole.
-        let edge = self.set_clock(1);
-        self.cycle += 1;
-        verdict.and(edge)
-    }
-
-    fn set_clock(&mut self, level: u64) -> Result<(), Error> {
-        self.circuit.set(self.clock, level);
-        let settled = self.circuit.settle();
-        if let Some(waveform) = &mut self.waveform {
-            waveform.record(2 * self.cycle + level, &self.circuit)?;
-        }
-        settled.map_err(|stop| Error::Stopped(format!("in cycle {}, {stop}", self.cycle)))
+    /// At least one cycle, in which the host is free to serve its pipes.
+    fn pass_time(&mut self) -> Result<(), Error> {
+        self.step()?;
+        (0..self.rigs.pipes.len()).try_for_each(|pipe| self.write_next_beat(pipe).map(drop))
     }
 
     pub(super) fn violation(&self, message: String) -> Error {
-        Error::Violation { cycle: self.cycle, message }
+        self.harness.violation(message)
     }
 
     fn start_waiting(&mut self) {
-        self.progress = (hang::progress(&self.rigs), self.cycle);
+        self.progress = (hang::progress(&self.rigs), self.cycle());
     }
 
     fn keep_waiting(&mut self) -> Result<(), Error> {
-        self.step()?;
+        self.pass_time()?;
         let (seen, since) = self.progress;
         if hang::progress(&self.rigs) != seen {
             self.start_waiting();
-        } else if self.cycle - since >= self.timeout {
-            return Err(Error::Hang {
-                cycles: self.timeout,
-                waits: hang::waits(&self.rigs, self.timeout),
-            });
+        } else if self.cycle() - since >= self.timeout {
+            return Err(hang::report(&self.rigs, self.timeout));
         }
         Ok(())
     }
 }
 
+fn position<'a>(
+    kind: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> Result<usize, Error> {
+    let found = names.clone().position(|known| known == name);
+    found.ok_or_else(|| Error::Misuse(no_such(kind, name, names.map(String::as_str))))
+}
+
 impl fmt::Debug for Bench {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bench")
-            .field("cycle", &self.cycle)
-            .field("circuit", &self.circuit)
-            .finish_non_exhaustive()
+        f.debug_struct("Bench").field("harness", &self.harness).finish_non_exhaustive()
     }
 }

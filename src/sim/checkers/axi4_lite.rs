@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{BusChecker, MAX_WAIT_CYCLES};
+use super::{BusRules, MAX_WAIT_CYCLES};
 use crate::sim::Circuit;
 use crate::sim::interface::{Axi4Lite, Channel, Command, Payload, Traffic};
 
@@ -91,7 +91,7 @@ impl Debt {
     }
 }
 
-impl BusChecker for Axi4LiteChecker {
+impl BusRules for Axi4LiteChecker {
     fn reset(&mut self) {
         *self = Self::new(self.bus.clone());
     }

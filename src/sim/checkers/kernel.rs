@@ -6,7 +6,7 @@ use crate::sim::interface::{KernelPorts, RunPorts};
 pub struct KernelChecker {
     pub ports: KernelPorts,
     /// A run has started, and its `done` has not come.
-    pub is_running: bool,
+    is_running: bool,
     /// Runs finished since reset.
     pub finishes: u64,
     /// Each input as it was at the latest start.
@@ -33,6 +33,22 @@ impl KernelChecker {
         (self.is_running, self.finishes, self.disturbed) = (false, 0, None);
         if self.ports.reset.is_high(circuit)? {
             return Err(format!("{} is high while the shell is in reset", self.ports.reset.label));
+        }
+        Ok(())
+    }
+
+    /// For a pipelined cluster, whose run is one item.
+    pub fn sample_item(
+        &mut self,
+        enters: bool,
+        leaves: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        self.finishes += u64::from(leaves);
+        if let Some(runs) = self.history.as_mut().filter(|_| enters) {
+            let inputs =
+                self.ports.inputs.iter().map(|input| Ok(input.wire.words(circuit)?.to_vec()));
+            runs.push(inputs.collect::<Result<_, String>>()?);
         }
         Ok(())
     }

@@ -4,34 +4,32 @@
 //! Each is sampled once a cycle, just before the clock edge. An error names the wire and the rule.
 
 mod avalon_mm;
-mod avalon_st;
 mod axi4_lite;
+mod bus;
+mod cluster_scoreboard;
+mod csr_pipe_scoreboard;
 mod kernel;
+mod loss_scoreboard;
 mod pipe_scoreboard;
+mod pipelined_scoreboard;
 mod register_file;
 mod register_scoreboard;
 mod run_scoreboard;
+mod stream;
 #[cfg(test)]
 mod tests;
 
-pub use avalon_mm::AvalonMmChecker;
-pub use avalon_st::AvalonStChecker;
-pub use axi4_lite::Axi4LiteChecker;
+pub use bus::BusChecker;
+use bus::BusRules;
+pub use cluster_scoreboard::ClusterScoreboard;
 pub use kernel::KernelChecker;
+pub use loss_scoreboard::LossScoreboard;
 pub use pipe_scoreboard::PipeScoreboard;
+pub use pipelined_scoreboard::PipelinedScoreboard;
+pub use register_file::RegisterFile;
 pub use register_scoreboard::RegisterScoreboard;
 pub use run_scoreboard::RunScoreboard;
-
-use super::Circuit;
-use super::interface::Traffic;
+pub use stream::{Seen, StreamChecker};
 
 /// No bus sets a limit, but a host that waits this long would wait for ever.
 const MAX_WAIT_CYCLES: u32 = 1000;
-
-/// The checker of a register bus, which also tells the scoreboards what passes on it.
-pub trait BusChecker {
-    /// Forgets everything, just before the first cycle of reset.
-    fn reset(&mut self);
-    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String>;
-    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String>;
-}

@@ -1,57 +1,97 @@
-//! Every beat that enters a pipe must leave it once, unchanged and in order.
+//! Every beat that enters a pipe must leave it once, in order, and as the leaving end spells it.
 
-use std::collections::VecDeque;
-
-use super::AvalonStChecker;
+use super::StreamChecker;
+use crate::design::pipe::Pipe;
 use crate::sim::Circuit;
+use crate::sim::beats::BeatQueue;
 use crate::sim::signals::hex;
 
-/// The beats inside a pipe. Their words lie end to end, so that a beat costs no allocation.
-#[derive(Default)]
 pub struct PipeScoreboard {
-    words: VecDeque<u64>,
-    framing: VecDeque<[bool; 2]>,
+    /// As they should leave.
+    inside: BeatQueue,
+    bits: u32,
+    /// The width of a symbol, if the ends differ in their order.
+    reversed_symbol: Option<u32>,
 }
 
 impl PipeScoreboard {
+    pub fn new(pipe: &Pipe) -> Self {
+        let (bits, reversed_symbol) =
+            (pipe.ty.bits(), pipe.reverses_symbols().then_some(pipe.symbol_bits));
+        Self { inside: BeatQueue::new(bits), bits, reversed_symbol }
+    }
+
+    pub fn reset(&mut self) {
+        self.inside.clear();
+    }
+
     pub fn held(&self) -> usize {
-        self.framing.len()
+        self.inside.len()
     }
 
     /// Call it after both ends' checkers.
     pub fn sample(
         &mut self,
-        entering: &AvalonStChecker,
-        leaving: &AvalonStChecker,
+        entering: &StreamChecker,
+        leaving: &StreamChecker,
         circuit: &Circuit,
     ) -> Result<(), String> {
-        if entering.moves() {
-            self.words.extend(entering.stream.data.words(circuit)?);
-            self.framing.push_back(entering.stream.framing(circuit)?);
+        if entering.seen.moves() {
+            let (words, bits, symbol) =
+                (entering.port.data.words(circuit)?, self.bits, self.reversed_symbol);
+            let converted = (0..words.len()).map(|word| converted(words, word, bits, symbol));
+            self.inside.push(converted, entering.seen.marks);
         }
-        if !leaving.moves() {
-            return Ok(());
-        }
-        let (data, beat) = (&leaving.stream.data, leaving.beats);
-        let Some(framing) = self.framing.pop_front() else {
-            return Err(format!("beat {beat} leaves at {}, but never entered", data.label));
-        };
-        let words = data.words(circuit)?;
-        if !self.words.range(..words.len()).eq(words) {
-            let entered = hex(self.words.range(..words.len()).copied());
-            return Err(format!(
-                "beat {beat} entered as {entered}, but leaves at {} as {}",
-                data.label,
-                hex(words.iter().copied())
-            ));
-        }
-        self.words.drain(..words.len());
-        if framing != leaving.stream.framing(circuit)? {
-            return Err(format!(
-                "beat {beat} leaves at {} with its start or end of packet changed",
-                data.label
-            ));
+        if leaving.seen.moves() {
+            self.check_front(leaving, circuit)?;
+            self.inside.pop();
         }
         Ok(())
     }
+
+    fn check_front(&self, leaving: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        let (port, beat) = (&leaving.port, leaving.seen.beats);
+        let label = &port.data.label;
+        let Some((right, marks)) = self.inside.front() else {
+            return Err(format!("beat {beat} leaves at {label}, but never entered"));
+        };
+        let found = port.data.words(circuit)?.iter().copied();
+        if !found.clone().eq(right.clone()) {
+            let (right, found) = (hex(right), hex(found));
+            return Err(format!(
+                "beat {beat} entered as {right}, but leaves at {label} as {found}"
+            ));
+        }
+        if marks != leaving.seen.marks {
+            let part = if marks.empty == leaving.seen.marks.empty {
+                "start or end of packet"
+            } else {
+                "empty symbols"
+            };
+            return Err(format!("beat {beat} leaves at {label} with its {part} changed"));
+        }
+        match port.tail.words(circuit) {
+            Ok(Some(keep)) if port.is_axi() && !marks.ends && ones(keep) != port.symbols => {
+                Err(format!("{} leaves out a byte before the end of a packet", port.tail.label()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn ones(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}
+
+/// One word of a beat of `bits` bits, without AXI's padding and with its symbols reversed if need be.
+fn converted(words: &[u64], word: usize, bits: u32, reversed_symbol: Option<u32>) -> u64 {
+    let low = word as u32 * u64::BITS;
+    let Some(symbol) = reversed_symbol else {
+        return words[word] & !u64::MAX.unbounded_shl(bits - low);
+    };
+    let moved = |bit: u32| {
+        let from = bits - symbol - bit / symbol * symbol + bit % symbol;
+        (words[from as usize / 64] >> (from % 64) & 1) << (bit - low)
+    };
+    (low..bits.min(low + u64::BITS)).map(moved).sum()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::csr::{REGISTER_BYTES, STATUS, VERSION_SHIFT};
 use crate::design::registers::{Access, Register};
 use crate::design::{Csr, Design};
-use crate::sim::interface::Command;
+use crate::sim::interface::{Command, Traffic};
 use crate::sim::signals::words_of;
 use crate::value::Type;
 
@@ -47,11 +47,9 @@ impl RegisterFile {
         }
         let inputs = design.kernels.iter().flat_map(|kernel| kernel.inputs());
         inputs.filter_map(|input| input.register.as_ref()).for_each(|register| file.add(register));
-        design
-            .pipes
-            .iter()
-            .filter_map(|pipe| pipe.csr_end())
-            .for_each(|end| file.add(&end.register));
+        for end in design.csr_ends() {
+            [&end.data].into_iter().chain(&end.flag).for_each(|register| file.add(register));
+        }
         design.globals.iter().for_each(|global| file.add(&global.register));
         file
     }
@@ -74,7 +72,18 @@ impl RegisterFile {
         words_of(&self.bytes[self.place(register)])
     }
 
-    /// A kernel's write.
+    pub fn is_set(&self, flag: &Register) -> bool {
+        self.bytes[self.place(flag).start] == 1
+    }
+
+    /// Whether the host writes 1 to a flag in this cycle.
+    pub fn writes_one(&self, flag: &Register, traffic: &Traffic) -> bool {
+        traffic.write.is_some_and(|Command { word, byteenable, writedata }| {
+            word == flag.address / self.word_bytes && byteenable & writedata.unwrap_or(0) & 1 == 1
+        })
+    }
+
+    /// A write from inside the shell.
     pub fn store(&mut self, register: &Register, words: &[u64]) {
         let bytes = words.iter().flat_map(|word| word.to_le_bytes());
         self.place(register).zip(bytes).for_each(|(index, byte)| self.bytes[index] = byte);

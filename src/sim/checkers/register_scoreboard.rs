@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use super::RunScoreboard;
+use super::csr_pipe_scoreboard::CsrPipeScoreboard;
 use super::register_file::RegisterFile;
-use crate::design::pipe::{End, Side};
 use crate::design::ports::INTERRUPT;
 use crate::design::registers::Register;
 use crate::design::{Csr, Design};
-use crate::sim::interface::{AvalonMm, Traffic, Wire, kernel_wire};
+use crate::sim::interface::{AvalonMm, BusKind, BusPort, Traffic, Wire, kernel_wire};
 use crate::sim::{Circuit, Error, Model};
 
 const MAX_READ_LATENCY: u64 = 2;
@@ -17,9 +17,8 @@ pub struct RegisterScoreboard {
     pub file: RegisterFile,
     pub interrupt: Option<Wire>,
     word_bytes: u64,
-    shared: Vec<Shared>,
-    /// The shell's half of each csr pipe's handshake.
-    always_high: Vec<Wire>,
+    globals: Vec<Global>,
+    pipes: Vec<CsrPipeScoreboard>,
     reads: VecDeque<Read>,
     /// On this bus the shell also promises a pace.
     avalon_mm: Option<AvalonMm>,
@@ -27,8 +26,8 @@ pub struct RegisterScoreboard {
     cycle: u64,
 }
 
-/// A global or a csr pipe, with the kernels' ports that show it and that write it.
-struct Shared {
+/// With the kernels' ports that show it and that write it.
+struct Global {
     register: Register,
     views: Vec<Wire>,
     /// Strobe and data.
@@ -43,29 +42,10 @@ struct Read {
 }
 
 impl RegisterScoreboard {
-    pub fn new(
-        design: &Design,
-        csr: &Csr,
-        model: &Model,
-        avalon_mm: Option<AvalonMm>,
-    ) -> Result<Self, Error> {
+    pub fn new(design: &Design, csr: &Csr, model: &Model, bus: &BusPort) -> Result<Self, Error> {
         let wire = |kernel: usize, port: &str| kernel_wire(model, &design.kernels[kernel], port);
-        let (mut shared, mut always_high) = (Vec::new(), Vec::new());
-        for (pipe, end) in design.pipes.iter().filter_map(|pipe| Some((pipe, pipe.csr_end()?))) {
-            let ((End::Kernel { kernel, port, .. }, _) | (_, End::Kernel { kernel, port, .. })) =
-                (&pipe.from, &pipe.to)
-            else {
-                continue;
-            };
-            let [data, valid, ready] =
-                ["data", "valid", "ready"].map(|role| wire(*kernel, &format!("{port}_{role}")));
-            let (views, write, ours) = match end.side {
-                Side::Entering => (vec![data?], None, valid?),
-                Side::Leaving => (Vec::new(), Some([valid?, data?]), ready?),
-            };
-            shared.push(Shared { register: end.register, views, write });
-            always_high.push(ours);
-        }
+        let pipes = design.csr_ends().map(|end| CsrPipeScoreboard::new(design, end, model));
+        let mut globals = Vec::new();
         for global in &design.globals {
             let views = global.readers.iter().map(|&reader| wire(reader, &global.port()));
             let write = match global
@@ -75,7 +55,7 @@ impl RegisterScoreboard {
                 Some([strobe, data]) => Some([strobe?, data?]),
                 None => None,
             };
-            shared.push(Shared {
+            globals.push(Global {
                 register: global.register.clone(),
                 views: views.collect::<Result<_, _>>()?,
                 write,
@@ -85,10 +65,13 @@ impl RegisterScoreboard {
             file: RegisterFile::new(design, csr),
             interrupt: design.has_interrupt().then(|| Wire::bind(model, INTERRUPT)).transpose()?,
             word_bytes: csr.word_bytes,
-            shared,
-            always_high,
+            globals,
+            pipes: pipes.collect::<Result<_, _>>()?,
             reads: VecDeque::new(),
-            avalon_mm,
+            avalon_mm: match &bus.0 {
+                BusKind::AvalonMm(bus) => Some((**bus).clone()),
+                BusKind::Axi4Lite(_) => None,
+            },
             read_latency: None,
             cycle: 0,
         })
@@ -97,6 +80,16 @@ impl RegisterScoreboard {
     pub fn reset(&mut self) {
         self.file.reset();
         self.reads.clear();
+    }
+
+    pub fn sample_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
+        match &self.avalon_mm {
+            Some(AvalonMm { waitrequest, .. }) if !waitrequest.is_high(circuit)? => Err(format!(
+                "{} is low during reset, so a command would be lost",
+                waitrequest.label()
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Judges this cycle, before any scoreboard has moved on from it.
@@ -119,15 +112,8 @@ impl RegisterScoreboard {
                 right,
             });
         }
-        for wire in &self.always_high {
-            if !wire.is_high(circuit)? {
-                return Err(format!(
-                    "{} is low, but a csr pipe with no flag never blocks",
-                    wire.label
-                ));
-            }
-        }
-        self.shared.iter().try_for_each(|Shared { register, views, .. }| {
+        self.pipes.iter().try_for_each(|pipe| pipe.judge(&self.file, traffic, circuit))?;
+        self.globals.iter().try_for_each(|Global { register, views, .. }| {
             views.iter().try_for_each(|view| {
                 view.expect_words(circuit, self.file.value(register), "its register holds")
             })
@@ -136,7 +122,8 @@ impl RegisterScoreboard {
 
     /// Moves on as the coming edge will. The host writes last, so its bytes win.
     pub fn advance(&mut self, traffic: &Traffic, circuit: &Circuit) -> Result<(), String> {
-        for Shared { register, write, .. } in &self.shared {
+        self.pipes.iter().try_for_each(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
+        for Global { register, write, .. } in &self.globals {
             if let Some([strobe, data]) = write
                 && strobe.is_high(circuit)?
             {
@@ -165,7 +152,7 @@ impl RegisterScoreboard {
         if bus.waitrequest.is_high(circuit)? {
             return Err(format!(
                 "{} is high, but the shell takes a command every cycle",
-                bus.waitrequest.label
+                bus.waitrequest.label()
             ));
         }
         let Some(latency) = self.reads.front().map(|read| self.cycle - read.cycle) else {
@@ -176,7 +163,7 @@ impl RegisterScoreboard {
             Some(_) if latency == *self.read_latency.get_or_insert(latency) => Ok(()),
             _ => Err(format!(
                 "{} does not follow each read by a fixed 1 or 2 cycles",
-                bus.readdatavalid.label
+                bus.readdatavalid.label()
             )),
         }
     }

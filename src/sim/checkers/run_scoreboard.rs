@@ -10,8 +10,7 @@ use crate::sim::{Circuit, Error, Model};
 
 pub struct RunScoreboard {
     control: Control,
-    /// For each of the kernel's inputs: where it comes from, and its value when the latest run was let go.
-    inputs: Vec<(Source, Vec<u64>)>,
+    inputs: Inputs,
     runs: Runs,
 }
 
@@ -25,6 +24,9 @@ struct ControlBlock {
     csr: Csr,
     base: u64,
 }
+
+/// For each of a kernel's inputs: where it comes from, and its value when the latest run was let go.
+pub(super) struct Inputs(Vec<(Source, Vec<u64>)>);
 
 enum Source {
     Register(Register),
@@ -58,14 +60,11 @@ impl RunScoreboard {
             (None, Some(ports)) => Control::Streaming(Box::new(ports)),
             (None, None) => Control::Autorun,
         };
-        let inputs = kernel.inputs().map(|input| {
-            let source = match &input.register {
-                Some(register) => Source::Register(register.clone()),
-                None => Source::Conduit(Wire::bind(model, &kernel.conduit_port(input))?),
-            };
-            Ok((source, Vec::new()))
-        });
-        Ok(Self { control, inputs: inputs.collect::<Result<_, Error>>()?, runs: Runs::default() })
+        Ok(Self { control, inputs: Inputs::new(kernel, model)?, runs: Runs::default() })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.runs.outstanding > 0
     }
 
     pub fn reset(&mut self) {
@@ -81,16 +80,6 @@ impl RunScoreboard {
         match &self.control {
             Control::Csr(block) => block.answer(read, self.runs),
             Control::Streaming(_) | Control::Autorun => 0,
-        }
-    }
-
-    pub fn sample_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
-        match &self.control {
-            Control::Streaming(ports) if ports.ready_out.is_high(circuit)? => Err(format!(
-                "{} is high during reset, so a start would be lost",
-                ports.ready_out.label
-            )),
-            _ => Ok(()),
         }
     }
 
@@ -112,20 +101,13 @@ impl RunScoreboard {
         };
         let done = ports.run.as_ref().map_or(Ok(false), |run| run.done.is_high(circuit))?;
         self.runs.advance(&host, done);
-
-        let file = bus.map(|(file, _)| file);
-        for (input, (source, value)) in ports.inputs.iter().zip(&mut self.inputs) {
-            if !input.is_captured {
-                source.load(value, file, circuit)?;
-            }
-            if was_due || !input.is_captured {
-                input.wire.expect_words(circuit, value.iter().copied(), "its source gave")?;
-            }
-            if self.runs.start_is_due {
-                source.load(value, file, circuit)?;
-            }
-        }
-        Ok(())
+        self.inputs.sample(
+            ports,
+            was_due,
+            self.runs.start_is_due,
+            bus.map(|(file, _)| file),
+            circuit,
+        )
     }
 
     fn check_streaming(
@@ -139,6 +121,42 @@ impl RunScoreboard {
         outside.done.expect_level(circuit, is_done)?;
         outside.ready_out.expect_level(circuit, is_ready)?;
         Ok(HostActs { starts: is_ready && outside.start.is_high(circuit)?, takes_finishes })
+    }
+}
+
+impl Inputs {
+    pub fn new(kernel: &Kernel, model: &Model) -> Result<Self, Error> {
+        let inputs = kernel.inputs().map(|input| {
+            let source = match &input.register {
+                Some(register) => Source::Register(register.clone()),
+                None => Source::Conduit(Wire::bind(model, &kernel.outside_port(&input.port))?),
+            };
+            Ok((source, Vec::new()))
+        });
+        inputs.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// A run that `begins` must see what was captured for it. Then that of the next is noted, if it `is_let_go`.
+    pub fn sample(
+        &mut self,
+        ports: &KernelPorts,
+        begins: bool,
+        is_let_go: bool,
+        file: Option<&RegisterFile>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        for (input, (source, value)) in ports.inputs.iter().zip(&mut self.0) {
+            if !input.is_captured {
+                source.load(value, file, circuit)?;
+            }
+            if begins || !input.is_captured {
+                input.wire.expect_words(circuit, value.iter().copied(), "its source gave")?;
+            }
+            if is_let_go {
+                source.load(value, file, circuit)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,10 +1,9 @@
 //! Each checker against a partner that keeps the rules, and against one that breaks each in turn.
 //! The scoreboards meet broken shells in `self_test::tests`.
 
-use super::{AvalonMmChecker, AvalonStChecker, Axi4LiteChecker, BusChecker, KernelChecker};
-use crate::sim::interface::{
-    AvalonMm, AvalonSt, Axi4Lite, Command, Input, KernelPorts, RunPorts, Traffic, Wire,
-};
+use super::{BusChecker, KernelChecker, StreamChecker};
+use crate::sim::attach::{Attachment, BusPort, StreamPort};
+use crate::sim::interface::{Command, Input, KernelPorts, RunPorts, Traffic, Wire};
 use crate::sim::{Circuit, Engine, Model, Source};
 
 /// A timing diagram, like `valid=011 ready=x01`. A wire that is left out, or has ended, is 0.
@@ -62,11 +61,11 @@ fn assert_trips(found: Option<(usize, String)>, cycle: usize, words: &str) {
 
 /// Also returns the number of beats that moved.
 fn avalon_st(latency: u32, packets: bool, diagram: &'static str) -> (Option<(usize, String)>, u64) {
-    let partner =
-        Partner::new(&["data", "valid", "ready", "startofpacket", "endofpacket"], diagram);
-    let stream = AvalonSt::bind(|role| Ok(partner.wire(role)), packets, latency).unwrap();
-    let mut checker = AvalonStChecker::new(stream);
-    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats)
+    let wires = ["data", "valid", "ready", "startofpacket", "endofpacket", "empty"];
+    let partner = Partner::new(&wires[..if packets { 6 } else { 3 }], diagram);
+    let mut checker =
+        StreamChecker::new(&StreamPort::avalon_st(&partner.model, "p", latency).unwrap());
+    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats())
 }
 
 #[test]
@@ -95,34 +94,70 @@ fn avalon_st_trips_on_a_broken_partner() {
     assert_trips(avalon_st(0, true, "valid=1 endofpacket=x").0, 0, "`p_endofpacket` is unknown");
     assert_trips(avalon_st(0, true, "valid=1 ready=1").0, 0, "is low on beat 1");
     assert_trips(avalon_st(0, true, "valid=11 ready=11 startofpacket=11").0, 1, "has not ended");
+    let ends = "valid=11 ready=11 startofpacket=10 endofpacket=01 empty=xx";
+    assert_trips(avalon_st(0, true, ends).0, 1, "`p_empty` is unknown");
 }
 
-fn avalon_mm_partner(diagram: &'static str) -> (Partner, AvalonMmChecker) {
-    let wires = [
-        "address",
-        "read",
-        "readdata",
-        "readdatavalid",
-        "write",
-        "writedata",
-        "byteenable",
-        "waitrequest",
-    ];
-    let partner = Partner::new(&wires, diagram);
-    let checker = AvalonMmChecker::new(AvalonMm::bind(|role| Ok(partner.wire(role))).unwrap());
+fn axi_stream_partner(diagram: &'static str) -> (Partner, StreamChecker) {
+    let partner = Partner::new(&["tdata", "tvalid", "tready", "tlast", "tkeep"], diagram);
+    let checker = StreamChecker::new(&StreamPort::axi_stream(&partner.model, "p").unwrap());
+    (partner, checker)
+}
+
+fn axi_stream(diagram: &'static str) -> (Option<(usize, String)>, u64) {
+    let (partner, mut checker) = axi_stream_partner(diagram);
+    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats())
+}
+
+#[test]
+fn axi_stream_accepts_what_the_protocol_allows() {
+    assert_eq!(
+        axi_stream("tvalid=11101 tready=00101 tdata=555x6 tkeep=fffx7 tlast=000x1"),
+        (None, 2)
+    );
+    // A byte that is not kept may change, and `tkeep` is read only with `tlast`.
+    assert_eq!(axi_stream("tvalid=11 tready=01 tdata=12 tkeep=aa"), (None, 1));
+}
+
+#[test]
+fn axi_stream_trips_on_a_broken_source() {
+    let restless = "`p_tvalid` fell, or its payload changed, before `p_tready` was high";
+    assert_trips(axi_stream("tvalid=10").0, 1, restless);
+    assert_trips(axi_stream("tvalid=111 tready=001 tdata=112 tkeep=fff").0, 2, restless);
+    assert_trips(axi_stream("tvalid=11 tkeep=11 tlast=01").0, 1, restless);
+    assert_trips(axi_stream("tvalid=11 tkeep=13 tlast=11").0, 1, restless);
+    assert_trips(axi_stream("tvalid=1 tlast=1 tkeep=5").0, 0, "not contiguous");
+    assert_trips(axi_stream("tvalid=1 tlast=1 tkeep=0").0, 0, "not contiguous");
+    assert_trips(axi_stream("tvalid=1 tlast=x").0, 0, "`p_tlast` is unknown");
+
+    let (partner, mut checker) = axi_stream_partner("tvalid=11");
+    assert_trips(
+        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
+        1,
+        "after a cycle of reset",
+    );
+}
+
+/// Only a diagram with a `burstcount` has that wire.
+fn avalon_mm_partner(diagram: &'static str) -> (Partner, BusChecker) {
+    let wires =
+        "address read readdata readdatavalid write writedata byteenable waitrequest burstcount";
+    let wires = wires.split(' ').filter(|&wire| wire != "burstcount" || diagram.contains(wire));
+    let partner = Partner::new(&Vec::from_iter(wires), diagram);
+    let checker = BusChecker::new(&BusPort::avalon_mm(&partner.model, "p").unwrap());
     (partner, checker)
 }
 
 fn avalon_mm(diagram: &'static str) -> Option<(usize, String)> {
     let (partner, mut checker) = avalon_mm_partner(diagram);
-    partner.play(1100, |circuit| checker.sample(circuit).map(drop))
+    partner.play(1100, |circuit| checker.sample(circuit))
 }
 
 /// What a bus that keeps the rules completes in each cycle.
-fn traffic(partner: &Partner, checker: &mut dyn BusChecker) -> Vec<Traffic> {
+fn traffic(partner: &Partner, checker: &mut BusChecker) -> Vec<Traffic> {
     let mut cycles = Vec::new();
     assert_eq!(
-        partner.play(16, |circuit| checker.sample(circuit).map(|traffic| cycles.push(traffic))),
+        partner.play(16, |circuit| checker.sample(circuit).map(|()| cycles.push(checker.traffic))),
         None
     );
     cycles
@@ -153,9 +188,26 @@ fn avalon_mm_trips_on_a_broken_host() {
     assert_trips(avalon_mm("read=01 write=01"), 1, "are both high");
     assert_trips(avalon_mm("write=10 waitrequest=1"), 1, changed);
     assert_trips(avalon_mm("read=11 waitrequest=1 address=12"), 1, changed);
-    assert_trips(avalon_mm("write=11 waitrequest=1 writedata=12"), 1, changed);
+    assert_trips(avalon_mm("write=11 waitrequest=1 byteenable=11 writedata=12"), 1, changed);
     assert_trips(avalon_mm("write=11 waitrequest=1 byteenable=12"), 1, changed);
     assert_trips(avalon_mm("write=1 address=x"), 0, "`p_address` is unknown");
+}
+
+#[test]
+fn avalon_mm_knows_bursts() {
+    // The later words of a write may pause, and give no address. A byte that is not enabled may be unknown.
+    assert_eq!(
+        avalon_mm("write=1011 burstcount=3xxx address=4xxx byteenable=1x01 writedata=1xx3"),
+        None
+    );
+    assert_eq!(avalon_mm("read=1 burstcount=3 readdatavalid=01011"), None);
+    assert_trips(avalon_mm("read=1 burstcount=2 readdatavalid=0111"), 3, "no earlier read");
+    assert_trips(avalon_mm("read=1 burstcount=2 readdatavalid=01"), 1002, "has not answered");
+    assert_trips(avalon_mm("write=1 read=01 burstcount=31"), 1, "still lacks 2 of its words");
+    assert_trips(avalon_mm("read=1 burstcount=0"), 0, "is 0, but a burst has 1 to 8 words");
+    assert_trips(avalon_mm("write=1 burstcount=9"), 0, "is 9, but a burst has 1 to 8 words");
+    assert_trips(avalon_mm("read=11 waitrequest=1 burstcount=12"), 1, "changed or withdrew");
+    assert_trips(avalon_mm("write=1 byteenable=1 writedata=x"), 0, "`p_writedata` is unknown");
 }
 
 #[test]
@@ -167,27 +219,20 @@ fn avalon_mm_trips_on_a_broken_agent() {
     assert_trips(avalon_mm("read=1"), 1001, "has not answered a read");
     assert_trips(avalon_mm("read=1 readdatavalid=01 readdata=0x"), 1, "`p_readdata` is unknown");
     assert_trips(avalon_mm("waitrequest=x"), 0, "`p_waitrequest` is unknown");
-
-    let (partner, mut checker) = avalon_mm_partner("waitrequest=10");
-    assert_trips(
-        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
-        1,
-        "low during reset",
-    );
 }
 
 /// Every wire has four bits, so a word has four bytes.
-fn axi4_lite_partner(diagram: &'static str) -> (Partner, Axi4LiteChecker) {
+fn axi4_lite_partner(diagram: &'static str) -> (Partner, BusChecker) {
     let wires = "awaddr awprot awvalid awready wdata wstrb wvalid wready bresp bvalid bready \
                  araddr arprot arvalid arready rdata rresp rvalid rready";
     let partner = Partner::new(&Vec::from_iter(wires.split(' ')), diagram);
-    let checker = Axi4LiteChecker::new(Axi4Lite::bind(|role| Ok(partner.wire(role))).unwrap());
+    let checker = BusChecker::new(&BusPort::axi4_lite(&partner.model, "p").unwrap());
     (partner, checker)
 }
 
 fn axi4_lite(diagram: &'static str) -> Option<(usize, String)> {
     let (partner, mut checker) = axi4_lite_partner(diagram);
-    partner.play(1100, |circuit| checker.sample(circuit).map(drop))
+    partner.play(1100, |circuit| checker.sample(circuit))
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The engine that needs no tool: reticle's four-state, event-driven simulator.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use reticle::diag::Diagnostic;
@@ -22,6 +23,8 @@ const MAX_MEMORY_BYTES: u64 = 1 << 30;
 struct Elaborated {
     design: ir::Design,
     files: Files,
+    /// Where each probed wire lies.
+    scopes: HashMap<String, String>,
 }
 
 type Running<'a> = sim::Simulator<'a>;
@@ -65,7 +68,8 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let layout = Arc::new(Layout::new(ports));
     let warnings = hazards::find(&parsed, &design);
     design.modules.iter_mut().for_each(|(_, module)| restore_signs(module));
-    let elaborated = Arc::new(Elaborated { design, files: parsed.files });
+    let scopes = job.probes.iter().map(|probe| (probe.name.clone(), probe.scope.clone())).collect();
+    let elaborated = Arc::new(Elaborated { design, files: parsed.files, scopes });
     Ok(Compiled {
         layout: Arc::clone(&layout),
         warnings,
@@ -120,9 +124,10 @@ impl Embedded {
             sim::Simulator::new(&owner.design, options)
                 .map_err(|faults| owner.files.errors(&faults, HELP))
         })?;
-        let nets: Result<Vec<_>, Error> = owned.with_dependent(|_, running| {
+        let nets: Result<Vec<_>, Error> = owned.with_dependent(|owner, running| {
             let find = |(name, port): &(String, Port)| {
-                let net = running.net(&format!("{}.{name}", running.top_name()));
+                let scope = owner.scopes.get(name).map_or(running.top_name(), String::as_str);
+                let net = running.net(&format!("{scope}.{name}"));
                 Ok((
                     net.ok_or_else(|| {
                         Error::Build(format!("the embedded engine cannot reach `{name}`"))

@@ -16,7 +16,6 @@ pub use verilator_build::declared_ports;
 use super::signals::{Layout, Values};
 use super::{Error, Source};
 use crate::Diagnostics;
-use crate::design::ports;
 use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
 
 /// What runs the Verilog.
@@ -70,8 +69,16 @@ impl fmt::Display for Engine {
 pub struct Job<'a> {
     pub top: &'a str,
     pub sources: &'a [Source],
-    /// Wires of the top module to watch as if they were outputs.
-    pub probes: &'a [ports::Port],
+    pub probes: &'a [Probe],
+}
+
+/// A wire to watch as if it were an output of the top module.
+pub struct Probe {
+    pub name: String,
+    pub bits: u32,
+    /// The module that declares it, and the way to that from the top, like `top.shell`.
+    pub module: String,
+    pub scope: String,
 }
 
 type Start = dyn Fn() -> Result<Box<dyn Simulator>, Error> + Send + Sync;

@@ -6,14 +6,14 @@ use crate::sim::{Circuit, Error};
 /// A channel's values, in the order of its wires. One that it lacks is 0.
 pub type Payload = [u64; 2];
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Channel {
     pub valid: Wire,
     pub ready: Wire,
     pub payload: Vec<Wire>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Axi4Lite {
     /// Address and protection.
     pub aw: Channel,
@@ -32,16 +32,28 @@ impl Axi4Lite {
     pub fn bind(wire: impl Fn(&str) -> Result<Wire, Error>) -> Result<Self, Error> {
         let channel = |name: &str, payload: &[&str]| {
             let wire = |role: &str| wire(&format!("{name}{role}"));
-            let payload = payload.iter().map(|role| wire(role)).collect::<Result<_, _>>()?;
+            let is_there = |role: &&&str| **role != "prot" || wire(role).is_ok();
+            let payload = payload.iter().filter(is_there).map(|role| wire(role));
+            let payload = payload.collect::<Result<_, _>>()?;
             Ok::<_, Error>(Channel { valid: wire("valid")?, ready: wire("ready")?, payload })
         };
-        Ok(Self {
+        let bus = Self {
             aw: channel("aw", &["addr", "prot"])?,
             w: channel("w", &["data", "strb"])?,
             b: channel("b", &["resp"])?,
             ar: channel("ar", &["addr", "prot"])?,
             r: channel("r", &["resp", "data"])?,
-        })
+        };
+        if bus.word_bytes() > 8 {
+            return Err(Error::Misuse("AXI4-Lite has at most 64 bits of data".into()));
+        }
+        Ok(bus)
+    }
+
+    pub fn host_wires(&self) -> impl Iterator<Item = &Wire> {
+        let requests = [&self.aw, &self.w, &self.ar].into_iter();
+        let requests = requests.flat_map(|channel| channel.payload.iter().chain([&channel.valid]));
+        requests.chain([&self.b.ready, &self.r.ready])
     }
 
     pub fn channels(&self) -> [&Channel; 5] {

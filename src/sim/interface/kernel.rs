@@ -8,7 +8,7 @@ use crate::sim::{Circuit, Error, Model};
 #[derive(Clone)]
 pub struct KernelPorts {
     pub reset: Wire,
-    /// `None` under autorun.
+    /// `None` unless runs come one at a time.
     pub run: Option<RunPorts>,
     /// The work sizes and arguments.
     pub inputs: Vec<Input>,
@@ -38,10 +38,16 @@ pub struct StreamingPorts {
 
 /// A kernel's port, under the name that its author gave it.
 pub fn kernel_wire(model: &Model, kernel: &Kernel, port: &str) -> Result<Wire, Error> {
-    Ok(Wire {
-        port: model.port(&kernel.shell_port(port))?,
-        label: format!("`{port}` of kernel `{}`", kernel.name),
-    })
+    labelled(model, kernel, &kernel.shell_port(port), port)
+}
+
+pub(super) fn labelled(
+    model: &Model,
+    kernel: &Kernel,
+    signal: &str,
+    port: &str,
+) -> Result<Wire, Error> {
+    Ok(Wire { port: model.port(signal)?, label: format!("`{port}` of kernel `{}`", kernel.name) })
 }
 
 impl KernelPorts {
@@ -52,9 +58,12 @@ impl KernelPorts {
         });
         Ok(Self {
             reset: wire(RESET)?,
-            run: match kernel.control {
-                Control::Autorun => None,
-                _ => Some(RunPorts { start: wire("start")?, done: wire("done")? }),
+            run: match kernel.run_signals() {
+                Some([start, done]) => Some(RunPorts {
+                    start: labelled(model, kernel, &start, "start")?,
+                    done: labelled(model, kernel, &done, "done")?,
+                }),
+                None => None,
             },
             inputs: inputs.collect::<Result<_, Error>>()?,
         })
@@ -72,6 +81,16 @@ impl StreamingPorts {
             done: wire("done")?,
             ready_in: downstream_stall.then(|| wire("ready_in")).transpose()?,
         }))
+    }
+
+    pub fn check_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
+        if self.ready_out.is_high(circuit)? {
+            return Err(format!(
+                "{} is high during reset, so a start would be lost",
+                self.ready_out.label
+            ));
+        }
+        Ok(())
     }
 
     /// Whether `done` would be taken in this cycle.

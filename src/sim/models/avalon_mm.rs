@@ -2,11 +2,9 @@
 
 use std::collections::VecDeque;
 
-use rand::RngExt;
-
-use super::BusHost;
+use super::Commands;
 use crate::sim::interface::{AvalonMm, Command};
-use crate::sim::{Circuit, Rng};
+use crate::sim::{Circuit, Random};
 
 pub struct AvalonMmHost {
     bus: AvalonMm,
@@ -20,7 +18,7 @@ impl AvalonMmHost {
     }
 }
 
-impl BusHost for AvalonMmHost {
+impl Commands for AvalonMmHost {
     fn push(&mut self, command: Command) {
         self.commands.push_back(command);
     }
@@ -32,36 +30,31 @@ impl BusHost for AvalonMmHost {
     fn reset(&mut self, circuit: &mut Circuit) {
         self.commands.clear();
         self.unanswered = 0;
-        circuit.set(self.bus.read.port, 0);
-        circuit.set(self.bus.write.port, 0);
+        self.bus.read.set(circuit, false);
+        self.bus.write.set(circuit, false);
     }
 
-    /// What is not part of a command carries noise, which the agent must ignore.
-    fn drive(&mut self, circuit: &mut Circuit, rng: &mut Rng) {
-        let command = self.commands.front();
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        let (bus, command) = (&self.bus, self.commands.front());
         let writedata = command.and_then(|command| command.writedata);
-        circuit.set(self.bus.read.port, (command.is_some() && writedata.is_none()).into());
-        circuit.set(self.bus.write.port, writedata.is_some().into());
-        circuit.set(
-            self.bus.address.port,
-            command.map_or_else(|| rng.random(), |command| command.word),
-        );
-        circuit.set(
-            self.bus.byteenable.port,
-            command.map_or_else(|| rng.random(), |command| command.byteenable),
-        );
-        circuit.set(self.bus.writedata.port, writedata.unwrap_or_else(|| rng.random()));
+        bus.read.set(circuit, command.is_some() && writedata.is_none());
+        bus.write.set(circuit, writedata.is_some());
+        circuit
+            .set(bus.address.port, command.map_or_else(|| random.word(), |command| command.word));
+        bus.byteenable
+            .set(circuit, command.map_or_else(|| random.word(), |command| command.byteenable));
+        bus.writedata.set(circuit, writedata.unwrap_or_else(|| random.word()));
+        bus.burstcount.set(circuit, 1u64);
     }
 
-    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        if self.bus.readdatavalid.is_high(circuit)? {
-            self.unanswered = self.unanswered.saturating_sub(1);
-        }
+    fn sample(&mut self, circuit: &Circuit) -> Result<Option<u64>, String> {
+        let readdata = self.bus.response(circuit)?;
+        self.unanswered = self.unanswered.saturating_sub(readdata.iter().count());
         if !self.bus.waitrequest.is_high(circuit)? {
             let is_read =
                 self.commands.pop_front().is_some_and(|command| command.writedata.is_none());
             self.unanswered += usize::from(is_read);
         }
-        Ok(())
+        Ok(readdata)
     }
 }

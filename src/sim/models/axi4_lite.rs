@@ -3,11 +3,9 @@
 
 use std::collections::VecDeque;
 
-use rand::RngExt;
-
-use super::{BusHost, USUAL_RATE};
+use super::{Commands, USUAL_RATE};
 use crate::sim::interface::{Axi4Lite, Channel, Command, Payload};
-use crate::sim::{Circuit, Rng};
+use crate::sim::{Circuit, Random};
 
 pub struct Axi4LiteHost {
     word_bytes: u64,
@@ -53,12 +51,12 @@ impl Axi4LiteHost {
     }
 }
 
-impl BusHost for Axi4LiteHost {
+impl Commands for Axi4LiteHost {
     /// The address is that of the first enabled byte, as a processor would give it.
     fn push(&mut self, Command { word, byteenable, writedata }: Command) {
         let address =
             word * self.word_bytes + u64::from(byteenable.trailing_zeros()) % self.word_bytes;
-        // The shell ignores the protection bits, so any will do.
+        // An agent that does not care for the protection bits must take any.
         let request = [address, address ^ word];
         if let Some(data) = writedata {
             self.aw.queue.push_back(request);
@@ -91,32 +89,34 @@ impl BusHost for Axi4LiteHost {
         }
     }
 
-    fn drive(&mut self, circuit: &mut Circuit, rng: &mut Rng) {
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         let rate = if std::mem::take(&mut self.follows_reset) { 0.0 } else { self.rate };
         [&mut self.aw, &mut self.w, &mut self.ar]
             .into_iter()
-            .for_each(|sender| sender.drive(rate, circuit, rng));
+            .for_each(|sender| sender.drive(rate, circuit, random));
         [&mut self.b, &mut self.r]
             .into_iter()
-            .for_each(|receiver| receiver.drive(rate, circuit, rng));
+            .for_each(|receiver| receiver.drive(rate, circuit, random));
     }
 
-    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+    fn sample(&mut self, circuit: &Circuit) -> Result<Option<u64>, String> {
         [&mut self.aw, &mut self.w, &mut self.ar]
             .into_iter()
             .try_for_each(|sender| sender.sample(circuit))?;
-        [&mut self.b, &mut self.r].into_iter().try_for_each(|receiver| receiver.sample(circuit))
+        [&mut self.b, &mut self.r].into_iter().try_for_each(|receiver| receiver.sample(circuit))?;
+        let moves = self.r.channel.moves(circuit)?;
+        Ok(self.r.channel.offer(circuit)?.filter(|_| moves).map(|[_, data]| data))
     }
 }
 
 impl Sender {
     /// With `valid` low the payload carries noise, which the agent must ignore.
-    fn drive(&mut self, rate: f64, circuit: &mut Circuit, rng: &mut Rng) {
-        let offer = self.queue.front().filter(|_| self.is_offering || rng.random_bool(rate));
+    fn drive(&mut self, rate: f64, circuit: &mut Circuit, random: &mut Random) {
+        let offer = self.queue.front().filter(|_| self.is_offering || random.chance(rate));
         self.is_offering = offer.is_some();
         circuit.set(self.channel.valid.port, self.is_offering.into());
         for (index, wire) in self.channel.payload.iter().enumerate() {
-            circuit.set(wire.port, offer.map_or_else(|| rng.random(), |payload| payload[index]));
+            circuit.set(wire.port, offer.map_or_else(|| random.word(), |payload| payload[index]));
         }
     }
 
@@ -130,9 +130,9 @@ impl Sender {
 }
 
 impl Receiver {
-    fn drive(&mut self, rate: f64, circuit: &mut Circuit, rng: &mut Rng) {
-        let waits = *self.waits_for_valid.get_or_insert_with(|| rng.random_bool(0.25));
-        let is_ready = (self.saw_valid || !waits) && rng.random_bool(rate);
+    fn drive(&mut self, rate: f64, circuit: &mut Circuit, random: &mut Random) {
+        let waits = *self.waits_for_valid.get_or_insert_with(|| random.chance(0.25));
+        let is_ready = (self.saw_valid || !waits) && random.chance(rate);
         circuit.set(self.channel.ready.port, is_ready.into());
     }
 

@@ -1,13 +1,10 @@
-//! The control side of a kernel that computes nothing: each run lasts a random time, and its globals
-//! take random values. Beside a real kernel it finds no input to drive, and does nothing.
-
-use std::iter;
-
-use rand::RngExt;
+//! A kernel that computes nothing: each run lasts a random time, and its globals take random values.
+//! As a cluster it gives random results.
 
 use crate::design::{Design, Kernel};
+use crate::sim::checkers::ClusterScoreboard;
 use crate::sim::interface::{KernelPorts, RunPorts};
-use crate::sim::{Circuit, Error, Model, Port, Rng};
+use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct StandIn {
     run: Option<RunPorts>,
@@ -18,6 +15,9 @@ pub struct StandIn {
     /// The chance of writing a global in a cycle.
     pub write_rate: f64,
     is_running: bool,
+    /// For each output of a cluster.
+    in_packet: Vec<bool>,
+    is_stalled: bool,
 }
 
 impl StandIn {
@@ -32,28 +32,59 @@ impl StandIn {
             let [strobe, data] = design.globals[used.global]
                 .write_ports()
                 .map(|port| model.port(&kernel.shell_port(&port)));
-            globals.extend(Some([strobe?, data?]).filter(|[strobe, _]| strobe.is_input()));
+            globals.push([strobe?, data?]);
         }
-        let run = ports.run.clone().filter(|run| run.done.port.is_input());
-        Ok(Self { run, globals, finish_rate: 0.1, write_rate: 0.0, is_running: false })
+        Ok(Self {
+            run: ports.run.clone().filter(|_| kernel.cluster.is_none()),
+            globals,
+            finish_rate: 0.1,
+            write_rate: 0.0,
+            is_running: false,
+            in_packet: vec![false; kernel.pipes.len()],
+            is_stalled: false,
+        })
     }
 
     pub fn reset(&mut self, circuit: &mut Circuit) {
-        self.is_running = false;
+        (self.is_running, self.is_stalled) = (false, false);
+        self.in_packet.fill(false);
         self.run.iter().for_each(|run| circuit.set(run.done.port, 0));
     }
 
     /// `start` comes from a register, so it already shows this cycle's value.
-    pub fn drive(&mut self, circuit: &mut Circuit, rng: &mut Rng) {
+    pub fn drive(
+        &mut self,
+        cluster: Option<&ClusterScoreboard>,
+        circuit: &mut Circuit,
+        random: &mut Random,
+    ) {
         if let Some(run) = &self.run {
             self.is_running |= circuit.get(run.start.port) == Some(1);
-            let done = self.is_running && rng.random_bool(self.finish_rate);
+            let done = self.is_running && random.chance(self.finish_rate);
             self.is_running &= !done;
             circuit.set(run.done.port, done.into());
         }
         for &[strobe, data] in &self.globals {
-            circuit.set(strobe, rng.random_bool(self.write_rate).into());
-            circuit.set_words(data, iter::repeat_with(|| rng.random()));
+            circuit.set(strobe, random.chance(self.write_rate).into());
+            circuit.set_words(data, random.noise());
         }
+        let Some(cluster) = cluster.filter(|_| !self.is_stalled) else { return };
+        for (port, &in_packet) in cluster.output_ports().zip(&self.in_packet) {
+            match cluster.has_result() {
+                true => port.set_random_beat(!in_packet, circuit, random),
+                false => port.set_noise(circuit, random),
+            }
+        }
+    }
+
+    /// Call it before the cluster's scoreboard moves on.
+    pub fn sample(&mut self, cluster: &ClusterScoreboard, circuit: &Circuit) -> Result<(), String> {
+        self.is_stalled = !cluster.enable.is_high(circuit)?;
+        if cluster.has_result() && !self.is_stalled {
+            for (port, in_packet) in cluster.output_ports().zip(&mut self.in_packet) {
+                *in_packet = !port.end.is_high(circuit)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,33 +1,83 @@
-//! The real host driver against every kernel and global.
-
-use rand::RngExt;
+//! The real host driver against every kernel, global and csr pipe.
 
 use super::SelfTest;
 use crate::Value;
+use crate::design::cluster::Items;
+use crate::design::end::Side;
 use crate::design::global::Global;
 use crate::design::{Control, Kernel};
 use crate::host::{Driver, NdRange, Waiting};
+use crate::sim::rigs::PipeRig;
 use crate::sim::signals::bytes_of;
-use crate::sim::{Bench, Error, Rng};
+use crate::sim::{Bench, Error, Random};
+use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;
 
 /// More than there are slots.
 const LAUNCHES: u64 = 3;
+/// In a run of a cluster.
+const MAX_ITEMS: u64 = 100;
 
 impl SelfTest<'_> {
     pub(super) fn through_the_driver(&mut self) -> Result<(), Error> {
+        self.set_rates(1.0, 1.0);
+        self.bench.rigs.kernels.iter_mut().for_each(|rig| rig.conduits.is_noisy = false);
         let mut driver = Driver::connect(&mut *self.bench, self.design.register_map())?;
         for waiting in [Waiting::Polling, Waiting::Interrupt] {
             driver.set_waiting(waiting);
             for (index, kernel) in self.design.kernels.iter().enumerate() {
                 match kernel.control {
                     Control::Autorun => steer(&mut driver, index, kernel)?,
+                    _ if !finishes_alone(kernel, &driver.bus().rigs.pipes) => {}
                     Control::Csr | Control::Streaming { .. } => launch(&mut driver, index, kernel)?,
                 }
             }
         }
-        self.design.globals.iter().try_for_each(|global| share(&mut driver, global))
+        self.design.globals.iter().try_for_each(|global| share(&mut driver, global))?;
+        (0..self.design.pipes.len()).try_for_each(|pipe| pass_beats(&mut driver, pipe))
     }
+}
+
+/// A cluster's run needs partners at the far ends of its pipes, and must be short.
+fn finishes_alone(kernel: &Kernel, pipes: &[PipeRig]) -> bool {
+    let has_partner = |&(pipe, side): &(usize, Side)| match (side, &pipes[pipe]) {
+        (Side::Entering, rig) => rig.sink.is_some() || rig.pipe.to.is_plain_register(),
+        (Side::Leaving, rig) => rig.source.is_some() || rig.pipe.from.is_plain_register(),
+    };
+    kernel.cluster.as_ref().is_none_or(|cluster| {
+        !matches!(cluster.items, Items::Fixed(count) if count > MAX_ITEMS)
+            && kernel.pipes.iter().all(has_partner)
+    })
+}
+
+/// The driver's blocking calls must move each beat once, between a flag and a stream that never stalls.
+fn pass_beats(driver: &mut Driver<&mut Bench>, index: usize) -> Result<(), Error> {
+    let rig = &driver.bus().rigs.pipes[index];
+    let (name, ty) = (rig.pipe.name.clone(), rig.pipe.ty);
+    let (writes, reads) = (
+        rig.pipe.from.has_flag() && rig.sink.is_some(),
+        rig.pipe.to.has_flag() && rig.source.is_some(),
+    );
+    if !writes && !reads {
+        return Ok(());
+    }
+    for _ in 0..LAUNCHES {
+        if writes {
+            let value = random_value(ty, &mut driver.bus_mut().harness.random);
+            driver.write_pipe(&name, value)?;
+        } else {
+            driver.read_pipe(&name)?;
+        }
+    }
+    let bench = driver.bus_mut();
+    bench.idle(u64::from(MAX_READY_LATENCY))?;
+    let rig = &bench.rigs.pipes[index];
+    let moved = rig.entering.beats() - if writes { 0 } else { bench.rigs.held(rig) as u64 };
+    if moved == LAUNCHES {
+        return Ok(());
+    }
+    Err(bench
+        .violation(format!("{LAUNCHES} calls of the driver moved {moved} beats of pipe `{name}`")))
 }
 
 /// Every launch must be counted, and must show its own inputs to the kernel.
@@ -75,10 +125,14 @@ fn set_random_inputs(
     driver: &mut Driver<&mut Bench>,
     kernel: &Kernel,
 ) -> Result<Vec<Value>, Error> {
-    let rng = &mut driver.bus_mut().rng;
-    let range = kernel.is_ndrange.then(|| random_range(rng));
-    let args: Vec<_> =
-        kernel.args.iter().map(|arg| (arg.name.as_str(), random_value(arg.ty, rng))).collect();
+    let random = &mut driver.bus_mut().harness.random;
+    let range = kernel.is_ndrange.then(|| random_range(random));
+    let count = kernel.count_argument().map(|count| &count.name);
+    let args = kernel.args.iter().map(|arg| match count == Some(&arg.name) {
+        true => (arg.name.as_str(), arg.ty.decode(&[random.range(0..=MAX_ITEMS) as u8])),
+        false => (arg.name.as_str(), random_value(arg.ty, random)),
+    });
+    let args: Vec<_> = args.collect();
     range.iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
     driver.set_args(&kernel.name, &args)?;
     Ok(range
@@ -101,8 +155,10 @@ fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Resul
 /// A global holds its `init`, and then what the host writes.
 fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
     let (name, register) = (&global.name, &global.register);
-    let written =
-        register.access.writes().then(|| random_value(register.ty, &mut driver.bus_mut().rng));
+    let written = register
+        .access
+        .writes()
+        .then(|| random_value(register.ty, &mut driver.bus_mut().harness.random));
     for value in [None, written] {
         value.iter().try_for_each(|value| driver.write_global(name, value.clone()))?;
         let right = value.as_ref().unwrap_or(&register.after_reset);
@@ -115,14 +171,14 @@ fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> 
     Ok(())
 }
 
-fn random_value(ty: Type, rng: &mut Rng) -> Value {
-    ty.decode(&Vec::from_iter((0..ty.bytes()).map(|_| rng.random::<u8>())))
+fn random_value(ty: Type, random: &mut Random) -> Value {
+    ty.decode(&Vec::from_iter((0..ty.bytes()).map(|_| random.word() as u8)))
 }
 
-fn random_range(rng: &mut Rng) -> NdRange {
-    let local: [u32; 3] = [(); 3].map(|()| rng.random_range(1..1000));
-    let global = local.map(|size| size * rng.random_range(1..1_000_000));
-    let offset = [(); 3].map(|()| rng.random::<u32>().into());
+fn random_range(random: &mut Random) -> NdRange {
+    let local: [u32; 3] = [(); 3].map(|()| random.range(1..1000));
+    let global = local.map(|size| size * random.range(1..1_000_000));
+    let offset = [(); 3].map(|()| random.word() >> u32::BITS);
     NdRange::new(&global, &local)
         .and_then(|range| range.with_offset(&offset))
         .expect("the groups fill the range")

@@ -1,6 +1,7 @@
 //! The shell's self-test: traffic against stand-in kernels, judged by the bench's checkers and scoreboards.
 
 mod driver;
+mod host;
 mod pipes;
 mod random;
 mod registers;
@@ -8,6 +9,7 @@ mod registers;
 use super::interface::Command;
 use super::{Bench, Error};
 use crate::Design;
+use crate::design::end::CsrEnd;
 
 pub const DEFAULT_CYCLES: u64 = 5000;
 /// However short the test, it fills pipes of up to this many beats.
@@ -30,24 +32,31 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     let latencies =
         design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
     let settling = u64::from(latencies.max().unwrap_or(0)) + 8;
-    let mut test = SelfTest { design, bench, settling, report: Report::default() };
+    let (csr_ends, service_cycles) = (design.csr_ends().collect(), host::service_cycles(design));
+    let mut test =
+        SelfTest { design, csr_ends, bench, settling, service_cycles, report: Report::default() };
     let fullest = cycles.max(ALWAYS_FILLED);
     test.bench.reset()?;
     test.full_rate()?;
+    test.reset_when_stalled()?;
     test.reset()?;
     test.fill_and_drain(ALWAYS_FILLED)?;
+    test.reset()?;
     test.through_the_driver()?;
     if let Some(csr) = &design.csr {
         test.reset()?;
         test.every_word(csr)?;
-        // Every kernel under csr control has the same control module, so the first will do.
-        if let Some(base) = design.kernels.iter().find_map(|kernel| kernel.control_base()) {
+        // Every kernel under csr control has the same control module, so the first will do. A
+        // cluster's `done` is not the test's to choose.
+        let mut plain = design.kernels.iter().filter(|kernel| kernel.cluster.is_none());
+        if let Some(base) = plain.find_map(|kernel| kernel.control_base()) {
             test.coincidences(csr, base)?;
             test.finish_counter(csr, base)?;
         }
     }
     test.random_traffic(cycles)?;
     // Again with no reset between, since a pipe that has leaked its room loses no beat.
+    test.set_bus_rate(1.0);
     test.drain()?;
     test.fill_and_drain(fullest)?;
     for pipe in design.pipes.iter().filter(|pipe| u64::from(pipe.min_capacity) > fullest) {
@@ -64,9 +73,11 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
 
 struct SelfTest<'a> {
     design: &'a Design,
+    csr_ends: Vec<CsrEnd<'a>>,
     bench: &'a mut Bench,
     /// Cycles in which a change of pace reaches both ends of every pipe.
     settling: u64,
+    service_cycles: u64,
     report: Report,
 }
 
@@ -85,7 +96,14 @@ impl SelfTest<'_> {
     }
 
     fn tally(&mut self) {
-        self.report.beats += self.streams().map(|(_, [_, leaving])| leaving.beats).sum::<u64>();
+        self.report.beats += self
+            .bench
+            .rigs
+            .pipes
+            .iter()
+            .filter(|rig| !rig.pipe.from.is_plain_register())
+            .map(|rig| rig.leaving.beats())
+            .sum::<u64>();
         self.report.runs +=
             self.bench.rigs.kernels.iter().map(|rig| rig.checker.finishes).sum::<u64>();
     }
@@ -93,10 +111,6 @@ impl SelfTest<'_> {
     fn reset(&mut self) -> Result<(), Error> {
         self.tally();
         self.bench.reset()
-    }
-
-    fn fail_if(&self, fault: Option<String>) -> Result<(), Error> {
-        fault.map_or(Ok(()), |message| Err(self.bench.violation(message)))
     }
 }
 

@@ -1,75 +1,112 @@
-//! Each stream pipe's rate and capacity.
+//! Each pipe's rate and capacity.
 
 use super::SelfTest;
+use super::host::Service;
 use crate::sim::Error;
-use crate::sim::checkers::AvalonStChecker;
 use crate::sim::rigs::PipeRig;
 use crate::text::counted;
 
 impl SelfTest<'_> {
-    /// The pipes with a stream at both ends, and those ends.
-    pub(super) fn streams(&self) -> impl Iterator<Item = (&PipeRig, [&AvalonStChecker; 2])> {
-        self.bench
-            .rigs
-            .pipes
-            .iter()
-            .filter_map(|rig| Some((rig, [rig.entering.as_ref()?, rig.leaving.as_ref()?])))
-    }
-
     pub(super) fn set_rates(&mut self, sources: f64, sinks: f64) {
-        self.bench.rigs.sources().for_each(|source| source.rate = sources);
-        self.bench.rigs.sinks().for_each(|sink| sink.rate = sinks);
+        self.bench.rigs.sources().for_each(|source| source.set_rate(sources));
+        self.bench.rigs.sinks().for_each(|sink| sink.set_rate(sinks));
     }
 
-    /// With no stall at either end, a beat moves in every cycle.
+    /// With no stall at either end, a beat moves in every cycle. A cluster's scoreboard sees to its own rate.
     pub(super) fn full_rate(&mut self) -> Result<(), Error> {
         self.set_rates(1.0, 1.0);
         self.bench.idle(self.settling)?;
         for _ in 0..4 * self.settling {
             self.bench.step()?;
-            let stalled = self.streams().find(|(_, ends)| ends.iter().any(|end| !end.moves()));
-            self.fail_if(stalled.map(|(rig, _)| {
-                format!("pipe `{}` does not sustain a beat a cycle", rig.pipe.name)
-            }))?;
+            self.check_each_pipe(|rig, _| {
+                let moves = rig.entering.seen.moves() && rig.leaving.seen.moves();
+                (rig.source.is_some() && rig.sink.is_some() && !moves)
+                    .then(|| "does not sustain a beat a cycle".into())
+            })?;
         }
         Ok(())
     }
 
-    /// With nobody reading, each pipe takes its `min_capacity`, up to `most` beats. Then it runs at
-    /// full rate from there.
-    pub(super) fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
-        let deepest = self
-            .design
-            .pipes
-            .iter()
-            .map(|pipe| u64::from(pipe.storage().capacity()))
-            .max()
-            .unwrap_or(0);
+    /// A reset that finds the pipes stalled, most of them in mid-packet, must leave nothing behind.
+    pub(super) fn reset_when_stalled(&mut self) -> Result<(), Error> {
         self.set_rates(1.0, 0.0);
-        self.bench.idle(deepest.min(most) + 2 * self.settling)?;
-        let short = self.streams().find_map(|(rig, _)| {
-            let (held, promised) = (rig.scoreboard.held() as u64, u64::from(rig.pipe.min_capacity));
-            (held < promised.min(most)).then(|| {
-                format!(
-                    "pipe `{}` holds {}, but its `min_capacity` is {promised}",
-                    rig.pipe.name,
+        self.bench.idle(self.settling)?;
+        self.reset()?;
+        self.full_rate()
+    }
+
+    /// With nobody reading, each pipe takes its `min_capacity`, up to `most` beats, and offers the
+    /// first. Then it runs at full rate from there.
+    pub(super) fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
+        self.set_rates(1.0, 0.0);
+        let service = Service { writes: true, reads: false, launches: true };
+        self.run_while_rising(service, |held| held.min(most) as i64)?;
+        let settling = self.settling;
+        self.check_each_pipe(|rig, held| {
+            let (seen, promised) = (rig.entering.seen, u64::from(rig.pipe.min_capacity));
+            // A cluster may have had nothing to write.
+            let is_refused = (rig.source.is_some() || seen.valid) && is_still(rig, settling);
+            if is_refused && held < promised.min(most) {
+                return Some(format!(
+                    "holds {}, but its `min_capacity` is {promised}",
                     counted(held, "beat")
-                )
-            })
-        });
-        self.fail_if(short)?;
+                ));
+            }
+            let could_offer =
+                is_refused && rig.scoreboard.held() > 0 && rig.pipe.to.ready_latency() == 0;
+            (could_offer && !rig.leaving.seen.valid)
+                .then(|| "waits for ready before it offers a beat".into())
+        })?;
         self.full_rate()?;
         self.drain()
     }
 
-    /// Whatever has entered comes out.
+    /// Whatever has entered comes out, as far as its reader wants it.
     pub(super) fn drain(&mut self) -> Result<(), Error> {
         self.set_rates(0.0, 1.0);
-        let fullest = self.streams().map(|(rig, _)| rig.scoreboard.held()).max().unwrap_or(0);
-        self.bench.idle(fullest as u64 + self.settling)?;
-        let stuck = self.streams().find(|(rig, _)| rig.scoreboard.held() > 0);
-        self.fail_if(stuck.map(|(rig, _)| {
-            format!("pipe `{}` has lost {}", rig.pipe.name, counted(rig.scoreboard.held(), "beat"))
-        }))
+        let service = Service { writes: false, reads: true, launches: false };
+        self.run_while_rising(service, |held| -(held as i64))?;
+        let settling = self.settling;
+        self.check_each_pipe(|rig, _| {
+            let is_idle = !rig.leaving.seen.valid && is_still(rig, settling);
+            let lost = rig.scoreboard.held();
+            (is_idle && lost > 0).then(|| format!("has lost {}", counted(lost, "beat")))
+        })
     }
+
+    /// Runs until the sum of each pipe's score, from the beats that it holds, has stopped rising.
+    fn run_while_rising(
+        &mut self,
+        service: Service,
+        score: impl Fn(u64) -> i64,
+    ) -> Result<(), Error> {
+        let (mut best, mut since) = (i64::MIN, self.bench.cycle());
+        while self.bench.cycle() - since < 2 * self.settling + self.service_cycles {
+            self.serve(service);
+            self.bench.step()?;
+            let rigs = &self.bench.rigs;
+            let sum = rigs.pipes.iter().map(|rig| score(rigs.held(rig) as u64)).sum();
+            if sum > best {
+                (best, since) = (sum, self.bench.cycle());
+            }
+        }
+        self.finish_service()
+    }
+
+    /// `fault` is given a pipe and the beats that it holds.
+    fn check_each_pipe(
+        &self,
+        fault: impl Fn(&PipeRig, u64) -> Option<String>,
+    ) -> Result<(), Error> {
+        let rigs = &self.bench.rigs;
+        let found =
+            rigs.pipes.iter().find_map(|rig| Some((rig, fault(rig, rigs.held(rig) as u64)?)));
+        found.map_or(Ok(()), |(rig, fault)| {
+            Err(self.bench.violation(format!("pipe `{}` {fault}", rig.pipe.name)))
+        })
+    }
+}
+
+fn is_still(rig: &PipeRig, cycles: u64) -> bool {
+    rig.entering.seen.quiet_cycles.min(rig.leaving.seen.quiet_cycles) >= cycles
 }

@@ -1,21 +1,20 @@
 //! Random traffic on every port at once.
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
-
 use super::SelfTest;
+use super::host::Service;
 use crate::csr::{REGISTER_BYTES, STATUS};
 use crate::design::Csr;
 use crate::design::registers::Block;
 use crate::sim::interface::Command;
-use crate::sim::{Bench, Error, Rng};
+use crate::sim::{Error, Random};
 
 /// Chances in a cycle, from a partner that has stopped to one that never stalls.
 const RATES: [f64; 6] = [0.0, 0.05, 0.3, 0.6, 0.9, 1.0];
-/// The bus is never quieter than this.
+/// A bus is never quieter than this.
 const LEAST_BUS_RATE: f64 = 0.3;
 /// Enough for reads and writes to meet, and for each to queue behind a stalled response.
 const MAX_BACKLOG: usize = 4;
+const LONG_RUN: u64 = 1000;
 
 impl SelfTest<'_> {
     /// Each partner changes pace now and then, so that pipes run both full and empty. Some changes
@@ -24,17 +23,26 @@ impl SelfTest<'_> {
         let blocks: Vec<_> = self.design.blocks().collect();
         let mut left = cycles;
         while left > 0 {
-            if self.bench.rng.random_bool(0.1) {
+            // A random count can start a run of a cluster that only a reset will end.
+            let mut clusters =
+                self.bench.rigs.kernels.iter().filter_map(|rig| rig.cluster.as_ref());
+            let is_stuck = clusters.any(|cluster| cluster.state.left > LONG_RUN);
+            if self.bench.harness.random.chance(if is_stuck { 0.5 } else { 0.1 }) {
                 self.reset()?;
             }
-            let stretch = self.bench.rng.random_range(1..=100 + 2 * self.settling).min(left);
+            let stretch = self.bench.harness.random.range(1..=100 + 2 * self.settling).min(left);
             let command_rate = self.change_pace();
+            let [serves, writes, reads, launches] =
+                [(); 4].map(|()| self.bench.harness.random.chance(0.7));
             for _ in 0..stretch {
-                let Bench { rigs, rng, .. } = &mut *self.bench;
-                if let Some(bus) = rigs.bus.as_mut().filter(|bus| bus.host.backlog() < MAX_BACKLOG)
-                    && rng.random_bool(command_rate)
+                if serves {
+                    self.serve(Service { writes, reads, launches });
+                }
+                let (rigs, random) = (&mut self.bench.rigs, &mut self.bench.harness.random);
+                if let Some(bus) = rigs.bus.as_mut().filter(|bus| bus.host.pending() < MAX_BACKLOG)
+                    && random.chance(command_rate)
                 {
-                    bus.host.push(random_command(&bus.csr, &blocks, rng));
+                    bus.host.push(random_command(&bus.csr, &blocks, random));
                 }
                 self.bench.step()?;
             }
@@ -45,12 +53,18 @@ impl SelfTest<'_> {
 
     /// Returns the chance of a new bus command in a cycle.
     fn change_pace(&mut self) -> f64 {
-        let Bench { rigs, rng, .. } = &mut *self.bench;
-        let mut pace = || *RATES.choose(rng).unwrap_or(&1.0);
-        rigs.sources().for_each(|source| source.rate = pace());
-        rigs.sinks().for_each(|sink| sink.rate = pace());
+        let (rigs, random) = (&mut self.bench.rigs, &mut self.bench.harness.random);
+        let mut pace = || random.pick(&RATES);
+        rigs.sources().for_each(|source| source.set_rate(pace()));
+        rigs.sinks().for_each(|sink| sink.set_rate(pace()));
+        rigs.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = pace());
+        rigs.stand_ins()
+            .for_each(|kernel| (kernel.finish_rate, kernel.write_rate) = (pace(), pace()));
         for kernel in &mut rigs.kernels {
-            (kernel.stand_in.finish_rate, kernel.stand_in.write_rate) = (pace(), pace());
+            for rig in &mut kernel.memories {
+                rig.memory.set_rate(pace().max(LEAST_BUS_RATE));
+                rig.user.iter_mut().for_each(|user| user.rate = pace());
+            }
             kernel.conduits.is_noisy = true;
             if let Some(launcher) = &mut kernel.launcher {
                 (launcher.start_rate, launcher.ready_rate) = (pace(), pace());
@@ -62,24 +76,24 @@ impl SelfTest<'_> {
 }
 
 /// Mostly aimed at registers that exist, but with any direction, data and byte enables.
-fn random_command(csr: &Csr, blocks: &[Block], rng: &mut Rng) -> Command {
-    let (version, block) = (csr.version, blocks[rng.random_range(0..blocks.len())]);
+fn random_command(csr: &Csr, blocks: &[Block], random: &mut Random) -> Command {
+    let (version, block) = (csr.version, random.pick(blocks));
     let counter = version.finish_counter.unwrap_or(STATUS);
-    let (offset, write_chance) = match rng.random_range(0..10) {
+    let (offset, write_chance) = match random.range(0..10) {
         0 | 1 => (version.start, 0.9),
         2 | 3 => (STATUS, 0.1),
-        4 => (counter + rng.random_range(0..2 * REGISTER_BYTES as u64), 0.1),
+        4 => (counter + random.range(0..2 * REGISTER_BYTES as u64), 0.1),
         5..=7 if block.used_bytes > version.arguments => {
-            (rng.random_range(version.arguments..=block.used_bytes), 0.6)
+            (random.range(version.arguments..=block.used_bytes), 0.6)
         }
-        5..=8 => (rng.random_range(0..=block.used_bytes), 0.6),
-        _ => (rng.random_range(0..csr.span()), 0.5),
+        5..=8 => (random.range(0..=block.used_bytes), 0.6),
+        _ => (random.range(0..csr.span()), 0.5),
     };
     let all_lanes = csr.all_lanes();
-    let lanes = [all_lanes, all_lanes, 0x0f, 0xf0, rng.random(), rng.random()];
+    let lanes = [all_lanes, all_lanes, 0x0f, 0xf0, random.word(), random.word()];
     Command {
         word: (block.base + offset) % csr.span() / csr.word_bytes,
-        byteenable: lanes[rng.random_range(0..lanes.len())] & all_lanes,
-        writedata: rng.random_bool(write_chance).then(|| rng.random()),
+        byteenable: random.pick(&lanes) & all_lanes,
+        writedata: random.chance(write_chance).then(|| random.word()),
     }
 }

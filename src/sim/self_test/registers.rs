@@ -2,9 +2,6 @@
 
 use std::iter;
 
-use rand::RngExt;
-use rand::seq::SliceRandom;
-
 use super::SelfTest;
 use crate::csr::{DONE_BIT, START_BIT, STATUS, counter_alias};
 use crate::design::Csr;
@@ -20,15 +17,15 @@ const MAX_NEIGHBOURS: usize = 1024;
 const ACCEPTING_CYCLES: u64 = 2;
 
 /// The accesses that control one kernel.
-struct Controls {
+pub(super) struct Controls {
     status: Command,
-    start: Command,
+    pub start: Command,
     /// Takes the finishes.
     clear: Command,
 }
 
 impl Controls {
-    fn new(csr: &Csr, base: u64) -> Self {
+    pub fn new(csr: &Csr, base: u64) -> Self {
         let version = csr.version;
         Self {
             status: whole_word(csr, base + STATUS, None),
@@ -42,7 +39,7 @@ impl Controls {
     }
 }
 
-fn whole_word(csr: &Csr, address: u64, writedata: Option<u64>) -> Command {
+pub(super) fn whole_word(csr: &Csr, address: u64, writedata: Option<u64>) -> Command {
     Command { word: address / csr.word_bytes, byteenable: csr.all_lanes(), writedata }
 }
 
@@ -57,13 +54,13 @@ impl SelfTest<'_> {
         let flips = || (0..csr.address_bits).map(|bit| csr.word_bytes << bit);
         let mut neighbours: Vec<_> =
             words.iter().flat_map(|word| flips().map(move |flip| word ^ flip)).collect();
-        neighbours.shuffle(&mut self.bench.rng);
+        self.bench.harness.random.shuffle(&mut neighbours);
         neighbours.truncate(MAX_NEIGHBOURS);
 
         self.set_finish_rate(1.0);
         for written in [&[], &words[..], &neighbours] {
             for &address in written {
-                let data = self.bench.rng.random();
+                let data = self.bench.harness.random.word();
                 self.push(whole_word(csr, address, Some(data)));
             }
             // A kernel shows its copies only when it starts.
@@ -87,8 +84,11 @@ impl SelfTest<'_> {
         for (starts, done_at) in
             (0..=2).flat_map(|starts| done_cycles().map(move |cycle| (starts, cycle)))
         {
-            let argument =
-                whole_word(csr, base + csr.version.arguments, Some(self.bench.rng.random()));
+            let argument = whole_word(
+                csr,
+                base + csr.version.arguments,
+                Some(self.bench.harness.random.word()),
+            );
             for access in [start, clear, status, argument] {
                 let before = iter::repeat_n((start, None), starts);
                 let after = [

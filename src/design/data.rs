@@ -1,0 +1,233 @@
+//! A step's values, from the spec or from a file of hex text or raw binary.
+
+use std::path::Path;
+use std::slice::ChunksExact;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::diagnostic::Faults;
+use crate::spec::data::{self as written, Format};
+use crate::spec::typed_value;
+use crate::text::{Span, TextFile, counted, quoted, read_bytes};
+use crate::value::{MAX_BITS, Type};
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// Of all steps together, since an alias can repeat a file and a short number can be a wide value.
+const MAX_TOTAL_BYTES: usize = 64 << 20;
+
+/// Values of one type, end to end, each as [`Type::encode`] gives it.
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub ty: Type,
+    pub bytes: Arc<[u8]>,
+}
+
+impl Data {
+    pub fn values(&self) -> ChunksExact<'_, u8> {
+        self.bytes.chunks_exact(self.ty.bytes())
+    }
+}
+
+pub struct Loader<'a> {
+    spec: &'a TextFile,
+    /// How many more bytes may be loaded. `None` once that limit has been reported.
+    room: Option<usize>,
+}
+
+/// What is wrong with a file, and how to mend it.
+struct Refusal(String, String);
+
+impl<'a> Loader<'a> {
+    pub fn new(spec: &'a TextFile) -> Self {
+        Self { spec, room: Some(MAX_TOTAL_BYTES) }
+    }
+
+    pub fn load(
+        &mut self,
+        data: &written::Data<'_>,
+        ty: Type,
+        faults: &mut Faults,
+    ) -> Option<Data> {
+        let room = self.room?;
+        let (bytes, span) = match data {
+            written::Data::List(words) => {
+                let values = words.iter().filter_map(|word| typed_value(ty, word, faults));
+                let bytes = values.flat_map(|value| ty.encode(&value).unwrap_or_default());
+                (bytes.take(room + 1).collect(), words.first()?.span)
+            }
+            written::Data::File(name, format) => {
+                let bytes = read_file(&self.spec.beside(name.value), *format, ty, room)
+                    .map_err(|Refusal(message, help)| faults.error(name.span, message, help));
+                (bytes.ok()?, name.span)
+            }
+        };
+        self.room = room.checked_sub(bytes.len());
+        if self.room.is_none() {
+            let message =
+                format!("the tests' data passes the limit of {} MiB here", MAX_TOTAL_BYTES >> 20);
+            faults.error(span, message, "use less, or send it from a test bench in Rust");
+        }
+        self.room.map(|_| Data { ty, bytes: bytes.into() })
+    }
+}
+
+/// It stops soon after it has more than `room` bytes.
+fn read_file(path: &Path, format: Format, ty: Type, room: usize) -> Result<Vec<u8>, Refusal> {
+    let unread = |error| {
+        let message = format!("cannot read `{}`: {error}", path.display());
+        Refusal(message, "give a path relative to the spec".into())
+    };
+    let bytes = match format {
+        Format::Hex => from_hex(&TextFile::read(path, MAX_FILE_BYTES).map_err(unread)?, ty, room),
+        Format::Binary => from_binary(path, read_bytes(path, MAX_FILE_BYTES).map_err(unread)?, ty),
+    }?;
+    if bytes.is_empty() {
+        return Err(Refusal(format!("`{}` holds no values", path.display()), "add some".into()));
+    }
+    Ok(bytes)
+}
+
+fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>, Refusal> {
+    let layout = format!("a `{ty}` takes {}, the lowest first", counted(ty.bytes(), "byte"));
+    if !bytes.len().is_multiple_of(ty.bytes()) {
+        let size = counted(bytes.len(), "byte");
+        let message = format!("`{}` has {size}, so its last value is cut short", path.display());
+        return Err(Refusal(message, layout));
+    }
+    for (index, value) in bytes.chunks_exact_mut(ty.bytes()).enumerate() {
+        if !clear_padding(value, ty) {
+            let (path, offset) = (path.display(), index * ty.bytes());
+            let message = format!("the value at byte {offset} of `{path}` does not fit `{ty}`");
+            return Err(Refusal(message, layout));
+        }
+    }
+    Ok(bytes)
+}
+
+/// Returns whether the bits above the type's width were 0, or copies of a sign.
+fn clear_padding(value: &mut [u8], ty: Type) -> bool {
+    let (last, used) = (&mut value[ty.bytes() - 1], (ty.bits() - 1) % 8 + 1);
+    let is_extended = matches!(ty, Type::Signed(_)) && *last as i8 >> (used - 1) == -1;
+    let before = std::mem::replace(last, *last & u8::MAX >> (8 - used));
+    is_extended || before == *last
+}
+
+fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, Refusal> {
+    let mut bytes = Vec::new();
+    for Span { start, end } in words(&file.text) {
+        let word = &file.text[start..end];
+        let refuse = |problem: &str, help: &str| {
+            let place = file.position(Span { start, end });
+            Refusal(format!("{place}: {} {problem}", quoted(word)), help.into())
+        };
+        if let Some(address) = word.strip_prefix('@') {
+            if hex_number(address) != Some((bytes.len() / ty.bytes()).into()) {
+                let help = "list the values in order from the first, with no gap";
+                return Err(refuse("moves to another address", help));
+            }
+            continue;
+        }
+        let number = hex_number(word).ok_or_else(|| refuse("is not a hex number", advice(word)))?;
+        let mut value = number.to_bytes_le();
+        value.resize(value.len().max(ty.bytes()), 0);
+        if value.len() > ty.bytes() || !clear_padding(&mut value, ty) {
+            let help =
+                "each number is the bits of one value; put a space or a new line between two";
+            return Err(refuse(&format!("does not fit `{ty}`"), help));
+        }
+        bytes.extend(value);
+        if bytes.len() > room {
+            break;
+        }
+    }
+    Ok(bytes)
+}
+
+fn advice(word: &str) -> &'static str {
+    match word.chars().next() {
+        Some(':') => "this looks like Intel HEX; convert it with `objcopy -I ihex -O binary`",
+        Some('-') => "write a negative value as its bits, such as `ff` for -1 in an `i8`",
+        Some('/') => "close a comment that starts with `/*`",
+        _ => "write numbers like `1f` or `0x1F`; if the file is raw binary, add `format: binary`",
+    }
+}
+
+fn hex_number(word: &str) -> Option<BigUint> {
+    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
+    let is_plausible = digits.len() <= MAX_BITS as usize && !digits.starts_with('+');
+    BigUint::parse_bytes(digits.as_bytes(), 16).filter(|_| is_plausible)
+}
+
+/// What lies between spaces, commas and comments.
+fn words(text: &str) -> impl Iterator<Item = Span> {
+    let is_gap = |c: char| c.is_whitespace() || c == ',';
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start_matches(is_gap);
+            if rest.starts_with("//") || rest.starts_with('#') {
+                rest = rest.trim_start_matches(|c| !matches!(c, '\n' | '\r'));
+            } else if let Some((_, after)) =
+                rest.strip_prefix("/*").and_then(|c| c.split_once("*/"))
+            {
+                rest = after;
+            } else {
+                break;
+            }
+        }
+        let start = text.len() - rest.len();
+        let first = rest.chars().next()?;
+        rest = rest[first.len_utf8()..].trim_start_matches(|c| !is_gap(c) && !"/#".contains(c));
+        Some(Span { start, end: text.len() - rest.len() })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hex(text: &str, ty: Type) -> Result<Vec<u8>, String> {
+        from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|refusal| refusal.0)
+    }
+
+    #[test]
+    fn hex_text_is_read_as_people_write_it() {
+        let spellings = [
+            "1 abc\nfff",
+            "// header\r\n0x001, 0XA_BC,// two\r\nFFF#three\r\n",
+            "@0 /* one\n */0001\r@1\tabc/**/ffff",
+        ];
+        for text in spellings {
+            assert_eq!(
+                hex(text, Type::Signed(12)),
+                Ok(vec![1, 0, 0xbc, 0x0a, 0xff, 0x0f]),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn faults_in_hex_text_are_located() {
+        let cases = [
+            ("1\n 1000", "d.hex:2:2: `1000` does not fit `u12`"),
+            ("ffff", "d.hex:1:1: `ffff` does not fit `u12`"),
+            ("1 @5 2", "d.hex:1:3: `@5` moves to another address"),
+            ("é 1", "d.hex:1:1: `é` is not a hex number"),
+            ("+1", "d.hex:1:1: `+1` is not a hex number"),
+            ("1 /* 2", "d.hex:1:3: `/*` is not a hex number"),
+        ];
+        for (text, message) in cases {
+            assert_eq!(hex(text, Type::Unsigned(12)), Err(message.into()));
+        }
+    }
+
+    #[test]
+    fn binary_values_may_be_extended_by_their_sign() {
+        let read = |bytes: &[u8], ty| from_binary(Path::new("d"), bytes.into(), ty).ok();
+        assert_eq!(read(&[0xfe, 0xff, 0xfe, 0x0f], Type::Signed(12)), Some([0xfe, 0x0f].repeat(2)));
+        assert_eq!(read(&[0xfe, 0xf7], Type::Signed(12)), None);
+        assert_eq!(read(&[0xfe, 0xff], Type::Unsigned(12)), None);
+        assert_eq!(read(&[1, 2, 3], Type::Unsigned(16)), None);
+    }
+}

@@ -1,0 +1,64 @@
+//! Settles what a run of a cluster is, from its control and its `iterations`.
+
+use crate::design::Control;
+use crate::design::cluster::{Cluster, Items};
+use crate::diagnostic::Faults;
+use crate::spec::cluster::{self as written, Iterations};
+use crate::spec::kernel::Kernel;
+use crate::text::{Located, Span};
+use crate::value::Type;
+
+pub fn resolve(kernel: &Kernel<'_>, faults: &mut Faults) -> Option<Cluster> {
+    let written::Cluster { latency, stall_enable, iterations, pipelined } =
+        kernel.cluster.as_ref()?;
+    let mut items = items(kernel, iterations.as_ref(), faults);
+    if pipelined.is_some_and(|span| can_pipeline(span, kernel.control, items, faults)) {
+        items = Items::Pipelined;
+    }
+    Some(Cluster { latency: *latency, stall_enable: *stall_enable, items, run_wires: None })
+}
+
+fn items(
+    kernel: &Kernel<'_>,
+    iterations: Option<&Located<Iterations<'_>>>,
+    faults: &mut Faults,
+) -> Items {
+    match (kernel.control, iterations) {
+        (Control::Autorun, iterations) => {
+            if let Some(iterations) = iterations {
+                let message = "an autorun cluster has no runs, and takes items for ever";
+                faults.error(iterations.span, message, "remove `iterations`");
+            }
+            Items::Endless
+        }
+        (_, None) => Items::Fixed(1),
+        (_, Some(Located { value: Iterations::Fixed(count), .. })) => Items::Fixed(*count),
+        (_, Some(Located { value: Iterations::Argument(name), span })) => {
+            let names = kernel.args.iter().map(|arg| arg.name.value);
+            let Some(index) = names.clone().position(|known| known == name.value) else {
+                faults.unknown(*span, "argument", name.value, names);
+                return Items::Fixed(1);
+            };
+            if let Some(ty @ (Type::F32 | Type::F64)) = kernel.args[index].ty {
+                let message =
+                    format!("argument `{}` is an `{ty}`, and cannot count items", name.value);
+                faults.error(*span, message, "give it an integer type, such as `u32`");
+            }
+            Items::Argument(index)
+        }
+    }
+}
+
+fn can_pipeline(span: Span, control: Control, items: Items, faults: &mut Faults) -> bool {
+    if !matches!(control, Control::Streaming { .. }) {
+        let message =
+            "`pipelined` accepts a run every cycle, which only streaming control can offer";
+        faults.error(span, message, "add `control: streaming`, or remove `pipelined`");
+        return false;
+    }
+    if items != Items::Fixed(1) {
+        let message = "`pipelined` accepts a run every cycle, so a run must be one item";
+        faults.error(span, message, "remove `iterations` or `pipelined`");
+    }
+    true
+}

@@ -1,0 +1,121 @@
+//! Names the wires inside the shell that a simulation watches, beside its ports.
+//!
+//! A port is public, and a wire is not. So a wire gives way, and can make no spec illegal.
+
+use std::collections::HashSet;
+
+use super::cluster::Items;
+use super::end::{End, Loss, Side};
+use super::pipe::{Pipe, Storage};
+use super::ports::{Direction, Group, Port};
+use super::{Design, Kernel};
+
+/// The names in one module.
+pub struct Names(HashSet<String>);
+
+impl Names {
+    pub fn new(module: &str, ports: &[Group]) -> Self {
+        let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
+        Self(ports.chain([module]).map(str::to_lowercase).collect())
+    }
+
+    pub fn reserve(&mut self, ports: &[Port]) {
+        self.0.extend(ports.iter().map(|port| port.name.to_lowercase()));
+    }
+
+    pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
+        let mut name = wanted.into();
+        while !self.0.insert(name.to_lowercase()) {
+            name.push_str("_x");
+        }
+        name
+    }
+
+    /// A prefix under which all the wires of an end are free.
+    fn fresh_prefix(&mut self, mut prefix: String, pipe: &Pipe, side: Side) -> String {
+        loop {
+            let wires = pipe.inner_stream(side, &prefix);
+            if wires.iter().all(|wire| !self.0.contains(&wire.name.to_lowercase())) {
+                self.reserve(&wires);
+                return prefix;
+            }
+            prefix.push_str("_x");
+        }
+    }
+}
+
+pub(super) fn name_all(design: &mut Design) {
+    let mut names = Names::new(&design.shell_name(), &design.shell_ports());
+    let Design { kernels, pipes, .. } = design;
+    for pipe in pipes {
+        let [from, to] = pipe.ends().map(|end| named(end, pipe, kernels, &mut names));
+        (pipe.from, pipe.to) = (from, to);
+    }
+    for Kernel { name, cluster, .. } in kernels {
+        let Some(cluster) = cluster else { continue };
+        if let Items::Fixed(_) | Items::Argument(_) = cluster.items {
+            cluster.run_wires =
+                Some(["start", "done"].map(|role| names.fresh(format!("{name}_{role}"))));
+        }
+    }
+}
+
+fn named(end: &End, pipe: &Pipe, kernels: &[Kernel], names: &mut Names) -> End {
+    let prefix = match (private_party(end, pipe, kernels), end.side) {
+        (Some(party), Side::Entering) => {
+            names.fresh_prefix(format!("{}_from_{party}", pipe.name), pipe, end.side)
+        }
+        (Some(party), Side::Leaving) => {
+            names.fresh_prefix(format!("{}_to_{party}", pipe.name), pipe, end.side)
+        }
+        (None, Side::Entering) if end.is_csr() => pipe.to.prefix.clone(),
+        (None, Side::Leaving) if end.is_csr() => pipe.from.prefix.clone(),
+        (None, _) => end.prefix.clone(),
+    };
+    let inner_half = end.loss().map(|loss| {
+        let suffix = if loss == Loss::Overflow { "fits" } else { "filled" };
+        names.fresh(format!("{}_{suffix}", pipe.name))
+    });
+    End { prefix, inner_half, ..end.clone() }
+}
+
+/// Who is at this end, if its signals are wires of its own.
+fn private_party<'a>(end: &End, pipe: &Pipe, kernels: &'a [Kernel]) -> Option<&'a str> {
+    if end.is_csr() {
+        return (!joins_registers_to_kernel(pipe, kernels)).then_some("host");
+    }
+    let kernel = &kernels[end.kernel()?];
+    kernel.cluster.is_some().then_some(&kernel.name)
+}
+
+/// Whether the registers drive a kernel's ports directly, with nothing between.
+fn joins_registers_to_kernel(pipe: &Pipe, kernels: &[Kernel]) -> bool {
+    let mut kernel = pipe.ends().into_iter().filter_map(|end| Some(&kernels[end.kernel()?]));
+    pipe.storage() == Storage::None && kernel.any(|kernel| kernel.cluster.is_none())
+}
+
+impl Design {
+    /// The wires that stand for an end's ports, if it has none.
+    pub(crate) fn end_wires(&self, pipe: &Pipe, end: &End) -> Vec<Port> {
+        match private_party(end, pipe, &self.kernels) {
+            Some(_) => pipe.inner_stream(end.side, &end.prefix),
+            None => Vec::new(),
+        }
+    }
+
+    /// Every wire that has its name from here.
+    pub(crate) fn watched_wires(&self) -> Vec<Port> {
+        let ends = || self.pipes.iter().flat_map(|pipe| pipe.ends().map(|end| (pipe, end)));
+        let clusters = self.kernels.iter().filter_map(|kernel| kernel.cluster.as_ref());
+        let single_bits = ends()
+            .filter_map(|(_, end)| end.inner_half.as_ref())
+            .chain(clusters.flat_map(|cluster| cluster.run_wires.iter().flatten()));
+        let single_bits = single_bits.map(|name| Port::new(name, Direction::Output, 1));
+        ends().flat_map(|(pipe, end)| self.end_wires(pipe, end)).chain(single_bits).collect()
+    }
+
+    /// The name of the shell inside the top module. Every port there has a `_`, or is the clock or reset.
+    pub(crate) fn shell_instance(&self) -> String {
+        Names::new(&self.name, &[]).fresh("shell")
+    }
+}

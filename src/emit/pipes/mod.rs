@@ -1,0 +1,150 @@
+//! One pipe: entering adapter, storage, leaving adapter. An adapter knows only its own end.
+
+mod entering;
+mod leaving;
+
+use super::library::{Library, Module};
+use super::parts::{Instance, Section, concatenation};
+use crate::Design;
+use crate::design::end::{End, Party, Protocol, Side};
+use crate::design::pipe::{Pipe, Storage};
+use crate::design::wires::Names;
+use crate::text::counted;
+
+const HIGH: &str = "1'b1";
+
+/// An adapter's side of the inner stream. What the adapter drives may be any expression, and what
+/// it is given is a signal.
+#[derive(Clone)]
+struct Link {
+    /// In the order of [`Pipe::carried`].
+    payload: Vec<String>,
+    valid: String,
+    ready: String,
+}
+
+struct Builder<'a, 'l> {
+    pipe: &'a Pipe,
+    names: &'a mut Names,
+    library: &'a mut Library<'l>,
+    section: Section,
+}
+
+/// `None` if the registers drive a kernel's ports, with nothing between.
+pub fn section(
+    design: &Design,
+    pipe: &Pipe,
+    names: &mut Names,
+    library: &mut Library<'_>,
+) -> Option<Section> {
+    if pipe.from.prefix == pipe.to.prefix {
+        return None;
+    }
+    let section = Section::new(&title(design, pipe), "");
+    let mut builder = Builder { pipe, names, library, section };
+    let entering = builder.entering();
+    let storage = builder.storage();
+    let leaving = builder.leaving_link(storage.is_none().then_some(&entering));
+    builder.count_credits(&entering, &leaving);
+    builder.join(entering, storage, &leaving);
+    builder.leave(leaving);
+    Some(builder.section)
+}
+
+impl Builder<'_, '_> {
+    fn name(&mut self, suffix: &str) -> String {
+        self.names.fresh(format!("{}_{suffix}", self.pipe.name))
+    }
+
+    fn wire(&mut self, suffix: &str, bits: u32) -> String {
+        let name = self.name(suffix);
+        self.section.wire(name, bits)
+    }
+
+    fn instance(&mut self, module: Module, suffix: &str) -> Instance {
+        let name = self.name(suffix);
+        self.library.instance(module, name)
+    }
+
+    /// An end's valid and ready. A half that it lacks is always high, or if that can lose a beat,
+    /// a wire that tells when.
+    fn handshake(&mut self, end: &End) -> [String; 2] {
+        let inner = end.inner_half.clone().map(|wire| self.section.wire(wire, 1));
+        let lossy_role = if end.side == Side::Entering { "ready" } else { "valid" };
+        [("valid", end.uses_valid()), ("ready", end.uses_ready())].map(|(role, exists)| {
+            match (exists, &inner) {
+                (true, _) => end.core_signal(role),
+                (false, Some(wire)) if role == lossy_role => wire.clone(),
+                (false, _) => HIGH.into(),
+            }
+        })
+    }
+
+    fn storage(&mut self) -> Option<Instance> {
+        let width = self.pipe.carried_bits();
+        let storage = match self.pipe.storage() {
+            Storage::None => return None,
+            Storage::Stage => {
+                return Some(self.instance(Module::Stage, "stage").parameter("WIDTH", width));
+            }
+            Storage::Skid => self.instance(Module::Skid, "skid").parameter("WIDTH", width),
+            Storage::Fifo { address_bits } => {
+                let name = self.name("fifo");
+                self.library.fifo(name, width, address_bits)
+            }
+        };
+        Some(match self.pipe.from.loss() {
+            Some(_) => storage.parameter("READY_IN_RESET", HIGH),
+            None => storage,
+        })
+    }
+
+    fn join(&mut self, entering: Link, storage: Option<Instance>, leaving: &Link) {
+        let leaving = leaving.clone();
+        if let Some(storage) = storage {
+            let storage = storage
+                .connect("in_data", concatenation(&entering.payload))
+                .connect("in_valid", entering.valid)
+                .connect("in_ready", entering.ready)
+                .connect("out_data", concatenation(&leaving.payload))
+                .connect("out_valid", leaving.valid)
+                .connect("out_ready", leaving.ready);
+            return self.section.instances.push(storage);
+        }
+        let payload = leaving.payload.into_iter().zip(entering.payload);
+        let handshake = [(leaving.valid, entering.valid), (entering.ready, leaving.ready)];
+        self.section.assigns.extend(payload.chain(handshake).filter(|(to, from)| to != from));
+    }
+}
+
+impl Link {
+    fn moves(&self) -> String {
+        both(&self.valid, &self.ready)
+    }
+}
+
+fn both(valid: &str, ready: &str) -> String {
+    match (valid, ready) {
+        (HIGH, other) | (other, HIGH) => other.into(),
+        _ => format!("{valid} && {ready}"),
+    }
+}
+
+fn title(design: &Design, pipe: &Pipe) -> String {
+    let describe = |end: &End| match &end.party {
+        Party::Kernel { kernel, .. } => format!("kernel {}", design.kernels[*kernel].name),
+        Party::Csr { .. } => "a register".into(),
+        Party::Stream(stream) if stream.protocol == Protocol::AvalonSt && stream.uses_ready => {
+            format!("{} at ready latency {}", stream.protocol, stream.ready_latency)
+        }
+        Party::Stream(stream) => stream.protocol.to_string(),
+    };
+    let holds = match pipe.storage().capacity() {
+        0 => "It stores nothing".into(),
+        beats => format!("It holds {}", counted(beats, "beat")),
+    };
+    let beside = if pipe.to.has_flag() { ", beside the beat in that register" } else { "" };
+    let order = if pipe.reverses_symbols() { " The ends differ in symbol order." } else { "" };
+    let [from, to] = pipe.ends().map(describe);
+    format!("Pipe {}: from {from} to {to}. {holds}{beside}.{order}", pipe.name)
+}

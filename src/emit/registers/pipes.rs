@@ -1,0 +1,108 @@
+//! The csr ends of pipes: a data register, and the flag that does its handshake.
+
+use askama::Template;
+
+use super::Core;
+use super::stored::{About, KernelWrite};
+use crate::design::end::{CsrEnd, Side};
+use crate::design::pipe::Storage;
+use crate::design::ports::RESET;
+use crate::design::registers::Register;
+use crate::emit::parts::{Comment, declaration};
+
+#[derive(Template)]
+#[template(path = "parts/flag.v", escape = "none")]
+struct Flag {
+    comment: Comment,
+    /// The wire that is high as the host writes 1.
+    write: String,
+    write_condition: String,
+    name: String,
+    /// `None` when the flag is a port.
+    declaration: Option<String>,
+    next: String,
+    assigns: Vec<(String, String)>,
+}
+
+impl Core<'_> {
+    pub(super) fn pipe(&mut self, csr: &CsrEnd<'_>) {
+        let (pipe, has_flag) = (csr.pipe, csr.flag.is_some());
+        let [data, valid, ready] = ["data", "valid", "ready"].map(|role| csr.end.signal(role));
+        let remark = match (csr.end.side, has_flag) {
+            (Side::Entering, false) => "it always offers the host's latest value",
+            (Side::Entering, true) => "the beat that the host offers",
+            (Side::Leaving, false) => "it keeps the latest beat",
+            (Side::Leaving, true) => "the beat that waits for the host",
+        };
+        let about = About {
+            kind: "Pipe",
+            name: &pipe.name,
+            remark: remark.into(),
+            description: &pipe.description,
+        };
+        let always = |half: &str| Vec::from_iter((!has_flag).then(|| (half.into(), "1'b1".into())));
+        match csr.end.side {
+            Side::Entering => self.store(about, &csr.data, &data, None, always(&valid)),
+            Side::Leaving => {
+                let latest = self.names.fresh(format!("{}_latest", pipe.name));
+                let strobe = if has_flag { format!("{valid} && {ready}") } else { valid };
+                let write = Some(KernelWrite { strobe, data });
+                self.store(about, &csr.data, &latest, write, always(&ready));
+            }
+        }
+        match (&csr.flag, csr.end.side) {
+            (Some(flag), Side::Entering) => self.valid_flag(csr, flag),
+            (Some(flag), Side::Leaving) => self.ready_flag(csr, flag),
+            (None, Side::Entering) => self.unused.push(ready),
+            (None, Side::Leaving) => {}
+        }
+    }
+
+    fn valid_flag(&mut self, csr: &CsrEnd<'_>, &Register { address, .. }: &Register) {
+        let (pipe, [valid, ready]) =
+            (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
+        let offer = self.names.fresh(format!("{}_offer", pipe.name));
+        self.decoder.show(&format!("valid flag of pipe {}", pipe.name), address, &valid, 1);
+        self.reg_ports.insert(valid.clone());
+        let title = format!(
+            "Its valid flag, at byte {address:#x}: a write of 1 raises it, and it falls as the beat is taken."
+        );
+        self.parts.push(Box::new(Flag {
+            comment: Comment::new(2, &title, ""),
+            write_condition: self.decoder.writes_bit(address, 0, true),
+            next: format!("{offer} || ({valid} && !{ready})"),
+            write: offer,
+            name: valid,
+            declaration: None,
+            assigns: Vec::new(),
+        }));
+    }
+
+    fn ready_flag(&mut self, csr: &CsrEnd<'_>, &Register { address, .. }: &Register) {
+        let (pipe, [valid, ready]) =
+            (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
+        let [take, waiting] =
+            ["take", "waiting"].map(|suffix| self.names.fresh(format!("{}_{suffix}", pipe.name)));
+        let what = format!("ready flag of pipe {}", pipe.name);
+        self.decoder.show(&what, address, &format!("!{waiting}"), 1);
+        let mut title = format!(
+            "Its ready flag, at byte {address:#x}: it reads 0 while a beat waits, and a write of 1 takes that beat."
+        );
+        // Without storage between, this would be a path from the bus into the writer's logic.
+        let (room, next) = if pipe.storage() == Storage::None {
+            (format!("!{waiting}"), format!("{waiting} ? !{take} : {valid}"))
+        } else {
+            title += " The next follows at once, so a pipe that holds beats never reads as empty.";
+            (format!("(!{waiting} || {take})"), format!("{valid} || ({waiting} && !{take})"))
+        };
+        self.parts.push(Box::new(Flag {
+            comment: Comment::new(2, &title, ""),
+            write_condition: self.decoder.writes_bit(address, 0, true),
+            write: take,
+            declaration: Some(declaration("reg ", 1, &waiting)),
+            name: waiting,
+            next,
+            assigns: vec![(ready, format!("{RESET} && {room}"))],
+        }));
+    }
+}

@@ -1,0 +1,74 @@
+//! The driver's calls on pipes, blocking and not.
+
+use super::Driver;
+use crate::Value;
+use crate::host::map::PipeMap;
+use crate::host::{Bus, Error, Wait};
+
+impl<B: Bus> Driver<B> {
+    /// Waits for the next beat of a pipe, and takes it.
+    ///
+    /// A `csr` end with no flag never waits: it gives the latest beat, or 0 before the first. If that
+    /// is wider than the bus it takes several reads, so read it while its writer leaves it alone.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_read_pipe`](Self::try_read_pipe).
+    pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
+        self.block_on(pipe, |driver| driver.try_read_pipe(pipe))
+    }
+
+    /// Takes the next beat of a pipe if one waits, after one look at its flag.
+    ///
+    /// # Errors
+    ///
+    /// No pipe of this name leaves the design, it leaves by a stream that the bus does not reach, or
+    /// the bus fails.
+    pub fn try_read_pipe(&mut self, pipe: &str) -> Result<Option<Value>, Error> {
+        let pipe = PipeMap::find("pipe to the host named", pipe, &self.map.readable_pipes)?;
+        let mut beat = vec![0; pipe.data.ty.bytes()];
+        Ok(pipe.try_read(&mut self.bus, &mut beat)?.then(|| pipe.data.ty.decode(&beat)))
+    }
+
+    /// Waits until the pipe has taken the beat before, and offers this one.
+    ///
+    /// A `csr` end with no flag never waits: this sets the value that it always offers.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_write_pipe`](Self::try_write_pipe).
+    pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let value = value.into();
+        self.block_on(pipe, |driver| Ok(driver.try_write_pipe(pipe, value.clone())?.then_some(())))
+    }
+
+    /// Offers a beat if the pipe has taken the one before, after one look at its flag. Returns whether
+    /// it did.
+    ///
+    /// # Errors
+    ///
+    /// No pipe of this name enters the design, it enters by a stream that the bus does not reach, the
+    /// value does not fit, or the bus fails.
+    pub fn try_write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<bool, Error> {
+        let pipe = PipeMap::find("pipe from the host named", pipe, &self.map.writable_pipes)?;
+        pipe.try_write(&mut self.bus, &pipe.data.encode(&value.into())?)
+    }
+
+    fn block_on<T>(
+        &mut self,
+        pipe: &str,
+        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Error>,
+    ) -> Result<T, Error> {
+        let mut wait = Wait::default();
+        loop {
+            if let Some(outcome) = attempt(self)? {
+                return Ok(outcome);
+            }
+            self.bus.pause(wait).map_err(|cause| match self.bus.is_time_limit(&cause) {
+                true => Error::Blocked { pipe: pipe.into(), cause: cause.into() },
+                false => Error::bus(cause),
+            })?;
+            wait.pauses += 1;
+        }
+    }
+}

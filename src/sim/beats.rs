@@ -1,0 +1,73 @@
+//! Beats in a simulation.
+
+use std::collections::VecDeque;
+
+use crate::Value;
+
+/// One beat that left a stream.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Beat {
+    /// The data, read as the pipe's type. On a port of your own it is unsigned.
+    pub value: Value,
+    /// Always false without packets.
+    pub start_of_packet: bool,
+    /// Always false without packets.
+    pub end_of_packet: bool,
+    /// The unused symbols, from `empty` or `tkeep`. It is 0 except at the end of a packet.
+    pub empty: u32,
+}
+
+/// What a beat says of its packet, whatever the protocol.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    pub starts: bool,
+    pub ends: bool,
+    pub empty: u32,
+}
+
+/// Beats of one width. Their words lie end to end, so that a beat costs no allocation.
+#[derive(Clone, Debug)]
+pub struct BeatQueue {
+    words_each: usize,
+    words: VecDeque<u64>,
+    marks: VecDeque<Marks>,
+}
+
+impl BeatQueue {
+    pub fn new(bits: u32) -> Self {
+        let words_each = bits.div_ceil(u64::BITS) as usize;
+        Self { words_each, words: VecDeque::new(), marks: VecDeque::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.marks.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.marks.clear();
+    }
+
+    /// The words are cut, or extended with zeros, to fit.
+    pub fn push(&mut self, words: impl IntoIterator<Item = u64>, marks: Marks) {
+        self.words.extend(words.into_iter().chain(std::iter::repeat(0)).take(self.words_each));
+        self.marks.push_back(marks);
+    }
+
+    pub fn front(&self) -> Option<(impl Iterator<Item = u64> + Clone, Marks)> {
+        let marks = *self.marks.front()?;
+        Some((self.words.range(..self.words_each).copied(), marks))
+    }
+
+    /// Returns whether there was a beat to drop.
+    pub fn pop(&mut self) -> bool {
+        let had_one = self.marks.pop_front().is_some();
+        self.words.drain(..self.words_each * usize::from(had_one));
+        had_one
+    }
+}

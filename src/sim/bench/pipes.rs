@@ -1,0 +1,118 @@
+//! The bench at the outside ends of the pipes.
+
+use super::{Bench, position};
+use crate::Value;
+use crate::design::driver_map::pipe_map;
+use crate::design::end::Side;
+use crate::sim::attach::StreamSink;
+use crate::sim::beats::Marks;
+use crate::sim::signals::{bytes_of, words_of};
+use crate::sim::{Beat, Error};
+
+impl Bench {
+    /// Queues beats for a pipe that enters from outside, as one packet if it has packets.
+    ///
+    /// A `csr` end gets as many as it takes now, and the rest while later calls wait or idle.
+    ///
+    /// # Errors
+    ///
+    /// There is no such pipe, or a value does not fit it: nothing is queued then. Or a rule is broken.
+    pub fn send(
+        &mut self,
+        pipe: &str,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+    ) -> Result<(), Error> {
+        self.send_packet(pipe, values, 0)
+    }
+
+    /// Like [`send`](Self::send), with `empty` unused symbols in the last beat.
+    ///
+    /// # Errors
+    ///
+    /// The pipe cannot carry that `empty`, or as for [`send`](Self::send).
+    pub fn send_packet(
+        &mut self,
+        pipe: &str,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+        empty: u32,
+    ) -> Result<(), Error> {
+        let index = self.find_pipe(pipe)?;
+        let pipe = &self.rigs.pipes[index].pipe;
+        let bytes = pipe.check_empty(empty.into()).and_then(|()| pipe.ty.encode_all(values));
+        let bytes = bytes.map_err(|reason| {
+            Error::Misuse(format!("bad value for pipe `{}`: {reason}", pipe.name))
+        })?;
+        self.send_bytes(index, &bytes, empty)
+    }
+
+    /// Takes the next beats of a pipe that leaves by a stream, and waits for those that have not come.
+    /// The zeros that a stream with no valid gives between its beats are left out.
+    ///
+    /// # Errors
+    ///
+    /// There is no such pipe, a rule is broken, or the wait makes no progress.
+    pub fn receive(&mut self, pipe: &str, count: usize) -> Result<Vec<Beat>, Error> {
+        let index = self.find_pipe(pipe)?;
+        (0..count).map(|_| self.wait_for_beat(index, StreamSink::take)).collect()
+    }
+
+    pub(in crate::sim) fn wait_for_beat<T>(
+        &mut self,
+        pipe: usize,
+        take: impl Fn(&mut StreamSink) -> Option<T>,
+    ) -> Result<T, Error> {
+        self.start_waiting();
+        loop {
+            if let Some(beat) = take(self.sink(pipe)?) {
+                return Ok(beat);
+            }
+            self.keep_waiting()?;
+        }
+    }
+
+    /// Whole encoded beats, end to end.
+    pub(in crate::sim) fn send_bytes(
+        &mut self,
+        pipe: usize,
+        bytes: &[u8],
+        empty: u32,
+    ) -> Result<(), Error> {
+        let rig = &mut self.rigs.pipes[pipe];
+        if let Some(source) = &mut rig.source {
+            source.send_bytes(bytes, empty);
+            return Ok(());
+        }
+        if !rig.pipe.from.is_csr() {
+            return Err(Error::Misuse(format!(
+                "pipe `{}` does not enter from outside",
+                rig.pipe.name
+            )));
+        }
+        for beat in bytes.chunks(rig.pipe.ty.bytes()) {
+            rig.unwritten.push(words_of(beat), Marks::default());
+        }
+        while self.write_next_beat(pipe)? {}
+        Ok(())
+    }
+
+    /// Returns whether a csr end took one of the beats that wait for it.
+    pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
+        let rig = &self.rigs.pipes[pipe];
+        let Some((words, _)) = rig.unwritten.front() else { return Ok(false) };
+        let Some(map) = pipe_map(&rig.pipe, Side::Entering) else { return Ok(false) };
+        let bytes = bytes_of(&Vec::from_iter(words));
+        let is_taken = map.try_write(self, &bytes[..map.data.ty.bytes()])?;
+        Ok(is_taken && self.rigs.pipes[pipe].unwritten.pop())
+    }
+
+    pub(super) fn sink(&mut self, pipe: usize) -> Result<&mut StreamSink, Error> {
+        let rig = &mut self.rigs.pipes[pipe];
+        let no_stream =
+            || Error::Misuse(format!("pipe `{}` does not leave by a stream", rig.pipe.name));
+        rig.sink.as_mut().ok_or_else(no_stream)
+    }
+
+    pub(super) fn find_pipe(&self, name: &str) -> Result<usize, Error> {
+        position("pipe", name, self.rigs.pipes.iter().map(|rig| &rig.pipe.name))
+    }
+}

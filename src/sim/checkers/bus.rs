@@ -1,0 +1,79 @@
+//! The checker of a memory-mapped port, whichever protocol it speaks.
+
+use std::fmt;
+
+use super::avalon_mm::AvalonMmChecker;
+use super::axi4_lite::Axi4LiteChecker;
+use crate::sim::Circuit;
+use crate::sim::attach::{Attachment, BusPort};
+use crate::sim::interface::{BusKind, Traffic};
+
+/// One protocol's rules, which also tell the scoreboards what passes.
+pub(super) trait BusRules: Send {
+    fn reset(&mut self);
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String>;
+    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String>;
+}
+
+/// Holds both sides of a bus to its protocol.
+///
+/// A command or response that is stalled must stand still, and a response may not be early, unasked
+/// for, or 1000 cycles late. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
+pub struct BusChecker {
+    rules: Box<dyn BusRules>,
+    /// Of the latest cycle.
+    pub(in crate::sim) traffic: Traffic,
+    reads: u64,
+    writes: u64,
+    errors: u64,
+}
+
+impl BusChecker {
+    /// A checker for this port, whether the circuit is its host or its agent.
+    pub fn new(port: &BusPort) -> Self {
+        let rules: Box<dyn BusRules> = match port.0.clone() {
+            BusKind::AvalonMm(bus) => Box::new(AvalonMmChecker::new(*bus)),
+            BusKind::Axi4Lite(bus) => Box::new(Axi4LiteChecker::new(*bus)),
+        };
+        Self { rules, traffic: Traffic::default(), reads: 0, writes: 0, errors: 0 }
+    }
+
+    /// How many reads the agent has ever accepted. A burst is one.
+    pub fn reads(&self) -> u64 {
+        self.reads
+    }
+
+    /// How many words the agent has ever accepted for writing.
+    pub fn writes(&self) -> u64 {
+        self.writes
+    }
+
+    /// How many cycles have ever carried an AXI response that is not OKAY. That breaks no rule.
+    pub fn errors(&self) -> u64 {
+        self.errors
+    }
+}
+
+impl Attachment for BusChecker {
+    fn reset(&mut self, _: &mut Circuit) {
+        self.rules.reset();
+    }
+
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.rules.sample_in_reset(circuit)
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.traffic = self.rules.sample(circuit)?;
+        self.reads += u64::from(self.traffic.read.is_some());
+        self.writes += u64::from(self.traffic.write.is_some());
+        self.errors += u64::from(self.traffic.has_error);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for BusChecker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BusChecker").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,98 @@
+//! The sink of a stream.
+
+use super::USUAL_RATE;
+use crate::sim::attach::{Attachment, Random, StreamPort};
+use crate::sim::beats::{BeatQueue, Marks};
+use crate::sim::interface::{ReadyCycles, require_inputs};
+use crate::sim::signals::bytes_of;
+use crate::sim::{Beat, Circuit, Error};
+
+/// Takes a stream's beats into a queue, with random stalls.
+#[derive(Clone, Debug)]
+pub struct StreamSink {
+    port: StreamPort,
+    rate: f64,
+    /// How many beats after reset anyone will ask for, if that is known. Later ones are dropped, so
+    /// that a kernel which never stops sending cannot fill the memory.
+    pub(in crate::sim) wanted: Option<u64>,
+    received: u64,
+    queue: BeatQueue,
+    ready_cycles: ReadyCycles,
+    in_packet: bool,
+}
+
+impl StreamSink {
+    /// A sink that is ready in three cycles of four.
+    ///
+    /// # Errors
+    ///
+    /// The port's beats go the other way.
+    pub fn new(port: &StreamPort) -> Result<Self, Error> {
+        require_inputs("sink", &port.ready.wire)?;
+        Ok(Self {
+            port: port.clone(),
+            rate: USUAL_RATE,
+            wanted: None,
+            received: 0,
+            queue: BeatQueue::new(port.ty.bits()),
+            ready_cycles: ReadyCycles::new(port.ready_latency),
+            in_packet: false,
+        })
+    }
+
+    /// Sets the chance of raising ready in a cycle, from 0 to 1.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.rate = rate;
+    }
+
+    /// How many beats are in the queue.
+    pub fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// The oldest beat in the queue.
+    pub fn take(&mut self) -> Option<Beat> {
+        let (bytes, Marks { starts, ends, empty }) = self.take_bytes()?;
+        let value = self.port.ty.decode(&bytes);
+        Some(Beat { value, start_of_packet: starts, end_of_packet: ends, empty })
+    }
+
+    pub(in crate::sim) fn take_bytes(&mut self) -> Option<(Vec<u8>, Marks)> {
+        let (words, marks) = self.queue.front()?;
+        let mut bytes = bytes_of(&Vec::from_iter(words));
+        bytes.truncate(self.port.ty.bytes());
+        self.queue.pop();
+        Some((bytes, marks))
+    }
+
+    /// How many beats came beyond those that were wanted.
+    pub(in crate::sim) fn surplus(&self) -> u64 {
+        self.wanted.map_or(0, |wanted| self.received.saturating_sub(wanted))
+    }
+}
+
+impl Attachment for StreamSink {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
+        self.queue.clear();
+        (self.received, self.in_packet) = (0, false);
+        self.port.ready.set(circuit, false);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.port.ready.set(circuit, random.chance(self.rate));
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        let is_ready_cycle = self.ready_cycles.advance(self.port.ready.is_high(circuit)?);
+        if !is_ready_cycle || !self.port.is_valid(is_ready_cycle, circuit)? {
+            return Ok(());
+        }
+        let marks = self.port.marks(self.in_packet, circuit)?;
+        (self.received, self.in_packet) = (self.received + 1, !marks.ends);
+        if self.wanted.is_none_or(|wanted| self.received <= wanted) {
+            self.queue.push(self.port.data.words(circuit)?.iter().copied(), marks);
+        }
+        Ok(())
+    }
+}

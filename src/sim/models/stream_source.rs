@@ -1,0 +1,168 @@
+//! The source of a stream.
+
+use super::USUAL_RATE;
+use crate::Value;
+use crate::sim::attach::{Attachment, Random, StreamPort};
+use crate::sim::beats::{BeatQueue, Marks};
+use crate::sim::interface::{ReadyCycles, require_inputs};
+use crate::sim::signals::words_of;
+use crate::sim::{Circuit, Error};
+
+/// Sends queued beats into a stream, with random gaps. Between beats its payload is noise.
+///
+/// A port with no valid can have no gap, so it gets 0 while the queue is empty.
+#[derive(Clone, Debug)]
+pub struct StreamSource {
+    port: StreamPort,
+    rate: f64,
+    /// Invents beats instead of taking them from the queue. While stalled it changes its data and
+    /// withdraws its offer, if the protocol allows.
+    pub(in crate::sim) is_endless: bool,
+    queue: BeatQueue,
+    /// Beats that have left the queue since reset.
+    pub(in crate::sim) sent: u64,
+    ready_cycles: ReadyCycles,
+    offers_front: bool,
+    is_stalled: bool,
+    in_packet: bool,
+    follows_reset: bool,
+}
+
+impl StreamSource {
+    /// A source that is willing in three cycles of four.
+    ///
+    /// # Errors
+    ///
+    /// The port's beats go the other way.
+    pub fn new(port: &StreamPort) -> Result<Self, Error> {
+        require_inputs("source", port.payload().chain(&port.valid.wire))?;
+        Ok(Self {
+            port: port.clone(),
+            rate: USUAL_RATE,
+            is_endless: false,
+            queue: BeatQueue::new(port.ty.bits()),
+            sent: 0,
+            ready_cycles: ReadyCycles::new(port.ready_latency),
+            offers_front: false,
+            is_stalled: false,
+            in_packet: false,
+            follows_reset: false,
+        })
+    }
+
+    /// Sets the chance of offering a beat in a cycle, from 0 to 1.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.rate = rate;
+    }
+
+    /// Queues beats, as one packet if the port has packets.
+    ///
+    /// # Errors
+    ///
+    /// A value does not fit. Nothing is queued then.
+    pub fn send(
+        &mut self,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+    ) -> Result<(), Error> {
+        self.send_packet(values, 0)
+    }
+
+    /// Like [`send`](Self::send), with `empty` unused symbols in the last beat.
+    ///
+    /// # Errors
+    ///
+    /// A value does not fit, or the port cannot carry that `empty`. Nothing is queued then.
+    pub fn send_packet(
+        &mut self,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+        empty: u32,
+    ) -> Result<(), Error> {
+        let (ty, label) = (self.port.ty, &self.port.data.label);
+        if empty >= self.port.symbols {
+            let most = self.port.symbols - 1;
+            return Err(Error::Misuse(format!(
+                "a beat at {label} has at most {most} empty symbols"
+            )));
+        }
+        let bytes = ty.encode_all(values);
+        let bytes =
+            bytes.map_err(|reason| Error::Misuse(format!("bad value for {label}: {reason}")))?;
+        self.send_bytes(&bytes, empty);
+        Ok(())
+    }
+
+    /// How many queued beats have not been sent.
+    pub fn pending(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Whole encoded beats, end to end.
+    pub(in crate::sim) fn send_bytes(&mut self, bytes: &[u8], empty: u32) {
+        let beats = bytes.chunks(self.port.ty.bytes());
+        let count = beats.len();
+        for (index, beat) in beats.enumerate() {
+            let ends = index + 1 == count;
+            let marks = Marks { starts: index == 0, ends, empty: if ends { empty } else { 0 } };
+            self.queue.push(words_of(beat), marks);
+        }
+    }
+
+    /// Whether the beat on the port is one from the queue.
+    pub(in crate::sim) fn offers_queued_beat(&self) -> bool {
+        self.offers_front
+    }
+
+    fn is_willing(&self, random: &mut Random) -> bool {
+        let is_allowed = self.ready_cycles.next_permits_valid();
+        if !self.port.valid.exists() {
+            return is_allowed;
+        }
+        let wants = match self.is_endless {
+            true => random.chance(self.rate),
+            false => (random.chance(self.rate) || self.is_stalled) && !self.queue.is_empty(),
+        };
+        wants && is_allowed && !(self.follows_reset && self.port.is_axi())
+    }
+}
+
+impl Attachment for StreamSource {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
+        self.queue.clear();
+        (self.sent, self.is_stalled, self.in_packet, self.follows_reset) = (0, false, false, true);
+        self.port.valid.set(circuit, false);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        if self.is_stalled && self.port.is_axi() {
+            return;
+        }
+        let (port, valid) = (&self.port, self.is_willing(random));
+        port.valid.set(circuit, valid);
+        self.offers_front = valid && !self.queue.is_empty();
+        match self.queue.front() {
+            _ if !valid => port.set_noise(circuit, random),
+            Some((words, marks)) => {
+                circuit.set_words(port.data.port, words);
+                port.set_marks(marks, circuit);
+            }
+            None if self.is_endless => port.set_random_beat(!self.in_packet, circuit, random),
+            None => {
+                circuit.set(port.data.port, 0);
+                port.set_marks(Marks { starts: true, ends: true, empty: 0 }, circuit);
+            }
+        }
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        let is_ready_cycle =
+            self.ready_cycles.advance(self.port.ready.is_high(circuit) == Ok(true));
+        let valid = self.port.is_valid(is_ready_cycle, circuit)?;
+        (self.is_stalled, self.follows_reset) = (valid && !is_ready_cycle, false);
+        if valid && is_ready_cycle {
+            self.sent += u64::from(self.offers_front && self.queue.pop());
+            self.in_packet = !self.port.end.is_high(circuit)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! What stands around one kernel.
+
+use super::PipeRig;
+use super::memory::MemoryRig;
+use crate::design::{Design, Kernel};
+use crate::sim::attach::Attachment;
+use crate::sim::checkers::{
+    ClusterScoreboard, KernelChecker, PipelinedScoreboard, RegisterFile, RunScoreboard,
+};
+use crate::sim::interface::{KernelPorts, StreamingPorts, Traffic};
+use crate::sim::models::{Conduits, Launcher, StandIn};
+use crate::sim::{Circuit, Error, Model, Random};
+
+pub struct KernelRig {
+    pub kernel: Kernel,
+    pub checker: KernelChecker,
+    control: Control,
+    pub cluster: Option<ClusterScoreboard>,
+    pub stand_in: Option<StandIn>,
+    /// Under streaming control.
+    pub launcher: Option<Launcher>,
+    pub conduits: Conduits,
+    pub memories: Vec<MemoryRig>,
+}
+
+enum Control {
+    OneAtATime(RunScoreboard),
+    Pipelined(Box<PipelinedScoreboard>),
+}
+
+impl KernelRig {
+    /// An absent kernel gets a stand-in.
+    pub fn new(
+        design: &Design,
+        kernel: &Kernel,
+        model: &Model,
+        is_absent: bool,
+    ) -> Result<Self, Error> {
+        let ports = KernelPorts::bind(model, kernel)?;
+        let streaming = StreamingPorts::bind(model, kernel)?;
+        let control = match (&kernel.cluster, streaming.clone()) {
+            (Some(cluster), Some(outside)) if kernel.is_pipelined() => Control::Pipelined(
+                Box::new(PipelinedScoreboard::new(kernel, cluster.latency, outside, model)?),
+            ),
+            (_, outside) => {
+                Control::OneAtATime(RunScoreboard::new(design, kernel, model, outside)?)
+            }
+        };
+        let cluster = kernel.cluster.as_ref();
+        let memories =
+            kernel.memories.iter().map(|memory| MemoryRig::new(kernel, memory, model, is_absent));
+        Ok(Self {
+            kernel: kernel.clone(),
+            control,
+            cluster: cluster
+                .map(|cluster| ClusterScoreboard::new(design, kernel, cluster, model))
+                .transpose()?,
+            stand_in: is_absent.then(|| StandIn::new(design, kernel, model, &ports)).transpose()?,
+            launcher: streaming.map(Launcher::new),
+            conduits: Conduits::new(kernel, model)?,
+            memories: memories.collect::<Result<_, _>>()?,
+            checker: KernelChecker::new(ports),
+        })
+    }
+
+    pub fn runs(&self) -> Option<&RunScoreboard> {
+        match &self.control {
+            Control::OneAtATime(runs) => Some(runs),
+            Control::Pipelined(_) => None,
+        }
+    }
+
+    /// Whether a start has been accepted whose run has not finished.
+    pub fn has_run(&self) -> bool {
+        match &self.control {
+            Control::OneAtATime(runs) => runs.is_running(),
+            Control::Pipelined(runs) => runs.is_running(),
+        }
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
+        match &mut self.control {
+            Control::OneAtATime(runs) => runs.reset(),
+            Control::Pipelined(runs) => runs.reset(),
+        }
+        self.cluster.iter_mut().for_each(ClusterScoreboard::reset);
+        self.stand_in.iter_mut().for_each(|stand_in| stand_in.reset(circuit));
+        self.launcher.iter_mut().for_each(|launcher| launcher.reset(circuit));
+        self.conduits.reset(circuit);
+        self.memories.iter_mut().for_each(|memory| memory.reset(circuit));
+    }
+
+    pub fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        let cluster = self.cluster.as_ref();
+        self.stand_in.iter_mut().for_each(|stand_in| stand_in.drive(cluster, circuit, random));
+        self.launcher.iter().for_each(|launcher| launcher.drive(circuit, random));
+        self.conduits.drive(circuit, random);
+        self.memories.iter_mut().for_each(|memory| memory.drive(circuit, random));
+    }
+
+    pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.checker.sample_in_reset(circuit)?;
+        self.launcher.iter().try_for_each(|launcher| launcher.ports.check_in_reset(circuit))
+    }
+
+    /// The kernel's own ports. Call it after the pipes.
+    pub fn sample(&mut self, pipes: &[PipeRig], circuit: &Circuit) -> Result<(), String> {
+        self.memories.iter_mut().try_for_each(|memory| memory.sample(circuit))?;
+        if let Some(cluster) = &mut self.cluster {
+            self.stand_in.iter_mut().try_for_each(|stand_in| stand_in.sample(cluster, circuit))?;
+            let run_waits = matches!(&self.control, Control::Pipelined(runs) if runs.run_waits);
+            let end = |pipe: usize, side| pipes[pipe].end(side);
+            cluster.sample(self.checker.ports.run.as_ref(), run_waits, end, circuit)?;
+            if self.kernel.is_pipelined() {
+                self.checker.sample_item(cluster.state.enters, cluster.state.leaves, circuit)?;
+            }
+        }
+        self.checker.sample(circuit)
+    }
+
+    /// What starts it. Call it last.
+    pub fn sample_control(
+        &mut self,
+        bus: Option<(&RegisterFile, &Traffic)>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let ports = &self.checker.ports;
+        match (&mut self.control, &self.cluster) {
+            (Control::OneAtATime(runs), _) => runs.sample(ports, bus, circuit)?,
+            (Control::Pipelined(runs), Some(cluster)) => {
+                runs.sample(ports, &cluster.state, bus.map(|(file, _)| file), circuit)?;
+            }
+            (Control::Pipelined(_), None) => {}
+        }
+        self.launcher.iter_mut().try_for_each(|launcher| launcher.sample(circuit))
+    }
+}

@@ -1,0 +1,142 @@
+//! What stands around one pipe.
+
+use crate::design::Design;
+use crate::design::end::{End, Loss, Party, Side};
+use crate::design::pipe::Pipe;
+use crate::design::registers::Register;
+use crate::sim::attach::{Attachment, StreamChecker, StreamPort, StreamSink, StreamSource};
+use crate::sim::beats::BeatQueue;
+use crate::sim::checkers::{LossScoreboard, PipeScoreboard};
+use crate::sim::interface::Role;
+use crate::sim::{Circuit, Error, Model, Random};
+
+pub struct PipeRig {
+    pub pipe: Pipe,
+    /// At a cluster or a register these watch the shell's wires.
+    pub entering: StreamChecker,
+    pub leaving: StreamChecker,
+    pub source: Option<StreamSource>,
+    pub sink: Option<StreamSink>,
+    pub scoreboard: PipeScoreboard,
+    /// Of the entering end, then the leaving end.
+    losses: [Option<LossScoreboard>; 2],
+    /// The chance of clearing a sticky flag in a cycle.
+    pub clear_rate: f64,
+    /// Beats that a test sent and that did not fit.
+    pub dropped: u64,
+    /// Beats that a test sent and that wait for their turn at the flag of a csr end.
+    pub unwritten: BeatQueue,
+    pub ready_flag: Option<Register>,
+    storage_beats: usize,
+    follows_reset: bool,
+}
+
+impl PipeRig {
+    /// `absent` tells which kernels need stand-ins.
+    pub fn new(
+        design: &Design,
+        pipe: &Pipe,
+        model: &Model,
+        absent: &[bool],
+    ) -> Result<Self, Error> {
+        let has_model = |end: &End| match end.party {
+            Party::Stream(_) => true,
+            Party::Kernel { kernel, .. } => {
+                absent[kernel] && design.kernels[kernel].cluster.is_none()
+            }
+            Party::Csr { .. } => false,
+        };
+        let [from, to] = pipe.ends().map(|end| StreamPort::of_end(model, design, pipe, end));
+        let (from, to) = (from?, to?);
+        let mut entering = StreamChecker::new(&from);
+        entering.is_lossy = pipe.from.loss() == Some(Loss::Overflow);
+        // A source that cannot wait does not see whether its beat fits.
+        let seen_ready = Role::new(from.ready.wire.clone().filter(|_| !entering.is_lossy), 1);
+        let source = StreamPort { ready: seen_ready, ..from };
+        let [overflow, underflow] = pipe.ends().map(|end| LossScoreboard::new(end, model));
+        let mut csr_ends = pipe.csr_ends();
+        Ok(Self {
+            pipe: pipe.clone(),
+            entering,
+            leaving: StreamChecker::new(&to),
+            source: has_model(&pipe.from).then(|| StreamSource::new(&source)).transpose()?,
+            sink: has_model(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
+            scoreboard: PipeScoreboard::new(pipe),
+            losses: [overflow?, underflow?],
+            clear_rate: 0.0,
+            dropped: 0,
+            unwritten: BeatQueue::new(pipe.ty.bits()),
+            ready_flag: csr_ends.find(|csr| csr.end.side == Side::Leaving).and_then(|csr| csr.flag),
+            storage_beats: pipe.storage().capacity() as usize,
+            follows_reset: false,
+        })
+    }
+
+    pub fn end(&self, side: Side) -> &StreamChecker {
+        match side {
+            Side::Entering => &self.entering,
+            Side::Leaving => &self.leaving,
+        }
+    }
+
+    /// Beats that a test sent and that have not entered.
+    pub fn unsent(&self) -> usize {
+        self.source.as_ref().map_or(0, StreamSource::pending) + self.unwritten.len()
+    }
+
+    /// Whether beats come whether or not anyone sends them.
+    pub fn is_never_dry(&self) -> bool {
+        !self.pipe.from.uses_valid() || self.pipe.from.is_plain_register()
+    }
+}
+
+impl Attachment for PipeRig {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.entering.reset(circuit);
+        self.leaving.reset(circuit);
+        self.source.iter_mut().for_each(|source| source.reset(circuit));
+        self.sink.iter_mut().for_each(|sink| sink.reset(circuit));
+        self.scoreboard.reset();
+        self.losses.iter_mut().flatten().for_each(LossScoreboard::reset);
+        self.unwritten.clear();
+        (self.dropped, self.follows_reset) = (0, false);
+    }
+
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.entering.sample_in_reset(circuit)?;
+        self.leaving.sample_in_reset(circuit)?;
+        let ready = &self.entering.port.ready;
+        if std::mem::replace(&mut self.follows_reset, true)
+            && self.pipe.capacity() > 0
+            && !self.entering.is_lossy
+            && ready.is_high(circuit)?
+        {
+            return Err(format!("{} is high during reset, so a beat would be lost", ready.label()));
+        }
+        Ok(())
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.source.iter_mut().for_each(|source| source.drive(circuit, random));
+        self.sink.iter_mut().for_each(|sink| sink.drive(circuit, random));
+        for loss in self.losses.iter().flatten() {
+            circuit.set(loss.clear.port, random.chance(self.clear_rate).into());
+        }
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.entering.sample(circuit)?;
+        self.leaving.sample(circuit)?;
+        let is_full = self.scoreboard.held() >= self.storage_beats;
+        for (loss, end) in self.losses.iter_mut().zip([&self.entering, &self.leaving]) {
+            loss.iter_mut().try_for_each(|loss| loss.sample(end, is_full, circuit))?;
+        }
+        self.scoreboard.sample(&self.entering, &self.leaving, circuit)?;
+        if let Some(source) = &mut self.source {
+            let is_dropped = self.entering.is_lossy && self.entering.seen.is_stalled();
+            self.dropped += u64::from(is_dropped && source.offers_queued_beat());
+            source.sample(circuit)?;
+        }
+        self.sink.iter_mut().try_for_each(|sink| sink.sample(circuit))
+    }
+}

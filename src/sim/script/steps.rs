@@ -1,0 +1,210 @@
+//! What each step of a test does.
+
+use crate::Design;
+use crate::design::pipe::Pipe;
+use crate::design::script::{Beats, Contents, Step};
+use crate::design::{Control, Kernel};
+use crate::host::{self, Bus, Driver, NdRange, Wait};
+use crate::sim::attach::StreamSink;
+use crate::sim::beats::Marks;
+use crate::sim::{Bench, Error};
+use crate::value::{Type, Value};
+
+type Host<'a> = Driver<&'a mut Bench>;
+
+/// Why a step failed.
+pub struct Failure {
+    /// What the step was about when it did.
+    pub message: String,
+    pub cause: Option<Error>,
+}
+
+impl Failure {
+    fn wrong(message: String) -> Self {
+        Self { message, cause: None }
+    }
+
+    fn during(message: String, cause: impl Into<Error>) -> Self {
+        Self { message, cause: Some(cause.into()) }
+    }
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(cause: E) -> Self {
+        Self::during(String::new(), cause)
+    }
+}
+
+pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Failure> {
+    match step {
+        Step::Launch { kernel, args, ndrange } => {
+            let kernel = &design.kernels[*kernel];
+            launch(kernel, args, ndrange.as_ref(), driver).map_err(|cause| {
+                Failure::during(format!("launching kernel `{}`", kernel.name), cause)
+            })?;
+        }
+        Step::Wait { kernel } => {
+            let name = &design.kernels[*kernel].name;
+            driver
+                .wait(name)
+                .map_err(|cause| Failure::during(format!("waiting for kernel `{name}`"), cause))?;
+        }
+        // With no valid, it was queued before the first step.
+        Step::Send(beats) if !design.pipes[beats.pipe].from.uses_valid() => {}
+        Step::Send(beats) => send(beats, driver.bus_mut())?,
+        Step::Expect { beats, packet } => {
+            expect(&design.pipes[beats.pipe], beats, *packet, driver)?
+        }
+        Step::Load(Contents { kernel, memory, address, data }) => {
+            driver.bus_mut().rigs.kernels[*kernel].memories[*memory]
+                .memory
+                .write(*address, &data.bytes);
+        }
+        Step::Compare(contents) => compare_memory(contents, driver.bus())?,
+        Step::Set { global, value } => {
+            driver.write_global(&design.globals[*global].name, value.clone())?
+        }
+        Step::Get { global, expect } => {
+            let global = &design.globals[*global];
+            let found = driver.read_global(&global.name)?;
+            compare(|| format!("global `{}`", global.name), global.register.ty, expect, &found)?;
+        }
+        Step::Write { address, ty, value } => {
+            let bytes = ty.encode(value).map_err(|misfit| Failure::wrong(misfit.to_string()))?;
+            driver.bus_mut().write(*address, &bytes)?;
+            driver.forget();
+        }
+        Step::Read { address, ty, expect } => {
+            let mut bytes = vec![0; ty.bytes()];
+            driver.bus_mut().read(*address, &mut bytes)?;
+            compare(|| format!("reading {address:#x}"), *ty, expect, &ty.decode(&bytes))?;
+        }
+        Step::Idle { cycles } => driver.bus_mut().idle(*cycles)?,
+    }
+    Ok(())
+}
+
+pub fn send(Beats { pipe, data, empty }: &Beats, bench: &mut Bench) -> Result<(), Error> {
+    bench.send_bytes(*pipe, &data.bytes, empty.unwrap_or(0))
+}
+
+fn launch(
+    kernel: &Kernel,
+    args: &[(String, Value)],
+    ndrange: Option<&NdRange>,
+    driver: &mut Host<'_>,
+) -> Result<(), host::Error> {
+    ndrange.into_iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
+    let args: Vec<_> = args.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    match kernel.control {
+        Control::Autorun => driver.set_args(&kernel.name, &args),
+        Control::Csr | Control::Streaming { .. } => driver.launch(&kernel.name, &args),
+    }
+}
+
+fn compare(
+    place: impl Fn() -> String,
+    ty: Type,
+    expected: &Value,
+    found: &Value,
+) -> Result<(), Failure> {
+    if found == expected {
+        Ok(())
+    } else {
+        Err(Failure::wrong(mismatch(&place(), ty, expected, found)))
+    }
+}
+
+fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
+    format!("{place}: expected {}, got {}", ty.show(expected), ty.show(found))
+}
+
+fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Result<(), Failure> {
+    let (ty, count) = (pipe.ty, beats.data.values().len());
+    for (index, bytes) in beats.data.values().enumerate() {
+        let place = || format!("beat {} of {count} on pipe `{}`", index + 1, pipe.name);
+        let waiting = |cause: Error| Failure::during(format!("waiting for {}", place()), cause);
+        let expected = ty.decode(bytes);
+        if pipe.to.is_plain_register() {
+            poll_until_equal(pipe, &expected, driver)?;
+        } else if pipe.to.has_flag() {
+            let found = driver.read_pipe(&pipe.name).map_err(|cause| waiting(cause.into()))?;
+            compare(place, ty, &expected, &found)?;
+        } else {
+            let beat = driver.bus_mut().wait_for_beat(beats.pipe, StreamSink::take_bytes);
+            let (mut found, marks) = beat.map_err(waiting)?;
+            let (is_first, is_last) = (index == 0, index + 1 == count);
+            let empty = beats.empty.filter(|_| is_last);
+            excuse_empty_symbols(pipe, empty.unwrap_or(0), bytes, &mut found);
+            compare(place, ty, &expected, &ty.decode(&found))?;
+            let framing = packet.then_some([is_first, is_last]);
+            check_marks(marks, framing, empty)
+                .map_err(|fault| Failure::wrong(format!("{}: {fault}", place())))?;
+        }
+    }
+    Ok(())
+}
+
+/// They may hold anything, so they are made to match.
+fn excuse_empty_symbols(pipe: &Pipe, empty: u32, expected: &[u8], found: &mut [u8]) {
+    let (all, unused) = (pipe.ty.bits(), empty * pipe.symbol_bits);
+    for bit in if pipe.to.first_symbol_is_high() { 0..unused } else { all - unused..all } {
+        let (byte, mask) = (bit as usize / 8, 1 << (bit % 8));
+        found[byte] = found[byte] & !mask | expected[byte] & mask;
+    }
+}
+
+fn check_marks(found: Marks, framing: Option<[bool; 2]>, empty: Option<u32>) -> Result<(), String> {
+    let marks = [
+        ("startofpacket", found.starts.into(), framing.map(|[starts, _]| starts.into())),
+        ("endofpacket", found.ends.into(), framing.map(|[_, ends]| ends.into())),
+        ("empty", found.empty, empty),
+    ];
+    let wrong = marks.into_iter().find_map(|(role, found, right): (_, u32, Option<u32>)| {
+        right
+            .filter(|&right| right != found)
+            .map(|right| format!("expected `{role}` {right}, got {found}"))
+    });
+    wrong.map_or(Ok(()), Err)
+}
+
+fn poll_until_equal(pipe: &Pipe, expected: &Value, driver: &mut Host<'_>) -> Result<(), Failure> {
+    let mut wait = Wait::default();
+    loop {
+        let found = driver.read_pipe(&pipe.name)?;
+        if found == *expected {
+            return Ok(());
+        }
+        driver.bus_mut().pause(wait).map_err(|cause| {
+            Failure::during(
+                mismatch(&format!("polling pipe `{}`", pipe.name), pipe.ty, expected, &found),
+                cause,
+            )
+        })?;
+        wait.pauses += 1;
+    }
+}
+
+fn compare_memory(
+    Contents { kernel, memory, address, data }: &Contents,
+    bench: &Bench,
+) -> Result<(), Failure> {
+    let (kernel, ty) = (&bench.rigs.kernels[*kernel], data.ty);
+    let rig = &kernel.memories[*memory];
+    let mut found = vec![0; data.bytes.len()];
+    rig.memory.read(*address, &mut found);
+    let pairs = data.values().zip(found.chunks(ty.bytes())).enumerate();
+    let differs =
+        |(right, found): &(&[u8], &[u8])| right != found && ty.decode(right) != ty.decode(found);
+    let mut wrong = pairs.filter(|(_, pair)| differs(pair));
+    let Some((index, (right, found))) = wrong.next() else { return Ok(()) };
+    let place = format!(
+        "{} of {} values differ in memory `{}` of kernel `{}`, the first at {:#x}",
+        wrong.count() + 1,
+        data.values().len(),
+        rig.name,
+        kernel.kernel.name,
+        address + (index * ty.bytes()) as u64
+    );
+    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(right), &ty.decode(found))))
+}

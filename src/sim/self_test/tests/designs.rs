@@ -1,0 +1,50 @@
+//! The examples, and the designs that hold every kind of control and every template.
+
+use super::{assert_lints_clean, assert_passes};
+use crate::Design;
+use crate::sim::self_test::DEFAULT_CYCLES;
+use crate::sim::{Bench, Engine};
+
+/// Every kind of control, on every bus, width and version, with and without read-back.
+fn every_control_design() -> impl Iterator<Item = Design> {
+    let spec = include_str!("../../../../tests/control.yaml");
+    let line = spec.lines().find(|line| line.starts_with("csr:")).unwrap();
+    (0..24).map(move |case: usize| {
+        let (readback, bus) = (case % 2 == 1, ["avalon_mm", "axi4_lite"][case / 2 % 2]);
+        let (width, version) = ([32, 64][case / 4 % 2], 3 + case / 8);
+        let settings = format!(
+            "csr: {{version: {version}, bus: {bus}, data_width: {width}, readback: {readback}}}"
+        );
+        Design::parse(&spec.replace(line, &settings), "control.yaml").unwrap()
+    })
+}
+
+#[test]
+fn every_kind_of_control_passes_on_every_bus_width_and_version() {
+    every_control_design().for_each(|design| assert_passes(&design, Engine::Embedded, 500));
+}
+
+#[test]
+#[ignore = "needs verilator, make, g++, iverilog and yosys"]
+fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
+    for design in every_control_design() {
+        assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
+        assert_lints_clean(&design);
+    }
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn the_engines_agree_in_every_cycle_of_every_example() {
+    let examples = std::fs::read_dir("specs").unwrap().map(|entry| entry.unwrap().path());
+    let mut specs: Vec<_> =
+        examples.filter(|path| path.extension() == Some("yaml".as_ref())).collect();
+    assert!(specs.len() >= 2);
+    specs.push("tests/everything.yaml".into());
+    for spec in specs {
+        let design = Design::load(&spec).unwrap();
+        assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
+        let mut bench = Bench::new(&design, Engine::Lockstep).unwrap();
+        (0..10).for_each(|seed| bench.run_tests(&design, seed).unwrap());
+    }
+}

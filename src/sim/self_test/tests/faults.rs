@@ -1,0 +1,433 @@
+//! Each case plants one fault in the generated text, which the self-test must find.
+
+use super::self_test;
+use crate::sim::self_test::DEFAULT_CYCLES;
+use crate::sim::{Engine, Model};
+use crate::{Design, emit};
+
+const SPEC: &str = "
+name: t
+csr: {finish_counter_bits: 3}
+kernels:
+  - {name: k, args: [{name: a, type: u12}, {name: b, type: u64}]}
+pipes:
+  - {name: i, type: u8, packets: true, min_capacity: 16, from: {protocol: avalon_st, ready_latency: 2}, to: k}
+  - {name: o, type: u8, min_capacity: 2, from: k, to: {protocol: avalon_st, ready_latency: 3}}
+  - {name: f, type: u8, min_capacity: 8, from: avalon_st, to: k}
+  - {name: r, type: u8, from: k, to: {protocol: csr, uses_ready: false}}
+  - {name: w, type: u8, from: {protocol: csr, uses_valid: false}, to: k}
+";
+
+/// The other bus, width and kinds of control.
+const AXI_SPEC: &str = "
+name: t
+csr: {version: 4, bus: axi4_lite, data_width: 32, readback: true, finish_counter_bits: 2}
+kernels:
+  - {name: k, base: 0x100, ndrange: true, args: [{name: c, type: u8, interface: conduit}]}
+  - {name: s, control: streaming, args: [{name: c, type: u8}, {name: r, type: u8, interface: csr}]}
+  - {name: a, control: autorun, args: [{name: r, type: u8}, {name: c, type: u8, interface: conduit}]}
+globals:
+  - {name: g, type: u16, init: 7, writer: s, readers: [a]}
+  - {name: secret, type: u8, host_access: write, readers: [a]}
+";
+
+const ENDS_SPEC: &str = "
+name: t
+kernels: [{name: k, control: autorun, memories: [{name: m, data_width: 32, address_width: 32, max_burst: 4}]}]
+pipes:
+  - {name: a, type: u32, packets: true, uses_empty: true, from: axi_stream, to: k}
+  - name: b
+    type: u24
+    packets: true
+    uses_empty: true
+    from: {protocol: avalon_st, first_symbol_in_high_order_bits: true}
+    to: axi_stream
+  - {name: adc, type: u8, min_capacity: 2, from: {protocol: avalon_st, uses_ready: false}, to: k}
+  - {name: dac, type: u12, from: k, to: {protocol: axi_stream, uses_valid: false}}
+  - {name: w, type: u8, from: csr, to: k}
+  - {name: r, type: u8, from: k, to: csr}
+  - {name: q, type: u8, min_capacity: 5, from: avalon_st, to: csr}
+";
+
+const CLUSTER_SPEC: &str = "
+name: t
+kernels:
+  - {name: f, args: [{name: n, type: i8}], cluster: {latency: 5, iterations: n}}
+  - {name: s, control: autorun, cluster: {latency: 2, stall_enable: true}}
+  - {name: p, control: streaming, args: [{name: a, type: u8}], cluster: {latency: 2, pipelined: true}}
+pipes:
+  - {name: a, type: u8, from: avalon_st, to: f}
+  - {name: b, type: u8, from: avalon_st, to: f}
+  - {name: c, type: u8, from: f, to: avalon_st}
+  - {name: d, type: u8, from: f, to: avalon_st}
+  - {name: e, type: u8, from: avalon_st, to: s}
+  - {name: g, type: u8, packets: true, from: s, to: avalon_st}
+  - {name: h, type: u8, from: p, to: avalon_st}
+  - {name: i, type: u8, from: avalon_st, to: p}
+";
+
+const VERSION_3_SPEC: &str =
+    "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";
+
+/// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
+fn with_fault(design: &Design, module: &str, right: &str, wrong: &str) -> Model {
+    let mut files = emit::shell_rtl(design);
+    let file = files.iter_mut().find(|file| file.path == format!("rtl/t_shell{module}.v")).unwrap();
+    assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
+    file.text = file.text.replacen(right, wrong, 1);
+    Model::of_shell_files(design, files, Engine::Embedded).unwrap()
+}
+
+/// Each case is a module, its right text, the fault, and words that the failure must hold.
+fn assert_caught(spec: &str, cases: &[(&str, &str, &str, &str)]) {
+    let design = Design::parse(spec, "t.yaml").unwrap();
+    let missed = cases.iter().filter_map(|(module, right, wrong, words)| {
+        let verdict =
+            self_test(&design, &with_fault(&design, module, right, wrong), DEFAULT_CYCLES)
+                .map_or_else(|error| error.to_string(), |_| "passed".into());
+        (!verdict.contains(words)).then(|| format!("`{wrong}` in place of `{right}`: {verdict}"))
+    });
+    assert_eq!(missed.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
+fn the_true_shells_pass_with_real_traffic() {
+    for (spec, beats) in [(SPEC, 3000), (AXI_SPEC, 0), (VERSION_3_SPEC, 0)] {
+        let design = Design::parse(spec, "t.yaml").unwrap();
+        let report =
+            self_test(&design, &with_fault(&design, "", "module", "module"), DEFAULT_CYCLES)
+                .unwrap();
+        assert!(report.runs > 100 && report.beats >= beats && report.accesses > 1000, "{report:?}");
+    }
+}
+
+#[test]
+fn faults_in_control_are_caught() {
+    assert_caught(
+        SPEC,
+        &[
+            ("_control", "free ? (busy && start_write) : wanted", "!free && wanted", "should"),
+            (
+                "_control",
+                "start   <= free && wanted",
+                "start   <= wanted",
+                "before the previous run is done",
+            ),
+            ("_control", "count    <= finish ? ONE : ZERO", "count    <= ZERO", "word at 0x30"),
+            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
+            ("_control", "finish && count != ~ZERO", "finish", "word at 0x30"),
+            ("_control", "busy    <= 1'b0;", "", "unknown"),
+            ("_avalon_mm", "waitrequest = !resetn", "waitrequest = 1'b0", "low during reset"),
+            (
+                "_avalon_mm",
+                "waitrequest = !resetn",
+                "waitrequest = !resetn || readdatavalid",
+                "every cycle",
+            ),
+            (
+                "_avalon_mm",
+                "readdatavalid <= read;",
+                "readdatavalid <= read || write;",
+                "no earlier read",
+            ),
+            (
+                "_avalon_mm",
+                "readdatavalid <= read;",
+                "readdatavalid <= 1'b0;",
+                "fixed 1 or 2 cycles",
+            ),
+            ("", "k_k_resetn = resetn", "k_k_resetn = 1'b1", "while the shell is in reset"),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_the_registers_are_caught() {
+    assert_caught(
+        SPEC,
+        &[
+            (
+                "_registers",
+                " && bus_byteenable[0] && bus_writedata[0]",
+                " && bus_writedata[0]",
+                "should",
+            ),
+            (
+                "_registers",
+                " && bus_byteenable[0] && bus_writedata[0]",
+                " && bus_byteenable[0]",
+                "should",
+            ),
+            ("_registers", "bus_read && bus_address == 5'h06", "bus_address == 5'h06", "should"),
+            ("_registers", "if (bus_byteenable[1]) k_a", "k_a", "`arg_a` of kernel `k`"),
+            (
+                "_registers",
+                "bus_address == 5'h11",
+                "bus_address[3:0] == 4'h1",
+                "`arg_b` of kernel `k`",
+            ),
+            ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its source gave 0x0"),
+            ("", "if (k_free)", "if (1'b1)", "changed during a run"),
+            ("", "if (k_free)", "if (k_free && !k_k_done)", "but its source gave"),
+            ("_registers", "upper_half_only ?", "1'b0 ?", "word at 0x30"),
+            ("_registers", "default: bus_readdata <= 64'd0", "default: ", "should give 0x0"),
+            ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
+            ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
+            (
+                "_registers",
+                "k_k_w_data <= bus_writedata[7:0]",
+                "k_k_w_data <= bus_writedata[8:1]",
+                "`w_data` of kernel `k`",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_pipes_are_caught() {
+    assert_caught(
+        SPEC,
+        &[
+            ("", ".TAPS(4'b1100)", ".TAPS(4'b1111)", "beat"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd17)", "beat 17"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd15)", "holds 15 beats, but its `min_capacity` is 16"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd4)", "does not sustain a beat a cycle"),
+            ("", ".LATENCY(2)", ".LATENCY(1)", "beat"),
+            ("", ".LATENCY(3)", ".LATENCY(2)", "was low 3 cycles earlier"),
+            ("", "{i_in_endofpacket, i_in_startofpacket,", "{1'b1, 1'b1,", "end of packet changed"),
+            ("_st_sink", " + (passed ? ONE : ZERO)", "", "pipe `i` holds"),
+            (
+                "_st_source",
+                "valid    = ready_cycle && in_valid",
+                "valid    = ready_cycle",
+                "never entered",
+            ),
+            ("_skid", "if (!older_full) older", "older", "entered as"),
+            (
+                "_skid",
+                "out_valid  <= newer_full_d || older_full_d",
+                "out_valid  <= newer_full_d",
+                "entered as",
+            ),
+            (
+                "_fifo",
+                "stored || (out_valid && !out_ready)",
+                "stored || out_valid",
+                "never entered",
+            ),
+            ("_fifo", "fetch || write_next != read_address", "1'b1", "entered as"),
+            ("_fifo", "read_address  <= FIRST_ADDRESS;", "", "unknown"),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_adapters_flags_and_memory_ports_are_caught() {
+    let core = "_registers";
+    assert_caught(
+        ENDS_SPEC,
+        &[
+            ("_stage", "if (in_ready) out_data", "out_data", "its payload changed"),
+            ("_stage", "resetn && (!out_valid", "(!out_valid", "high during reset"),
+            ("_stage", "(!out_valid || out_ready)", "!out_valid", "never entered"),
+            (
+                "_stage",
+                "out_valid <= 1'b0;",
+                "out_valid <= out_valid === 1'b1;",
+                "after a cycle of reset",
+            ),
+            ("_packet_start", "else if (moves)", "else", "`a_startofpacket` of kernel `k`"),
+            ("_packet_start", "<= 1'b1;", "<= startofpacket !== 1'b0;", "no open packet holds"),
+            ("_keep_to_empty", "tkeep & ~(tkeep >> 1)", "tkeep", "empty symbols changed"),
+            ("", "(b_out_tlast ? b_next_empty : 2'd0)", "b_next_empty", "leaves out a byte"),
+            ("", "{b_in_data[7:0], b_in_data[15:8], b_in_data[23:16]}", "b_in_data", "entered as"),
+            ("", "{4'd0, dac_next_data}", "{4'd1, dac_next_data}", "entered as"),
+            ("", ": 16'd0", ": 16'd1", "with no beat it gives 0x0"),
+            (
+                "",
+                ".READY_IN_RESET(1'b1)",
+                ".READY_IN_RESET(1'b0)",
+                "dropped, but the pipe has room",
+            ),
+            (
+                "_overflow",
+                "(valid && !fits) ||",
+                "(valid && !fits && !clear) ||",
+                "`adc_in_overflow` is low",
+            ),
+            ("_overflow", "(valid && !fits)", "!fits", "`adc_in_overflow` is high"),
+            ("_overflow", "overflow && !clear", "overflow", "`adc_in_overflow` is high"),
+            ("_underflow", "(begun && ready_cycle", "(ready_cycle", "`dac_out_underflow` is high"),
+            ("_underflow", " || (underflow && !clear)", "", "`dac_out_underflow` is low"),
+            (
+                core,
+                "w_offer || (k_k_w_valid && !k_k_w_ready)",
+                "k_k_w_valid ? !k_k_w_ready : w_offer",
+                "`w_valid` of kernel `k` is low",
+            ),
+            (
+                core,
+                "bus_byteenable[0] && bus_writedata[0];",
+                "bus_byteenable[0];",
+                "`w_valid` of kernel `k` is high",
+            ),
+            (
+                core,
+                "r_waiting ? !r_take : k_k_r_valid",
+                "!r_take && (r_waiting || k_k_r_valid)",
+                "`r_ready` of kernel `k` is high",
+            ),
+            (core, "k_k_r_valid && k_k_r_ready", "k_k_r_valid", "a read of the word at 0x90"),
+            (core, "(!q_waiting || q_take)", "!q_waiting", "`q_to_host_ready` is low"),
+            ("", "= k_k_m_address;", "= {1'b0, k_k_m_address[30:0]};", "`k_m_address` differs"),
+            ("", "= k_m_waitrequest;", "= 1'b0;", "`k_m_waitrequest` differs"),
+        ],
+    );
+}
+
+#[test]
+fn faults_around_clusters_are_caught() {
+    assert_caught(
+        CLUSTER_SPEC,
+        &[
+            ("", ".LATENCY(5)", ".LATENCY(4)", "of kernel `f` is high, but should be low"),
+            ("", ".SLOT_BITS(3)", ".SLOT_BITS(4)", "of kernel `f`"),
+            ("", ".SLOT_BITS(3)", ".SLOT_BITS(2)", "an item could enter"),
+            ("", "(k_f_arg_n[7])", "(1'b0)", "of kernel `f`"),
+            ("", "a_to_f_ready = f_enters", "a_to_f_ready = f_open", "one beat for each item"),
+            ("", "k_f_a_data   = a_to_f_data", "k_f_a_data = b_to_f_data", "differs"),
+            ("", "{k_f_d_data, k_f_c_data}", "{k_f_c_data, k_f_d_data}", "enters its pipe changed"),
+            ("_iterations", " && drained", "", "`done` of kernel `f` is high"),
+            ("_iterations", "left == ONE", "left == ZERO", "no item is due"),
+            ("_iterations", "count != ZERO && ", "", "of kernel `f`"),
+            ("_fork", " & ~taken", "", "is high, but should be low"),
+            ("_fork", "&(taken | out_ready)", "&out_ready", "is low, but should be high"),
+            (
+                "_stall_enable",
+                "!result_valid || result_ready",
+                "result_ready",
+                "`enable` of kernel `s` is low",
+            ),
+            ("_stall_enable", "else if (enable)", "else", "of kernel `s`"),
+            ("_stall_enable", "wanted && enable", "wanted", "one beat for each item"),
+            ("_pipelined", "!wanted || enters", "!wanted", "`p_streaming_ready_out` is low"),
+            ("_pipelined", " && !is_full", "", "`p_streaming_done` is low"),
+            ("_pipelined", "finished_d != ZERO", "leaves", "`p_streaming_done` is low"),
+            ("", ".COUNT_BITS(3)", ".COUNT_BITS(2)", "`p_streaming_ready_out` is low"),
+            ("", "if (p_free)", "if (1'b1)", "`arg_a` of kernel `p`"),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_the_axi4_lite_front_end_are_caught() {
+    let front = "_axi4_lite";
+    assert_caught(
+        AXI_SPEC,
+        &[
+            (front, "awvalid && wvalid &&", "awvalid &&", "no earlier request"),
+            (front, "awvalid && wvalid &&", "wvalid &&", "no earlier request"),
+            (front, " && (!bvalid || bready)", "", "`csr_axil_bvalid` has not answered"),
+            (front, "(!bvalid || bready)", "bready", "`csr_axil_bvalid` has not answered"),
+            (front, "writing || (bvalid && !bready)", "writing", "`csr_axil_bvalid` fell"),
+            (front, "bus_read || (rvalid && !rready)", "bus_read", "`csr_axil_rvalid` fell"),
+            (front, "!writing_d && !rvalid_d", "!rvalid_d", "should"),
+            (front, "!writing_d && !rvalid_d", "!writing_d", "a read of the word"),
+            (front, "writing ? wstrb : 4'hf", "4'hf", "of kernel"),
+            (front, "rresp = 2'b00", "rresp = 2'b10", "every access is OKAY"),
+            (front, "rvalid  <= 1'b0;", "", "unknown"),
+            ("_registers", "else if (bus_read)", "else", "its payload changed"),
+        ],
+    );
+    assert_caught(
+        &AXI_SPEC.replace("32", "64"),
+        &[(front, "araddr[2] ?", "1'b0 ?", "word at 0x128")],
+    );
+}
+
+#[test]
+fn faults_in_streaming_control_and_conduits_are_caught() {
+    assert_caught(
+        AXI_SPEC,
+        &[
+            ("_streaming", "= resetn && !running", "= !resetn || !running", "high during reset"),
+            ("_streaming", " && !done_is_stalled;", ";", "`s_streaming_ready_out` is high"),
+            (
+                "_streaming",
+                "&& !done_is_stalled;",
+                "&& !streaming_done;",
+                "`s_streaming_ready_out` is low",
+            ),
+            (
+                "_streaming",
+                "done_is_stalled || (running && done)",
+                "running && done",
+                "`s_streaming_done` is low",
+            ),
+            (
+                "_streaming",
+                "(running && done);",
+                "(running && done && streaming_ready_in);",
+                "`s_streaming_done` is low",
+            ),
+            (
+                "_streaming",
+                "start          <= accepted",
+                "start <= streaming_start",
+                "`start` of kernel `s`",
+            ),
+            ("", "if (s_free)", "if (s_streaming_start)", "of kernel `s`"),
+            ("", "if (k_free)", "if (k_free || k_k_start)", "of kernel `k` changed during a run"),
+            ("", "= a_arg_c;", "= s_arg_c;", "`arg_c` of kernel `a`"),
+        ],
+    );
+}
+
+#[test]
+fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
+    let core = "_registers";
+    assert_caught(
+        AXI_SPEC,
+        &[
+            (core, "k_work_dim_staged <= 32'd1", "k_work_dim_staged <= 32'd0", "0x1"),
+            (core, "bus_address[8:1] == 8'h25", "bus_address == 9'h04a", "should"),
+            (
+                core,
+                "9'h000: bus_readdata <= {16'd4",
+                "9'h000: bus_readdata <= {16'd0",
+                "word at 0x0 ",
+            ),
+            (core, "g_value <= 16'd7", "g_value <= 16'd0", "`global_g` of kernel"),
+            (core, "if (k_s_global_g_write) g_value", "g_value", "`global_g` of kernel"),
+            (
+                core,
+                "if (bus_write && bus_address == 9'h102)",
+                "else if (bus_write && bus_address == 9'h102)",
+                "`global_g` of kernel",
+            ),
+            (core, "default:", "9'h104: bus_readdata <= secret_value; default:", "word at 0x410"),
+            (core, "bus_address == 9'h0de", "bus_address[7:0] == 8'hde", "`arg_r` of kernel `a`"),
+        ],
+    );
+    let on_avalon = AXI_SPEC.replace("axi4_lite", "avalon_mm");
+    assert_caught(&on_avalon, &[(core, " && |bus_byteenable", "", "should")]);
+    assert_caught(
+        VERSION_3_SPEC,
+        &[
+            (core, " && !bus_writedata[1]", "", "`kernel_irqs` is low"),
+            (
+                core,
+                "bus_byteenable[0] && !bus_writedata[1]",
+                "!bus_writedata[1]",
+                "`kernel_irqs` is low",
+            ),
+            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
+            (
+                "",
+                "{32'd0, k_global_offset_y_staged}",
+                "{32'd1, k_global_offset_y_staged}",
+                "`global_offset_y`",
+            ),
+        ],
+    );
+}

@@ -1,0 +1,24 @@
+//! The self-test must pass every true shell, and fail every wrong one.
+
+mod designs;
+mod faults;
+mod matrix;
+
+use super::{Report, run};
+use crate::sim::{Bench, Engine, Error, Model};
+use crate::{Design, lint};
+
+fn self_test(design: &Design, model: &Model, cycles: u64) -> Result<Report, Error> {
+    run(design, &mut Bench::before_reset(design, model).unwrap(), cycles)
+}
+
+fn assert_passes(design: &Design, engine: Engine, cycles: u64) {
+    let outcome = self_test(design, &Model::of_shell(design, engine).unwrap(), cycles);
+    assert!(outcome.is_ok(), "{}\n{}", design.spec.text, outcome.unwrap_err());
+}
+
+fn assert_lints_clean(design: &Design) {
+    for (tool, verdict) in lint::lint(design).unwrap() {
+        assert_eq!(verdict, lint::Verdict::Clean, "{tool:?} on\n{}", design.spec.text);
+    }
+}

@@ -1,0 +1,59 @@
+//! A kernel's `cluster`: a fixed-latency pipeline, whose handshakes the shell does.
+
+use super::Word;
+use super::reader::{Reader, Shape};
+use super::yaml::Node;
+use crate::text::{Located, Span, quoted};
+use crate::value::Value;
+
+pub const MAX_LATENCY: u32 = 4096;
+
+pub struct Cluster<'a> {
+    pub latency: u32,
+    pub stall_enable: bool,
+    pub iterations: Option<Located<Iterations<'a>>>,
+    /// Where `pipelined: true` stands, if it does.
+    pub pipelined: Option<Span>,
+}
+
+pub enum Iterations<'a> {
+    Fixed(u64),
+    Argument(Word<'a>),
+}
+
+const CLUSTER: Shape = Shape {
+    what: "a cluster",
+    example: "{latency: 4, stall_enable: false, iterations: count}",
+    keys: &["latency", "stall_enable", "iterations", "pipelined"],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Cluster<'a>> {
+    let fields = reader.fields(node, &CLUSTER)?;
+    let latency = reader.required_integer(&fields, "latency", 1..=MAX_LATENCY.into());
+    Some(Cluster {
+        latency: latency.map_or(1, |latency| latency.value as u32),
+        stall_enable: reader.flag_at(&fields, "stall_enable", true).is_some(),
+        iterations: fields.get("iterations").and_then(|node| read_iterations(reader, node)),
+        pipelined: reader.flag_at(&fields, "pipelined", true),
+    })
+}
+
+fn read_iterations<'a>(
+    reader: &mut Reader<'a, '_>,
+    node: &'a Node,
+) -> Option<Located<Iterations<'a>>> {
+    let text = reader.scalar(node, "a number or an argument's name")?;
+    let span = text.span;
+    if text.value.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return Some(Located { value: Iterations::Argument(text), span });
+    }
+    // A negative count is no items, as it is in an argument.
+    let number = text.value.parse::<Value>().ok();
+    let count = number.and_then(|number| number.to_u64().or(number.to_i64().map(|_| 0)));
+    if count.is_none() {
+        let message = format!("`iterations` cannot be {}", quoted(text.value));
+        reader.faults.error(span, message, "use a whole number of 64 bits, or an argument's name");
+    }
+    Some(Located { value: Iterations::Fixed(count?), span })
+}

@@ -1,0 +1,234 @@
+//! One end of a pipe: a kernel, or a protocol and its properties.
+
+use std::fmt;
+
+use super::Word;
+use super::reader::{Fields, Reader, Shape};
+use super::yaml::{Kind, Node};
+use crate::text::Span;
+
+pub const MAX_READY_LATENCY: u32 = 64;
+/// The most that the Avalon specification lists, though some of Intel's own ports go beyond it.
+const USUAL_READY_LATENCY: u64 = 8;
+
+pub const PROTOCOLS: [&str; 3] = ["avalon_st", "axi_stream", "csr"];
+
+/// SYCL's name for a protocol, and ours.
+const SYCL_SPELLINGS: [(&str, &str); 5] = [
+    ("avalon_streaming", "avalon_st"),
+    ("avalon_streaming_uses_ready", "avalon_st"),
+    ("axi_streaming", "axi_stream"),
+    ("avalon_mm", "csr"),
+    ("avalon_mm_uses_ready", "csr"),
+];
+/// These have meant an end with ready in some releases of SYCL, and one without in others.
+const AMBIGUOUS_SPELLINGS: [&str; 2] = ["avalon_streaming", "avalon_mm"];
+
+pub fn is_protocol(word: &str) -> bool {
+    PROTOCOLS.contains(&own_spelling(word))
+}
+
+fn own_spelling(word: &str) -> &str {
+    SYCL_SPELLINGS.iter().find(|(theirs, _)| *theirs == word).map_or(word, |(_, ours)| ours)
+}
+
+pub enum End<'a> {
+    Kernel { kernel: Word<'a>, port: Option<Word<'a>> },
+    Stream { stream: Stream, prefix: Option<Word<'a>> },
+    Csr { has_flag: bool },
+}
+
+/// Which end of a pipe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Entering,
+    Leaving,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    AvalonSt,
+    AxiStream,
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::AvalonSt => "Avalon-ST",
+            Self::AxiStream => "AXI4-Stream",
+        })
+    }
+}
+
+/// How a stream port signals.
+#[derive(Clone, Copy, Debug)]
+pub struct Stream {
+    pub protocol: Protocol,
+    pub ready_latency: u32,
+    pub uses_valid: bool,
+    pub uses_ready: bool,
+    pub first_symbol_is_high: bool,
+}
+
+const END: Shape = Shape {
+    what: "a pipe's end",
+    example: "{protocol: avalon_st, ready_latency: 2}",
+    keys: &[
+        "protocol",
+        "kernel",
+        "port",
+        "ready_latency",
+        "prefix",
+        "uses_valid",
+        "uses_ready",
+        "first_symbol_in_high_order_bits",
+    ],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) -> Option<End<'a>> {
+    let (word, fields, names_kernel) = if let Kind::Map(_) = node.kind {
+        let fields = reader.fields(node, &END)?;
+        let names_kernel = fields.get("kernel").is_some();
+        let key = if names_kernel { "kernel" } else { "protocol" };
+        (reader.required_scalar(&fields, key, "a name")?, fields, names_kernel)
+    } else {
+        let word = reader.scalar(node, "a kernel or a protocol")?;
+        let names_kernel = !is_protocol(word.value);
+        (word, Fields::none(node.span), names_kernel)
+    };
+    if names_kernel {
+        allow_only(reader, &fields, "a kernel's end", &["kernel", "port"]);
+        let port = fields.get("port").and_then(|node| reader.name(node));
+        return Some(End::Kernel { kernel: word, port });
+    }
+    let missing = ["uses_valid", "uses_ready"].map(|key| reader.flag_at(&fields, key, false));
+    check_spelling(reader, &fields, &word, side, missing[1]);
+    match own_spelling(word.value) {
+        "avalon_st" => Some(read_avalon_st(reader, &fields, missing)),
+        "axi_stream" => Some(read_axi_stream(reader, &fields, missing)),
+        "csr" => Some(read_csr(reader, &fields, side, missing)),
+        other => {
+            reader.faults.unknown(word.span, "protocol", other, PROTOCOLS);
+            None
+        }
+    }
+}
+
+/// Where the valid half of the handshake is turned off, and where the ready half is.
+type MissingHalves = [Option<Span>; 2];
+
+fn check_spelling(
+    reader: &mut Reader<'_, '_>,
+    fields: &Fields<'_>,
+    protocol: &Word<'_>,
+    side: Side,
+    no_ready: Option<Span>,
+) {
+    let (theirs, ours) = (protocol.value, own_spelling(protocol.value));
+    if let Some(span) = no_ready.filter(|_| theirs != ours && theirs.ends_with("_uses_ready")) {
+        let message = format!("`{theirs}` has ready, so `uses_ready` cannot be `false`");
+        reader.faults.error(span, message, format!("write `protocol: {ours}`"));
+    }
+    if side == Side::Leaving
+        && AMBIGUOUS_SPELLINGS.contains(&theirs)
+        && fields.get("uses_ready").is_none()
+    {
+        reader.faults.error(
+            protocol.span,
+            format!("`{theirs}` has ready in some releases of SYCL, and none in others"),
+            format!("say which: `to: {{protocol: {theirs}, uses_ready: true}}`, or `false`"),
+        );
+    }
+}
+
+/// Refuses each property that this kind of end lacks.
+fn allow_only(reader: &mut Reader<'_, '_>, fields: &Fields<'_>, end: &str, allowed: &[&str]) {
+    for key in END.keys.iter().filter(|key| !allowed.contains(key)) {
+        if let Some(span) = fields.key_span(key) {
+            let help = format!("remove it; {end} takes only `{}`", allowed.join("`, `"));
+            reader.faults.error(span, format!("{end} has no `{key}`"), help);
+        }
+    }
+}
+
+fn read_avalon_st<'a>(
+    reader: &mut Reader<'a, '_>,
+    fields: &Fields<'a>,
+    [no_valid, no_ready]: MissingHalves,
+) -> End<'a> {
+    const SYMBOL_ORDER: &str = "first_symbol_in_high_order_bits";
+    let allowed = ["protocol", "ready_latency", "prefix", "uses_valid", "uses_ready", SYMBOL_ORDER];
+    allow_only(reader, fields, "an `avalon_st` end", &allowed);
+    let stream = Stream {
+        protocol: Protocol::AvalonSt,
+        ready_latency: read_ready_latency(reader, fields, no_ready.is_none()),
+        uses_valid: no_valid.is_none(),
+        uses_ready: no_ready.is_none(),
+        first_symbol_is_high: reader.flag_at(fields, SYMBOL_ORDER, true).is_some(),
+    };
+    End::Stream { stream, prefix: fields.get("prefix").and_then(|node| reader.name(node)) }
+}
+
+fn read_ready_latency<'a>(
+    reader: &mut Reader<'a, '_>,
+    fields: &Fields<'a>,
+    uses_ready: bool,
+) -> u32 {
+    let range = 0..=MAX_READY_LATENCY.into();
+    let Some(latency) = reader.located_integer(fields, "ready_latency", range) else { return 0 };
+    if latency.value > 0 && !uses_ready {
+        let message = "`ready_latency` counts cycles from ready, and this end has no ready";
+        reader.faults.error(latency.span, message, "remove it, or remove `uses_ready: false`");
+    } else if latency.value > USUAL_READY_LATENCY {
+        reader.faults.warning(
+            latency.span,
+            format!(
+                "ready latency {} is above the {USUAL_READY_LATENCY} that Avalon lists",
+                latency.value
+            ),
+            "check that the other side of this port really has it",
+        );
+    }
+    latency.value as u32
+}
+
+fn read_axi_stream<'a>(
+    reader: &mut Reader<'a, '_>,
+    fields: &Fields<'a>,
+    [no_valid, no_ready]: MissingHalves,
+) -> End<'a> {
+    let allowed = ["protocol", "prefix", "uses_valid", "uses_ready"];
+    allow_only(reader, fields, "an `axi_stream` end", &allowed);
+    let stream = Stream {
+        protocol: Protocol::AxiStream,
+        ready_latency: 0,
+        uses_valid: no_valid.is_none(),
+        uses_ready: no_ready.is_none(),
+        first_symbol_is_high: false,
+    };
+    End::Stream { stream, prefix: fields.get("prefix").and_then(|node| reader.name(node)) }
+}
+
+fn read_csr<'a>(
+    reader: &mut Reader<'a, '_>,
+    fields: &Fields<'a>,
+    side: Side,
+    [no_valid, no_ready]: MissingHalves,
+) -> End<'a> {
+    allow_only(reader, fields, "a `csr` end", &["protocol", "uses_valid", "uses_ready"]);
+    let (place, (flag, no_flag), (other_half, no_other_half)) = match side {
+        Side::Entering => ("from", ("uses_valid", no_valid), ("uses_ready", no_ready)),
+        Side::Leaving => ("to", ("uses_ready", no_ready), ("uses_valid", no_valid)),
+    };
+    if let Some(span) = no_other_half {
+        reader.faults.error(
+            span,
+            format!(
+                "a `csr` end under `{place}` cannot turn off `{other_half}`: its one flag is `{flag}`"
+            ),
+            format!("for a plain register, write `{place}: {{protocol: csr, {flag}: false}}`"),
+        );
+    }
+    End::Csr { has_flag: no_flag.is_none() }
+}

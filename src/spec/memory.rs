@@ -1,0 +1,47 @@
+//! A kernel's `memories`: Avalon-MM host ports.
+
+use super::Word;
+use super::global::Access;
+use super::reader::{Reader, Shape};
+use super::yaml::Node;
+
+/// Avalon's `burstcount` has at most 11 bits.
+const MAX_BURST: u64 = 1024;
+/// Those that Avalon-MM allows.
+const DATA_WIDTHS: [u32; 8] = [8, 16, 32, 64, 128, 256, 512, 1024];
+
+pub struct Memory<'a> {
+    pub name: Word<'a>,
+    pub description: &'a str,
+    pub data_bits: Option<u32>,
+    pub address_bits: Option<u32>,
+    pub access: Access,
+    pub max_burst: u32,
+}
+
+const MEMORY: Shape = Shape {
+    what: "a memory",
+    example: "{name: ddr, data_width: 64, address_width: 32}",
+    keys: &["name", "description", "data_width", "address_width", "access", "max_burst"],
+    unsupported: &[],
+};
+
+pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Memory<'a>> {
+    let fields = reader.fields(node, &MEMORY)?;
+    let widths = DATA_WIDTHS.map(|bits| (bits.to_string(), bits));
+    let data_bits = reader
+        .required(&fields, "data_width")
+        .and_then(|_| reader.choice(&fields, "data_width", &widths))
+        .map(|chosen| chosen.value);
+    // The address counts bytes, and must reach all of a word.
+    let least = data_bits.map_or(1, |bits| (bits / 8).ilog2().max(1));
+    let address_bits = reader.required_integer(&fields, "address_width", least.into()..=64);
+    Some(Memory {
+        description: reader.description(&fields),
+        data_bits,
+        address_bits: address_bits.map(|bits| bits.value as u32),
+        access: Access::read(reader, &fields, "access"),
+        max_burst: reader.optional_integer(&fields, "max_burst", 1..=MAX_BURST).unwrap_or(1) as u32,
+        name: reader.required_name(&fields)?,
+    })
+}

@@ -1,0 +1,12 @@
+{{ comment }}
+  wire {{ write }} = {{ write_condition }};
+{%- if let Some(declaration) = declaration %}
+  {{ declaration }};
+{%- endif %}
+  always @(posedge clock) begin
+    if (!resetn) {{ name }} <= 1'b0;
+    else         {{ name }} <= {{ next }};
+  end
+{%- for (target, value) in assigns %}
+  assign {{ target }} = {{ value }};
+{%- endfor %}

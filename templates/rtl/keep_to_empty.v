@@ -1,0 +1,28 @@
+{% extends "parts/module.v" %}
+{% block parameters %}#(
+  parameter BYTES = 4,
+  parameter EMPTY_BITS = 2
+) {% endblock %}
+{% block ports %}
+  input  wire                  tlast,
+  input  wire [BYTES-1:0]      tkeep,
+  output wire [EMPTY_BITS-1:0] empty
+{%- endblock %}
+{% block body %}
+
+  // tkeep is contiguous from bit 0, so one bit of this is set: that of the last byte in use.
+  wire [BYTES-1:0] last_byte = tkeep & ~(tkeep >> 1);
+
+  function [EMPTY_BITS-1:0] bytes_above;
+    input [BYTES-1:0] one_hot;
+    integer count;
+    begin
+      bytes_above = {EMPTY_BITS{1'b0}};
+      for (count = 0; count < BYTES; count = count + 1) begin
+        if (one_hot[BYTES-1-count]) bytes_above = bytes_above | count[EMPTY_BITS-1:0];
+      end
+    end
+  endfunction
+
+  assign empty = tlast ? bytes_above(last_byte) : {EMPTY_BITS{1'b0}};
+{%- endblock %}

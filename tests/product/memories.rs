@@ -1,0 +1,97 @@
+//! The simulated memory, and data from files.
+
+use crate::project::{Project, Run};
+
+fn sim(project: &Project) -> Run {
+    project.run("sim dma.yaml --cycles 100")
+}
+
+#[test]
+fn a_kernel_that_breaks_a_rule_of_its_memory_is_told_which() {
+    let cases = [
+        ("arg_source + offset", "arg_source + offset + 32'd2", "it counts bytes, and a word has 4"),
+        ("arg_source + offset", "32'hffff_fff0", "runs past the last address"),
+        (
+            "src_burstcount = burst",
+            "src_burstcount = 4'd9",
+            "`src_burstcount` of kernel `dma` is 9",
+        ),
+        ("if (!src_waitrequest) state", "state", "changed or withdrew its command"),
+        (
+            "dst_byteenable = 4'hf",
+            "dst_byteenable = 4'h7",
+            "21 of 21 values differ in memory `dst`",
+        ),
+        ("left > 16'd8 ? 4'd8", "left > 16'd8 ? 4'd0", "is 0, but a burst has 1 to 8 words"),
+    ];
+    for (right, wrong, words) in cases {
+        sim(Project::example("dma").edit("dma.v", right, wrong)).exits(1).says(words);
+    }
+}
+
+#[test]
+fn a_difference_gives_its_address_and_both_values() {
+    sim(Project::example("dma").edit("dma.yaml", "[7, 0xfffe_ffff, 7]", "[7, 0xfffe_ffff, 8]"))
+        .exits(1)
+        .says("1 of 3 values differ in memory `dst` of kernel `dma`, the first at 0x48: expected 8 (0x8), got 7");
+}
+
+#[test]
+fn hex_text_and_raw_binary_hold_the_same_data() {
+    let project = Project::example("dma");
+    let hex = project.read("dma.hex");
+    let words = hex.lines().skip(1).flat_map(str::split_whitespace);
+    let bytes = words.flat_map(|word| u32::from_str_radix(word, 16).unwrap().to_le_bytes());
+    project.write("data/dma.dat", Vec::from_iter(bytes));
+    project.edit(
+        "dma.yaml",
+        "0x1000, file: dma.hex",
+        "0x1000, file: data\\dma.dat, format: binary",
+    );
+    let utf16 = format!("\u{feff}{hex}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [hex.clone().into_bytes(), hex.replace('\n', "\r\n").to_uppercase().into(), utf16]
+    {
+        sim(project.write("dma.hex", saved)).exits(0);
+    }
+}
+
+#[test]
+fn a_file_fills_a_pipe_as_one_packet() {
+    let spec = "
+name: t
+pipes: [{name: p, type: i12, packets: true, from: avalon_st, to: axi_stream}]
+tests:
+  - name: t
+    steps:
+      - send: {pipe: p, file: in.bin}
+      - send: {pipe: p, file: in.hex}
+      - expect: {pipe: p, file: in.hex, packet: true}
+      - expect: {pipe: p, data: [-2, 0x123], packet: true}";
+    let project = Project::new();
+    project.write("in.bin", [0xfe, 0xff, 0x23, 0x01]).write("in.hex", "ffe, 123");
+    project.write("t.yaml", spec).run("sim t.yaml --cycles 100").exits(0).never_says("note:");
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_place_and_cause() {
+    let cases: [(Vec<u8>, &str); 5] = [
+        ("1 2\n3 4g\n".into(), "dma.hex:2:3: `4g` is not a hex number"),
+        ("123456789".into(), "dma.hex:1:1: `123456789` does not fit `u32`"),
+        (":020000040800F2\n".into(), "looks like Intel HEX"),
+        ("// nothing\n".into(), "holds no values"),
+        ("0 ".repeat(9 << 20).into(), "limit of 16 MiB"),
+    ];
+    for (content, words) in cases {
+        let run = Project::example("dma").write("dma.hex", content).run("check dma.yaml");
+        run.exits(1).says(words).says("--> dma.yaml:");
+    }
+}
+
+#[test]
+fn short_numbers_cannot_fill_the_memory_with_wide_values() {
+    let spec = "{name: t, pipes: [{name: p, type: u8192, from: avalon_st, to: avalon_st}],
+                 tests: [{name: t, steps: [send: {pipe: p, file: zeros.hex}]}]}";
+    let project = Project::new();
+    project.write("zeros.hex", "0\n".repeat(4 << 20)).write("t.yaml", spec);
+    project.run("check t.yaml").exits(1).says("passes the limit of 64 MiB");
+}
