@@ -53,6 +53,26 @@ fn the_checker_catches_a_slice_that_lets_a_stalled_beat_change() {
     assert!(fault.contains("its payload changed, before `m_axis_tready` was high"), "{fault}");
 }
 
+#[test]
+fn half_a_handshake_has_to_be_asked_for() -> Result<(), Error> {
+    let text = "module counter(input clock, input resetn, output reg [7:0] n_data, input n_ready);
+                  always @(posedge clock) n_data <= resetn ? n_data + n_ready : 8'd0;
+                endmodule";
+    let model = Model::compile("counter", &[Source::new("counter.v", text)], Engine::Embedded)?;
+    assert!(
+        StreamPort::avalon_st(&model, "n", 0)
+            .unwrap_err()
+            .to_string()
+            .contains("no port `n_valid`")
+    );
+    let mut sink = StreamSink::new(&StreamPort::with_any_handshake(&model, "n", 0)?)?;
+    let mut harness = Harness::new(&model)?;
+    harness.reset(&mut [&mut sink])?;
+    harness.run(50, &mut [&mut sink])?;
+    assert!((0..20).all(|count| sink.take().is_some_and(|beat| beat.value == count.into())));
+    Ok(())
+}
+
 /// Turns a word-addressed Avalon-MM agent into a byte-addressed host.
 const WINDOW: &str = "
 module window (
@@ -75,13 +95,15 @@ fn a_host_reaches_a_memory_through_a_bridge() -> Result<(), Error> {
         (BusHost::new(&agent)?, Memory::new(&far)?, BusChecker::new(&far));
     assert!(Memory::new(&agent).is_err() && BusHost::new(&far).is_err());
     let mut harness = Harness::new(&model)?;
+    assert!(harness.run(1, &mut []).is_err());
     harness.reset(&mut [&mut checker, &mut host, &mut memory])?;
 
     memory.set_read_latency(20..=30);
     memory.write(0x404, &[1, 2, 3, 4]);
-    host.read(1);
-    host.write_bytes(1, 0xaabb_ccdd, 0b0110);
-    host.read(1);
+    host.read(1)?;
+    host.write_bytes(1, 0xaabb_ccdd, 0b0110)?;
+    assert!(host.read(0x100).is_err() && host.write(0, 1 << 32).is_err());
+    host.read(1)?;
     harness.run(20, &mut [&mut checker, &mut host, &mut memory])?;
     assert_eq!(host.take_readdata(), None);
     while host.pending() > 0 {

@@ -99,7 +99,9 @@ mod tests {
     #[test]
     fn the_block_passes_the_tests_of_the_spec() -> Result<(), Error> {
         let design = Design::load("specs/checksum.yaml")?;
-        bench_with_the_block(&design)?.run_tests(&design, 1)
+        let notes = bench_with_the_block(&design)?.run_tests(1)?;
+        assert!(notes.is_empty(), "{notes:?}");
+        Ok(())
     }
 
     #[test]

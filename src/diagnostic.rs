@@ -171,11 +171,6 @@ impl Faults {
         });
     }
 
-    /// A part of the spec language that this release refuses rather than ignores.
-    pub fn unsupported(&mut self, span: Span, feature: impl fmt::Display, help: impl Into<String>) {
-        self.error(span, format!("{feature} is not supported yet"), help);
-    }
-
     /// A word that is not among the `known` ones of its `kind`.
     pub fn unknown<'a>(
         &mut self,

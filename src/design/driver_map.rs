@@ -36,7 +36,9 @@ fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<La
 }
 
 fn layout_of(csr: Option<&Csr>, kernels: &[Kernel], pipes: &[Pipe], globals: &[Global]) -> Layout {
-    let outside_ends = |side| pipes.iter().filter_map(|pipe| pipe_map(pipe, side)).collect();
+    let outside_ends = |side| {
+        pipes.iter().enumerate().filter_map(|(index, pipe)| pipe_map(index, pipe, side)).collect()
+    };
     Layout {
         version: csr.map(|csr| csr.version),
         span: csr.map_or(0, Csr::span),
@@ -51,14 +53,16 @@ fn layout_of(csr: Option<&Csr>, kernels: &[Kernel], pipes: &[Pipe], globals: &[G
 }
 
 /// `None` if a kernel is at that end.
-pub(crate) fn pipe_map(pipe: &Pipe, side: Side) -> Option<PipeMap> {
+pub(crate) fn pipe_map(index: usize, pipe: &Pipe, side: Side) -> Option<PipeMap> {
     let end = pipe.end(side);
     match CsrEnd::new(pipe, end) {
         Some(CsrEnd { data, flag, .. }) => Some(PipeMap {
+            index,
             data: register_field(&pipe.name, &data),
             flag: flag.map(|flag| flag.address),
         }),
         None => end.stream().map(|_| PipeMap {
+            index,
             data: Field { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
             flag: None,
         }),

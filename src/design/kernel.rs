@@ -1,5 +1,7 @@
 //! A kernel: how it is started, and where its inputs come from.
 
+use std::collections::BTreeSet;
+
 use super::cluster::{Cluster, Items};
 use super::end::Side;
 use super::memory::Memory;
@@ -16,6 +18,8 @@ pub struct Kernel {
     pub module: Located<String>,
     /// No kernel gives sources for this module, so cragen writes a stub of it.
     pub is_stub: bool,
+    /// The files that its module needs, as indexes into [`Design::sources`](super::Design::sources).
+    pub sources: BTreeSet<usize>,
     pub control: Control,
     /// Each run gets a copy of the registers, so the host may prepare the next run meanwhile.
     pub is_buffered: bool,

@@ -17,6 +17,7 @@ mod resolve;
 pub(crate) mod script;
 pub(crate) mod wires;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -128,8 +129,20 @@ impl Design {
 
     /// One kernel for each distinct module.
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Kernel> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.kernels.iter().filter(move |kernel| seen.insert(&kernel.module.value))
+    }
+
+    /// For reading the other kernels' Verilog only, since pipes and globals still count the absent ones.
+    pub(crate) fn without_kernels(&self, absent: &[usize]) -> Self {
+        let mut design = self.clone();
+        let mut indexes = 0..;
+        design.kernels.retain(|_| indexes.next().is_some_and(|index| !absent.contains(&index)));
+        let needed: HashSet<_> =
+            design.kernels.iter().flat_map(|kernel| kernel.sources.iter().copied()).collect();
+        let mut indexes = 0..;
+        design.sources.retain(|_| indexes.next().is_some_and(|index| needed.contains(&index)));
+        design
     }
 
     /// Whether `kernel_irqs` exists.

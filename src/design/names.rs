@@ -83,7 +83,11 @@ fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
             Entry::Occupied(first) => faults.clash(
                 [*first.get(), origin],
                 format!("two ports would be named `{}`", port.name),
-                "rename one of them; a pipe's end can also take its own `prefix` or `port`",
+                if *first.get() == origin {
+                    "give one end of this pipe a name of its own, as in `to: {kernel: k, port: back}`"
+                } else {
+                    "rename one of them; a pipe's end can also take its own `prefix` or `port`"
+                },
             ),
         }
     }

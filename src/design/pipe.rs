@@ -21,6 +21,8 @@ pub struct Pipe {
     pub min_capacity: u32,
     pub from: End,
     pub to: End,
+    /// The registers drive a kernel's ports, with nothing between. So the two ends are the same signals.
+    pub is_direct: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,6 +48,7 @@ pub(super) fn name_all(design: &mut Design) {
     let mut names = Names::new(&design.shell_name(), &design.shell_ports());
     let Design { kernels, pipes, .. } = design;
     for pipe in pipes {
+        pipe.is_direct = joins_registers_to_kernel(pipe, kernels);
         let [from, to] = pipe.ends().map(|end| named(end, pipe, kernels, &mut names));
         (pipe.from, pipe.to) = (from, to);
     }
@@ -82,16 +83,19 @@ fn named(end: &End, pipe: &Pipe, kernels: &[Kernel], names: &mut Names) -> End {
 /// Who is at this end, if its signals are wires of its own.
 fn private_party<'a>(end: &End, pipe: &Pipe, kernels: &'a [Kernel]) -> Option<&'a str> {
     if end.is_csr() {
-        return (!joins_registers_to_kernel(pipe, kernels)).then_some("host");
+        return (!pipe.is_direct).then_some("host");
     }
     let kernel = &kernels[end.kernel()?];
     kernel.cluster.is_some().then_some(&kernel.name)
 }
 
-/// Whether the registers drive a kernel's ports directly, with nothing between.
 fn joins_registers_to_kernel(pipe: &Pipe, kernels: &[Kernel]) -> bool {
-    let mut kernel = pipe.ends().into_iter().filter_map(|end| Some(&kernels[end.kernel()?]));
-    pipe.storage() == Storage::None && kernel.any(|kernel| kernel.cluster.is_none())
+    let is_plain_kernel =
+        |end: &End| end.kernel().is_some_and(|kernel| kernels[kernel].cluster.is_none());
+    let ends = pipe.ends();
+    pipe.storage() == Storage::None
+        && ends.into_iter().any(End::is_csr)
+        && ends.into_iter().any(is_plain_kernel)
 }
 
 impl Design {

@@ -44,17 +44,17 @@ pub fn section(
     }
     let mut builder = Builder { design, kernel, cluster, names, library, section };
     let flow = builder.pipeline();
-    let runs = match cluster.items {
-        Items::Endless => None,
-        Items::Pipelined => Some(builder.pipelined_runs(launch, flow)),
-        Items::Fixed(count) => {
+    let runs = match (cluster.items, kernel.run_signals()) {
+        (Items::Pipelined, _) => Some(builder.pipelined_runs(launch, flow)),
+        (Items::Fixed(count), Some(run)) => {
             let bits = count.max(1).ilog2() + 1;
-            Some(builder.counted_runs(format!("{bits}'d{count}"), Type::Unsigned(bits), flow))
+            Some(builder.counted_runs(run, format!("{bits}'d{count}"), Type::Unsigned(bits), flow))
         }
-        Items::Argument(index) => {
+        (Items::Argument(index), Some(run)) => {
             let arg = &kernel.args[index];
-            Some(builder.counted_runs(kernel.shell_port(&arg.port), arg.ty, flow))
+            Some(builder.counted_runs(run, kernel.shell_port(&arg.port), arg.ty, flow))
         }
+        _ => None,
     };
     builder.section.instances.splice(0..0, runs);
     Some(builder.section)
@@ -172,8 +172,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn counted_runs(&mut self, count: String, ty: Type, flow: Flow) -> Instance {
-        let [start, done] = self.cluster.run_wires.clone().unwrap_or_default();
+    fn counted_runs(
+        &mut self,
+        [start, done]: [String; 2],
+        count: String,
+        ty: Type,
+        flow: Flow,
+    ) -> Instance {
         // Under csr control the registers come first, and have declared them.
         if self.kernel.control != Control::Csr {
             self.section.wire(start.clone(), 1);

@@ -16,7 +16,7 @@ use askama::Template;
 use crate::Design;
 pub use map::map;
 use parts::Header;
-pub use shell::top;
+pub use shell::{Variant, top};
 pub use stub::stub;
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ pub fn files(design: &Design) -> Vec<File> {
 /// `<name>` and all that it needs but the kernels.
 pub fn rtl(design: &Design) -> Vec<File> {
     let mut files = shell::shell(design);
-    files.push(shell::top(design, &[]));
+    files.push(top(design, &Variant::default()));
     files
 }
 

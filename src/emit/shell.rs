@@ -8,7 +8,7 @@ use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, Instance, PortList, Section, Unused};
 use super::{File, cluster, front_end, pipes, registers};
-use crate::design::ports::{CLOCK, Group, INTERRUPT, RESET, flatten};
+use crate::design::ports::{CLOCK, Group, INTERRUPT, ITEM_VALID, RESET, flatten};
 use crate::design::wires::Names;
 use crate::design::{Csr, Design};
 
@@ -39,16 +39,24 @@ fn netlist(
     File::rtl(header, &Netlist { header, ports: PortList::new(ports, &regs), sections, unused })
 }
 
-/// `<name>`: the shell and the kernels. Those at the indexes in `absent` are left for a test bench to
-/// play, through ports like the shell's.
-pub fn top(design: &Design, absent: &[usize]) -> File {
+/// How a simulation's top module differs from the user's.
+#[derive(Default)]
+pub struct Variant<'a> {
+    /// The kernels at these indexes are left for a test bench to play, through ports like the shell's.
+    pub absent: &'a [usize],
+    /// A cluster's module that gets its items' inputs inverted between items.
+    pub spoilt_module: Option<&'a str>,
+}
+
+/// `<name>`: the shell and the kernels.
+pub fn top(design: &Design, variant: &Variant<'_>) -> File {
     let mut ports = design.outside_ports();
     let shell_ports = design.shell_ports();
     let mut names = Names::new(&design.name, &shell_ports);
     let mut sections = Vec::new();
     for (index, kernel) in design.kernels.iter().enumerate() {
         let facing = design.kernel_facing_ports(kernel);
-        if absent.contains(&index) {
+        if variant.absent.contains(&index) {
             ports.push(facing);
             continue;
         }
@@ -61,7 +69,15 @@ pub fn top(design: &Design, absent: &[usize]) -> File {
             kernel.module.value.clone(),
             names.fresh(format!("{}_kernel", kernel.name)),
         );
-        let signal = |port: &str| if port == CLOCK { port.into() } else { kernel.shell_port(port) };
+        let is_spoilt = variant.spoilt_module == Some(&kernel.module.value);
+        let spoilt = if is_spoilt { design.item_inputs(kernel) } else { Vec::new() };
+        let signal = |port: &str| match (port, kernel.shell_port(port)) {
+            (CLOCK, _) => port.into(),
+            (_, wire) if spoilt.iter().any(|input| input == port) => {
+                format!("{} ? {wire} : ~{wire}", kernel.shell_port(ITEM_VALID))
+            }
+            (_, wire) => wire,
+        };
         section.instances.push(instance.connect_all(own_ports, signal));
         sections.push(section);
     }

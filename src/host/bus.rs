@@ -61,6 +61,20 @@ pub trait Bus {
 pub struct Wait {
     /// How often this wait has paused before. A time limit starts when this is 0.
     pub pauses: u64,
+    pub(crate) subject: Option<Subject>,
+}
+
+/// What a wait is for, by its place in the design's lists. A simulation explains a hang from there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Subject {
+    Kernel(usize),
+    Pipe(usize),
+}
+
+impl Wait {
+    pub(crate) fn on(subject: Subject) -> Self {
+        Self { pauses: 0, subject: Some(subject) }
+    }
 }
 
 macro_rules! forward_bus {

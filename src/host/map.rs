@@ -68,6 +68,8 @@ pub(crate) enum Control {
 /// The host's end of a pipe.
 #[derive(Clone, Debug)]
 pub(crate) struct PipeMap {
+    /// Among all the design's pipes.
+    pub index: usize,
     pub data: Field,
     /// Its address. It reads 1 while the host has to wait, and a write of 1 moves a beat.
     pub flag: Option<u64>,
@@ -92,6 +94,14 @@ pub(crate) enum Place {
 }
 
 impl Layout {
+    pub fn readable_pipe(&self, name: &str) -> Result<&PipeMap, Error> {
+        find_pipe("pipe to the host named", name, &self.readable_pipes)
+    }
+
+    pub fn writable_pipe(&self, name: &str) -> Result<&PipeMap, Error> {
+        find_pipe("pipe from the host named", name, &self.writable_pipes)
+    }
+
     pub fn find_kernel(&self, name: &str) -> Result<usize, Error> {
         position("kernel", name, self.kernels.iter().map(|kernel| kernel.name.as_str()))
     }
@@ -106,12 +116,6 @@ impl KernelMap {
     pub fn find_argument(&self, name: &str) -> Result<usize, Error> {
         let names = self.inputs[self.first_argument..].iter().map(|field| field.name.as_str());
         Ok(self.first_argument + position("argument", name, names)?)
-    }
-}
-
-impl PipeMap {
-    pub fn find<'a>(kind: &str, name: &str, pipes: &'a [Self]) -> Result<&'a Self, Error> {
-        Ok(&pipes[position(kind, name, pipes.iter().map(|pipe| pipe.data.name.as_str()))?])
     }
 }
 
@@ -131,6 +135,10 @@ impl Field {
     pub fn encode(&self, value: &Value) -> Result<Vec<u8>, Error> {
         self.ty.encode(value).map_err(|reason| Error::Value { name: self.name.clone(), reason })
     }
+}
+
+fn find_pipe<'a>(kind: &str, name: &str, pipes: &'a [PipeMap]) -> Result<&'a PipeMap, Error> {
+    Ok(&pipes[position(kind, name, pipes.iter().map(|pipe| pipe.data.name.as_str()))?])
 }
 
 fn position<'a>(

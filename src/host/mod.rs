@@ -12,6 +12,7 @@ mod ndrange;
 pub(crate) mod pipe;
 mod ports;
 
+pub(crate) use bus::Subject;
 pub use bus::{Bus, Wait};
 pub use driver::{Driver, Waiting};
 pub use map::RegisterMap;

@@ -43,15 +43,17 @@ pub enum Error {
     },
 
     /// A wait made no progress within the time limit.
-    #[error("no progress for {cycles} cycles: {}", waits.iter().chain(deadlock).cloned().collect::<Vec<_>>().join("; "))]
+    #[error("no progress for {cycles} cycles: {}", waits.iter().chain(advice).cloned().collect::<Vec<_>>().join("; "))]
     #[non_exhaustive]
     Hang {
         /// The time limit.
         cycles: u64,
         /// What each kernel and pipe waits for.
         waits: Vec<String>,
-        /// Who waits for whom and what would free them, if a full pipe is the cause.
-        deadlock: Option<String>,
+        /// The likely cause and what to do, if the waits show one.
+        advice: Option<String>,
+        /// Whether they show that no more time would help.
+        is_deadlock: bool,
     },
 
     /// One of the spec's tests failed.

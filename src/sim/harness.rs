@@ -167,12 +167,16 @@ impl Harness {
         Ok(())
     }
 
-    /// Lets cycles pass.
+    /// Lets cycles pass. Give it the same attachments every time: the ports of one that is left out keep
+    /// their last values.
     ///
     /// # Errors
     ///
-    /// A rule is broken, or the Verilog stops. No further cycle passes.
+    /// There has been no reset, a rule is broken, or the Verilog stops. No further cycle passes.
     pub fn run(&mut self, cycles: u64, attached: &mut [&mut dyn Attachment]) -> Result<(), Error> {
+        if self.cycle == 0 {
+            return Err(Error::Misuse("a harness needs a `reset` before it can `run`".into()));
+        }
         for _ in 0..cycles {
             attached.iter_mut().for_each(|part| part.drive(&mut self.circuit, &mut self.random));
             self.clock_once(|circuit| {

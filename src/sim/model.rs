@@ -6,6 +6,7 @@ use super::engine::{self, Compiled, Job, Probe};
 use super::{Engine, Error, Port, Source};
 use crate::design::ports;
 use crate::diagnostic::{Diagnostic, no_such};
+use crate::emit::Variant;
 use crate::verilog::{self, kernel_ports};
 use crate::{Design, Diagnostics, emit};
 
@@ -34,28 +35,23 @@ impl Model {
     ///
     /// As for [`compile`](Self::compile), or a kernel's ports do not fit the spec.
     pub fn of_design(design: &Design, engine: Engine) -> Result<Self, Error> {
-        Self::without_kernels(design, &[], engine)
+        Self::of_variant(design, &Variant::default(), engine)
     }
 
-    /// Like [`Self::of_design`], but the kernels at these indexes are left to a test bench.
-    pub(super) fn without_kernels(
+    pub(super) fn of_variant(
         design: &Design,
-        absent: &[usize],
+        variant: &Variant<'_>,
         engine: Engine,
     ) -> Result<Self, Error> {
         refuse_huge_storage(design)?;
-        let kernels =
-            || (design.kernels.iter().enumerate()).filter(|(index, _)| !absent.contains(index));
-        // The Verilog of a kernel that a block plays may be out of date, or not there yet.
-        let mut sources = Vec::new();
-        if absent.is_empty() || kernels().next().is_some() {
-            check_kernel_ports(design, engine)?;
-            sources = verilog::user_sources(design)?;
-        }
-        let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, absent)]);
-        sources.extend(files.chain(emit::missing_kernels(design)).map(generated));
+        let present = design.without_kernels(variant.absent);
+        check_kernel_ports(&present, engine)?;
+        let mut sources = verilog::user_sources(&present)?;
+        let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, variant)]);
+        sources.extend(files.chain(emit::missing_kernels(&present)).map(generated));
         let (top, shell) = (&design.name, design.shell_name());
-        let facing = kernels().flat_map(|(_, kernel)| design.kernel_facing_ports(kernel).ports);
+        let facing =
+            present.kernels.iter().flat_map(|kernel| design.kernel_facing_ports(kernel).ports);
         let mut probes = probes_of(facing, top, top);
         probes.extend(probes_of(
             design.watched_wires(),
@@ -129,13 +125,14 @@ fn probes_of(
 }
 
 fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
-    let bytes: u64 = design
-        .pipes
-        .iter()
-        .map(|pipe| {
-            u64::from(pipe.storage().capacity()) * u64::from(pipe.carried_bits().div_ceil(8))
-        })
-        .sum();
+    let pipes = design.pipes.iter().map(|pipe| {
+        let writer = pipe.from.kernel().map(|kernel| &design.kernels[kernel]);
+        let exit_fifo =
+            writer.and_then(|kernel| design.exit_fifo(kernel)).map_or(0, |bits| 1 << bits);
+        u64::from(pipe.storage().capacity() + exit_fifo)
+            * u64::from(pipe.carried_bits().div_ceil(8))
+    });
+    let bytes: u64 = pipes.sum();
     if bytes > MAX_STORAGE_BYTES {
         let reason = format!(
             "the pipes hold {} MiB, and a simulation takes at most {}; lower `min_capacity`",

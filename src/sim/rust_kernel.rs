@@ -168,8 +168,8 @@ impl<const N: usize> Carried for Signed<N> {
 pub struct Plugged {
     name: String,
     block: Box<dyn RustKernel>,
-    /// The circuit's port for each of the block's, in the order of its visit.
-    ports: Vec<Port>,
+    /// The circuit's port for each of the block's, in the order of its visit, and what the block last got from it.
+    ports: Vec<(Port, Vec<u64>)>,
 }
 
 impl Plugged {
@@ -202,7 +202,10 @@ impl Plugged {
         let port = |Declared { name, .. }| {
             model.port(&if name == CLOCK { name } else { kernel.shell_port(&name) })
         };
-        let ports = declared.into_iter().map(port).collect::<Result<_, _>>()?;
+        let ports = declared
+            .into_iter()
+            .map(|declared| Ok((port(declared)?, Vec::new())))
+            .collect::<Result<_, Error>>()?;
         block.connect_all();
         Ok(Self { name: kernel.name.clone(), block, ports })
     }
@@ -232,23 +235,30 @@ impl Plugged {
 
     /// rust_hdl has two states, so an unknown bit reaches it as 0.
     fn trade(&mut self, circuit: &mut Circuit) -> Result<(), Error> {
-        self.each_port(|pin, port| {
+        let mut is_changed = false;
+        self.each_port(|pin, port, last| {
             let (bits, unknown) = circuit.planes(port);
-            let known =
-                Vec::from_iter(bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown));
-            pin.set_input(BigUint::from_bytes_le(&bytes_of(&known)));
+            let known = bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown);
+            if !port.is_input() && !known.clone().eq(last.iter().copied()) {
+                last.splice(.., known);
+                pin.set_input(BigUint::from_bytes_le(&bytes_of(last)));
+                is_changed = true;
+            }
         });
-        self.update()?;
-        self.each_port(|pin, port| {
+        if is_changed {
+            self.update()?;
+        }
+        self.each_port(|pin, port, _| {
             pin.output().iter().for_each(|value| circuit.set_words(port, value.iter_u64_digits()));
         });
         Ok(())
     }
 
-    fn each_port(&mut self, mut visit: impl FnMut(&mut dyn Pin, Port)) {
-        let mut ports = self.ports.iter();
-        self.block
-            .visit_ports(&mut |_, pin| ports.next().into_iter().for_each(|&port| visit(pin, port)));
+    fn each_port(&mut self, mut visit: impl FnMut(&mut dyn Pin, Port, &mut Vec<u64>)) {
+        let mut ports = self.ports.iter_mut();
+        self.block.visit_ports(&mut |_, pin| {
+            ports.next().into_iter().for_each(|(port, last)| visit(pin, *port, last));
+        });
     }
 
     fn update(&mut self) -> Result<(), Error> {

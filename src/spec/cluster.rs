@@ -25,7 +25,6 @@ const CLUSTER: Shape = Shape {
     what: "a cluster",
     example: "{latency: 4, stall_enable: false, iterations: count}",
     keys: &["latency", "stall_enable", "iterations", "pipelined"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Cluster<'a>> {

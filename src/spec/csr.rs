@@ -54,7 +54,6 @@ const CSR: Shape = Shape {
     what: "the `csr` settings",
     example: "{version: 5, bus: avalon_mm}",
     keys: &["version", "bus", "data_width", "readback", "readback_ram", "finish_counter_bits"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Settings> {

@@ -83,7 +83,6 @@ const END: Shape = Shape {
         "uses_ready",
         "first_symbol_in_high_order_bits",
     ],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) -> Option<End<'a>> {

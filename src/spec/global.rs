@@ -60,7 +60,6 @@ const GLOBAL: Shape = Shape {
     what: "a global",
     example: "{name: peak, type: u16, writer: my_kernel}",
     keys: &["name", "description", "type", "host_access", "init", "readers", "writer"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Global<'a>> {

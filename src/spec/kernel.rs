@@ -72,14 +72,12 @@ const KERNEL: Shape = Shape {
         "memories",
         "cluster",
     ],
-    unsupported: &[],
 };
 
 const ARGUMENT: Shape = Shape {
     what: "an argument",
     example: "{name: limit, type: u8}",
     keys: &["name", "type", "description", "interface"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Kernel<'a>> {

@@ -23,7 +23,6 @@ const MEMORY: Shape = Shape {
     what: "a memory",
     example: "{name: ddr, data_width: 64, address_width: 32}",
     keys: &["name", "description", "data_width", "address_width", "access", "max_burst"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Memory<'a>> {

@@ -36,13 +36,17 @@ pub struct Spec<'a> {
 const SPEC: Shape = Shape {
     what: "a spec",
     example: "name: my_ip",
-    keys: &["name", "csr", "kernels", "pipes", "globals", "tests"],
-    unsupported: &["board", "ports"],
+    keys: &["name", "csr", "kernels", "pipes", "globals", "tests", "board", "ports"],
 };
 
 pub fn read<'a>(root: &'a Node, text: &'a str, faults: &mut Faults) -> Option<Spec<'a>> {
     let reader = &mut Reader { text, faults };
     let fields = reader.fields(root, &SPEC)?;
+    for (key, span) in
+        ["board", "ports"].into_iter().filter_map(|key| Some((key, fields.key_span(key)?)))
+    {
+        reader.faults.error(span, format!("`{key}` is not supported yet"), "remove this key");
+    }
     let spec = Spec {
         name: reader.required_name(&fields),
         csr: fields.get("csr").and_then(|node| csr::read(reader, node)).unwrap_or_default(),

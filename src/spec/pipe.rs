@@ -37,7 +37,6 @@ const PIPE: Shape = Shape {
         "bits_per_symbol",
         "uses_empty",
     ],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Pipe<'a>> {

@@ -104,10 +104,6 @@ impl<'a> Reader<'a, '_> {
         for (key, value) in self.pairs(node, shape.what, shape.example)? {
             if shape.keys.contains(&key.value) {
                 entries.push((key.value, key.span, value));
-            } else if shape.unsupported.contains(&key.value) {
-                if !matches!(value.kind, Kind::Null) {
-                    self.faults.unsupported(key.span, quoted(key.value), "remove this key");
-                }
             } else if let Some((word, rest)) =
                 key.value.split_once(':').filter(|(word, _)| shape.keys.contains(word))
             {
@@ -326,6 +322,4 @@ pub struct Shape {
     pub what: &'static str,
     pub example: &'static str,
     pub keys: &'static [&'static str],
-    /// Keys of the spec language that this release does not build.
-    pub unsupported: &'static [&'static str],
 }

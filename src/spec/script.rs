@@ -71,37 +71,28 @@ const TEST: Shape = Shape {
     what: "a test",
     example: "{name: adds, steps: [launch: adder, wait: adder]}",
     keys: &["name", "steps", "timeout"],
-    unsupported: &[],
 };
 const LAUNCH: Shape = Shape {
     what: "a `launch` step",
     example: "{kernel: threshold, args: {limit: 200}}",
     keys: &["kernel", "args", "ndrange"],
-    unsupported: &[],
 };
 const NDRANGE: Shape = Shape {
     what: "an `ndrange`",
     example: "{global_size: [12, 10], local_size: [4, 2]}",
     keys: &["global_size", "local_size", "global_offset"],
-    unsupported: &[],
 };
-const SET: Shape = Shape {
-    what: "a `set` step",
-    example: "{global: peak, value: 0}",
-    keys: &["global", "value"],
-    unsupported: &[],
-};
+const SET: Shape =
+    Shape { what: "a `set` step", example: "{global: peak, value: 0}", keys: &["global", "value"] };
 const GET: Shape = Shape {
     what: "a `get` step",
     example: "{global: peak, expect: 200}",
     keys: &["global", "expect"],
-    unsupported: &[],
 };
 const SEND: Shape = Shape {
     what: "a `send` step",
     example: "{pipe: pixels, data: [1, 2]}",
     keys: &["pipe", "data", "file", "format", "empty"],
-    unsupported: &[],
 };
 const EXPECT: Shape = Shape {
     what: "an `expect` step",
@@ -112,20 +103,17 @@ const LOAD: Shape = Shape {
     what: "a `load` step",
     example: "{kernel: dma, memory: ddr, address: 0x100, data: [1, 2]}",
     keys: &["kernel", "memory", "address", "type", "data", "file", "format"],
-    unsupported: &[],
 };
 const COMPARE: Shape = Shape { what: "a `compare` step", ..LOAD };
 const WRITE: Shape = Shape {
     what: "a `write` step",
     example: "{address: 0x80, value: 1}",
     keys: &["address", "value", "bytes"],
-    unsupported: &[],
 };
 const READ: Shape = Shape {
     what: "a `read` step",
     example: "{address: 0x00, expect: 0x50000}",
     keys: &["address", "expect", "bytes"],
-    unsupported: &[],
 };
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Test<'a>> {

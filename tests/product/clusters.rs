@@ -5,7 +5,7 @@ use cragen::sim::attach::Random;
 use cragen::sim::{Bench, Engine};
 use cragen::{Design, Value};
 
-use crate::project::Project;
+use crate::project::{Project, Run};
 
 const STYLES: [&str; 2] = ["stall_enable: false", "stall_enable: true"];
 
@@ -63,9 +63,30 @@ fn a_wrong_latency_fails_and_the_real_one_is_named() {
             .run("sim fir.yaml --cycles 100")
             .exits(1)
             .says(&format!(
-                "kernel `fir` states `latency: {stated}`, but this step passes with `latency: 3`"
+                "kernel `fir` states `latency: {stated}`, but the steps pass with `latency: 3`"
             ));
     }
+}
+
+#[test]
+fn a_wrong_latency_fails_even_if_the_items_come_far_apart() {
+    let kernel = "module inc(input clock, input resetn, input enable, input item_valid,
+                             input [7:0] x_data, output reg [7:0] y_data);
+                    always @(posedge clock) if (enable) y_data <= x_data + 8'd1;
+                  endmodule";
+    let spec = "
+name: t
+kernels: [{name: inc, sources: inc.v, control: autorun, cluster: {latency: 1}}]
+pipes: [{name: x, type: u8, from: csr, to: inc}, {name: y, type: u8, from: inc, to: csr}]
+tests: [{name: t, steps: [send: {pipe: x, data: [1, 5, 9]}, expect: {pipe: y, data: [2, 6, 10]}]}]";
+    let project = Project::new();
+    project.write("inc.v", kernel).write("t.yaml", spec).run("sim t.yaml --cycles 100").exits(0);
+    project
+        .edit("t.yaml", "latency: 1", "latency: 2")
+        .run("sim t.yaml --cycles 100")
+        .exits(1)
+        .says("passed only because a cluster's inputs stood still")
+        .says("the steps pass with `latency: 1`");
 }
 
 #[test]
@@ -75,7 +96,7 @@ fn other_faults_are_not_blamed_on_the_latency() {
         .run("sim fir.yaml --cycles 100")
         .exits(1)
         .says("no `latency` from 1 to 19 mends this step")
-        .never_says("passes with");
+        .never_says("pass with");
     Project::example("adc")
         .edit("adc.v", "if (enable)", "if (1'b1)")
         .run("sim adc.yaml --cycles 100")
@@ -122,4 +143,72 @@ pipes:
   - {name: fits, type: u8, from: k, to: {protocol: avalon_st, prefix: k_result}}
   - {name: other, type: u8, from: k, to: csr}";
     Project::new().write("t.yaml", spec).run("sim t.yaml --cycles 500").exits(0);
+}
+
+#[test]
+fn an_overflow_is_not_blamed_on_the_cluster_behind_it() {
+    Project::example("adc")
+        .edit("adc.yaml", "min_capacity: 16", "min_capacity: 2")
+        .edit("adc.yaml", "    steps:", "    timeout: 300\n    steps:")
+        .run("sim adc.yaml --cycles 100")
+        .exits(1)
+        .says("help: pipe `codes` overflowed")
+        .never_says("ignore `enable`");
+}
+
+/// Two clusters of one module in a row, the second with the given latency.
+fn sim_chain(latency: u32, other_pipes: &str, steps: &str) -> Run {
+    let kernel = "module copy(input clock, input resetn, input enable, input item_valid,
+                              input [7:0] i_data, output reg [7:0] o_data);
+                    always @(posedge clock) if (enable) o_data <= i_data;
+                  endmodule";
+    let spec = format!(
+        "name: t
+kernels:
+  - {{name: p, module: copy, sources: copy.v, cluster: {{latency: 1, iterations: 9, stall_enable: true}}}}
+  - {{name: q, module: copy, cluster: {{latency: {latency}, iterations: 9, stall_enable: true}}}}
+pipes:
+  - {{name: m, type: u8, from: {{kernel: p, port: o}}, to: {{kernel: q, port: i}}}}
+{other_pipes}
+tests: [{{name: t, timeout: 200, steps: [{steps}]}}]"
+    );
+    Project::new().write("copy.v", kernel).write("t.yaml", spec).run("sim t.yaml --cycles 100")
+}
+
+const OUTSIDE: &str = "  - {name: x, type: u8, from: avalon_st, to: {kernel: p, port: i}}
+  - {name: y, type: u8, from: {kernel: q, port: o}, to: csr}";
+const SEND: &str = "send: {pipe: x, data: [1, 2, 3, 4, 5, 6, 7, 8, 9]}";
+const EXPECT: &str = "expect: {pipe: y, data: [1, 2, 3, 4, 5, 6, 7, 8, 9]}";
+
+#[test]
+fn of_two_kernels_that_share_a_module_the_wrong_one_is_named() {
+    let steps = format!("{SEND}, launch: p, launch: q, {EXPECT}");
+    sim_chain(1, OUTSIDE, &steps).exits(0);
+    sim_chain(2, OUTSIDE, &steps).exits(1).says("kernel `q` states `latency: 2`");
+}
+
+#[test]
+fn a_hang_is_explained_from_what_the_step_waits_for() {
+    let ring = "  - {name: back, type: u8, from: {kernel: q, port: o}, to: {kernel: p, port: i}}";
+    let cases = [
+        (
+            OUTSIDE,
+            format!("{SEND}, launch: p, launch: q, wait: q"),
+            "raise the `min_capacity` of pipe `y`",
+            true,
+        ),
+        (
+            OUTSIDE,
+            format!("{SEND}, launch: p, wait: p"),
+            "launch kernel `q` sooner, or raise",
+            true,
+        ),
+        (OUTSIDE, format!("{SEND}, launch: p, {EXPECT}"), "help: kernel `q` is idle", false),
+        (OUTSIDE, format!("launch: p, launch: q, {EXPECT}"), "help: pipe `x` is empty", false),
+        (ring, "launch: p, launch: q, wait: p".into(), "one of them must send first", true),
+    ];
+    for (pipes, steps, words, is_deadlock) in cases {
+        let run = sim_chain(1, pipes, &steps).exits(1).says(words).never_says("`latency`");
+        assert_eq!(run.text.contains("deadlock"), is_deadlock, "{}", run.text);
+    }
 }

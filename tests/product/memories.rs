@@ -1,5 +1,9 @@
 //! The simulated memory, and data from files.
 
+use cragen::Design;
+use cragen::host::Driver;
+use cragen::sim::{Bench, Engine};
+
 use crate::project::{Project, Run};
 
 fn sim(project: &Project) -> Run {
@@ -34,6 +38,13 @@ fn a_difference_gives_its_address_and_both_values() {
     sim(Project::example("dma").edit("dma.yaml", "[7, 0xfffe_ffff, 7]", "[7, 0xfffe_ffff, 8]"))
         .exits(1)
         .says("1 of 3 values differ in memory `dst` of kernel `dma`, the first at 0x48: expected 8 (0x8), got 7");
+}
+
+#[test]
+fn a_compare_that_comes_too_soon_is_told_so() {
+    sim(Project::example("dma").edit("dma.yaml", "      - wait: dma\n", ""))
+        .exits(1)
+        .says("`wait` for it first");
 }
 
 #[test]
@@ -94,4 +105,15 @@ fn short_numbers_cannot_fill_the_memory_with_wide_values() {
     let project = Project::new();
     project.write("zeros.hex", "0\n".repeat(4 << 20)).write("t.yaml", spec);
     project.run("check t.yaml").exits(1).says("passes the limit of 64 MiB");
+}
+
+#[test]
+fn a_memory_may_be_as_slow_as_a_bench_asks() {
+    let design = Design::load("specs/dma.yaml").unwrap();
+    let mut bench = Bench::new(&design, Engine::Embedded).unwrap();
+    bench.memory("dma", "src").unwrap().set_read_latency(1500..=1500);
+    let mut driver = Driver::connect(bench, design.register_map()).unwrap();
+    driver.launch("dma", &[("words", 1.into())]).unwrap();
+    assert_eq!(driver.wait("dma").unwrap(), 1);
+    assert!((1500..1550).contains(&driver.bus().cycle()));
 }

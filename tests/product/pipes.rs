@@ -65,6 +65,7 @@ fn the_csr_pipe_traffic_of_intels_runtime_replays() {
             "W" => host.write_bytes(word, recorded, (1 << bytes) - 1),
             _ => host.read(word),
         }
+        .unwrap();
         harness.run(2, &mut [&mut host]).unwrap();
         if let Some(found) = host.take_readdata() {
             assert_eq!(found, recorded, "{line}");
@@ -229,4 +230,48 @@ fn a_wait_that_comes_before_the_reads_is_a_deadlock_too() {
         .run("sim checksum.yaml --cycles 100")
         .exits(1)
         .says("read pipe `sums` sooner, or raise the `min_capacity` of pipe `sums`");
+}
+
+#[test]
+fn a_full_pipe_that_holds_up_nothing_of_the_step_is_no_deadlock() {
+    let kernels = "module slow(input clock, input resetn, input start, output done); assign done = 0; endmodule
+                   module ticker(input clock, input resetn, output log_data, output log_valid, input log_ready);
+                     assign {log_data, log_valid} = 2'b11;
+                   endmodule";
+    let spec = "
+name: t
+kernels: [{name: slow, sources: k.v}, {name: ticker, control: autorun, sources: k.v}]
+pipes: [{name: log, type: bool, from: ticker, to: csr}]
+tests: [{name: t, timeout: 100, steps: [launch: slow, wait: slow]}]";
+    let run =
+        Project::new().write("k.v", kernels).write("t.yaml", spec).run("sim t.yaml --cycles 100");
+    run.exits(1).says("is full").says("raise the test's `timeout`").never_says("deadlock");
+}
+
+#[test]
+fn two_ends_may_share_a_prefix() {
+    let pipe = "{name: p, type: u8, from: {protocol: avalon_st, prefix: rx}, to: {protocol: axi_stream, prefix: rx}}";
+    sim(pipe, "send: {pipe: p, data: [1, 2]}, expect: {pipe: p, data: [1, 2]}").exits(0);
+}
+
+#[test]
+fn only_empty_symbols_may_be_unknown() {
+    let spec = "
+name: t
+kernels: [{name: k, sources: k.v, control: autorun}]
+pipes: [{name: o, type: u16, packets: true, uses_empty: true, from: k, to: axi_stream}]
+tests: [{name: t, steps: [expect: {pipe: o, data: 7, empty: 1}]}]";
+    let sim = |data_and_empty: &str| {
+        let kernel = format!(
+            "module k(input clock, input resetn, output [15:0] o_data, output o_valid, input o_ready,
+                      output o_startofpacket, output o_endofpacket, output o_empty);
+               assign {{o_valid, o_startofpacket, o_endofpacket, o_data, o_empty}} = {{3'b111, {data_and_empty}}};
+             endmodule"
+        );
+        Project::new().write("k.v", kernel).write("t.yaml", spec).run("sim t.yaml --cycles 100")
+    };
+    sim("16'hxx07, 1'b1").exits(0);
+    sim("16'hxx07, 1'b0").exits(1).says("`o_data` of kernel `k` is unknown");
+    sim("16'hxxx7, 1'b1").exits(1).says("`o_data` of kernel `k` is unknown");
+    sim("16'h07xx, 1'b1").exits(1).says("`o_out_tdata` is unknown");
 }

@@ -66,7 +66,7 @@ fn run_with_block(spec: &str, kernel: &str) -> Result<(), Error> {
         Engine::Embedded,
         [(kernel, Box::new(Widen::default()) as _)],
     )?;
-    (0..10).try_for_each(|seed| bench.run_tests(&design, seed))
+    (0..10).try_for_each(|seed| bench.run_tests(seed).map(drop))
 }
 
 #[test]
@@ -74,6 +74,12 @@ fn a_block_runs_beside_a_verilog_kernel() {
     run_with_block(SPEC, "widen").unwrap();
     let failure = run_with_block(&SPEC.replace("[1, -1, 2]", "[1, -1, 3]"), "widen").unwrap_err();
     assert!(failure.to_string().contains("failed at step 4"), "{failure}");
+}
+
+#[test]
+fn its_old_verilog_is_not_read() {
+    run_with_block(&SPEC.replace("name: widen,", "name: widen, sources: fir.yaml,"), "widen")
+        .unwrap();
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod pipe;
 
 use std::fmt;
 
-use super::end::Party;
+use super::end::{Party, Side};
 use super::{Design, Kernel};
 use crate::text::Span;
 
@@ -148,6 +148,16 @@ impl Design {
         }
         groups.extend(kernel.memories.iter().map(|memory| memory.ports()));
         groups
+    }
+
+    /// The inputs of a cluster's module that mean something only as an item enters.
+    pub(crate) fn item_inputs(&self, kernel: &Kernel) -> Vec<String> {
+        let beats = self.ends_at(kernel, Side::Leaving).flat_map(|(pipe, end)| match &end.party {
+            Party::Kernel { port, .. } => pipe.kernel_ports(end.side, port, true).ports,
+            _ => Vec::new(),
+        });
+        let args = kernel.inputs().filter(|_| kernel.is_pipelined()).map(|arg| arg.port.clone());
+        beats.map(|port| port.name).chain(args).collect()
     }
 
     /// The ports of `<name>_shell` that face this kernel.

@@ -1,6 +1,6 @@
 //! Settles each kernel's control, and the defaults that follow from it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::csr::Version;
 use crate::design::kernel::Argument;
@@ -26,6 +26,7 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
             description: kernel.description.into(),
             module: Located { value: kernel.module().value.into(), span: kernel.module().span },
             is_stub: !supplied.contains(kernel.module().value),
+            sources: BTreeSet::new(),
             control: kernel.control,
             is_buffered: is_buffered(kernel, spec.csr.version, faults),
             is_ndrange: kernel.ndrange,

@@ -8,11 +8,11 @@ mod global;
 mod kernel;
 mod pipe;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Design, layout, names, script, wires};
+use super::{Design, Kernel, layout, names, script, wires};
 use crate::diagnostic::{Diagnostics, Faults};
 use crate::spec::Spec;
 use crate::text::{Located, TextFile};
@@ -60,7 +60,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
         name: spec.name.as_ref().map_or("", |name| name.value).into(),
         spec: Arc::clone(file),
         tests: scope.tests(file, faults),
-        sources: sources(spec, file, faults),
+        sources: sources(spec, file, &mut kernels, faults),
         csr,
         kernels,
         pipes,
@@ -81,23 +81,35 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
     design
 }
 
-fn sources(spec: &Spec<'_>, file: &TextFile, faults: &mut Faults) -> Vec<Located<PathBuf>> {
-    let mut seen = HashSet::new();
-    let mut sources = Vec::new();
-    for source in spec.kernels.iter().flat_map(|kernel| &kernel.sources) {
-        let path = file.beside(source.value);
-        match path.canonicalize() {
-            Ok(real) if real.is_file() => {
-                if seen.insert(real) {
-                    sources.push(Located { value: path, span: source.span });
-                }
-            }
-            _ => faults.error(
-                source.span,
-                format!("there is no file `{}`", path.display()),
-                "give a path relative to the spec, or leave `sources` out to get a stub",
-            ),
+/// Each file once. It also tells each kernel those that any kernel of its module names.
+fn sources(
+    spec: &Spec<'_>,
+    file: &TextFile,
+    kernels: &mut [Kernel],
+    faults: &mut Faults,
+) -> Vec<Located<PathBuf>> {
+    let (mut sources, mut indexes) = (Vec::new(), HashMap::new());
+    let mut of_module: HashMap<_, BTreeSet<_>> = HashMap::new();
+    for kernel in &spec.kernels {
+        for source in &kernel.sources {
+            let path = file.beside(source.value);
+            let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+                faults.error(
+                    source.span,
+                    format!("there is no file `{}`", path.display()),
+                    "give a path relative to the spec, or leave `sources` out to get a stub",
+                );
+                continue;
+            };
+            let index = *indexes.entry(real).or_insert_with(|| {
+                sources.push(Located { value: path, span: source.span });
+                sources.len() - 1
+            });
+            of_module.entry(kernel.module().value).or_default().insert(index);
         }
+    }
+    for kernel in kernels {
+        kernel.sources = of_module.get(kernel.module.value.as_str()).cloned().unwrap_or_default();
     }
     sources
 }

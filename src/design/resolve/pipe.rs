@@ -36,6 +36,7 @@ pub fn resolve(
         min_capacity: written.min_capacity.value,
         from: from?,
         to: to?,
+        is_direct: false,
     })
 }
 

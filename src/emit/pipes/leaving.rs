@@ -1,6 +1,6 @@
 //! The leaving adapter: from the inner stream to an end's own signals.
 
-use super::{Builder, Link};
+use super::{Builder, HIGH, Link};
 use crate::design::end::Protocol;
 use crate::emit::library::Module;
 use crate::emit::parts::zero_extended;
@@ -71,6 +71,9 @@ impl Builder<'_, '_> {
 
     fn outputs(&self, payload: Vec<String>) -> Vec<Output> {
         let (pipe, end) = (self.pipe, &self.pipe.to);
+        let carried = || pipe.carried().into_iter().zip(&payload);
+        let last =
+            carried().find(|((role, _), _)| *role == "endofpacket").map_or(HIGH, |(_, last)| last);
         let output = |((role, bits), value): ((&str, u32), &String)| {
             let (role, bits, value) = match role {
                 _ if !end.speaks(Protocol::AxiStream) => (role, bits, value.clone()),
@@ -80,7 +83,7 @@ impl Builder<'_, '_> {
                 }
                 "endofpacket" => ("tlast", 1, value.clone()),
                 _ => {
-                    let (bytes, last) = (pipe.symbols(), &payload[1]);
+                    let bytes = pipe.symbols();
                     (
                         "tkeep",
                         bytes,
@@ -90,6 +93,6 @@ impl Builder<'_, '_> {
             };
             Output { port: end.signal(role), bits, value }
         };
-        pipe.carried().into_iter().zip(&payload).map(output).collect()
+        carried().map(output).collect()
     }
 }

@@ -37,7 +37,7 @@ pub fn section(
     names: &mut Names,
     library: &mut Library<'_>,
 ) -> Option<Section> {
-    if pipe.from.prefix == pipe.to.prefix {
+    if pipe.is_direct {
         return None;
     }
     let section = Section::new(&title(design, pipe), "");

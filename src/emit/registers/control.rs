@@ -16,7 +16,13 @@ impl Core<'_> {
         self.decoder.show_fields("the version", base + STATUS, [version]);
     }
 
-    pub(super) fn control(&mut self, launch: &Launch<'_>, base: u64, library: &mut Library<'_>) {
+    pub(super) fn control(
+        &mut self,
+        launch: &Launch<'_>,
+        base: u64,
+        [kernel_start, kernel_done]: [String; 2],
+        library: &mut Library<'_>,
+    ) {
         let (kernel, version) = (launch.kernel, self.csr.version);
         let (status, start) = (base + STATUS, base + version.start);
         let counter = version.finish_counter.map(|offset| base + offset);
@@ -55,7 +61,6 @@ impl Core<'_> {
             }
             None => self.decoder.writes_bit(status, DONE_BIT, false),
         };
-        let [kernel_start, kernel_done] = kernel.run_signals().unwrap_or_default();
         let instance = (library
             .instance(Module::Control, self.names.fresh(format!("{}_control", kernel.name))))
         .parameter("COUNT_BITS", count_bits)

@@ -156,9 +156,9 @@ impl Core<'_> {
         }
         for launch in launches {
             let Some(block) = launch.kernel.block else { continue };
-            match launch.kernel.control {
-                Control::Csr => self.control(launch, block.base, library),
-                Control::Streaming { .. } | Control::Autorun => self.version_word(block.base),
+            match (launch.kernel.control, launch.kernel.run_signals()) {
+                (Control::Csr, Some(run)) => self.control(launch, block.base, run, library),
+                _ => self.version_word(block.base),
             }
             self.inputs(launch);
             design.csr_ends_of(launch.kernel).for_each(|end| self.pipe(&end));

@@ -2,8 +2,7 @@
 
 use super::Driver;
 use crate::Value;
-use crate::host::map::PipeMap;
-use crate::host::{Bus, Error, Wait};
+use crate::host::{Bus, Error, Subject, Wait};
 
 impl<B: Bus> Driver<B> {
     /// Waits for the next beat of a pipe, and takes it.
@@ -15,7 +14,9 @@ impl<B: Bus> Driver<B> {
     ///
     /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_read_pipe`](Self::try_read_pipe).
     pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
-        self.block_on(pipe, |driver| driver.try_read_pipe(pipe))
+        self.block_on(pipe, self.map.readable_pipe(pipe)?.index, |driver| {
+            driver.try_read_pipe(pipe)
+        })
     }
 
     /// Takes the next beat of a pipe if one waits, after one look at its flag.
@@ -25,7 +26,7 @@ impl<B: Bus> Driver<B> {
     /// No pipe of this name leaves the design, it leaves by a stream that the bus does not reach, or
     /// the bus fails.
     pub fn try_read_pipe(&mut self, pipe: &str) -> Result<Option<Value>, Error> {
-        let pipe = PipeMap::find("pipe to the host named", pipe, &self.map.readable_pipes)?;
+        let pipe = self.map.readable_pipe(pipe)?;
         let mut beat = vec![0; pipe.data.ty.bytes()];
         Ok(pipe.try_read(&mut self.bus, &mut beat)?.then(|| pipe.data.ty.decode(&beat)))
     }
@@ -39,7 +40,9 @@ impl<B: Bus> Driver<B> {
     /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_write_pipe`](Self::try_write_pipe).
     pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
         let value = value.into();
-        self.block_on(pipe, |driver| Ok(driver.try_write_pipe(pipe, value.clone())?.then_some(())))
+        self.block_on(pipe, self.map.writable_pipe(pipe)?.index, |driver| {
+            Ok(driver.try_write_pipe(pipe, value.clone())?.then_some(()))
+        })
     }
 
     /// Offers a beat if the pipe has taken the one before, after one look at its flag. Returns whether
@@ -50,16 +53,17 @@ impl<B: Bus> Driver<B> {
     /// No pipe of this name enters the design, it enters by a stream that the bus does not reach, the
     /// value does not fit, or the bus fails.
     pub fn try_write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<bool, Error> {
-        let pipe = PipeMap::find("pipe from the host named", pipe, &self.map.writable_pipes)?;
+        let pipe = self.map.writable_pipe(pipe)?;
         pipe.try_write(&mut self.bus, &pipe.data.encode(&value.into())?)
     }
 
     fn block_on<T>(
         &mut self,
         pipe: &str,
+        index: usize,
         mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Error>,
     ) -> Result<T, Error> {
-        let mut wait = Wait::default();
+        let mut wait = Wait::on(Subject::Pipe(index));
         loop {
             if let Some(outcome) = attempt(self)? {
                 return Ok(outcome);

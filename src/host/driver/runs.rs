@@ -4,7 +4,7 @@ use super::{Driver, Waiting, ports};
 use crate::csr::{START_BIT, STATUS, Status, Version};
 use crate::host::bus::read_register;
 use crate::host::map::{Control, KernelMap};
-use crate::host::{Bus, Error, Runs, Wait};
+use crate::host::{Bus, Error, Runs, Subject, Wait};
 
 impl<B: Bus> Driver<B> {
     /// Waits until the kernel's inputs belong to no run, and it has room for another start.
@@ -53,7 +53,7 @@ impl<B: Bus> Driver<B> {
         is_reached: impl Fn(Runs) -> bool,
     ) -> Result<(), Error> {
         let has_interrupt = self.map.kernels[kernel].has_interrupt();
-        let mut wait = Wait::default();
+        let mut wait = Wait::on(Subject::Kernel(kernel));
         loop {
             let runs = self.collect(kernel)?;
             if is_reached(runs) {

@@ -86,7 +86,7 @@ impl Bus for Bench {
         if wait.pauses == 0 {
             self.start_waiting();
         }
-        self.keep_waiting()
+        self.keep_waiting(wait.subject)
     }
 
     fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), Error> {
@@ -94,7 +94,7 @@ impl Bus for Bench {
         let interrupt =
             self.rigs.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
         while interrupt.is_some_and(|port| self.circuit().get(port) == Some(0)) {
-            self.keep_waiting()?;
+            self.keep_waiting(wait.subject)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod pipes;
 
 use std::fmt;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::attach::{Harness, Memory};
 use super::rigs::{KernelRig, Rigs};
@@ -12,6 +13,8 @@ use super::rust_kernel::{Plugged, RustKernel};
 use super::{Circuit, Engine, Error, Model, hang};
 use crate::Design;
 use crate::diagnostic::no_such;
+use crate::emit::Variant;
+use crate::host::Subject;
 
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
 
@@ -34,6 +37,7 @@ pub const DEFAULT_TIMEOUT: u64 = 100_000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Bench {
+    design: Rc<Design>,
     pub(super) harness: Harness,
     pub(super) rigs: Rigs,
     pub(super) timeout: u64,
@@ -70,7 +74,8 @@ impl Bench {
             played.push(index);
             blocks.push(block);
         }
-        let model = Model::without_kernels(design, &played, engine)?;
+        let model =
+            Model::of_variant(design, &Variant { absent: &played, ..Variant::default() }, engine)?;
         let mut bench = Self::around(design, &model, &played)?;
         for (&index, block) in played.iter().zip(blocks) {
             bench.harness.rust_kernels.push(Plugged::new(
@@ -102,6 +107,7 @@ impl Bench {
 
     fn around(design: &Design, model: &Model, played: &[usize]) -> Result<Self, Error> {
         Ok(Self {
+            design: Rc::new(design.clone()),
             harness: Harness::new(model)?,
             rigs: Rigs::new(design, model, played)?,
             timeout: DEFAULT_TIMEOUT,
@@ -180,13 +186,14 @@ impl Bench {
         Ok(&mut memories[index].memory)
     }
 
-    /// Runs the spec's `tests` on this bench, each from reset. The design must be the bench's own.
+    /// Runs the spec's `tests`, each from reset. It returns a note for each loose end that they left,
+    /// such as a kernel still running or a dropped beat.
     ///
     /// # Errors
     ///
     /// [`Error::Test`] for the first that fails.
-    pub fn run_tests(&mut self, design: &Design, seed: u64) -> Result<(), Error> {
-        super::script::run_all(design, self, seed)
+    pub fn run_tests(&mut self, seed: u64) -> Result<Vec<String>, Error> {
+        super::script::run_all(&Rc::clone(&self.design), self, seed)
     }
 
     /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to 0.
@@ -243,13 +250,13 @@ impl Bench {
         self.progress = (hang::progress(&self.rigs), self.cycle());
     }
 
-    fn keep_waiting(&mut self) -> Result<(), Error> {
+    fn keep_waiting(&mut self, subject: Option<Subject>) -> Result<(), Error> {
         self.pass_time()?;
         let (seen, since) = self.progress;
         if hang::progress(&self.rigs) != seen {
             self.start_waiting();
         } else if self.cycle() - since >= self.timeout {
-            return Err(hang::report(&self.rigs, self.timeout));
+            return Err(hang::report(&self.rigs, self.timeout, subject));
         }
         Ok(())
     }

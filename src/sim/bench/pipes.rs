@@ -2,8 +2,7 @@
 
 use super::{Bench, position};
 use crate::Value;
-use crate::design::driver_map::pipe_map;
-use crate::design::end::Side;
+use crate::host::Subject;
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
 use crate::sim::signals::{bytes_of, words_of};
@@ -66,7 +65,7 @@ impl Bench {
             if let Some(beat) = take(self.sink(pipe)?) {
                 return Ok(beat);
             }
-            self.keep_waiting()?;
+            self.keep_waiting(Some(Subject::Pipe(pipe)))?;
         }
     }
 
@@ -82,7 +81,7 @@ impl Bench {
             source.send_bytes(bytes, empty);
             return Ok(());
         }
-        if !rig.pipe.from.is_csr() {
+        if rig.host_end.is_none() {
             return Err(Error::Misuse(format!(
                 "pipe `{}` does not enter from outside",
                 rig.pipe.name
@@ -98,8 +97,9 @@ impl Bench {
     /// Returns whether a csr end took one of the beats that wait for it.
     pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
         let rig = &self.rigs.pipes[pipe];
-        let Some((words, _)) = rig.unwritten.front() else { return Ok(false) };
-        let Some(map) = pipe_map(&rig.pipe, Side::Entering) else { return Ok(false) };
+        let Some(((words, _), map)) = rig.unwritten.front().zip(rig.host_end.clone()) else {
+            return Ok(false);
+        };
         let bytes = bytes_of(&Vec::from_iter(words));
         let is_taken = map.try_write(self, &bytes[..map.data.ty.bytes()])?;
         Ok(is_taken && self.rigs.pipes[pipe].unwritten.pop())

@@ -1,6 +1,6 @@
 //! The rules of an Avalon-MM port with `readdatavalid`, bursts included.
 
-use super::{BusRules, MAX_WAIT_CYCLES};
+use super::BusRules;
 use crate::sim::Circuit;
 use crate::sim::interface::{AvalonMm, Burst, Command, Traffic};
 
@@ -11,7 +11,7 @@ pub struct AvalonMmChecker {
     held_off: Vec<u64>,
     open_write: Option<Burst>,
     unanswered: u64,
-    cycles_unanswered: u32,
+    cycles_unanswered: u64,
 }
 
 impl AvalonMmChecker {
@@ -51,7 +51,7 @@ impl AvalonMmChecker {
         Ok(offer)
     }
 
-    fn response(&mut self, circuit: &Circuit) -> Result<Option<u64>, String> {
+    fn response(&mut self, timeout: u64, circuit: &Circuit) -> Result<Option<u64>, String> {
         let (readdata, label) = (self.bus.response(circuit)?, self.bus.readdatavalid.label());
         if readdata.is_some() {
             let unasked = || format!("{label} is high, but no earlier read awaits data");
@@ -59,10 +59,8 @@ impl AvalonMmChecker {
             self.cycles_unanswered = 0;
         } else if self.unanswered > 0 {
             self.cycles_unanswered += 1;
-            if self.cycles_unanswered > MAX_WAIT_CYCLES {
-                return Err(format!(
-                    "{label} has not answered a read for {MAX_WAIT_CYCLES} cycles"
-                ));
+            if self.cycles_unanswered > timeout {
+                return Err(format!("{label} has not answered a read for {timeout} cycles"));
             }
         }
         Ok(readdata)
@@ -78,10 +76,11 @@ impl BusRules for AvalonMmChecker {
         Ok(())
     }
 
-    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String> {
+    fn sample(&mut self, timeout: u64, circuit: &Circuit) -> Result<Traffic, String> {
         let accepted = self.accepted(circuit)?;
         // This cycle's own read is counted afterwards, since data may not come that early.
-        let mut traffic = Traffic { readdata: self.response(circuit)?, ..Traffic::default() };
+        let mut traffic =
+            Traffic { readdata: self.response(timeout, circuit)?, ..Traffic::default() };
         let Some(burst) = accepted else { return Ok(traffic) };
         let byteenable = self.bus.byteenable.value(circuit)?;
         let command = Command { word: burst.address, byteenable, writedata: None };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{BusRules, MAX_WAIT_CYCLES};
+use super::BusRules;
 use crate::sim::Circuit;
 use crate::sim::interface::{Axi4Lite, Channel, Command, Payload, Traffic};
 
@@ -24,7 +24,7 @@ pub struct Axi4LiteChecker {
 #[derive(Default)]
 struct Debt {
     unanswered: u32,
-    cycles_waited: u32,
+    cycles_waited: u64,
 }
 
 impl Axi4LiteChecker {
@@ -75,6 +75,7 @@ impl Debt {
         &mut self,
         channel: &Channel,
         is_asking: bool,
+        timeout: u64,
         circuit: &Circuit,
     ) -> Result<(), String> {
         let (label, is_answering) = (&channel.valid.label, channel.valid.is_high(circuit)?);
@@ -83,8 +84,8 @@ impl Debt {
         }
         let is_waiting = !is_answering && (is_asking || self.unanswered > 0);
         self.cycles_waited = if is_waiting { self.cycles_waited + 1 } else { 0 };
-        if self.cycles_waited > MAX_WAIT_CYCLES {
-            return Err(format!("{label} has not answered a request for {MAX_WAIT_CYCLES} cycles"));
+        if self.cycles_waited > timeout {
+            return Err(format!("{label} has not answered a request for {timeout} cycles"));
         }
         self.unanswered -= u32::from(channel.moves(circuit)?);
         Ok(())
@@ -102,7 +103,7 @@ impl BusRules for Axi4LiteChecker {
         Ok(())
     }
 
-    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String> {
+    fn sample(&mut self, timeout: u64, circuit: &Circuit) -> Result<Traffic, String> {
         self.check_quiet_after_reset(circuit)?;
         self.follows_reset = false;
         let [aw, w, b, ar, r] = self.transfers(circuit)?;
@@ -112,8 +113,8 @@ impl BusRules for Axi4LiteChecker {
         let bus = &self.bus;
         let has_address = !self.addresses.is_empty() || bus.aw.valid.is_high(circuit)?;
         let has_data = !self.data.is_empty() || bus.w.valid.is_high(circuit)?;
-        self.writes.sample(&bus.b, has_address && has_data, circuit)?;
-        self.reads.sample(&bus.r, bus.ar.valid.is_high(circuit)?, circuit)?;
+        self.writes.sample(&bus.b, has_address && has_data, timeout, circuit)?;
+        self.reads.sample(&bus.r, bus.ar.valid.is_high(circuit)?, timeout, circuit)?;
 
         let word_bytes = bus.word_bytes();
         let write = self.addresses.front().zip(self.data.front()).map(

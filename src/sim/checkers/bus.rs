@@ -8,21 +8,26 @@ use crate::sim::Circuit;
 use crate::sim::attach::{Attachment, BusPort};
 use crate::sim::interface::{BusKind, Traffic};
 
+/// No bus sets a limit, but a host that waits this long would usually wait for ever.
+const DEFAULT_TIMEOUT: u64 = 1000;
+
 /// One protocol's rules, which also tell the scoreboards what passes.
 pub(super) trait BusRules: Send {
     fn reset(&mut self);
     fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String>;
-    fn sample(&mut self, circuit: &Circuit) -> Result<Traffic, String>;
+    /// `timeout` is the most cycles that a response may take.
+    fn sample(&mut self, timeout: u64, circuit: &Circuit) -> Result<Traffic, String>;
 }
 
 /// Holds both sides of a bus to its protocol.
 ///
 /// A command or response that is stalled must stand still, and a response may not be early, unasked
-/// for, or 1000 cycles late. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
+/// for, or missing. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
 pub struct BusChecker {
     rules: Box<dyn BusRules>,
     /// Of the latest cycle.
     pub(in crate::sim) traffic: Traffic,
+    timeout: u64,
     reads: u64,
     writes: u64,
     errors: u64,
@@ -35,7 +40,19 @@ impl BusChecker {
             BusKind::AvalonMm(bus) => Box::new(AvalonMmChecker::new(*bus)),
             BusKind::Axi4Lite(bus) => Box::new(Axi4LiteChecker::new(*bus)),
         };
-        Self { rules, traffic: Traffic::default(), reads: 0, writes: 0, errors: 0 }
+        Self {
+            rules,
+            traffic: Traffic::default(),
+            timeout: DEFAULT_TIMEOUT,
+            reads: 0,
+            writes: 0,
+            errors: 0,
+        }
+    }
+
+    /// Sets after how many cycles a response counts as missing: 1000 at first.
+    pub fn set_timeout(&mut self, cycles: u64) {
+        self.timeout = cycles;
     }
 
     /// How many reads the agent has ever accepted. A burst is one.
@@ -64,7 +81,7 @@ impl Attachment for BusChecker {
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        self.traffic = self.rules.sample(circuit)?;
+        self.traffic = self.rules.sample(self.timeout, circuit)?;
         self.reads += u64::from(self.traffic.read.is_some());
         self.writes += u64::from(self.traffic.write.is_some());
         self.errors += u64::from(self.traffic.has_error);

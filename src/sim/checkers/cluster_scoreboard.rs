@@ -51,6 +51,8 @@ pub struct State {
     retired: u64,
     /// How many results had come out of the kernel before this cycle, and before the last.
     emerged: [u64; FIFO_CYCLES],
+    /// Two items have entered on enabled edges in a row.
+    pub had_neighbours: bool,
     /// Of the latest cycle.
     pub is_wanted: bool,
     pub enters: bool,
@@ -135,6 +137,7 @@ impl ClusterScoreboard {
         self.state.entered += u64::from(enters);
         self.state.retired += u64::from(leaves);
         if is_enabled {
+            self.state.had_neighbours |= enters && self.stages.back() == Some(&true);
             self.stages.pop_front();
             self.stages.push_back(enters);
         }
@@ -161,13 +164,11 @@ impl ClusterScoreboard {
                 .iter()
                 .try_for_each(|valid| valid.expect_level(circuit, is_due && !*has_taken))?;
             if has_result && (self.has_fifo || end.seen.moves()) {
-                waiting
-                    .push(port.data.words(circuit)?.iter().copied(), port.marks(false, circuit)?);
+                let marks = port.marks(false, circuit)?;
+                waiting.push(port.data(marks, circuit)?, marks);
             }
             if let Some((words, marks)) = waiting.front().filter(|_| end.seen.moves()) {
-                if marks != end.seen.marks
-                    || !words.eq(end.port.data.words(circuit)?.iter().copied())
-                {
+                if marks != end.seen.marks || !words.eq(end.data(circuit)?) {
                     return Err(format!(
                         "a result from {} enters its pipe changed",
                         port.data.label

@@ -30,6 +30,3 @@ pub use register_file::RegisterFile;
 pub use register_scoreboard::RegisterScoreboard;
 pub use run_scoreboard::RunScoreboard;
 pub use stream::{Seen, StreamChecker};
-
-/// No bus sets a limit, but a host that waits this long would wait for ever.
-const MAX_WAIT_CYCLES: u32 = 1000;

@@ -9,6 +9,8 @@ use crate::sim::signals::hex;
 pub struct PipeScoreboard {
     /// As they should leave.
     inside: BeatQueue,
+    /// The latest, as it came.
+    entered: Vec<u64>,
     bits: u32,
     /// The width of a symbol, if the ends differ in their order.
     reversed_symbol: Option<u32>,
@@ -18,7 +20,7 @@ impl PipeScoreboard {
     pub fn new(pipe: &Pipe) -> Self {
         let (bits, reversed_symbol) =
             (pipe.ty.bits(), pipe.reverses_symbols().then_some(pipe.symbol_bits));
-        Self { inside: BeatQueue::new(bits), bits, reversed_symbol }
+        Self { inside: BeatQueue::new(bits), entered: Vec::new(), bits, reversed_symbol }
     }
 
     pub fn reset(&mut self) {
@@ -37,8 +39,9 @@ impl PipeScoreboard {
         circuit: &Circuit,
     ) -> Result<(), String> {
         if entering.seen.moves() {
-            let (words, bits, symbol) =
-                (entering.port.data.words(circuit)?, self.bits, self.reversed_symbol);
+            self.entered.clear();
+            self.entered.extend(entering.data(circuit)?);
+            let (words, bits, symbol) = (&self.entered, self.bits, self.reversed_symbol);
             let converted = (0..words.len()).map(|word| converted(words, word, bits, symbol));
             self.inside.push(converted, entering.seen.marks);
         }
@@ -55,7 +58,7 @@ impl PipeScoreboard {
         let Some((right, marks)) = self.inside.front() else {
             return Err(format!("beat {beat} leaves at {label}, but never entered"));
         };
-        let found = port.data.words(circuit)?.iter().copied();
+        let found = leaving.data(circuit)?;
         if !found.clone().eq(right.clone()) {
             let (right, found) = (hex(right), hex(found));
             return Err(format!(

@@ -64,6 +64,14 @@ impl StreamChecker {
         self.seen.beats
     }
 
+    /// That of the beat on offer in the latest cycle.
+    pub(in crate::sim) fn data<'c>(
+        &self,
+        circuit: &'c Circuit,
+    ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
+        self.port.data(self.seen.marks, circuit)
+    }
+
     fn check_quiet_after_reset(&self, circuit: &Circuit) -> Result<(), String> {
         let valid = &self.port.valid;
         if self.seen.follows_reset
@@ -155,8 +163,8 @@ impl Attachment for StreamChecker {
             return Err(format!("{valid} is high, but {ready} was low {earlier} earlier"));
         }
         if seen.valid {
-            port.data.words(circuit)?;
             seen.marks = port.marks(seen.in_packet, circuit)?;
+            port.data(seen.marks, circuit).map(drop)?;
         }
         if port.is_axi() && !self.is_lossy {
             self.check_stands_still(circuit)?;

@@ -15,7 +15,8 @@ pub fn end_wire(
     end: &End,
     role: &str,
 ) -> Result<Wire, Error> {
-    let mut sharers = pipe.ends().into_iter().filter(|other| other.prefix == end.prefix);
+    let mut sharers =
+        pipe.ends().into_iter().filter(|other| pipe.is_direct || other.side == end.side);
     match sharers.find(|end| end.kernel().is_some()).map(|end| &end.party) {
         Some(Party::Kernel { kernel, port }) => {
             labelled(model, &design.kernels[*kernel], &end.signal(role), &format!("{port}_{role}"))

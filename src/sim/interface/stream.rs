@@ -8,9 +8,6 @@ use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;
 
 /// An Avalon-ST or AXI4-Stream interface of a model.
-///
-/// Only the data port must exist. With no valid, every ready cycle brings a beat. With no ready,
-/// every cycle is a ready cycle.
 #[derive(Clone, Debug)]
 pub struct StreamPort {
     pub(in crate::sim) protocol: Protocol,
@@ -28,38 +25,62 @@ pub struct StreamPort {
 }
 
 impl StreamPort {
-    /// The ports `<prefix>_data`, `_valid`, `_ready`, `_startofpacket`, `_endofpacket` and `_empty`.
+    /// The ports `<prefix>_data`, `_valid` and `_ready`, and if they exist `_startofpacket`,
+    /// `_endofpacket` and `_empty`. A symbol is a byte, if the width of `empty` fits that.
     ///
     /// # Errors
     ///
-    /// There is no data port, only one of the packet marks exists, or the latency is above 64.
+    /// A port is missing, or the latency is above 64.
     pub fn avalon_st(model: &Model, prefix: &str, ready_latency: u32) -> Result<Self, Error> {
+        Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &["valid", "ready"])
+    }
+
+    /// The ports `<prefix>_tdata`, `_tvalid` and `_tready`, and if they exist `_tlast` and `_tkeep`.
+    /// The stream must be packed: `tkeep` is read only with `tlast`, and is contiguous from bit 0.
+    ///
+    /// # Errors
+    ///
+    /// A port is missing.
+    pub fn axi_stream(model: &Model, prefix: &str) -> Result<Self, Error> {
+        Self::of_model(model, prefix, Protocol::AxiStream, 0, &["tvalid", "tready"])
+    }
+
+    /// A stream of either protocol that may lack its valid, its ready or both. With no valid, every
+    /// ready cycle brings a beat. With no ready, every cycle is a ready cycle.
+    ///
+    /// # Errors
+    ///
+    /// There is no data port, or a ready latency and no Avalon-ST ready.
+    pub fn with_any_handshake(
+        model: &Model,
+        prefix: &str,
+        ready_latency: u32,
+    ) -> Result<Self, Error> {
+        match (Wire::find(model, &format!("{prefix}_tdata")), ready_latency) {
+            (Some(_), 0) => Self::of_model(model, prefix, Protocol::AxiStream, 0, &[]),
+            (_, 0) => Self::of_model(model, prefix, Protocol::AvalonSt, 0, &[]),
+            _ => Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &["ready"]),
+        }
+    }
+
+    fn of_model(
+        model: &Model,
+        prefix: &str,
+        protocol: Protocol,
+        ready_latency: u32,
+        needed: &[&str],
+    ) -> Result<Self, Error> {
         if ready_latency > MAX_READY_LATENCY {
             return Err(Error::Misuse(format!("a ready latency is at most {MAX_READY_LATENCY}")));
         }
-        let name = |role: &str| format!("{prefix}_{role}");
-        let data = Wire::bind(model, &name("data"))?;
-        let port = Self::bind(Protocol::AvalonSt, data, |role| Wire::find(model, &name(role)));
-        if port.start.exists() != port.end.exists() {
-            Wire::bind(
-                model,
-                &name(if port.end.exists() { "startofpacket" } else { "endofpacket" }),
-            )?;
-        }
+        let wire = |role: &str| Wire::bind(model, &format!("{prefix}_{role}"));
+        let data = wire(if protocol == Protocol::AxiStream { "tdata" } else { "data" })?;
+        let port =
+            Self::bind(protocol, data, |role| Wire::find(model, &format!("{prefix}_{role}")));
+        let has_marks = !port.is_axi() && (port.start.exists() || port.end.exists());
+        let marks = ["startofpacket", "endofpacket"].into_iter().filter(|_| has_marks);
+        needed.iter().copied().chain(marks).try_for_each(|role| wire(role).map(drop))?;
         Ok(Self { ready_latency, ..port })
-    }
-
-    /// The ports `<prefix>_tdata`, `_tvalid`, `_tready`, `_tlast` and `_tkeep`. The stream must be
-    /// packed: `tkeep` is read only with `tlast`, and is contiguous from bit 0.
-    ///
-    /// # Errors
-    ///
-    /// There is no data port.
-    pub fn axi_stream(model: &Model, prefix: &str) -> Result<Self, Error> {
-        let data = Wire::bind(model, &format!("{prefix}_tdata"))?;
-        Ok(Self::bind(Protocol::AxiStream, data, |role| {
-            Wire::find(model, &format!("{prefix}_{role}"))
-        }))
     }
 
     /// `find` gives the port of a role, if there is one.
@@ -75,7 +96,9 @@ impl StreamPort {
             Protocol::AxiStream => (None, ["tvalid", "tready", "tlast", "tkeep"].map(&find)),
         };
         let [start, end, tail] = [start, end, tail].map(|wire| Role::new(wire, 0));
+        let bytes = data.port.bits().div_ceil(8);
         let symbols = match protocol {
+            Protocol::AvalonSt if bytes.next_power_of_two().ilog2() == tail.bits() => bytes,
             Protocol::AvalonSt => 1 << tail.bits().min(16),
             Protocol::AxiStream => tail.bits().max(1),
         };
@@ -115,6 +138,28 @@ impl StreamPort {
             Protocol::AxiStream => self.end.exists() && !in_packet,
         };
         Ok(Marks { starts, ends, empty: if ends { self.empty(circuit)? } else { 0 } })
+    }
+
+    /// The data of a beat with these marks. Its empty symbols may be unknown, and then read as 0.
+    pub(in crate::sim) fn data<'c>(
+        &self,
+        marks: Marks,
+        circuit: &'c Circuit,
+    ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
+        let (bits, unknown) = circuit.planes(self.data.port);
+        if marks.empty == 0 || !self.hides(unknown, marks.empty) {
+            self.data.words(circuit)?;
+        }
+        Ok(bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown))
+    }
+
+    /// Whether all these bits lie in the empty symbols. A kernel's Avalon-ST may have them at either end.
+    fn hides(&self, bits: &[u64], empty: u32) -> bool {
+        let (all, unused) = (self.ty.bits(), self.ty.bits() / self.symbols * empty);
+        let is_above = bits.iter().zip(low_ones(all - unused)).all(|(bits, low)| bits & low == 0);
+        is_above
+            || !self.is_axi()
+                && bits.iter().zip(low_ones(unused)).all(|(bits, low)| bits & !low == 0)
     }
 
     fn empty(&self, circuit: &Circuit) -> Result<u32, String> {

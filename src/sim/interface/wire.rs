@@ -77,7 +77,7 @@ impl Wire {
 
     /// For two wires that are one net, unknown bits and all.
     pub fn expect_same(&self, other: &Self, circuit: &Circuit) -> Result<(), String> {
-        if circuit.words(self.port) == circuit.words(other.port) {
+        if circuit.planes(self.port) == circuit.planes(other.port) {
             return Ok(());
         }
         Err(format!("{} differs from {}", self.label, other.label))

@@ -29,7 +29,9 @@ pub struct BusHost {
     commands: Box<dyn Commands>,
     /// How far the port's address moves from one word to the next.
     address_step: u64,
+    address_bits: u32,
     all_lanes: u64,
+    has_byteenable: bool,
     /// `None` if nobody will ask for it.
     readdata: Option<VecDeque<u64>>,
 }
@@ -41,6 +43,10 @@ impl BusHost {
     ///
     /// The circuit is not this port's agent, cannot both read and write, or has over 64 bits of data.
     pub fn new(port: &BusPort) -> Result<Self, Error> {
+        let (address, has_byteenable) = match &port.0 {
+            BusKind::AvalonMm(bus) => (&bus.address, bus.byteenable.exists()),
+            BusKind::Axi4Lite(bus) => (&bus.aw.payload[0], true),
+        };
         let (commands, word_bytes, address_step): (Box<dyn Commands>, _, _) = match port.0.clone() {
             BusKind::AvalonMm(bus) => {
                 require_inputs("host", bus.host_wires())?;
@@ -60,6 +66,8 @@ impl BusHost {
         Ok(Self {
             commands,
             address_step,
+            address_bits: address.port.bits(),
+            has_byteenable,
             all_lanes: (1 << word_bytes) - 1,
             readdata: Some(VecDeque::new()),
         })
@@ -67,22 +75,53 @@ impl BusHost {
 
     /// Queues a read. The address counts as the port does: bytes on AXI4-Lite, and on an Avalon-MM
     /// agent usually words.
-    pub fn read(&mut self, address: u64) {
-        self.push(Command {
-            word: address / self.address_step,
-            byteenable: self.all_lanes,
-            writedata: None,
-        });
+    ///
+    /// # Errors
+    ///
+    /// The address is not that of a word which the port reaches.
+    pub fn read(&mut self, address: u64) -> Result<(), Error> {
+        self.push_checked(address, self.all_lanes, None)
     }
 
     /// Queues a write of a whole word.
-    pub fn write(&mut self, address: u64, data: u64) {
-        self.write_bytes(address, data, self.all_lanes);
+    ///
+    /// # Errors
+    ///
+    /// The data is wider than the bus, or as for [`read`](Self::read).
+    pub fn write(&mut self, address: u64, data: u64) -> Result<(), Error> {
+        self.write_bytes(address, data, self.all_lanes)
     }
 
     /// Queues a write of those bytes of a word whose bit in `byteenable` is set.
-    pub fn write_bytes(&mut self, address: u64, data: u64, byteenable: u64) {
-        self.push(Command { word: address / self.address_step, byteenable, writedata: Some(data) });
+    ///
+    /// # Errors
+    ///
+    /// The port cannot enable just those bytes, or as for [`write`](Self::write).
+    pub fn write_bytes(&mut self, address: u64, data: u64, byteenable: u64) -> Result<(), Error> {
+        self.push_checked(address, byteenable, Some(data))
+    }
+
+    fn push_checked(
+        &mut self,
+        address: u64,
+        byteenable: u64,
+        writedata: Option<u64>,
+    ) -> Result<(), Error> {
+        let fits = |value: u64, bits: u32| value.unbounded_shr(bits) == 0;
+        let fault =
+            if !address.is_multiple_of(self.address_step) || !fits(address, self.address_bits) {
+                format!("no word of this bus has the address {address:#x}")
+            } else if !fits(writedata.unwrap_or(0), 8 * self.all_lanes.count_ones()) {
+                "the data is wider than the bus".into()
+            } else if byteenable > self.all_lanes
+                || !self.has_byteenable && byteenable != self.all_lanes
+            {
+                format!("this bus cannot enable the bytes {byteenable:#b}")
+            } else {
+                self.push(Command { word: address / self.address_step, byteenable, writedata });
+                return Ok(());
+            };
+        Err(Error::Misuse(fault))
     }
 
     /// The data of the oldest read that has been answered and not yet taken.

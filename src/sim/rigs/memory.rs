@@ -37,10 +37,13 @@ impl MemoryRig {
         let wires =
             |bus: &AvalonMm| Vec::from_iter(bus.host_wires().chain(bus.agent_wires()).cloned());
         let port = |bus: &AvalonMm| BusPort(BusKind::AvalonMm(Box::new(bus.clone())));
+        // The memory is ours, and is as slow as the user asks.
+        let mut checker = BusChecker::new(&port(&inside));
+        checker.set_timeout(u64::MAX);
         Ok(Self {
             name: memory.name.clone(),
             memory: Memory::new(&port(&outside))?,
-            checker: BusChecker::new(&port(&inside)),
+            checker,
             through: wires(&inside).into_iter().zip(wires(&outside)).collect(),
             user: is_absent.then(|| MemoryUser::new(inside)),
         })

@@ -74,7 +74,7 @@ impl Rigs {
         let absent: Vec<_> = (0..design.kernels.len()).map(is_absent).collect();
         let kernels = (design.kernels.iter().zip(&absent))
             .map(|(kernel, &is_absent)| KernelRig::new(design, kernel, model, is_absent));
-        let pipes = design.pipes.iter().map(|pipe| PipeRig::new(design, pipe, model, &absent));
+        let pipes = (0..design.pipes.len()).map(|pipe| PipeRig::new(design, pipe, model, &absent));
         Ok(Self {
             kernels: kernels.collect::<Result<_, _>>()?,
             pipes: pipes.collect::<Result<_, _>>()?,

@@ -1,9 +1,13 @@
 //! What stands around one pipe.
 
+use std::rc::Rc;
+
 use crate::design::Design;
+use crate::design::driver_map::pipe_map;
 use crate::design::end::{End, Loss, Party, Side};
 use crate::design::pipe::Pipe;
 use crate::design::registers::Register;
+use crate::host::map::PipeMap;
 use crate::sim::attach::{Attachment, StreamChecker, StreamPort, StreamSink, StreamSource};
 use crate::sim::beats::BeatQueue;
 use crate::sim::checkers::{LossScoreboard, PipeScoreboard};
@@ -26,6 +30,8 @@ pub struct PipeRig {
     pub dropped: u64,
     /// Beats that a test sent and that wait for their turn at the flag of a csr end.
     pub unwritten: BeatQueue,
+    /// How they are written there.
+    pub host_end: Option<Rc<PipeMap>>,
     pub ready_flag: Option<Register>,
     storage_beats: usize,
     follows_reset: bool,
@@ -35,10 +41,11 @@ impl PipeRig {
     /// `absent` tells which kernels need stand-ins.
     pub fn new(
         design: &Design,
-        pipe: &Pipe,
+        index: usize,
         model: &Model,
         absent: &[bool],
     ) -> Result<Self, Error> {
+        let pipe = &design.pipes[index];
         let has_model = |end: &End| match end.party {
             Party::Stream(_) => true,
             Party::Kernel { kernel, .. } => {
@@ -66,6 +73,9 @@ impl PipeRig {
             clear_rate: 0.0,
             dropped: 0,
             unwritten: BeatQueue::new(pipe.ty.bits()),
+            host_end: pipe_map(index, pipe, Side::Entering)
+                .filter(|_| pipe.from.is_csr())
+                .map(Rc::new),
             ready_flag: csr_ends.find(|csr| csr.end.side == Side::Leaving).and_then(|csr| csr.flag),
             storage_beats: pipe.storage().capacity() as usize,
             follows_reset: false,

@@ -13,6 +13,7 @@ use crate::host::Driver;
 use crate::text::counted;
 use crate::{Design, Diagnostics};
 use steps::Failure;
+use suspects::Trial;
 
 pub enum Outcome {
     /// With a note for each loose end that the test left.
@@ -51,58 +52,75 @@ fn autorun(design: &Design, kernel: Option<usize>) -> Option<usize> {
     kernel.filter(|&kernel| design.kernels[kernel].control == Control::Autorun)
 }
 
-pub(super) fn run_all(design: &Design, bench: &mut Bench, seed: u64) -> Result<(), Error> {
-    let (kernels, pipes) = (bench.rigs.kernels.iter(), bench.rigs.pipes.iter());
-    let kernels = kernels.map(|rig| (&rig.kernel.name, rig.memories.len()));
-    if !kernels.eq(design.kernels.iter().map(|kernel| (&kernel.name, kernel.memories.len())))
-        || !pipes.map(|rig| &rig.pipe.name).eq(design.pipes.iter().map(|pipe| &pipe.name))
-    {
-        return Err(Error::Misuse(format!("this bench is not one of `{}`", design.name)));
-    }
+/// Returns the notes of all tests.
+pub(super) fn run_all(design: &Design, bench: &mut Bench, seed: u64) -> Result<Vec<String>, Error> {
     let timeout = bench.timeout;
-    let failure = design.tests.iter().find_map(|test| match run(design, test, bench, seed) {
-        Outcome::Passed { .. } => None,
-        Outcome::Failed(diagnostics) => Some(Error::Test(diagnostics)),
+    let outcomes = design.tests.iter().map(|test| match run(design, test, bench, seed) {
+        Outcome::Passed { notes, .. } => {
+            Ok(Vec::from_iter(notes.iter().map(|note| format!("test `{}`: {note}", test.name))))
+        }
+        Outcome::Failed(diagnostics) => Err(Error::Test(diagnostics)),
     });
+    let notes = outcomes.collect::<Result<Vec<_>, _>>();
     bench.set_timeout(timeout);
     bench.rigs.sinks().for_each(|sink| sink.wanted = None);
-    failure.map_or(Ok(()), Err)
+    Ok(notes?.concat())
 }
 
 /// Runs one test from power-on. The bench can then run another.
 pub fn run(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outcome {
     let began = bench.cycle();
-    let Err((step, failure)) = run_steps(design, test, bench, seed) else {
-        return Outcome::Passed { cycles: bench.cycle() - began, notes: loose_ends(bench) };
+    let outcome = run_steps(design, test, bench, seed);
+    let trial =
+        Trial { design, test, steps: test.steps.len(), seed, cycles: bench.cycle() - began };
+    let fault = match outcome {
+        Err((step, failure)) => explain(Trial { steps: step + 1, ..trial }, failure, bench),
+        Ok(()) => match trial.lucky_cluster(bench) {
+            None => return Outcome::Passed { cycles: trial.cycles, notes: loose_ends(bench) },
+            Some(finding) => {
+                let message = format!(
+                    "test `{}` passed only because a cluster's inputs stood still between items",
+                    test.name
+                );
+                Diagnostic::error(&design.spec, finding.kernel.origin, message, finding.to_string())
+            }
+        },
     };
+    Outcome::Failed(fault.into())
+}
+
+/// The trial ends with the step that failed.
+fn explain(mut trial: Trial<'_>, failure: Failure, bench: &Bench) -> Diagnostic {
+    let Trial { design, test, steps, seed, .. } = trial;
     let mut help = format!("`--seed {seed} --vcd FILE` repeats this run and records its waveform");
-    let mut notes = Vec::from_iter(drops(bench));
-    let mut busy_cycles = Some(bench.cycle() - began);
+    let (mut notes, mut is_explained) = (Vec::new(), false);
     let cause = match failure.cause {
-        Some(Error::Hang { cycles, waits, deadlock: Some(advice) }) => {
-            (help, busy_cycles) = (advice, None);
-            notes.extend(waits);
-            format!("deadlock, with no progress for {}", counted(cycles, "cycle"))
-        }
-        Some(Error::Hang { cycles, waits, deadlock: None }) => {
-            help = format!("if the kernel is only slow, raise the test's `timeout`; {help}");
-            busy_cycles = busy_cycles.map(|all| all.saturating_sub(cycles));
-            notes.extend(waits);
-            format!("no progress for {}", counted(cycles, "cycle"))
+        Some(Error::Hang { cycles, waits, advice, is_deadlock }) => {
+            (notes, is_explained) = (waits, advice.is_some());
+            trial.cycles = trial.cycles.saturating_sub(cycles);
+            let if_slow = format!("if the kernel is only slow, raise the test's `timeout`; {help}");
+            help = Vec::from_iter(advice.into_iter().chain((!is_deadlock).then_some(if_slow)))
+                .join("; ");
+            let kind = if is_deadlock { "deadlock, with no" } else { "no" };
+            format!("{kind} progress for {}", counted(cycles, "cycle"))
         }
         cause => cause.map(|cause| cause.to_string()).unwrap_or_default(),
     };
-    if let Some(cycles) = busy_cycles {
-        let failed = suspects::FailedRun { design, test, step, seed, cycles };
-        help = failed.blame_a_cluster(bench, &mut notes).unwrap_or(help);
+    let drops = Vec::from_iter(drops(bench));
+    if !drops.is_empty() {
+        (help, is_explained) = (drops.join("; "), true);
     }
-    let place = format!("test `{}` failed at step {}", test.name, step + 1);
+    for finding in if is_explained { Vec::new() } else { trial.suspects(bench) } {
+        match finding.is_to_blame() {
+            true => help = finding.to_string(),
+            false => notes.push(finding.to_string()),
+        }
+    }
+    let place = format!("test `{}` failed at step {steps}", test.name);
     let parts =
         Vec::from_iter([place, failure.message, cause].into_iter().filter(|part| !part.is_empty()));
-    let span = test.steps.get(step).map(|step| step.span);
-    Outcome::Failed(
-        Diagnostic::error(&design.spec, span, parts.join(": "), help).with_notes(notes).into(),
-    )
+    let span = test.steps.get(steps - 1).map(|step| step.span);
+    Diagnostic::error(&design.spec, span, parts.join(": "), help).with_notes(notes)
 }
 
 /// The error has the index of the step that failed.
@@ -150,7 +168,7 @@ fn drops(bench: &Bench) -> impl Iterator<Item = String> {
     bench.rigs.pipes.iter().filter(|rig| rig.dropped > 0).map(|rig| {
         let (name, dropped) = (&rig.pipe.name, counted(rig.dropped, "beat"));
         let room = counted(rig.pipe.capacity(), "beat");
-        format!("pipe `{name}` overflowed, and dropped {dropped}: it holds {room}, and `min_capacity` sets that")
+        format!("pipe `{name}` overflowed, and dropped {dropped}: it holds {room}, so read it sooner or raise its `min_capacity`")
     })
 }
 

@@ -4,7 +4,7 @@ use crate::Design;
 use crate::design::pipe::Pipe;
 use crate::design::script::{Beats, Contents, Step};
 use crate::design::{Control, Kernel};
-use crate::host::{self, Bus, Driver, NdRange, Wait};
+use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
 use crate::sim::{Bench, Error};
@@ -126,7 +126,7 @@ fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Re
         let waiting = |cause: Error| Failure::during(format!("waiting for {}", place()), cause);
         let expected = ty.decode(bytes);
         if pipe.to.is_plain_register() {
-            poll_until_equal(pipe, &expected, driver)?;
+            poll_until_equal(beats.pipe, pipe, &expected, driver)?;
         } else if pipe.to.has_flag() {
             let found = driver.read_pipe(&pipe.name).map_err(|cause| waiting(cause.into()))?;
             compare(place, ty, &expected, &found)?;
@@ -168,8 +168,13 @@ fn check_marks(found: Marks, framing: Option<[bool; 2]>, empty: Option<u32>) -> 
     wrong.map_or(Ok(()), Err)
 }
 
-fn poll_until_equal(pipe: &Pipe, expected: &Value, driver: &mut Host<'_>) -> Result<(), Failure> {
-    let mut wait = Wait::default();
+fn poll_until_equal(
+    index: usize,
+    pipe: &Pipe,
+    expected: &Value,
+    driver: &mut Host<'_>,
+) -> Result<(), Failure> {
+    let mut wait = Wait::on(Subject::Pipe(index));
     loop {
         let found = driver.read_pipe(&pipe.name)?;
         if found == *expected {
@@ -206,5 +211,7 @@ fn compare_memory(
         kernel.kernel.name,
         address + (index * ty.bytes()) as u64
     );
-    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(right), &ty.decode(found))))
+    let hint =
+        if kernel.has_run() { "; the kernel is still running, so `wait` for it first" } else { "" };
+    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(right), &ty.decode(found)) + hint))
 }

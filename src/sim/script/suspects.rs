@@ -1,14 +1,19 @@
-//! Finds out whether a test failed because the spec misdescribes a cluster.
+//! Finds out whether the spec misdescribes a cluster.
 //!
 //! No port shows a module's real latency. So this asks the test: it runs the steps again with each
-//! nearby latency, on the embedded engine, which compiles at once.
+//! nearby latency, on the embedded engine, which compiles at once. A cluster's inputs are spoilt between
+//! items in these trials, since an input that stands still hides a latency that is stated too high.
 
+use std::collections::HashSet;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::run_steps;
-use crate::Design;
 use crate::design::cluster::Cluster;
 use crate::design::script::Test;
+use crate::design::{Design, Kernel};
+use crate::emit::Variant;
+use crate::sim::checkers::ClusterScoreboard;
 use crate::sim::{Bench, Engine, Model};
 use crate::spec::cluster::MAX_LATENCY;
 
@@ -19,71 +24,99 @@ const MAX_CYCLES: u64 = 20_000;
 const MAX_MODULES: usize = 4;
 const TIMEOUT: u64 = 1000;
 
-pub struct FailedRun<'a> {
+/// The first steps of a test, which have just run on a bench.
+pub struct Trial<'a> {
     pub design: &'a Design,
     pub test: &'a Test,
-    pub step: usize,
+    pub steps: usize,
     pub seed: u64,
-    /// Until it went wrong.
+    /// That they took, less those of a hang.
     pub cycles: u64,
 }
 
-impl FailedRun<'_> {
-    /// The change that lets the failed step pass. Each cluster that is cleared gets a note.
-    pub fn blame_a_cluster(&self, bench: &Bench, notes: &mut Vec<String>) -> Option<String> {
-        let is_used = |index: usize| {
-            bench.rigs.kernels[index]
-                .cluster
-                .as_ref()
-                .is_some_and(|cluster| cluster.state.entered > 0)
-        };
-        let mut modules = Vec::new();
-        for (index, kernel) in self.design.kernels.iter().enumerate() {
-            let (name, module) = (&kernel.name, &kernel.module.value);
-            let Some(stated) =
-                kernel.cluster.as_ref().filter(|_| is_used(index) && !modules.contains(&module))
-            else {
-                continue;
-            };
-            modules.push(module);
-            let tried = self.latencies(stated, bench).filter(|_| modules.len() <= MAX_MODULES);
-            let Some(mut latencies) =
-                tried.filter(|_| self.passes_with(module, |_| {}) == Some(false))
-            else {
-                notes.push(format!(
-                    "kernel `{name}` is a cluster: check that its module's latency is {}",
-                    stated.latency
-                ));
-                continue;
-            };
-            let (least, most) = (*latencies.start(), *latencies.end());
-            if stated.stall_enable
-                && self.passes_with(module, |cluster| cluster.stall_enable = false) == Some(true)
-            {
-                return Some(format!(
-                    "this step passes with `stall_enable: false`, so module `{module}` seems to ignore `enable`: every register must hold while it is low"
-                ));
-            }
-            let passes = |&latency: &u32| {
-                self.passes_with(module, |cluster| cluster.latency = latency) == Some(true)
-            };
-            if let Some(real) = latencies.find(passes) {
-                return Some(format!(
-                    "kernel `{name}` states `latency: {}`, but this step passes with `latency: {real}`: count the registers from the inputs of module `{module}` to its outputs",
-                    stated.latency
-                ));
-            }
-            notes.push(format!("kernel `{name}` is a cluster, but no `latency` from {least} to {most} mends this step"));
-        }
-        None
+pub struct Finding<'a> {
+    pub kernel: &'a Kernel,
+    stated: u32,
+    verdict: Verdict,
+}
+
+enum Verdict {
+    Untried,
+    IgnoresEnable,
+    RealLatency(u32),
+    NoneOf(RangeInclusive<u32>),
+}
+
+impl<'a> Trial<'a> {
+    /// After a failure: a finding for each module whose cluster took an item, up to the first that is to blame.
+    pub fn suspects(&self, bench: &Bench) -> Vec<Finding<'a>> {
+        self.search(bench, |_| true)
     }
 
-    /// `None` if a search would take long, or could not have the kernels that this bench has.
-    fn latencies(&self, stated: &Cluster, bench: &Bench) -> Option<RangeInclusive<u32>> {
+    /// After a pass: a cluster whose items came too far apart to show that its latency is wrong.
+    pub fn lucky_cluster(&self, bench: &Bench) -> Option<Finding<'a>> {
+        let findings = self.search(bench, |cluster| !cluster.state.had_neighbours);
+        findings.into_iter().find(|finding| matches!(finding.verdict, Verdict::RealLatency(_)))
+    }
+
+    fn search(
+        &self,
+        bench: &Bench,
+        is_suspect: impl Fn(&ClusterScoreboard) -> bool,
+    ) -> Vec<Finding<'a>> {
+        let is_used =
+            |cluster: &ClusterScoreboard| cluster.state.entered > 0 && is_suspect(cluster);
+        let kernels = self.design.kernels.iter().zip(&bench.rigs.kernels);
+        let mut modules = HashSet::new();
+        let suspects = kernels
+            .filter(|(kernel, rig)| {
+                rig.cluster.as_ref().is_some_and(is_used) && modules.insert(&kernel.module.value)
+            })
+            .filter_map(|(kernel, _)| Some((kernel, kernel.cluster.as_ref()?)));
         let can_search = self.cycles <= MAX_CYCLES && bench.harness.rust_kernels.is_empty();
-        can_search.then(|| {
-            stated.latency.saturating_sub(REACH).max(1)..=(stated.latency + REACH).min(MAX_LATENCY)
-        })
+        let mut findings = Vec::new();
+        for (kernel, stated) in suspects {
+            let is_tried = can_search && findings.len() < MAX_MODULES;
+            let verdict = if is_tried {
+                self.verdict(&kernel.module.value, stated)
+            } else {
+                Verdict::Untried
+            };
+            findings.push(self.finding(kernel, stated.latency, verdict));
+            if findings.last().is_some_and(Finding::is_to_blame) {
+                break;
+            }
+        }
+        findings
+    }
+
+    /// Kernels that share a module may state different latencies, and the one to name is one that is wrong.
+    fn finding(&self, kernel: &'a Kernel, stated: u32, verdict: Verdict) -> Finding<'a> {
+        let sharers =
+            self.design.kernels.iter().filter(|other| other.module.value == kernel.module.value);
+        let mut claims =
+            sharers.filter_map(|kernel| Some((kernel, kernel.cluster.as_ref()?.latency)));
+        let wrong = claims
+            .find(|&(_, stated)| matches!(verdict, Verdict::RealLatency(real) if real != stated));
+        let (kernel, stated) = wrong.unwrap_or((kernel, stated));
+        Finding { kernel, stated, verdict }
+    }
+
+    fn verdict(&self, module: &str, stated: &Cluster) -> Verdict {
+        if self.passes_with(module, |_| {}) != Some(false) {
+            return Verdict::Untried;
+        }
+        if stated.stall_enable
+            && self.passes_with(module, |cluster| cluster.stall_enable = false) == Some(true)
+        {
+            return Verdict::IgnoresEnable;
+        }
+        let nearby =
+            stated.latency.saturating_sub(REACH).max(1)..=(stated.latency + REACH).min(MAX_LATENCY);
+        let passes = |&latency: &u32| {
+            self.passes_with(module, |cluster| cluster.latency = latency) == Some(true)
+        };
+        nearby.clone().find(passes).map_or(Verdict::NoneOf(nearby), Verdict::RealLatency)
     }
 
     /// `None` if the embedded engine cannot run the design.
@@ -91,10 +124,43 @@ impl FailedRun<'_> {
         let mut design = self.design.clone();
         let sharers = design.kernels.iter_mut().filter(|kernel| kernel.module.value == module);
         sharers.flat_map(|kernel| &mut kernel.cluster).for_each(change);
-        let steps = self.test.steps.get(..=self.step)?.to_vec();
+        let steps = self.test.steps.get(..self.steps)?.to_vec();
         let test = Test { name: String::new(), timeout: Some(self.cycles + TIMEOUT), steps };
-        let model = Model::of_design(&design, Engine::Embedded).ok()?;
+        let variant = Variant { spoilt_module: Some(module), ..Variant::default() };
+        let model = Model::of_variant(&design, &variant, Engine::Embedded).ok()?;
         let mut bench = Bench::before_reset(&design, &model).ok()?;
         Some(run_steps(&design, &test, &mut bench, self.seed).is_ok())
+    }
+}
+
+impl Finding<'_> {
+    pub fn is_to_blame(&self) -> bool {
+        matches!(self.verdict, Verdict::IgnoresEnable | Verdict::RealLatency(_))
+    }
+}
+
+impl fmt::Display for Finding<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, module, stated) = (&self.kernel.name, &self.kernel.module.value, self.stated);
+        match &self.verdict {
+            Verdict::Untried => write!(
+                f,
+                "kernel `{name}` is a cluster: check that its module's latency is {stated}"
+            ),
+            Verdict::IgnoresEnable => write!(
+                f,
+                "the steps pass with `stall_enable: false`, so module `{module}` seems to ignore `enable`: every register must hold while it is low"
+            ),
+            Verdict::RealLatency(real) => write!(
+                f,
+                "kernel `{name}` states `latency: {stated}`, but the steps pass with `latency: {real}`: count the registers from the inputs of module `{module}` to its outputs"
+            ),
+            Verdict::NoneOf(tried) => write!(
+                f,
+                "kernel `{name}` is a cluster, but no `latency` from {} to {} mends this step",
+                tried.start(),
+                tried.end()
+            ),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The real host driver against every kernel, global and csr pipe.
 
 use super::SelfTest;
+use super::host::MAX_ITEMS;
 use crate::Value;
 use crate::design::cluster::Items;
 use crate::design::end::Side;
@@ -15,8 +16,7 @@ use crate::value::Type;
 
 /// More than there are slots.
 const LAUNCHES: u64 = 3;
-/// In a run of a cluster.
-const MAX_ITEMS: u64 = 100;
+const BEATS: u64 = 3;
 
 impl SelfTest<'_> {
     pub(super) fn through_the_driver(&mut self) -> Result<(), Error> {
@@ -61,7 +61,7 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, index: usize) -> Result<(), Error
     if !writes && !reads {
         return Ok(());
     }
-    for _ in 0..LAUNCHES {
+    for _ in 0..BEATS {
         if writes {
             let value = random_value(ty, &mut driver.bus_mut().harness.random);
             driver.write_pipe(&name, value)?;
@@ -73,11 +73,11 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, index: usize) -> Result<(), Error
     bench.idle(u64::from(MAX_READY_LATENCY))?;
     let rig = &bench.rigs.pipes[index];
     let moved = rig.entering.beats() - if writes { 0 } else { bench.rigs.held(rig) as u64 };
-    if moved == LAUNCHES {
+    if moved == BEATS {
         return Ok(());
     }
     Err(bench
-        .violation(format!("{LAUNCHES} calls of the driver moved {moved} beats of pipe `{name}`")))
+        .violation(format!("{BEATS} calls of the driver moved {moved} beats of pipe `{name}`")))
 }
 
 /// Every launch must be counted, and must show its own inputs to the kernel.

@@ -16,3 +16,4 @@ pipes:
   - {name: n, type: u12, packets: true, uses_empty: true, from: k, to: avalon_st}
   - {name: o, type: u16, bits_per_symbol: 4, packets: true, uses_empty: true, from: k, to: axi_stream}
   - {name: p, type: u8, from: {protocol: avalon_st, uses_ready: false, prefix: x}, to: {protocol: axi_stream, uses_valid: false, prefix: x}}
+  - {name: q, type: u8, from: k, to: k}

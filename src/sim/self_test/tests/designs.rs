@@ -45,6 +45,6 @@ fn the_engines_agree_in_every_cycle_of_every_example() {
         let design = Design::load(&spec).unwrap();
         assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
         let mut bench = Bench::new(&design, Engine::Lockstep).unwrap();
-        (0..10).for_each(|seed| bench.run_tests(&design, seed).unwrap());
+        (0..10).for_each(|seed| assert_eq!(bench.run_tests(seed).unwrap(), [""; 0]));
     }
 }

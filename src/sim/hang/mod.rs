@@ -1,11 +1,12 @@
-//! Tells a slow design from a hung one, says what a hung one waits for, and finds a deadlock in that.
+//! Tells a slow design from a hung one, and says what a hung one waits for.
 
-use std::collections::VecDeque;
+mod cause;
 
 use super::Error;
 use super::rigs::{KernelRig, PipeRig, Rigs};
 use crate::design::Control;
 use crate::design::end::Side;
+use crate::host::Subject;
 use crate::text::counted;
 
 /// Grows whenever something happens that a test can be waiting for.
@@ -26,13 +27,12 @@ pub fn progress(rigs: &Rigs) -> u64 {
     finishes.chain(beats).sum()
 }
 
-pub fn report(rigs: &Rigs, timeout: u64) -> Error {
+pub fn report(rigs: &Rigs, timeout: u64, subject: Option<Subject>) -> Error {
     let hang = Hang { rigs, timeout };
-    let kernels = rigs.kernels.iter().map(|kernel| hang.kernel_state(kernel));
+    let kernels = (0..rigs.kernels.len()).map(|kernel| hang.kernel_state(kernel));
     let waits = kernels.chain(rigs.pipes.iter().map(|pipe| hang.pipe_state(pipe))).collect();
-    let mut needs = rigs.kernels.iter().flat_map(|kernel| hang.needs(kernel));
-    let deadlock = needs.find_map(|need| hang.deadlock(need));
-    Error::Hang { cycles: timeout, waits, deadlock }
+    let (advice, is_deadlock) = hang.cause(subject);
+    Error::Hang { cycles: timeout, waits, advice, is_deadlock }
 }
 
 struct Hang<'a> {
@@ -75,64 +75,6 @@ impl Hang<'_> {
         ends.filter(|&need| is_active(kernel) && self.is_blocked(need)).filter(is_asking).collect()
     }
 
-    /// A kernel that joins or forks may raise nothing until every pipe is fit. Then any may hold it up.
-    fn needs(&self, kernel: &KernelRig) -> Vec<Need> {
-        let stalls = self.stalls(kernel);
-        if !stalls.is_empty() || !is_active(kernel) {
-            return stalls;
-        }
-        kernel.kernel.pipes.iter().copied().filter(|&need| self.is_blocked(need)).collect()
-    }
-
-    /// What to do, if a pipe is full because those who could empty it wait, in the end, for its writer.
-    fn deadlock(&self, first @ (full, side): Need) -> Option<String> {
-        let pipe = &self.rigs.pipes[full].pipe;
-        let writer = pipe.from.kernel().filter(|_| side == Side::Entering)?;
-        let holds = counted(pipe.capacity(), "beat");
-        let raise =
-            format!("raise the `min_capacity` of pipe `{}`, which holds {holds}", pipe.name);
-        let mut is_seen = vec![false; self.rigs.kernels.len()];
-        let mut chains = VecDeque::from([vec![first]]);
-        while let Some(chain) = chains.pop_front() {
-            let &(index, side) = chain.last()?;
-            let last = &self.rigs.pipes[index].pipe;
-            let far = if side == Side::Entering { &last.to } else { &last.from };
-            let story =
-                || Vec::from_iter(chain.iter().map(|&need| self.sentence(need))).join(", and ");
-            // The test is stuck in a step, so it neither reads nor launches.
-            match far.kernel().map(|kernel| (kernel, &self.rigs.kernels[kernel])) {
-                Some((kernel, _)) if kernel == writer => {
-                    return Some(format!("{}: {raise}", story()));
-                }
-                None if side == Side::Entering => {
-                    return Some(format!(
-                        "{}: read pipe `{}` sooner, or {raise}",
-                        story(),
-                        last.name
-                    ));
-                }
-                Some((_, rig)) if side == Side::Entering && !is_active(rig) => {
-                    return Some(format!(
-                        "{}: launch kernel `{}` sooner, or {raise}",
-                        story(),
-                        rig.kernel.name
-                    ));
-                }
-                Some((kernel, rig)) if !std::mem::replace(&mut is_seen[kernel], true) => {
-                    chains.extend(
-                        self.needs(rig).into_iter().map(|need| [&chain[..], &[need]].concat()),
-                    );
-                }
-                _ => {}
-            }
-        }
-        None
-    }
-
-    fn sentence(&self, need @ (pipe, side): Need) -> String {
-        format!("{} waits for {}", self.party(&self.rigs.pipes[pipe], side), self.wish(need))
-    }
-
     fn wish(&self, (pipe, side): Need) -> String {
         let name = &self.rigs.pipes[pipe].pipe.name;
         match side {
@@ -146,7 +88,8 @@ impl Hang<'_> {
         kernel.map_or("the test".into(), |kernel| format!("kernel `{}`", kernel.name))
     }
 
-    fn kernel_state(&self, rig: &KernelRig) -> String {
+    fn kernel_state(&self, kernel: usize) -> String {
+        let rig = &self.rigs.kernels[kernel];
         let name = &rig.kernel.name;
         if !is_active(rig) {
             let runs = counted(rig.checker.finishes, "run");
@@ -154,10 +97,13 @@ impl Hang<'_> {
         }
         let is_autorun = rig.kernel.control == Control::Autorun;
         let state = if is_autorun { "always runs" } else { "is running, has not raised `done`" };
-        match Vec::from_iter(self.stalls(rig).into_iter().map(|need| self.wish(need))).join(" and ")
-        {
-            stalls if !stalls.is_empty() => {
-                format!("kernel `{name}` {state}, and waits for {stalls}")
+        let wishes = Vec::from_iter(self.needs(kernel).into_iter().map(|need| self.wish(need)));
+        match (self.stalls(rig).is_empty(), wishes.is_empty()) {
+            (false, _) => {
+                format!("kernel `{name}` {state}, and waits for {}", wishes.join(" and "))
+            }
+            (true, false) => {
+                format!("kernel `{name}` {state}, and may wait for {}", wishes.join(" or "))
             }
             _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
             _ => format!("kernel `{name}` is running, and has not raised `done`"),
