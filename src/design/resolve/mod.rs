@@ -7,12 +7,13 @@ mod cluster;
 mod global;
 mod kernel;
 mod pipe;
+mod script;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Design, Kernel, layout, names, script, wires};
+use super::{Design, Kernel, layout, names, wires};
 use crate::diagnostic::{Diagnostics, Faults};
 use crate::spec::Spec;
 use crate::text::{Located, TextFile};

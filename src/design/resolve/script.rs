@@ -1,0 +1,302 @@
+//! Finds what each step of a test names, and checks that its values fit.
+
+use std::collections::HashMap;
+
+use crate::design::data::Loader;
+use crate::design::end::Side;
+use crate::design::global::Global;
+use crate::design::names::find;
+use crate::design::pipe::Pipe;
+use crate::design::script::{Beats, Contents, Step, Test};
+use crate::design::{Control, Csr, Kernel};
+use crate::diagnostic::Faults;
+use crate::host::NdRange;
+use crate::spec::{self, Spec, Word, typed_value};
+use crate::text::{Located, Span, TextFile, counted};
+use crate::value::{Type, Value};
+
+/// What a step may name.
+pub(super) struct Scope<'a> {
+    pub spec: &'a Spec<'a>,
+    pub kernel_index: HashMap<&'a str, usize>,
+    pub arg_indexes: Vec<HashMap<&'a str, usize>>,
+    pub memory_indexes: Vec<HashMap<&'a str, usize>>,
+    pub pipe_index: HashMap<&'a str, usize>,
+    pub global_index: HashMap<&'a str, usize>,
+    pub kernels: &'a [Kernel],
+    pub globals: &'a [Global],
+    /// In the order of the spec; `None` where an end has a fault.
+    pub pipes: &'a [Option<Pipe>],
+    pub csr: Option<&'a Csr>,
+}
+
+impl Scope<'_> {
+    pub fn tests(&self, file: &TextFile, faults: &mut Faults) -> Vec<Test> {
+        let loader = &mut Loader::new(file);
+        let resolve = |test: &spec::script::Test<'_>| Test {
+            name: test.name.value.into(),
+            timeout: test.timeout,
+            steps: (test.steps.iter())
+                .filter_map(|step| {
+                    Some(Located {
+                        value: self.step(&step.value, loader, faults)?,
+                        span: step.span,
+                    })
+                })
+                .collect(),
+        };
+        self.spec.tests.iter().map(resolve).collect()
+    }
+
+    fn step(
+        &self,
+        step: &spec::script::Step<'_>,
+        loader: &mut Loader<'_>,
+        faults: &mut Faults,
+    ) -> Option<Step> {
+        use spec::script::Step as Written;
+        Some(match step {
+            Written::Launch { kernel: name, args, ndrange } => {
+                let has_values = !args.is_empty() || ndrange.is_some();
+                let kernel = if has_values {
+                    self.kernel(name, faults)
+                } else {
+                    self.kernel_with_runs(name, faults)
+                }?;
+                let args = args
+                    .iter()
+                    .filter_map(|(name, text)| self.argument(kernel, name, text, faults));
+                Step::Launch {
+                    kernel,
+                    args: args.collect(),
+                    ndrange: ndrange.as_ref().map(|range| self.ndrange(kernel, range, faults)),
+                }
+            }
+            Written::Wait(kernel) => Step::Wait { kernel: self.kernel_with_runs(kernel, faults)? },
+            Written::Set(step) => self.set(step, faults)?,
+            Written::Get(step) => self.get(step, faults)?,
+            Written::Send(beats) => {
+                Step::Send(self.beats(beats, Side::Entering, None, loader, faults)?)
+            }
+            Written::Expect(beats, packet) => Step::Expect {
+                beats: self.beats(beats, Side::Leaving, *packet, loader, faults)?,
+                packet: packet.is_some(),
+            },
+            Written::Load(contents) => Step::Load(self.contents(contents, loader, faults)?),
+            Written::Compare(contents) => Step::Compare(self.contents(contents, loader, faults)?),
+            Written::Write(access) => {
+                let (address, ty, value) = self.access(access, faults)?;
+                Step::Write { address, ty, value }
+            }
+            Written::Read(access) => {
+                let (address, ty, expect) = self.access(access, faults)?;
+                Step::Read { address, ty, expect }
+            }
+            Written::Idle(cycles) => Step::Idle { cycles: *cycles },
+        })
+    }
+
+    fn kernel(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
+        let known = self.spec.kernels.iter().map(|kernel| kernel.name.value);
+        find(name, "kernel", &self.kernel_index, known, faults)
+    }
+
+    fn kernel_with_runs(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
+        let kernel = self.kernel(name, faults)?;
+        if self.kernels[kernel].control == Control::Autorun {
+            faults.error(
+                name.span,
+                format!("kernel `{}` is autorun, so it has no start or done", name.value),
+                "remove this step; a `launch` with `args` sets its arguments",
+            );
+        }
+        Some(kernel)
+    }
+
+    fn ndrange(&self, kernel: usize, range: &Located<NdRange>, faults: &mut Faults) -> NdRange {
+        let kernel = &self.kernels[kernel];
+        if !kernel.is_ndrange {
+            let message = format!("kernel `{}` has no work-size registers", kernel.name);
+            faults.error(range.span, message, "give the kernel `ndrange: true`");
+        }
+        let registers = kernel.work_sizes.iter().filter_map(|size| size.register.as_ref());
+        let misfit = registers
+            .zip(range.value.registers())
+            .find_map(|(register, value)| register.ty.encode(&value).err());
+        if let Some(misfit) = misfit {
+            faults.error(
+                range.span,
+                misfit.problem,
+                "version 3 keeps only 32 bits of each `global_offset`",
+            );
+        }
+        range.value.clone()
+    }
+
+    fn global(
+        &self,
+        step: &spec::script::GlobalValue<'_>,
+        faults: &mut Faults,
+    ) -> Option<(usize, Value)> {
+        let known = self.spec.globals.iter().map(|global| global.name.value);
+        let index = find(&step.global, "global", &self.global_index, known, faults)?;
+        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, faults)?))
+    }
+
+    fn set(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
+        let (global, value) = self.global(step, faults)?;
+        if !self.globals[global].register.access.writes() {
+            faults.error(
+                step.global.span,
+                format!(
+                    "a test cannot set global `{}`: it has `host_access: read`",
+                    step.global.value
+                ),
+                "use `host_access: read_write`, or remove this step",
+            );
+        }
+        Some(Step::Set { global, value })
+    }
+
+    fn get(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
+        let (global, expect) = self.global(step, faults)?;
+        let register = &self.globals[global].register;
+        if register.access.reads() {
+            return Some(Step::Get { global, expect });
+        }
+        if expect != register.ty.zero() {
+            faults.error(
+                step.global.span,
+                format!(
+                    "global `{}` has `host_access: write`, so it reads as 0",
+                    step.global.value
+                ),
+                "use `host_access: read_write`, or remove this step",
+            );
+        }
+        // The driver refuses a read that can tell it nothing.
+        Some(Step::Read { address: register.address, ty: register.ty, expect })
+    }
+
+    fn argument(
+        &self,
+        kernel: usize,
+        name: &Word<'_>,
+        text: &Word<'_>,
+        faults: &mut Faults,
+    ) -> Option<(String, Value)> {
+        let args = &self.spec.kernels[kernel].args;
+        let index = find(
+            name,
+            "argument",
+            &self.arg_indexes[kernel],
+            args.iter().map(|arg| arg.name.value),
+            faults,
+        )?;
+        Some((name.value.into(), typed_value(args[index].ty?, text, faults)?))
+    }
+
+    /// `side` is the end of the pipe that the step stands at.
+    fn beats(
+        &self,
+        beats: &spec::script::Beats<'_>,
+        side: Side,
+        packet: Option<Span>,
+        loader: &mut Loader<'_>,
+        faults: &mut Faults,
+    ) -> Option<Beats> {
+        let known = self.spec.pipes.iter().map(|pipe| pipe.name.value);
+        let index = find(&beats.pipe, "pipe", &self.pipe_index, known, faults)?;
+        let (name, written) = (beats.pipe.value, &self.spec.pipes[index]);
+        if let Some(kernel) = self.pipes[index].as_ref().and_then(|pipe| pipe.end(side).kernel()) {
+            let kernel = self.spec.kernels[kernel].name.value;
+            let (message, help) = match side {
+                Side::Entering => (
+                    format!("a test cannot send into pipe `{name}`: kernel `{kernel}` writes it"),
+                    "send into a pipe whose `from` is a protocol",
+                ),
+                Side::Leaving => (
+                    format!("a test cannot expect from pipe `{name}`: kernel `{kernel}` reads it"),
+                    "expect from a pipe whose `to` is a protocol",
+                ),
+            };
+            faults.error(beats.pipe.span, message, help);
+        }
+        if let Some(span) = packet.filter(|_| written.packets.is_none()) {
+            faults.error(
+                span,
+                format!("pipe `{name}` carries no packets"),
+                "remove `packet`, or give the pipe `packets: true`",
+            );
+        }
+        let empty = beats.empty.as_ref().zip(self.pipes[index].as_ref());
+        Some(Beats {
+            pipe: index,
+            empty: empty.map(|(empty, pipe)| checked_empty(empty, pipe, faults)),
+            data: loader.load(&beats.data, written.ty?, faults)?,
+        })
+    }
+
+    fn contents(
+        &self,
+        contents: &spec::script::Contents<'_>,
+        loader: &mut Loader<'_>,
+        faults: &mut Faults,
+    ) -> Option<Contents> {
+        let kernel = self.kernel(&contents.kernel, faults)?;
+        let memories = &self.spec.kernels[kernel].memories;
+        let known = memories.iter().map(|memory| memory.name.value);
+        let index = find(&contents.memory, "memory", &self.memory_indexes[kernel], known, faults)?;
+        // A file of raw bytes need not fill its last word.
+        let is_raw = matches!(contents.data, spec::data::Data::File(_, spec::data::Format::Binary));
+        let word = Type::Unsigned(if is_raw { 8 } else { memories[index].data_bits? });
+        let data = loader.load(&contents.data, contents.ty.unwrap_or(word), faults)?;
+        let (address, span) = (contents.address.value, 1u128 << memories[index].address_bits?);
+        if u128::from(address) + data.bytes.len() as u128 > span {
+            faults.error(
+                contents.address.span,
+                format!(
+                    "data of {} at {address:#x} goes past the memory's last address, {:#x}",
+                    counted(data.bytes.len(), "byte"),
+                    span - 1
+                ),
+                "addresses count bytes; lower this one, or raise the memory's `address_width`",
+            );
+        }
+        Some(Contents { kernel, memory: index, address, data })
+    }
+
+    fn access(
+        &self,
+        access: &spec::script::Access<'_>,
+        faults: &mut Faults,
+    ) -> Option<(u64, Type, Value)> {
+        let Located { value: address, span } = access.address;
+        match self.csr {
+            None => faults.error(
+                span,
+                "this design has no registers, and so no bus",
+                "remove this step",
+            ),
+            Some(csr) if address + u64::from(access.bytes) > csr.span() => faults.error(
+                span,
+                format!(
+                    "an access of {} at {address:#x} goes past the last address, {:#x}",
+                    counted(access.bytes, "byte"),
+                    csr.span() - 1
+                ),
+                "addresses count bytes; `cragen map` lists them",
+            ),
+            Some(_) => {}
+        }
+        let ty = Type::Unsigned(access.bytes * 8);
+        Some((address, ty, typed_value(ty, &access.value, faults)?))
+    }
+}
+
+fn checked_empty(empty: &Located<u64>, pipe: &Pipe, faults: &mut Faults) -> u32 {
+    if let Err(misfit) = pipe.check_empty(empty.value) {
+        faults.error(empty.span, misfit.problem, misfit.accepted);
+    }
+    empty.value as u32
+}
