@@ -211,6 +211,15 @@ pub(crate) fn no_such<'a>(
     format!("there is no {kind} `{name}`: {}", suggestion(name, known))
 }
 
+/// Where `name` stands among the `known`, or else what [`no_such`] says.
+pub(crate) fn position_of<'a>(
+    kind: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, String> {
+    known.clone().position(|known| known == name).ok_or_else(|| no_such(kind, name, known))
+}
+
 /// The nearest of the `known` words if `word` looks like a slip for it, else the choices.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();

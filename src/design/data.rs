@@ -156,7 +156,7 @@ fn advice(word: &str) -> &'static str {
 fn hex_number(word: &str) -> Option<BigUint> {
     let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
     let is_plausible = digits.len() <= MAX_BITS as usize && !digits.starts_with('+');
-    BigUint::parse_bytes(digits.as_bytes(), 16).filter(|_| is_plausible)
+    is_plausible.then(|| BigUint::parse_bytes(digits.as_bytes(), 16)).flatten()
 }
 
 /// What lies between spaces, commas and comments.

@@ -2,7 +2,7 @@
 
 use super::launch::Launch;
 use super::library::{Library, Module};
-use super::parts::{Instance, Section, concatenation, select};
+use super::parts::{HIGH, Instance, Section, concatenation, conjunction, select};
 use crate::design::cluster::{Cluster, Items};
 use crate::design::end::{End, Party, Side};
 use crate::design::pipe::Pipe;
@@ -97,7 +97,9 @@ impl Builder<'_, '_> {
             1 => format!("{open} && {}", valids[0]),
             _ => {
                 let enters = self.wire("enters", true);
-                self.section.assigns.push((enters.clone(), format!("{open} && {}", all(&valids))));
+                self.section
+                    .assigns
+                    .push((enters.clone(), format!("{open} && {}", conjunction(&valids))));
                 enters
             }
         };
@@ -112,7 +114,7 @@ impl Builder<'_, '_> {
         let stages = (self.instance(module, "stages"))
             .parameter("LATENCY", self.cluster.latency)
             .connect("wanted", &wanted)
-            .connect("offered", all(&valids))
+            .connect("offered", conjunction(&valids))
             .connect("open", open)
             .connect(ENABLE, self.kernel.shell_port(ENABLE))
             .connect(ITEM_VALID, self.kernel.shell_port(ITEM_VALID));
@@ -124,7 +126,7 @@ impl Builder<'_, '_> {
     /// Completes `stages`, and returns what is high as an item's results have all entered their pipes.
     fn results(&mut self, stages: Instance, exit_fifo: Option<u32>, drained: &str) -> String {
         let (valid, ready, fork) = self.fork();
-        let leaves = if ready == "1'b1" { valid.clone() } else { format!("{valid} && {ready}") };
+        let leaves = conjunction(&[&valid, &ready]);
         let (ports, wires) = self.payloads(Side::Entering);
         if let Some(address_bits) = exit_fifo {
             let outputs = self.design.ends_at(self.kernel, Side::Entering);
@@ -136,12 +138,8 @@ impl Builder<'_, '_> {
                 .connect("drained", drained);
             let name = self.names.fresh(format!("{}_exit", self.kernel.name));
             let fifo = (self.library.fifo(name, width, address_bits))
-                .connect("in_data", concatenation(&ports))
-                .connect("in_valid", push)
-                .connect("in_ready", room)
-                .connect("out_data", concatenation(&wires))
-                .connect("out_valid", valid)
-                .connect("out_ready", ready);
+                .connect_stream("in", &ports, push, room)
+                .connect_stream("out", &wires, valid, ready);
             self.section.instances.extend([stages, fifo]);
         } else {
             let stages = stages.connect("result_valid", valid).connect("result_ready", ready);
@@ -156,7 +154,7 @@ impl Builder<'_, '_> {
     fn fork(&mut self) -> (String, String, Option<Instance>) {
         let (mut valids, mut readies) = self.handshakes(Side::Entering);
         match valids.len() {
-            0 => (self.wire("leaves", self.kernel.is_pipelined()), "1'b1".into(), None),
+            0 => (self.wire("leaves", self.kernel.is_pipelined()), HIGH.into(), None),
             1 => (valids.remove(0), readies.remove(0), None),
             outputs => {
                 let (valid, ready) =
@@ -200,10 +198,9 @@ impl Builder<'_, '_> {
     }
 
     fn pipelined_runs(&mut self, launch: &Launch<'_>, flow: Flow) -> Instance {
-        let can_stall = self.kernel.control == Control::Streaming { downstream_stall: true };
         let control = (self.instance(Module::Pipelined, "control"))
             .parameter("COUNT_BITS", self.cluster.run_count_bits())
-            .parameter("DONE_CAN_STALL", format!("1'b{}", u8::from(can_stall)));
+            .parameter("DONE_CAN_STALL", format!("1'b{}", u8::from(launch.done_can_stall())));
         launch
             .connect_streaming(control)
             .connect("wanted", flow.wanted)
@@ -211,10 +208,6 @@ impl Builder<'_, '_> {
             .connect("leaves", flow.leaves)
             .connect("free", self.section.wire(launch.free_wire(self.names), 1))
     }
-}
-
-fn all(signals: &[String]) -> String {
-    if signals.is_empty() { "1'b1".into() } else { signals.join(" && ") }
 }
 
 fn title(design: &Design, kernel: &Kernel, cluster: &Cluster) -> String {

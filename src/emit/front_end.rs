@@ -80,8 +80,7 @@ fn axi4_lite<'a>(header: &'a Header, csr: &Csr) -> Axi4Lite<'a> {
 }
 
 fn port_list(csr: &Csr, regs: &[&str]) -> PortList {
-    let inner =
-        inner_bus(csr).into_iter().map(|port| Port { direction: port.direction.flipped(), ..port });
+    let inner = inner_bus(csr).into_iter().map(Port::flipped);
     let groups =
         [ports::clock_and_reset(), csr.roles(), Group::new("To the registers.", inner.collect())];
     PortList::new(&groups, &HashSet::from_iter(regs.iter().map(|&name| name.into())))

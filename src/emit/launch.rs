@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::library::{Library, Module};
-use super::parts::{Capture, Instance, Section, zero_extended};
+use super::parts::{Capture, HIGH, Instance, Section, zero_extended};
 use crate::design::kernel::Argument;
 use crate::design::ports::{Direction, Port, RESET};
 use crate::design::wires::Names;
@@ -108,12 +108,15 @@ impl<'a> Launch<'a> {
         self.free.clone().unwrap_or_else(unused)
     }
 
+    pub fn done_can_stall(&self) -> bool {
+        self.kernel.control == Control::Streaming { downstream_stall: true }
+    }
+
     /// Connects a control module to the outside ports.
     pub fn connect_streaming(&self, control: Instance) -> Instance {
-        let can_stall = self.kernel.control == Control::Streaming { downstream_stall: true };
         ["start", "ready_out", "done", "ready_in"].into_iter().fold(control, |control, role| {
-            let exists = can_stall || role != "ready_in";
-            let signal = if exists { self.kernel.streaming_port(role) } else { "1'b1".into() };
+            let exists = self.done_can_stall() || role != "ready_in";
+            let signal = if exists { self.kernel.streaming_port(role) } else { HIGH.into() };
             control.connect(format!("streaming_{role}"), signal)
         })
     }

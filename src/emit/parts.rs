@@ -10,6 +10,7 @@ use crate::Design;
 use crate::design::ports::{self, CLOCK, Group, Port, RESET};
 
 pub const COLUMNS: usize = 100;
+pub const HIGH: &str = "1'b1";
 
 /// Whole lines of `//` comment.
 pub struct Comment(Vec<String>);
@@ -225,6 +226,19 @@ impl Instance {
         self
     }
 
+    /// Connects the `in` or `out` side of a module that stores beats.
+    pub fn connect_stream(
+        self,
+        side: &str,
+        payload: &[String],
+        valid: impl Into<String>,
+        ready: impl Into<String>,
+    ) -> Self {
+        self.connect(format!("{side}_data"), concatenation(payload))
+            .connect(format!("{side}_valid"), valid)
+            .connect(format!("{side}_ready"), ready)
+    }
+
     /// Connects each port to the signal that `signal` names for it.
     pub fn connect_all(
         self,
@@ -283,6 +297,12 @@ pub fn concatenation(low_to_high: &[String]) -> String {
         [only] => only.clone(),
         parts => format!("{{{}}}", parts.iter().rev().cloned().collect::<Vec<_>>().join(", ")),
     }
+}
+
+/// `a && b`, without the terms that are always high.
+pub fn conjunction(terms: &[impl AsRef<str>]) -> String {
+    let terms = Vec::from_iter(terms.iter().map(AsRef::as_ref).filter(|&term| term != HIGH));
+    if terms.is_empty() { HIGH.into() } else { terms.join(" && ") }
 }
 
 /// A signal of `bits` bits, made `width` bits wide.

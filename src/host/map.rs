@@ -2,7 +2,7 @@
 
 use super::Error;
 use crate::csr::Version;
-use crate::diagnostic::no_such;
+use crate::diagnostic::position_of;
 use crate::value::{Type, Value};
 
 /// The names, types and addresses of a design's registers. It holds nothing else of the spec.
@@ -146,8 +146,5 @@ fn position<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, Error> {
-    names
-        .clone()
-        .position(|known| known == name)
-        .ok_or_else(|| Error::Unknown { name: name.into(), message: no_such(kind, name, names) })
+    position_of(kind, name, names).map_err(|message| Error::Unknown { name: name.into(), message })
 }

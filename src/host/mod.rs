@@ -9,7 +9,7 @@ pub(crate) mod map;
 #[cfg(unix)]
 mod mapped;
 mod ndrange;
-pub(crate) mod pipe;
+mod pipe;
 mod ports;
 
 pub(crate) use bus::Subject;

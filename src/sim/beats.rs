@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::signals::bytes_of;
 use crate::Value;
 
 /// One beat that left a stream.
@@ -62,6 +63,14 @@ impl BeatQueue {
     pub fn front(&self) -> Option<(impl Iterator<Item = u64> + Clone, Marks)> {
         let marks = *self.marks.front()?;
         Some((self.words.range(..self.words_each).copied(), marks))
+    }
+
+    /// The oldest beat as `length` bytes.
+    pub fn front_bytes(&self, length: usize) -> Option<(Vec<u8>, Marks)> {
+        let (words, marks) = self.front()?;
+        let mut bytes = bytes_of(&Vec::from_iter(words));
+        bytes.truncate(length);
+        Some((bytes, marks))
     }
 
     /// Returns whether there was a beat to drop.

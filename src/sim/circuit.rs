@@ -144,6 +144,12 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         (&self.values.bits[port.words()], &self.values.unknown[port.words()])
     }
 
+    /// A port's bits, with 0 for those that are unknown.
+    pub(super) fn known_bits(&self, port: Port) -> impl Iterator<Item = u64> + Clone {
+        let (bits, unknown) = self.planes(port);
+        bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown)
+    }
+
     /// Whether an input has been set to a new value since the last update.
     pub(super) fn has_new_inputs(&self) -> bool {
         !self.pending.is_empty()

@@ -237,8 +237,7 @@ impl Plugged {
     fn trade(&mut self, circuit: &mut Circuit) -> Result<(), Error> {
         let mut is_changed = false;
         self.each_port(|pin, port, last| {
-            let (bits, unknown) = circuit.planes(port);
-            let known = bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown);
+            let known = circuit.known_bits(port);
             if !port.is_input() && !known.clone().eq(last.iter().copied()) {
                 last.splice(.., known);
                 pin.set_input(BigUint::from_bytes_le(&bytes_of(last)));

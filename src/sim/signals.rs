@@ -88,3 +88,7 @@ pub fn hex(words: impl IntoIterator<Item = u64>) -> String {
     let bytes = bytes_of(&Vec::from_iter(words));
     format!("{:#x}", num_bigint::BigUint::from_bytes_le(&bytes))
 }
+
+pub fn count_ones(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}

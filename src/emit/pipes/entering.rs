@@ -1,9 +1,9 @@
 //! The entering adapter: from an end's own signals to the inner stream.
 
-use super::{Builder, Link, both};
+use super::{Builder, Link};
 use crate::design::end::Protocol;
 use crate::emit::library::Module;
-use crate::emit::parts::{concatenation, select};
+use crate::emit::parts::{concatenation, conjunction, select};
 
 impl Builder<'_, '_> {
     pub(super) fn entering(&mut self) -> Link {
@@ -21,7 +21,7 @@ impl Builder<'_, '_> {
         let payload = pipe.carried().into_iter().map(|(role, bits)| match role {
             "data" => self.data(),
             _ if !is_axi => end.signal(role),
-            "startofpacket" => self.packet_start(both(&valid, &ready)),
+            "startofpacket" => self.packet_start(conjunction(&[&valid, &ready])),
             "endofpacket" => end.signal("tlast"),
             _ => self.empty(bits),
         });

@@ -4,14 +4,12 @@ mod entering;
 mod leaving;
 
 use super::library::{Library, Module};
-use super::parts::{Instance, Section, concatenation};
+use super::parts::{HIGH, Instance, Section, conjunction};
 use crate::Design;
 use crate::design::end::{End, Party, Protocol, Side};
 use crate::design::pipe::{Pipe, Storage};
 use crate::design::wires::Names;
 use crate::text::counted;
-
-const HIGH: &str = "1'b1";
 
 /// An adapter's side of the inner stream. What the adapter drives may be any expression, and what
 /// it is given is a signal.
@@ -103,12 +101,8 @@ impl Builder<'_, '_> {
         let leaving = leaving.clone();
         if let Some(storage) = storage {
             let storage = storage
-                .connect("in_data", concatenation(&entering.payload))
-                .connect("in_valid", entering.valid)
-                .connect("in_ready", entering.ready)
-                .connect("out_data", concatenation(&leaving.payload))
-                .connect("out_valid", leaving.valid)
-                .connect("out_ready", leaving.ready);
+                .connect_stream("in", &entering.payload, entering.valid, entering.ready)
+                .connect_stream("out", &leaving.payload, leaving.valid, leaving.ready);
             return self.section.instances.push(storage);
         }
         let payload = leaving.payload.into_iter().zip(entering.payload);
@@ -119,14 +113,7 @@ impl Builder<'_, '_> {
 
 impl Link {
     fn moves(&self) -> String {
-        both(&self.valid, &self.ready)
-    }
-}
-
-fn both(valid: &str, ready: &str) -> String {
-    match (valid, ready) {
-        (HIGH, other) | (other, HIGH) => other.into(),
-        _ => format!("{valid} && {ready}"),
+        conjunction(&[&self.valid, &self.ready])
     }
 }
 

@@ -8,7 +8,7 @@ use crate::design::end::{CsrEnd, Side};
 use crate::design::pipe::Storage;
 use crate::design::ports::RESET;
 use crate::design::registers::Register;
-use crate::emit::parts::{Comment, declaration};
+use crate::emit::parts::{Comment, HIGH, declaration};
 
 #[derive(Template)]
 #[template(path = "parts/flag.v", escape = "none")]
@@ -40,7 +40,7 @@ impl Core<'_> {
             remark: remark.into(),
             description: &pipe.description,
         };
-        let always = |half: &str| Vec::from_iter((!has_flag).then(|| (half.into(), "1'b1".into())));
+        let always = |half: &str| Vec::from_iter((!has_flag).then(|| (half.into(), HIGH.into())));
         match csr.end.side {
             Side::Entering => self.store(about, &csr.data, &data, None, always(&valid)),
             Side::Leaving => {

@@ -2,6 +2,7 @@
 
 use super::Driver;
 use crate::Value;
+use crate::host::map::PipeMap;
 use crate::host::{Bus, Error, Subject, Wait};
 
 impl<B: Bus> Driver<B> {
@@ -14,9 +15,10 @@ impl<B: Bus> Driver<B> {
     ///
     /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_read_pipe`](Self::try_read_pipe).
     pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
-        self.block_on(pipe, self.map.readable_pipe(pipe)?.index, |driver| {
-            driver.try_read_pipe(pipe)
-        })
+        let pipe = self.map.readable_pipe(pipe)?;
+        let mut beat = vec![0; pipe.data.ty.bytes()];
+        block_on(pipe, &mut self.bus, |bus| pipe.try_read(bus, &mut beat))?;
+        Ok(pipe.data.ty.decode(&beat))
     }
 
     /// Takes the next beat of a pipe if one waits, after one look at its flag.
@@ -39,10 +41,9 @@ impl<B: Bus> Driver<B> {
     ///
     /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_write_pipe`](Self::try_write_pipe).
     pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let value = value.into();
-        self.block_on(pipe, self.map.writable_pipe(pipe)?.index, |driver| {
-            Ok(driver.try_write_pipe(pipe, value.clone())?.then_some(()))
-        })
+        let pipe = self.map.writable_pipe(pipe)?;
+        let beat = pipe.data.encode(&value.into())?;
+        block_on(pipe, &mut self.bus, |bus| pipe.try_write(bus, &beat))
     }
 
     /// Offers a beat if the pipe has taken the one before, after one look at its flag. Returns whether
@@ -56,23 +57,20 @@ impl<B: Bus> Driver<B> {
         let pipe = self.map.writable_pipe(pipe)?;
         pipe.try_write(&mut self.bus, &pipe.data.encode(&value.into())?)
     }
+}
 
-    fn block_on<T>(
-        &mut self,
-        pipe: &str,
-        index: usize,
-        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Error>,
-    ) -> Result<T, Error> {
-        let mut wait = Wait::on(Subject::Pipe(index));
-        loop {
-            if let Some(outcome) = attempt(self)? {
-                return Ok(outcome);
-            }
-            self.bus.pause(wait).map_err(|cause| match self.bus.is_time_limit(&cause) {
-                true => Error::Blocked { pipe: pipe.into(), cause: cause.into() },
-                false => Error::bus(cause),
-            })?;
-            wait.pauses += 1;
-        }
+fn block_on<B: Bus>(
+    pipe: &PipeMap,
+    bus: &mut B,
+    mut attempt: impl FnMut(&mut B) -> Result<bool, Error>,
+) -> Result<(), Error> {
+    let mut wait = Wait::on(Subject::Pipe(pipe.index));
+    while !attempt(bus)? {
+        bus.pause(wait).map_err(|cause| match bus.is_time_limit(&cause) {
+            true => Error::Blocked { pipe: pipe.data.name.clone(), cause: cause.into() },
+            false => Error::bus(cause),
+        })?;
+        wait.pauses += 1;
     }
+    Ok(())
 }

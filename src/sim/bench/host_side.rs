@@ -37,19 +37,8 @@ impl Bench {
                 span - 1
             ))
         })?;
-        for word in address / word_bytes..if length == 0 { 0 } else { end.div_ceil(word_bytes) } {
-            let lanes = (word * word_bytes).max(address)..((word + 1) * word_bytes).min(end);
-            let data = |bytes: &[u8]| {
-                lanes
-                    .clone()
-                    .map(|byte| {
-                        u64::from(bytes[(byte - address) as usize]) << (8 * (byte % word_bytes))
-                    })
-                    .sum()
-            };
-            let byteenable = lanes.clone().map(|byte| 1 << (byte % word_bytes)).sum();
-            bus.host.push(Command { word, byteenable, writedata: written.map(data) });
-        }
+        Command::for_bytes(word_bytes, address..end, written)
+            .for_each(|command| bus.host.push(command));
         let lanes = |word: u64| word.to_le_bytes().into_iter().take(word_bytes as usize);
         let bytes = self.finish_commands()?.into_iter().flat_map(lanes);
         Ok(bytes.skip((address % word_bytes) as usize).take(length).collect())

@@ -12,7 +12,7 @@ use super::rigs::{KernelRig, Rigs};
 use super::rust_kernel::{Plugged, RustKernel};
 use super::{Circuit, Engine, Error, Model, hang};
 use crate::Design;
-use crate::diagnostic::no_such;
+use crate::diagnostic::position_of;
 use crate::emit::Variant;
 use crate::host::Subject;
 
@@ -267,8 +267,7 @@ fn position<'a>(
     name: &str,
     names: impl Iterator<Item = &'a String> + Clone,
 ) -> Result<usize, Error> {
-    let found = names.clone().position(|known| known == name);
-    found.ok_or_else(|| Error::Misuse(no_such(kind, name, names.map(String::as_str))))
+    position_of(kind, name, names.map(String::as_str)).map_err(Error::Misuse)
 }
 
 impl fmt::Debug for Bench {

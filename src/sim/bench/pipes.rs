@@ -5,7 +5,7 @@ use crate::Value;
 use crate::host::Subject;
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
-use crate::sim::signals::{bytes_of, words_of};
+use crate::sim::signals::words_of;
 use crate::sim::{Beat, Error};
 
 impl Bench {
@@ -97,11 +97,11 @@ impl Bench {
     /// Returns whether a csr end took one of the beats that wait for it.
     pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
         let rig = &self.rigs.pipes[pipe];
-        let Some(((words, _), map)) = rig.unwritten.front().zip(rig.host_end.clone()) else {
+        let Some((bytes, _)) = rig.unwritten.front_bytes(rig.pipe.ty.bytes()) else {
             return Ok(false);
         };
-        let bytes = bytes_of(&Vec::from_iter(words));
-        let is_taken = map.try_write(self, &bytes[..map.data.ty.bytes()])?;
+        let Some(map) = rig.host_end.clone() else { return Ok(false) };
+        let is_taken = map.try_write(self, &bytes)?;
         Ok(is_taken && self.rigs.pipes[pipe].unwritten.pop())
     }
 

@@ -4,7 +4,7 @@ use super::StreamChecker;
 use crate::design::pipe::Pipe;
 use crate::sim::Circuit;
 use crate::sim::beats::BeatQueue;
-use crate::sim::signals::hex;
+use crate::sim::signals::{count_ones, hex};
 
 pub struct PipeScoreboard {
     /// As they should leave.
@@ -74,16 +74,12 @@ impl PipeScoreboard {
             return Err(format!("beat {beat} leaves at {label} with its {part} changed"));
         }
         match port.tail.words(circuit) {
-            Ok(Some(keep)) if port.is_axi() && !marks.ends && ones(keep) != port.symbols => {
+            Ok(Some(keep)) if port.is_axi() && !marks.ends && count_ones(keep) != port.symbols => {
                 Err(format!("{} leaves out a byte before the end of a packet", port.tail.label()))
             }
             _ => Ok(()),
         }
     }
-}
-
-fn ones(words: &[u64]) -> u32 {
-    words.iter().map(|word| word.count_ones()).sum()
 }
 
 /// One word of a beat of `bits` bits, without AXI's padding and with its symbols reversed if need be.

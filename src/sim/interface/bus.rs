@@ -1,5 +1,7 @@
 //! A memory-mapped port of either protocol, and the traffic that passes on it.
 
+use std::ops::Range;
+
 use super::{AvalonMm, Axi4Lite, Wire};
 use crate::sim::{Error, Model};
 
@@ -44,6 +46,28 @@ pub struct Command {
     pub byteenable: u64,
     /// `None` for a read.
     pub writedata: Option<u64>,
+}
+
+impl Command {
+    /// One command for each bus word that these bytes touch. `written` is `None` for a read.
+    pub fn for_bytes(
+        word_bytes: u64,
+        bytes: Range<u64>,
+        written: Option<&[u8]>,
+    ) -> impl Iterator<Item = Self> {
+        let Range { start, end } = bytes;
+        let words = start / word_bytes..if start == end { 0 } else { end.div_ceil(word_bytes) };
+        words.map(move |word| {
+            let lanes = (word * word_bytes).max(start)..((word + 1) * word_bytes).min(end);
+            let data = |written: &[u8]| {
+                let placed =
+                    |byte| u64::from(written[(byte - start) as usize]) << (8 * (byte % word_bytes));
+                lanes.clone().map(placed).sum()
+            };
+            let byteenable = lanes.clone().map(|byte| 1 << (byte % word_bytes)).sum();
+            Self { word, byteenable, writedata: written.map(data) }
+        })
+    }
 }
 
 /// What the coming edge completes on a register bus.

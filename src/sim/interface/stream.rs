@@ -3,6 +3,7 @@
 use super::{Role, Wire};
 use crate::design::end::Protocol;
 use crate::sim::beats::Marks;
+use crate::sim::signals::count_ones;
 use crate::sim::{Circuit, Error, Model, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;
@@ -146,11 +147,11 @@ impl StreamPort {
         marks: Marks,
         circuit: &'c Circuit,
     ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
-        let (bits, unknown) = circuit.planes(self.data.port);
+        let (_, unknown) = circuit.planes(self.data.port);
         if marks.empty == 0 || !self.hides(unknown, marks.empty) {
             self.data.words(circuit)?;
         }
-        Ok(bits.iter().zip(unknown).map(|(bits, unknown)| bits & !unknown))
+        Ok(circuit.known_bits(self.data.port))
     }
 
     /// Whether all these bits lie in the empty symbols. A kernel's Avalon-ST may have them at either end.
@@ -174,7 +175,7 @@ impl StreamPort {
                 }
             };
         }
-        let kept: u32 = words.iter().map(|word| word.count_ones()).sum();
+        let kept = count_ones(words);
         if kept == 0 || !words.iter().copied().eq(low_ones(kept).take(words.len())) {
             return Err(format!("{label} is not contiguous from bit 0 at the end of a packet"));
         }

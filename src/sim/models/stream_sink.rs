@@ -4,7 +4,6 @@ use super::USUAL_RATE;
 use crate::sim::attach::{Attachment, Random, StreamPort};
 use crate::sim::beats::{BeatQueue, Marks};
 use crate::sim::interface::{ReadyCycles, require_inputs};
-use crate::sim::signals::bytes_of;
 use crate::sim::{Beat, Circuit, Error};
 
 /// Takes a stream's beats into a queue, with random stalls.
@@ -58,11 +57,9 @@ impl StreamSink {
     }
 
     pub(in crate::sim) fn take_bytes(&mut self) -> Option<(Vec<u8>, Marks)> {
-        let (words, marks) = self.queue.front()?;
-        let mut bytes = bytes_of(&Vec::from_iter(words));
-        bytes.truncate(self.port.ty.bytes());
+        let beat = self.queue.front_bytes(self.port.ty.bytes())?;
         self.queue.pop();
-        Some((bytes, marks))
+        Some(beat)
     }
 
     /// How many beats came beyond those that were wanted.

@@ -36,9 +36,7 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
             [design.kernels.iter().position(holds), None]
         }
         // Any other writer acts only once it is launched.
-        Step::Get { global, .. } => {
-            [design.globals[global].writer, None].map(|writer| autorun(design, writer))
-        }
+        Step::Get { global, .. } => [autorun(design, design.globals[global].writer), None],
         Step::Compare(Contents { kernel, .. }) => [autorun(design, Some(kernel)), None],
         Step::Set { .. } | Step::Load(_) | Step::Idle { .. } => [None, None],
     });

@@ -4,9 +4,8 @@
 
 use super::SelfTest;
 use super::registers::{Controls, whole_word};
+use crate::design::Design;
 use crate::design::end::Side;
-use crate::design::registers::Register;
-use crate::design::{Csr, Design};
 use crate::sim::Error;
 use crate::sim::interface::Command;
 use crate::sim::rigs::{BusRig, Rigs};
@@ -70,7 +69,10 @@ impl SelfTest<'_> {
             if let Some(register) =
                 rig.kernel.count_argument().and_then(|count| count.register.as_ref())
             {
-                small_value(csr, register, random.range(0..=MAX_ITEMS) as u8)
+                let bytes = register.address..register.end();
+                let mut count = vec![0; bytes.clone().count()];
+                count[0] = random.range(0..=MAX_ITEMS) as u8;
+                Command::for_bytes(csr.word_bytes, bytes, Some(&count))
                     .for_each(|write| host.push(write));
             }
             rig.kernel
@@ -87,22 +89,4 @@ impl SelfTest<'_> {
         }
         Ok(())
     }
-}
-
-/// The writes that set a register, and leave its neighbours alone.
-fn small_value<'a>(
-    csr: &'a Csr,
-    register: &'a Register,
-    value: u8,
-) -> impl Iterator<Item = Command> + 'a {
-    let (first, size) = (register.address, csr.word_bytes);
-    (first / size..register.end().div_ceil(size)).map(move |word| {
-        let bytes = (word * size).max(first)..((word + 1) * size).min(register.end());
-        let data = if bytes.start == first { u64::from(value) << (8 * (first % size)) } else { 0 };
-        Command {
-            word,
-            byteenable: bytes.map(|byte| 1 << (byte % size)).sum(),
-            writedata: Some(data),
-        }
-    })
 }
