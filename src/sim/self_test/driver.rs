@@ -1,7 +1,6 @@
 //! The real host driver against every kernel, global and csr pipe.
 
 use super::SelfTest;
-use super::host::MAX_ITEMS;
 use crate::Value;
 use crate::design::cluster::Items;
 use crate::design::end::Side;
@@ -17,6 +16,8 @@ use crate::value::Type;
 /// More than there are slots.
 const LAUNCHES: u64 = 3;
 const BEATS: u64 = 3;
+/// The most items in a run of a cluster that the driver launches.
+const LONGEST_RUN: u64 = 100;
 
 impl SelfTest<'_> {
     pub(super) fn through_the_driver(&mut self) -> Result<(), Error> {
@@ -45,7 +46,7 @@ fn finishes_alone(kernel: &Kernel, pipes: &[PipeRig]) -> bool {
         (Side::Leaving, rig) => rig.source.is_some() || rig.pipe.from.is_plain_register(),
     };
     kernel.cluster.as_ref().is_none_or(|cluster| {
-        !matches!(cluster.items, Items::Fixed(count) if count > MAX_ITEMS)
+        !matches!(cluster.items, Items::Fixed(count) if count > LONGEST_RUN)
             && kernel.pipes.iter().all(has_partner)
     })
 }
@@ -129,7 +130,7 @@ fn set_random_inputs(
     let range = kernel.is_ndrange.then(|| random_range(random));
     let count = kernel.count_argument().map(|count| &count.name);
     let args = kernel.args.iter().map(|arg| match count == Some(&arg.name) {
-        true => (arg.name.as_str(), arg.ty.decode(&[random.range(0..=MAX_ITEMS) as u8])),
+        true => (arg.name.as_str(), arg.ty.decode(&[random.range(0..=LONGEST_RUN) as u8])),
         false => (arg.name.as_str(), random_value(arg.ty, random)),
     });
     let args: Vec<_> = args.collect();

@@ -11,7 +11,7 @@ use crate::sim::interface::Command;
 use crate::sim::rigs::{BusRig, Rigs};
 
 /// The most items in a run whose length the host chooses.
-pub const MAX_ITEMS: u64 = 20;
+const MAX_ITEMS: u64 = 20;
 /// On either bus, a command takes no longer than this on average.
 const COMMAND_CYCLES: u64 = 4;
 
