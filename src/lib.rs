@@ -19,6 +19,8 @@ pub mod host;
 mod lint;
 mod mmd;
 mod output;
+#[cfg(test)]
+mod random;
 pub mod sim;
 mod spec;
 mod text;

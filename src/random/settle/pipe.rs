@@ -1,0 +1,166 @@
+//! Pipes and their ends.
+
+use super::Draft;
+use crate::random::names::{Name, ports};
+use crate::random::wish::{End, Pipe};
+use crate::random::yaml::Map;
+use crate::spec::end::Side;
+use crate::value::Type;
+
+const INNER_ROLES: &str = "data valid ready startofpacket endofpacket empty";
+const OTHER_ROLES: &str = "tdata tvalid tready tlast tkeep overflow underflow clear";
+/// The widest beat whose flag Intel's runtime finds.
+const BOARD_FLAGGED_BITS: u32 = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Party {
+    Family(usize),
+    AvalonSt,
+    Axi,
+    Csr,
+}
+
+/// An end that has only the properties that it may have.
+struct Settled {
+    party: Party,
+    side: Side,
+    wish: End,
+    /// A family's `port`, once its first kernel has one.
+    port: Option<String>,
+}
+
+impl Settled {
+    fn new(wish: &End, side: Side, families: usize) -> Self {
+        let party = match (wish.family.filter(|_| families > 0), wish.protocol) {
+            (Some(index), _) => Party::Family(index.index(families)),
+            (_, "axi_stream" | "axi_streaming") => Party::Axi,
+            (_, "csr" | "avalon_mm" | "avalon_mm_uses_ready") => Party::Csr,
+            _ => Party::AvalonSt,
+        };
+        let mut wish = wish.clone();
+        let keep = |half: &mut Option<bool>| *half = half.filter(|&is_used| is_used);
+        match (party, side) {
+            (Party::Family(_), _) => (wish.uses_valid, wish.uses_ready) = (None, None),
+            (Party::Csr, Side::Entering) => keep(&mut wish.uses_ready),
+            (Party::Csr, Side::Leaving) => keep(&mut wish.uses_valid),
+            _ => {}
+        }
+        if wish.protocol.ends_with("_uses_ready") {
+            keep(&mut wish.uses_ready);
+        }
+        if side == Side::Leaving && ["avalon_streaming", "avalon_mm"].contains(&wish.protocol) {
+            wish.uses_ready.get_or_insert(true);
+        }
+        if party != Party::AvalonSt {
+            (wish.ready_latency, wish.first_symbol_is_high) = (None, None);
+        }
+        wish.ready_latency.take_if(|latency| *latency > 0 && wish.uses_ready == Some(false));
+        Self { party, side, wish, port: None }
+    }
+
+    fn is_plain_register(&self) -> bool {
+        self.party == Party::Csr
+            && [self.wish.uses_valid, self.wish.uses_ready].contains(&Some(false))
+    }
+}
+
+impl Draft<'_> {
+    /// One pipe, or one for each kernel where an end's module is shared.
+    pub(super) fn pipes(&mut self, wish: &Pipe) -> Vec<Map> {
+        let mut ends = [(&wish.from, Side::Entering), (&wish.to, Side::Leaving)]
+            .map(|(end, side)| Settled::new(end, side, self.families.len()));
+        let is_flagged = ends.iter().any(|end| end.party == Party::Csr && !end.is_plain_register());
+        let ty =
+            match wish.ty.bits() > BOARD_FLAGGED_BITS && is_flagged && self.wish.board.is_some() {
+                true => Type::Unsigned(BOARD_FLAGGED_BITS),
+                false => wish.ty,
+            };
+        let copies = ends.iter().map(|end| match end.party {
+            Party::Family(index) => self.families[index].kernels.len(),
+            _ => 1,
+        });
+        let copies = 0..copies.max().unwrap();
+        let write = |copy| {
+            let name = self.names.give(&wish.name, "p", |name| vec![format!("pipe {name}")]);
+            self.count_registers(&ends, ty, copy);
+            let map = Map::default().with("name", &name).described(wish.description.as_ref());
+            let map = with_payload(map, wish, ty, &ends);
+            let [from, to] = ends.each_mut().map(|end| self.end(end, &name, copy));
+            map.with("from", from).with("to", to)
+        };
+        copies.map(write).collect()
+    }
+
+    fn count_registers(&mut self, ends: &[Settled; 2], ty: Type, copy: usize) {
+        let registers = ends.iter().filter(|end| end.party == Party::Csr).count() as u64;
+        // With its flag, and the padding before each.
+        let bytes = registers * (ty.bytes() as u64 + 24);
+        self.has_csr_pipe |= registers > 0;
+        match ends.each_ref().map(|end| end.party) {
+            [Party::Family(index), _] | [_, Party::Family(index)] => {
+                let kernels = &mut self.families[index].kernels;
+                let member = copy % kernels.len();
+                kernels[member].register_bytes += bytes;
+                kernels[member].has_block |= registers > 0;
+            }
+            _ => self.shared_bytes += bytes,
+        }
+    }
+
+    fn end(&mut self, end: &mut Settled, pipe: &str, copy: usize) -> String {
+        let (key, word, properties) = match end.party {
+            Party::Family(index) => {
+                let family = &self.families[index];
+                let member = copy % family.kernels.len();
+                if member == 0 {
+                    let wish = end.wish.name.clone().unwrap_or(Name::Word(pipe.into()));
+                    let claims = |port: &str| family.shell_ports(port, INNER_ROLES);
+                    end.port = Some(self.names.give(&wish, "q", claims));
+                }
+                let port = end.port.as_ref().filter(|&port| port != pipe);
+                ("kernel", family.kernels[member].name.as_str(), Map::default().maybe("port", port))
+            }
+            _ => ("protocol", end.wish.protocol, self.properties(end, pipe)),
+        };
+        match properties.is_empty() && !end.wish.is_map {
+            true => word.into(),
+            false => Map::default().with(key, word).and(properties).to_string(),
+        }
+    }
+
+    fn properties(&mut self, Settled { party, side, wish, .. }: &Settled, pipe: &str) -> Map {
+        let claims = |prefix: &str| ports(prefix, &format!("{INNER_ROLES} {OTHER_ROLES}"));
+        // Intel's prefixes are as far apart as the pipes' names, and no wish comes near them.
+        let by_default = match (self.wish.ports, side) {
+            (Some("intel"), _) => Vec::new(),
+            (_, Side::Entering) => claims(&format!("{pipe}_in")),
+            (_, Side::Leaving) => claims(&format!("{pipe}_out")),
+        };
+        let has_prefix =
+            *party != Party::Csr && (wish.name.is_some() || !self.names.take(by_default));
+        let name = wish.name.as_ref().unwrap_or(&Name::Plain);
+        (Map::default().maybe("prefix", has_prefix.then(|| self.names.give(name, "s", claims))))
+            .maybe("uses_valid", wish.uses_valid)
+            .maybe("uses_ready", wish.uses_ready)
+            .maybe("ready_latency", wish.ready_latency)
+            .maybe("first_symbol_in_high_order_bits", wish.first_symbol_is_high)
+    }
+}
+
+fn with_payload(map: Map, wish: &Pipe, ty: Type, ends: &[Settled; 2]) -> Map {
+    let has = |party| ends.iter().any(|end| end.party == party);
+    let can_queue = !ends.iter().any(Settled::is_plain_register);
+    let can_frame = !has(Party::Csr) && ends[0].wish.uses_ready != Some(false);
+    let packets = wish.packets.filter(|&packets| can_frame || !packets);
+
+    let bits = ty.bits();
+    let divisors = Vec::from_iter((1..=bits).filter(|&symbol| bits.is_multiple_of(symbol)));
+    let written_symbol = wish.bits_per_symbol.map(|index| *index.get(&divisors));
+    let symbol = written_symbol.unwrap_or(if bits.is_multiple_of(8) { 8 } else { bits });
+    let can_be_empty = packets == Some(true) && symbol < bits && (symbol == 8 || !has(Party::Axi));
+    map.with("type", ty)
+        .maybe("min_capacity", wish.min_capacity.filter(|&beats| can_queue || beats == 0))
+        .maybe("packets", packets)
+        .maybe("bits_per_symbol", written_symbol)
+        .maybe("uses_empty", wish.uses_empty.filter(|&is_used| can_be_empty || !is_used))
+}

@@ -1,0 +1,31 @@
+//! Random designs must pass every check, and between them use the whole language.
+
+mod campaign;
+mod language;
+
+use campaign::{Campaign, Check};
+
+#[test]
+fn a_thousand_specs_are_accepted() {
+    Campaign { seeds: 0..1000, checks: &[], lockstep: 0 }.assert_passes();
+}
+
+#[test]
+fn designs_generate_and_pass_the_self_test() {
+    let checks = &[Check::Generate, Check::SelfTest];
+    Campaign { seeds: 0..40, checks, lockstep: 0 }.assert_passes();
+}
+
+/// The one to run at length.
+#[test]
+#[ignore = "needs verilator, make, g++, iverilog and yosys"]
+fn designs_pass_every_check() {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = setting("CRAGEN_RANDOM_FIRST", 40);
+    Campaign {
+        seeds: first..first + setting("CRAGEN_RANDOM_COUNT", 36),
+        checks: &[Check::Generate, Check::Lint, Check::SelfTest],
+        lockstep: setting("CRAGEN_RANDOM_LOCKSTEP", 8),
+    }
+    .assert_passes();
+}
