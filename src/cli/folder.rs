@@ -9,16 +9,17 @@ use crate::text::counted;
 pub const DEFAULT_PARENT: &str = "generated";
 
 /// Names each file in the way.
-pub fn require_clear(plan: &Plan) -> Status {
+pub fn require_clear(plan: &mut Plan) -> Outcome {
+    plan.confirm_obstacles()?;
     let mut status = Status::Success;
     for (path, obstacle) in plan.obstacles() {
         complain!("error: `{}` {obstacle}", path.display());
         status = Status::Failed;
     }
-    status
+    Ok(status)
 }
 
-pub fn write(design: &Design, plan: &Plan) -> Outcome {
+pub fn write(design: &Design, plan: &mut Plan) -> Outcome {
     plan.apply()?;
     let count = |actions: &[Action]| {
         plan.changes.iter().filter(|change| actions.contains(&change.action)).count()

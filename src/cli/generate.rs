@@ -43,7 +43,12 @@ pub fn run(options: &Options) -> Status {
     if planned != Status::Success {
         return planned;
     }
-    worst(designs.iter().zip(&plans).map(|(design, plan)| report(carry_out(design, plan, options))))
+    worst(
+        designs
+            .iter()
+            .zip(&mut plans)
+            .map(|(design, plan)| report(carry_out(design, plan, options))),
+    )
 }
 
 fn destination(design: &Design, options: &Options) -> PathBuf {
@@ -76,12 +81,12 @@ fn plan<'d>(
         // The spec often changes before the kernel does, and the shell is right either way.
         show(&kernel_ports::check(design)?.diagnostics.into_warnings());
     }
-    let plan = Plan::new(design, &destination(design, options), options.force)?;
-    let status = if options.check { Status::Success } else { folder::require_clear(&plan) };
+    let mut plan = Plan::new(design, &destination(design, options), options.force)?;
+    let status = if options.check { Status::Success } else { folder::require_clear(&mut plan)? };
     Ok((plan, status))
 }
 
-fn carry_out(design: &Design, plan: &Plan, options: &Options) -> Outcome {
+fn carry_out(design: &Design, plan: &mut Plan, options: &Options) -> Outcome {
     let status = if options.check { compare(design, plan) } else { folder::write(design, plan)? };
     if options.verify {
         return Ok(status.max(sim::verify(design)?));

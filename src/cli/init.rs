@@ -1,14 +1,14 @@
 //! `cragen init`
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use askama::Template;
 
 use super::{Outcome, Status};
+use crate::output::{Lock, write_together};
 use crate::{Design, spec};
 
 const KERNEL_FILE: &str = "scale.v";
@@ -38,19 +38,17 @@ pub fn run(folder: &Path) -> Outcome {
         (folder.join(spec_file), spec.to_string(), "the spec, with a test"),
         (folder.join(KERNEL_FILE), Kernel.to_string(), "its kernel"),
         (folder.join(SCHEMA_FILE), spec::schema(), "lets an editor complete and check the spec"),
-    ];
-    // A link to nothing is in the way too.
-    let in_the_way = files.iter().filter(|(path, ..)| path.symlink_metadata().is_ok());
-    let errors = String::from_iter(
-        in_the_way.map(|(path, ..)| format!("error: `{}` already exists\n", path.display())),
-    );
-    if !errors.is_empty() {
-        complain!("{errors}help: nothing was written; name another folder, or move that away");
+    ]
+    .map(|(path, text, about)| (path, text + "\n", about));
+    let was_interrupted = Lock::is_present(folder);
+    let _lock = Lock::acquire(folder)?;
+    let in_the_way = in_the_way(&files, was_interrupted);
+    if !in_the_way.is_empty() {
+        in_the_way.iter().for_each(|path| complain!("error: `{}` already exists", path.display()));
+        complain!("help: nothing was written; name another folder, or move that away");
         return Ok(Status::Failed);
     }
-    fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
-    write_all_or_none(&files)?;
+    write_together(&Vec::from_iter(files.iter().map(|(path, text, _)| (path.clone(), text))))?;
 
     say!("{name}: 3 files written");
     files.iter().for_each(|(path, _, about)| say!("  {}: {about}", path.display()));
@@ -84,19 +82,15 @@ fn design_name(folder: &str) -> String {
     legal.unwrap_or_else(|| FALLBACK_NAME.into())
 }
 
-fn write_all_or_none(files: &[(PathBuf, String, &str)]) -> anyhow::Result<()> {
-    let mut created = Vec::new();
-    for (path, text, _) in files {
-        let written: io::Result<()> = File::create_new(path).and_then(|mut file| {
-            created.push(path);
-            file.write_all(format!("{text}\n").as_bytes())
-        });
-        if let Err(error) = written {
-            created.iter().for_each(|path| drop(fs::remove_file(path)));
-            anyhow::bail!("cannot write `{}`: {error}", path.display());
-        }
-    }
-    Ok(())
+/// A file that already has its text is not in the way, unless an earlier run wrote all and finished.
+fn in_the_way<'a>(files: &'a [(PathBuf, String, &str)], was_interrupted: bool) -> Vec<&'a Path> {
+    let has_text = |(path, text, _): &(PathBuf, String, _)| {
+        path.is_file() && fs::read(path).is_ok_and(|found| found == text.as_bytes())
+    };
+    let is_finished = !was_interrupted && files.iter().all(has_text);
+    // A link to nothing is in the way too.
+    let present = files.iter().filter(|(path, ..)| path.symlink_metadata().is_ok());
+    present.filter(|file| is_finished || !has_text(file)).map(|(path, ..)| &**path).collect()
 }
 
 /// The path as one argument that can be pasted into a shell.

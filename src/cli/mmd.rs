@@ -35,11 +35,11 @@ fn build(design: &Design, options: &Options) -> Outcome {
     let label = format!("{}: building the board with Verilator", design.name);
     let library = progress::spinner(&label, || mmd::build(design, board))?;
     let files = mmd::files(design, board, library, &place)?;
-    let plan = Plan::for_board(files, design, &destination, options.force)?;
-    if folder::require_clear(&plan) != Status::Success {
+    let mut plan = Plan::for_board(files, design, &destination, options.force)?;
+    if folder::require_clear(&mut plan)? != Status::Success {
         return Ok(Status::Failed);
     }
-    folder::write(design, &plan)?;
+    folder::write(design, &mut plan)?;
     say!("  the runtime finds the board when ACL_BOARD_VENDOR_PATH is {}", place.display());
     Ok(Status::Success)
 }

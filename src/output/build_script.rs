@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Plan;
+use super::{Error, Obstacle, Plan};
 use crate::Design;
 
 /// Why [`Design::generate`] failed.
@@ -36,7 +36,8 @@ impl fmt::Debug for GenerateError {
 
 impl Design {
     /// Writes what `cragen generate -o FOLDER` does, under the same rules: unchanged files are not
-    /// touched, stale ones are removed, and none that cragen did not write is replaced.
+    /// touched, stale ones are removed, and none that cragen did not write is replaced. Calls and
+    /// commands that share a folder take turns, and each finishes what an interrupted one left.
     ///
     /// ```
     /// # let scratch = tempfile::tempdir()?;
@@ -54,12 +55,16 @@ impl Design {
     ///
     /// A file is in the way, or the folder cannot be written.
     pub fn generate(&self, folder: impl AsRef<Path>) -> Result<(), GenerateError> {
-        let unusable = |error: super::Error| GenerateError::Folder(error.into());
-        let plan = Plan::new(self, folder.as_ref(), false).map_err(unusable)?;
-        if let Some((path, obstacle)) = plan.obstacles().next() {
-            return Err(GenerateError::InTheWay { path: path.into(), reason: obstacle.reason() });
-        }
-        plan.apply().map_err(unusable)
+        let written = Plan::new(self, folder.as_ref(), false).and_then(|mut plan| plan.apply());
+        written.map_err(|error| match error {
+            Error::InTheWay { path, obstacle: obstacle @ Obstacle::NotAFolder } => {
+                GenerateError::Folder(format!("`{}` {}", path.display(), obstacle.reason()).into())
+            }
+            Error::InTheWay { path, obstacle } => {
+                GenerateError::InTheWay { path, reason: obstacle.reason() }
+            }
+            other => GenerateError::Folder(other.into()),
+        })
     }
 
     /// The spec, then the `sources` and data files that it names, each once.

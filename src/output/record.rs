@@ -2,7 +2,7 @@
 //! versioned: `docs/commands.md` describes it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -34,11 +34,12 @@ impl Default for Record {
 }
 
 impl Record {
-    pub fn parse(text: &str) -> Result<Self, RecordError> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, RecordError> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,
         }
+        let text = &encoding_rs::UTF_8.decode(bytes).0;
         let damaged = |error: serde_json::Error| RecordError::Damaged(error.to_string());
         let Versioned { format } = serde_json::from_str(text).map_err(damaged)?;
         if format > FORMAT {
@@ -46,9 +47,6 @@ impl Record {
         }
         let record: Self = serde_json::from_str(text).map_err(damaged)?;
         // A listed file may get deleted, so none may lie outside the folder.
-        let is_inside = |path: &str| {
-            Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
-        };
         if let Some(path) = record.paths().find(|path| !is_inside(path)) {
             return Err(RecordError::Damaged(format!("`{path}` is not inside the folder")));
         }
@@ -61,6 +59,10 @@ impl Record {
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
+    }
+
+    pub fn lists(&self, path: &str) -> bool {
+        self.files.contains_key(path)
     }
 
     /// Whether cragen wrote content with this [`hash`] at this path.
@@ -78,6 +80,11 @@ impl Record {
             self.add(path, hash.clone());
         }
     }
+}
+
+/// Whether a path names a file in the folder, in the one way that cragen would spell it.
+pub fn is_inside(path: &str) -> bool {
+    path.split('/').all(|part| Path::new(part).file_name() == Some(part.as_ref()))
 }
 
 /// A checkout may have turned line ends into CRLF, which is not an edit.

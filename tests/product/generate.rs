@@ -1,9 +1,14 @@
 //! The output folder: what is written, and what never is.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::SystemTime;
 
-use crate::project::Project;
+use cragen::Design;
+
+use crate::project::{Project, Run, repository};
 
 const SPEC: &str = "
 name: t
@@ -16,6 +21,45 @@ fn generated() -> Project {
     let project = Project::new();
     project.write("t.yaml", SPEC).run(GENERATE).exits(0).says("19 files written");
     project
+}
+
+/// Every file below a folder, by its path from there. An empty folder counts as an empty file.
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let (name, path) = (PathBuf::from(entry.file_name()), entry.path());
+        match path.is_dir().then(|| contents(&path)).filter(|inner| !inner.is_empty()) {
+            Some(inner) => found.extend(inner.into_iter().map(|(at, is)| (name.join(at), is))),
+            None => drop(found.insert(name, fs::read(path).unwrap_or_default())),
+        }
+    }
+    found
+}
+
+/// `out` holds what the spec would give in a new folder, and nothing else.
+#[track_caller]
+fn assert_as_new(project: &Project) {
+    project.run("generate t.yaml -o new").exits(0);
+    let [found, expected] = ["out", "new"].map(|folder| contents(&project.path(folder)));
+    assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(expected.keys()));
+    assert!(found == expected);
+    fs::remove_dir_all(project.path("new")).unwrap();
+}
+
+fn convert_line_ends(folder: &Path, end: &str) {
+    for (path, bytes) in contents(folder) {
+        let text = String::from_utf8(bytes).unwrap();
+        fs::write(folder.join(path), text.replace("\r\n", "\n").replace('\n', end)).unwrap();
+    }
+}
+
+/// Runs with a limit on the size of a file. The write that passes it fails, or kills the process.
+#[cfg(unix)]
+fn run_out_of_room(project: &Project, arguments: &str, blocks: u32, is_killed: bool) -> Run {
+    let trap = if is_killed { "" } else { "trap '' XFSZ;" };
+    Run::of(
+        &mut project.command_after(&format!("{trap} ulimit -c 0; ulimit -f {blocks}"), arguments),
+    )
 }
 
 #[test]
@@ -136,10 +180,156 @@ fn check_writes_nothing_and_names_each_difference() {
 #[test]
 fn a_checkout_with_crlf_is_not_an_edit() {
     let project = generated();
-    project.edit("out/rtl/t_shell.v", "\n", "\r\n").edit("out/.cragen.json", "\n", "\r\n");
+    convert_line_ends(&project.path(""), "\r\n");
     project.run(&format!("{GENERATE} --check")).exits(0);
-    project.edit("t.yaml", "min_capacity: 16", "min_capacity: 32").run(GENERATE).exits(0);
-    assert!(project.read("out/rtl/t_shell.v").contains("It holds 32 beats"));
+    project.run(GENERATE).exits(0).says("0 files written");
+
+    project.edit("t.yaml", "min_capacity: 16", "min_capacity: 2");
+    project.edit("t.yaml", "name: a,", "name: b,");
+    project.run(GENERATE).exits(0).says("1 removed").never_says("yours now");
+    assert!(project.read("out/stubs/k.v").contains("arg_b"));
+    project.run(&format!("{GENERATE} --check")).exits(0);
+}
+
+#[test]
+fn inputs_with_crlf_give_the_same_bytes() {
+    for example in ["scale", "dma"] {
+        let (project, spec) = (Project::example(example), format!("{example}.yaml"));
+        let global =
+            "globals:\n  - name: g\n    type: u8\n    description: |\n      Two\n      lines.\n";
+        project.write(&spec, project.read(&spec) + global);
+        project.run(&format!("generate {spec} -o lf")).exits(0);
+        let expected = contents(&project.path("lf"));
+        convert_line_ends(&project.path(""), "\r\n");
+        project.run(&format!("generate {spec} -o crlf")).exits(0);
+        assert!(contents(&project.path("crlf")) == expected, "{example}");
+    }
+}
+
+#[test]
+fn a_folder_where_a_file_must_go_stops_every_write_and_so_does_the_reverse() {
+    let project = generated();
+    project.edit("t.yaml", "min_capacity: 16", "min_capacity: 2");
+    project.write("out/rtl/t_shell_skid.v/mine", "mine");
+    let before = contents(&project.path("out"));
+    project.run(&format!("{GENERATE} --force")).exits(1).says("t_shell_skid.v` is a folder");
+    assert!(contents(&project.path("out")) == before);
+
+    fs::remove_dir_all(project.path("out/rtl/t_shell_skid.v")).unwrap();
+    fs::remove_dir_all(project.path("out/include")).unwrap();
+    project.write("out/include", "mine").run(GENERATE).exits(1).says("include` is a file");
+    project.run("generate t.yaml -o t.yaml").exits(1).says("`t.yaml` is a file");
+
+    fs::remove_file(project.path("out/include")).unwrap();
+    project.run(GENERATE).exits(0);
+    assert_as_new(&project);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_nothing_is_not_replaced() {
+    let project = generated();
+    fs::remove_file(project.path("out/t.f")).unwrap();
+    std::os::unix::fs::symlink("unmounted/t.f", project.path("out/t.f")).unwrap();
+    project.run(GENERATE).exits(1).says("t.f` has been edited");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_changes_nothing() {
+    let project = generated();
+    let before = contents(&project.path("out"));
+    project.edit("t.yaml", "name: t", "name: u");
+    // The record fails, and then a file that comes after several others.
+    for blocks in [1, 16] {
+        run_out_of_room(&project, GENERATE, blocks, false).exits(1).says("cannot write `out/");
+        assert!(contents(&project.path("out")) == before);
+    }
+    run_out_of_room(&project, "init x", 4, false).exits(1).says("cannot write `x/");
+    assert!(contents(&project.path("x")).is_empty());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_dies_in_mid_write_is_cleared_up_by_one_of_another_spec() {
+    for blocks in [1, 16] {
+        let project = generated();
+        let before = contents(&project.path("out"));
+        project.edit("t.yaml", "name: t", "name: u");
+        run_out_of_room(&project, GENERATE, blocks, true).never_says("written");
+        let after = contents(&project.path("out"));
+        assert!(after.len() > before.len());
+        assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
+
+        project.edit("t.yaml", "name: u", "name: v").run(GENERATE).exits(0);
+        assert_as_new(&project);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn init_finishes_what_an_interrupted_init_began() {
+    let project = Project::new();
+    project.run("init whole/x").exits(0);
+    let whole = contents(&project.path("whole/x"));
+    let recovers = || {
+        project.run("init x").exits(0);
+        assert!(contents(&project.path("x")) == whole);
+    };
+    run_out_of_room(&project, "init x", 4, true).never_says("written");
+    assert!(!contents(&project.path("x")).keys().any(|path| whole.contains_key(path)));
+    recovers();
+    // Killed before the last file had its name, and after.
+    fs::remove_file(project.path("x/cragen.schema.json")).unwrap();
+    recovers();
+    project.write("x/.cragen.lock", "");
+    recovers();
+    project.run("init x").exits(1).says("x.yaml` already exists");
+}
+
+#[test]
+fn commands_and_build_scripts_that_share_a_folder_take_turns() {
+    let project = &Project::new();
+    let specs = ["a", "b", "c", "d"].map(|name| {
+        let spec = format!("{name}/t.yaml");
+        project.write(&spec, SPEC.replace("name: p", &format!("name: {name}_pipe")));
+        spec
+    });
+    project.edit("a/t.yaml", "name: t", "name: u").edit("c/t.yaml", "capacity: 16", "capacity: 2");
+    thread::scope(|scope| {
+        for spec in &specs[..3] {
+            let run = move || project.run(&format!("generate {spec} -o out")).exits(0);
+            scope.spawn(move || (0..8).for_each(|_| drop(run().never_says("yours now"))));
+        }
+        let design = Design::load(project.path(&specs[3])).unwrap();
+        (0..16).for_each(|_| design.generate(project.path("out")).unwrap());
+    });
+    let is_current = |spec: &&String| {
+        project.run(&format!("generate {spec} -o out --check")).text.contains("is up to date")
+    };
+    let last = specs.iter().find(is_current).expect("the folder is a mixture");
+    assert_as_new(project.write("t.yaml", project.read(last)));
+}
+
+/// `released` is the folder that release 0.1.0 wrote for `SPEC`. It must never be regenerated.
+#[test]
+fn a_folder_from_an_earlier_release_is_brought_up_to_date() {
+    let changed = SPEC.replace("capacity: 16", "capacity: 2").replace("name: a,", "name: b,");
+    for (spec, has_crlf) in [(SPEC, false), (&changed, false), (&changed, true)] {
+        let project = Project::new();
+        for (path, bytes) in contents(&repository().join("tests/product/released")) {
+            project.write(&format!("out/{}", path.display()), bytes);
+        }
+        if has_crlf {
+            convert_line_ends(&project.path("out"), "\r\n");
+        }
+        project.write("t.yaml", spec).run(GENERATE).exits(0).never_says("yours now");
+        // A file that has not changed keeps its line ends.
+        if has_crlf {
+            convert_line_ends(&project.path("out"), "\n");
+        }
+        assert_as_new(&project);
+    }
 }
 
 #[test]

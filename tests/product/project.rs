@@ -94,6 +94,16 @@ impl Project {
         command
     }
 
+    /// Like `command`, but a shell runs `setup` first, which can set limits.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let (cragen, mut shell) = (self.command(arguments), Command::new("/bin/sh"));
+        shell.arg("-c").arg(format!("{setup}; exec \"$0\" \"$@\"")).current_dir(&self.folder);
+        shell.envs(cragen.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell.arg(cragen.get_program()).args(cragen.get_args());
+        shell
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(&mut self.command(arguments))
     }

@@ -1,0 +1,195 @@
+//! Decides what becomes of each file, and changes nothing.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::record::{self, Record, RecordError};
+use super::step::is_absent;
+use super::{Action, Error, Obstacle, io_error, sources};
+use crate::{Design, emit};
+
+pub struct Change {
+    pub path: PathBuf,
+    pub action: Action,
+    /// Its index in the plan's files, unless it is no longer needed.
+    pub(super) file: Option<usize>,
+}
+
+/// A file that the folder should hold.
+pub(super) struct File {
+    path: String,
+    pub content: Vec<u8>,
+    hash: String,
+    is_stub: bool,
+}
+
+impl File {
+    fn new(path: String, content: Vec<u8>, is_stub: bool) -> Self {
+        Self { path, hash: record::hash(&content), content, is_stub }
+    }
+}
+
+/// What stands at a path.
+enum Found {
+    Nothing,
+    /// With its hash. A link to nothing has none.
+    File(Option<String>),
+    Other,
+}
+
+pub struct Plan {
+    pub folder: PathBuf,
+    pub changes: Vec<Change>,
+    pub record_path: PathBuf,
+    pub(super) files: Vec<File>,
+    pub(super) old_record: Record,
+    pub(super) new_record: Record,
+    /// The real paths of the design's own files.
+    inputs: HashSet<PathBuf>,
+    force: bool,
+}
+
+impl Plan {
+    /// For the outputs of `generate`. With `force`, edited and foreign files in the way are replaced.
+    /// Stubs and the design's input files never are.
+    pub fn new(design: &Design, folder: &Path, force: bool) -> Result<Self, Error> {
+        let files = emit::files(design, &sources::seen_from(folder, design)?).into_iter();
+        let files = files.map(|file| File::new(file.path, file.text.into(), file.is_stub));
+        Self::of(files.collect(), record::OF_GENERATE, design, folder, force)
+    }
+
+    /// For the outputs of `mmd`, by name. They have a record of their own, so that neither command
+    /// takes the other's files for stale ones.
+    pub fn for_board(
+        files: impl IntoIterator<Item = (String, Vec<u8>)>,
+        design: &Design,
+        folder: &Path,
+        force: bool,
+    ) -> Result<Self, Error> {
+        let files = files.into_iter().map(|(path, content)| File::new(path, content, false));
+        Self::of(files.collect(), record::OF_MMD, design, folder, force)
+    }
+
+    fn of(
+        files: Vec<File>,
+        record_name: &str,
+        design: &Design,
+        folder: &Path,
+        force: bool,
+    ) -> Result<Self, Error> {
+        let inputs = design.input_files().into_iter().filter_map(|file| file.canonicalize().ok());
+        let mut plan = Self {
+            folder: folder.into(),
+            changes: Vec::new(),
+            record_path: folder.join(record_name),
+            files,
+            old_record: Record::default(),
+            new_record: Record::default(),
+            inputs: inputs.collect(),
+            force,
+        };
+        plan.survey().map(|()| plan)
+    }
+
+    /// Plans afresh, from the folder as it now stands.
+    pub(super) fn survey(&mut self) -> Result<(), Error> {
+        self.old_record = read_record(&self.record_path, self.force)?;
+        (self.new_record, self.changes) = (Record::default(), Vec::new());
+        let wanted: HashSet<_> = self.files.iter().map(|file| file.path.as_str()).collect();
+
+        // Removals come first: where case is ignored, a stale name may be a wanted one.
+        for stale in self.old_record.paths().filter(|path| !wanted.contains(path)) {
+            let path = self.folder.join(stale);
+            let action = match look_at(&path)? {
+                Found::Nothing => continue,
+                Found::File(Some(hash)) if self.is_ours(stale, &hash) => Action::Remove,
+                _ => Action::Keep,
+            };
+            self.changes.push(Change { path, action, file: None });
+        }
+        for (index, file) in self.files.iter().enumerate() {
+            let path = self.folder.join(&file.path);
+            let action = match look_at(&path)? {
+                Found::Nothing => require_room_for_folders(&path).map(|()| Action::Create)?,
+                Found::File(Some(hash)) if hash == file.hash => Action::Unchanged,
+                Found::File(Some(hash)) if self.is_ours(&file.path, &hash) => Action::Update,
+                Found::File(_) => self.action_for_users(file),
+                Found::Other => Action::Refuse(Obstacle::NotAFile),
+            };
+            match action {
+                // If the edit is undone, the stub is cragen's to refresh again.
+                Action::Keep => self.new_record.inherit(&self.old_record, &file.path),
+                _ => self.new_record.add(&file.path, file.hash.clone()),
+            }
+            self.changes.push(Change { path, action, file: Some(index) });
+        }
+        Ok(())
+    }
+
+    fn is_input(&self, path: &str) -> bool {
+        self.folder.join(path).canonicalize().is_ok_and(|real| self.inputs.contains(&real))
+    }
+
+    fn is_ours(&self, path: &str, hash: &str) -> bool {
+        self.old_record.vouches_for(path, hash) && !self.is_input(path)
+    }
+
+    /// For a file of the user's that stands in this one's place.
+    fn action_for_users(&self, file: &File) -> Action {
+        match () {
+            () if file.is_stub => Action::Keep,
+            () if self.is_input(&file.path) => Action::Refuse(Obstacle::Source),
+            () if self.force => Action::Update,
+            () if self.old_record.lists(&file.path) => Action::Refuse(Obstacle::Edited),
+            () => Action::Refuse(Obstacle::Foreign),
+        }
+    }
+
+    pub fn obstacles(&self) -> impl Iterator<Item = (&Path, Obstacle)> {
+        self.changes.iter().filter_map(|change| match change.action {
+            Action::Refuse(obstacle) => Some((change.path.as_path(), obstacle)),
+            _ => None,
+        })
+    }
+
+    pub fn record_is_current(&self) -> bool {
+        self.old_record == self.new_record
+    }
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Err(error) if is_absent(&error) => Ok(None),
+        read => read.map(Some).map_err(io_error("read", path)),
+    }
+}
+
+fn look_at(path: &Path) -> Result<Found, Error> {
+    // Reading a named pipe would never end.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Ok(Found::Other);
+    }
+    Ok(match read_if_present(path)? {
+        None if !path.is_symlink() => Found::Nothing,
+        content => Found::File(content.as_deref().map(record::hash)),
+    })
+}
+
+fn require_room_for_folders(path: &Path) -> Result<(), Error> {
+    let mut existing = path.ancestors().skip(1).filter_map(|up| Some((up, up.metadata().ok()?)));
+    match existing.next().filter(|(_, found)| !found.is_dir()) {
+        Some((file, _)) => {
+            Err(Error::InTheWay { path: file.into(), obstacle: Obstacle::NotAFolder })
+        }
+        None => Ok(()),
+    }
+}
+
+fn read_record(path: &Path, force: bool) -> Result<Record, Error> {
+    let Some(bytes) = read_if_present(path)? else { return Ok(Record::default()) };
+    match Record::parse(&bytes) {
+        Err(RecordError::Damaged(_)) if force => Ok(Record::default()),
+        parsed => parsed.map_err(|cause| Error::Record { path: path.into(), cause }),
+    }
+}
