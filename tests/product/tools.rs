@@ -105,6 +105,38 @@ fn verilator_builds_again_only_when_the_verilog_changes() {
 }
 
 #[test]
+#[cfg(unix)]
+#[ignore = "needs verilator, make and g++"]
+fn runs_share_a_cache_in_which_a_build_was_killed() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = &Project::example("adder").with_tools();
+    let sim = || {
+        let mut command = project.command("sim adder.yaml --cycles 1");
+        command.env("CRAGEN_CACHE_DIR", project.path("cache"));
+        command
+    };
+    // This make leaves cut files, and kills the command that started it.
+    project.write("bin/make", "#!/bin/sh\necho cut | tee model.so >verilated.o\nkill -9 $PPID\n");
+    fs::set_permissions(project.path("bin/make"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    assert_eq!(sim().env("PATH", path).output().unwrap().status.code(), None);
+
+    // And this is what a kill leaves while the cache is being written.
+    let toolchain = fs::read_dir(project.path("cache")).unwrap().next().unwrap().unwrap().path();
+    let litter = [".cragen.lock", "runtime/.verilated.o.cragen-new"].map(|at| toolchain.join(at));
+    litter.iter().for_each(|path| fs::write(path, "cut").unwrap());
+
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| Run::of(&mut sim()).exits(0).says("2 passed"));
+        }
+    });
+    assert!(!litter.iter().any(|path| path.exists()));
+    assert_eq!(fs::read_dir(toolchain).unwrap().count(), 2, "one library, and the run-time folder");
+}
+
+#[test]
 #[ignore = "needs verilator, make and g++"]
 fn verilator_takes_no_module_from_a_file_that_the_spec_does_not_list() {
     let project = Project::example("adder").with_tools();

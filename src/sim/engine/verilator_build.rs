@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io, thread};
+use std::{env, fmt, fs, io, thread};
 
 use askama::Template;
 use reticle::verilog::Dialect;
@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::{Job, inout_error};
 use crate::design::ports::Direction;
 use crate::digest::sha256;
+use crate::output::{Lock, write_together};
 use crate::sim::{Error, Source};
 use crate::tools::{CXX, MAKE, Tool, VERILATOR};
 use crate::verilog::kernel_ports::Declared;
@@ -56,6 +57,9 @@ const BUILD: &[&str] = &[
     "CURDIR=.",
 ];
 
+/// make takes these from the environment, so they change what is built.
+const FLAG_VARIABLES: [&str; 4] = ["CPPFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS"];
+
 #[derive(Template)]
 #[template(path = "verilator/ports.inc", escape = "none")]
 struct PortTable<'a> {
@@ -93,6 +97,7 @@ pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<PathBuf, Error> {
         versions.into_iter().collect::<Result<String, _>>()?,
         VERILATE.concat(),
         BUILD.concat(),
+        FLAG_VARIABLES.map(|name| env::var(name).unwrap_or_default()).concat(),
     ]);
     let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
     let content = [SHIM, job.top, &probes, &work.verilog]
@@ -162,7 +167,7 @@ struct Workspace {
 
 impl Workspace {
     fn new(job: &Job<'_>) -> Result<Self, Error> {
-        let work = Self { folder: tempfile::tempdir()?, verilog: String::new() };
+        let work = Self { folder: TempDir::with_prefix("cragen-")?, verilog: String::new() };
         let mut arguments = Vec::new();
         for include in includes::folders(job.sources) {
             let mut flag = OsString::from("-I");
@@ -244,26 +249,33 @@ impl Workspace {
         fs::write(self.path("shim.cpp"), SHIM)?;
 
         // Verilator's run-time library takes most of a build, and is the same for every model.
-        let in_cache = |error: io::Error| {
-            io::Error::new(
-                error.kind(),
-                format!(
-                    "cannot use the cache `{}`: {error}; set CRAGEN_CACHE_DIR to move it",
-                    cache.display()
-                ),
-            )
-        };
         let objects = cache.join("runtime");
-        fs::create_dir_all(&objects).map_err(in_cache)?;
-        for name in runtime_objects(&objects)? {
+        fs::create_dir_all(&objects).map_err(in_cache(cache))?;
+        for name in runtime_objects(&objects).map_err(in_cache(cache))? {
             fs::copy(objects.join(&name), self.path(name))?;
         }
         let jobs = thread::available_parallelism().map_or(1, usize::from);
         self.run(MAKE, |command| command.args(BUILD).arg(format!("-j{jobs}")))?;
+
+        // Tools never write to the cache, since they outlive a run that is killed.
+        let mut built = Vec::new();
         for name in runtime_objects(self.folder.path())? {
-            publish(&self.path(&name), &objects.join(&name)).map_err(in_cache)?;
+            built.push((objects.join(&name), fs::read(self.path(name))?));
         }
-        Ok(publish(&self.path("model.so"), library).map_err(in_cache)?)
+        built.push((library.into(), fs::read(self.path("model.so"))?));
+        let _lock = Lock::acquire(cache).map_err(in_cache(cache))?;
+        // Another run may have loaded its own copy by now.
+        built.retain(|(path, _)| !path.exists());
+        Ok(write_together(&built).map_err(in_cache(cache))?)
+    }
+}
+
+fn in_cache<E: fmt::Display>(cache: &Path) -> impl FnOnce(E) -> io::Error {
+    move |error| {
+        let cache = cache.display();
+        io::Error::other(format!(
+            "cannot use the cache `{cache}`: {error}; set CRAGEN_CACHE_DIR to move it"
+        ))
     }
 }
 
@@ -287,14 +299,4 @@ fn runtime_objects(folder: &Path) -> io::Result<Vec<String>> {
         name.starts_with("verilated") && Path::new(name).extension() == Some("o".as_ref())
     });
     Ok(names)
-}
-
-/// Copies a file into the cache in one step, since another run may be reading there.
-fn publish(from: &Path, to: &Path) -> io::Result<()> {
-    if !to.exists() {
-        let copy = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(to))?;
-        fs::copy(from, &copy)?;
-        copy.persist(to)?;
-    }
-    Ok(())
 }
