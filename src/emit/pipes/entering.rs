@@ -5,6 +5,15 @@ use crate::design::end::Protocol;
 use crate::emit::library::Module;
 use crate::emit::parts::{concatenation, conjunction, select};
 
+/// More symbols are reversed in groups, since simulators spend the square of a concatenation's length.
+const GROUP_SYMBOLS: u32 = 64;
+
+/// The low `bits` of a signal that is `width` bits wide, with their symbols in the opposite order.
+fn reversal(signal: &str, width: u32, bits: u32, symbol_bits: u32) -> String {
+    let lows = (0..bits / symbol_bits).rev().map(|symbol| symbol * symbol_bits);
+    concatenation(&Vec::from_iter(lows.map(|low| select(signal, width, low..low + symbol_bits))))
+}
+
 impl Builder<'_, '_> {
     pub(super) fn entering(&mut self) -> Link {
         let (pipe, end) = (self.pipe, &self.pipe.from);
@@ -68,12 +77,25 @@ impl Builder<'_, '_> {
         if !pipe.reverses_symbols() {
             return select(&port, width, 0..bits);
         }
-        let lows = (0..pipe.symbols()).rev().map(|symbol| symbol * pipe.symbol_bits);
-        let symbols: Vec<_> =
-            lows.map(|low| select(&port, width, low..low + pipe.symbol_bits)).collect();
-        let reversed = self.wire("reversed", bits);
-        self.section.assigns.push((reversed.clone(), concatenation(&symbols)));
-        reversed
+        let symbol_bits = pipe.symbol_bits;
+        if pipe.symbols() <= GROUP_SYMBOLS {
+            return self.assigned("reversed", bits, reversal(&port, width, bits, symbol_bits));
+        }
+        let mut groups = Vec::new();
+        for (index, low) in (0..bits).step_by((GROUP_SYMBOLS * symbol_bits) as usize).enumerate() {
+            let size = (bits - low).min(GROUP_SYMBOLS * symbol_bits);
+            let group = select(&port, width, low..low + size);
+            let group = self.assigned(&format!("group{index}"), size, group);
+            let value = reversal(&group, size, size, symbol_bits);
+            groups.insert(0, self.assigned(&format!("reversed{index}"), size, value));
+        }
+        self.assigned("reversed", bits, concatenation(&groups))
+    }
+
+    fn assigned(&mut self, suffix: &str, bits: u32, value: String) -> String {
+        let wire = self.wire(suffix, bits);
+        self.section.assigns.push((wire.clone(), value));
+        wire
     }
 
     fn packet_start(&mut self, moves: String) -> String {
