@@ -54,6 +54,14 @@ impl BeatQueue {
         self.marks.clear();
     }
 
+    /// Makes room for more beats, where `push` would abort if memory ran out.
+    pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
+        let words = self.words.try_reserve(beats.saturating_mul(self.words_each));
+        words.and_then(|()| self.marks.try_reserve(beats)).map_err(|_| {
+            format!("{} beats take more memory than this process can get", self.len() + beats)
+        })
+    }
+
     /// The words are cut, or extended with zeros, to fit.
     pub fn push(&mut self, words: impl IntoIterator<Item = u64>, marks: Marks) {
         self.words.extend(words.into_iter().chain(std::iter::repeat(0)).take(self.words_each));

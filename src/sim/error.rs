@@ -22,7 +22,7 @@ pub enum Error {
     #[non_exhaustive]
     Build(String),
 
-    /// The design's RAMs need more memory than a simulation may take.
+    /// The design's RAMs, or the beats to follow, need more memory than a simulation may take.
     #[error("{0}")]
     #[non_exhaustive]
     TooLarge(String),

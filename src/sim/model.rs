@@ -157,7 +157,7 @@ fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
         );
         return Err(Error::TooLarge(reason));
     }
-    Ok(())
+    engine::room::require(bytes, "the pipes hold", "lower `min_capacity`")
 }
 
 /// Fails unless each kernel's ports fit the spec. Verilator reads what reticle cannot; the embedded

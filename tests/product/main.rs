@@ -11,6 +11,8 @@ mod generate;
 mod generated_drivers;
 mod integration;
 mod kernels;
+#[cfg(target_os = "linux")]
+mod largest;
 #[cfg(unix)]
 mod mapped;
 mod memories;

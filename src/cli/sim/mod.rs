@@ -174,8 +174,9 @@ fn run_self_test(
     });
     bench.finish_vcd()?;
     let (name, Settings { seed, cycles, .. }) = (&design.name, settings);
-    let report = outcome.map_err(|error| {
-        anyhow::anyhow!(
+    let report = outcome.map_err(|error| match error {
+        Error::TooLarge(_) => error.into(),
+        _ => anyhow::anyhow!(
             "the self-test of {name} failed on {engine} with seed {seed}: {error}\n\
              help: this is a fault in cragen, not in your kernel; `--seed {seed} --cycles {cycles} --vcd FILE` repeats and records it"
         )

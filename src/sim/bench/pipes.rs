@@ -79,8 +79,7 @@ impl Bench {
     ) -> Result<(), Error> {
         let rig = &mut self.rigs.pipes[pipe];
         if let Some(source) = &mut rig.source {
-            source.send_bytes(bytes, empty);
-            return Ok(());
+            return source.send_bytes(bytes, empty);
         }
         if rig.host_end.is_none() {
             return Err(Error::Misuse(format!(
@@ -88,6 +87,7 @@ impl Bench {
                 rig.pipe.name
             )));
         }
+        rig.unwritten.reserve(bytes.len() / rig.pipe.ty.bytes()).map_err(Error::TooLarge)?;
         for beat in bytes.chunks(rig.pipe.ty.bytes()) {
             rig.unwritten.push(words_of(beat), Marks::default());
         }

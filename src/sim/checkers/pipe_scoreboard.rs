@@ -27,6 +27,10 @@ impl PipeScoreboard {
         self.inside.clear();
     }
 
+    pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
+        self.inside.reserve(beats)
+    }
+
     pub fn held(&self) -> usize {
         self.inside.len()
     }
@@ -43,6 +47,7 @@ impl PipeScoreboard {
             self.entered.extend(entering.data(circuit)?);
             let (words, bits, symbol) = (&self.entered, self.bits, self.reversed_symbol);
             let converted = (0..words.len()).map(|word| converted(words, word, bits, symbol));
+            self.inside.reserve(1)?;
             self.inside.push(converted, entering.seen.marks);
         }
         if leaving.seen.moves() {

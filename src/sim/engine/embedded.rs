@@ -8,7 +8,7 @@ use reticle::ir::{self, Delay, TimeUnit};
 use reticle::logic::Logic;
 use reticle::sim::{self, FileProvider, NetHandle, SimOptions, Status};
 
-use super::{Compiled, Job, Simulator, inout_error};
+use super::{Compiled, Job, Simulator, inout_error, room};
 use crate::design::ports::Direction;
 use crate::sim::signals::{Layout, Port, Values};
 use crate::sim::{Error, Source};
@@ -25,6 +25,7 @@ struct Elaborated {
     files: Files,
     /// Where each probed wire lies.
     scopes: HashMap<String, String>,
+    memory_bytes: u64,
 }
 
 type Running<'a> = sim::Simulator<'a>;
@@ -45,12 +46,8 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let top = design
         .top_module()
         .ok_or_else(|| Error::Build(format!("there is no module `{}`", job.top)))?;
-    if memory_bytes(&design, top) > MAX_MEMORY_BYTES {
-        return Err(Error::TooLarge(
-            "this design's RAMs would take the embedded engine more than 1 GiB; use Verilator"
-                .into(),
-        ));
-    }
+    let memory_bytes = memory_bytes(&design, top);
+    require_room(memory_bytes)?;
     let mut ports: Vec<_> = job
         .probes
         .iter()
@@ -69,7 +66,7 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let warnings = hazards::find(&parsed, &design);
     design.modules.iter_mut().for_each(|(_, module)| restore_signs(module));
     let scopes = job.probes.iter().map(|probe| (probe.name.clone(), probe.scope.clone())).collect();
-    let elaborated = Arc::new(Elaborated { design, files: parsed.files, scopes });
+    let elaborated = Arc::new(Elaborated { design, files: parsed.files, scopes, memory_bytes });
     Ok(Compiled {
         layout: Arc::clone(&layout),
         warnings,
@@ -100,6 +97,15 @@ fn memory_bytes(design: &ir::Design, module: &ir::Module) -> u64 {
         .fold(0, u64::saturating_add)
 }
 
+fn require_room(bytes: u64) -> Result<(), Error> {
+    const NEED: &str = "this design's RAMs would take the embedded engine";
+    const ADVICE: &str = "use Verilator, or lower `min_capacity`";
+    if bytes > MAX_MEMORY_BYTES {
+        return Err(Error::TooLarge(format!("{NEED} more than 1 GiB; {ADVICE}")));
+    }
+    room::require(bytes, NEED, ADVICE)
+}
+
 /// `$readmemh` opens files relative to the working folder, as it does on Verilator.
 struct Disk;
 
@@ -119,6 +125,8 @@ struct Embedded {
 
 impl Embedded {
     fn start(elaborated: &Arc<Elaborated>, layout: &Layout) -> Result<Self, Error> {
+        // Each simulator has RAMs of its own, and others may be running.
+        require_room(elaborated.memory_bytes)?;
         let owned = Owned::try_new(Arc::clone(elaborated), |owner| {
             let options = SimOptions { files: Some(Box::new(Disk)), ..SimOptions::default() };
             sim::Simulator::new(&owner.design, options)

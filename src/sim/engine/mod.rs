@@ -2,6 +2,7 @@
 
 mod embedded;
 mod lockstep;
+pub mod room;
 mod threaded;
 mod verilator;
 mod verilator_build;

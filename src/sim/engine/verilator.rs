@@ -101,7 +101,7 @@ impl Verilated {
         let instance = unsafe { (library.new)(pointers.as_mut_ptr()) };
         if instance.is_null() {
             return Err(Error::Build(
-                "Verilator could not create the model; memory may have run out".into(),
+                "Verilator could not create the model; memory may have run out, so try smaller RAMs or a lower `min_capacity`".into(),
             ));
         }
         let mut model = Self {

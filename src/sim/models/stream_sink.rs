@@ -88,6 +88,7 @@ impl Attachment for StreamSink {
         let marks = self.port.marks(self.in_packet, circuit)?;
         (self.received, self.in_packet) = (self.received + 1, !marks.ends);
         if self.wanted.is_none_or(|wanted| self.received <= wanted) {
+            self.queue.reserve(1)?;
             self.queue.push(self.port.data(marks, circuit)?, marks);
         }
         Ok(())

@@ -87,8 +87,7 @@ impl StreamSource {
         let bytes = ty.encode_all(values);
         let bytes =
             bytes.map_err(|reason| Error::Misuse(format!("bad value for {label}: {reason}")))?;
-        self.send_bytes(&bytes, empty);
-        Ok(())
+        self.send_bytes(&bytes, empty)
     }
 
     /// How many queued beats have not been sent.
@@ -97,14 +96,16 @@ impl StreamSource {
     }
 
     /// Whole encoded beats, end to end.
-    pub(in crate::sim) fn send_bytes(&mut self, bytes: &[u8], empty: u32) {
+    pub(in crate::sim) fn send_bytes(&mut self, bytes: &[u8], empty: u32) -> Result<(), Error> {
         let beats = bytes.chunks(self.port.ty.bytes());
         let count = beats.len();
+        self.queue.reserve(count).map_err(Error::TooLarge)?;
         for (index, beat) in beats.enumerate() {
             let ends = index + 1 == count;
             let marks = Marks { starts: index == 0, ends, empty: if ends { empty } else { 0 } };
             self.queue.push(words_of(beat), marks);
         }
+        Ok(())
     }
 
     /// Whether the beat on the port is one from the queue.

@@ -37,6 +37,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     let mut test =
         SelfTest { design, csr_ends, bench, settling, service_cycles, report: Report::default() };
     let fullest = cycles.max(ALWAYS_FILLED);
+    test.make_room(fullest)?;
     test.bench.reset()?;
     test.full_rate()?;
     test.reset_when_stalled()?;

@@ -12,6 +12,18 @@ impl SelfTest<'_> {
         self.bench.rigs.sinks().for_each(|sink| sink.set_rate(sinks));
     }
 
+    /// Tells now, and not millions of cycles later, if a scoreboard cannot follow `most` beats.
+    pub(super) fn make_room(&mut self, most: u64) -> Result<(), Error> {
+        for rig in &mut self.bench.rigs.pipes {
+            let beats = most.min(rig.pipe.storage().capacity().into()) + 8 * self.settling;
+            rig.scoreboard.reserve(beats as usize).map_err(|reason| {
+                let name = &rig.pipe.name;
+                Error::TooLarge(format!("cannot fill pipe `{name}`: {reason}; lower `--cycles`"))
+            })?;
+        }
+        Ok(())
+    }
+
     /// With no stall at either end, a beat moves in every cycle. A cluster's scoreboard sees to its own rate.
     pub(super) fn full_rate(&mut self) -> Result<(), Error> {
         self.set_rates(1.0, 1.0);
