@@ -13,16 +13,14 @@
   // tkeep is contiguous from bit 0, so one bit of this is set: that of the last byte in use.
   wire [BYTES-1:0] last_byte = tkeep & ~(tkeep >> 1);
 
-  function [EMPTY_BITS-1:0] bytes_above;
-    input [BYTES-1:0] one_hot;
-    integer count;
-    begin
-      bytes_above = {EMPTY_BITS{1'b0}};
-      for (count = 0; count < BYTES; count = count + 1) begin
-        if (one_hot[BYTES-1-count]) bytes_above = bytes_above | count[EMPTY_BITS-1:0];
-      end
+  reg [EMPTY_BITS-1:0] bytes_above;
+  integer count;
+  always @* begin
+    bytes_above = {EMPTY_BITS{1'b0}};
+    for (count = 0; count < BYTES; count = count + 1) begin
+      if (last_byte[BYTES-1-count]) bytes_above = bytes_above | count[EMPTY_BITS-1:0];
     end
-  endfunction
+  end
 
-  assign empty = tlast ? bytes_above(last_byte) : {EMPTY_BITS{1'b0}};
+  assign empty = tlast ? bytes_above : {EMPTY_BITS{1'b0}};
 {%- endblock %}

@@ -29,7 +29,7 @@ pub enum Check {
 }
 
 impl Check {
-    fn run(self, spec: &str, seed: u64) -> Result<(), String> {
+    pub fn run(self, spec: &str, seed: u64) -> Result<(), String> {
         let design = Design::parse(spec, "random.yaml").map_err(|faults| faults.to_string())?;
         match self {
             Self::Accept => Ok(()),

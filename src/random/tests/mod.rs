@@ -1,6 +1,7 @@
 //! Random designs must pass every check, and between them use the whole language.
 
 mod campaign;
+mod found;
 mod language;
 
 use campaign::{Campaign, Check};
