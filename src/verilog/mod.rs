@@ -5,6 +5,7 @@ pub mod hazards;
 pub mod includes;
 pub mod kernel_ports;
 mod language;
+mod namesakes;
 
 use std::collections::HashMap;
 use std::io;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use reticle::source::{SourceId, SourceMap};
-use reticle::verilog::{self, Dialect, ElabOptions, Preprocessor, ast};
+use reticle::verilog::{self, Dialect, Preprocessor, ast};
 use reticle::{diag, ir};
 
 use crate::Design;
@@ -182,12 +183,10 @@ impl Parsed {
 
     /// Resolves names, parameters and widths. The error holds the reasons why not.
     pub fn elaborate(&self, top: &str) -> Result<ir::Design, diag::Diagnostics> {
-        let mut faults = self.faults.clone();
-        let trees: Vec<_> = self.trees.iter().collect();
-        let options = ElabOptions::new(Dialect::SystemVerilog).with_top(top);
-        let design =
-            (!faults.has_errors()).then(|| verilog::elaborate(&trees, &options, &mut faults));
-        design.flatten().ok_or(faults)
+        if self.faults.has_errors() {
+            return Err(self.faults.clone());
+        }
+        namesakes::elaborate(&self.trees, top)
     }
 
     pub fn modules(&self) -> impl Iterator<Item = &ast::Module> {
