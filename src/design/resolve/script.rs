@@ -161,10 +161,7 @@ impl Scope<'_> {
     fn get(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
         let (global, expect) = self.global(step, faults)?;
         let register = &self.globals[global].register;
-        if register.access.reads() {
-            return Some(Step::Get { global, expect });
-        }
-        if expect != register.ty.zero() {
+        if !register.access.reads() && expect != register.ty.zero() {
             faults.error(
                 step.global.span,
                 format!(
@@ -174,8 +171,7 @@ impl Scope<'_> {
                 "use `host_access: read_write`, or remove this step",
             );
         }
-        // The driver refuses a read that can tell it nothing.
-        Some(Step::Read { address: register.address, ty: register.ty, expect })
+        Some(Step::Get { global, expect })
     }
 
     fn argument(

@@ -1,9 +1,11 @@
 //! What each step of a test does.
 
 use crate::Design;
+use crate::design::global::Global;
 use crate::design::pipe::Pipe;
 use crate::design::script::{Beats, Contents, Step};
 use crate::design::{Control, Kernel};
+use crate::host::window::Window;
 use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
@@ -66,7 +68,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
         }
         Step::Get { global, expect } => {
             let global = &design.globals[*global];
-            let found = driver.read_global(&global.name)?;
+            let found = get(design, global, driver)?;
             compare(|| format!("global `{}`", global.name), global.register.ty, expect, &found)?;
         }
         Step::Write { address, ty, value } => {
@@ -86,6 +88,17 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
 
 pub fn send(Beats { pipe, data, empty }: &Beats, bench: &mut Bench) -> Result<(), Error> {
     bench.send_bytes(*pipe, &data.bytes, empty.unwrap_or(0))
+}
+
+fn get(design: &Design, global: &Global, driver: &mut Host<'_>) -> Result<Value, Failure> {
+    let register = &global.register;
+    if register.access.reads() {
+        return Ok(driver.read_global(&global.name)?);
+    }
+    // The driver refuses a read that can tell it nothing.
+    let mut bytes = vec![0; register.ty.bytes()];
+    Window::new(driver.bus_mut(), design.board.is_some()).read(register.address, &mut bytes)?;
+    Ok(register.ty.decode(&bytes))
 }
 
 fn launch(
