@@ -12,5 +12,12 @@
 {%- for port in idle_outputs %}
   assign {{ port.name }} = {{ port.bits }}'d0;
 {%- endfor %}
+{%- if !framing_outputs.is_empty() %}
+
+  // Each item still gives a beat, which is a packet of its own.
+{%- endif %}
+{%- for port in framing_outputs %}
+  assign {{ port.name }} = 1'd1;
+{%- endfor %}
 {{- unused }}
 {%- endblock %}

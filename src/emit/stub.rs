@@ -17,6 +17,8 @@ struct Stub {
     ports: PortList,
     has_runs: bool,
     idle_outputs: Vec<Port>,
+    /// A cluster cannot withhold its results, so they must be legal packets.
+    framing_outputs: Vec<Port>,
     unused: Unused,
 }
 
@@ -24,8 +26,13 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
     let (module, groups) = (&kernel.module.value, design.kernel_ports(kernel));
     let datapath =
         flatten(groups.clone()).filter(|port| !["start", "done"].contains(&port.name.as_str()));
-    let (inputs, idle_outputs): (Vec<_>, _) =
+    let (inputs, outputs): (Vec<_>, _) =
         datapath.partition(|port| port.direction == Direction::Input);
+    let is_framing = |port: &Port| {
+        kernel.cluster.is_some()
+            && ["_startofpacket", "_endofpacket"].iter().any(|role| port.name.ends_with(role))
+    };
+    let (framing_outputs, idle_outputs) = outputs.into_iter().partition(is_framing);
     let about = format!(
         "Kernel {}. Write its datapath here, then name this file under the kernel's sources in the spec. \
          Once you have edited it, cragen leaves it alone.",
@@ -40,6 +47,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
         ports: PortList::new(&groups, &HashSet::new()),
         has_runs: kernel.control != Control::Autorun && kernel.cluster.is_none(),
         idle_outputs,
+        framing_outputs,
         unused: Unused {
             reason: "Take each input off this list as the datapath starts to use it.",
             name: Names::new(module, &groups).fresh("unused_inputs"),
