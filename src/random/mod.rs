@@ -13,7 +13,7 @@ mod yaml;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-/// The YAML text of a valid spec with no `sources` and no `tests`. A seed always gives the same one.
+/// The YAML text of a valid spec that names no other file. A seed always gives the same one.
 pub(crate) fn spec(seed: u64) -> String {
     shrinkable_spec(seed).current()
 }

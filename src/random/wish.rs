@@ -40,6 +40,8 @@ wishes! {
         csr: Csr = csr(),
         ports: Option<&'static str> = one_of(0.3, &["plain", "intel"]),
         name: Name = name(),
+        has_test: bool = prop::bool::weighted(0.8),
+        test: Test = test(),
     }
 
     Csr by csr {
@@ -107,7 +109,7 @@ wishes! {
         ty: Type = ty(),
         host_access: Option<&'static str> = access(),
         /// Repeated to fill the type.
-        init: Option<Vec<u8>> = weighted(0.6, vec(prop_oneof![Just(0), Just(255), any::<u8>()], 1..9)),
+        init: Option<Vec<u8>> = weighted(0.6, vec(byte(), 1..9)),
         readers: Vec<Index> = vec(any::<Index>(), 0..3),
         writer: Option<Index> = weighted(0.6, any::<Index>()),
         name: Name = name(),
@@ -139,6 +141,20 @@ wishes! {
         name: Option<Name> = weighted(0.3, name()),
         /// Whether to write a map where one word would do.
         is_map: bool = prop::bool::weighted(0.2),
+    }
+
+    Test by test {
+        /// Every value is cut from these.
+        bytes: Vec<u8> = vec(byte(), 1..24),
+        beats: usize = 1..=6usize,
+        packet: Option<bool> = flag(0.8),
+        /// Among the symbols of a beat.
+        empty: Index = any::<Index>(),
+        /// Each dimension's groups, local size and offset.
+        ndrange: Vec<(u32, u32, u32)> = vec((1..=1000u32, 1..=1000u32, any::<u32>()), 1..=3),
+        memory_type: Option<Type> = weighted(0.7, prop_oneof![ty(), machine_integer()]),
+        idle: u32 = 0..=20u32,
+        timeout: Option<u32> = weighted(0.3, 20_000..=200_000u32),
     }
 }
 
@@ -180,6 +196,10 @@ fn access() -> impl Strategy<Value = Option<&'static str>> {
     one_of(0.7, &["read_write", "read", "write"])
 }
 
+fn byte() -> impl Strategy<Value = u8> {
+    prop_oneof![Just(0), Just(255), any::<u8>()]
+}
+
 fn ty() -> impl Strategy<Value = Type> {
     let bits = prop_oneof![
         80 => (1..=9u32).prop_map(|bytes| 8 * bytes),
@@ -189,11 +209,19 @@ fn ty() -> impl Strategy<Value = Type> {
         4 => 141..=1100u32,
         1 => select(&[1024, 4097, 8191, 8192][..]),
     ];
-    let integer = (bits, any::<bool>()).prop_map(|(bits, is_signed)| match is_signed {
+    let others = select(&[Type::Bool, Type::F32, Type::F64, Type::Pointer][..]);
+    prop_oneof![5 => integer(bits), 1 => others]
+}
+
+fn machine_integer() -> impl Strategy<Value = Type> {
+    integer(select(&[8, 16, 32, 64][..]))
+}
+
+fn integer(bits: impl Strategy<Value = u32>) -> impl Strategy<Value = Type> {
+    (bits, any::<bool>()).prop_map(|(bits, is_signed)| match is_signed {
         true => Type::Signed(bits),
         false => Type::Unsigned(bits),
-    });
-    prop_oneof![5 => integer, 1 => select(&[Type::Bool, Type::F32, Type::F64, Type::Pointer][..])]
+    })
 }
 
 fn capacity() -> impl Strategy<Value = u32> {

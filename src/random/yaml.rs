@@ -1,4 +1,4 @@
-//! Just enough YAML to write a spec, with a line for each kernel, pipe and global.
+//! Just enough YAML to write a spec, with a line for each kernel, pipe, global and test.
 
 use std::fmt::{self, Display};
 
@@ -21,8 +21,7 @@ impl Map {
 
     /// An empty list is left out.
     pub fn with_list(self, key: &'static str, items: &[impl Display]) -> Self {
-        let items = Vec::from_iter(items.iter().map(ToString::to_string));
-        self.maybe(key, (!items.is_empty()).then(|| format!("[{}]", items.join(", "))))
+        self.maybe(key, (!items.is_empty()).then(|| list(items)))
     }
 
     pub fn described(self, description: Option<&String>) -> Self {
@@ -48,6 +47,10 @@ impl Display for Map {
         let entries = self.0.iter().map(|(key, value)| format!("{key}: {value}"));
         write!(f, "{{{}}}", Vec::from_iter(entries).join(", "))
     }
+}
+
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
 }
 
 fn quoted(text: &str) -> String {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Draft;
+use super::script::written;
 use crate::random::wish::Global;
 use crate::random::yaml::Map;
-use crate::value::Type;
 
 impl Draft<'_> {
     pub(super) fn global(&mut self, wish: &Global) -> Map {
@@ -22,11 +22,13 @@ impl Draft<'_> {
             let ports = users.flat_map(|family| family.shell_ports("global", &roles));
             ports.chain([format!("global {name}")]).collect()
         };
-        let map = (Map::default().with("name", self.names.give(&wish.name, "g", claims)))
+        let name = self.names.give(&wish.name, "g", claims);
+        self.script.global(&name, wish.ty, wish.host_access, wish.init.as_deref().unwrap_or(&[0]));
+        let map = (Map::default().with("name", name))
             .described(wish.description.as_ref())
             .with("type", wish.ty)
             .maybe("host_access", wish.host_access)
-            .maybe("init", wish.init.as_ref().map(|bytes| value(wish.ty, bytes)))
+            .maybe("init", wish.init.as_ref().map(|bytes| written(wish.ty, bytes)))
             .maybe("writer", writer.map(|family| &family.kernels[0].name));
         self.shared_bytes += (wish.ty.bytes() as u64).next_multiple_of(8);
         let readers = readers.iter().flat_map(|family| &family.kernels).map(|kernel| &kernel.name);
@@ -34,15 +36,5 @@ impl Draft<'_> {
             [only] => map.with("readers", only),
             readers => map.with_list("readers", readers),
         }
-    }
-}
-
-/// The value that these bytes make when they are repeated, as a spec writes it.
-fn value(ty: Type, pattern: &[u8]) -> String {
-    let value = ty.decode(&pattern.repeat(ty.bytes())[..ty.bytes()]);
-    match (ty, value.to_u64()) {
-        (Type::Bool, Some(bit)) => (bit == 1).to_string(),
-        (Type::Pointer, Some(address)) => format!("{address:#x}"),
-        _ => value.to_string().replace("inf", ".inf").replace("NaN", ".nan"),
     }
 }

@@ -64,6 +64,12 @@ impl<'a> Draft<'a> {
             let control = leader.control.unwrap_or("csr");
             let depth = kernel.wish.fast_launch_depth;
             let arg_maps = self.args(kernel, control, &args);
+            // The stub of a cluster would wait for beats that no stub sends.
+            if !wish.is_cluster {
+                let args = Vec::from_iter(args.iter().map(|(name, arg)| (name.as_str(), arg.ty)));
+                let is_ndrange = wish.ndrange == Some(true);
+                self.script.launch(&kernel.name, &args, is_ndrange, control != "autorun");
+            }
             kernel.has_block =
                 control == "csr" || wish.ndrange == Some(true) || kernel.register_bytes > 0;
             kernel.map = (Map::default().with("name", &kernel.name))
@@ -151,10 +157,15 @@ impl<'a> Draft<'a> {
 
     fn memory(&mut self, wish: &wish::Memory, family: &Family<'_>) -> Map {
         let claims = |name: &str| family.passed_ports(name, &format!("{BUS_ROLES} burstcount"));
-        (Map::default().with("name", self.names.give(&wish.name, "m", claims)))
+        let name = self.names.give(&wish.name, "m", claims);
+        let address_width = wish.address_width.max((wish.data_width / 8).ilog2());
+        for kernel in &family.kernels {
+            self.script.memory(&kernel.name, &name, wish.data_width, address_width);
+        }
+        (Map::default().with("name", name))
             .described(wish.description.as_ref())
             .with("data_width", wish.data_width)
-            .with("address_width", wish.address_width.max((wish.data_width / 8).ilog2()))
+            .with("address_width", address_width)
             .maybe("access", wish.access)
             .maybe("max_burst", wish.max_burst)
     }

@@ -4,21 +4,25 @@ mod global;
 mod kernel;
 mod layout;
 mod pipe;
+mod script;
 
 use super::names::{Names, is_reserved, ports};
 use super::wish::{self, Design};
 use super::yaml::Map;
 use kernel::Family;
+use script::Script;
 
 const BUS_ROLES: &str =
     "address read readdata readdatavalid write writedata byteenable waitrequest";
 const FIXED_PORTS: [&str; 5] = ["clock", "resetn", "kernel_irqs", "freeze", "device_exception_bus"];
+const BOARD_ID_HIGH_HALF: u32 = 0xa0c0;
 
 /// A spec while it is being written.
 struct Draft<'a> {
     wish: &'a Design,
     names: Names,
     families: Vec<Family<'a>>,
+    script: Script<'a>,
     has_csr_pipe: bool,
     /// At least what the block of globals and other pipes holds.
     shared_bytes: u64,
@@ -30,8 +34,9 @@ pub fn spec(wish: &Design) -> String {
     for bus in ["csr_ring_root_avs", "kernel_interface"] {
         names.take(ports(bus, BUS_ROLES));
     }
+    let script = Script::new(&wish.test);
     let mut draft =
-        Draft { wish, names, families: Vec::new(), has_csr_pipe: false, shared_bytes: 0 };
+        Draft { wish, names, families: Vec::new(), script, has_csr_pipe: false, shared_bytes: 0 };
     wish.families.iter().for_each(|family| draft.add_family(family));
     let is_empty = wish.families.is_empty() && wish.pipes.is_empty() && wish.globals.is_empty();
     let globals = wish.globals.iter().chain(is_empty.then_some(&wish.spare_global));
@@ -41,14 +46,20 @@ pub fn spec(wish: &Design) -> String {
     let modules = draft.name_modules();
     let name = draft.design_name(&modules);
     let board = wish.board.as_ref().filter(|_| fits_board).map(|board| draft.board(board));
+    if board.is_some() {
+        draft.script.constant(BOARD_ID_HIGH_HALF);
+    } else if draft.has_registers() {
+        draft.script.constant(wish.csr.version.unwrap_or(5));
+    }
 
+    let tests = Vec::from_iter(wish.has_test.then(|| draft.script.finish()));
     let kernels = draft.families.into_iter().flat_map(|family| family.kernels);
     let kernels = Vec::from_iter(kernels.map(|kernel| kernel.map));
     (Map::default().with("name", name))
         .maybe("csr", Some(csr(&wish.csr)).filter(|csr| !csr.is_empty()))
         .maybe("board", board)
         .maybe("ports", wish.ports)
-        .document(&[("kernels", kernels), ("pipes", pipes), ("globals", globals)])
+        .document(&[("kernels", kernels), ("pipes", pipes), ("globals", globals), ("tests", tests)])
 }
 
 fn csr(wish: &wish::Csr) -> Map {
@@ -63,6 +74,11 @@ fn csr(wish: &wish::Csr) -> Map {
 impl Draft<'_> {
     fn is_version_3(&self) -> bool {
         self.wish.csr.version == Some(3)
+    }
+
+    fn has_registers(&self) -> bool {
+        let mut kernels = self.families.iter().flat_map(|family| &family.kernels);
+        self.shared_bytes > 0 || kernels.any(|kernel| kernel.has_block)
     }
 
     /// It comes last, so that it can echo any other name.

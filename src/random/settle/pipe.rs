@@ -1,6 +1,7 @@
 //! Pipes and their ends.
 
 use super::Draft;
+use super::script::Passage;
 use crate::random::names::{Name, ports};
 use crate::random::wish::{End, Pipe};
 use crate::random::yaml::Map;
@@ -80,13 +81,16 @@ impl Draft<'_> {
             _ => 1,
         });
         let copies = 0..copies.max().unwrap();
+        let payload = Payload::new(wish, ty, &ends);
         let write = |copy| {
             let name = self.names.give(&wish.name, "p", |name| vec![format!("pipe {name}")]);
             self.count_registers(&ends, ty, copy);
             let map = Map::default().with("name", &name).described(wish.description.as_ref());
-            let map = with_payload(map, wish, ty, &ends);
+            if let Some(passage) = passage(&ends) {
+                self.script.pipe(&name, &payload, &passage);
+            }
             let [from, to] = ends.each_mut().map(|end| self.end(end, &name, copy));
-            map.with("from", from).with("to", to)
+            map.and(payload.map()).with("from", from).with("to", to)
         };
         copies.map(write).collect()
     }
@@ -147,20 +151,61 @@ impl Draft<'_> {
     }
 }
 
-fn with_payload(map: Map, wish: &Pipe, ty: Type, ends: &[Settled; 2]) -> Map {
-    let has = |party| ends.iter().any(|end| end.party == party);
-    let can_queue = !ends.iter().any(Settled::is_plain_register);
-    let can_frame = !has(Party::Csr) && ends[0].wish.uses_ready != Some(false);
-    let packets = wish.packets.filter(|&packets| can_frame || !packets);
+/// What a pipe carries, with only the keys that its ends allow.
+pub struct Payload {
+    pub ty: Type,
+    min_capacity: Option<u32>,
+    pub packets: Option<bool>,
+    bits_per_symbol: Option<u32>,
+    pub uses_empty: Option<bool>,
+}
 
-    let bits = ty.bits();
-    let divisors = Vec::from_iter((1..=bits).filter(|&symbol| bits.is_multiple_of(symbol)));
-    let written_symbol = wish.bits_per_symbol.map(|index| *index.get(&divisors));
-    let symbol = written_symbol.unwrap_or(if bits.is_multiple_of(8) { 8 } else { bits });
-    let can_be_empty = packets == Some(true) && symbol < bits && (symbol == 8 || !has(Party::Axi));
-    map.with("type", ty)
-        .maybe("min_capacity", wish.min_capacity.filter(|&beats| can_queue || beats == 0))
-        .maybe("packets", packets)
-        .maybe("bits_per_symbol", written_symbol)
-        .maybe("uses_empty", wish.uses_empty.filter(|&is_used| can_be_empty || !is_used))
+impl Payload {
+    fn new(wish: &Pipe, ty: Type, ends: &[Settled; 2]) -> Self {
+        let has = |party| ends.iter().any(|end| end.party == party);
+        let can_queue = !ends.iter().any(Settled::is_plain_register);
+        let can_frame = !has(Party::Csr) && ends[0].wish.uses_ready != Some(false);
+        let bits = ty.bits();
+        let divisors = Vec::from_iter((1..=bits).filter(|&symbol| bits.is_multiple_of(symbol)));
+        let payload = Self {
+            ty,
+            min_capacity: wish.min_capacity.filter(|&beats| can_queue || beats == 0),
+            packets: wish.packets.filter(|&packets| can_frame || !packets),
+            bits_per_symbol: wish.bits_per_symbol.map(|index| *index.get(&divisors)),
+            uses_empty: None,
+        };
+        let symbol = payload.symbol_bits();
+        let can_be_empty =
+            payload.packets == Some(true) && symbol < bits && (symbol == 8 || !has(Party::Axi));
+        Self { uses_empty: wish.uses_empty.filter(|&is_used| can_be_empty || !is_used), ..payload }
+    }
+
+    pub fn symbol_bits(&self) -> u32 {
+        let bits = self.ty.bits();
+        self.bits_per_symbol.unwrap_or(if bits.is_multiple_of(8) { 8 } else { bits })
+    }
+
+    fn map(&self) -> Map {
+        (Map::default().with("type", self.ty))
+            .maybe("min_capacity", self.min_capacity)
+            .maybe("packets", self.packets)
+            .maybe("bits_per_symbol", self.bits_per_symbol)
+            .maybe("uses_empty", self.uses_empty)
+    }
+}
+
+/// `None` unless a test stands at both ends, and can tell what will arrive.
+fn passage([from, to]: &[Settled; 2]) -> Option<Passage> {
+    let has_kernel = [from, to].iter().any(|end| matches!(end.party, Party::Family(_)));
+    let may_drop = from.wish.uses_ready == Some(false);
+    // A register repeats its value, and a stream with no valid goes on with zeros.
+    let has_extra_beats = match to.is_plain_register() {
+        true => from.party != Party::Csr && from.wish.uses_valid == Some(false),
+        false => from.is_plain_register(),
+    };
+    let is_high_first = |end: &Settled| end.wish.first_symbol_is_high == Some(true);
+    (!has_kernel && !may_drop && !has_extra_beats).then(|| Passage {
+        reverses_symbols: is_high_first(from) != is_high_first(to),
+        keeps_only_the_last: to.is_plain_register(),
+    })
 }

@@ -26,6 +26,8 @@ pub enum Check {
     SelfTest,
     /// The self-test, on both engines.
     Lockstep,
+    /// The spec's own tests, on the top module with stubs for kernels.
+    Tests,
 }
 
 impl Check {
@@ -37,6 +39,7 @@ impl Check {
             Self::Lint => lint_clean(&design),
             Self::SelfTest => self_test(&design, Engine::Embedded, seed),
             Self::Lockstep => self_test(&design, Engine::Lockstep, seed),
+            Self::Tests => tests(&design, seed),
         }
     }
 }
@@ -67,6 +70,11 @@ fn self_test(design: &Design, engine: Engine, seed: u64) -> Result<(), String> {
         bench.set_seed(seed);
         self_test::run(design, &mut bench, DEFAULT_CYCLES)
     });
+    outcome.map(drop).map_err(|error| error.to_string())
+}
+
+fn tests(design: &Design, seed: u64) -> Result<(), String> {
+    let outcome = Bench::new(design, Engine::Embedded).and_then(|mut bench| bench.run_tests(seed));
     outcome.map(drop).map_err(|error| error.to_string())
 }
 

@@ -13,3 +13,28 @@ fn a_design_may_be_named_like_a_variable_deep_inside_it() {
         assert_eq!(Check::Lint.run(&format!("{{name: {name}, pipes: [{{{pipe}}}]}}"), 0), Ok(()));
     }
 }
+
+#[test]
+fn a_kernel_may_be_named_like_one_of_its_ports() {
+    let spec = "{name: t, kernels: [name: done], tests: [{name: runs, steps: [launch: done, wait: done]}]}";
+    assert_eq!(Check::Tests.run(spec, 0), Ok(()));
+}
+
+#[test]
+fn the_stub_of_a_cluster_gives_legal_packets() {
+    let spec = "name: t
+kernels: [{name: k, control: autorun, cluster: {latency: 1}}]
+pipes: [{name: p, type: u8, packets: true, from: k, to: avalon_st}]
+tests: [{name: idles, steps: [idle: 20]}]";
+    assert_eq!(Check::Tests.run(spec, 0), Ok(()));
+}
+
+#[test]
+fn a_test_reads_a_write_only_global_through_a_boards_window() {
+    let spec = "name: t
+board: {name: b}
+kernels: [{name: k, base: 0x4000}]
+globals: [{name: g, type: u8, host_access: write, init: 1}]
+tests: [{name: hides, steps: [get: {global: g, expect: 0}]}]";
+    assert_eq!(Check::Tests.run(spec, 0), Ok(()));
+}

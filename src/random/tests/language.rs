@@ -10,14 +10,14 @@ use crate::spec::schema;
 use crate::spec::yaml::{Kind, Node, parse};
 use crate::text::TextFile;
 
-/// They name or run the user's own Verilog, and change nothing in the shell.
-const NEVER_DRAWN: [&str; 2] = ["/kernels/sources", "/tests"];
+/// A drawn spec stands alone, and these keys are about other files.
+const NEVER_DRAWN: [&str; 3] = ["sources", "file", "format"];
 
 /// Each key as `/kernels/control`, and each word of a choice or flag as `/kernels/control=csr`.
 fn allowed(schema: &Value, path: &str, all: &mut BTreeSet<String>) {
     for (key, value) in schema["properties"].as_object().into_iter().flatten() {
-        let path = format!("{path}/{key}");
-        if !NEVER_DRAWN.contains(&path.as_str()) {
+        if !NEVER_DRAWN.contains(&key.as_str()) {
+            let path = format!("{path}/{key}");
             allowed(value.get("items").unwrap_or(value), &path, all);
             all.insert(path);
         }
@@ -46,7 +46,11 @@ fn strike(node: &Node, text: &str, path: &str, unused: &mut BTreeSet<String>) {
 fn every_key_and_every_choice_is_drawn() {
     let mut unused = BTreeSet::new();
     allowed(&serde_json::from_str(&schema()).unwrap(), "", &mut unused);
-    for example in ["/pipes/to/protocol=avalon_mm", "/kernels/cluster/pipelined=false"] {
+    for example in [
+        "/pipes/to/protocol=avalon_mm",
+        "/kernels/cluster/pipelined=false",
+        "/tests/steps/launch/ndrange/local_size",
+    ] {
         assert!(unused.contains(example), "the walk of the schema missed {example}");
     }
     for seed in 0..2000 {

@@ -12,8 +12,8 @@ fn a_thousand_specs_are_accepted() {
 }
 
 #[test]
-fn designs_generate_and_pass_the_self_test() {
-    let checks = &[Check::Generate, Check::SelfTest];
+fn designs_generate_and_simulate() {
+    let checks = &[Check::Generate, Check::SelfTest, Check::Tests];
     Campaign { seeds: 0..40, checks, lockstep: 0 }.assert_passes();
 }
 
@@ -25,7 +25,7 @@ fn designs_pass_every_check() {
     let first = setting("CRAGEN_RANDOM_FIRST", 40);
     Campaign {
         seeds: first..first + setting("CRAGEN_RANDOM_COUNT", 36),
-        checks: &[Check::Generate, Check::Lint, Check::SelfTest],
+        checks: &[Check::Generate, Check::Lint, Check::SelfTest, Check::Tests],
         lockstep: setting("CRAGEN_RANDOM_LOCKSTEP", 8),
     }
     .assert_passes();
