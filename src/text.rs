@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// A range of bytes in a [`TextFile`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +24,8 @@ pub struct Located<T> {
 pub struct TextFile {
     pub path: PathBuf,
     pub text: String,
+    /// Made when a message first needs it.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// The line that a span starts on.
@@ -34,6 +37,13 @@ pub struct Line<'a> {
     pub marked: Range<usize>,
 }
 
+impl Line<'_> {
+    /// Of the mark, in characters counted from 1.
+    pub fn column(&self) -> usize {
+        self.text[..self.marked.start].chars().count() + 1
+    }
+}
+
 impl TextFile {
     /// Reads at most `limit` bytes of UTF-8 or, given a byte-order mark, UTF-16.
     /// Bytes that are neither become U+FFFD.
@@ -42,7 +52,7 @@ impl TextFile {
     }
 
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
+        Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -54,23 +64,33 @@ impl TextFile {
         self.folder().join(name.replace('\\', "/"))
     }
 
+    /// A line ends with LF, CRLF or CR.
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let (bytes, mut starts) = (self.text.as_bytes(), vec![0]);
+            for (index, &byte) in bytes.iter().enumerate() {
+                if byte == b'\n' || byte == b'\r' && bytes.get(index + 1) != Some(&b'\n') {
+                    starts.push(index + 1);
+                }
+            }
+            starts
+        })
+    }
+
     pub fn line(&self, span: Span) -> Line<'_> {
-        let start = self.text.floor_char_boundary(span.start);
-        let (before, after) = self.text.split_at(start);
-        let first = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let last = start + after.find(['\r', '\n']).unwrap_or(after.len());
-        let end = self.text.floor_char_boundary(span.end).clamp(start, last);
-        Line {
-            number: before.matches('\n').count() + 1,
-            text: &self.text[first..last],
-            marked: start - first..end - first,
-        }
+        let (starts, start) = (self.line_starts(), self.text.floor_char_boundary(span.start));
+        let number = starts.partition_point(|&first| first <= start);
+        let (first, next) = (starts[number - 1], starts.get(number).copied());
+        let text = self.text[first..next.unwrap_or(self.text.len())].trim_end_matches(['\r', '\n']);
+        let end = self.text.floor_char_boundary(span.end).max(start);
+        let [start, end] = [start, end].map(|offset| (offset - first).min(text.len()));
+        Line { number, text, marked: start..end }
     }
 
     /// The character at a line and column, each counted from 1.
     pub fn span_at(&self, line: usize, column: usize) -> Span {
-        let before: usize =
-            self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let before = self.line_starts().get(line.saturating_sub(1)).copied();
+        let before = before.unwrap_or(self.text.len());
         let within: usize =
             self.text[before..].chars().take(column.saturating_sub(1)).map(char::len_utf8).sum();
         Span { start: before + within, end: before + within }
@@ -79,8 +99,7 @@ impl TextFile {
     /// `file:line:column`
     pub fn position(&self, span: Span) -> String {
         let line = self.line(span);
-        let column = line.text[..line.marked.start].chars().count() + 1;
-        format!("{}:{}:{column}", self.path.display(), line.number)
+        format!("{}:{}:{}", self.path.display(), line.number, line.column())
     }
 }
 

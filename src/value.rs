@@ -104,6 +104,7 @@ impl FromStr for Value {
             Some(("0b" | "0B", digits)) => (2, digits),
             _ => (10, unsigned),
         };
+        let digits = if radix == 10 { digits } else { digits.trim_start_matches('_') };
         // Conversion is quadratic, and no type has room for a longer number.
         let plausible = digits.len() <= 2 * MAX_BITS as usize && !digits.starts_with('+');
         plausible
@@ -141,7 +142,7 @@ pub(crate) fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Unsigned(u32),
     Signed(u32),
@@ -325,11 +326,12 @@ mod tests {
 
     #[test]
     fn values_encode_to_their_little_endian_bits() {
-        let cases: [(&str, &str, &[u8]); 12] = [
+        let cases: [(&str, &str, &[u8]); 13] = [
             ("u1", "true", &[1]),
             ("bool", "False", &[0]),
             ("u12", "0xA_BC", &[0xbc, 0x0a]),
             ("u8", "010", &[10]),
+            ("u8", "0x_1f", &[0x1f]),
             ("i1", "-1", &[1]),
             ("i12", "-2048", &[0x00, 0x08]),
             ("i12", "-1", &[0xff, 0x0f]),

@@ -203,17 +203,21 @@ fn worst(statuses: impl IntoIterator<Item = Status>) -> Status {
     statuses.into_iter().max().unwrap_or(Status::Success)
 }
 
+fn diagnostics_in(error: &anyhow::Error) -> Option<&Diagnostics> {
+    match error.downcast_ref() {
+        Some(crate::sim::Error::Verilog(diagnostics)) => Some(diagnostics),
+        _ => error.downcast_ref(),
+    }
+}
+
 fn report(outcome: Outcome) -> Status {
     outcome.unwrap_or_else(|error| {
-        let in_simulation = error.downcast_ref::<crate::sim::Error>();
-        match (in_simulation, error.downcast_ref::<Diagnostics>()) {
-            (Some(crate::sim::Error::Verilog(diagnostics)), _) | (_, Some(diagnostics)) => {
-                show(diagnostics)
-            }
-            _ => complain!("error: {error:#}"),
+        match diagnostics_in(&error) {
+            Some(diagnostics) => show(diagnostics),
+            None => complain!("error: {error:#}"),
         }
         let lacks_tool = error.is::<MissingTools>()
-            || matches!(in_simulation, Some(crate::sim::Error::MissingTools(_)));
+            || matches!(error.downcast_ref(), Some(crate::sim::Error::MissingTools(_)));
         if lacks_tool { Status::MissingTool } else { Status::Failed }
     })
 }

@@ -8,7 +8,7 @@ use super::kernel::Argument;
 use super::registers::Register;
 use super::{Control, Design, Kernel};
 use crate::csr::STATUS;
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::text::Span;
 
 /// Intel's headers cut an argument at words of this size, whatever the bus.
@@ -108,6 +108,7 @@ pub(super) fn check(design: &Design, faults: &mut Faults) {
         match taken.entry(stem) {
             Entry::Vacant(slot) => drop(slot.insert(origin)),
             Entry::Occupied(first) => faults.clash(
+                Code::MacroClash,
                 [*first.get(), origin],
                 format!("two macros of the C headers would be named `{}_REG`", first.key()),
                 "rename one of them; an argument that spans 64-bit words also takes its name with `_0`, `_1` and so on",

@@ -1,16 +1,16 @@
 //! A step's values, from the spec or from a file of hex text or raw binary.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::slice::ChunksExact;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-
-use crate::diagnostic::Faults;
+use super::files;
+use crate::diagnostic::{Code, Faults};
 use crate::spec::data::{self as written, Format};
 use crate::spec::typed_value;
 use crate::text::{Span, TextFile, counted, quoted, read_bytes};
-use crate::value::{MAX_BITS, Type};
+use crate::value::Type;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Of all steps together, since an alias can repeat a file and a short number can be a wide value.
@@ -33,16 +33,19 @@ pub struct Loader<'a> {
     spec: &'a TextFile,
     /// How many more bytes may be loaded. `None` once that limit has been reported.
     room: Option<usize>,
+    /// What each file gave, by its real path, however many steps name it.
+    read: HashMap<(PathBuf, Format, Type), Result<Arc<[u8]>, Refusal>>,
     /// Those that it has read, in order.
     pub files: Vec<PathBuf>,
 }
 
 /// What is wrong with a file, and how to mend it.
-struct Refusal(String, String);
+#[derive(Clone)]
+struct Refusal(Code, String, String);
 
 impl<'a> Loader<'a> {
     pub fn new(spec: &'a TextFile) -> Self {
-        Self { spec, room: Some(MAX_TOTAL_BYTES), files: Vec::new() }
+        Self { spec, room: Some(MAX_TOTAL_BYTES), read: HashMap::new(), files: Vec::new() }
     }
 
     pub fn load(
@@ -51,43 +54,59 @@ impl<'a> Loader<'a> {
         ty: Type,
         faults: &mut Faults,
     ) -> Option<Data> {
-        let room = self.room?;
-        let (bytes, span) = match data {
+        let bytes = match data {
             written::Data::List(words) => {
-                let values = words.iter().filter_map(|word| typed_value(ty, word, faults));
-                let bytes = values.flat_map(|value| ty.encode(&value).unwrap_or_default());
-                (bytes.take(room + 1).collect(), words.first()?.span)
+                self.make_room(words.len() * ty.bytes(), words.first()?.span, faults)?;
+                let values = (words.iter())
+                    .map_while(|word| (!faults.is_full()).then(|| typed_value(ty, word, faults)));
+                let bytes =
+                    values.flatten().flat_map(|value| ty.encode(&value).unwrap_or_default());
+                bytes.collect()
             }
             written::Data::File(name, format) => {
-                let path = self.spec.beside(name.value);
-                let bytes = read_file(&path, *format, ty, room)
-                    .map_err(|Refusal(message, help)| faults.error(name.span, message, help));
+                let (room, path) = (self.room?, self.spec.beside(name.value));
+                let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+                let read = self.read.entry((real, *format, ty));
+                let bytes = read.or_insert_with(|| Ok(read_file(&path, *format, ty, room)?.into()));
+                let bytes = bytes
+                    .clone()
+                    .map_err(|Refusal(code, message, help)| {
+                        faults.add(code, name.span, message, help)
+                    })
+                    .ok()?;
                 self.files.push(path);
-                (bytes.ok()?, name.span)
+                self.make_room(bytes.len(), name.span, faults)?;
+                bytes
             }
         };
-        self.room = room.checked_sub(bytes.len());
+        Some(Data { ty, bytes })
+    }
+
+    fn make_room(&mut self, bytes: usize, span: Span, faults: &mut Faults) -> Option<()> {
+        self.room = self.room?.checked_sub(bytes);
         if self.room.is_none() {
             let message =
                 format!("the tests' data passes the limit of {} MiB here", MAX_TOTAL_BYTES >> 20);
-            faults.error(span, message, "use less, or send it from a test bench in Rust");
+            let help = "use less, or send it from a test bench in Rust";
+            faults.add(Code::DataLimit, span, message, help);
         }
-        self.room.map(|_| Data { ty, bytes: bytes.into() })
+        self.room.map(drop)
     }
 }
 
 /// It stops soon after it has more than `room` bytes.
 fn read_file(path: &Path, format: Format, ty: Type, room: usize) -> Result<Vec<u8>, Refusal> {
     let unread = |error| {
-        let message = format!("cannot read `{}`: {error}", path.display());
-        Refusal(message, "give a path relative to the spec".into())
+        let message = format!("cannot read {}: {error}", files::shown(path));
+        Refusal(Code::from(&error), message, files::help_for_unread(path, &error))
     };
     let bytes = match format {
         Format::Hex => from_hex(&TextFile::read(path, MAX_FILE_BYTES).map_err(unread)?, ty, room),
         Format::Binary => from_binary(path, read_bytes(path, MAX_FILE_BYTES).map_err(unread)?, ty),
     }?;
     if bytes.is_empty() {
-        return Err(Refusal(format!("`{}` holds no values", path.display()), "add some".into()));
+        let message = format!("`{}` holds no values", path.display());
+        return Err(Refusal(Code::DataContent, message, "list at least one".into()));
     }
     Ok(bytes)
 }
@@ -97,13 +116,13 @@ fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>, Ref
     if !bytes.len().is_multiple_of(ty.bytes()) {
         let size = counted(bytes.len(), "byte");
         let message = format!("`{}` has {size}, so its last value is cut short", path.display());
-        return Err(Refusal(message, layout));
+        return Err(Refusal(Code::DataContent, message, layout));
     }
     for (index, value) in bytes.chunks_exact_mut(ty.bytes()).enumerate() {
         if !clear_padding(value, ty) {
             let (path, offset) = (path.display(), index * ty.bytes());
             let message = format!("the value at byte {offset} of `{path}` does not fit `{ty}`");
-            return Err(Refusal(message, layout));
+            return Err(Refusal(Code::DataContent, message, layout));
         }
     }
     Ok(bytes)
@@ -123,24 +142,28 @@ fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, Refusal> 
         let word = &file.text[start..end];
         let refuse = |problem: &str, help: &str| {
             let place = file.position(Span { start, end });
-            Refusal(format!("{place}: {} {problem}", quoted(word)), help.into())
+            Refusal(Code::DataContent, format!("{place}: {} {problem}", quoted(word)), help.into())
         };
-        if let Some(address) = word.strip_prefix('@') {
-            if hex_number(address) != Some((bytes.len() / ty.bytes()).into()) {
+        let filled = bytes.len();
+        if let Some(digits) = word.strip_prefix('@') {
+            let mut address = [0; size_of::<usize>()];
+            let is_next = read_hex(digits, &mut address) == Some(true)
+                && usize::from_le_bytes(address) == filled / ty.bytes();
+            if !is_next {
                 let help = "list the values in order from the first, with no gap";
                 return Err(refuse("moves to another address", help));
             }
             continue;
         }
-        let number = hex_number(word).ok_or_else(|| refuse("is not a hex number", advice(word)))?;
-        let mut value = number.to_bytes_le();
-        value.resize(value.len().max(ty.bytes()), 0);
-        if value.len() > ty.bytes() || !clear_padding(&mut value, ty) {
+        bytes.resize(filled + ty.bytes(), 0);
+        let value = &mut bytes[filled..];
+        let fits =
+            read_hex(word, value).ok_or_else(|| refuse("is not a hex number", advice(word)))?;
+        if !fits || !clear_padding(value, ty) {
             let help =
                 "each number is the bits of one value; put a space or a new line between two";
             return Err(refuse(&format!("does not fit `{ty}`"), help));
         }
-        bytes.extend(value);
         if bytes.len() > room {
             break;
         }
@@ -157,10 +180,20 @@ fn advice(word: &str) -> &'static str {
     }
 }
 
-fn hex_number(word: &str) -> Option<BigUint> {
-    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
-    let is_plausible = digits.len() <= MAX_BITS as usize && !digits.starts_with('+');
-    is_plausible.then(|| BigUint::parse_bytes(digits.as_bytes(), 16)).flatten()
+/// Fills a `value` of zeros, the lowest byte first, and returns whether the number fits. A file may
+/// hold millions, so this allocates nothing.
+fn read_hex(word: &str, value: &mut [u8]) -> Option<bool> {
+    let ([b'0', b'x' | b'X', digits @ ..] | digits) = word.as_bytes();
+    digits.first().filter(|first| first.is_ascii_hexdigit())?;
+    let mut fits = true;
+    for (place, &digit) in digits.iter().rev().filter(|&&digit| digit != b'_').enumerate() {
+        let nibble = char::from(digit).to_digit(16)? as u8;
+        match value.get_mut(place / 2) {
+            Some(byte) => *byte |= nibble << (place % 2 * 4),
+            None => fits &= nibble == 0,
+        }
+    }
+    Some(fits)
 }
 
 /// What lies between spaces, commas and comments.
@@ -192,7 +225,7 @@ mod tests {
     use super::*;
 
     fn hex(text: &str, ty: Type) -> Result<Vec<u8>, String> {
-        from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|refusal| refusal.0)
+        from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|refusal| refusal.1)
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::pipe::Pipe;
 use super::registers::{Access, Block, Register, Space};
 use super::{Control, Csr, Kernel};
 use crate::csr::Version;
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::spec::csr::Settings;
 use crate::spec::kernel::ADDRESS_LIMIT;
 use crate::text::{Located, Span};
@@ -44,7 +44,7 @@ pub fn place(
         } else if let Some(base) = &kernel.pinned_base {
             let message = format!("kernel `{}` has no registers for `base` to place", kernel.name);
             let help = "remove `base`; only csr control, a csr argument, a csr pipe or `ndrange` makes a block";
-            space.faults.error(base.span, message, help);
+            space.faults.add(Code::BaseWithoutBlock, base.span, message, help);
         }
     }
     let first_pipe = pipes.iter().find(|pipe| is_shared(pipe)).map(|pipe| pipe.origin);
@@ -96,7 +96,7 @@ impl AddressSpace<'_> {
                 "base {base:#x} is misaligned: the block of {owner} takes {bytes:#x} bytes"
             );
             let help = format!("use a multiple of {bytes:#x}, or leave `base` out");
-            self.faults.error(pin.span, message, help);
+            self.faults.add(Code::MisalignedBase, pin.span, message, help);
             return false;
         }
         let below = self.blocks.range(..base + bytes).next_back();
@@ -112,7 +112,7 @@ impl AddressSpace<'_> {
             other.end() - 1
         );
         let help = "move one of them, or leave `base` out to follow the blocks before it";
-        self.faults.clash([*other_span, pin.span], message, help);
+        self.faults.clash(Code::BlocksOverlap, [*other_span, pin.span], message, help);
         false
     }
 
@@ -123,14 +123,19 @@ impl AddressSpace<'_> {
                 "this block would start at {:#x}, past the 32-bit address space",
                 block.base
             );
-            self.faults.error(span, message, "lower the `base` before it");
+            self.faults.add(Code::RegisterLimit, span, message, "lower the `base` before it");
         }
         if self.total_bytes <= MAX_REGISTER_BYTES
             && self.total_bytes + block.bytes > MAX_REGISTER_BYTES
         {
             let message =
                 format!("the registers pass the limit of {} MiB here", MAX_REGISTER_BYTES >> 20);
-            self.faults.error(span, message, "send large data through a pipe, or split the design");
+            self.faults.add(
+                Code::RegisterLimit,
+                span,
+                message,
+                "send large data through a pipe, or split the design",
+            );
         }
         self.end = self.end.max(block.end());
         self.total_bytes += block.bytes;

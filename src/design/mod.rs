@@ -6,8 +6,10 @@ pub(crate) mod cluster;
 pub(crate) mod data;
 pub(crate) mod driver_map;
 pub(crate) mod end;
+mod files;
 pub(crate) mod global;
 pub(crate) mod kernel;
+pub(crate) mod keywords;
 mod layout;
 pub(crate) mod lfsr;
 pub(crate) mod listing;
@@ -24,7 +26,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Faults};
+use crate::diagnostic::{Diagnostics, Faults};
 use crate::host::RegisterMap;
 use crate::spec;
 use crate::text::{Located, TextFile};
@@ -35,8 +37,6 @@ pub(crate) use kernel::{Control, Kernel};
 use pipe::Pipe;
 pub(crate) use registers::Csr;
 use script::Test;
-
-const MAX_SPEC_BYTES: u64 = 16 << 20;
 
 /// A spec that has been read and found free of faults.
 ///
@@ -72,18 +72,7 @@ impl Design {
     ///
     /// Every fault in the spec, or the reason that it could not be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        let path = path.as_ref();
-        let file = TextFile::read(path, MAX_SPEC_BYTES).map_err(|error| {
-            let unread = Arc::new(TextFile::new(path, ""));
-            let message = format!("cannot read the spec: {error}");
-            Diagnostics::from(Diagnostic::error(
-                &unread,
-                None,
-                message,
-                "give the path of a YAML file",
-            ))
-        })?;
-        Self::from_file(file)
+        Self::from_file(spec::load(path.as_ref())?)
     }
 
     /// Checks a spec held in memory. Messages name `path`, and `sources` are relative to it.
@@ -97,10 +86,10 @@ impl Design {
 
     fn from_file(file: TextFile) -> Result<Self, Diagnostics> {
         let file = Arc::new(file);
-        let root = spec::yaml::parse(&file)?;
         let mut faults = Faults::new(&file);
-        let design = spec::read(&root, &file.text, &mut faults)
-            .map(|spec| resolve::design(&spec, &file, &mut faults));
+        let root = spec::yaml::parse(&file, &mut faults);
+        let design = (root.as_ref().and_then(|root| spec::read(root, &file.text, &mut faults)))
+            .and_then(|spec| resolve::design(&spec, &file, &mut faults));
         match (design, faults.finish()) {
             (Some(design), warnings) if !warnings.has_errors() => Ok(Self { warnings, ..design }),
             (_, faults) => Err(faults),

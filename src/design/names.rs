@@ -4,16 +4,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use reticle::verilog::{Dialect, Keyword};
-
 use super::ports::flatten;
-use super::{Control, Design, Kernel, c_macros};
-use crate::diagnostic::Faults;
+use super::{Control, Design, Kernel, c_macros, keywords};
+use crate::diagnostic::{Code, Faults};
 use crate::spec::Word;
 use crate::text::{Span, quoted};
-
-/// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
-const RESERVED_BY_TOOLS: [&str; 6] = ["bool", "mailbox", "process", "semaphore", "std", "wreal"];
 
 /// Reports each name that repeats an earlier one, and returns the others' positions by name.
 pub fn index<'a>(
@@ -28,6 +23,7 @@ pub fn index<'a>(
         match folded.entry(name.value.to_lowercase()) {
             Entry::Vacant(slot) => drop(slot.insert(name.span)),
             Entry::Occupied(first) => faults.clash(
+                Code::DuplicateName,
                 [*first.get(), name.span],
                 format!("two {kind}s are named {}", quoted(name.value)),
                 "rename one; names must differ by more than case",
@@ -47,23 +43,46 @@ pub fn find<'a>(
 ) -> Option<usize> {
     let found = index.get(name.value).copied();
     if found.is_none() {
-        faults.unknown(name.span, kind, name.value, known);
+        faults.unknown(Code::UnknownName, name.span, kind, name.value, known);
     }
     found
 }
 
 pub fn check(design: &Design, name: Span, faults: &mut Faults) {
     refuse_reserved(&design.name, name, "choose another name", faults);
+    check_driver_name(design, name, faults);
     check_ports(design, name, faults);
     check_modules(design, name, faults);
     c_macros::check(design, faults);
 }
 
 fn refuse_reserved(module: &str, span: Span, help: &str, faults: &mut Faults) {
-    if Keyword::lookup(module, Dialect::SystemVerilog).is_some()
-        || RESERVED_BY_TOOLS.contains(&module)
-    {
-        faults.error(span, format!("`{module}` is reserved in Verilog or SystemVerilog, so no module can have that name"), help);
+    if keywords::is_reserved_in_verilog(module) {
+        let message = format!(
+            "`{module}` is reserved in Verilog or SystemVerilog, so no module can have that name"
+        );
+        faults.add(Code::ReservedName, span, message, help);
+    }
+}
+
+/// Rust and Python load a driver by the name of its file, which is the design's.
+fn check_driver_name(design: &Design, span: Span, faults: &mut Faults) {
+    let name = design.name.as_str();
+    if design.csr.is_none() || keywords::is_reserved_in_verilog(name) {
+        return;
+    }
+    let loaders = [("Rust", keywords::RUST, "mod"), ("Python", keywords::PYTHON, "import")];
+    for (language, reserved, load) in loaders {
+        // Python's `self` is only a custom.
+        if reserved.contains(&name) && (language, name) != ("Python", "self") {
+            let message = format!(
+                "`{name}` is a keyword of {language}, so `{load} {name}` cannot load the driver"
+            );
+            let help = format!(
+                "rename the design, say to `{name}_ip`, or copy that driver to another name"
+            );
+            faults.add(Code::DriverNamedAsKeyword, span, message, help);
+        }
     }
 }
 
@@ -77,11 +96,12 @@ fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
             .any(|module| module.eq_ignore_ascii_case(&port.name))
         {
             let message = format!("`{}` would name both a module and one of its ports", port.name);
-            faults.clash([name, origin], message, "rename the design");
+            faults.clash(Code::PortClash, [name, origin], message, "rename the design");
         }
         match taken.entry(port.name.to_lowercase()) {
             Entry::Vacant(slot) => drop(slot.insert(origin)),
             Entry::Occupied(first) => faults.clash(
+                Code::PortClash,
                 [*first.get(), origin],
                 format!("two ports would be named `{}`", port.name),
                 if *first.get() == origin {
@@ -103,6 +123,7 @@ fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
         if design.reserves_module(module) {
             let message = format!("module `{module}` clashes with the modules that cragen writes");
             faults.clash(
+                Code::ModuleClash,
                 [name, span],
                 message,
                 format!("rename the design, say to `{}_ip`, or {help}", design.name),
@@ -122,7 +143,12 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
             "modules `{}` and `{}` differ only in case",
             first.module.value, later.module.value
         );
-        return faults.clash(spans, message, "spell them alike to share one module, or rename one");
+        return faults.clash(
+            Code::ModuleClash,
+            spans,
+            message,
+            "spell them alike to share one module, or rename one",
+        );
     }
     let [ours, theirs] = [first, later].map(|kernel| {
         let ports =
@@ -142,6 +168,7 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
             "give them the same arguments, globals and memories, and name their pipes' ports alike with `{kernel, port}`"
         };
         faults.clash(
+            Code::SharedModuleDiffers,
             spans,
             format!(
                 "kernels `{}` and `{}` share module `{}`, but differ in port `{port}`",

@@ -8,7 +8,7 @@ mod reach;
 use std::path::Path;
 
 use crate::design::board::Board;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::{Design, Diagnostics};
 pub use library::build;
 pub use reach::warnings;
@@ -24,8 +24,14 @@ pub enum Error {
 pub fn require_board(design: &Design) -> Result<&Board, Diagnostics> {
     design.board.as_ref().ok_or_else(|| {
         let message = "the runtime needs a kernel interface, and this design has none";
-        Diagnostic::error(&design.spec, None, message, "add `board: {name: simboard}` to the spec")
-            .into()
+        Diagnostic::new(
+            Code::NoBoard,
+            &design.spec,
+            None,
+            message,
+            "add `board: {name: simboard}` to the spec",
+        )
+        .into()
     })
 }
 

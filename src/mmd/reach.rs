@@ -7,7 +7,7 @@ use crate::design::board::Board;
 use crate::design::end::End;
 use crate::design::pipe::Pipe;
 use crate::design::{Control, Design, Kernel};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::host::autodiscovery::{self, Device};
 
 /// The beats that wait on the host's side of a channel.
@@ -76,7 +76,8 @@ pub fn warnings(design: &Design) -> Diagnostics {
             let message = format!(
                 "a host program cannot launch kernel `{name}`: the runtime cannot drive {obstacle} through a board library"
             );
-            faults.warning(
+            faults.add(
+                Code::BeyondRuntime,
                 kernel.origin,
                 message,
                 "use `control: csr`, with every argument in the registers",
@@ -85,18 +86,28 @@ pub fn warnings(design: &Design) -> Diagnostics {
             let message = format!(
                 "a host program cannot set the arguments of autorun kernel `{name}`, so they keep their reset values"
             );
-            faults.warning(kernel.origin, message, "pass them through csr pipes");
+            faults.add(Code::BeyondRuntime, kernel.origin, message, "pass them through csr pipes");
         } else if kernel.is_ndrange && drops_offsets {
             let message = format!(
                 "kernel `{name}` gets global offsets of 0: in version 3 the runtime writes no other"
             );
-            faults.warning(kernel.origin, message, "use a later `version` if it needs them");
+            faults.add(
+                Code::BeyondRuntime,
+                kernel.origin,
+                message,
+                "use a later `version` if it needs them",
+            );
         }
         if kernel.is_stub {
             let message = format!(
                 "kernel `{name}` has no `sources`, so the board holds its stub, which does nothing"
             );
-            faults.warning(kernel.origin, message, "name its Verilog under `sources`");
+            faults.add(
+                Code::StubOnBoard,
+                kernel.origin,
+                message,
+                "name its Verilog under `sources`",
+            );
         }
     }
     for (pipe, end) in streams(design) {
@@ -105,7 +116,8 @@ pub fn warnings(design: &Design) -> Diagnostics {
             "a host program cannot reach pipe `{}`, so its inputs stay at 0: {obstacle}",
             pipe.name
         );
-        faults.warning(
+        faults.add(
+            Code::BeyondRuntime,
             pipe.origin,
             message,
             "use a csr end, or a stream with a whole handshake and no `packets`",
@@ -116,7 +128,8 @@ pub fn warnings(design: &Design) -> Diagnostics {
             "a host program cannot read or write global `{}`: the runtime has no register protocol for globals",
             global.name
         );
-        faults.warning(
+        faults.add(
+            Code::BeyondRuntime,
             global.origin,
             message,
             "use a csr pipe with no flag, which is a plain register too",

@@ -28,7 +28,7 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let mut headers = includes::headers(&sources);
     headers.sort_by_key(|header| search_order[header.folder]);
     let mut files = Vec::new();
-    for includes::Header { name, folder, source } in headers {
+    for includes::Header { name, folder, source, .. } in headers {
         files.push(UserFile {
             path: way_to(&folder.join(&name))?,
             language: languages[source],

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::engine::{self, Compiled, Job, Probe};
 use super::{Engine, Error, Port, Source};
 use crate::design::ports;
-use crate::diagnostic::{Diagnostic, no_such};
+use crate::diagnostic::{Code, Diagnostic, no_such};
 use crate::emit::Variant;
 use crate::verilog::{self, kernel_ports};
 use crate::{Design, Diagnostics, emit};
@@ -171,7 +171,13 @@ fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
             engine::declared_ports(&kernel.module.value, &verilog::user_sources(design)?)?;
         let misfits = kernel_ports::misfits(design, kernel, &declared).into_iter();
         faults.extend(misfits.map(|misfit| {
-            Diagnostic::error(&design.spec, kernel.module.span, misfit.message, misfit.help)
+            Diagnostic::new(
+                Code::PortMisfit,
+                &design.spec,
+                kernel.module.span,
+                misfit.message,
+                misfit.help,
+            )
         }));
     }
     if faults.is_empty() { Ok(()) } else { Err(Diagnostics::from_iter(faults).into()) }

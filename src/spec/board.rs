@@ -4,6 +4,7 @@ use super::Word;
 use super::reader::Reader;
 use super::shape::{Form, Key, Shape};
 use super::yaml::Node;
+use crate::diagnostic::Code;
 use crate::text::Located;
 
 pub struct Board<'a> {
@@ -35,7 +36,12 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Bo
     let memory_bytes = reader.located_integer(&fields, "memory_bytes");
     if let Some(bytes) = memory_bytes.as_ref().filter(|bytes| bytes.value % MEMORY_UNIT != 0) {
         let help = format!("use a multiple of {MEMORY_UNIT}");
-        reader.faults.error(bytes.span, format!("`memory_bytes` cannot be {}", bytes.value), help);
+        reader.faults.add(
+            Code::OutOfRange,
+            bytes.span,
+            format!("`memory_bytes` cannot be {}", bytes.value),
+            help,
+        );
     }
     Some(Board { name: reader.required_name(&fields)?, memory_bytes })
 }

@@ -4,6 +4,7 @@ use super::Word;
 use super::reader::Reader;
 use super::shape::{Form, Key, Shape};
 use super::yaml::Node;
+use crate::diagnostic::Code;
 use crate::text::{Located, Span, quoted};
 use crate::value::Value;
 
@@ -78,7 +79,12 @@ fn read_iterations<'a>(
     let count = number.and_then(|number| number.to_u64().or(number.to_i64().map(|_| 0)));
     if count.is_none() {
         let message = format!("`iterations` cannot be {}", quoted(text.value));
-        reader.faults.error(span, message, "use a whole number of 64 bits, or an argument's name");
+        reader.faults.add(
+            Code::OutOfRange,
+            span,
+            message,
+            "use a whole number of 64 bits, or an argument's name",
+        );
     }
     Some(Located { value: Iterations::Fixed(count?), span })
 }

@@ -7,6 +7,7 @@ use super::reader::Reader;
 use super::shape::{Form, Key, Shape, words};
 use super::yaml::Node;
 use crate::csr::{LATEST, VERSIONS, Version};
+use crate::diagnostic::Code;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -110,7 +111,12 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Se
         (fields.key_span("finish_counter_bits"), settings.version.finish_counter)
     {
         let message = format!("version {} has no finish counter", settings.version.number);
-        reader.faults.warning(span, message, "remove this key, or use a later version");
+        reader.faults.add(
+            Code::IgnoredKey,
+            span,
+            message,
+            "remove this key, or use a later version",
+        );
     }
     Some(settings)
 }

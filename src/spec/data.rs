@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Word;
 use super::reader::{Fields, Reader};
 use super::shape::{Form, Key, words};
+use crate::diagnostic::Code;
 use crate::text::quoted;
 
 pub enum Data<'a> {
@@ -12,7 +13,7 @@ pub enum Data<'a> {
     File(Word<'a>, Format),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
     Hex,
     Binary,
@@ -43,7 +44,12 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
     match (fields.key_span("data"), fields.key_span("file")) {
         (Some(_), None) => {
             if let Some(span) = fields.key_span("format") {
-                reader.faults.error(span, "`format` is for a `file` only", "remove it");
+                reader.faults.add(
+                    Code::KeyOutOfPlace,
+                    span,
+                    "`format` is for a `file` only",
+                    "remove it",
+                );
             }
             let list = reader.filled_list(fields, "data");
             return Some(Data::List(reader.scalars(list, "a value")));
@@ -51,11 +57,21 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
         (None, Some(_)) => return read_file(reader, fields),
         (Some(data), Some(file)) => {
             let message = format!("{} takes `data` or `file`, not both", fields.shape.what);
-            reader.faults.clash([data, file], message, "give each a step of its own");
+            reader.faults.clash(
+                Code::KeyOutOfPlace,
+                [data, file],
+                message,
+                "give each a step of its own",
+            );
         }
         (None, None) => {
             let message = format!("{} needs `data` or `file`", fields.shape.what);
-            reader.faults.error(fields.span, message, "add `data: [1, 2]` or `file: values.hex`");
+            reader.faults.add(
+                Code::MissingKey,
+                fields.span,
+                message,
+                "add `data: [1, 2]` or `file: values.hex`",
+            );
         }
     }
     None
@@ -70,7 +86,8 @@ fn read_file<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Dat
     let extension = Path::new(file.value).extension().unwrap_or_default();
     let known = EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
     if known.is_none() {
-        reader.faults.error(
+        reader.faults.add(
+            Code::DataFormat,
             file.span,
             format!("the name {} does not tell hex text from raw binary", quoted(file.value)),
             "add `format: hex` or `format: binary`, or end the name in `.hex` or `.bin`",

@@ -6,6 +6,7 @@ use super::Word;
 use super::reader::{Fields, Reader};
 use super::shape::{Form, Key, Shape};
 use super::yaml::{Kind, Node};
+use crate::diagnostic::Code;
 use crate::text::Span;
 
 pub const MAX_READY_LATENCY: u32 = 64;
@@ -146,7 +147,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) 
         "axi_stream" => Some(read_axi_stream(reader, &fields, missing)),
         "csr" => Some(read_csr(reader, &fields, side, missing)),
         other => {
-            reader.faults.unknown(word.span, "protocol", other, PROTOCOLS);
+            let known = PROTOCOLS.into_iter().chain(SYCL_SPELLINGS.map(|(theirs, _)| theirs));
+            reader.faults.unknown(Code::UnknownChoice, word.span, "protocol", other, known);
             None
         }
     }
@@ -165,13 +167,14 @@ fn check_spelling(
     let (theirs, ours) = (protocol.value, own_spelling(protocol.value));
     if let Some(span) = no_ready.filter(|_| theirs != ours && theirs.ends_with("_uses_ready")) {
         let message = format!("`{theirs}` has ready, so `uses_ready` cannot be `false`");
-        reader.faults.error(span, message, format!("write `protocol: {ours}`"));
+        reader.faults.add(Code::Handshake, span, message, format!("write `protocol: {ours}`"));
     }
     if side == Side::Leaving
         && AMBIGUOUS_SPELLINGS.contains(&theirs)
         && fields.get("uses_ready").is_none()
     {
-        reader.faults.error(
+        reader.faults.add(
+            Code::AmbiguousProtocol,
             protocol.span,
             format!("`{theirs}` has ready in some releases of SYCL, and none in others"),
             format!("say which: `to: {{protocol: {theirs}, uses_ready: true}}`, or `false`"),
@@ -191,7 +194,7 @@ fn allow_only(
     for key in END.names().filter(|key| !allowed.contains(key)) {
         if let Some(span) = fields.key_span(key) {
             let help = format!("remove it; {end} takes only `{}`", allowed.join("`, `"));
-            reader.faults.error(span, format!("{end} has no `{key}`"), help);
+            reader.faults.add(Code::KeyOutOfPlace, span, format!("{end} has no `{key}`"), help);
         }
     }
 }
@@ -220,9 +223,15 @@ fn read_ready_latency<'a>(
     let Some(latency) = reader.located_integer(fields, "ready_latency") else { return 0 };
     if latency.value > 0 && !uses_ready {
         let message = "`ready_latency` counts cycles from ready, and this end has no ready";
-        reader.faults.error(latency.span, message, "remove it, or remove `uses_ready: false`");
+        reader.faults.add(
+            Code::Handshake,
+            latency.span,
+            message,
+            "remove it, or remove `uses_ready: false`",
+        );
     } else if latency.value > USUAL_READY_LATENCY {
-        reader.faults.warning(
+        reader.faults.add(
+            Code::HighReadyLatency,
             latency.span,
             format!(
                 "ready latency {} is above the {USUAL_READY_LATENCY} that Avalon lists",
@@ -262,7 +271,8 @@ fn read_csr<'a>(
         Side::Leaving => ("to", ("uses_ready", no_ready), ("uses_valid", no_valid)),
     };
     if let Some(span) = no_other_half {
-        reader.faults.error(
+        reader.faults.add(
+            Code::Handshake,
             span,
             format!(
                 "a `csr` end under `{place}` cannot turn off `{other_half}`: its one flag is `{flag}`"

@@ -6,6 +6,7 @@ use super::memory::{self, Memory};
 use super::reader::{Fields, Reader};
 use super::shape::{DESCRIPTION, Form, Key, NAME, Shape, TYPE, words};
 use super::yaml::Node;
+use crate::diagnostic::Code;
 use crate::text::Located;
 use crate::value::Type;
 
@@ -130,6 +131,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Ke
         && !memories.is_empty()
     {
         reader.faults.clash(
+            Code::ClusterMemory,
             [ours, theirs],
             "a cluster has a fixed latency, so it cannot wait for a memory",
             "give `memories` to another kernel, and join the two with a pipe",
@@ -159,7 +161,12 @@ fn read_control<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<
     };
     if let Some(span) = fields.key_span("downstream_stall").filter(|_| control != streaming) {
         let help = "remove it, or add `control: streaming`";
-        reader.faults.error(span, "`downstream_stall` is for streaming control only", help);
+        reader.faults.add(
+            Code::KeyOutOfPlace,
+            span,
+            "`downstream_stall` is for streaming control only",
+            help,
+        );
     }
     Some(control)
 }

@@ -10,6 +10,8 @@ pub mod data;
 pub mod end;
 pub mod global;
 pub mod kernel;
+mod limits;
+mod meant;
 pub mod memory;
 pub mod pipe;
 mod reader;
@@ -17,11 +19,15 @@ mod schema;
 pub mod script;
 mod shape;
 mod steps;
+mod syntax;
 pub mod yaml;
 
-use crate::diagnostic::Faults;
-use crate::text::Located;
-use crate::value::{Type, Value};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Faults, did_you_mean, similar_file};
+use crate::text::{Located, TextFile};
+use crate::value::{Type, Value, ValueError};
 use reader::Reader;
 pub use schema::schema;
 use shape::{Form, Key, Shape, words};
@@ -40,6 +46,9 @@ pub struct Spec<'a> {
     pub globals: Vec<global::Global<'a>>,
     pub tests: Vec<script::Test<'a>>,
 }
+
+pub const BACKSLASH_IN_QUOTES: &str =
+    "between double quotes a `\\` starts an escape; use single quotes, or `/` in a path";
 
 const PORT_STYLES: [(&str, bool); 2] = [("plain", false), ("intel", true)];
 
@@ -84,6 +93,17 @@ const SPEC: Shape = Shape {
     ],
 };
 
+pub fn load(path: &Path) -> Result<TextFile, crate::Diagnostics> {
+    TextFile::read(path, limits::MAX_BYTES).map_err(|error| {
+        let (code, unread) = (Code::from(&error), Arc::new(TextFile::new(path, "")));
+        let help = match code {
+            Code::FileTooLarge => limits::HOW_TO_SHRINK.into(),
+            _ => similar_file(path).unwrap_or("give the path of a YAML file".into()),
+        };
+        Diagnostic::new(code, &unread, None, format!("cannot read the spec: {error}"), help).into()
+    })
+}
+
 pub fn read<'a>(root: &'a Node, text: &'a str, faults: &mut Faults) -> Option<Spec<'a>> {
     let reader = &mut Reader { text, faults };
     let fields = reader.fields(root, &SPEC)?;
@@ -98,12 +118,16 @@ pub fn read<'a>(root: &'a Node, text: &'a str, faults: &mut Faults) -> Option<Sp
         globals: reader.each(fields.get("globals"), global::read),
         tests: reader.each(fields.get("tests"), script::read),
     };
-    Some(spec)
+    // Reading stopped short, so whatever names the rest would be a fault too.
+    (!reader.faults.is_full()).then_some(spec)
 }
 
 /// The value that `text` stands for, if it fits the type.
 pub fn typed_value(ty: Type, text: &Word<'_>, faults: &mut Faults) -> Option<Value> {
-    ty.parse(text.value)
-        .map_err(|error| faults.error(text.span, error.problem, error.accepted))
-        .ok()
+    let refuse = |error: ValueError| {
+        let help =
+            meant::number_meant(text.value).map_or(error.accepted, |meant| did_you_mean(&meant));
+        faults.add(Code::ValueMisfit, text.span, error.problem, help);
+    };
+    ty.parse(text.value).map_err(refuse).ok()
 }

@@ -1,12 +1,15 @@
 //! Takes typed values out of the YAML tree. A method that returns `None` has recorded why.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Word;
+use super::meant::{flag_meant, meaning_of_unknown, name_meant, number_meant, type_meant};
 use super::shape::{Shape, words};
+use super::syntax;
 use super::yaml::{Kind, Node};
-use crate::diagnostic::{Faults, listing, suggestion};
+use crate::diagnostic::{Code, Faults, did_you_mean, listing, suggestion};
 use crate::text::{Located, Span, is_name, quoted};
 use crate::value::{MAX_BITS, Type, Value, boolean};
 
@@ -23,12 +26,14 @@ pub struct Fields<'n> {
     pub shape: &'static Shape,
     pub span: Span,
     entries: Vec<(&'n str, Span, &'n Node)>,
+    /// Keys that an unknown one seems to stand for. Their absence is no second fault.
+    misspelt: Vec<&'static str>,
 }
 
 impl<'n> Fields<'n> {
     /// Stands in for the map where the user wrote its one-word short form.
     pub fn none(shape: &'static Shape, span: Span) -> Self {
-        Self { shape, span, entries: Vec::new() }
+        Self { shape, span, entries: Vec::new(), misspelt: Vec::new() }
     }
 
     /// A key with nothing after it counts as absent.
@@ -64,7 +69,12 @@ impl<'a> Reader<'a, '_> {
             (Kind::Map(_), _) => "a map".into(),
             _ => "nothing".into(),
         };
-        self.faults.error(node.span, format!("expected {wanted}, found {found}"), help);
+        self.faults.add(
+            Code::WrongKind,
+            node.span,
+            format!("expected {wanted}, found {found}"),
+            help,
+        );
         None
     }
 
@@ -78,12 +88,26 @@ impl<'a> Reader<'a, '_> {
 
     pub fn scalar(&mut self, node: &'a Node, wanted: &str) -> Option<Word<'a>> {
         match self.scalar_text(node) {
-            Some(value) => Some(Located { value, span: node.span }),
+            Some(value) => {
+                self.refuse_undecoded(value, node.span);
+                Some(Located { value, span: node.span })
+            }
             None => self.wrong_kind(
                 node,
                 wanted,
                 "write a single value, in quotes if it holds `: ` or starts with a bracket",
             ),
+        }
+    }
+
+    /// Bytes of another encoding do no harm in a comment, but here they would be misread.
+    fn refuse_undecoded(&mut self, value: &str, span: Span) {
+        if let Some(place) = syntax::undecoded(value).and(self.text.get(span.start..span.end))
+            && let Some(offset) = syntax::undecoded(place)
+        {
+            let start = span.start + offset;
+            let (message, help) = syntax::NOT_TEXT;
+            self.faults.add(Code::NotText, Span { start, end: start }, message, help);
         }
     }
 
@@ -97,40 +121,41 @@ impl<'a> Reader<'a, '_> {
         let Kind::Map(entries) = &node.kind else {
             return self.wrong_kind(node, what, format!("write it like `{example}`"));
         };
-        Some(
-            entries
-                .iter()
-                .filter_map(|(key, value)| Some((self.scalar(key, "a key")?, value)))
-                .collect(),
-        )
+        let (mut pairs, mut seen) = (Vec::new(), HashSet::new());
+        for (key, value) in entries {
+            let Some(key) = self.scalar(key, "a key") else { continue };
+            if seen.insert(key.value) {
+                pairs.push((key, value));
+            } else {
+                let (message, help) = syntax::duplicate(key.value);
+                self.faults.add(Code::DuplicateKey, key.span, message, help);
+            }
+        }
+        Some(pairs)
     }
 
     pub fn fields(&mut self, node: &'a Node, shape: &'static Shape) -> Option<Fields<'a>> {
-        let mut entries = Vec::new();
+        let mut fields = Fields::none(shape, node.span);
         for (key, value) in self.pairs(node, shape.what, shape.example)? {
             if shape.key(key.value).is_some() {
-                entries.push((key.value, key.span, value));
-            } else if let Some((word, rest)) =
-                key.value.split_once(':').filter(|(word, _)| shape.key(word).is_some())
-            {
+                fields.entries.push((key.value, key.span, value));
+            } else if !self.faults.is_full() {
+                let after = self.text.get(key.span.end..).unwrap_or_default();
+                let (meant, help) = meaning_of_unknown(key.value, after, shape);
+                fields.misspelt.extend(meant);
                 let message = format!("unknown key {}", quoted(key.value));
-                self.faults.error(
-                    key.span,
-                    message,
-                    format!("put a space after the colon: `{word}: {rest}`"),
-                );
-            } else {
-                self.faults.unknown(key.span, "key", key.value, shape.names());
+                self.faults.add(Code::UnknownKey, key.span, message, help);
             }
         }
-        Some(Fields { shape, span: node.span, entries })
+        Some(fields)
     }
 
     pub fn required(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
         let node = fields.get(key);
-        if node.is_none() {
+        if node.is_none() && !fields.misspelt.contains(&key) {
             let message = format!("{} needs `{key}`", fields.shape.what);
-            self.faults.error(fields.span, message, format!("add `{key}:` and its value"));
+            let help = format!("add `{key}:` and its value");
+            self.faults.add(Code::MissingKey, fields.span, message, help);
         }
         node
     }
@@ -139,7 +164,12 @@ impl<'a> Reader<'a, '_> {
     pub fn filled_list(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
         let node = self.required(fields, key)?;
         if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
-            self.faults.error(node.span, format!("`{key}` is empty"), "list at least one");
+            self.faults.add(
+                Code::Empty,
+                node.span,
+                format!("`{key}` is empty"),
+                "list at least one",
+            );
         }
         Some(node)
     }
@@ -150,7 +180,11 @@ impl<'a> Reader<'a, '_> {
         node: Option<&'a Node>,
         read: fn(&mut Self, &'a Node) -> Option<T>,
     ) -> Vec<T> {
-        self.list(node).iter().filter_map(|item| read(self, item)).collect()
+        let items = self.list(node).iter();
+        items
+            .map_while(|item| (!self.faults.is_full()).then(|| read(self, item)))
+            .flatten()
+            .collect()
     }
 
     fn list(&mut self, node: Option<&'a Node>) -> &'a [Node] {
@@ -172,7 +206,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn scalars(&mut self, node: Option<&'a Node>, wanted: &str) -> Vec<Word<'a>> {
-        self.one_or_more(node).iter().filter_map(|item| self.scalar(item, wanted)).collect()
+        let items = self.one_or_more(node).iter();
+        let words =
+            items.map_while(|item| (!self.faults.is_full()).then(|| self.scalar(item, wanted)));
+        words.flatten().collect()
     }
 
     /// `None` if the key is absent, too.
@@ -182,20 +219,25 @@ impl<'a> Reader<'a, '_> {
         numbers.into_iter().collect()
     }
 
-    /// A name that is being declared. A badly formed one is kept, so that its uses are not faults too.
+    /// A name that is being declared. A badly formed one is kept, so that its uses are not faults
+    /// too, unless it is far too long to copy into every port's name.
     pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
         let name = self.scalar(node, "a name")?;
         if !is_name(name.value) || name.value.len() > MAX_NAME_LENGTH {
-            let help = format!(
-                "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
-            );
-            self.faults.error(
+            let help = match name_meant(name.value) {
+                Some(meant) if meant.len() <= MAX_NAME_LENGTH => did_you_mean(&meant),
+                _ => format!(
+                    "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
+                ),
+            };
+            self.faults.add(
+                Code::InvalidName,
                 name.span,
                 format!("{} is not a valid name", quoted(name.value)),
                 help,
             );
         }
-        Some(name)
+        (name.value.len() <= 2 * MAX_NAME_LENGTH).then_some(name)
     }
 
     pub fn required_name(&mut self, fields: &Fields<'a>) -> Option<Word<'a>> {
@@ -222,10 +264,12 @@ impl<'a> Reader<'a, '_> {
         let name = self.required_scalar(fields, "type", "a type")?;
         let ty = Type::from_name(name.value);
         if ty.is_none() {
-            let help = format!(
-                "use `u1` to `u{MAX_BITS}`, `i1` to `i{MAX_BITS}`, `bool`, `f32`, `f64` or `pointer`"
+            let help = type_meant(name.value).map_or_else(
+                || format!("use `u1` to `u{MAX_BITS}`, `i1` to `i{MAX_BITS}`, `bool`, `f32`, `f64` or `pointer`"),
+                |ty| did_you_mean(&ty.to_string()),
             );
-            self.faults.error(name.span, format!("unknown type {}", quoted(name.value)), help);
+            let message = format!("unknown type {}", quoted(name.value));
+            self.faults.add(Code::UnknownType, name.span, message, help);
         }
         ty
     }
@@ -240,8 +284,16 @@ impl<'a> Reader<'a, '_> {
         let number = text.parse::<Value>().ok().and_then(|value| value.to_u64());
         let number = number.filter(|number| range.contains(number));
         if number.is_none() {
-            let help = format!("use a whole number from {} to {}", range.start(), range.end());
-            self.faults.error(node.span, format!("`{key}` cannot be {}", quoted(text)), help);
+            let help = match number_meant(text) {
+                Some(meant) => did_you_mean(&meant),
+                None => format!("use a whole number from {} to {}", range.start(), range.end()),
+            };
+            self.faults.add(
+                Code::OutOfRange,
+                node.span,
+                format!("`{key}` cannot be {}", quoted(text)),
+                help,
+            );
         }
         number
     }
@@ -265,7 +317,8 @@ impl<'a> Reader<'a, '_> {
         let flag = boolean(text.value);
         if flag.is_none() {
             let message = format!("`{key}` cannot be {}", quoted(text.value));
-            self.faults.error(text.span, message, "use `true` or `false`");
+            let help = flag_meant(text.value).map_or("use `true` or `false`".into(), did_you_mean);
+            self.faults.add(Code::UnknownChoice, text.span, message, help);
         }
         flag.map(|value| Located { value, span: text.span })
     }
@@ -289,7 +342,12 @@ impl<'a> Reader<'a, '_> {
             } else {
                 suggestion(text.value, words)
             };
-            self.faults.error(text.span, format!("`{key}` cannot be {}", quoted(text.value)), help);
+            self.faults.add(
+                Code::UnknownChoice,
+                text.span,
+                format!("`{key}` cannot be {}", quoted(text.value)),
+                help,
+            );
         }
         chosen.map(|&(_, value)| Located { value, span: text.span })
     }

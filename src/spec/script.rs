@@ -8,6 +8,7 @@ use super::steps::{
     COMPARE, EXPECT, GET, LAUNCH, LOAD, MAX_CYCLES, NDRANGE, READ, SEND, SET, STEP, TEST, WRITE,
 };
 use super::yaml::{Kind, Node};
+use crate::diagnostic::Code;
 use crate::host::NdRange;
 use crate::text::{Located, Span};
 use crate::value::Type;
@@ -81,7 +82,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         let span = pairs.get(1).map_or(node.span, |(second, _)| second.span);
         let help =
             "start each step with `- `, and indent a step's own keys further than its action";
-        reader.faults.error(span, "a step holds exactly one action", help);
+        reader.faults.add(Code::StepActions, span, "a step holds exactly one action", help);
         return None;
     };
     let value = match action.value {
@@ -104,7 +105,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
         "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
         other => {
-            reader.faults.unknown(action.span, "step", other, STEP.names());
+            reader.faults.unknown(Code::UnknownKey, action.span, "step", other, STEP.names());
             return None;
         }
     };
@@ -144,7 +145,7 @@ fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Locat
     NdRange::new(&global, &local)
         .and_then(|range| range.with_offset(&offset))
         .map(|value| Located { value, span: node.span })
-        .map_err(|error| reader.faults.error(node.span, error.problem, error.accepted))
+        .map_err(|error| reader.faults.add(Code::NdRange, node.span, error.problem, error.accepted))
         .ok()
 }
 

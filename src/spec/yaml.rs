@@ -7,16 +7,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{
-    Location, NonFiniteFloatPolicy, RenderOptions, SnippetMode, Spanned, UserMessageFormatter,
-};
+use serde_saphyr::{DuplicateKeyPolicy, Error, Location, NonFiniteFloatPolicy, Spanned};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::{limits, syntax};
+use crate::diagnostic::{Code, Faults};
 use crate::text::{Span, TextFile};
-
-const MAX_DEPTH: usize = 32;
-/// Counted after aliases are expanded.
-const MAX_NODES: usize = 1_000_000;
 
 pub struct Node {
     pub span: Span,
@@ -33,59 +28,42 @@ pub enum Kind {
     Map(Vec<(Node, Node)>),
 }
 
-pub fn parse(file: &Arc<TextFile>) -> Result<Node, Diagnostics> {
-    if let Some(start) = file.text.find([char::REPLACEMENT_CHARACTER, '\0']) {
-        let span = Span { start, end: start };
-        return Err(Diagnostic::error(
-            file,
-            span,
-            "the spec is not UTF-8 text",
-            "save it as UTF-8",
-        )
-        .into());
+/// If it returns `None`, it has recorded why.
+pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
+    if let Some(fault) = syntax::binary(file).or_else(|| limits::first_breach(file)) {
+        faults.push(fault);
+        return None;
     }
-    let options = serde_saphyr::options! {
-        strict_booleans: true,
-        with_snippet: false,
-        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-        budget: serde_saphyr::budget! {
-            max_depth: MAX_DEPTH,
-            max_nodes: MAX_NODES,
-            max_events: 2 * MAX_NODES,
-            max_merge_keys: MAX_NODES,
-            max_aliases: MAX_NODES,
-            // One anchor used many times is ordinary in a spec, and the node limit still holds.
-            enforce_alias_anchor_ratio: false,
-        },
+    let mut read = |duplicate_keys| {
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            with_snippet: false,
+            non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+            duplicate_keys: duplicate_keys,
+            budget: limits::budget(),
+            alias_limits: limits::alias_limits(),
+        };
+        serde_saphyr::from_str_multiple_with_options::<Node, Vec<_>>(&file.text, options)
+            .inspect_err(|error| faults.push(syntax::explain(file, error)))
     };
-    serde_saphyr::from_str_with_options(&file.text, options)
-        .map_err(|error| explain(file, &error).into())
-}
-
-fn explain(file: &Arc<TextFile>, error: &serde_saphyr::Error) -> Diagnostic {
-    use serde_saphyr::Error;
-    // A syntax error knows its line and column, but not its offset.
-    let span =
-        error.location().map(|place| file.span_at(place.line() as usize, place.column() as usize));
-    let help = match error.original_error() {
-        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
-            let help = format!(
-                "nest at most {MAX_DEPTH} deep, and keep under {MAX_NODES} values with aliases expanded"
-            );
-            return Diagnostic::error(file, span, "the spec grows past its limits here", help);
+    let documents = match read(DuplicateKeyPolicy::Error) {
+        // A repeated key need not hide the other faults. The reader finds any more of them.
+        Err(error) if matches!(error.original_error(), Error::DuplicateMappingKey { .. }) => {
+            read(DuplicateKeyPolicy::PassThrough).ok()
         }
-        Error::DuplicateMappingKey { .. } => "keep one of the two",
-        Error::MultipleDocuments { .. } => "put each design in a file of its own",
-        _ => "indent with spaces, close every bracket, and quote text that holds `: ` or ` #`",
+        documents => documents.ok(),
     };
-    let mut plain = RenderOptions::new(&UserMessageFormatter);
-    plain.snippets = SnippetMode::Off;
-    let rendered = error.original_error().render_with_options(plain);
-    let reason = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(reason, _)| reason);
-    Diagnostic::error(file, span, format!("cannot read the YAML: {reason}"), help)
+    // Empty ones, as a last `---` leaves, are not among them.
+    let mut documents = documents?.into_iter();
+    let root = documents.next().unwrap_or(Node { span: Span::default(), kind: Kind::Null });
+    if let Some(second) = documents.next() {
+        let help = "put each design in a file of its own, or remove the `---` before this";
+        faults.add(Code::SeveralDocuments, second.span, "a second YAML document starts here", help);
+    }
+    Some(root)
 }
 
-fn span_of(location: Location) -> Span {
+pub(super) fn span_of(location: Location) -> Span {
     let span = location.span();
     let start = span.byte_offset().unwrap_or_default() as usize;
     Span { start, end: start + span.byte_len().unwrap_or_default() as usize }

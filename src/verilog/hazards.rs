@@ -8,13 +8,15 @@ use reticle::source::Span;
 use reticle::verilog::ast::{self, ItemKind, StmtKind};
 
 use super::{Files, Parsed};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Code, Diagnostics};
 
-const MIXED_SIGNS: (&str, &str) = (
+const MIXED_SIGNS: (Code, &str, &str) = (
+    Code::MixedSigns,
     "the embedded engine extends this signed operand by its sign, though its expression is unsigned",
     "give all operands one signedness with `$signed` or `$unsigned`, or install Verilator",
 );
-const PARTIAL_WRITE: (&str, &str) = (
+const PARTIAL_WRITE: (Code, &str, &str) = (
+    Code::PartialWrite,
     "the embedded engine drops this write to part of a memory word",
     "write whole words, with one array for each part, or install Verilator",
 );
@@ -37,7 +39,7 @@ pub fn find(parsed: &Parsed, design: &ir::Design) -> Diagnostics {
         kinds.map(|(span, kind)| ((span.file.index(), span.start), (span, kind))).collect();
     places
         .into_values()
-        .map(|(span, (message, help))| parsed.files.error(*span, message, help).into_warning())
+        .map(|(span, (code, message, help))| parsed.files.diagnostic(code, *span, message, help))
         .collect()
 }
 
@@ -215,7 +217,7 @@ mod tests {
             "for (i = 0; i < 2; i = i + 1) m[1][i*8 +: 8] <= s;",
             "{y[0], m[2][1:0]} <= 3'd0;",
         ];
-        for (lines, (message, _)) in [(&mixed[..], MIXED_SIGNS), (&partial[..], PARTIAL_WRITE)] {
+        for (lines, (_, message, _)) in [(&mixed[..], MIXED_SIGNS), (&partial[..], PARTIAL_WRITE)] {
             for line in lines {
                 let found = warnings(line);
                 assert!(found.contains(message) && found.contains("t.v:3:"), "{line}\n{found}");

@@ -7,8 +7,8 @@ use reticle::diag;
 use reticle::source::{SourceId, SourceMap};
 use reticle::verilog::{Dialect, IncludeResolver, Preprocessor, lex_source_in};
 
-use super::{MAX_SOURCE_BYTES, Source};
-use crate::diagnostic::Diagnostic;
+use super::{Source, read_code};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::text::{Span, TextFile, quoted};
 
 /// Where an `` `include `` is looked for: beside each source, in order.
@@ -30,7 +30,7 @@ impl<'a> Includes<'a> {
     }
 
     fn find(&self, name: &str) -> Option<(&'a Path, TextFile)> {
-        let read = |folder: &Path| TextFile::read(&folder.join(name), MAX_SOURCE_BYTES).ok();
+        let read = |folder: &Path| read_code(&folder.join(name)).ok();
         self.0.iter().find_map(|&folder| Some((folder, read(folder)?)))
     }
 }
@@ -49,6 +49,7 @@ pub struct Header<'a> {
     pub folder: &'a Path,
     /// The index of the first source that leads to it.
     pub source: usize,
+    pub file: TextFile,
 }
 
 /// Those in every branch of an `` `ifdef ``, since each tool defines its own macros. A name that is
@@ -63,9 +64,9 @@ pub fn headers(sources: &[Source]) -> Vec<Header<'_>> {
                 if Path::new(name).has_root() || !seen.insert(name.to_owned()) {
                     continue;
                 }
-                if let Some((folder, header)) = includes.find(name) {
-                    headers.push(Header { name: name.into(), folder, source: index });
-                    unread.push(header.text);
+                if let Some((folder, file)) = includes.find(name) {
+                    unread.push(file.text.clone());
+                    headers.push(Header { name: name.into(), folder, source: index, file });
                 }
             }
         }
@@ -126,9 +127,13 @@ pub fn shadowed(sources: &[Source]) -> Vec<Diagnostic> {
                     quoted(&own.path.to_string_lossy())
                 );
                 let span = Span { start, end: start + name.len() };
-                warnings.push(
-                    Diagnostic::error(file, span, message, "rename one of the two").into_warning(),
-                );
+                warnings.push(Diagnostic::new(
+                    Code::ShadowedInclude,
+                    file,
+                    span,
+                    message,
+                    "rename one of the two",
+                ));
             }
         }
     }

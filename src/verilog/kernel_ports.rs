@@ -6,9 +6,9 @@ use reticle::ir::{self, PortDir};
 use reticle::verilog::ast::{self, ItemKind};
 
 use super::{Parsed, includes};
-use crate::design::ports::{Direction, Port, flatten};
+use crate::design::ports::{CLOCK, Direction, Port, RESET, flatten};
 use crate::design::{Design, Kernel};
-use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean, nearest, suggestion};
 use crate::text::counted;
 
 /// A port as the user declared it.
@@ -52,17 +52,18 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
     for kernel in design.modules().filter(|kernel| !kernel.is_stub) {
         let name = &kernel.module.value;
         if !parsed.faults.has_errors() && parsed.modules().all(|module| module.name.name != *name) {
-            let nearest = parsed.modules().next().map_or("define it there".into(), |_| {
+            let help = parsed.modules().next().map_or("define it there".into(), |_| {
                 format!(
                     "set `module:` to the kernel's module; {}",
                     suggestion(name, parsed.modules().map(|module| module.name.name.as_str()))
                 )
             });
-            found.push(Diagnostic::error(
+            found.push(Diagnostic::new(
+                Code::MissingModule,
                 &design.spec,
                 kernel.module.span,
                 format!("the sources define no module `{name}`"),
-                nearest,
+                help,
             ));
             continue;
         }
@@ -78,7 +79,7 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
                     "the ports of `{name}` were not checked; mend this or, if it is legal, `cragen sim` on Verilator checks them"
                 );
                 found.extend(
-                    parsed.files.errors(&faults, &help).into_first().map(Diagnostic::into_warning),
+                    parsed.files.errors_as(Code::PortsUnchecked, &faults, &help).into_first(),
                 );
                 unchecked.push(kernel);
             }
@@ -114,7 +115,7 @@ fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
             ),
             None => return None,
         };
-        Some(parsed.files.error(*span, message, help))
+        Some(parsed.files.diagnostic(Code::ModuleTwice, *span, message, help))
     };
     parsed.modules().filter_map(clash).collect()
 }
@@ -154,7 +155,7 @@ fn locate_misfits(
         .map_or(module.span, |tree| tree.name.span);
     let locate = |misfit: Misfit| {
         let span = misfit.declared.map_or(name, |index| module.ports[index].span);
-        parsed.files.error(span, misfit.message, misfit.help)
+        parsed.files.diagnostic(Code::PortMisfit, span, misfit.message, misfit.help)
     };
     misfits(design, kernel, &declared.collect::<Vec<_>>()).into_iter().map(locate).collect()
 }
@@ -172,9 +173,23 @@ pub fn misfits(design: &Design, kernel: &Kernel, declared: &[Declared]) -> Vec<M
     let wanted: Vec<_> = flatten(design.kernel_ports(kernel)).collect();
     let mut unmatched: HashMap<_, _> =
         declared.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
+    let indexes = Vec::from_iter(wanted.iter().map(|port| unmatched.remove(port.name.as_str())));
     let mut misfits = Vec::new();
-    for port in &wanted {
-        let index = unmatched.remove(port.name.as_str());
+    for (port, index) in wanted.iter().zip(indexes) {
+        // One slip would otherwise be two faults: a port too few, and a port too many.
+        if index.is_none()
+            && let Some(slip) = misspelling(&port.name, &unmatched)
+        {
+            misfits.push(Misfit {
+                declared: unmatched.remove(slip),
+                message: format!(
+                    "module `{module}` has a port `{slip}`, but none named `{}`",
+                    port.name
+                ),
+                help: did_you_mean(&port.name),
+            });
+            continue;
+        }
         let message = match index.map(|index| &declared[index]) {
             None => format!("module `{module}` has no port `{}`", port.name),
             Some(found) if found.direction != Some(port.direction) => {
@@ -206,6 +221,20 @@ pub fn misfits(design: &Design, kernel: &Kernel, declared: &[Declared]) -> Vec<M
         });
     }
     misfits
+}
+
+/// The one of the `spare` ports that seems to be the `wanted` one under another name.
+fn misspelling<'a>(wanted: &str, spare: &HashMap<&'a str, usize>) -> Option<&'a str> {
+    /// With more, the module is another one altogether.
+    const MOST_SPARE: usize = 64;
+    let names = spare.keys().copied().filter(|_| spare.len() <= MOST_SPARE);
+    let usual: &[&str] = match wanted {
+        CLOCK => &["clk"],
+        RESET => &["rst_n", "rstn"],
+        _ => &[],
+    };
+    let is_usual = |name: &&str| usual.contains(name) || wanted.strip_prefix("arg_") == Some(name);
+    names.clone().filter(is_usual).min().or_else(|| nearest(wanted, names))
 }
 
 fn declaration(port: &Port) -> String {

@@ -17,7 +17,7 @@ use reticle::verilog::{self, Dialect, Preprocessor, ast};
 use reticle::{diag, ir};
 
 use crate::Design;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::{Span, TextFile};
 use includes::Includes;
 pub use language::{Language, languages};
@@ -40,8 +40,14 @@ impl Source {
     ///
     /// The file cannot be read.
     pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
-        Ok(Self(Arc::new(TextFile::read(path.as_ref(), MAX_SOURCE_BYTES)?)))
+        Ok(Self(Arc::new(read_code(path.as_ref())?)))
     }
+}
+
+fn read_code(path: &Path) -> io::Result<TextFile> {
+    let file = TextFile::read(path, MAX_SOURCE_BYTES)?;
+    // To both engines, a comment goes on past a line that ends with CR alone.
+    Ok(TextFile::new(path, file.text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
 /// The files that the spec's `sources` name, but for constraints and memory contents.
@@ -49,7 +55,8 @@ pub fn user_sources(design: &Design) -> Result<Vec<Source>, Diagnostics> {
     let read = |source: &crate::text::Located<PathBuf>| {
         Source::read(&source.value).map_err(|error| {
             let message = format!("cannot read `{}`: {error}", source.value.display());
-            Diagnostics::from(Diagnostic::error(
+            Diagnostics::from(Diagnostic::new(
+                Code::from(&error),
                 &design.spec,
                 source.span,
                 message,
@@ -78,20 +85,26 @@ impl Files {
         self.files[&span.file].position(local(span))
     }
 
-    pub fn error(
+    pub fn diagnostic(
         &self,
+        code: Code,
         span: reticle::source::Span,
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Diagnostic {
-        Diagnostic::error(&self.files[&span.file], local(span), message, help)
+        Diagnostic::new(code, &self.files[&span.file], local(span), message, help)
     }
 
     /// reticle's errors, as cragen's.
     pub fn errors(&self, found: &diag::Diagnostics, help: &str) -> Diagnostics {
+        self.errors_as(Code::Verilog, found, help)
+    }
+
+    fn errors_as(&self, code: Code, found: &diag::Diagnostics, help: &str) -> Diagnostics {
         let convert = |fault: &diag::Diagnostic| match fault.primary_span() {
-            Some(span) => self.error(span, &fault.message, help),
-            None => Diagnostic::error(
+            Some(span) => self.diagnostic(code, span, &fault.message, help),
+            None => Diagnostic::new(
+                code,
                 &Arc::new(TextFile::new("the Verilog", "")),
                 None,
                 &fault.message,

@@ -161,7 +161,7 @@ fn each_port_that_does_not_fit_is_named() {
         assert_eq!(project.run(&format!("{command} threshold.yaml")).exits(1).text, checked.text);
     }
     assert!(!project.path("generated").exists());
-    project.run("generate threshold.yaml").exits(0).says("warning: port `arg_limit`");
+    project.run("generate threshold.yaml").exits(0).says("warning[E603]: port `arg_limit`");
 
     project.edit("threshold.v", "module threshold", "module treshold");
     project

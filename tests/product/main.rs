@@ -4,6 +4,7 @@ mod board;
 mod clusters;
 mod commands;
 mod datasheet;
+mod diagnostics;
 mod docs;
 mod driver;
 mod examples;
@@ -13,6 +14,8 @@ mod integration;
 mod kernels;
 #[cfg(target_os = "linux")]
 mod largest;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod mapped;
 mod memories;

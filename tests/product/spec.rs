@@ -1,52 +1,21 @@
-//! Reading specs: the wrong ones, and right ones in unusual dress.
+//! Reading specs, data and kernels in unusual dress.
 
-use std::fs;
+use crate::project::Project;
 
-use crate::project::{Project, files_in};
-
-/// To cover a new message, add a line to a file in `faults/`, and review the snapshot.
-#[test]
-fn every_fault_is_located_and_explained_and_nothing_is_written() {
-    for path in files_in("tests/product/faults", "yaml") {
-        let project = Project::new();
-        project.write("spec.yaml", fs::read(&path).unwrap());
-        let checked = project.run("check spec.yaml").exits(1);
-        insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), checked.text);
-        for command in ["generate", "map", "sim", "lint"] {
-            assert_eq!(project.run(&format!("{command} spec.yaml")).exits(1).text, checked.text);
-        }
-        assert!(!project.path("generated").exists());
-    }
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-#[test]
-fn what_is_not_a_spec_is_refused_with_its_cause() {
-    let bomb: String = (1..12)
-        .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)))
-        .collect();
-    let cases: [(Vec<u8>, &str, &str); 10] = [
-        ("".into(), "1:1", "expected a spec, found nothing"),
-        ("name: t\n".into(), "1:7", "holds nothing"),
-        ("name: t\nkernels:\n\t- name: k\n".into(), "3:2", "tabs"),
-        ("name: t\npipes: [{name: é, \"\n".into(), "2:19", "cannot read the YAML"),
-        ("name: a\nname: b\n".into(), "2:1", "duplicate"),
-        ("name: a\n---\nname: b\n".into(), "3:1", "a file of its own"),
-        (b"name: t\n# caf\xe9\n".into(), "2:6", "not UTF-8"),
-        (format!("a0: &a0 [1]\n{bomb}").into(), "", "past its limits"),
-        ("[".repeat(200_000).into(), "1:", "limit"),
-        ("#".repeat(17 << 20).into(), "", "limit of 16 MiB"),
-    ];
-    for (content, place, words) in cases {
-        let run = Project::new().write("spec.yaml", content).run("check spec.yaml").exits(1);
-        let run =
-            run.says(format!("spec.yaml:{place}").trim_end_matches(':')).says(words).says("help:");
-        assert!(run.text.len() < 1000);
-    }
-    Project::new()
-        .run("check absent.yaml")
-        .exits(1)
-        .says("cannot read the spec")
-        .says("absent.yaml");
+/// A text as each kind of editor saves it.
+fn as_saved(text: &str) -> [Vec<u8>; 5] {
+    let windows = text.replace('\n', "\r\n");
+    [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r").into(),
+        utf16(&windows),
+        utf16(text).chunks(2).flat_map(|unit| [unit[1], unit[0]]).collect(),
+        windows.into(),
+    ]
 }
 
 #[test]
@@ -54,14 +23,10 @@ fn a_spec_as_people_save_it_gives_the_same_output() {
     let project = Project::example("threshold");
     project.run("generate threshold.yaml").exits(0);
     let clean = project.read("threshold.yaml");
-    let utf16 = |text: &str| {
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
-    };
     let defaults = "csr: {version: 5, bus: avalon_mm, data_width: 0x40, readback: False, readback_ram: true}\nglobals:\n";
-    let variants: [Vec<u8>; 7] = [
-        format!("\u{feff}{clean}").into(),
-        clean.replace('\n', "\r\n").into(),
-        utf16(&clean),
+    let variants: [Vec<u8>; 6] = [
+        [b"# caf\xe9\n", clean.as_bytes()].concat(),
+        format!("---\n{clean}---\n# the end\n").into(),
         format!("---\n{clean}{defaults}...\n").into(),
         clean.replace("min_capacity: 16", "min_capacity: 0x1_0\n    description:").into(),
         clean.replace("[threshold.v]", ".\\threshold.v").into(),
@@ -71,13 +36,51 @@ fn a_spec_as_people_save_it_gives_the_same_output() {
             .into(),
     ];
     project.write("threshold.v", utf16(&project.read("threshold.v").replace('\n', "\r\n")));
-    for variant in variants {
+    for variant in variants.into_iter().chain(as_saved(&clean)) {
         project
             .write("threshold.yaml", variant)
             .run("generate --check --verify threshold.yaml")
             .exits(0)
             .says("2 passed");
     }
+}
+
+fn check_kernel_and_data_as_saved(project: Project, engine: &str) {
+    let spec = r"
+name: t
+kernels: [{name: k, control: autorun, sources: mes sources\noyau é.v, description: Déjà vu.}]
+pipes: [{name: x, type: u8, from: avalon_st, to: k}, {name: y, type: u8, from: k, to: avalon_st}]
+tests: [{name: a, steps: [send: {pipe: x, file: 'données\à lire.HEX'}, expect: {pipe: y, data: [4, 19]}]}]";
+    let kernel = "// Ajoute un décalage.
+`include \"inc/offset.vh\"
+module k (input clock, resetn, input [7:0] x_data, input x_valid, output x_ready,
+          output [7:0] y_data, output y_valid, input y_ready);
+  assign {y_data, y_valid, x_ready} = {x_data + `OFFSET, x_valid, y_ready};
+endmodule
+";
+    let files = [
+        ("mes sources/noyau é.v", as_saved(kernel)),
+        ("mes sources/inc/offset.vh", as_saved("// µ\n`define OFFSET \\\n  8'd3\n")),
+        ("données/à lire.HEX", as_saved("// µ\n01\n10\n")),
+    ];
+    project.write("t.yaml", spec);
+    for form in 0..files[0].1.len() {
+        for (name, forms) in &files {
+            project.write(name, &forms[form]);
+        }
+        project.run(&format!("sim t.yaml --cycles 1 --engine {engine}")).exits(0).says("1 passed");
+    }
+}
+
+#[test]
+fn kernels_and_data_are_read_as_people_save_them() {
+    check_kernel_and_data_as_saved(Project::new(), "embedded");
+}
+
+#[test]
+#[ignore = "needs verilator"]
+fn verilator_gets_kernels_as_people_save_them() {
+    check_kernel_and_data_as_saved(Project::new().with_tools(), "verilator");
 }
 
 #[test]
@@ -87,7 +90,7 @@ fn a_high_ready_latency_is_only_a_warning() {
         .write("t.yaml", spec)
         .run("check t.yaml")
         .exits(0)
-        .says("warning: ready latency 27")
+        .says("warning[W301]: ready latency 27")
         .says("t.yaml:1:97");
 }
 

@@ -80,7 +80,7 @@ fn test_case(case: &Case) -> TestCase {
 
 fn explained(mut status: TestCaseStatus, message: &str) -> TestCaseStatus {
     let first = message.lines().next().unwrap_or_default();
-    status.set_message(legible(first.trim_start_matches("error: ")));
+    status.set_message(legible(first));
     status.set_description(legible(message));
     status
 }

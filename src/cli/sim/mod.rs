@@ -11,12 +11,12 @@ use anyhow::Context;
 
 use super::progress::{self, Gauge};
 use super::terminal::{BAD, GOOD, painted};
-use super::{Outcome, Specs, Status, report, show, watchdog, worst, wrong_usage};
-use crate::Design;
+use super::{Outcome, Specs, Status, diagnostics_in, report, show, watchdog, worst, wrong_usage};
 use crate::design::script::Test;
 use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
 use crate::text::counted;
 use crate::verilog::{self, kernel_ports};
+use crate::{Design, Diagnostics};
 use json::JsonOutput;
 use junit::JunitFile;
 use results::{Results, Which};
@@ -107,7 +107,10 @@ pub fn run(options: Options) -> Outcome {
 /// It has a watchdog of its own, so that the reports are written even if a kernel hangs.
 fn simulate_files(paths: Vec<PathBuf>, settings: Settings, results: &Results) -> Status {
     let conclude = |outcome: Outcome, results: &Results| {
-        report(outcome.inspect_err(|error| results.fail(format!("{error:#}"))))
+        report(outcome.inspect_err(|error| {
+            diagnostics_in(error).into_iter().for_each(|found| results.record(found));
+            results.fail(format!("{error:#}"));
+        }))
     };
     let shared = results.clone();
     let each = move |path: &PathBuf| conclude(simulate_file(path, &settings, &shared), &shared);
@@ -117,18 +120,27 @@ fn simulate_files(paths: Vec<PathBuf>, settings: Settings, results: &Results) ->
 fn simulate_file(path: &Path, settings: &Settings, results: &Results) -> Outcome {
     results.begin_spec(path);
     let design = Design::load(path)?;
-    show(design.warnings());
+    show_and_record(design.warnings(), results);
     results.loaded(&design);
-    check_kernels(&design)?;
+    show_and_record(&kernel_warnings(&design)?, results);
     simulate(&design, settings, results)
+}
+
+fn show_and_record(diagnostics: &Diagnostics, results: &Results) {
+    show(diagnostics);
+    results.record(diagnostics);
 }
 
 /// Reports a port that does not fit before anything is written or simulated.
 pub fn check_kernels(design: &Design) -> anyhow::Result<()> {
+    show(&kernel_warnings(design)?);
+    Ok(())
+}
+
+fn kernel_warnings(design: &Design) -> Result<Diagnostics, Diagnostics> {
     let findings = kernel_ports::require_fit(design)?;
     // The engine that runs the tests reads unchecked kernels itself, and has the last word on them.
-    show(if design.tests.is_empty() { &findings.diagnostics } else { &findings.shadowed_includes });
-    Ok(())
+    Ok(if design.tests.is_empty() { findings.diagnostics } else { findings.shadowed_includes })
 }
 
 /// Simulates as `sim` does with no options.
@@ -222,7 +234,7 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
         }
         let label = format!("{name}: building for {engine}");
         let model = progress::spinner(&label, || Model::of_design(design, engine))?;
-        show(model.warnings());
+        show_and_record(model.warnings(), results);
         let mut bench = settings.bench(design, &model)?;
         let (done, meter) = (AtomicU64::new(0), bench.cycle_meter());
         let mut run_all = || {
@@ -276,7 +288,7 @@ fn run_test(design: &Design, test: &Test, bench: &mut Bench, seed: u64, results:
         script::Outcome::Failed(diagnostics) => {
             results.fail(diagnostics.to_string());
             say!("  {}  {name}", painted(BAD, "FAILED"));
-            show(&diagnostics);
+            show_and_record(&diagnostics, results);
             false
         }
     }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::Design;
+use crate::diagnostic::Record;
 use crate::sim::Engine;
+use crate::{Design, Diagnostics};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -55,6 +56,8 @@ pub struct Suite {
     pub name: Option<String>,
     /// What went wrong outside any case.
     pub error: Option<String>,
+    /// All that has a code, in or outside a case.
+    pub diagnostics: Vec<Record>,
     pub self_test: Option<Case>,
     pub tests: Vec<Case>,
 }
@@ -115,6 +118,12 @@ impl Results {
             suite.name = Some(design.name.clone());
             suite.self_test = Some(Case::not_run("self-test"));
             suite.tests = design.tests.iter().map(|test| Case::not_run(&test.name)).collect();
+        }
+    }
+
+    pub fn record(&self, diagnostics: &Diagnostics) {
+        if let Some(suite) = self.state().suites.last_mut() {
+            suite.diagnostics.extend(diagnostics.records());
         }
     }
 

@@ -5,7 +5,7 @@ use crate::csr::FLAG_BYTES;
 use crate::design::board::Board;
 use crate::design::registers::Space;
 use crate::design::{Control, Design, Kernel};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::spec;
 use crate::spec::board::MIN_MEMORY_BYTES;
 use crate::spec::csr::Settings;
@@ -49,7 +49,7 @@ fn memory_bytes(written: &spec::board::Board<'_>, design: &Design, faults: &mut 
             memory.name
         );
         let help = format!("give it an `address_width` of {}", (bytes - 1).ilog2() + 1);
-        faults.warning(memory.origin, message, help);
+        faults.add(Code::NarrowMemory, memory.origin, message, help);
     }
     bytes
 }
@@ -60,7 +60,12 @@ fn check_block(kernel: &Kernel, faults: &mut Faults) {
             "the registers of kernel `{}` take {} bytes, but Intel's runtime sends wrong bytes across a 4 KiB boundary",
             kernel.name, block.used_bytes
         );
-        faults.error(kernel.origin, message, "pass large data in a buffer, or remove `board`");
+        faults.add(
+            Code::BlockPastWindow,
+            kernel.origin,
+            message,
+            "pass large data in a buffer, or remove `board`",
+        );
     }
 }
 
@@ -72,7 +77,8 @@ fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
             "kernel `{}` has {bytes} bytes of arguments, but in version 3 Intel's runtime has room for {VERSION_3_ARGUMENT_BYTES}",
             kernel.name
         );
-        faults.error(
+        faults.add(
+            Code::Version3Arguments,
             kernel.origin,
             message,
             "use a later `version`, or pass large data in a buffer",
@@ -81,7 +87,12 @@ fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
     if let (Control::Streaming { .. }, Some(arg)) = (kernel.control, registers().next()) {
         let message =
             "in version 3 Intel's runtime writes no argument of a kernel under streaming control";
-        faults.error(arg.origin, message, "use a later `version`, or `interface: conduit`");
+        faults.add(
+            Code::Version3Arguments,
+            arg.origin,
+            message,
+            "use a later `version`, or `interface: conduit`",
+        );
     }
 }
 
@@ -93,7 +104,12 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
             let message = format!(
                 "a beat of pipe `{name}` takes {bytes} bytes, but Intel's runtime looks for its flag {FLAG_BYTES} bytes after its start"
             );
-            faults.error(csr.pipe.origin, message, "use at most 64 bits, or split the pipe in two");
+            faults.add(
+                Code::WideCsrPipe,
+                csr.pipe.origin,
+                message,
+                "use at most 64 bits, or split the pipe in two",
+            );
         }
     }
     let Some(first) = design.csr_ends().next() else { return };
@@ -105,23 +121,43 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
             kernel.name, first.pipe.name
         );
         let span = kernel.pinned_base.as_ref().map_or(kernel.origin, |base| base.span);
-        faults.error(span, message, "keep every kernel below 0x1000, or use no csr pipe");
+        faults.add(
+            Code::PipePastSegment,
+            span,
+            message,
+            "keep every kernel below 0x1000, or use no csr pipe",
+        );
     } else if let Some(csr) = design.csr_ends().find(|csr| csr.end_address() > WINDOW_BYTES) {
         let message =
             format!("pipe `{}` lies past the first 4 KiB, but {SEGMENT_QUIRK}", csr.pipe.name);
-        faults.error(csr.pipe.origin, message, "use fewer registers before it, or remove `board`");
+        faults.add(
+            Code::PipePastSegment,
+            csr.pipe.origin,
+            message,
+            "use fewer registers before it, or remove `board`",
+        );
     } else if board.rom.is_long() && board.device.kernels.is_empty() {
         let message = format!(
             "the ROM is long enough to lie behind the window, but {SEGMENT_QUIRK}, and with no kernel to launch it never leaves the ROM"
         );
-        faults.error(board_span, message, "use fewer pipes and globals, or add a kernel");
+        faults.add(
+            Code::PipePastSegment,
+            board_span,
+            message,
+            "use fewer pipes and globals, or add a kernel",
+        );
     }
 }
 
 fn check_rom(design: &Design, board: &Board, board_span: Span, faults: &mut Faults) {
     if board.rom.text.len() as u64 > MAX_ROM_BYTES {
         let message = format!("the ROM passes the limit of {} MiB", MAX_ROM_BYTES >> 20);
-        return faults.error(board_span, message, "split the design, or remove `board`");
+        return faults.add(
+            Code::BoardLimit,
+            board_span,
+            message,
+            "split the design, or remove `board`",
+        );
     }
     let (limit, obstacle) = match board.rom.is_long() {
         true => (board.rom.addresses().start, "the ROM starts"),
@@ -132,5 +168,10 @@ fn check_rom(design: &Design, board: &Board, board_span: Span, faults: &mut Faul
     let pins = design.kernels.iter().filter_map(|kernel| kernel.pinned_base.as_ref());
     let pin = pins.filter(|pin| pin.value <= block.base).max_by_key(|pin| pin.value);
     let message = format!("the block at {:#x} passes {limit:#x}, where {obstacle}", block.base);
-    faults.error(pin.map_or(board_span, |pin| pin.span), message, "use a lower `base`");
+    faults.add(
+        Code::BoardLimit,
+        pin.map_or(board_span, |pin| pin.span),
+        message,
+        "use a lower `base`",
+    );
 }

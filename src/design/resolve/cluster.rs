@@ -2,7 +2,7 @@
 
 use crate::design::Control;
 use crate::design::cluster::{Cluster, Items};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::spec::cluster::{self as written, Iterations};
 use crate::spec::kernel::Kernel;
 use crate::text::{Located, Span};
@@ -27,7 +27,7 @@ fn items(
         (Control::Autorun, iterations) => {
             if let Some(iterations) = iterations {
                 let message = "an autorun cluster has no runs, and takes items for ever";
-                faults.error(iterations.span, message, "remove `iterations`");
+                faults.add(Code::Iterations, iterations.span, message, "remove `iterations`");
             }
             Items::Endless
         }
@@ -36,13 +36,18 @@ fn items(
         (_, Some(Located { value: Iterations::Argument(name), span })) => {
             let names = kernel.args.iter().map(|arg| arg.name.value);
             let Some(index) = names.clone().position(|known| known == name.value) else {
-                faults.unknown(*span, "argument", name.value, names);
+                faults.unknown(Code::UnknownName, *span, "argument", name.value, names);
                 return Items::Fixed(1);
             };
             if let Some(ty @ (Type::F32 | Type::F64)) = kernel.args[index].ty {
                 let message =
                     format!("argument `{}` is an `{ty}`, and cannot count items", name.value);
-                faults.error(*span, message, "give it an integer type, such as `u32`");
+                faults.add(
+                    Code::Iterations,
+                    *span,
+                    message,
+                    "give it an integer type, such as `u32`",
+                );
             }
             Items::Argument(index)
         }
@@ -53,12 +58,17 @@ fn can_pipeline(span: Span, control: Control, items: Items, faults: &mut Faults)
     if !matches!(control, Control::Streaming { .. }) {
         let message =
             "`pipelined` accepts a run every cycle, which only streaming control can offer";
-        faults.error(span, message, "add `control: streaming`, or remove `pipelined`");
+        faults.add(
+            Code::Pipelined,
+            span,
+            message,
+            "add `control: streaming`, or remove `pipelined`",
+        );
         return false;
     }
     if items != Items::Fixed(1) {
         let message = "`pipelined` accepts a run every cycle, so a run must be one item";
-        faults.error(span, message, "remove `iterations` or `pipelined`");
+        faults.add(Code::Pipelined, span, message, "remove `iterations` or `pipelined`");
     }
     true
 }

@@ -7,7 +7,7 @@ use crate::design::kernel::Argument;
 use crate::design::memory::Memory;
 use crate::design::registers::Register;
 use crate::design::{Control, Kernel};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::spec::kernel::Interface;
 use crate::spec::{self, Spec};
 use crate::text::Located;
@@ -47,7 +47,12 @@ fn refuse_protocol_name(name: &spec::Word<'_>, faults: &mut Faults) {
     if spec::end::is_protocol(&name.value.to_lowercase()) {
         let message =
             format!("`{}` is a protocol, so a pipe's end could not name this kernel", name.value);
-        faults.error(name.span, message, "rename the kernel; `module:` can keep its Verilog name");
+        faults.add(
+            Code::ReservedName,
+            name.span,
+            message,
+            "rename the kernel; `module:` can keep its Verilog name",
+        );
     }
 }
 
@@ -70,13 +75,13 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, faults: &mu
                 "version {} has no finish counter, and so no `fast_launch_depth: 1`",
                 version.number
             );
-            faults.error(depth.span, message, help);
+            faults.add(Code::FastLaunchUncounted, depth.span, message, help);
             false
         }
         (Some(depth), Control::Autorun) => {
             let message =
                 "an autorun kernel has no runs to buffer, so it sees its registers directly";
-            faults.warning(depth.span, message, "remove `fast_launch_depth`");
+            faults.add(Code::IgnoredKey, depth.span, message, "remove `fast_launch_depth`");
             false
         }
         (Some(_), _) | (None, Control::Streaming { .. }) => true,

@@ -15,13 +15,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::data::Loader;
-use super::{Design, Kernel, layout, names, wires};
+use super::{Design, Kernel, files, layout, names, wires};
 use crate::board::SPAN;
-use crate::diagnostic::{Diagnostics, Faults};
+use crate::diagnostic::{Code, Diagnostics, Faults};
 use crate::spec::Spec;
 use crate::text::{Located, TextFile};
 
-pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Design {
+/// `None` if it gave up on a spec with too many faults.
+pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Option<Design> {
     let kernel_index =
         names::index(spec.kernels.iter().map(|kernel| &kernel.name), "kernel", faults);
     let pipe_index = names::index(spec.pipes.iter().map(|pipe| &pipe.name), "pipe", faults);
@@ -34,6 +35,9 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
         .map(|kernel| kernel.memories.iter().map(|memory| &memory.name))
         .map(|names| names::index(names, "memory port", faults))
         .collect();
+    if faults.is_full() {
+        return None;
+    }
 
     let mut kernels = kernel::resolve_all(spec, faults);
     let resolved: Vec<_> =
@@ -84,11 +88,18 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Des
             && spec.globals.is_empty()
             && !faults.has_errors()
         {
-            faults.error(name.span, "this design holds nothing", "add `kernels` or `pipes`");
+            faults.add(
+                Code::Empty,
+                name.span,
+                "this design holds nothing",
+                "add `kernels` or `pipes`",
+            );
         }
     }
-    wires::name_all(&mut design);
-    design
+    if !faults.has_errors() {
+        wires::name_all(&mut design);
+    }
+    Some(design)
 }
 
 /// Each file once. It also tells each kernel those that any kernel of its module names.
@@ -102,12 +113,19 @@ fn sources(
     let mut of_module: HashMap<_, BTreeSet<_>> = HashMap::new();
     for kernel in &spec.kernels {
         for source in &kernel.sources {
+            if faults.is_full() {
+                break;
+            }
             let path = file.beside(source.value);
             let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-                faults.error(
+                faults.add(
+                    Code::Unreadable,
                     source.span,
-                    format!("there is no file `{}`", path.display()),
-                    "give a path relative to the spec, or leave `sources` out to get a stub",
+                    format!("there is no file {}", files::shown(&path)),
+                    files::help_for_missing(
+                        &path,
+                        "give a path relative to the spec, or leave `sources` out to get a stub",
+                    ),
                 );
                 continue;
             };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::design::end::{End, Loss, Party, Protocol, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::spec::{self, Spec};
 use crate::value::Type;
 
@@ -53,7 +53,13 @@ fn resolve_end(
             let Some(&index) = kernel_index.get(kernel.value) else {
                 let kernels = spec.kernels.iter().map(|kernel| kernel.name.value);
                 let known = kernels.chain(spec::end::PROTOCOLS);
-                faults.unknown(kernel.span, "kernel or protocol", kernel.value, known);
+                faults.unknown(
+                    Code::UnknownName,
+                    kernel.span,
+                    "kernel or protocol",
+                    kernel.value,
+                    known,
+                );
                 return None;
             };
             let port = port.as_ref().unwrap_or(pipe);
@@ -83,16 +89,26 @@ fn check_ends(written: &Written<'_>, ends: &[&End], faults: &mut Faults) {
         if ends.iter().any(|end| end.is_csr()) {
             let message =
                 "a pipe with a `csr` end cannot carry packets: it has no register for their marks";
-            faults.error(span, message, "remove `packets`, or use `avalon_st`");
+            faults.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
         }
         if ends.iter().any(|end| end.loss() == Some(Loss::Overflow)) {
             let message = "a pipe that enters with no ready cannot carry packets: a dropped beat could be the start or end of one";
-            faults.error(span, message, "remove `packets`, or `uses_ready: false` under `from`");
+            faults.add(
+                Code::Packets,
+                span,
+                message,
+                "remove `packets`, or `uses_ready: false` under `from`",
+            );
         }
     }
     if written.min_capacity.value > 0 && ends.iter().any(|end| end.is_plain_register()) {
         let message = "a `csr` end with no flag keeps only the latest value, so a FIFO would queue stale ones";
-        faults.error(written.min_capacity.span, message, "remove `min_capacity`");
+        faults.add(
+            Code::CapacityOfRegister,
+            written.min_capacity.span,
+            message,
+            "remove `min_capacity`",
+        );
     }
 }
 
@@ -102,7 +118,8 @@ fn symbol_bits(written: &Written<'_>, ty: Type, faults: &mut Faults) -> Option<u
     };
     let divides = ty.bits().is_multiple_of(bits.value);
     if !divides {
-        faults.error(
+        faults.add(
+            Code::SymbolWidth,
             bits.span,
             format!("a beat of `{ty}` is not a whole number of {}-bit symbols", bits.value),
             format!("use a `bits_per_symbol` that divides {}", ty.bits()),
@@ -120,16 +137,22 @@ fn can_use_empty(
     let Some(span) = written.uses_empty else { return false };
     if written.packets.is_none() {
         let message = "`empty` counts the unused symbols at the end of a packet, and this pipe has no packets";
-        faults.error(span, message, "add `packets: true`, or remove `uses_empty`");
+        faults.add(Code::UsesEmpty, span, message, "add `packets: true`, or remove `uses_empty`");
     }
     let Some((ty, symbol_bits)) = written.ty.zip(symbol_bits) else { return false };
     if symbol_bits == ty.bits() {
         let message = format!("a beat of `{ty}` is one symbol here, so no part of it can be empty");
-        faults.error(span, message, "remove `uses_empty`, or set a smaller `bits_per_symbol`");
+        faults.add(
+            Code::UsesEmpty,
+            span,
+            message,
+            "remove `uses_empty`, or set a smaller `bits_per_symbol`",
+        );
         return false;
     }
     if symbol_bits != 8 && ends.iter().any(|end| end.speaks(Protocol::AxiStream)) {
-        faults.error(
+        faults.add(
+            Code::UsesEmpty,
             span,
             format!("on AXI `empty` is `tkeep`, which counts bytes, not {symbol_bits}-bit symbols"),
             "use `bits_per_symbol: 8`, or remove `uses_empty`",

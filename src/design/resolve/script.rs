@@ -9,7 +9,7 @@ use crate::design::names::find;
 use crate::design::pipe::Pipe;
 use crate::design::script::{Beats, Contents, Step, Test};
 use crate::design::{Control, Kernel};
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Code, Faults};
 use crate::host::NdRange;
 use crate::spec::{self, Spec, Word, typed_value};
 use crate::text::{Located, Span, counted};
@@ -104,7 +104,8 @@ impl Scope<'_> {
     fn kernel_with_runs(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
         let kernel = self.kernel(name, faults)?;
         if self.kernels[kernel].control == Control::Autorun {
-            faults.error(
+            faults.add(
+                Code::StepNeedsMore,
                 name.span,
                 format!("kernel `{}` is autorun, so it has no start or done", name.value),
                 "remove this step; a `launch` with `args` sets its arguments",
@@ -117,14 +118,15 @@ impl Scope<'_> {
         let kernel = &self.kernels[kernel];
         if !kernel.is_ndrange {
             let message = format!("kernel `{}` has no work-size registers", kernel.name);
-            faults.error(range.span, message, "give the kernel `ndrange: true`");
+            faults.add(Code::StepNeedsMore, range.span, message, "give the kernel `ndrange: true`");
         }
         let registers = kernel.work_sizes.iter().filter_map(|size| size.register.as_ref());
         let misfit = registers
             .zip(range.value.registers())
             .find_map(|(register, value)| register.ty.encode(&value).err());
         if let Some(misfit) = misfit {
-            faults.error(
+            faults.add(
+                Code::ValueMisfit,
                 range.span,
                 misfit.problem,
                 "version 3 keeps only 32 bits of each `global_offset`",
@@ -146,7 +148,8 @@ impl Scope<'_> {
     fn set(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
         let (global, value) = self.global(step, faults)?;
         if !self.globals[global].register.access.writes() {
-            faults.error(
+            faults.add(
+                Code::HostAccess,
                 step.global.span,
                 format!(
                     "a test cannot set global `{}`: it has `host_access: read`",
@@ -162,7 +165,8 @@ impl Scope<'_> {
         let (global, expect) = self.global(step, faults)?;
         let register = &self.globals[global].register;
         if !register.access.reads() && expect != register.ty.zero() {
-            faults.error(
+            faults.add(
+                Code::HostAccess,
                 step.global.span,
                 format!(
                     "global `{}` has `host_access: write`, so it reads as 0",
@@ -216,10 +220,11 @@ impl Scope<'_> {
                     "expect from a pipe whose `to` is a protocol",
                 ),
             };
-            faults.error(beats.pipe.span, message, help);
+            faults.add(Code::KernelsEnd, beats.pipe.span, message, help);
         }
         if let Some(span) = packet.filter(|_| written.packets.is_none()) {
-            faults.error(
+            faults.add(
+                Code::StepNeedsMore,
                 span,
                 format!("pipe `{name}` carries no packets"),
                 "remove `packet`, or give the pipe `packets: true`",
@@ -249,7 +254,8 @@ impl Scope<'_> {
         let data = loader.load(&contents.data, contents.ty.unwrap_or(word), faults)?;
         let (address, span) = (contents.address.value, 1u128 << memories[index].address_bits?);
         if u128::from(address) + data.bytes.len() as u128 > span {
-            faults.error(
+            faults.add(
+                Code::PastLastAddress,
                 contents.address.span,
                 format!(
                     "data of {} at {address:#x} goes past the memory's last address, {:#x}",
@@ -269,12 +275,14 @@ impl Scope<'_> {
     ) -> Option<(u64, Type, Value)> {
         let Located { value: address, span } = access.address;
         match self.span {
-            None => faults.error(
+            None => faults.add(
+                Code::StepNeedsMore,
                 span,
                 "this design has no registers, and so no bus",
                 "remove this step",
             ),
-            Some(end) if address + u64::from(access.bytes) > end => faults.error(
+            Some(end) if address + u64::from(access.bytes) > end => faults.add(
+                Code::PastLastAddress,
                 span,
                 format!(
                     "an access of {} at {address:#x} goes past the last address, {:#x}",
@@ -292,7 +300,7 @@ impl Scope<'_> {
 
 fn checked_empty(empty: &Located<u64>, pipe: &Pipe, faults: &mut Faults) -> u32 {
     if let Err(misfit) = pipe.check_empty(empty.value) {
-        faults.error(empty.span, misfit.problem, misfit.accepted);
+        faults.add(Code::StepNeedsMore, empty.span, misfit.problem, misfit.accepted);
     }
     empty.value as u32
 }

@@ -6,25 +6,7 @@ use heck::ToUpperCamelCase;
 
 use super::doc::Doc;
 use super::model::{Field, Inputs, Kind};
-
-/// Of every edition.
-#[rustfmt::skip]
-const RUST_KEYWORDS: &[&str] = &[
-    "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate",
-    "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in",
-    "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
-    "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof", "unsafe", "unsized",
-    "use", "virtual", "where", "while", "yield",
-];
-
-/// With `self`, which every method takes.
-#[rustfmt::skip]
-const PYTHON_KEYWORDS: &[&str] = &[
-    "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
-    "def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in",
-    "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "self", "try", "while", "with",
-    "yield",
-];
+use crate::design::keywords;
 
 /// An argument's name. Tcl takes any as it is.
 #[derive(Default)]
@@ -47,8 +29,8 @@ impl Spellings {
         };
         Self {
             c: format!("arg_{name}"),
-            rust: escaped(RUST_KEYWORDS),
-            python: escaped(PYTHON_KEYWORDS),
+            rust: escaped(keywords::RUST),
+            python: escaped(keywords::PYTHON),
         }
     }
 }

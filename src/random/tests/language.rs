@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::diagnostic::Faults;
 use crate::random::spec;
 use crate::spec::schema;
 use crate::spec::yaml::{Kind, Node, parse};
@@ -55,7 +56,8 @@ fn every_key_and_every_choice_is_drawn() {
     }
     for seed in 0..2000 {
         let file = Arc::new(TextFile::new("random.yaml", spec(seed)));
-        strike(&parse(&file).unwrap(), &file.text, "", &mut unused);
+        let root = parse(&file, &mut Faults::new(&file)).unwrap();
+        strike(&root, &file.text, "", &mut unused);
         if unused.is_empty() {
             return;
         }

@@ -1,7 +1,7 @@
 //! Builds Verilog into a shared library with Verilator, and caches it by content.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs, io, thread};
 
@@ -14,6 +14,7 @@ use crate::design::ports::Direction;
 use crate::digest::sha256;
 use crate::output::{Lock, write_together};
 use crate::sim::{Error, Source};
+use crate::text::TextFile;
 use crate::tools::{CXX, MAKE, Tool, VERILATOR};
 use crate::verilog::kernel_ports::Declared;
 use crate::verilog::{Parsed, includes};
@@ -157,6 +158,17 @@ fn cache_folder() -> io::Result<PathBuf> {
     )
 }
 
+/// Text for a copy of the file, in which messages name the user's own.
+fn under_own_name(file: &TextFile) -> String {
+    let name =
+        file.path.to_string_lossy().replace(|c: char| c.is_control() || "\"\\%".contains(c), "_");
+    // Verilator 5.006 cuts the name at a space, but not at a no-break space.
+    format!("`line 1 \"{}\" 0\n{}", name.replace(' ', "\u{a0}"), file.text)
+}
+
+/// Where a workspace keeps the included files.
+const HEADERS: &str = "headers";
+
 /// A temporary folder to build in.
 struct Workspace {
     folder: TempDir,
@@ -168,7 +180,8 @@ struct Workspace {
 impl Workspace {
     fn new(job: &Job<'_>) -> Result<Self, Error> {
         let work = Self { folder: TempDir::with_prefix("cragen-")?, verilog: String::new() };
-        let mut arguments = Vec::new();
+        work.copy_headers(job)?;
+        let mut arguments = vec![OsString::from(format!("-I{HEADERS}"))];
         for include in includes::folders(job.sources) {
             let mut flag = OsString::from("-I");
             flag.push(env::current_dir()?.join(include));
@@ -178,17 +191,9 @@ impl Workspace {
         {
             let standard =
                 if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
-            // Messages are to name the user's file, not the copy.
-            let name = source
-                .0
-                .path
-                .to_string_lossy()
-                .replace(|c: char| c.is_control() || "\"\\%".contains(c), "_");
-            // Verilator 5.006 cuts the name at a space, but not at a no-break space.
-            let name = name.replace(' ', "\u{a0}");
             let text = format!(
-                "`begin_keywords \"{standard}\"\n`line 1 \"{name}\" 0\n{}\n`end_keywords\n",
-                source.0.text
+                "`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
+                under_own_name(&source.0)
             );
             let copy = format!("source-{index}.sv");
             fs::write(work.path(&copy), text)?;
@@ -197,6 +202,19 @@ impl Workspace {
         let verilog =
             work.run(VERILATOR, |command| command.args(["-E", "-Wno-fatal"]).args(arguments))?;
         Ok(Self { verilog, ..work })
+    }
+
+    /// Verilator cannot read UTF-16. One that is named by way of `..` has no place here.
+    fn copy_headers(&self, job: &Job<'_>) -> io::Result<()> {
+        for header in includes::headers(job.sources) {
+            let mut steps = Path::new(&header.name).components();
+            if steps.all(|step| matches!(step, Component::Normal(_) | Component::CurDir)) {
+                let copy = self.path(HEADERS).join(&header.name);
+                copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+                fs::write(copy, under_own_name(&header.file))?;
+            }
+        }
+        Ok(())
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {

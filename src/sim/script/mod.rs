@@ -8,7 +8,7 @@ use super::checkers::KernelChecker;
 use super::{Bench, Error};
 use crate::design::script::{Beats, Contents, Step, Test};
 use crate::design::{Control, Kernel};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Driver;
 use crate::text::counted;
 use crate::{Design, Diagnostics};
@@ -81,7 +81,13 @@ pub fn run(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outcom
                     "test `{}` passed only because a cluster's inputs stood still between items",
                     test.name
                 );
-                Diagnostic::error(&design.spec, finding.kernel.origin, message, finding.to_string())
+                Diagnostic::new(
+                    Code::LuckyCluster,
+                    &design.spec,
+                    finding.kernel.origin,
+                    message,
+                    finding.to_string(),
+                )
             }
         },
     };
@@ -93,6 +99,8 @@ fn explain(mut trial: Trial<'_>, failure: Failure, bench: &Bench) -> Diagnostic 
     let Trial { design, test, steps, seed, .. } = trial;
     let mut help = format!("`--seed {seed} --vcd FILE` repeats this run and records its waveform");
     let (mut notes, mut is_explained) = (Vec::new(), false);
+    let is_hung = matches!(failure.cause, Some(Error::Hang { .. }));
+    let code = if is_hung { Code::TestHung } else { Code::TestFailed };
     let cause = match failure.cause {
         Some(Error::Hang { cycles, waits, advice, is_deadlock }) => {
             (notes, is_explained) = (waits, advice.is_some());
@@ -119,7 +127,7 @@ fn explain(mut trial: Trial<'_>, failure: Failure, bench: &Bench) -> Diagnostic 
     let parts =
         Vec::from_iter([place, failure.message, cause].into_iter().filter(|part| !part.is_empty()));
     let span = test.steps.get(steps - 1).map(|step| step.span);
-    Diagnostic::error(&design.spec, span, parts.join(": "), help).with_notes(notes)
+    Diagnostic::new(code, &design.spec, span, parts.join(": "), help).with_notes(notes)
 }
 
 /// The error has the index of the step that failed.

@@ -54,7 +54,14 @@ fn check_every_outcome(project: &Project, engine: &str) {
     assert_eq!(tests[2]["name"], HOSTILE);
     assert_holds(&tests[2]["message"], "--> mixed.yaml:");
     assert_holds(&tests[3]["message"], "kernel `later` has no `sources`");
-    assert_holds(&specs[1]["error"], "error: unknown key `source`");
+    assert_holds(&specs[1]["error"], "error[E020]: unknown key `source`");
+    assert_eq!(
+        specs[1]["diagnostics"],
+        json!([{"code": "E020", "severity": "error", "message": "unknown key `source`",
+                "help": "did you mean `sources`?", "file": "typo.yaml", "line": 7, "column": 5}])
+    );
+    let codes = [0, 2, 4].map(|spec| each(&specs[spec]["diagnostics"], "code"));
+    assert_eq!(codes, [json!(["E510"]), json!(["E001"]), json!([])]);
     assert_holds(&specs[2]["error"], "cannot read the spec");
     assert_holds(&specs[3]["error"], "lost");
     assert_eq!(specs[3]["self_test"]["status"], "passed");

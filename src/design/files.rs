@@ -1,0 +1,31 @@
+//! Says why a file that the spec names cannot be read.
+
+use std::io;
+use std::path::Path;
+
+use crate::diagnostic::similar_file;
+use crate::spec::BACKSLASH_IN_QUOTES;
+use crate::text::quoted;
+
+/// The path for a message, whole unless no file system could hold it.
+pub fn shown(path: &Path) -> String {
+    const LONGEST: usize = 4096;
+    let text = path.to_string_lossy();
+    if text.len() <= LONGEST { format!("`{text}`") } else { quoted(&text) }
+}
+
+/// Help that fits this path better than the `general` one does, or else that.
+pub fn help_for_missing(path: &Path, general: &str) -> String {
+    // YAML has turned the `\t` of "rtl\top.v" into a tab.
+    if path.to_string_lossy().contains(char::is_control) {
+        return BACKSLASH_IN_QUOTES.into();
+    }
+    similar_file(path).unwrap_or_else(|| general.into())
+}
+
+pub fn help_for_unread(path: &Path, error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => "split it between several steps".into(),
+        _ => help_for_missing(path, "give a path relative to the spec"),
+    }
+}

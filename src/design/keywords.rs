@@ -1,0 +1,29 @@
+//! The words that a name cannot be where it stands alone. In C and Tcl none does.
+
+use reticle::verilog::{Dialect, Keyword};
+
+/// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
+const RESERVED_BY_TOOLS: [&str; 6] = ["bool", "mailbox", "process", "semaphore", "std", "wreal"];
+
+/// Of every edition.
+#[rustfmt::skip]
+pub const RUST: &[&str] = &[
+    "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate",
+    "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in",
+    "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof", "unsafe", "unsized",
+    "use", "virtual", "where", "while", "yield",
+];
+
+/// With `self`, which every method takes.
+#[rustfmt::skip]
+pub const PYTHON: &[&str] = &[
+    "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
+    "def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in",
+    "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "self", "try", "while", "with",
+    "yield",
+];
+
+pub fn is_reserved_in_verilog(module: &str) -> bool {
+    Keyword::lookup(module, Dialect::SystemVerilog).is_some() || RESERVED_BY_TOOLS.contains(&module)
+}

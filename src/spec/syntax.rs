@@ -1,0 +1,105 @@
+//! Says why a file is not YAML, in terms of what its author most likely did.
+
+use std::sync::Arc;
+
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{Error, RenderOptions, SnippetMode, UserMessageFormatter};
+
+use super::{limits, yaml};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::text::{Span, TextFile, is_name, is_unprintable, quoted};
+
+pub const NOT_TEXT: (&str, &str) = ("the spec is not UTF-8 text", "save it as UTF-8");
+
+/// What a line may hold that breaks YAML, and how to mend it.
+const SIGNS: [(&str, &str); 8] = [
+    ("```", "remove the backticks, which belong to Markdown"),
+    ("<<<<<<<", "finish the merge that left a conflict marker"),
+    ("\u{a0}", "replace each no-break space, as text from a web page has, with a plain one"),
+    ("\u{3000}", "replace each full-width space with a plain one"),
+    ("\u{ff1a}", "replace the full-width colon with `:` and a space"),
+    ("\u{201c}", "replace the curly quotes with straight ones"),
+    ("\u{fffd}", "some bytes are not UTF-8; save the spec as UTF-8"),
+    ("\t", "indent with spaces, and not with tabs"),
+];
+
+/// Where decoding met bytes that are not text.
+pub fn undecoded(text: &str) -> Option<usize> {
+    (!text.is_ascii()).then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten()
+}
+
+/// No text has a NUL, and the parser would take one for the end of the file.
+pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
+    let start = file.text.find('\0')?;
+    Some(Diagnostic::new(Code::NotText, file, Span { start, end: start }, NOT_TEXT.0, NOT_TEXT.1))
+}
+
+pub fn duplicate(key: &str) -> (String, &'static str) {
+    (format!("duplicate key {}", quoted(key)), "keep one of the two")
+}
+
+pub fn explain(file: &Arc<TextFile>, error: &Error) -> Diagnostic {
+    let error = error.original_error();
+    // A syntax error knows its line and column, but not its offset.
+    let span =
+        error.location().map(|place| file.span_at(place.line() as usize, place.column() as usize));
+    let help = match error {
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+            return limits::too_deep(file, span);
+        }
+        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+            return limits::too_large(file, span);
+        }
+        Error::DuplicateMappingKey { key, location, .. } => {
+            let span = yaml::span_of(*location);
+            let written = file.text.get(span.start..span.end).unwrap_or_default();
+            let (message, help) = duplicate(key.as_deref().unwrap_or(written));
+            return Diagnostic::new(Code::DuplicateKey, file, span, message, help);
+        }
+        Error::UnknownAnchor { .. } => {
+            Some("mark a value with `&name` before `*name` uses it, or quote the `*`")
+        }
+        Error::RecursiveReferencesRequireWeakTypes { .. } => {
+            Some("use an alias only after the value that its anchor marks has ended")
+        }
+        Error::MergeValueNotMapOrSeqOfMaps { .. } => {
+            Some("give `<<` the alias of a map, or a list of them")
+        }
+        _ => None,
+    };
+    let mut plain = RenderOptions::new(&UserMessageFormatter);
+    plain.snippets = SnippetMode::Off;
+    let rendered = error.render_with_options(plain);
+    let reason = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(reason, _)| reason);
+    let help = help.map_or_else(|| likely_mend(file, span.unwrap_or_default(), reason), Into::into);
+    Diagnostic::new(Code::Syntax, file, span, format!("cannot read the YAML: {reason}"), help)
+}
+
+fn likely_mend(file: &TextFile, span: Span, reason: &str) -> String {
+    if reason.contains("escape") || reason.contains("hexadecimal") {
+        return super::BACKSLASH_IN_QUOTES.into();
+    }
+    let line = file.line(span);
+    if line.text[line.marked.start..].starts_with(|c| is_unprintable(c) && c != '\t') {
+        return "remove this character, which an editor may not show".into();
+    }
+    // The parser often notices a fault only on the next line that holds something.
+    let earlier = (1..line.number).rev().map(|number| file.line(file.span_at(number, 1)));
+    let mut earlier = earlier.filter(|line| !line.text.trim_ascii_start().starts_with('#'));
+    let before = earlier.find(|line| !line.text.trim_ascii().is_empty());
+    let mend = [line].into_iter().chain(before).find_map(|line| {
+        let sign = SIGNS.iter().find(|(sign, _)| line.text.contains(sign)).map(|(_, help)| *help);
+        let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"))?;
+        Some(format!("on line {}, {help}", line.number))
+    });
+    mend.unwrap_or_else(|| {
+        "line up the keys of a map, close every bracket, and quote text that holds `: ` or ` #`"
+            .into()
+    })
+}
+
+/// As in `name:adder`, which YAML takes for one word.
+fn lacks_space(line: &str) -> bool {
+    let entry = line.trim_start_matches([' ', '-']).split_once(':');
+    entry.is_some_and(|(key, rest)| is_name(key) && rest.starts_with(|c| c != ' '))
+}

@@ -1,0 +1,4 @@
+name: a
+kernels: [name: k]
+---
+name: b

@@ -1,0 +1,1 @@
+`include "width.vh"

@@ -1,0 +1,2 @@
+name: t
+kernels: [{name: stuck, sources: [stuck.v, other/part.v]}]

@@ -1,0 +1,3 @@
+# cragen mmd
+name: t
+kernels: [name: k]

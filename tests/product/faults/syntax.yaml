@@ -1,0 +1,4 @@
+name: t
+kernels:
+  - name: k
+   sources: [k.v]

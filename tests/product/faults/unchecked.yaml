@@ -1,0 +1,2 @@
+name: t
+kernels: [{name: broken, control: autorun, sources: broken.v}]

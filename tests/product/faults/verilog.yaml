@@ -1,0 +1,4 @@
+# cragen sim --cycles 1
+name: t
+kernels: [{name: broken, control: autorun, sources: broken.v}]
+tests: [{name: a, steps: [idle: 1]}]
