@@ -28,9 +28,12 @@ pub fn undecoded(text: &str) -> Option<usize> {
     (!text.is_ascii()).then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten()
 }
 
-/// No text has a NUL, and the parser would take one for the end of the file.
+/// A file that is not worth parsing. The parser would take a NUL for its end.
 pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
-    let start = file.text.find('\0')?;
+    /// A few in comments do no harm.
+    const MOST_UNDECODED: usize = 100_000;
+    let is_junk = || file.text.matches(char::REPLACEMENT_CHARACTER).nth(MOST_UNDECODED).is_some();
+    let start = file.text.find('\0').or_else(|| undecoded(&file.text).filter(|_| is_junk()))?;
     Some(Diagnostic::new(Code::NotText, file, Span { start, end: start }, NOT_TEXT.0, NOT_TEXT.1))
 }
 

@@ -37,7 +37,7 @@ fn yaml_past_a_limit_is_refused() {
         format!("a0: &a0 {{k: 1}}\n{}", numbered(12, level))
     };
     let junk = Vec::from_iter((0..MIB as u32).map(|n| (n.wrapping_mul(0x9e37_79b9) >> 13) as u8));
-    let cases: [(Vec<u8>, _); 11] = [
+    let cases: [(Vec<u8>, _); 12] = [
         (format!("a: 1\n---\n{}", bomb("[", "]")).into(), "E008"),
         (bomb("[", "]").into(), "E008"),
         (bomb("{<<: [", "]}").into(), "E008"),
@@ -49,6 +49,7 @@ fn yaml_past_a_limit_is_refused() {
         (format!("a: &a {0}{1}\nb: {0}*a{1}", "[".repeat(20), "]".repeat(20)).into(), "E007"),
         ("#".repeat(16 * MIB + 1).into(), "limit of 16 MiB"),
         (junk, "E002"),
+        (vec![0x80; MIB], "E002"),
     ];
     cases.into_iter().for_each(|(spec, words)| assert_refused(&Project::new(), spec, words));
     capped(&Project::new(), "generate /dev/zero").exits(1).says("limit of 16 MiB");

@@ -12,6 +12,7 @@ mod generate;
 mod generated_drivers;
 mod integration;
 mod kernels;
+mod keywords;
 #[cfg(target_os = "linux")]
 mod largest;
 #[cfg(target_os = "linux")]
