@@ -34,10 +34,12 @@ pub struct Loader<'a> {
     /// How many more bytes may be loaded. `None` once that limit has been reported.
     room: Option<usize>,
     /// What each file gave, by its real path, however many steps name it.
-    read: HashMap<(PathBuf, Format, Type), Result<Arc<[u8]>, Refusal>>,
+    read: HashMap<(PathBuf, Format, Type), Contents>,
     /// Those that it has read, in order.
     pub files: Vec<PathBuf>,
 }
+
+type Contents = Result<Arc<[u8]>, Refusal>;
 
 /// What is wrong with a file, and how to mend it.
 #[derive(Clone)]
