@@ -15,6 +15,9 @@ mod design;
 mod diagnostic;
 mod digest;
 mod emit;
+#[cfg(any(test, feature = "_fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod host;
 mod lint;
 mod mmd;

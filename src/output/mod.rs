@@ -4,9 +4,9 @@ mod apply;
 mod build_script;
 mod lock;
 mod plan;
-mod record;
+pub mod record;
 pub mod report;
-mod sources;
+pub mod sources;
 mod step;
 #[cfg(test)]
 mod tests;
