@@ -29,7 +29,7 @@ impl Device {
         Layout {
             version: first.map(|_| version),
             version_base: first.map_or(0, |kernel| kernel.base),
-            span: crate::board::SPAN,
+            span: self.pipes.iter().filter_map(end_address).fold(crate::board::SPAN, u64::max),
             is_board: true,
             kernels: self.kernels.iter().map(|kernel| kernel_map(kernel, version)).collect(),
             writable_pipes: pipes(true),
@@ -78,6 +78,12 @@ fn argument_type(arg: &Argument) -> Type {
 
 fn unsigned(bytes: u64) -> Type {
     Type::Unsigned(8 * bytes as u32)
+}
+
+/// Another maker's board may keep a pipe past the end of our kernel interface.
+fn end_address(pipe: &Pipe) -> Option<u64> {
+    let with_flag = if pipe.has_flag { 2 * FLAG_BYTES } else { 0 };
+    Some((pipe.address? + pipe.bytes.max(with_flag)).next_multiple_of(FLAG_BYTES))
 }
 
 fn pipe_map(pipe: &Pipe) -> PipeMap {

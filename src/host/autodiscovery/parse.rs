@@ -198,6 +198,13 @@ fn check(device: &Device) -> Result<(), Fault> {
     if let Some(global) = device.globals.iter().find(|global| !fits(global)) {
         return Err(format!("global {} does not fit the registers", quoted(&global.name)));
     }
+    let overflows = |kernel: &&Kernel| {
+        let in_registers = kernel.args.iter().filter(|arg| arg.port.is_none());
+        kernel.base + in_registers.map(|arg| arg.bytes).sum::<u64>() > REGISTER_SPAN
+    };
+    if let Some(kernel) = device.kernels.iter().find(overflows) {
+        return Err(format!("kernel {} does not fit the registers", quoted(&kernel.name)));
+    }
     let kernels = device.kernels.iter().filter(|kernel| {
         kernel.streaming_ports.is_none() || kernel.args.iter().any(|arg| arg.port.is_none())
     });

@@ -1,11 +1,11 @@
-use super::Device;
+use super::{Device, Pipe};
 use crate::Design;
 
 #[test]
 fn what_is_printed_is_read_back_whole() {
     let spec = format!("{}board: {{name: b}}", include_str!("../../../tests/control.yaml"));
     let mut device = Design::parse(&spec, "t.yaml").unwrap().board.unwrap().device;
-    let stream = super::Pipe { name: "stream".into(), address: None, ..device.pipes[0].clone() };
+    let stream = Pipe { name: "stream".into(), address: None, ..device.pipes[0].clone() };
     device.pipes.push(stream);
     assert_eq!((device.kernels.len(), device.pipes.len(), device.globals.len()), (6, 3, 6));
     assert_eq!(device.to_text().parse::<Device>().unwrap(), device);
@@ -21,4 +21,28 @@ fn a_string_from_an_older_or_a_newer_compiler_is_read() {
     assert!(device.has_csr);
     assert_eq!((device.kernels[0].base, device.kernels[0].args[0].bytes), (64, 4));
     assert_eq!(newer.parse::<Device>().unwrap(), device);
+}
+
+fn scale() -> Device {
+    Design::load("specs/scale.yaml").unwrap().board.unwrap().device
+}
+
+#[test]
+fn the_span_covers_a_pipe_past_the_usual_interface() {
+    let mut device = scale();
+    assert_eq!(device.register_map().span(), 0x4000);
+    for (has_flag, span) in [(false, 0x8008), (true, 0x8010)] {
+        let (name, address) = ("far".into(), Some(0x8000));
+        device.pipes =
+            vec![Pipe { name, is_from_host: true, bytes: 4, depth: 1, address, has_flag }];
+        assert_eq!(device.to_text().parse::<Device>().unwrap().register_map().span(), span);
+    }
+}
+
+#[test]
+fn arguments_past_the_last_register_are_refused() {
+    let mut device = scale();
+    (device.kernels[0].base, device.kernels[0].args[0].bytes) = (0x3fff_ff00, 0x1000);
+    let error = device.to_text().parse::<Device>().unwrap_err().to_string();
+    assert!(error.contains("kernel `scale` does not fit the registers"), "{error}");
 }
