@@ -22,6 +22,7 @@ pub mod host;
 mod lint;
 mod mmd;
 mod output;
+mod prove;
 #[cfg(test)]
 mod random;
 pub mod sim;

@@ -20,6 +20,7 @@ mod lint;
 mod map;
 mod mmd;
 mod progress;
+mod prove;
 mod sim;
 mod terminal;
 mod watchdog;
@@ -42,7 +43,7 @@ struct Cli {
     command: Command,
 }
 
-const EXIT_STATUSES: &str = "Exit status: 0 success, 1 a spec, test or lint failed, 2 wrong usage, 3 a needed tool is missing.";
+const EXIT_STATUSES: &str = "Exit status: 0 success, 1 a spec, test, lint or proof failed, 2 wrong usage, 3 a needed tool is missing.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -82,6 +83,13 @@ enum Command {
     /// Run Verilator, Icarus and Yosys, whichever are installed, over the generated Verilog
     #[command(after_help = examples(&[("lint adder.yaml fir.yaml", "Lint two designs")]))]
     Lint(Specs),
+    /// Prove the shell right for every input and all time, with Yosys and Z3
+    #[command(after_help = examples(&[
+        ("prove adder.yaml fir.yaml", "Prove two designs"),
+        ("prove adder.yaml --list", "Name each property as well"),
+        ("prove adder.yaml --keep proofs", "Keep the Verilog with its properties, and the logs"),
+    ]))]
+    Prove(prove::Options),
     /// Build a simulated board for Intel's OpenCL runtime
     #[command(after_help = examples(&[
         ("mmd scale.yaml -o board", "Write the board's library, .fcd and .aocx"),
@@ -169,6 +177,7 @@ fn run(command: Command) -> Outcome {
         Command::Map(options) => watch(move || map::run(&options)),
         Command::Sim(options) => sim::run(options),
         Command::Lint(specs) => watch(move || each_file(&specs.paths, lint::run)),
+        Command::Prove(options) => watch(move || prove::run(&options)),
         Command::Mmd(options) => watch(move || mmd::run(&options)),
         Command::Schema => {
             say!("{}", spec::schema());

@@ -32,24 +32,24 @@ pub fn taps(bits: u32) -> u32 {
     STAGES[bits as usize - 2].iter().map(|stage| 1 << (stage - 1)).sum()
 }
 
+/// The steps that take the register from 0 back to 0, if any do.
+pub fn period(bits: u32, taps: u32) -> Option<u32> {
+    let all_ones = (1u32 << bits) - 1;
+    let step = |state: &u32| Some((state << 1 | !(state & taps).count_ones() & 1) & all_ones);
+    let walk = std::iter::successors(step(&0), step);
+    (1..=all_ones + 1).zip(walk).find_map(|(steps, state)| (state == 0).then_some(steps))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::taps;
+    use super::{period, taps};
     use crate::spec::pipe::MAX_CAPACITY;
 
     /// A short period would overwrite beats that the FIFO claims to hold.
     #[test]
     fn every_width_has_the_full_period() {
         for bits in 2..=MAX_CAPACITY.ilog2() {
-            let (all_ones, taps) = ((1u32 << bits) - 1, taps(bits));
-            let step =
-                |state: &u32| Some((state << 1 | !(state & taps).count_ones() & 1) & all_ones);
-            let mut walk = std::iter::successors(step(&0), step).take(all_ones as usize);
-            assert_eq!(
-                walk.position(|state| state == 0),
-                Some(all_ones as usize - 1),
-                "{bits} bits"
-            );
+            assert_eq!(period(bits, taps(bits)), Some((1 << bits) - 1), "{bits} bits");
         }
     }
 }

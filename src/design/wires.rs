@@ -2,7 +2,7 @@
 //!
 //! A port is public, and a wire is not. So a wire gives way, and can make no spec illegal.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::cluster::Items;
 use super::end::{End, Loss, Side};
@@ -11,31 +11,50 @@ use super::ports::{Direction, Group, Port};
 use super::{Design, Kernel};
 
 /// The names in one module.
-pub struct Names(HashSet<String>);
+pub struct Names {
+    taken: HashSet<String>,
+    /// By owner and role.
+    parts: HashMap<(String, String), String>,
+}
 
 impl Names {
     pub fn new(module: &str, ports: &[Group]) -> Self {
         let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
-        Self(ports.chain([module]).map(str::to_lowercase).collect())
+        Self {
+            taken: ports.chain([module]).map(str::to_lowercase).collect(),
+            parts: HashMap::new(),
+        }
     }
 
     pub fn reserve(&mut self, ports: &[Port]) {
-        self.0.extend(ports.iter().map(|port| port.name.to_lowercase()));
+        self.taken.extend(ports.iter().map(|port| port.name.to_lowercase()));
     }
 
     pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
         let mut name = wanted.into();
-        while !self.0.insert(name.to_lowercase()) {
+        while !self.taken.insert(name.to_lowercase()) {
             name.push_str("_x");
         }
         name
+    }
+
+    /// A fresh name for a part of a kernel, pipe or global, which a proof can look up.
+    pub fn part(&mut self, owner: &str, role: &str) -> String {
+        let name = self.fresh(format!("{owner}_{role}"));
+        self.parts.insert((owner.into(), role.into()), name.clone());
+        name
+    }
+
+    /// The name that [`part`](Self::part) gave.
+    pub fn of(&self, owner: &str, role: &str) -> &str {
+        &self.parts[&(owner.into(), role.into())]
     }
 
     /// A prefix under which all the wires of an end are free.
     fn fresh_prefix(&mut self, mut prefix: String, pipe: &Pipe, side: Side) -> String {
         loop {
             let wires = pipe.inner_stream(side, &prefix);
-            if wires.iter().all(|wire| !self.0.contains(&wire.name.to_lowercase())) {
+            if wires.iter().all(|wire| !self.taken.contains(&wire.name.to_lowercase())) {
                 self.reserve(&wires);
                 return prefix;
             }

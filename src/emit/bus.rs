@@ -8,6 +8,10 @@ use crate::design::registers::Agent;
 use crate::design::wires::Names;
 use crate::design::{Csr, Design};
 
+/// Instances in the shell. No port or wire can clash with them, since those all have a `_`.
+pub const BOARD: &str = "board";
+pub const CORE: &str = "registers";
+
 pub fn section(
     design: &Design,
     agent: &Agent,
@@ -20,9 +24,8 @@ pub fn section(
         (Some(_), None) => "The board, behind its",
     };
     let mut section = Section::new(&format!("{title} {} agent.", agent.bus), "");
-    let mut front =
-        Instance::clocked(front_end::module_name(design, agent), names.fresh("agent"), RESET)
-            .connect_all(agent.roles().ports, |role| agent.signal(role));
+    let mut front = Instance::clocked(front_end::module_name(design, agent), "agent".into(), RESET)
+        .connect_all(agent.roles().ports, |role| agent.signal(role));
     let mut ports = registers::inner_bus(agent);
     ports.extend(design.board.as_ref().map(|_| board::pause_port()));
     // The wires of the inner bus, in the order of its ports, as far as it has come.
@@ -31,7 +34,7 @@ pub fn section(
     front = front.connect_pairs(&ports, &wires);
     section.instances.push(front);
     if design.board.is_some() {
-        let board = Instance::clocked(board::module_name(design), names.fresh("board"), RESET)
+        let board = Instance::clocked(board::module_name(design), BOARD.into(), RESET)
             .connect_pairs(&ports, &wires)
             .connect(SOFT_RESET, section.wire(SOFT_RESET.into(), 1));
         ports = design.csr.iter().flat_map(board::core_bus).collect();
@@ -39,7 +42,7 @@ pub fn section(
         section.instances.push(board.connect_pairs(&ports, &wires));
     }
     if let Some(csr) = &design.csr {
-        let core = core(design, csr, &wires, launches, names, &mut section);
+        let core = core(design, csr, &wires, launches, &mut section);
         section.instances.push(core);
     }
     section
@@ -50,13 +53,11 @@ fn core(
     csr: &Csr,
     bus: &[String],
     launches: &[Launch<'_>],
-    names: &mut Names,
     section: &mut Section,
 ) -> Instance {
-    let mut core =
-        Instance::clocked(registers::module_name(design), names.fresh("registers"), RESET)
-            .connect_all(registers::soft_reset(design), str::to_owned)
-            .connect_pairs(&registers::inner_bus(csr), bus);
+    let mut core = Instance::clocked(registers::module_name(design), CORE.into(), RESET)
+        .connect_all(registers::soft_reset(design), str::to_owned)
+        .connect_pairs(&registers::inner_bus(csr), bus);
     if design.has_interrupt() {
         core = core.connect(registers::INTERRUPT, INTERRUPT);
     }

@@ -67,7 +67,7 @@ impl Builder<'_, '_> {
     }
 
     fn instance(&mut self, module: Module, suffix: &str) -> Instance {
-        self.library.instance(module, self.names.fresh(format!("{}_{suffix}", self.kernel.name)))
+        self.library.instance(module, self.names.part(&self.kernel.name, suffix))
     }
 
     /// Each payload port of the kernel's pipes on one side, with the wire of the pipe's own end.
@@ -137,7 +137,7 @@ impl Builder<'_, '_> {
                 .connect("result_valid", &push)
                 .connect("leaves", &leaves)
                 .connect("drained", drained);
-            let name = self.names.fresh(format!("{}_exit", self.kernel.name));
+            let name = self.names.part(&self.kernel.name, "exit");
             let fifo = (self.library.fifo(name, width, address_bits))
                 .connect_stream("in", &ports, push, room)
                 .connect_stream("out", &wires, valid, ready);

@@ -70,8 +70,7 @@ impl<'a> Launch<'a> {
             (kernel.control, kernel.run_signals())
         {
             let free = section.wire(self.free_wire(names), 1);
-            let control = library
-                .instance(Module::Streaming, names.fresh(format!("{}_control", kernel.name)));
+            let control = library.instance(Module::Streaming, names.part(&kernel.name, "control"));
             let control = self.connect_streaming(control).connect("start", start);
             section.instances.push(control.connect("done", done).connect("free", free));
         }

@@ -12,7 +12,7 @@ use crate::design::{Design, lfsr};
 /// Declares each module with its template, which also names it, and what its file says of it.
 macro_rules! modules {
     ($($module:ident, $path:literal, $about:literal;)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Module {
             $($module),*
         }
@@ -77,7 +77,7 @@ modules! {
 }
 
 impl Module {
-    fn name(self, design: &Design) -> String {
+    pub fn name(self, design: &Design) -> String {
         let stem = self.path().trim_start_matches("rtl/").trim_end_matches(".v");
         format!("{}_{stem}", design.shell_name())
     }

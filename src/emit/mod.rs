@@ -9,7 +9,7 @@ mod front_end;
 mod intel;
 mod launch;
 mod library;
-mod parts;
+pub mod parts;
 mod pipes;
 mod project;
 mod registers;
@@ -19,10 +19,13 @@ mod stub;
 use askama::Template;
 
 use crate::Design;
+pub use bus::{BOARD, CORE};
 pub use datasheet::{json, map};
+pub use launch::Launch;
+pub use library::Module;
 use parts::Header;
 pub use project::{Usage, UserFile};
-pub use shell::{Variant, top};
+pub use shell::{Shell, Variant, shell, top};
 pub use stub::stub;
 
 #[derive(Clone, Debug)]
@@ -39,9 +42,18 @@ impl File {
         Self { path, text: format!("{text}\n"), is_stub: false }
     }
 
-    fn rtl(header: &Header, template: &impl Template) -> Self {
-        Self::new(format!("rtl/{}.v", header.name), template)
+    /// Whether it is the file of this generated module.
+    pub fn holds(&self, module: &str) -> bool {
+        self.path == rtl_path(module)
     }
+
+    fn rtl(header: &Header, template: &impl Template) -> Self {
+        Self::new(rtl_path(&header.name), template)
+    }
+}
+
+fn rtl_path(module: &str) -> String {
+    format!("rtl/{module}.v")
 }
 
 /// Every output of `generate`.
@@ -58,14 +70,14 @@ pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
 
 /// `<name>` and all that it needs but the kernels.
 pub fn rtl(design: &Design) -> Vec<File> {
-    let mut files = shell::shell(design);
+    let mut files = shell_rtl(design);
     files.push(top(design, &Variant::default()));
     files
 }
 
 /// `<name>_shell` and the modules inside it.
 pub fn shell_rtl(design: &Design) -> Vec<File> {
-    shell::shell(design)
+    shell(design).files
 }
 
 /// A stub for each module that has no sources.

@@ -90,8 +90,18 @@ pub fn top(design: &Design, variant: &Variant<'_>) -> File {
     netlist(&header, &ports, sections, Vec::new())
 }
 
-/// `<name>_shell`, after the modules that it instantiates.
-pub fn shell(design: &Design) -> Vec<File> {
+/// `<name>_shell`, and what its private signals are called.
+pub struct Shell<'a> {
+    /// Its own file comes after those of the modules that it instantiates.
+    pub files: Vec<File>,
+    pub names: Names,
+    /// Those in the register core.
+    pub core_names: Option<Names>,
+    /// One for each kernel.
+    pub launches: Vec<Launch<'a>>,
+}
+
+pub fn shell(design: &Design) -> Shell<'_> {
     let ports = design.shell_ports();
     let mut names = Names::new(&design.shell_name(), &ports);
     names.reserve(&design.watched_wires());
@@ -105,9 +115,10 @@ pub fn shell(design: &Design) -> Vec<File> {
         files.push(front_end::module(design, agent));
     }
     files.extend(design.board.iter().flat_map(|own| board::modules(design, own)));
-    files.extend(
-        design.csr.as_ref().map(|csr| registers::module(design, csr, &launches, &mut library)),
-    );
+    let core =
+        design.csr.as_ref().map(|csr| registers::module(design, csr, &launches, &mut library));
+    let (core_file, core_names) = core.unzip();
+    files.extend(core_file);
     for launch in &launches {
         sections.extend(cluster::section(design, launch, &mut names, &mut library));
         sections.push(launch.section(design.inner_reset(), &mut names, &mut library));
@@ -124,7 +135,7 @@ pub fn shell(design: &Design) -> Vec<File> {
     files.extend(library.files());
     let unused = unused_inputs(design, &sections);
     files.push(netlist(&Header::new(design, design.shell_name(), about), &ports, sections, unused));
-    files
+    Shell { files, names, core_names, launches }
 }
 
 /// A shell that is only wires needs no clock, and no reset unless a kernel does.

@@ -51,7 +51,7 @@ pub fn section(
 
 impl Builder<'_, '_> {
     fn name(&mut self, suffix: &str) -> String {
-        self.names.fresh(format!("{}_{suffix}", self.pipe.name))
+        self.names.part(&self.pipe.name, suffix)
     }
 
     fn wire(&mut self, suffix: &str, bits: u32) -> String {

@@ -62,7 +62,7 @@ impl Core<'_> {
             None => self.decoder.writes_bit(status, DONE_BIT, false),
         };
         let instance = (library
-            .instance(Module::Control, self.names.fresh(format!("{}_control", kernel.name))))
+            .instance(Module::Control, self.names.part(&kernel.name, "control")))
         .parameter("COUNT_BITS", count_bits)
         .connect("start_write", self.decoder.writes_bit(start, START_BIT, true))
         .connect("clear", clear)

@@ -109,7 +109,7 @@ pub fn module(
     csr: &Csr,
     launches: &[Launch<'_>],
     library: &mut Library<'_>,
-) -> File {
+) -> (File, Names) {
     let groups = port_groups(design, csr, launches);
     let about = format!("The registers, in version {} of Intel's CSR layout.", csr.version.number);
     let header = &Header::new(design, module_name(design), &about);
@@ -140,7 +140,7 @@ pub fn module(
             name: core.names.fresh("unused_inputs"),
         },
     };
-    File::rtl(header, &registers)
+    (File::rtl(header, &registers), core.names)
 }
 
 fn port_groups(design: &Design, csr: &Csr, launches: &[Launch<'_>]) -> Vec<Group> {

@@ -45,7 +45,7 @@ impl Core<'_> {
         match csr.end.side {
             Side::Entering => self.store(about, &csr.data, &data, None, always(&valid)),
             Side::Leaving => {
-                let latest = self.names.fresh(format!("{}_latest", pipe.name));
+                let latest = self.names.part(&pipe.name, "latest");
                 let strobe = if has_flag { format!("{valid} && {ready}") } else { valid };
                 let write = Some(KernelWrite { strobe, data });
                 self.store(about, &csr.data, &latest, write, always(&ready));
@@ -83,8 +83,7 @@ impl Core<'_> {
     fn ready_flag(&mut self, csr: &CsrEnd<'_>, &Register { address, .. }: &Register) {
         let (pipe, [valid, ready]) =
             (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
-        let [take, waiting] =
-            ["take", "waiting"].map(|suffix| self.names.fresh(format!("{}_{suffix}", pipe.name)));
+        let [take, waiting] = ["take", "waiting"].map(|suffix| self.names.part(&pipe.name, suffix));
         let what = format!("ready flag of pipe {}", pipe.name);
         self.decoder.show(&what, address, &format!("!{waiting}"), 1);
         let mut title = format!(

@@ -70,7 +70,7 @@ impl Core<'_> {
     }
 
     pub(super) fn global(&mut self, design: &Design, global: &Global) {
-        let value = self.names.fresh(format!("{}_value", global.name));
+        let value = self.names.part(&global.name, "value");
         let writer = global.writer.map(|writer| &design.kernels[writer]);
         let remark = match (global.register.access.writes(), writer) {
             (true, Some(writer)) => format!("the host and kernel {} write it", writer.name),

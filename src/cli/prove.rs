@@ -1,0 +1,164 @@
+//! `cragen prove`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::ValueHint;
+
+use super::terminal::{BAD, GOOD, painted};
+use super::{Outcome, Specs, Status, each_file, progress};
+use crate::Design;
+use crate::prove::{self, Finding, Property, Settings, Verdict};
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    specs: Specs,
+    /// The time that each part of a proof may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    timeout: u32,
+    /// How far from reset to look for a failure if induction fails, and for covers
+    #[arg(long, value_name = "CYCLES", default_value_t = 24, value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    depth: u32,
+    /// Also show that beats move, runs finish and storage fills. For small designs
+    #[arg(long)]
+    cover: bool,
+    /// Name every property
+    #[arg(long)]
+    list: bool,
+    /// Keep the Verilog with its properties, the scripts and the logs, in a new folder under DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    keep: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Status {
+    each_file(&options.specs.paths, |design| one(design, options))
+}
+
+fn one(design: &Design, options: &Options) -> Outcome {
+    prove::require_tools()?;
+    let name = &design.name;
+    let parent = options.keep.clone().unwrap_or_else(std::env::temp_dir);
+    let mut folder = (std::fs::create_dir_all(&parent))
+        .and_then(|()| tempfile::Builder::new().prefix(&format!("{name}-")).tempdir_in(&parent))
+        .with_context(|| format!("cannot make a folder in {}", parent.display()))?;
+    folder.disable_cleanup(options.keep.is_some());
+    let settings = Settings {
+        timeout: Duration::from_secs(options.timeout.into()),
+        depth: options.depth,
+        with_covers: options.cover,
+    };
+    let findings = progress::spinner(&format!("{name}: proving"), || {
+        prove::prove(design, settings, folder.path())
+    })?;
+    findings.iter().for_each(|finding| report(name, finding, options));
+    let has_trace = |finding: &Finding| {
+        matches!(finding.verdict, Verdict::Failed { .. } | Verdict::Bounded { .. })
+    };
+    if findings.iter().any(has_trace) {
+        folder.disable_cleanup(true);
+    }
+    if options.keep.is_some() {
+        say!("{name}: the proof's files are in {}", folder.path().display());
+    }
+    Ok(summary(name, &findings))
+}
+
+fn promises(finding: &Finding) -> impl Iterator<Item = &Property> {
+    finding.properties.iter().filter(|property| !property.is_lemma)
+}
+
+fn count(properties: usize) -> String {
+    format!("{properties} {}", if properties == 1 { "property" } else { "properties" })
+}
+
+fn report(name: &str, finding: &Finding, options: &Options) {
+    let Finding { title, verdict, time, narrowed_bits, .. } = finding;
+    let word = match verdict {
+        Verdict::Proved if options.cover => painted(GOOD, "proved and covered"),
+        Verdict::Proved => painted(GOOD, "proved"),
+        Verdict::ProvedIf(givens) => format!("holds only if this does: {}", givens.join("; ")),
+        Verdict::Bounded { cycles, .. } => {
+            painted(BAD, format!("bounded to {}", counted(*cycles, "cycle")))
+        }
+        Verdict::Failed { .. } | Verdict::WrongTaps { .. } => painted(BAD, "failed"),
+        Verdict::Uncovered(_) => painted(BAD, "proved, but not covered"),
+        Verdict::TimedOut => painted(BAD, "timed out"),
+    };
+    let width = narrowed_bits.map(|bits| format!(" at a width of {bits} bits")).unwrap_or_default();
+    let size = if finding.properties.is_empty() {
+        String::new()
+    } else {
+        format!("{}, ", count(promises(finding).count()))
+    };
+    say!("{name}: {title}: {word}{width} ({size}{:.1} s)", time.as_secs_f32());
+    if options.list {
+        promises(finding).for_each(|property| say!("  {}", sentence(property)));
+    }
+    if let Some(trouble) = trouble(verdict, options) {
+        complain!("error: {title} of {name} {trouble}");
+    }
+}
+
+fn trouble(verdict: &Verdict, options: &Options) -> Option<String> {
+    const OUR_FAULT: &str = "help: your kernels are no part of the proof, so this is a fault in cragen; please report it with the spec";
+    let list = |properties: &[Property]| {
+        String::from_iter(properties.iter().map(|property| format!("\n  {}", sentence(property))))
+    };
+    let traced =
+        |what: &str, trace: &Path| format!("note: {what} is in {}\n{OUR_FAULT}", trace.display());
+    Some(match verdict {
+        Verdict::Proved | Verdict::ProvedIf(_) => return None,
+        Verdict::Failed { cycle, broken, trace } => {
+            format!(
+                "breaks this in cycle {cycle}:{}\n{}",
+                list(broken),
+                traced("the trace from reset", trace)
+            )
+        }
+        Verdict::Bounded { cycles, unproved, trace } => format!(
+            "holds for {} from reset, but induction cannot show:{}\n{}",
+            counted(*cycles, "cycle"),
+            list(unproved),
+            traced("the failing step, from a state that may be out of reach,", trace)
+        ),
+        Verdict::WrongTaps { period, needed } => {
+            let period = period.map_or("never comes back to 0".into(), |steps| {
+                format!("repeats after {}", counted(steps, "step"))
+            });
+            format!(
+                "has wrong LFSR taps: its address {period}, and must have {needed} values\n{OUR_FAULT}"
+            )
+        }
+        Verdict::Uncovered(covers) => format!(
+            "does not show this within {} cycles:{}\nhelp: raise `--depth`, or cover a design with smaller pipes and latencies",
+            options.depth,
+            list(covers)
+        ),
+        Verdict::TimedOut => {
+            format!(
+                "is not settled after {}\nhelp: raise `--timeout`",
+                counted(options.timeout, "second")
+            )
+        }
+    })
+}
+
+fn sentence(Property { topic, words, is_lemma }: &Property) -> String {
+    let topic = if topic.is_empty() { String::new() } else { format!("{topic}: ") };
+    format!("{topic}{words}{}", if *is_lemma { " (a lemma)" } else { "" })
+}
+
+fn summary(name: &str, findings: &[Finding]) -> Status {
+    let unproved = findings.iter().filter(|finding| finding.verdict != Verdict::Proved).count();
+    let parts = counted(findings.len(), "part");
+    if unproved > 0 {
+        say!("{name}: {}: {unproved} of {parts}", painted(BAD, "not settled"));
+        return Status::Failed;
+    }
+    let properties = count(findings.iter().flat_map(promises).count());
+    say!("{name}: {} for all time, by induction: {properties} in {parts}", painted(GOOD, "proved"));
+    Status::Success
+}

@@ -1,0 +1,174 @@
+//! What the host reaches: registers that hold a value, a kernel's control, and the flags of pipes.
+
+use num_bigint::BigUint;
+
+use super::bus::{AT_CORE, Access, DATA, LANES};
+use super::{Sheet, bit};
+use crate::csr::{BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, counter_alias};
+use crate::design::Kernel;
+use crate::design::end::{CsrEnd, Side};
+use crate::design::global::Global;
+use crate::design::pipe::Storage;
+use crate::design::registers::Register;
+use crate::emit::parts::Instance;
+
+impl Sheet<'_> {
+    fn word_bytes(&self) -> u64 {
+        self.design.agent().expect("it has a register").word_bytes
+    }
+
+    fn is_addressed(&self, byte: u64) -> String {
+        format!("{} == 64'd{}", AT_CORE.word, byte / self.word_bytes())
+    }
+
+    /// A write that gives a bit of the first byte of a word this level.
+    fn writes_bit(&mut self, byte: u64, index: u32, level: bool) -> String {
+        self.subject().leans_on_bus = true;
+        let (writes, is_addressed) = (AT_CORE.writes, self.is_addressed(byte));
+        format!("{writes} && {is_addressed} && {LANES}[0] && {DATA}[{index}] == {}", bit(level))
+    }
+
+    /// A value at the bottom of a word.
+    fn show(&mut self, byte: u64, value: &str) {
+        self.readable.push(format!("({} ? {value} : 64'd0)", self.is_addressed(byte)));
+    }
+
+    pub(super) fn register_checker(
+        &mut self,
+        topic: &str,
+        reset: &str,
+        address: u64,
+        bits: u32,
+        access: &Access,
+    ) -> Instance {
+        (self.unreset_checker("register", topic).connect("resetn", reset))
+            .parameter("WORD_BYTES", self.word_bytes())
+            .parameter("ADDRESS", format!("64'h{address:x}"))
+            .parameter("BITS", bits)
+            .connect("writes", access.writes)
+            .connect("word", access.word)
+            .connect("data", DATA)
+            .connect("lanes", LANES)
+    }
+
+    /// `load` is the strobe and data of a writer other than the host.
+    pub(super) fn register(
+        &mut self,
+        topic: &str,
+        register: &Register,
+        reset: &str,
+        value: &str,
+        load: Option<[String; 2]>,
+    ) {
+        self.subject().leans_on_bus = true;
+        let (bits, access) = (register.ty.bits(), register.access);
+        let after_reset = BigUint::from_bytes_le(&register.reset_bytes());
+        let [loads, load] = load.unwrap_or_else(|| ["1'b0".into(), format!("{bits}'d0")]);
+        let mut checker = (self.register_checker(topic, reset, register.address, bits, &AT_CORE))
+            .parameter("AFTER_RESET", format!("{bits}'h{after_reset:x}"))
+            .parameter("WRITABLE", format!("{{{bits}{{1'b{}}}}}", bit(access.writes())))
+            .connect("loads", loads)
+            .connect("load", load)
+            .connect("value", value);
+        if access.reads() {
+            let shown = self.wire("shown", self.word_bytes() as u32 * 8);
+            checker = checker.connect("shown", &shown);
+            self.readable.push(shown);
+        }
+        self.add(checker);
+    }
+
+    pub(super) fn global(&mut self, global: &Global) {
+        self.begin(format!("global {}", global.name));
+        let kernels = &self.design.kernels;
+        let value = self.probe_core(&global.name, "value", "", global.register.ty.bits());
+        let load = global
+            .writer
+            .map(|writer| global.write_ports().map(|port| kernels[writer].shell_port(&port)));
+        self.register("", &global.register, self.design.inner_reset(), &value, load);
+        for reader in global.readers.iter().map(|&reader| &kernels[reader]) {
+            let (topic, port) =
+                (format!("kernel {}", reader.name), reader.shell_port(&global.port()));
+            self.claim_equal(&topic, "a reader sees the value", &port, &value);
+        }
+    }
+
+    /// Returns the wire that is high from a run's start through its done.
+    pub(super) fn control(
+        &mut self,
+        kernel: &Kernel,
+        base: u64,
+        [start, done]: &[String; 2],
+    ) -> String {
+        let csr = self.design.csr.as_ref().expect("it has a block");
+        let mut probe = |path, bits| self.probe_core(&kernel.name, "control", path, bits);
+        let [running, busy, finished] =
+            [".running", ".busy", ".finished"].map(|path| probe(path, 1));
+        let count = probe(".count", csr.count_bits());
+        for (flag, index) in [(&running, RUNNING_BIT), (&busy, BUSY_BIT), (&finished, DONE_BIT)] {
+            self.show(base + STATUS, &format!("{flag} << {index}"));
+        }
+        let is_collected = match csr.version.finish_counter {
+            Some(offset) => self.finish_counter(base + offset, &count),
+            None => self.writes_bit(base + STATUS, DONE_BIT, false),
+        };
+        let in_run = self.wire("in_run", 1);
+        let checker = (self.checker("control", "").parameter("COUNT_BITS", csr.count_bits()))
+            .connect("is_asked", self.writes_bit(base + csr.version.start, START_BIT, true))
+            .connect("is_collected", is_collected)
+            .connect("start", start)
+            .connect("done", done)
+            .connect("in_run", &in_run)
+            .connect("running", running)
+            .connect("busy", busy)
+            .connect("finished", finished)
+            .connect("count", count);
+        self.add(checker);
+        in_run
+    }
+
+    /// Shows the count at both its addresses, and returns the read that clears it.
+    fn finish_counter(&mut self, address: u64, count: &str) -> String {
+        let alias = counter_alias(address);
+        if self.word_bytes() == 8 {
+            self.show(address, &format!("{count} << ({LANES}[3:0] == 0 && {LANES} != 0 ? 32 : 0)"));
+        } else {
+            self.show(address, count);
+            self.show(alias, count);
+        }
+        let [own, alias] = [address, alias].map(|byte| self.is_addressed(byte));
+        format!("{} && ({own} || {alias}) && {LANES} != 0", AT_CORE.reads)
+    }
+
+    pub(super) fn csr_end(&mut self, CsrEnd { pipe, end, data: register, flag }: &CsrEnd<'_>) {
+        let [data, valid, ready] = ["data", "valid", "ready"].map(|role| end.signal(role));
+        let is_entering = end.side == Side::Entering;
+        let topic = if is_entering { "the entering register" } else { "the leaving register" };
+        let (value, load) = match end.side {
+            Side::Entering => (data, None),
+            Side::Leaving => (
+                self.probe_core(&pipe.name, "latest", "", pipe.ty.bits()),
+                Some([format!("{valid} && {ready}"), data]),
+            ),
+        };
+        self.register(topic, register, self.design.inner_reset(), &value, load);
+        let Some(flag) = flag else {
+            return self.claim(
+                topic,
+                "a plain register never blocks",
+                if is_entering { valid } else { ready },
+            );
+        };
+        let waiting =
+            if is_entering { valid.clone() } else { self.probe_core(&pipe.name, "waiting", "", 1) };
+        self.show(flag.address, &format!("{}{waiting}", if is_entering { "" } else { "!" }));
+        let checker = (self.checker("flag", topic))
+            .parameter("IS_ENTERING", bit(is_entering))
+            .parameter("FOLLOWS_AT_ONCE", bit(pipe.storage() != Storage::None))
+            .connect("is_written", self.writes_bit(flag.address, 0, true))
+            .connect("valid", valid)
+            .connect("ready", ready)
+            .connect("waiting", waiting);
+        self.add(checker);
+    }
+}

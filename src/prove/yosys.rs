@@ -1,0 +1,113 @@
+//! Has Yosys turn Verilog with properties into a netlist, and a part of that into SMT-LIB.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use askama::Template;
+
+use super::properties::CHECKERS;
+use super::solver::{Stop, run};
+use crate::emit::File;
+use crate::tools::YOSYS;
+
+const NETLIST: &str = "netlist.il";
+
+/// A flat design with all its properties.
+pub struct Netlist(PathBuf);
+
+/// Patterns of the names of properties.
+pub struct Selection {
+    pub own: Vec<String>,
+    /// Assumptions, and properties that are proved elsewhere.
+    pub given: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Everything,
+    /// Without the lemmas, so that a failure is one that a user would see.
+    Promises,
+    Covers,
+}
+
+#[derive(Template)]
+#[template(path = "prove/netlist.ys", escape = "none")]
+struct Elaborate<'a> {
+    files: &'a [File],
+    top: &'a str,
+    parameters: &'a [(&'a str, u32)],
+    hides_rams: bool,
+}
+
+#[derive(Template)]
+#[template(path = "prove/part.ys", escape = "none")]
+struct Export<'a> {
+    selection: &'a Selection,
+    unwanted: &'a str,
+    name: &'a str,
+}
+
+impl Netlist {
+    pub fn of_shell(
+        folder: &Path,
+        deadline: Instant,
+        files: &[File],
+        top: &str,
+    ) -> Result<Self, Stop> {
+        Self::new(folder, deadline, &Elaborate { files, top, parameters: &[], hides_rams: true })
+    }
+
+    pub fn of_storage(
+        folder: &Path,
+        deadline: Instant,
+        files: &[File],
+        top: &str,
+        parameters: &[(&str, u32)],
+    ) -> Result<Self, Stop> {
+        Self::new(folder, deadline, &Elaborate { files, top, parameters, hides_rams: false })
+    }
+
+    fn new(folder: &Path, deadline: Instant, script: &Elaborate<'_>) -> Result<Self, Stop> {
+        fs::create_dir(folder.join("rtl"))?;
+        for file in script.files {
+            fs::write(folder.join(&file.path), &file.text)?;
+        }
+        fs::write(folder.join("checkers.v"), CHECKERS)?;
+        yosys(folder, deadline, "netlist", script, None)?;
+        Ok(Self(std::path::absolute(folder.join(NETLIST))?))
+    }
+
+    /// Writes a file in `folder`, and returns its name.
+    pub fn export(
+        &self,
+        folder: &Path,
+        deadline: Instant,
+        selection: &Selection,
+        goal: Goal,
+    ) -> Result<String, Stop> {
+        let (name, unwanted) = match goal {
+            Goal::Everything => ("properties", "t:$cover"),
+            Goal::Promises => ("promises", "t:$cover t:$assert c:*lemma_* %i"),
+            Goal::Covers => ("covers", "t:$assert"),
+        };
+        yosys(folder, deadline, name, &Export { selection, unwanted, name }, Some(&self.0))?;
+        Ok(format!("{name}.smt2"))
+    }
+}
+
+fn yosys(
+    folder: &Path,
+    deadline: Instant,
+    name: &str,
+    script: &impl Template,
+    input: Option<&Path>,
+) -> Result<(), Stop> {
+    let file = format!("{name}.ys");
+    fs::write(folder.join(&file), format!("{script}\n"))?;
+    // A port of another width than its checker expects would weaken the proof in silence.
+    let arguments = ["-q", "-e", "Resizing cell port", "-s", &file];
+    let arguments = arguments.map(AsRef::as_ref).into_iter().chain(input.map(Path::as_os_str));
+    let log = run(YOSYS, folder, deadline, &format!("{name}.log"), arguments)?;
+    if log.success { Ok(()) } else { Err(log.unexpected()) }
+}

@@ -1,0 +1,75 @@
+// From a pipe's entering end to its storage. With no storage, in_ready is the far end's ready cycle.
+
+module _entering #(
+  parameter WIDTH = 8,
+  parameter LATENCY = 0,
+  parameter CAPACITY = 0,
+  parameter MIN_CAPACITY = 0,
+  // The end has no ready, so it needs room even in the cycle after reset.
+  parameter CANNOT_WAIT = 0,
+  parameter COUNT_BITS = $clog2(CAPACITY + 2)
+) (
+  input  wire                  clock,
+  input  wire                  resetn,
+  input  wire                  valid,
+  input  wire                  ready,
+  input  wire [WIDTH-1:0]      beat,
+  // A beat leaves the pipe's far end.
+  input  wire                  leaves,
+
+  input  wire                  in_valid,
+  input  wire                  in_ready,
+  input  wire [WIDTH-1:0]      in_data,
+  input  wire [COUNT_BITS-1:0] stored,
+  input  wire [COUNT_BITS-1:0] credits,
+  input  wire [LATENCY:1]      past_ready
+);
+
+  wire ready_cycle, has_room, credits_add_up;
+  wire enters = valid && ready_cycle;
+
+  // Beats in the pipe, and those with the beats that its ready has invited.
+  reg  [COUNT_BITS-1:0] held;
+  wire [COUNT_BITS:0]   spoken_for;
+  reg                   was_reset;
+
+  always @(posedge clock) begin
+    if (enters != leaves) held <= leaves ? held - 1'b1 : held + 1'b1;
+    was_reset <= !resetn;
+    if (!resetn) held <= 0;
+  end
+
+  generate
+    if (LATENCY == 0) begin
+      assign ready_cycle    = ready;
+      assign spoken_for     = held;
+      assign has_room       = in_ready;
+      assign credits_add_up = 1'b1;
+    end else begin : late
+      wire [$clog2(LATENCY + 2)-1:0] invited;
+      _delay #(.LATENCY(LATENCY)) readies (
+        .clock(clock), .resetn(resetn), .enable(1'b1), .in(ready), .actual(past_ready),
+        .out(ready_cycle), .count(invited)
+      );
+      assign spoken_for     = held + invited;
+      assign has_room       = spoken_for < CAPACITY && !was_reset;
+      assign credits_add_up = spoken_for + credits == CAPACITY;
+    end
+  endgenerate
+
+  wire is_short = spoken_for < MIN_CAPACITY && (CANNOT_WAIT || !was_reset);
+
+  always @* if (!$initstate) begin
+    no_beat_is_lost_as_it_enters:               assert (!enters || (in_valid && in_ready));
+    no_beat_is_invented_at_the_entering_end:    assert (enters || !(in_valid && in_ready));
+    a_beat_enters_unchanged:                    assert (in_data == beat);
+    the_pipe_holds_its_minimum_capacity:        assert (!is_short || ready);
+    ready_is_high_exactly_while_there_is_room:  assert (ready == has_room);
+
+    lemma_every_beat_in_the_pipe_is_stored:     assert (held == stored);
+    lemma_every_slot_is_free_promised_or_full:  assert (credits_add_up);
+
+    a_beat_enters: cover (resetn && enters);
+  end
+
+endmodule
