@@ -21,6 +21,8 @@ pub mod fuzzing;
 pub mod host;
 mod lint;
 mod mmd;
+#[cfg(test)]
+mod mutation;
 mod output;
 mod prove;
 #[cfg(test)]

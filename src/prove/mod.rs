@@ -5,6 +5,8 @@
 
 mod parts;
 mod properties;
+#[cfg(test)]
+pub mod samples;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -17,7 +19,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::Design;
-use crate::emit::{self, File};
+use crate::emit;
 use crate::tools::{self, MissingTools, SMTBMC, YOSYS, Z3};
 pub use parts::Plan;
 
@@ -86,16 +88,7 @@ pub fn require_tools() -> Result<(), MissingTools> {
 
 /// Works in `folder`, which must be empty, and leaves the Verilog, logs and traces there.
 pub fn prove(design: &Design, settings: Settings, folder: &Path) -> io::Result<Vec<Finding>> {
-    prove_files(design, &emit::shell_rtl(design), settings, folder)
-}
-
-fn prove_files(
-    design: &Design,
-    files: &[File],
-    settings: Settings,
-    folder: &Path,
-) -> io::Result<Vec<Finding>> {
-    Plan::new(design, files, folder).prove_all(settings)
+    Plan::new(design, &emit::shell_rtl(design), folder).prove_all(settings)
 }
 
 impl Plan<'_> {

@@ -38,7 +38,7 @@ pub use error::Error;
 pub(crate) use harness::DEFAULT_SEED;
 pub use model::Model;
 pub(crate) use model::verilated_library;
-use random::Random;
+pub(crate) use random::Random;
 /// The release of rust_hdl that [`Circuit`] is a `Block` of.
 pub use rust_hdl_core;
 #[doc(hidden)]

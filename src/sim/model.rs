@@ -56,7 +56,7 @@ impl Model {
         Self::of_shell_files(design, emit::shell_rtl(design), engine)
     }
 
-    pub(super) fn of_shell_files(
+    pub(crate) fn of_shell_files(
         design: &Design,
         files: Vec<emit::File>,
         engine: Engine,

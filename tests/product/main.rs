@@ -22,6 +22,8 @@ mod mapped;
 mod memories;
 mod pipes;
 mod project;
+#[cfg(unix)]
+mod prove;
 mod races;
 mod rust_kernels;
 mod sim;

@@ -27,7 +27,7 @@ module _leaving #(
     if (LATENCY == 0) begin
       assign ready_cycle = ready;
     end else begin : late
-      _delay #(.LATENCY(LATENCY), .IS_COUNTED(0)) readies (
+      _delay #(.LATENCY(LATENCY)) readies (
         .clock(clock), .resetn(resetn), .enable(1'b1), .in(ready), .actual(past_ready),
         .out(ready_cycle)
       );

@@ -1,0 +1,53 @@
+//! Has ABC, which comes with Yosys, prove that no output can tell a mutant from the true shell.
+
+use std::fs;
+use std::time::Duration;
+
+use askama::Template;
+
+use crate::Design;
+use crate::design::ports::{self, Direction, Port};
+use crate::emit::File;
+use crate::tools::{Tool, YOSYS};
+
+const ABC: Tool = Tool { program: "yosys-abc" };
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Template)]
+#[template(path = "mutation/miter.v", escape = "none")]
+struct Miter {
+    inputs: Vec<Port>,
+    outputs: Vec<Port>,
+}
+
+#[derive(Template)]
+#[template(path = "mutation/miter.ys", escape = "none")]
+struct Script<'a> {
+    top: &'a str,
+}
+
+/// False too if the solver cannot tell.
+pub fn is_proved(design: &Design, right: &[File], wrong: &[File]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let (inputs, outputs) =
+        ports::flatten(design.shell_ports()).partition(|port| port.direction == Direction::Input);
+    let joined = |files: &[File]| String::from_iter(files.iter().map(|file| file.text.as_str()));
+    for (name, text) in [
+        ("right.v", joined(right)),
+        ("wrong.v", joined(wrong)),
+        ("miter.v", Miter { inputs, outputs }.to_string()),
+        ("miter.ys", Script { top: &design.shell_name() }.to_string()),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let log = folder.path().join("log");
+    let run = |tool: Tool, arguments: [&str; 2]| {
+        let ending =
+            tool.run_within(PATIENCE, &log, |command| command.current_dir(&folder).args(arguments));
+        let text = fs::read_to_string(&log).unwrap();
+        assert_ne!(ending.unwrap(), Some(false), "{text}");
+        text
+    };
+    run(YOSYS, ["-qs", "miter.ys"]);
+    run(ABC, ["-c", "read miter.aig; dprove"]).contains("Networks are equivalent")
+}

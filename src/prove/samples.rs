@@ -1,0 +1,117 @@
+//! Small designs that between them hold every template and every property.
+
+pub const SPECS: [&str; 14] = [
+    REGISTERS,
+    VERSION_3,
+    GLOBALS,
+    STREAMING,
+    CSR_PIPES,
+    LATENCIES,
+    PACKETS,
+    LOSSES,
+    STALL_FREE,
+    STALL_ENABLE,
+    PIPELINED,
+    NEVER_STALLED,
+    BOARD,
+    NARROW_BOARD,
+];
+
+pub const REGISTERS: &str = "{name: t, csr: {finish_counter_bits: 3}, kernels: [{name: k, args: [{name: a, type: u12}, {name: b, type: u64}]}]}";
+
+pub const VERSION_3: &str =
+    "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";
+
+pub const GLOBALS: &str = "
+name: t
+csr: {version: 4, bus: axi4_lite, data_width: 32, readback: true, finish_counter_bits: 2}
+kernels:
+  - {name: k, base: 0x100, args: [{name: c, type: u8, interface: conduit}]}
+  - {name: a, control: autorun, args: [{name: r, type: u8}, {name: c, type: u8, interface: conduit}]}
+globals:
+  - {name: g, type: u16, init: 7, writer: k, readers: [a]}
+  - {name: secret, type: u8, host_access: write, readers: [a]}
+";
+
+pub const STREAMING: &str = "
+name: t
+kernels:
+  - name: s
+    control: streaming
+    args: [{name: c, type: u8}]
+    memories: [{name: m, data_width: 32, address_width: 32, max_burst: 4}]
+";
+
+pub const CSR_PIPES: &str = "
+name: t
+csr: {data_width: 32}
+pipes:
+  - {name: flagged, type: u40, min_capacity: 4, from: csr, to: csr}
+  - {name: single, type: u8, from: avalon_st, to: csr}
+  - {name: plain, type: u8, from: {protocol: csr, uses_valid: false}, to: {protocol: csr, uses_ready: false}}
+";
+
+pub const LATENCIES: &str = "
+name: t
+pipes:
+  - name: late
+    type: u8
+    packets: true
+    min_capacity: 8
+    from: {protocol: avalon_st, ready_latency: 2}
+    to: {protocol: avalon_st, ready_latency: 3}
+";
+
+pub const PACKETS: &str = "
+name: t
+pipes:
+  - {name: a, type: u32, packets: true, uses_empty: true, min_capacity: 2, from: axi_stream, to: avalon_st}
+  - name: b
+    type: u24
+    packets: true
+    uses_empty: true
+    from: {protocol: avalon_st, first_symbol_in_high_order_bits: true}
+    to: axi_stream
+";
+
+pub const LOSSES: &str = "
+name: t
+pipes:
+  - {name: adc, type: u8, min_capacity: 4, from: {protocol: avalon_st, uses_ready: false}, to: avalon_st}
+  - {name: dac, type: u12, from: avalon_st, to: {protocol: axi_stream, uses_valid: false}}
+";
+
+pub const STALL_FREE: &str = "
+name: t
+kernels: [{name: f, control: streaming, args: [{name: n, type: i4}], cluster: {latency: 1, iterations: n}}]
+pipes:
+  - {name: a, type: u8, from: avalon_st, to: f}
+  - {name: b, type: u8, from: avalon_st, to: f}
+  - {name: c, type: u8, from: f, to: avalon_st}
+  - {name: d, type: u8, from: f, to: avalon_st}
+";
+
+pub const STALL_ENABLE: &str = "
+name: t
+kernels: [{name: s, control: streaming, cluster: {latency: 2, stall_enable: true, iterations: 3}}]
+pipes:
+  - {name: i, type: u8, from: avalon_st, to: s}
+  - {name: o, type: u8, packets: true, from: s, to: avalon_st}
+";
+
+pub const PIPELINED: &str = "
+name: t
+kernels: [{name: p, control: streaming, args: [{name: a, type: u8}], cluster: {latency: 3, pipelined: true}}]
+pipes: [{name: o, type: u8, from: p, to: avalon_st}]
+";
+
+pub const NEVER_STALLED: &str = "
+name: t
+kernels:
+  - {name: p, control: streaming, downstream_stall: false, cluster: {latency: 2, stall_enable: true, pipelined: true}}
+pipes: [{name: i, type: u8, from: avalon_st, to: p}]
+";
+
+pub const BOARD: &str = "{name: t, board: {name: b}, kernels: [{name: k, args: [{name: a, type: u8}]}], globals: [{name: g, type: u8}]}";
+
+pub const NARROW_BOARD: &str = "{name: t, board: {name: b}, csr: {bus: axi4_lite, data_width: 32}, kernels: [{name: k, base: 0x1100}]}";

@@ -1,0 +1,125 @@
+//! `cragen prove`, as it reports success and each kind of trouble.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use crate::project::{Project, Run, files_in};
+
+const SPEC: &str =
+    "{name: t, pipes: [{name: p, type: u8, min_capacity: 2, from: avalon_st, to: axi_stream}]}";
+
+fn project() -> Project {
+    let project = Project::new().with_tools();
+    project.write("t.yaml", SPEC);
+    project
+}
+
+/// Runs with a stand-in for one tool. In its script, that name is the real tool again.
+fn run_with(project: &Project, tool: &str, script: &str, arguments: &str) -> Run {
+    let name = format!("bin/{tool}");
+    project.write(&name, format!("#!/bin/sh\nPATH=${{PATH#*:}}\n{script}\n"));
+    fs::set_permissions(project.path(&name), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    Run::of(project.command(arguments).env("PATH", path))
+}
+
+fn work_folders(parent: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("t-")).collect()
+}
+
+#[test]
+fn with_no_solver_it_is_exit_3() {
+    Project::example("adder").run("prove adder.yaml").exits(3).says("apt-get install yosys z3");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn every_example_is_proved() {
+    let project = Project::example("").with_tools();
+    for spec in files_in("specs", "yaml") {
+        let name = spec.file_name().unwrap().to_str().unwrap();
+        project
+            .run(&format!("prove {name}"))
+            .exits(0)
+            .says("proved for all time")
+            .never_says("at a width of");
+    }
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn long_deep_and_wide_parts_are_proved() {
+    let spec = "
+name: t
+kernels:
+  - {name: k, args: [{name: n, type: u32}], cluster: {latency: 300, iterations: n}}
+pipes:
+  - {name: deep, type: u32, min_capacity: 65536, from: {protocol: avalon_st, ready_latency: 8}, to: k}
+  - {name: wide, type: u8192, min_capacity: 4, from: avalon_st, to: avalon_st}
+  - {name: results, type: u8, from: k, to: avalon_st}
+";
+    (project().write("t.yaml", spec).run("prove t.yaml").exits(0))
+        .says("FIFO of 65536 x 32 bits: proved (")
+        .says("FIFO of 4 x 8192 bits: proved at a width of 64 bits (");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn the_report_names_each_property_and_leaves_files_only_if_asked() {
+    let project = project();
+    let run = project.run("prove t.yaml --list --cover").exits(0);
+    let untimed = run.text.lines().map(|line| {
+        line.rsplit_once(", ").filter(|_| line.ends_with(" s)")).map_or(line, |(start, _)| start)
+    });
+    insta::assert_snapshot!(Vec::from_iter(untimed).join("\n"));
+    assert_eq!(work_folders(&project.path("")), [] as [PathBuf; 0]);
+
+    project.run("prove t.yaml --keep kept").exits(0).says("the proof's files are in");
+    let [kept] = &work_folders(&project.path("kept"))[..] else { panic!("one folder is kept") };
+    assert!(fs::read_to_string(kept.join("rtl/t_shell.v")).unwrap().contains("_leaving #("));
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn a_failure_gives_the_property_in_words_and_a_trace() {
+    let (project, faulty) = (
+        project(),
+        "sed -i 's/if (!older_full) older/older/' rtl/*skid.v 2>/dev/null; exec yosys \"$@\"",
+    );
+    let run = (run_with(&project, "yosys", faulty, "prove t.yaml").exits(1))
+        .says("t: skid buffer of 2 x 8 bits: failed")
+        .says("breaks this in cycle 5:\n  a stalled beat stands still")
+        .says("t: pipe p: holds only if this does: skid buffer")
+        .never_says("for all time");
+    let trace =
+        run.text.lines().find_map(|line| line.strip_prefix("note: the trace from reset is in "));
+    assert!(fs::read_to_string(trace.unwrap()).unwrap().contains(" older_full "));
+
+    (run_with(&project, "yosys", faulty, "prove t.yaml --depth 3").exits(1))
+        .says("bounded to 3 cycles")
+        .says("induction cannot show");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn a_solver_that_hangs_or_breaks_proves_nothing() {
+    let project = project();
+    (run_with(&project, "z3", "exec cat >/dev/null", "prove t.yaml --timeout 1").exits(1))
+        .says("t: pipe p: timed out")
+        .says("raise `--timeout`");
+    (run_with(&project, "z3", "exit 0", "prove t.yaml").exits(1))
+        .says("`yosys-smtbmc` failed")
+        .never_says("proved");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn a_cover_out_of_reach_is_reported() {
+    let project = project();
+    project.edit("t.yaml", "min_capacity: 2", "min_capacity: 16");
+    (project.run("prove t.yaml --cover --depth 8").exits(1))
+        .says("proved, but not covered")
+        .says("within 8 cycles:\n  the storage fills\n");
+}
