@@ -18,7 +18,7 @@
   always @* begin
     bytes_above = {EMPTY_BITS{1'b0}};
     for (count = 0; count < BYTES; count = count + 1) begin
-      if (last_byte[BYTES-1-count]) bytes_above = bytes_above | count[EMPTY_BITS-1:0];
+      bytes_above = bytes_above | ({EMPTY_BITS{last_byte[BYTES-1-count]}} & count[EMPTY_BITS-1:0]);
     end
   end
 
