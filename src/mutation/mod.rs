@@ -52,7 +52,7 @@ enum Fate {
     /// With a trace from reset, or a walk of the LFSR.
     FailsProof,
     Equivalent,
-    /// `cragen prove` fails, but with no trace from reset.
+    /// `cragen prove` fails, but with no trace from reset, so it does not count as caught.
     NotProved,
     Survives,
 }
@@ -163,7 +163,10 @@ fn mutants_are_caught() {
     let counted = Vec::from_iter(
         fates.iter().filter(|fate| !matches!(fate, Fate::Invalid | Fate::Equivalent)),
     );
-    let caught = counted.iter().filter(|&&&fate| fate != Fate::Survives).count();
+    let caught = counted
+        .iter()
+        .filter(|fate| matches!(fate, Fate::FailsSelfTest | Fate::FailsProof))
+        .count();
     println!(
         "caught {caught} of {}: {:.1}%",
         counted.len(),
