@@ -48,17 +48,30 @@ impl<'a> Plan<'a> {
         self.properties.stores.get(part)
     }
 
+    fn group(&self, part: usize) -> Option<Range<usize>> {
+        Some(self.groups[part.checked_sub(self.properties.stores.len())?].clone())
+    }
+
     fn subjects(&self, part: usize) -> &[Subject] {
-        let group = part.checked_sub(self.properties.stores.len());
-        group.map_or(&[], |group| &self.properties.subjects[self.groups[group].clone()])
+        &self.properties.subjects[self.group(part).unwrap_or_default()]
+    }
+
+    /// The subjects of earlier parts whose properties this one takes as given.
+    fn given_subjects(&self, part: usize) -> BTreeSet<usize> {
+        let Some(group) = self.group(part) else { return BTreeSet::new() };
+        let leaned_on = |subject: &Subject| [subject.leans_on_bus.then_some(0), subject.sequel_of];
+        let givens = self.subjects(part).iter().flat_map(leaned_on).flatten();
+        givens.filter(|&given| given < group.start).collect()
     }
 
     /// The earlier parts whose properties this one takes as given.
     pub(super) fn givens(&self, part: usize) -> BTreeSet<usize> {
-        let (subjects, bus) = (self.subjects(part), self.properties.stores.len());
-        let stores = subjects.iter().filter_map(|subject| Some(subject.store.as_ref()?.1));
-        let leans_on_bus = part != bus && subjects.iter().any(|subject| subject.leans_on_bus);
-        stores.chain(leans_on_bus.then_some(bus)).collect()
+        let stores =
+            self.subjects(part).iter().filter_map(|subject| Some(subject.store.as_ref()?.1));
+        let part_of = |subject| {
+            self.properties.stores.len() + self.groups.partition_point(|group| group.end <= subject)
+        };
+        stores.chain(self.given_subjects(part).into_iter().map(part_of)).collect()
     }
 
     fn title(&self, part: usize) -> String {
@@ -126,9 +139,8 @@ impl<'a> Plan<'a> {
         let stores = subjects.iter().filter_map(|subject| subject.store.as_ref());
         let mut given = Vec::from_iter(stores.map(|(instance, _)| format!("{instance}._rules.*")));
         given.push("_starts_in_reset".into());
-        if self.givens(part).contains(&self.properties.stores.len()) {
-            given.push(cells(&self.properties.subjects[0]));
-        }
+        let earlier = self.given_subjects(part).into_iter();
+        given.extend(earlier.map(|subject| cells(&self.properties.subjects[subject])));
         Selection { own: subjects.iter().map(cells).collect(), given }
     }
 

@@ -146,6 +146,22 @@ fn faults_in_registers_and_arguments_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
+fn the_last_bit_of_a_wide_argument_is_followed() {
+    let wide =
+        "{name: t, kernels: [{name: k, args: [{name: z, type: u8}, {name: a, type: u521}]}]}";
+    assert_caught(
+        wide,
+        &[[
+            "_registers",
+            "k_a_staged[520] <= ",
+            "k_a_staged[520] <= ~",
+            "changes exactly as it is written",
+        ]],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
 fn faults_in_starts_and_finishes_fail() {
     assert_caught(
         REGISTERS,

@@ -54,13 +54,17 @@ fn long_deep_and_wide_parts_are_proved() {
     let spec = "
 name: t
 kernels:
-  - {name: k, args: [{name: n, type: u32}], cluster: {latency: 300, iterations: n}}
+  - {name: k, args: [{name: n, type: u32}, {name: w, type: u600}], cluster: {latency: 300, iterations: n}}
 pipes:
   - {name: deep, type: u32, min_capacity: 65536, from: {protocol: avalon_st, ready_latency: 8}, to: k}
   - {name: wide, type: u8192, min_capacity: 4, from: avalon_st, to: avalon_st}
+  - {name: kept, type: u2048, packets: true, uses_empty: true, from: axi_stream, to: avalon_st}
+  - {name: deepest, type: u32, min_capacity: 16777216, from: avalon_st, to: avalon_st}
   - {name: results, type: u8, from: k, to: avalon_st}
 ";
     (project().write("t.yaml", spec).run("prove t.yaml").exits(0))
+        .says("kernel k, part 2: proved (")
+        .says("FIFO of 16777216 x 32 bits: proved at a width of 4 bits (")
         .says("FIFO of 65536 x 32 bits: proved (")
         .says("FIFO of 4 x 8192 bits: proved at a width of 64 bits (");
 }

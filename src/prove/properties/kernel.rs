@@ -77,12 +77,20 @@ impl Sheet<'_> {
             };
             match run.filter(|_| kernel.captures(input)) {
                 Some(Run { start, in_run }) => {
-                    let checker = (self.unreset_checker("argument", topic).parameter("BITS", bits))
-                        .connect("start", start)
-                        .connect("in_run", in_run)
-                        .connect("source", source)
-                        .connect("port", port);
-                    self.add(checker);
+                    self.each_slice(
+                        topic,
+                        bits,
+                        [&source, &port],
+                        |sheet, topic, range, [source, port]| {
+                            let checker = (sheet.unreset_checker("argument", topic))
+                                .parameter("BITS", range.len())
+                                .connect("start", start)
+                                .connect("in_run", in_run)
+                                .connect("source", source)
+                                .connect("port", port);
+                            sheet.add(checker);
+                        },
+                    );
                 }
                 None if port == source => {}
                 None => {

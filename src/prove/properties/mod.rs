@@ -8,6 +8,7 @@ mod cluster;
 mod kernel;
 mod pipe;
 mod registers;
+mod slices;
 mod storage;
 
 use std::collections::BTreeMap;
@@ -70,6 +71,10 @@ pub struct Subject {
     pub leans_on_bus: bool,
     /// It takes the promises of this instance as given, which is one of [`Properties::stores`].
     pub store: Option<(String, usize)>,
+    /// It takes the properties of this earlier subject as given.
+    pub sequel_of: Option<usize>,
+    /// Of the registers and arguments that it follows.
+    bits: u32,
 }
 
 impl Subject {
@@ -82,6 +87,8 @@ impl Subject {
             claims: Vec::new(),
             leans_on_bus: false,
             store: None,
+            sequel_of: None,
+            bits: 0,
         }
     }
 
@@ -103,7 +110,7 @@ impl Properties {
     pub fn of(design: &Design) -> Self {
         let shell = &emit::shell(design);
         let properties = Self { subjects: Vec::new(), stores: Vec::new(), probes: BTreeMap::new() };
-        let mut sheet = Sheet { design, shell, properties, readable: Vec::new() };
+        let mut sheet = Sheet { design, shell, properties, current: 0, readable: Vec::new() };
         if let Some(agent) = &design.agent() {
             sheet.bus(agent);
         }
@@ -139,11 +146,12 @@ fn extended(file: &File, more: &impl std::fmt::Display) -> File {
     File { text: format!("{module}{more}\n\n{end}"), ..file.clone() }
 }
 
-/// The properties as they are gathered. Each call adds to the latest subject.
+/// The properties as they are gathered. Each call adds to the current subject.
 struct Sheet<'a> {
     design: &'a Design,
     shell: &'a Shell<'a>,
     properties: Properties,
+    current: usize,
     /// For each readable register, a bus word that is 0 unless it is addressed.
     readable: Vec<String>,
 }
@@ -151,11 +159,12 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn begin(&mut self, title: String) {
         let subjects = &mut self.properties.subjects;
-        subjects.push(Subject::new(subjects.len(), title));
+        self.current = subjects.len();
+        subjects.push(Subject::new(self.current, title));
     }
 
     fn subject(&mut self) -> &mut Subject {
-        self.properties.subjects.last_mut().expect("a subject has begun")
+        &mut self.properties.subjects[self.current]
     }
 
     fn next_name(&mut self, topic: &str) -> String {

@@ -60,22 +60,28 @@ impl Sheet<'_> {
         value: &str,
         load: Option<[String; 2]>,
     ) {
-        self.subject().leans_on_bus = true;
-        let (bits, access) = (register.ty.bits(), register.access);
-        let after_reset = BigUint::from_bytes_le(&register.reset_bytes());
+        let (bits, access, reset_bytes) =
+            (register.ty.bits(), register.access, register.reset_bytes());
         let [loads, load] = load.unwrap_or_else(|| ["1'b0".into(), format!("{bits}'d0")]);
-        let mut checker = (self.register_checker(topic, reset, register.address, bits, &AT_CORE))
-            .parameter("AFTER_RESET", format!("{bits}'h{after_reset:x}"))
-            .parameter("WRITABLE", format!("{{{bits}{{1'b{}}}}}", bit(access.writes())))
-            .connect("loads", loads)
-            .connect("load", load)
-            .connect("value", value);
-        if access.reads() {
-            let shown = self.wire("shown", self.word_bytes() as u32 * 8);
-            checker = checker.connect("shown", &shown);
-            self.readable.push(shown);
-        }
-        self.add(checker);
+        self.each_slice(topic, bits, [value, &load], |sheet, topic, range, [value, load]| {
+            sheet.subject().leans_on_bus = true;
+            let (bits, bytes) =
+                (range.len() as u32, range.start as usize / 8..range.end.div_ceil(8) as usize);
+            let address = register.address + bytes.start as u64;
+            let after_reset = BigUint::from_bytes_le(&reset_bytes[bytes]);
+            let mut checker = (sheet.register_checker(topic, reset, address, bits, &AT_CORE))
+                .parameter("AFTER_RESET", format!("{bits}'h{after_reset:x}"))
+                .parameter("WRITABLE", format!("{{{bits}{{1'b{}}}}}", bit(access.writes())))
+                .connect("loads", &loads)
+                .connect("load", load)
+                .connect("value", value);
+            if access.reads() {
+                let shown = sheet.wire("shown", sheet.word_bytes() as u32 * 8);
+                checker = checker.connect("shown", &shown);
+                sheet.readable.push(shown);
+            }
+            sheet.add(checker);
+        });
     }
 
     pub(super) fn global(&mut self, global: &Global) {
@@ -85,7 +91,7 @@ impl Sheet<'_> {
         let load = global
             .writer
             .map(|writer| global.write_ports().map(|port| kernels[writer].shell_port(&port)));
-        self.register("", &global.register, self.design.inner_reset(), &value, load);
+        self.register("the value", &global.register, self.design.inner_reset(), &value, load);
         for reader in global.readers.iter().map(|&reader| &kernels[reader]) {
             let (topic, port) =
                 (format!("kernel {}", reader.name), reader.shell_port(&global.port()));

@@ -9,9 +9,10 @@ use crate::design::pipe::Storage;
 use crate::emit::{File, Module};
 use crate::text::counted;
 
-/// The solver's time grows with the square of the width. These modules only copy whole beats, so
-/// wider ones are proved at [`NARROWED_BITS`].
+/// The solver's time grows with the square of the width, and Yosys's memory with the bits of a RAM.
+/// These modules only copy whole beats, so storage past either limit is proved with narrower ones.
 const WIDEST_BITS: u32 = 600;
+const MOST_RAM_BITS: u32 = 1 << 26;
 const NARROWED_BITS: u32 = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +59,8 @@ impl Store {
 
     /// The width of its proof, if that is not its own.
     pub fn narrowed_bits(&self) -> Option<u32> {
-        (self.width > WIDEST_BITS).then_some(NARROWED_BITS)
+        let fitting = MOST_RAM_BITS / self.capacity;
+        (self.width > WIDEST_BITS.min(fitting)).then_some(NARROWED_BITS.min(fitting))
     }
 
     pub fn parameters(&self) -> Vec<(&'static str, u32)> {
