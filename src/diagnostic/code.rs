@@ -32,6 +32,7 @@ codes! {
     E006 FileTooLarge,
     E007 TooDeep,
     E008 TooManyValues,
+    W001 IgnoredTag,
 
     // Keys and values
     E020 UnknownKey,

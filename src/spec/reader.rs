@@ -154,7 +154,14 @@ impl<'a> Reader<'a, '_> {
         let node = fields.get(key);
         if node.is_none() && !fields.misspelt.contains(&key) {
             let message = format!("{} needs `{key}`", fields.shape.what);
-            let help = format!("add `{key}:` and its value");
+            let written = fields.entries.iter().find(|entry| entry.0 == key);
+            let help = match written.and_then(|(.., it)| self.text.get(it.span.start..it.span.end))
+            {
+                Some(word) if is_name(word) => {
+                    format!("YAML reads `{word}` as nothing, so write `\"{word}\"`")
+                }
+                _ => format!("add `{key}:` and its value"),
+            };
             self.faults.add(Code::MissingKey, fields.span, message, help);
         }
         node

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::Parser;
 use serde_saphyr::{Error, RenderOptions, SnippetMode, UserMessageFormatter};
 
 use super::{limits, yaml};
@@ -35,6 +36,18 @@ pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
     let is_junk = || file.text.matches(char::REPLACEMENT_CHARACTER).nth(MOST_UNDECODED).is_some();
     let start = file.text.find('\0').or_else(|| undecoded(&file.text).filter(|_| is_junk()))?;
     Some(Diagnostic::new(Code::NotText, file, Span { start, end: start }, NOT_TEXT.0, NOT_TEXT.1))
+}
+
+/// The parser drops a tag that it does not know, and with it the first word of `!urgent fix`.
+pub fn first_unknown_tag(file: &Arc<TextFile>) -> Option<Diagnostic> {
+    let events = file.text.contains('!').then(|| Parser::new_from_str(&file.text))?;
+    let (tag, start) = events.map_while(Result::ok).find_map(|(event, span)| {
+        Some((event.tag().filter(|tag| tag.is_custom())?.original(), span.tag_start()?))
+    })?;
+    let span = file.span_at(start.line(), start.col() + 1);
+    let message = format!("{} is a YAML tag, which is ignored", quoted(&tag));
+    let help = "remove it, or put the value in quotes if the `!` is part of its text";
+    Some(Diagnostic::new(Code::IgnoredTag, file, span, message, help))
 }
 
 pub fn duplicate(key: &str) -> (String, &'static str) {

@@ -1,0 +1,5 @@
+name: t
+kernels:
+  - name: null
+  - name: k
+    description: !urgent fix
