@@ -77,7 +77,7 @@ fn count(properties: usize) -> String {
 fn report(name: &str, finding: &Finding, options: &Options) {
     let Finding { title, verdict, time, narrowed_bits, .. } = finding;
     let word = match verdict {
-        Verdict::Proved if options.cover => painted(GOOD, "proved and covered"),
+        Verdict::Proved if finding.covers_reached > 0 => painted(GOOD, "proved and covered"),
         Verdict::Proved => painted(GOOD, "proved"),
         Verdict::ProvedIf(givens) => format!("holds only if this does: {}", givens.join("; ")),
         Verdict::Bounded { cycles, .. } => {
@@ -153,9 +153,11 @@ fn sentence(Property { topic, words, is_lemma }: &Property) -> String {
 
 fn summary(name: &str, findings: &[Finding]) -> Status {
     let unproved = findings.iter().filter(|finding| finding.verdict != Verdict::Proved).count();
+    let is_proved = |it: &Finding| matches!(it.verdict, Verdict::Proved | Verdict::Uncovered(_));
+    let lack = if findings.iter().all(is_proved) { "not covered" } else { "not proved" };
     let parts = counted(findings.len(), "part");
     if unproved > 0 {
-        say!("{name}: {}: {unproved} of {parts}", painted(BAD, "not settled"));
+        say!("{name}: {}: {unproved} of {parts}", painted(BAD, lack));
         return Status::Failed;
     }
     let properties = count(findings.iter().flat_map(promises).count());

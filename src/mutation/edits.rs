@@ -106,7 +106,7 @@ impl Walk<'_> {
                 continue;
             };
             let port = ports.iter().find(|port| port.name.name == name.name).unwrap();
-            // A broken clock would be too easy to catch.
+            // `prove` checks clocks by structure, so these would only pad the count.
             if port.direction == Some(ast::Direction::Input) && name.name != "clock" {
                 self.expression(value);
             }

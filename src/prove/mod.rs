@@ -77,6 +77,7 @@ pub struct Finding {
     pub title: String,
     pub verdict: Verdict,
     pub properties: Vec<Property>,
+    pub covers_reached: usize,
     /// The storage was proved at this width, and not its own.
     pub narrowed_bits: Option<u32>,
     pub time: Duration,

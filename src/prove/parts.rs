@@ -7,6 +7,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use heck::ToSnakeCase;
+
 use super::properties::{Properties, Store, Subject};
 use super::solver::{Solver, Stop};
 use super::yosys::{Netlist, Selection};
@@ -87,7 +89,8 @@ impl<'a> Plan<'a> {
         // Whichever part comes first elaborates the shell for all, on a clock of its own.
         let shell = self.store(part).is_none().then(|| self.shell(settings));
         let start = Instant::now();
-        let folder = self.folder.join(format!("{part}_{}", heck::AsSnakeCase(&title)));
+        // A group's title holds two names, which together may be too long for a file's.
+        let folder = self.folder.join(format!("{part}_{:.100}", title.to_snake_case()));
         std::fs::create_dir(&folder)?;
         let describe = |cell: &str| self.describe(part, cell);
         let mut solver = Solver::new(&folder, start + settings.timeout, settings, &describe);
@@ -102,13 +105,12 @@ impl<'a> Plan<'a> {
             Err(Stop::Error(message)) => return Err(io::Error::other(message)),
         };
         let narrowed_bits = self.store(part).and_then(Store::narrowed_bits);
-        Ok(Finding {
-            title,
-            verdict,
-            properties: solver.properties,
-            narrowed_bits,
-            time: start.elapsed(),
-        })
+        let time = match shell {
+            Some(Err(_)) => settings.timeout,
+            _ => start.elapsed(),
+        };
+        let Solver { properties, covers_reached, .. } = solver;
+        Ok(Finding { title, verdict, properties, covers_reached, narrowed_bits, time })
     }
 
     fn shell(&self, settings: Settings) -> &Result<Netlist, Stop> {

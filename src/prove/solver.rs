@@ -81,6 +81,7 @@ pub struct Solver<'a> {
     describe: &'a dyn Fn(&str) -> Property,
     /// Those that the solver was given.
     pub properties: Vec<Property>,
+    pub covers_reached: usize,
 }
 
 impl<'a> Solver<'a> {
@@ -90,7 +91,7 @@ impl<'a> Solver<'a> {
         settings: Settings,
         describe: &'a dyn Fn(&str) -> Property,
     ) -> Self {
-        Self { folder, deadline, settings, describe, properties: Vec::new() }
+        Self { folder, deadline, settings, describe, properties: Vec::new(), covers_reached: 0 }
     }
 
     pub fn settle(&mut self, netlist: &Netlist, selection: &Selection) -> Result<Verdict, Stop> {
@@ -155,8 +156,9 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn cover(&self, file: &str) -> Result<Verdict, Stop> {
+    fn cover(&mut self, file: &str) -> Result<Verdict, Stop> {
         let log = self.smtbmc("cover", file, &["-c", "-t", &self.settings.depth.to_string()])?;
+        self.covers_reached = log.after("Reached cover statement").count();
         let cells = log
             .after("Unreached cover statement at ")
             .filter_map(|rest| rest.trim_end_matches('.').split(' ').next_back());

@@ -340,6 +340,22 @@ fn wrong_taps_fail_even_where_no_trace_is_short_enough() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
+fn a_wrong_clock_or_edge_stops_the_proof() {
+    for fault in [
+        ["_fifo", "posedge clock", "negedge clock"],
+        ["_st_sink", "posedge clock", "posedge valid"],
+        ["", "(clock)", "(1'b0)"],
+    ] {
+        let (design, folder) =
+            (Design::parse(LATENCIES, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
+        let files = with_fault(&design, fault);
+        let error = Plan::new(&design, &files, folder.path()).prove_all(SETTINGS).unwrap_err();
+        assert!(error.to_string().contains("rising_edge_of_clock"), "{fault:?}: {error}");
+    }
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
 fn a_fault_beyond_the_depth_is_bounded_and_what_leans_on_it_is_not_proved() {
     let never_full = ["_fifo", "fetch || write_next != read_address", "1'b1"];
     let verdicts = verdicts(LATENCIES, never_full, Settings { depth: 5, ..SETTINGS });

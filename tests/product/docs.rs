@@ -8,7 +8,7 @@ use cragen::sim::{Circuit, Engine, Model, Port};
 use crate::project::{Project, files_in, repository};
 
 /// The text of every block that is fenced as this language.
-fn blocks(language: &str) -> Vec<String> {
+pub fn blocks(language: &str) -> Vec<String> {
     let pages = files_in("docs", "md").into_iter().chain([repository().join("README.md")]);
     let of_page = |page: String| {
         let fenced = page.split("```").skip(1).step_by(2);

@@ -29,6 +29,24 @@ fn work_folders(parent: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("t-")).collect()
 }
 
+fn untimed(report: &str) -> String {
+    let line = |line: &str| match line.rsplit_once(", ") {
+        Some((start, _)) if line.ends_with(" s)") => format!("{start})\n"),
+        _ => format!("{line}\n"),
+    };
+    report.lines().map(line).collect()
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn the_transcript_in_the_docs_is_true() {
+    for block in crate::docs::blocks("proof") {
+        let (command, printed) = block.strip_prefix("$ cragen ").unwrap().split_once('\n').unwrap();
+        let run = Project::example("").with_tools().run(command).exits(0);
+        assert_eq!(untimed(&run.text), untimed(printed));
+    }
+}
+
 #[test]
 fn with_no_solver_it_is_exit_3() {
     Project::example("adder").run("prove adder.yaml").exits(3).says("apt-get install yosys z3");
@@ -71,13 +89,21 @@ pipes:
 
 #[test]
 #[ignore = "needs yosys and z3"]
+fn many_long_names_are_proved_in_groups() {
+    let pipe = |index| {
+        let name = format!("{}{index}", "aB".repeat(48));
+        format!("{{name: {name}, type: u8, from: avalon_st, to: avalon_st}}")
+    };
+    let spec = format!("{{name: t, pipes: [{}]}}", Vec::from_iter((0..49).map(pipe)).join(", "));
+    project().write("t.yaml", spec).run("prove t.yaml").exits(0).says("aB0 to pipe aB");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
 fn the_report_names_each_property_and_leaves_files_only_if_asked() {
     let project = project();
     let run = project.run("prove t.yaml --list --cover").exits(0);
-    let untimed = run.text.lines().map(|line| {
-        line.rsplit_once(", ").filter(|_| line.ends_with(" s)")).map_or(line, |(start, _)| start)
-    });
-    insta::assert_snapshot!(Vec::from_iter(untimed).join("\n"));
+    insta::assert_snapshot!(untimed(&run.text));
     assert_eq!(work_folders(&project.path("")), [] as [PathBuf; 0]);
 
     project.run("prove t.yaml --keep kept").exits(0).says("the proof's files are in");
@@ -95,6 +121,7 @@ fn a_failure_gives_the_property_in_words_and_a_trace() {
     let run = (run_with(&project, "yosys", faulty, "prove t.yaml").exits(1))
         .says("t: skid buffer of 2 x 8 bits: failed")
         .says("breaks this in cycle 5:\n  a stalled beat stands still")
+        .says("t: not proved: 2 of 2 parts")
         .says("t: pipe p: holds only if this does: skid buffer")
         .never_says("for all time");
     let trace =
@@ -109,11 +136,12 @@ fn a_failure_gives_the_property_in_words_and_a_trace() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn a_solver_that_hangs_or_breaks_proves_nothing() {
-    let project = project();
-    (run_with(&project, "z3", "exec cat >/dev/null", "prove t.yaml --timeout 1").exits(1))
+    (run_with(&project(), "z3", "exec cat >/dev/null", "prove t.yaml --timeout 1").exits(1))
         .says("t: pipe p: timed out")
         .says("raise `--timeout`");
-    (run_with(&project, "z3", "exit 0", "prove t.yaml").exits(1))
+    (run_with(&project(), "yosys", "exec sleep 60", "prove t.yaml --timeout 1").exits(1))
+        .says("t: pipe p: timed out (1.0 s)");
+    (run_with(&project(), "z3", "exit 0", "prove t.yaml").exits(1))
         .says("`yosys-smtbmc` failed")
         .never_says("proved");
 }
@@ -125,5 +153,6 @@ fn a_cover_out_of_reach_is_reported() {
     project.edit("t.yaml", "min_capacity: 2", "min_capacity: 16");
     (project.run("prove t.yaml --cover --depth 8").exits(1))
         .says("proved, but not covered")
+        .says("t: not covered: 1 of 2 parts")
         .says("within 8 cycles:\n  the storage fills\n");
 }
