@@ -129,7 +129,7 @@ fn an_xml_parser_reads_every_outcome_in_the_junit_file() {
     assert_eq!([&cases[0]["name"], &cases[0]["classname"]], ["self-test", "adder_ip"]);
     assert_eq!(cases[3]["name"], "<a b=\"c\">&amp; ]]> é  [31m   */ $x\\");
     assert_holds(&cases[3]["in"][0]["text"], "expected 1");
-    assert_eq!(suites[1]["in"][0]["in"][0]["message"], "unknown key `source`");
+    assert_eq!(suites[1]["in"][0]["in"][0]["message"], "error[E020]: unknown key `source`");
 }
 
 #[test]

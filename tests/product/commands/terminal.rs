@@ -35,9 +35,9 @@ fn only_a_terminal_gets_colour() {
     let project = Project::example("adder");
     project.edit("adder.yaml", "[42]", "[43]");
     let sim = "\"$0\" sim adder.yaml --cycles 1";
-    shell(&project, sim).exits(1).says("mFAILED\x1b").says("mok\x1b").says("merror\x1b");
+    shell(&project, sim).exits(1).says("mFAILED\x1b").says("mok\x1b").says("merror[E511]\x1b");
     shell(&project, &format!("NO_COLOR=1 {sim}")).says("  FAILED  ").never_says("\x1b[1m");
-    shell(&project, &format!("{sim} >out")).says("merror\x1b");
+    shell(&project, &format!("{sim} >out")).says("merror[E511]\x1b");
     shell(&project, &format!("{sim} 2>err")).says("mFAILED\x1b");
     assert!(!(project.read("out") + &project.read("err")).contains('\x1b'));
     shell(&project, "\"$0\" lint adder.yaml").exits(3).says("merror:\x1b");
