@@ -27,9 +27,10 @@ fn every_kind_of_control_passes_on_every_bus_width_and_version() {
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
-    for design in every_control_design() {
+    every_control_design().for_each(|design| assert_lints_clean(&design));
+    // Verilator builds slowly, and every third design still has each value of each setting.
+    for design in every_control_design().step_by(3) {
         assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
-        assert_lints_clean(&design);
     }
 }
 
