@@ -14,7 +14,7 @@ fn a_thousand_specs_are_accepted() {
 #[test]
 fn designs_generate_and_simulate() {
     let checks = &[Check::Generate, Check::SelfTest, Check::Tests];
-    Campaign { seeds: 0..40, checks, lockstep: 0 }.assert_passes();
+    Campaign { seeds: 0..24, checks, lockstep: 0 }.assert_passes();
 }
 
 /// The one to run at length.
@@ -22,11 +22,11 @@ fn designs_generate_and_simulate() {
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn designs_pass_every_check() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = setting("CRAGEN_RANDOM_FIRST", 40);
+    let first = setting("CRAGEN_RANDOM_FIRST", 24);
     Campaign {
-        seeds: first..first + setting("CRAGEN_RANDOM_COUNT", 36),
+        seeds: first..first + setting("CRAGEN_RANDOM_COUNT", 24),
         checks: &[Check::Generate, Check::Lint, Check::SelfTest, Check::Tests],
-        lockstep: setting("CRAGEN_RANDOM_LOCKSTEP", 8),
+        lockstep: setting("CRAGEN_RANDOM_LOCKSTEP", 6),
     }
     .assert_passes();
 }

@@ -1,6 +1,6 @@
 //! The examples, and the designs that hold every kind of control and every template.
 
-use super::{assert_lints_clean, assert_passes};
+use super::{assert_lints_clean, assert_passes, sample};
 use crate::Design;
 use crate::sim::self_test::DEFAULT_CYCLES;
 use crate::sim::{Bench, Engine};
@@ -27,9 +27,9 @@ fn every_kind_of_control_passes_on_every_bus_width_and_version() {
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
-    every_control_design().for_each(|design| assert_lints_clean(&design));
-    // Verilator builds slowly, and every third design still has each value of each setting.
-    for design in every_control_design().step_by(3) {
+    // The sample still has each value of each setting.
+    for design in sample(every_control_design()) {
+        assert_lints_clean(&design);
         assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
     }
 }

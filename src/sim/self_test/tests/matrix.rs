@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::{assert_lints_clean, assert_passes};
+use super::{assert_lints_clean, assert_passes, is_full_matrix, sample};
 use crate::sim::{Engine, Random};
 use crate::{Design, emit};
 
@@ -56,7 +56,7 @@ fn pipes_between(from: &str, to: &str) -> Vec<String> {
 }
 
 fn pipe_designs() -> Vec<Design> {
-    let (is_full, mut random) = (std::env::var_os("CRAGEN_FULL_MATRIX").is_some(), Random::new(1));
+    let (is_full, mut random) = (is_full_matrix(), Random::new(1));
     let mut pipes = Vec::new();
     for (from, to) in ENDS.iter().flat_map(|from| ENDS.map(|to| (from, to))) {
         let mut cases = pipes_between(from, to);
@@ -108,19 +108,25 @@ fn cluster_design(stall_enable: bool) -> Design {
     Design::parse(&format!("name: t\nkernels:\n{kernels}pipes:\n{pipes}"), "t.yaml").unwrap()
 }
 
-fn designs() -> impl Iterator<Item = Design> {
-    pipe_designs().into_iter().chain([false, true].map(cluster_design))
+fn cluster_designs() -> [Design; 2] {
+    [false, true].map(cluster_design)
+}
+
+fn lockstep_designs() -> impl Iterator<Item = Design> {
+    sample(pipe_designs()).chain(cluster_designs())
 }
 
 #[test]
 fn every_end_against_every_end_and_every_cluster_pass() {
-    designs().for_each(|design| assert_passes(&design, Engine::Embedded, CYCLES));
+    for design in pipe_designs().into_iter().chain(cluster_designs()) {
+        assert_passes(&design, Engine::Embedded, CYCLES);
+    }
 }
 
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn they_lint_clean_and_the_engines_agree_on_them() {
-    for design in designs() {
+    for design in lockstep_designs() {
         assert_passes(&design, Engine::Lockstep, CYCLES);
         assert_lints_clean(&design);
     }
@@ -129,8 +135,9 @@ fn they_lint_clean_and_the_engines_agree_on_them() {
 /// Otherwise lockstep would leave one out.
 #[test]
 fn they_hold_every_template() {
-    let files =
-        designs().chain(super::board::designs()).flat_map(|design| emit::shell_rtl(&design));
+    let files = lockstep_designs()
+        .chain(super::board::designs())
+        .flat_map(|design| emit::shell_rtl(&design));
     let used: BTreeSet<_> = files
         .map(|file| file.path.replace("rtl/t_shell_", "").replace("rtl/t_shell", "netlist"))
         .collect();

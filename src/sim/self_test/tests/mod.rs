@@ -9,6 +9,15 @@ use super::{Report, run};
 use crate::sim::{Bench, Engine, Error, Model};
 use crate::{Design, lint};
 
+fn is_full_matrix() -> bool {
+    std::env::var_os("CRAGEN_FULL_MATRIX").is_some()
+}
+
+/// Outside tools are slow, so they meet only every third design, unless the full matrix is asked for.
+fn sample(designs: impl IntoIterator<Item = Design>) -> impl Iterator<Item = Design> {
+    designs.into_iter().step_by(if is_full_matrix() { 1 } else { 3 })
+}
+
 fn self_test(design: &Design, model: &Model, cycles: u64) -> Result<Report, Error> {
     run(design, &mut Bench::before_reset(design, model).unwrap(), cycles)
 }
