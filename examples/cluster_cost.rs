@@ -3,7 +3,7 @@
 
 use std::error::Error;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use cragen::Design;
@@ -44,24 +44,7 @@ fn area(folder: &Path, top: &str) -> Result<[usize; 3], Box<dyn Error>> {
     Ok(["SB_LUT4", "SB_DFF", "SB_RAM"].map(count))
 }
 
-/// Built beside this example, the command shares its library. `cargo run` would compile another.
-fn build_command() -> Result<PathBuf, Box<dyn Error>> {
-    let build = Command::new(env!("CARGO"))
-        .args(["build", "--bin=cragen", "--example=cluster_cost", "--message-format=json"])
-        .output()?;
-    for message in serde_json::Deserializer::from_slice(&build.stdout).into_iter() {
-        let message: serde_json::Value = message?;
-        if let (Some("cragen"), Some(path)) =
-            (message["target"]["name"].as_str(), message["executable"].as_str())
-        {
-            return Ok(path.into());
-        }
-    }
-    Err(String::from_utf8_lossy(&build.stderr).into())
-}
-
 fn table() -> Result<String, Box<dyn Error>> {
-    let cragen = build_command()?;
     let mut table = "| `stall_enable` | Latency | Items a cycle | Shell: LUTs | Flip-flops | RAMs | With the kernel: LUTs | Flip-flops | RAMs |\n".to_owned();
     table += &format!("{}|\n", "|---".repeat(9));
     for style in [false, true] {
@@ -73,12 +56,9 @@ fn table() -> Result<String, Box<dyn Error>> {
             fs::read_to_string("specs/fir.yaml")?
                 .replace("stall_enable: false", &format!("stall_enable: {style}")),
         )?;
-        let generate =
-            Command::new(&cragen).args(["generate", "-o"]).args([&out, &spec]).output()?;
-        if !generate.status.success() {
-            return Err(String::from_utf8_lossy(&generate.stderr).into());
-        }
-        let (latency, rate) = speed(&Design::load(&spec)?)?;
+        let design = Design::load(&spec)?;
+        design.generate(&out)?;
+        let (latency, rate) = speed(&design)?;
         let cells = [area(folder.path(), "fir_ip_shell")?, area(folder.path(), "fir_ip")?];
         let cells = Vec::from_iter(cells.as_flattened().iter().map(usize::to_string));
         table += &format!("| `{style}` | {latency} | {rate} | {} |\n", cells.join(" | "));
