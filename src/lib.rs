@@ -29,6 +29,7 @@ mod prove;
 mod random;
 pub mod sim;
 mod spec;
+mod synth;
 mod text;
 mod tools;
 mod value;

@@ -19,6 +19,7 @@ pub const CXX: Tool = Tool { program: "g++" };
 pub const ICARUS: Tool = Tool { program: "iverilog" };
 pub const YOSYS: Tool = Tool { program: "yosys" };
 pub const SMTBMC: Tool = Tool { program: "yosys-smtbmc" };
+pub const NEXTPNR_ICE40: Tool = Tool { program: "nextpnr-ice40" };
 pub const Z3: Tool = Tool { program: "z3" };
 
 /// Programs that a task needs and `PATH` lacks.

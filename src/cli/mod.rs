@@ -22,6 +22,7 @@ mod mmd;
 mod progress;
 mod prove;
 mod sim;
+mod synth;
 mod terminal;
 mod watchdog;
 
@@ -90,6 +91,14 @@ enum Command {
         ("prove adder.yaml --keep proofs", "Keep the Verilog with its properties, and the logs"),
     ]))]
     Prove(prove::Options),
+    /// Measure area with Yosys for iCE40 and Cyclone V, and the clock rate with nextpnr
+    #[command(after_help = examples(&[
+        ("synth adder.yaml", "Measure the shell"),
+        ("synth adder.yaml --kernels", "Measure it with its kernels"),
+        ("synth adder.yaml --family ice40 --json", "Report one family to a program"),
+        ("synth adder.v --top adder", "Measure any Verilog in the same way"),
+    ]))]
+    Synth(synth::Options),
     /// Build a simulated board for Intel's OpenCL runtime
     #[command(after_help = examples(&[
         ("mmd scale.yaml -o board", "Write the board's library, .fcd and .aocx"),
@@ -178,6 +187,7 @@ fn run(command: Command) -> Outcome {
         Command::Sim(options) => sim::run(options),
         Command::Lint(specs) => watch(move || each_file(&specs.paths, lint::run)),
         Command::Prove(options) => watch(move || prove::run(&options)),
+        Command::Synth(options) => watch(move || synth::run(&options)),
         Command::Mmd(options) => watch(move || mmd::run(&options)),
         Command::Schema => {
             say!("{}", spec::schema());

@@ -28,6 +28,8 @@ mod races;
 mod rust_kernels;
 mod sim;
 mod spec;
+#[cfg(unix)]
+mod synth;
 mod tools;
 mod traces;
 mod versions;

@@ -1,0 +1,108 @@
+//! `cragen synth`
+
+mod json;
+mod tables;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::ValueHint;
+
+use super::{Outcome, Status, each_file, progress, report, show, wrong_usage};
+use crate::Design;
+use crate::design::ports::CLOCK;
+use crate::synth::{self, Family, Settings, Subject};
+use crate::text::is_name;
+use crate::verilog::{self, Source, kernel_ports};
+
+const DISCLAIMER: &str =
+    "These figures come from Yosys and nextpnr, not from a vendor's tools, which will give others.";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A YAML spec or, with --top, Verilog files
+    #[arg(value_name = "SPEC", required = true, value_hint = ValueHint::FilePath)]
+    paths: Vec<PathBuf>,
+    /// Measure the shell together with the kernels in the spec's `sources`
+    #[arg(long, conflicts_with = "top")]
+    kernels: bool,
+    /// Measure for this family only
+    #[arg(long)]
+    family: Option<Family>,
+    /// Leave out the clock rate, which takes most of the time
+    #[arg(long)]
+    no_clock_rate: bool,
+    /// Leave out the area by module, which takes a second synthesis
+    #[arg(long)]
+    no_modules: bool,
+    /// Print JSON for other programs
+    #[arg(long)]
+    json: bool,
+    /// The time that each run of a tool may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    timeout: u32,
+    /// Measure this module of any Verilog, in the same way as a shell
+    #[arg(long, value_name = "MODULE", value_parser = module_name)]
+    top: Option<String>,
+    /// With --top: the module's clock [default: clock]
+    #[arg(long, value_name = "PORT", requires = "top")]
+    clock: Option<String>,
+    /// With --top: an output that is not timed, like a shell's arguments. It may be repeated
+    #[arg(long, value_name = "PORT", requires = "top")]
+    open: Vec<String>,
+}
+
+/// The name goes into scripts, so it must be plain.
+fn module_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = is_name(text.trim_start_matches('_'));
+    is_plain.then(|| text.into()).ok_or("write a name of letters, digits and `_`")
+}
+
+pub fn run(options: &Options) -> Status {
+    match &options.top {
+        Some(top) => report(of_verilog(top, options)),
+        None if options.paths.len() > 1 => {
+            wrong_usage("synth", "give one spec, or Verilog files with `--top`")
+        }
+        None => each_file(&options.paths, |design| of_design(design, options)),
+    }
+}
+
+fn of_design(design: &Design, options: &Options) -> Outcome {
+    synth::require_yosys()?;
+    if !options.kernels {
+        return measure(&Subject::shell(design)?, options);
+    }
+    show(&kernel_ports::require_fit(design)?.diagnostics);
+    measure(&Subject::with_kernels(design, verilog::user_sources(design)?)?, options)
+}
+
+fn of_verilog(top: &str, options: &Options) -> Outcome {
+    synth::require_yosys()?;
+    let read = |path: &PathBuf| {
+        Source::read(path).with_context(|| format!("cannot read `{}`", path.display()))
+    };
+    let sources = options.paths.iter().map(read).collect::<Result<_, _>>()?;
+    let clock = options.clock.as_deref().unwrap_or(CLOCK);
+    measure(&Subject::verilog(top, sources, clock, &options.open), options)
+}
+
+fn measure(subject: &Subject, options: &Options) -> Outcome {
+    let families = options.family.map_or(Family::ALL.into(), |family| vec![family]);
+    let settings = Settings {
+        timeout: Duration::from_secs(options.timeout.into()),
+        with_modules: !options.no_modules,
+        with_clock_rate: !options.no_clock_rate,
+    };
+    let figures = progress::spinner(&format!("{}: synthesising", subject.top), || {
+        synth::measure(subject, &families, settings)
+    })?;
+    if options.json {
+        say!("{:#}", json::document(&subject.top, &figures));
+    } else {
+        figures.iter().for_each(|figures| tables::print(&subject.top, figures));
+        say!("{DISCLAIMER}");
+    }
+    Ok(Status::Success)
+}

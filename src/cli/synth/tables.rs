@@ -1,0 +1,49 @@
+//! The figures for people.
+
+use crate::synth::{Cells, DEVICE, Family, Figures};
+use crate::text::printable;
+
+pub fn print(top: &str, figures: &Figures) {
+    let Figures { family, yosys_version, total, modules, clock_rate } = figures;
+    say!("{top} on {}, by Yosys {yosys_version}", family.title());
+    let headings = family.resources().iter().map(|resource| resource.heading);
+    let first_heading = if modules.is_some() { "Module, synthesised apart" } else { "" };
+    let mut rows =
+        vec![Vec::from_iter([first_heading].into_iter().chain(headings).map(Into::into))];
+    rows.extend(modules.iter().flatten().map(|area| {
+        let times = if area.instances > 1 { format!(" x{}", area.instances) } else { "".into() };
+        row(*family, printable(&area.module) + &times, &area.cells)
+    }));
+    rows.push(row(*family, "Total, flattened".into(), total));
+    print_aligned(&rows);
+    for (cell_type, count) in family.uncounted(total) {
+        say!("  Not counted: {count} of `{}`", printable(&cell_type));
+    }
+    match clock_rate {
+        Some(Ok(rate)) => say!(
+            "  Clock rate: {:.0} MHz on an {DEVICE}, by nextpnr {} (the median of {})",
+            rate.median_mhz(),
+            rate.nextpnr_version,
+            Vec::from_iter(rate.mhz_by_seed.iter().map(|mhz| format!("{mhz:.0}"))).join(", ")
+        ),
+        Some(Err(reason)) => say!("  No clock rate: {}", printable(reason)),
+        None => {}
+    }
+    say!("");
+}
+
+fn row(family: Family, label: String, cells: &Cells) -> Vec<String> {
+    let counts = family.resources().iter().map(|resource| resource.count(cells).to_string());
+    [label].into_iter().chain(counts).collect()
+}
+
+/// Labels to the left, and numbers to the right.
+fn print_aligned(rows: &[Vec<String>]) {
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..rows[0].len()).map(width));
+    for row in rows {
+        let numbers = row.iter().zip(&widths).skip(1);
+        let numbers = String::from_iter(numbers.map(|(text, &width)| format!("  {text:>width$}")));
+        say!("  {:width$}{numbers}", row[0], width = widths[0]);
+    }
+}

@@ -1,0 +1,158 @@
+//! Places and routes an iCE40 netlist, between the registers of a harness.
+
+use std::fs;
+
+use askama::Template;
+use rayon::prelude::*;
+
+use super::family::{FLIP_FLOPS, LUTS, RAM_BLOCKS};
+use super::netlist::Netlist;
+use super::workspace::Workspace;
+use super::{Cells, Error};
+use crate::tools::NEXTPNR_ICE40;
+
+pub const DEVICE: &str = "HX8K";
+const LOGIC_CELLS: u64 = 7680;
+const RAMS: u64 = 32;
+/// The frequency only steers the placer. The rate that it reaches may be higher or lower.
+const NEXTPNR_ARGUMENTS: &str = "--hx8k --package ct256 --json harness.json --freq 200 \
+                                 --timing-allow-fail --pcf-allow-unconstrained";
+const SEEDS: [u32; 3] = [1, 2, 3];
+
+pub struct ClockRate {
+    pub nextpnr_version: String,
+    pub mhz_by_seed: Vec<f64>,
+}
+
+impl ClockRate {
+    pub fn median_mhz(&self) -> f64 {
+        let mut rates = self.mhz_by_seed.clone();
+        rates.sort_by(f64::total_cmp);
+        rates[rates.len() / 2]
+    }
+}
+
+#[derive(Template)]
+#[template(path = "synth/harness.v", escape = "none")]
+struct Harness<'a> {
+    top: &'a str,
+    ports: Vec<HarnessPort<'a>>,
+    input_bits: usize,
+    output_bits: usize,
+}
+
+struct HarnessPort<'a> {
+    name: &'a str,
+    direction: &'a str,
+    bits: usize,
+    /// Empty if the port stays open.
+    signal: String,
+}
+
+#[derive(Template)]
+#[template(path = "synth/harness.ys", escape = "none")]
+struct Link<'a> {
+    top: &'a str,
+    netlist: &'a str,
+}
+
+/// The error says why there is no rate. That is no failure, since the area still stands.
+pub fn measure(work: &Workspace<'_>, netlist: &Netlist) -> Result<ClockRate, String> {
+    let cells = netlist.total();
+    if cells.is_empty() {
+        return Err("it is only wires".into());
+    }
+    let clock = &work.subject.clock;
+    if FLIP_FLOPS.count(&cells) + RAM_BLOCKS.count(&cells) > 0
+        && netlist.ports().iter().all(|(name, _)| name != clock)
+    {
+        return Err(format!("it has no port `{clock}`; name its clock with `--clock`"));
+    }
+    let harness = Harness::around(work, netlist);
+    check_fit(harness.fewest_logic_cells(&cells), RAM_BLOCKS.count(&cells))?;
+    if !NEXTPNR_ICE40.is_installed() {
+        return Err("`nextpnr-ice40` is not on PATH; on Debian or Ubuntu, run `apt-get install nextpnr-ice40`".into());
+    }
+    harness.link(work, netlist).map_err(one_line)?;
+    // The placer can take minutes to give up on what packing shows at once.
+    let packed = nextpnr(work, "pack", "--pack-only")?;
+    check_fit(used_logic_cells(&packed).unwrap_or(0), 0)?;
+    let place = |seed| {
+        let log = nextpnr(work, &format!("seed-{seed}"), &format!("--seed {seed}"))?;
+        routed_mhz(&log).ok_or_else(|| "nextpnr found no path between two registers".to_owned())
+    };
+    let mhz_by_seed = SEEDS.into_par_iter().map(place).collect::<Result<_, _>>()?;
+    let banner = nextpnr(work, "version", "--version")?;
+    let version = banner.split_once("Version ").and_then(|(_, rest)| rest.split(')').next());
+    Ok(ClockRate { nextpnr_version: version.unwrap_or(banner.trim()).into(), mhz_by_seed })
+}
+
+impl<'a> Harness<'a> {
+    fn around(work: &'a Workspace<'_>, netlist: &'a Netlist) -> Self {
+        let (subject, mut input_bits, mut output_bits) = (work.subject, 0, 0);
+        let mut ports = Vec::new();
+        for (name, port) in netlist.ports() {
+            let bits = port.bits.len();
+            let next_slice = |vector: &str, used: &mut usize| {
+                *used += bits;
+                format!("{vector}[{} +: {bits}]", *used - bits)
+            };
+            let signal = match port.direction.as_str() {
+                "input" if *name == subject.clock => "clock".into(),
+                "input" => next_slice("i", &mut input_bits),
+                "output" if !subject.open_ports.contains(name) => next_slice("o", &mut output_bits),
+                _ => String::new(),
+            };
+            ports.push(HarnessPort { name, direction: &port.direction, bits, signal });
+        }
+        Self {
+            top: &subject.top,
+            ports,
+            input_bits: input_bits.max(1),
+            output_bits: output_bits.max(1),
+        }
+    }
+
+    /// A logic cell holds one LUT and one flip-flop.
+    fn fewest_logic_cells(&self, cells: &Cells) -> u64 {
+        let own_flip_flops = (self.input_bits + 2 * self.output_bits) as u64;
+        LUTS.count(cells).max(FLIP_FLOPS.count(cells) + own_flip_flops)
+    }
+
+    fn link(&self, work: &Workspace<'_>, netlist: &Netlist) -> Result<(), Error> {
+        fs::write(work.path("harness.v"), format!("{self}\n"))?;
+        work.yosys("harness", &Link { top: self.top, netlist: &netlist.job })
+    }
+}
+
+fn check_fit(logic_cells: u64, rams: u64) -> Result<(), String> {
+    if rams > RAMS {
+        Err(format!("it needs {rams} RAM blocks, and the {DEVICE} has {RAMS}"))
+    } else if logic_cells > LOGIC_CELLS {
+        Err(format!(
+            "with the registers around its ports it needs at least {logic_cells} logic cells, and the {DEVICE} has {LOGIC_CELLS}"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+fn nextpnr(work: &Workspace<'_>, job: &str, more_arguments: &str) -> Result<String, String> {
+    let arguments = [NEXTPNR_ARGUMENTS, more_arguments].into_iter().flat_map(str::split_whitespace);
+    work.run(NEXTPNR_ICE40, job, &Vec::from_iter(arguments)).map_err(one_line)
+}
+
+fn one_line(error: Error) -> String {
+    Vec::from_iter(error.to_string().lines().take(2)).join(" ").replace(" help:", ";")
+}
+
+fn used_logic_cells(log: &str) -> Option<u64> {
+    log.split_once("ICESTORM_LC:")?.1.split('/').next()?.trim().parse().ok()
+}
+
+/// The log gives an estimate after placement, and the rate itself last.
+fn routed_mhz(log: &str) -> Option<f64> {
+    let mut rates = log.lines().filter_map(|line| line.split_once("Max frequency for clock"));
+    let (_, rate) = rates.rfind(|(_, rest)| rest.trim_start().starts_with("'clock"))?;
+    rate.split_once("': ")?.1.split(' ').next()?.parse().ok()
+}

@@ -1,0 +1,84 @@
+//! Measures a module's area with Yosys, and its clock rate with nextpnr.
+
+mod clock_rate;
+mod family;
+mod netlist;
+mod subject;
+mod workspace;
+
+use std::io;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::tools::{self, MissingTools, YOSYS};
+pub use clock_rate::{ClockRate, DEVICE};
+pub use family::Family;
+pub use netlist::{Cells, ModuleArea};
+use netlist::{Hierarchy, Netlist};
+pub use subject::Subject;
+use workspace::Workspace;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Unsuitable(String),
+    #[error("`{program}` failed:\n{last_words}")]
+    Failed { program: &'static str, last_words: String },
+    #[error("`{program}` did not finish in time\nhelp: raise `--timeout`")]
+    OutOfTime { program: &'static str },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// For each run of a tool.
+    pub timeout: Duration,
+    pub with_modules: bool,
+    pub with_clock_rate: bool,
+}
+
+pub struct Figures {
+    pub family: Family,
+    pub yosys_version: String,
+    /// Of the flattened design.
+    pub total: Cells,
+    /// From a second synthesis that keeps the hierarchy, since a LUT of the flattened design may
+    /// hold logic from several modules.
+    pub modules: Option<Vec<ModuleArea>>,
+    /// If it was wanted and the family has a placer: the rate, or why there is none.
+    pub clock_rate: Option<Result<ClockRate, String>>,
+}
+
+pub fn require_yosys() -> Result<(), MissingTools> {
+    tools::require("synthesis", &[YOSYS])
+}
+
+pub fn measure(
+    subject: &Subject,
+    families: &[Family],
+    settings: Settings,
+) -> Result<Vec<Figures>, Error> {
+    let work = Workspace::new(subject, settings.timeout)?;
+    families.par_iter().map(|&family| measure_on(family, &work, settings)).collect()
+}
+
+fn measure_on(family: Family, work: &Workspace<'_>, settings: Settings) -> Result<Figures, Error> {
+    let flattened = || {
+        let netlist = Netlist::synthesise(work, family, Hierarchy::Flattened)?;
+        let is_placed = settings.with_clock_rate && family == Family::Ice40;
+        let clock_rate = is_placed.then(|| clock_rate::measure(work, &netlist));
+        Ok::<_, Error>((netlist, clock_rate))
+    };
+    let apart = || Netlist::synthesise(work, family, Hierarchy::Kept).map(|it| it.by_module());
+    let (flattened, modules) = rayon::join(flattened, || settings.with_modules.then(apart));
+    let (netlist, clock_rate) = flattened?;
+    Ok(Figures {
+        family,
+        yosys_version: netlist.yosys_version().into(),
+        total: netlist.total(),
+        modules: modules.transpose()?,
+        clock_rate,
+    })
+}

@@ -1,0 +1,162 @@
+//! Has Yosys map a design to a family's cells, and counts them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::{fmt, fs, io};
+
+use askama::Template;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::workspace::{Input, Workspace};
+use super::{Error, Family};
+
+/// How many cells there are of each type.
+pub type Cells = BTreeMap<String, u64>;
+
+pub struct ModuleArea {
+    pub module: String,
+    pub instances: u64,
+    /// Of all its instances, without the modules inside them.
+    pub cells: Cells,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hierarchy {
+    Flattened,
+    Kept,
+}
+
+#[derive(Template)]
+#[template(path = "synth/area.ys", escape = "none")]
+struct Script<'a> {
+    inputs: &'a [Input],
+    command: &'a str,
+    top: &'a str,
+    keeps_hierarchy: bool,
+    job: &'a str,
+}
+
+pub struct Netlist {
+    /// The name of its files in the workspace, before `.json` and `.il`.
+    pub job: String,
+    top: String,
+    json: Json,
+}
+
+/// What is needed of Yosys's `write_json`.
+#[derive(Deserialize)]
+struct Json {
+    creator: String,
+    modules: HashMap<String, Module>,
+}
+
+#[derive(Deserialize)]
+struct Module {
+    attributes: HashMap<String, IgnoredAny>,
+    #[serde(deserialize_with = "in_order")]
+    ports: Vec<(String, Port)>,
+    cells: HashMap<String, Cell>,
+}
+
+#[derive(Deserialize)]
+pub struct Port {
+    pub direction: String,
+    pub bits: Vec<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Cell {
+    r#type: String,
+}
+
+impl Netlist {
+    pub fn synthesise(
+        work: &Workspace<'_>,
+        family: Family,
+        hierarchy: Hierarchy,
+    ) -> Result<Self, Error> {
+        let (job, top) = (format!("{family:?}-{hierarchy:?}"), &work.subject.top);
+        let script = Script {
+            inputs: &work.inputs,
+            command: family.yosys_command(),
+            top,
+            keeps_hierarchy: hierarchy == Hierarchy::Kept,
+            job: &job,
+        };
+        work.yosys(&job, &script)?;
+        let file = io::BufReader::new(fs::File::open(work.path(&format!("{job}.json")))?);
+        let json = serde_json::from_reader(file)
+            .map_err(|error| io::Error::other(format!("cannot read Yosys's netlist: {error}")))?;
+        Ok(Self { job, top: top.clone(), json })
+    }
+
+    pub fn yosys_version(&self) -> &str {
+        self.json.creator.split_whitespace().nth(1).unwrap_or("of an unknown version")
+    }
+
+    pub fn ports(&self) -> &[(String, Port)] {
+        self.json.modules.get(&self.top).map_or(&[], |module| &module.ports)
+    }
+
+    pub fn total(&self) -> Cells {
+        sum(&self.by_module())
+    }
+
+    /// The top, and then the others by name.
+    pub fn by_module(&self) -> Vec<ModuleArea> {
+        let mut areas = BTreeMap::new();
+        let mut unvisited = Vec::from_iter(self.json.modules.get_key_value(&self.top));
+        while let Some((name, module)) = unvisited.pop() {
+            let name = without_parameters(name);
+            let area = areas.entry((name != self.top, name)).or_insert_with(|| ModuleArea {
+                module: name.into(),
+                instances: 0,
+                cells: Cells::new(),
+            });
+            area.instances += 1;
+            // Flattening leaves a `$scopeinfo` as a note of each instance.
+            for cell in module.cells.values().filter(|cell| cell.r#type != "$scopeinfo") {
+                match self.json.modules.get_key_value(&cell.r#type) {
+                    Some(inner) if !inner.1.is_primitive() => unvisited.push(inner),
+                    _ => *area.cells.entry(cell.r#type.clone()).or_default() += 1,
+                }
+            }
+        }
+        areas.into_values().collect()
+    }
+}
+
+impl Module {
+    fn is_primitive(&self) -> bool {
+        ["blackbox", "whitebox"].iter().any(|mark| self.attributes.contains_key(*mark))
+    }
+}
+
+fn sum(areas: &[ModuleArea]) -> Cells {
+    let mut total = Cells::new();
+    for (cell_type, count) in areas.iter().flat_map(|area| &area.cells) {
+        *total.entry(cell_type.clone()).or_default() += count;
+    }
+    total
+}
+
+/// Yosys names a module with parameters `$paramod\name\WIDTH=...` or `$paramod$<hash>\name`.
+fn without_parameters(module: &str) -> &str {
+    module.strip_prefix("$paramod").and_then(|rest| rest.split('\\').nth(1)).unwrap_or(module)
+}
+
+fn in_order<'de, D: Deserializer<'de>>(map: D) -> Result<Vec<(String, Port)>, D::Error> {
+    struct Entries;
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Vec<(String, Port)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a map of ports")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    map.deserialize_map(Entries)
+}

@@ -1,0 +1,79 @@
+//! What is measured: a shell, a shell with its kernels, or any Verilog.
+
+use std::collections::HashSet;
+
+use super::Error;
+use crate::Design;
+use crate::design::ports::CLOCK;
+use crate::emit::{self, File};
+use crate::verilog::Source;
+
+/// More than the largest Cyclone V holds. Yosys's time and memory grow with the RAM blocks that it
+/// makes, and a spec may ask for millions.
+const MAX_STORED_BITS: u64 = 16 << 20;
+
+pub struct Subject {
+    pub top: String,
+    pub(super) generated: Vec<File>,
+    pub(super) sources: Vec<Source>,
+    pub(super) clock: String,
+    /// Outputs that the harness does not capture.
+    pub(super) open_ports: HashSet<String>,
+}
+
+impl Subject {
+    pub fn verilog(top: &str, sources: Vec<Source>, clock: &str, open_ports: &[String]) -> Self {
+        Self {
+            top: top.into(),
+            generated: Vec::new(),
+            sources,
+            clock: clock.into(),
+            open_ports: open_ports.iter().cloned().collect(),
+        }
+    }
+
+    /// The arguments stay open, since capturing them would take more of the device than the shell.
+    pub fn shell(design: &Design) -> Result<Self, Error> {
+        check_storage(design)?;
+        let arguments = design.kernels.iter().flat_map(|kernel| {
+            kernel.args.iter().map(|argument| kernel.shell_port(&argument.port))
+        });
+        let subject =
+            Self::verilog(&design.shell_name(), Vec::new(), CLOCK, &Vec::from_iter(arguments));
+        Ok(subject.around(emit::shell_rtl(design)))
+    }
+
+    pub fn with_kernels(design: &Design, sources: Vec<Source>) -> Result<Self, Error> {
+        check_storage(design)?;
+        if let Some(kernel) = design.kernels.iter().find(|kernel| kernel.is_stub) {
+            return Err(Error::Unsuitable(format!(
+                "kernel `{}` has no `sources`, and Yosys would remove the logic around its stub\n\
+                 help: leave out `--kernels` to measure the shell alone",
+                kernel.name
+            )));
+        }
+        Ok(Self::verilog(&design.name, sources, CLOCK, &[]).around(emit::rtl(design)))
+    }
+
+    /// The order in which Yosys reads files sways its result, so it is that of `rtl/*.v`.
+    fn around(self, mut generated: Vec<File>) -> Self {
+        generated.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { generated, ..self }
+    }
+}
+
+fn check_storage(design: &Design) -> Result<(), Error> {
+    let pipes = design.pipes.iter();
+    let bits: u64 =
+        pipes.map(|pipe| u64::from(pipe.capacity()) * u64::from(pipe.carried_bits())).sum();
+    if bits <= MAX_STORED_BITS {
+        return Ok(());
+    }
+    Err(Error::Unsuitable(format!(
+        "the pipes of `{}` store {} Mibit, which no iCE40 or Cyclone V holds, and synthesis takes on at most {}\n\
+         help: measure it with a lower `min_capacity`",
+        design.name,
+        bits.div_ceil(1 << 20),
+        MAX_STORED_BITS >> 20
+    )))
+}

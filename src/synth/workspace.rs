@@ -1,0 +1,137 @@
+//! The temporary folder in which the tools run.
+//!
+//! A Yosys script cannot quote every path, so the user's files are copied in under plain names.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use askama::Template;
+use tempfile::TempDir;
+
+use super::{Error, Subject};
+use crate::tools::{Tool, YOSYS};
+use crate::verilog::{Language, Source, includes, languages};
+
+/// A file for Yosys to read.
+pub struct Input {
+    pub path: String,
+    pub is_system_verilog: bool,
+}
+
+pub struct Workspace<'a> {
+    pub subject: &'a Subject,
+    pub inputs: Vec<Input>,
+    folder: TempDir,
+    /// The name of each copy of a user's file, and the path that messages should give for it.
+    originals: Vec<(String, PathBuf)>,
+    timeout: Duration,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(subject: &'a Subject, timeout: Duration) -> Result<Self, Error> {
+        let folder = TempDir::with_prefix("cragen-")?;
+        let mut work = Self { subject, inputs: Vec::new(), folder, originals: Vec::new(), timeout };
+        fs::create_dir(work.path("rtl"))?;
+        for file in &subject.generated {
+            fs::write(work.path(&file.path), &file.text)?;
+            work.inputs.push(Input { path: file.path.clone(), is_system_verilog: false });
+        }
+        work.copy_sources(&subject.sources)?;
+        Ok(work)
+    }
+
+    fn copy_sources(&mut self, sources: &[Source]) -> Result<(), Error> {
+        let headers = includes::headers(sources);
+        let header_copy = |index| format!("header-{index}.vh");
+        let mut renamed = Vec::from_iter(
+            headers.iter().enumerate().map(|(index, it)| (it.name.clone(), header_copy(index))),
+        );
+        let texts = sources.iter().map(|source| &source.0.text);
+        let texts = Vec::from_iter(texts.chain(headers.iter().map(|header| &header.file.text)));
+        if texts.iter().any(|text| text.contains("$readmem")) {
+            self.copy_data_files(&texts, &includes::folders(sources), &mut renamed)?;
+        }
+        let mut copy = |name: String, original: &Path, text: &str| {
+            let text = renamed.iter().fold(text.to_owned(), |text, (old, new)| {
+                text.replace(&format!("\"{old}\""), &format!("\"{new}\""))
+            });
+            self.originals.push((name.clone(), original.into()));
+            fs::write(self.folder.path().join(name), text)
+        };
+        for (index, header) in headers.iter().enumerate() {
+            copy(header_copy(index), &header.file.path, &header.file.text)?;
+        }
+        let compiled = includes::compiled(sources);
+        for (index, (Source(file), language)) in sources.iter().zip(languages(sources)).enumerate()
+        {
+            if !language.is_verilog() {
+                let path = file.path.display();
+                return Err(Error::Unsuitable(format!("`{path}` is not Verilog, as Yosys needs")));
+            }
+            if compiled.iter().any(|source| source.0.path == file.path) {
+                let path = format!("source-{index}.v");
+                copy(path.clone(), &file.path, &file.text)?;
+                let is_system_verilog = language == Language::SystemVerilog;
+                self.inputs.push(Input { path, is_system_verilog });
+            }
+        }
+        Ok(())
+    }
+
+    /// The name that `$readmemh` gets may come through a parameter, so any string may be one. It is
+    /// looked for in the working folder, as in simulation, and then beside the sources.
+    fn copy_data_files(
+        &self,
+        texts: &[&String],
+        source_folders: &[&Path],
+        renamed: &mut Vec<(String, String)>,
+    ) -> io::Result<()> {
+        let lines = texts.iter().flat_map(|text| text.lines());
+        for name in lines.flat_map(|line| line.split('"').skip(1).step_by(2)) {
+            let folders = [Path::new("")].into_iter().chain(source_folders.iter().copied());
+            let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+            if let Some(path) = found.filter(|_| renamed.iter().all(|(old, _)| old != name)) {
+                // Short, since a parameter may have room only for the name that it had.
+                let copy = format!("d{}", renamed.len());
+                fs::copy(path, self.path(&copy))?;
+                renamed.push((name.into(), copy));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn yosys(&self, job: &str, script: &impl Template) -> Result<(), Error> {
+        let file = format!("{job}.ys");
+        fs::write(self.path(&file), format!("{script}\n"))?;
+        self.run(YOSYS, job, &["-q", "-s", &file]).map(drop)
+    }
+
+    /// Returns all that the tool printed. Jobs with different names may run at once.
+    pub fn run(&self, tool: Tool, job: &str, arguments: &[&str]) -> Result<String, Error> {
+        let (program, log) = (tool.program, self.path(&format!("{job}.log")));
+        // Yosys hands ABC the path of a temporary folder unquoted.
+        let ending = tool.run_within(self.timeout, &log, |command| {
+            command.current_dir(&self.folder).env("TMPDIR", ".").args(arguments)
+        })?;
+        let printed = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+        match ending {
+            Some(true) => Ok(printed),
+            Some(false) => Err(Error::Failed { program, last_words: self.last_words(&printed) }),
+            None => Err(Error::OutOfTime { program }),
+        }
+    }
+
+    fn last_words(&self, printed: &str) -> String {
+        let lines = Vec::from_iter(printed.lines());
+        let first_error = lines.iter().position(|line| line.contains("ERROR"));
+        let from = first_error.unwrap_or(lines.len().saturating_sub(10));
+        self.originals.iter().fold(lines[from..].join("\n"), |words, (copy, original)| {
+            words.replace(copy, &original.to_string_lossy())
+        })
+    }
+}
