@@ -1,0 +1,70 @@
+name: args_64_readback
+csr: {readback: true, finish_counter_bits: 2}
+kernels:
+  - name: k
+    fast_launch_depth: 0
+    args:
+      - {name: a0, type: u64}
+      - {name: a1, type: u64}
+      - {name: a2, type: u64}
+      - {name: a3, type: u64}
+      - {name: a4, type: u64}
+      - {name: a5, type: u64}
+      - {name: a6, type: u64}
+      - {name: a7, type: u64}
+      - {name: a8, type: u64}
+      - {name: a9, type: u64}
+      - {name: a10, type: u64}
+      - {name: a11, type: u64}
+      - {name: a12, type: u64}
+      - {name: a13, type: u64}
+      - {name: a14, type: u64}
+      - {name: a15, type: u64}
+      - {name: a16, type: u64}
+      - {name: a17, type: u64}
+      - {name: a18, type: u64}
+      - {name: a19, type: u64}
+      - {name: a20, type: u64}
+      - {name: a21, type: u64}
+      - {name: a22, type: u64}
+      - {name: a23, type: u64}
+      - {name: a24, type: u64}
+      - {name: a25, type: u64}
+      - {name: a26, type: u64}
+      - {name: a27, type: u64}
+      - {name: a28, type: u64}
+      - {name: a29, type: u64}
+      - {name: a30, type: u64}
+      - {name: a31, type: u64}
+      - {name: a32, type: u64}
+      - {name: a33, type: u64}
+      - {name: a34, type: u64}
+      - {name: a35, type: u64}
+      - {name: a36, type: u64}
+      - {name: a37, type: u64}
+      - {name: a38, type: u64}
+      - {name: a39, type: u64}
+      - {name: a40, type: u64}
+      - {name: a41, type: u64}
+      - {name: a42, type: u64}
+      - {name: a43, type: u64}
+      - {name: a44, type: u64}
+      - {name: a45, type: u64}
+      - {name: a46, type: u64}
+      - {name: a47, type: u64}
+      - {name: a48, type: u64}
+      - {name: a49, type: u64}
+      - {name: a50, type: u64}
+      - {name: a51, type: u64}
+      - {name: a52, type: u64}
+      - {name: a53, type: u64}
+      - {name: a54, type: u64}
+      - {name: a55, type: u64}
+      - {name: a56, type: u64}
+      - {name: a57, type: u64}
+      - {name: a58, type: u64}
+      - {name: a59, type: u64}
+      - {name: a60, type: u64}
+      - {name: a61, type: u64}
+      - {name: a62, type: u64}
+      - {name: a63, type: u64}
