@@ -13,13 +13,8 @@ use crate::text::{Span, TextFile, quoted};
 
 /// Where an `` `include `` is looked for: beside each source, in order.
 pub fn folders(sources: &[Source]) -> Vec<&Path> {
-    let mut folders = Vec::new();
-    for folder in sources.iter().map(|source| source.0.folder()) {
-        if !folders.contains(&folder) {
-            folders.push(folder);
-        }
-    }
-    folders
+    let mut seen = HashSet::new();
+    sources.iter().map(|source| source.0.folder()).filter(|&folder| seen.insert(folder)).collect()
 }
 
 pub(super) struct Includes<'a>(Vec<&'a Path>);

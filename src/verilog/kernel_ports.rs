@@ -1,11 +1,13 @@
 //! Checks that each user's kernel has exactly the ports that the spec gives it.
 
 use std::collections::HashMap;
+use std::mem;
 
 use reticle::ir::{self, PortDir};
-use reticle::verilog::ast::{self, ItemKind};
+use reticle::verilog::ast;
 
-use super::{Parsed, includes};
+use super::heads::Heads;
+use super::{Files, Parsed, includes};
 use crate::design::ports::{CLOCK, Direction, Port, RESET, flatten};
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean, nearest, suggestion};
@@ -45,17 +47,22 @@ pub fn require_fit(design: &Design) -> Result<Findings<'_>, Diagnostics> {
 pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
     let sources = super::user_sources(design)?;
     let mut parsed = Parsed::new(&sources);
-    drop_bodies(&mut parsed);
     let (mut found, mut unchecked) = (modules_defined_twice(design, &parsed), Vec::new());
     let shadowed = includes::shadowed(&sources);
     found.extend(shadowed.iter().cloned());
+    let defined = Vec::from_iter(parsed.modules().map(|module| module.name.clone()));
+    let first_definitions: HashMap<_, _> =
+        defined.iter().rev().map(|module| (&module.name, module.span)).collect();
+    let (mut heads, is_parsed) =
+        (Heads::new(mem::take(&mut parsed.trees)), !parsed.faults.has_errors());
     for kernel in design.modules().filter(|kernel| !kernel.is_stub) {
         let name = &kernel.module.value;
-        if !parsed.faults.has_errors() && parsed.modules().all(|module| module.name.name != *name) {
-            let help = parsed.modules().next().map_or("define it there".into(), |_| {
+        let definition = first_definitions.get(name).copied();
+        if is_parsed && definition.is_none() {
+            let help = defined.first().map_or("define it there".into(), |_| {
                 format!(
                     "set `module:` to the kernel's module; {}",
-                    suggestion(name, parsed.modules().map(|module| module.name.name.as_str()))
+                    suggestion(name, defined.iter().map(|module| module.name.as_str()))
                 )
             });
             found.push(Diagnostic::new(
@@ -67,13 +74,13 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
             ));
             continue;
         }
-        match parsed.elaborate(name) {
-            Ok(elaborated) => found.extend(
-                elaborated
-                    .top_module()
-                    .into_iter()
-                    .flat_map(|module| locate_misfits(design, kernel, module, &parsed)),
-            ),
+        match if is_parsed { heads.elaborate(name) } else { Err(parsed.faults.clone()) } {
+            Ok(elaborated) => {
+                found.extend(elaborated.top_module().into_iter().flat_map(|module| {
+                    let name = definition.unwrap_or(module.span);
+                    locate_misfits(design, kernel, module, name, &parsed.files)
+                }))
+            }
             Err(faults) => {
                 let help = format!(
                     "the ports of `{name}` were not checked; mend this or, if it is legal, `cragen sim` on Verilator checks them"
@@ -120,42 +127,21 @@ fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
     parsed.modules().filter_map(clash).collect()
 }
 
-/// Keeps what a port's width can depend on, so that a body beyond reticle does not hide the ports.
-fn drop_bodies(parsed: &mut Parsed) {
-    for item in parsed.trees.iter_mut().flat_map(|tree| &mut tree.items) {
-        if let ItemKind::Module(module) = &mut item.kind {
-            module.items.retain(|item| {
-                matches!(
-                    item.kind,
-                    ItemKind::Port(_)
-                        | ItemKind::Param(_)
-                        | ItemKind::Typedef(_)
-                        | ItemKind::Import(_)
-                        | ItemKind::Function(_)
-                )
-            });
-        }
-    }
-}
-
 fn locate_misfits(
     design: &Design,
     kernel: &Kernel,
     module: &ir::Module,
-    parsed: &Parsed,
+    name: reticle::source::Span,
+    files: &Files,
 ) -> Vec<Diagnostic> {
     let declared = module.ports.iter().map(|port| Declared {
         name: port.name.to_string(),
         direction: direction(port.dir),
         bits: module.nets[port.net].ty.width().unwrap_or(0),
     });
-    let name = parsed
-        .modules()
-        .find(|tree| tree.name.name == kernel.module.value)
-        .map_or(module.span, |tree| tree.name.span);
     let locate = |misfit: Misfit| {
         let span = misfit.declared.map_or(name, |index| module.ports[index].span);
-        parsed.files.diagnostic(Code::PortMisfit, span, misfit.message, misfit.help)
+        files.diagnostic(Code::PortMisfit, span, misfit.message, misfit.help)
     };
     misfits(design, kernel, &declared.collect::<Vec<_>>()).into_iter().map(locate).collect()
 }

@@ -2,6 +2,7 @@
 
 mod depth;
 pub mod hazards;
+mod heads;
 pub mod includes;
 pub mod kernel_ports;
 mod language;
