@@ -1,12 +1,8 @@
 //! The largest legal designs, in a process that may have 1 GiB.
 
-use crate::project::{Project, Run};
+use crate::project::Project;
 
 const DEEPEST: u32 = 1 << 24;
-
-fn run_in_1_gib(project: &Project, arguments: &str) -> Run {
-    Run::of(&mut project.command_after("ulimit -v 1048576", arguments))
-}
 
 fn with_pipe(ty: &str, capacity: u32) -> Project {
     let pipe = format!(
@@ -31,9 +27,10 @@ pipes:
   - {name: q, type: u8192, min_capacity: 16777216, from: k, to: csr}";
     let project = Project::new();
     project.write("t.yaml", spec);
-    run_in_1_gib(&project, "generate t.yaml").exits(0);
+    project.run_in_1_gib("generate t.yaml").exits(0);
     for command in ["sim", "sim --engine embedded", "generate --verify"] {
-        run_in_1_gib(&project, &format!("{command} t.yaml"))
+        project
+            .run_in_1_gib(&format!("{command} t.yaml"))
             .exits(1)
             .says("a simulation takes at most 1024; lower `min_capacity`");
     }
@@ -47,7 +44,7 @@ fn rams_that_do_not_fit_are_refused() {
         ("u512", DEEPEST, "the pipes hold 1024 MiB, more memory than this process can get"),
     ];
     for (ty, capacity, reason) in cases {
-        run_in_1_gib(&with_pipe(ty, capacity), "sim t.yaml").exits(1).says(reason);
+        with_pipe(ty, capacity).run_in_1_gib("sim t.yaml").exits(1).says(reason);
     }
 }
 
@@ -57,7 +54,8 @@ fn a_test_with_more_beats_than_fit_fails_at_its_step() {
     let send = "      - send: {pipe: p, file: zeros.bin}\n".repeat(4);
     let spec = project.read("t.yaml") + "tests:\n  - name: flood\n    steps:\n" + &send;
     project.write("t.yaml", spec).write("zeros.bin", vec![0; 16 << 20]);
-    run_in_1_gib(&project, "sim t.yaml --cycles 1")
+    project
+        .run_in_1_gib("sim t.yaml --cycles 1")
         .exits(1)
         .says("beats take more memory than this process can get")
         .says("--> t.yaml:");
@@ -65,7 +63,7 @@ fn a_test_with_more_beats_than_fit_fails_at_its_step() {
 
 #[test]
 fn the_widest_beat_passes_and_so_does_a_reversal_in_groups() {
-    run_in_1_gib(&with_pipe("u8192", 16), "sim t.yaml").exits(0).says("self-test passed");
+    with_pipe("u8192", 16).run_in_1_gib("sim t.yaml").exits(0).says("self-test passed");
     // The last group is a single bit, or a part of a group.
     for (ty, symbol_bits) in [("u129", 1), ("u600", 8)] {
         let project = with_pipe(&format!("{ty}, bits_per_symbol: {symbol_bits}"), 2);
@@ -81,11 +79,13 @@ fn the_widest_beat_passes_and_so_does_a_reversal_in_groups() {
 #[ignore = "needs verilator, make and g++"]
 fn verilator_takes_over_what_the_embedded_engine_cannot_hold() {
     let project = with_pipe("u192", DEEPEST).with_tools();
-    run_in_1_gib(&project, "generate t.yaml --verify")
+    project
+        .run_in_1_gib("generate t.yaml --verify")
         .exits(0)
         .says("self-test passed on Verilator")
         .says("filled to 5000 beats only");
-    run_in_1_gib(&project, "sim t.yaml --cycles 16777216")
+    project
+        .run_in_1_gib("sim t.yaml --cycles 16777216")
         .exits(1)
         .says("cannot fill pipe `p`")
         .never_says("fault in cragen");

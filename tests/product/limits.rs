@@ -1,23 +1,14 @@
 //! Input at and past each limit, with 1 GiB of memory.
 
-use std::process::Command;
-
-use crate::project::{Project, Run};
+use crate::project::Project;
 
 const PIPE: &str = "name: t\npipes: [{name: p, type: u32, from: avalon_st, to: avalon_st}]\n";
 const MIB: usize = 1 << 20;
 
-fn capped(project: &Project, arguments: &str) -> Run {
-    let script = format!("ulimit -v 1048576 && exec \"$0\" {arguments}");
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_cragen")]).current_dir(project.path(""));
-    Run::of(&mut shell)
-}
-
 #[track_caller]
 fn assert_refused(project: &Project, spec: impl AsRef<[u8]>, words: &str) {
     project.write("t.yaml", spec);
-    let run = capped(project, "generate t.yaml").exits(1).says(words).says("t.yaml");
+    let run = project.run_in_1_gib("generate t.yaml").exits(1).says(words).says("t.yaml");
     assert!(run.text.len() < 100_000, "{} bytes were printed", run.text.len());
     assert!(!project.path("generated").exists());
 }
@@ -52,7 +43,7 @@ fn yaml_past_a_limit_is_refused() {
         (vec![0x80; MIB], "E002"),
     ];
     cases.into_iter().for_each(|(spec, words)| assert_refused(&Project::new(), spec, words));
-    capped(&Project::new(), "generate /dev/zero").exits(1).says("limit of 16 MiB");
+    Project::new().run_in_1_gib("generate /dev/zero").exits(1).says("limit of 16 MiB");
 }
 
 #[test]
@@ -106,7 +97,7 @@ fn verilog_that_nests_too_deep_is_not_parsed() {
             "k.v",
             format!("module k(input clock, resetn); reg a; initial {body} endmodule"),
         );
-        capped(&project, "check t.yaml").exits(0)
+        project.run_in_1_gib("check t.yaml").exits(0)
     };
     for opening in [
         "begin ",
@@ -132,5 +123,5 @@ fn a_spec_at_its_limits_is_read() {
     let padding = "#".repeat(16 * MIB - spec.len());
     let project = Project::new();
     project.write("t.yaml", spec + &padding);
-    capped(&project, "check t.yaml").exits(0).says("1100 kernels, 1 pipe");
+    project.run_in_1_gib("check t.yaml").exits(0).says("1100 kernels, 1 pipe");
 }

@@ -104,6 +104,11 @@ impl Project {
         shell
     }
 
+    #[cfg(unix)]
+    pub fn run_in_1_gib(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command_after("ulimit -v 1048576", arguments))
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(&mut self.command(arguments))
     }
