@@ -73,7 +73,7 @@ pub fn of_kernel<'a>(design: &'a Design, kernel: &'a Kernel) -> impl Iterator<It
     });
     let prefix = prefix(kernel);
     let all = own.chain(arguments.flatten()).chain(pipes);
-    all.map(move |macros| Macros { stem: format!("{prefix}_{}", macros.stem), ..macros })
+    all.map(move |macros| Macros { stem: [&prefix, "_", &macros.stem].concat(), ..macros })
 }
 
 /// Intel has no names for the shared block. So these are ours, and give way to a kernel's.
@@ -92,6 +92,9 @@ pub fn of_shared_block(design: &Design) -> Vec<Macros> {
         of_pipe(&format!("{name}_PIPE_{}_{side}", end.pipe.name.to_uppercase()), &end)
     });
     let mut shared: Vec<_> = globals.chain(pipes).collect();
+    if shared.is_empty() {
+        return shared;
+    }
     let mut taken: HashSet<_> = shared.iter().map(|macros| macros.stem.clone()).collect();
     let fixed: HashSet<_> = of_all_kernels(design).map(|macros| macros.stem).collect();
     for macros in shared.iter_mut().filter(|macros| fixed.contains(&macros.stem)) {

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::ports::flatten;
+use super::ports::{Group, flatten};
 use super::{Control, Design, Kernel, c_macros, keywords};
 use crate::diagnostic::{Code, Faults};
 use crate::spec::Word;
@@ -48,10 +48,10 @@ pub fn find<'a>(
     found
 }
 
-pub fn check(design: &Design, name: Span, faults: &mut Faults) {
+pub fn check(design: &Design, shell_ports: &[Group], name: Span, faults: &mut Faults) {
     refuse_reserved(&design.name, name, "choose another name", faults);
     check_driver_name(design, name, faults);
-    check_ports(design, name, faults);
+    check_ports(design, shell_ports, name, faults);
     check_modules(design, name, faults);
     c_macros::check(design, faults);
 }
@@ -86,15 +86,14 @@ fn check_driver_name(design: &Design, span: Span, faults: &mut Faults) {
     }
 }
 
-fn check_ports(design: &Design, name: Span, faults: &mut Faults) {
-    let mut taken = HashMap::new();
-    for port in flatten(design.shell_ports()) {
+fn check_ports(design: &Design, shell_ports: &[Group], name: Span, faults: &mut Faults) {
+    let ports = Vec::from_iter(shell_ports.iter().flat_map(|group| &group.ports));
+    let modules = [design.name.clone(), design.shell_name()];
+    let mut taken = HashMap::with_capacity(ports.len());
+    for port in ports {
         let origin = port.origin.unwrap_or(name);
         // Verilator cannot compile a top module that has a port of its own name.
-        if [design.name.as_str(), &design.shell_name()]
-            .iter()
-            .any(|module| module.eq_ignore_ascii_case(&port.name))
-        {
+        if modules.iter().any(|module| module.eq_ignore_ascii_case(&port.name)) {
             let message = format!("`{}` would name both a module and one of its ports", port.name);
             faults.clash(Code::PortClash, [name, origin], message, "rename the design");
         }

@@ -63,8 +63,8 @@ impl Names {
     }
 }
 
-pub(super) fn name_all(design: &mut Design) {
-    let mut names = Names::new(&design.shell_name(), &design.shell_ports());
+pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
+    let mut names = Names::new(&design.shell_name(), shell_ports);
     let Design { kernels, pipes, .. } = design;
     for pipe in pipes {
         pipe.is_direct = joins_registers_to_kernel(pipe, kernels);

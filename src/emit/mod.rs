@@ -38,8 +38,12 @@ pub struct File {
 }
 
 impl File {
-    fn new(path: String, text: &impl std::fmt::Display) -> Self {
-        Self { path, text: format!("{text}\n"), is_stub: false }
+    fn new(path: String, template: &impl Template) -> Self {
+        Self::of_text(path, template.render().expect("a string takes any text"))
+    }
+
+    fn of_text(path: String, text: String) -> Self {
+        Self { path, text: text + "\n", is_stub: false }
     }
 
     /// Whether it is the file of this generated module.
@@ -56,16 +60,29 @@ fn rtl_path(module: &str) -> String {
     format!("rtl/{module}.v")
 }
 
-/// Every output of `generate`.
-///
-/// `sources` has the user's Verilog, as the output folder reaches it.
-pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
+/// Makes some of the files, given the user's Verilog as the output folder reaches it.
+pub type Emitter = fn(&Design, &[UserFile]) -> Vec<File>;
+
+/// Together they make every output of `generate`. None needs another, so they can run side by side.
+pub const EMITTERS: [Emitter; 5] = [
+    project,
+    |design, _| drivers::files(design),
+    |design, _| vec![datasheet::json_file(design)],
+    |design, _| vec![datasheet::rdl_file(design)],
+    |design, _| vec![datasheet::html_file(design)],
+];
+
+/// The Verilog, and the files that list it.
+fn project(design: &Design, sources: &[UserFile]) -> Vec<File> {
     let mut files = rtl(design);
     files.extend(missing_kernels(design));
     files.extend(project::files(design, &files, sources));
-    files.extend(drivers::files(design));
-    files.extend(datasheet::files(design));
     files
+}
+
+/// Every output of `generate`, made on this thread.
+pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
+    EMITTERS.iter().flat_map(|emit| emit(design, sources)).collect()
 }
 
 /// `<name>` and all that it needs but the kernels.

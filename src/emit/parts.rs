@@ -1,20 +1,22 @@
 //! The pieces that Verilog modules are made of, laid out for reading.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use askama::Template;
 
 use crate::Design;
-use crate::design::ports::{self, CLOCK, Group, Port, RESET};
+use crate::design::ports::{self, CLOCK, Direction, Group, Port, RESET};
 use crate::text::printable;
 
 pub const COLUMNS: usize = 100;
 pub const HIGH: &str = "1'b1";
 
 /// Whole lines of `//` comment.
-pub struct Comment(Vec<String>);
+pub struct Comment(String);
 
 impl Comment {
     /// `title` is cragen's text and `description` the user's.
@@ -24,23 +26,40 @@ impl Comment {
     /// where they would otherwise start with one.
     pub fn new(indent: usize, title: &str, description: &str) -> Self {
         let width = COLUMNS - indent - "// | ".len();
-        let title = textwrap::wrap(title, width).into_iter().map(|line| {
-            let is_directive =
-                DIRECTIVE_WORDS.iter().any(|word| line.to_lowercase().starts_with(word));
-            if is_directive { format!("... {line}") } else { line.into_owned() }
-        });
-        let description = description.lines().flat_map(|line| {
-            textwrap::wrap(&printable(line), width)
-                .iter()
-                .map(|part| format!("| {part}"))
-                .collect::<Vec<_>>()
-        });
-        Self(
-            title
-                .chain(description)
-                .map(|line| format!("{:indent$}// {line}", "").trim_end().into())
-                .collect(),
-        )
+        let mut comment = Lines::new(indent, "//");
+        for line in textwrap::wrap(title, width) {
+            let starts_with = |word: &str| {
+                line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+            };
+            let is_directive = DIRECTIVE_WORDS.into_iter().any(starts_with);
+            comment.push(&[if is_directive { "... " } else { "" }, &line]);
+        }
+        for line in description.lines().map(printable) {
+            textwrap::wrap(&line, width).iter().for_each(|part| comment.push(&["| ", part]));
+        }
+        Self(comment.text)
+    }
+}
+
+/// Lines that each start with an indent and a marker, and that end in no space.
+pub struct Lines<'a> {
+    indent: usize,
+    marker: &'a str,
+    /// With no line end after the last.
+    pub text: String,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(indent: usize, marker: &'a str) -> Self {
+        Self { indent, marker, text: String::with_capacity(COLUMNS) }
+    }
+
+    /// Adds one line of these pieces.
+    pub fn push(&mut self, pieces: &[&str]) {
+        self.text.extend((!self.text.is_empty()).then_some('\n'));
+        self.text.extend(repeat_n(' ', self.indent));
+        self.text.extend([self.marker, " "].iter().chain(pieces).copied());
+        self.text.truncate(self.text.trim_end().len());
     }
 }
 
@@ -49,7 +68,7 @@ const DIRECTIVE_WORDS: [&str; 8] =
 
 impl fmt::Display for Comment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("\n"))
+        f.write_str(&self.0)
     }
 }
 
@@ -90,6 +109,8 @@ struct PortGroup {
 }
 
 struct PortLine {
+    /// Padded.
+    direction: &'static str,
     declaration: String,
     is_last: bool,
 }
@@ -98,16 +119,13 @@ impl PortList {
     /// The ports named in `regs` are declared `reg`.
     pub fn new(groups: &[Group], regs: &HashSet<String>) -> Self {
         let ports = || groups.iter().flat_map(|group| &group.ports);
-        let column = ports().map(|port| port.range().len()).max().unwrap_or(0);
+        let column = range_column(ports().map(|port| port.bits));
         let last = ports().next_back().map(|port| &port.name);
         let line = |port: &Port| {
             let net = if regs.contains(&port.name) { "reg " } else { "wire" };
             PortLine {
-                declaration: format!(
-                    "{:6} {}",
-                    port.direction,
-                    aligned(net, port.bits, column, &port.name)
-                ),
+                direction: if port.direction == Direction::Input { "input " } else { "output" },
+                declaration: aligned(net, port.bits, column, &port.name),
                 is_last: Some(&port.name) == last,
             }
         };
@@ -119,10 +137,23 @@ impl PortList {
     }
 }
 
+/// The length of the longest range among signals of these widths.
+fn range_column(widths: impl Iterator<Item = u32>) -> usize {
+    widths.max().map_or(0, |bits| ports::range(bits).len())
+}
+
+/// With spaces after it, up to this length.
+fn padded(text: &str, column: usize) -> String {
+    let mut padded = String::with_capacity(column);
+    padded.push_str(text);
+    padded.extend(repeat_n(' ', column.saturating_sub(text.len())));
+    padded
+}
+
 fn aligned(net: &str, bits: u32, column: usize, name: &str) -> String {
     match column {
-        0 => format!("{net} {name}"),
-        _ => format!("{net} {:column$} {name}", ports::range(bits)),
+        0 => [net, name].join(" "),
+        _ => [net, &padded(&ports::range(bits), column), name].join(" "),
     }
 }
 
@@ -185,7 +216,7 @@ impl Section {
     }
 
     /// A value that would not fit its line goes on in the next.
-    fn aligned_assigns(&self) -> Vec<(String, String)> {
+    fn aligned_assigns(&self) -> impl Iterator<Item = (String, String)> {
         let fit = |(target, value): (String, &str)| {
             let indent = "  assign ".len() + target.len() + " = {".len();
             let options = textwrap::Options::new(COLUMNS.saturating_sub(indent).max(COLUMNS / 2))
@@ -193,13 +224,12 @@ impl Section {
                 .break_words(false);
             (target, textwrap::wrap(value, options).join(&format!("\n{:indent$}", "")))
         };
-        aligned_pairs(&self.assigns).map(fit).collect()
+        aligned_pairs(&self.assigns).map(fit)
     }
 
-    fn wire_declarations(&self) -> Vec<String> {
-        let column =
-            self.wires.iter().map(|(_, bits)| ports::range(*bits).len()).max().unwrap_or(0);
-        self.wires.iter().map(|(name, bits)| aligned("wire", *bits, column, name)).collect()
+    fn wire_declarations(&self) -> impl Iterator<Item = String> {
+        let column = range_column(self.wires.iter().map(|&(_, bits)| bits));
+        self.wires.iter().map(move |(name, bits)| aligned("wire", *bits, column, name))
     }
 }
 
@@ -248,7 +278,11 @@ impl Instance {
         ports: impl IntoIterator<Item = Port>,
         signal: impl Fn(&str) -> String,
     ) -> Self {
-        self.connect_each(ports.into_iter().map(|port| port.name), signal)
+        let connect = |instance: Self, Port { name, .. }| {
+            let signal = signal(&name);
+            instance.connect(name, signal)
+        };
+        ports.into_iter().fold(self, connect)
     }
 
     pub fn connect_pairs(self, ports: &[Port], signals: &[String]) -> Self {
@@ -268,28 +302,23 @@ impl Instance {
     }
 
     /// A connection that would not fit its line gets a line for each of its parts.
-    fn aligned_connections(&self) -> Vec<(String, String)> {
-        let fit = |(port, signal): (String, &str)| {
+    fn aligned_connections(&self) -> impl Iterator<Item = (String, Cow<'_, str>)> {
+        aligned_pairs(&self.connections).map(|(port, signal)| {
             let indent = "    .".len() + port.len() + " (".len();
             if indent + signal.len() + "),".len() <= COLUMNS {
                 return (port, signal.into());
             }
             let margin = format!("\n{:indent$}", "");
-            (
-                port,
-                signal
-                    .replace(", ", &format!(",{margin} "))
-                    .replace(" && ", &format!("{margin}&& ")),
-            )
-        };
-        aligned_pairs(&self.connections).map(fit).collect()
+            let signal = signal.replace(", ", &format!(",{margin} "));
+            (port, signal.replace(" && ", &format!("{margin}&& ")).into())
+        })
     }
 }
 
 /// Pads the left sides to one width.
 pub fn aligned_pairs(pairs: &[(String, String)]) -> impl Iterator<Item = (String, &str)> {
     let column = pairs.iter().map(|(left, _)| left.len()).max().unwrap_or(0);
-    pairs.iter().map(move |(left, right)| (format!("{left:column$}"), right.as_str()))
+    pairs.iter().map(move |(left, right)| (padded(left, column), right.as_str()))
 }
 
 /// Signals that are left unread on purpose. Linters take the wire's name as saying so.

@@ -50,12 +50,14 @@ pub struct Variant<'a> {
 
 /// `<name>`: the shell and the kernels.
 pub fn top(design: &Design, variant: &Variant<'_>) -> File {
-    let mut ports = design.outside_ports();
-    let shell_ports = design.shell_ports();
-    let mut names = Names::new(&design.name, &shell_ports);
+    let mut ports = design.shell_ports();
+    let mut names = Names::new(&design.name, &ports);
+    let shell_ports = ports.iter().flat_map(|group| &group.ports).map(|port| &port.name);
+    let shell = Instance::new(design.shell_name(), design.shell_instance())
+        .connect_each(shell_ports, str::to_owned);
+    let facing_ports = ports.split_off(ports.len() - design.kernels.len());
     let mut sections = Vec::new();
-    for (index, kernel) in design.kernels.iter().enumerate() {
-        let facing = design.kernel_facing_ports(kernel);
+    for (index, (kernel, facing)) in design.kernels.iter().zip(facing_ports).enumerate() {
         if variant.absent.contains(&index) {
             ports.push(facing);
             continue;
@@ -82,8 +84,7 @@ pub fn top(design: &Design, variant: &Variant<'_>) -> File {
         sections.push(section);
     }
     let mut section = Section::new("Everything between the outside ports and the kernels.", "");
-    let instance = Instance::new(design.shell_name(), design.shell_instance());
-    section.instances.push(instance.connect_all(flatten(shell_ports), str::to_owned));
+    section.instances.push(shell);
     sections.push(section);
     let header =
         Header::new(design, design.name.clone(), "The top module: the kernels inside their shell.");

@@ -6,29 +6,29 @@ use askama::Template;
 
 use super::File;
 use super::parts::{Comment, Header, PortList, Unused, spec_name};
-use crate::design::ports::{Direction, Port, flatten};
+use crate::design::ports::{Direction, Port};
 use crate::design::wires::Names;
 use crate::design::{Control, Design, Kernel};
 
 #[derive(Template)]
 #[template(path = "stub.v", escape = "none")]
-struct Stub {
+struct Stub<'a> {
     header: Header,
     ports: PortList,
     has_runs: bool,
-    idle_outputs: Vec<Port>,
+    idle_outputs: Vec<&'a Port>,
     /// A cluster cannot withhold its results, so they must be legal packets.
-    framing_outputs: Vec<Port>,
+    framing_outputs: Vec<&'a Port>,
     unused: Unused,
 }
 
 pub fn stub(design: &Design, kernel: &Kernel) -> File {
     let (module, groups) = (&kernel.module.value, design.kernel_ports(kernel));
-    let datapath =
-        flatten(groups.clone()).filter(|port| !["start", "done"].contains(&port.name.as_str()));
-    let (inputs, outputs): (Vec<_>, _) =
+    let ports = groups.iter().flat_map(|group| &group.ports);
+    let datapath = ports.filter(|port| !["start", "done"].contains(&port.name.as_str()));
+    let (inputs, outputs): (Vec<&Port>, _) =
         datapath.partition(|port| port.direction == Direction::Input);
-    let is_framing = |port: &Port| {
+    let is_framing = |port: &&Port| {
         kernel.cluster.is_some()
             && ["_startofpacket", "_endofpacket"].iter().any(|role| port.name.ends_with(role))
     };
@@ -51,8 +51,8 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
         unused: Unused {
             reason: "Take each input off this list as the datapath starts to use it.",
             name: Names::new(module, &groups).fresh("unused_inputs"),
-            signals: inputs.into_iter().map(|port| port.name).collect(),
+            signals: inputs.into_iter().map(|port| port.name.clone()).collect(),
         },
     };
-    File { path: format!("stubs/{module}.v"), text: format!("{stub}\n"), is_stub: true }
+    File { is_stub: true, ..File::new(format!("stubs/{module}.v"), &stub) }
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod build_script;
+mod contents;
 mod lock;
 mod plan;
 pub mod record;

@@ -4,30 +4,17 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::contents::{self, File};
 use super::record::{self, Record, RecordError};
 use super::step::is_absent;
 use super::{Action, Error, Obstacle, io_error, sources};
-use crate::{Design, emit};
+use crate::Design;
 
 pub struct Change {
     pub path: PathBuf,
     pub action: Action,
     /// Its index in the plan's files, unless it is no longer needed.
     pub(super) file: Option<usize>,
-}
-
-/// A file that the folder should hold.
-pub(super) struct File {
-    path: String,
-    pub content: Vec<u8>,
-    hash: String,
-    is_stub: bool,
-}
-
-impl File {
-    fn new(path: String, content: Vec<u8>, is_stub: bool) -> Self {
-        Self { path, hash: record::hash(&content), content, is_stub }
-    }
 }
 
 /// What stands at a path.
@@ -54,9 +41,8 @@ impl Plan {
     /// For the outputs of `generate`. With `force`, edited and foreign files in the way are replaced.
     /// Stubs and the design's input files never are.
     pub fn new(design: &Design, folder: &Path, force: bool) -> Result<Self, Error> {
-        let files = emit::files(design, &sources::seen_from(folder, design)?).into_iter();
-        let files = files.map(|file| File::new(file.path, file.text.into(), file.is_stub));
-        Self::of(files.collect(), record::OF_GENERATE, design, folder, force)
+        let files = contents::of_design(design, &sources::seen_from(folder, design)?);
+        Self::of(files, record::OF_GENERATE, design, folder, force)
     }
 
     /// For the outputs of `mmd`, by name. They have a record of their own, so that neither command
@@ -101,17 +87,23 @@ impl Plan {
         // Removals come first: where case is ignored, a stale name may be a wanted one.
         for stale in self.old_record.paths().filter(|path| !wanted.contains(path)) {
             let path = self.folder.join(stale);
-            let action = match look_at(&path)? {
+            let action = match look_at(&path, None)? {
                 Found::Nothing => continue,
                 Found::File(Some(hash)) if self.is_ours(stale, &hash) => Action::Remove,
                 _ => Action::Keep,
             };
             self.changes.push(Change { path, action, file: None });
         }
+        let mut checked_folders = HashSet::new();
         for (index, file) in self.files.iter().enumerate() {
             let path = self.folder.join(&file.path);
-            let action = match look_at(&path)? {
-                Found::Nothing => require_room_for_folders(&path).map(|()| Action::Create)?,
+            let action = match look_at(&path, Some(file))? {
+                Found::Nothing => {
+                    if checked_folders.insert(Path::new(&file.path).parent()) {
+                        require_room_for_folders(&path)?;
+                    }
+                    Action::Create
+                }
                 Found::File(Some(hash)) if hash == file.hash => Action::Unchanged,
                 Found::File(Some(hash)) if self.is_ours(&file.path, &hash) => Action::Update,
                 Found::File(_) => self.action_for_users(file),
@@ -165,14 +157,20 @@ fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-fn look_at(path: &Path) -> Result<Found, Error> {
-    // Reading a named pipe would never end.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
-        return Ok(Found::Other);
+/// A file that holds just what is `wanted` is not hashed again.
+fn look_at(path: &Path, wanted: Option<&File>) -> Result<Found, Error> {
+    match path.metadata() {
+        // Reading a named pipe would never end.
+        Ok(found) if !found.is_file() => return Ok(Found::Other),
+        Err(error) if is_absent(&error) && !path.is_symlink() => return Ok(Found::Nothing),
+        _ => {}
     }
-    Ok(match read_if_present(path)? {
-        None if !path.is_symlink() => Found::Nothing,
-        content => Found::File(content.as_deref().map(record::hash)),
+    Ok(match (read_if_present(path)?, wanted) {
+        (None, _) if !path.is_symlink() => Found::Nothing,
+        (Some(content), Some(file)) if content == file.content => {
+            Found::File(Some(file.hash.clone()))
+        }
+        (content, _) => Found::File(content.as_deref().map(record::hash)),
     })
 }
 

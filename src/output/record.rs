@@ -89,6 +89,9 @@ pub fn is_inside(path: &str) -> bool {
 
 /// A checkout may have turned line ends into CRLF, which is not an edit.
 pub fn hash(content: &[u8]) -> String {
+    if !content.contains(&b'\r') {
+        return sha256([content]);
+    }
     let lines = content.split_inclusive(|&byte| byte == b'\n');
     sha256(lines.flat_map(|line| match line.strip_suffix(b"\r\n") {
         Some(text) => [text, b"\n"],

@@ -71,8 +71,11 @@ pub fn write_together(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Error
 }
 
 fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
-    path.parent().into_iter().try_for_each(fs::create_dir_all)?;
-    File::create_new(path)?.write_all(content)
+    let mut file = File::create_new(path).or_else(|_| {
+        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        File::create_new(path)
+    })?;
+    file.write_all(content)
 }
 
 fn remove(path: &Path) -> Result<(), Error> {

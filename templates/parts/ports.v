@@ -3,6 +3,6 @@
 {% endif %}
 {{ group.comment }}
 {%- for port in group.ports %}
-  {{ port.declaration }}{% if !port.is_last %},{% endif %}
+  {{ port.direction }} {{ port.declaration }}{% if !port.is_last %},{% endif %}
 {%- endfor %}
 {%- endfor %}

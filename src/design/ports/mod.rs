@@ -36,14 +36,18 @@ impl Direction {
             Self::Output => Self::Input,
         }
     }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
 }
 
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Input => "input",
-            Self::Output => "output",
-        })
+        f.pad(self.word())
     }
 }
 
@@ -116,7 +120,7 @@ pub fn clock_and_reset() -> Group {
 
 /// The shell's name for a kernel's port.
 pub fn shell_port(kernel: &str, port: &str) -> String {
-    format!("k_{kernel}_{port}")
+    ["k_", kernel, "_", port].concat()
 }
 
 impl Design {
@@ -184,7 +188,7 @@ impl Design {
             .described(&kernel.description)
     }
 
-    /// The ports of `<name>_shell`.
+    /// The ports of `<name>_shell`: the outside ones, then a group for each kernel.
     pub(crate) fn shell_ports(&self) -> Vec<Group> {
         let mut groups = self.outside_ports();
         groups.extend(self.kernels.iter().map(|kernel| self.kernel_facing_ports(kernel)));

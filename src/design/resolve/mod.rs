@@ -81,8 +81,9 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
     };
     design.board =
         spec.board.as_ref().map(|board| board::resolve(board, spec.csr, &design, faults));
+    let ports = design.shell_ports();
     if let Some(name) = &spec.name {
-        names::check(&design, name.span, faults);
+        names::check(&design, &ports, name.span, faults);
         if spec.kernels.is_empty()
             && spec.pipes.is_empty()
             && spec.globals.is_empty()
@@ -97,7 +98,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
         }
     }
     if !faults.has_errors() {
-        wires::name_all(&mut design);
+        wires::name_all(&mut design, &ports);
     }
     Some(design)
 }

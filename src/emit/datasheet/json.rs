@@ -1,12 +1,15 @@
 //! The design as JSON. Its keys are promised to other programs, and `docs/datasheet.md` lists them.
 
+// `object!` names the type of each field after its key.
+#![allow(non_camel_case_types)]
+
 use serde::{Serialize, Serializer};
 
 use crate::design::cluster::Items;
 use crate::design::end::{CsrEnd, End, Party, Protocol};
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
-use crate::design::listing::{Block, Field, Listing, Register};
+use crate::design::listing::{Block, Field, Register};
 use crate::design::memory::Memory;
 use crate::design::pipe::Pipe;
 use crate::design::ports::{Group, INTERRUPT, flatten};
@@ -17,74 +20,73 @@ use crate::text::is_unprintable;
 /// It rises only if a key goes, or changes its meaning.
 const FORMAT: u32 = 1;
 
-/// Like serde_json's `Value`, but an object keeps the order of its keys, which is for reading.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Json {
-    Plain(serde_json::Value),
-    List(Vec<Json>),
-    #[serde(serialize_with = "in_order")]
-    Object(Vec<(&'static str, Json)>),
+/// A struct with these fields. It keeps the order of its keys, which is for reading.
+macro_rules! object {
+    ($($key:ident: $value:expr),* $(,)?) => {{
+        #[derive(Serialize)]
+        struct Object<$($key),*> {
+            $($key: $key),*
+        }
+        Object { $($key: $value),* }
+    }};
 }
 
-fn in_order<S: Serializer>(entries: &[(&str, Json)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
-}
+/// Its items are made as they are printed, so that no tree of the whole design is built.
+struct List<I>(I);
 
-impl<T: Into<serde_json::Value>> From<T> for Json {
-    fn from(plain: T) -> Self {
-        Self::Plain(plain.into())
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
     }
 }
 
-macro_rules! object {
-    ($($key:literal: $value:expr),* $(,)?) => {
-        Json::Object(vec![$(($key, Json::from($value))),*])
-    };
+fn list<'a, T, J: Serialize>(items: &'a [T], entry: impl Fn(&'a T) -> J + Clone) -> impl Serialize {
+    List(items.iter().map(entry))
 }
 
-fn list<T>(items: impl IntoIterator<Item = T>, entry: impl Fn(T) -> Json) -> Json {
-    Json::List(items.into_iter().map(entry).collect())
-}
-
-fn or_null(json: Option<Json>) -> Json {
-    json.unwrap_or(Json::Plain(serde_json::Value::Null))
+/// Each kind of end has keys of its own.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AnyEnd<K, S, C> {
+    Kernel(K),
+    Stream(S),
+    Csr(C),
 }
 
 pub fn json(design: &Design) -> String {
-    text(design, &design.listing())
-}
-
-pub(super) fn text(design: &Design, listing: &Listing<'_>) -> String {
-    let agent = design.agent();
+    let (listing, agent) = (design.listing(), design.agent());
     let word_bytes = agent.map_or(1, |agent| agent.word_bytes);
     let board = design.board.as_ref().zip(listing.interface.as_ref()).map(|(board, interface)| {
         object! {
-            "name": board.device.board.as_str(),
-            "id": board.rom.id(),
-            "memory_bytes": board.device.memory_bytes,
-            "autodiscovery": board.rom.text.as_str(),
-            "registers": list(&interface.registers, |each| register(each, word_bytes)),
+            name: board.device.board.as_str(),
+            id: board.rom.id(),
+            memory_bytes: board.device.memory_bytes,
+            autodiscovery: board.rom.text.as_str(),
+            registers: list(&interface.registers, move |each| register(each, word_bytes)),
         }
     });
     let root = object! {
-        "format": FORMAT,
-        "name": design.name.as_str(),
-        "csr_version": design.csr.as_ref().map(|csr| csr.version.number),
-        "bus": or_null(agent.map(bus)),
-        "interrupt": design.has_interrupt().then_some(INTERRUPT),
-        "board": or_null(board),
-        "blocks": list(&listing.blocks, |each| block(each, word_bytes)),
-        "kernels": list(&design.kernels, |each| kernel(design, each)),
-        "pipes": list(&design.pipes, |each| pipe(design, each)),
-        "globals": list(&design.globals, |each| global(design, each)),
-        "ports": ports(design.outside_ports()),
+        format: FORMAT,
+        name: design.name.as_str(),
+        csr_version: design.csr.as_ref().map(|csr| csr.version.number),
+        bus: agent.map(bus),
+        interrupt: design.has_interrupt().then_some(INTERRUPT),
+        board: board,
+        blocks: list(&listing.blocks, move |each| block(each, word_bytes)),
+        kernels: list(&design.kernels, move |each| kernel(design, each)),
+        pipes: list(&design.pipes, move |each| pipe(design, each)),
+        globals: list(&design.globals, move |each| global(design, each)),
+        ports: ports(design.outside_ports()),
     };
-    escape_unprintable(&serde_json::to_string_pretty(&root).expect("every key is a string"))
+    escape_unprintable(serde_json::to_string_pretty(&root).expect("every key is a string"))
 }
 
 /// JSON allows most of them as they are, but a terminal would act on them.
-fn escape_unprintable(json: &str) -> String {
+fn escape_unprintable(json: String) -> String {
+    // Of the ASCII ones, serde_json leaves only DEL.
+    if json.is_ascii() && !json.contains('\x7f') {
+        return json;
+    }
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         if c != '\n' && is_unprintable(c) {
@@ -96,62 +98,62 @@ fn escape_unprintable(json: &str) -> String {
     escaped
 }
 
-fn bus(agent: Agent) -> Json {
+fn bus(agent: Agent) -> impl Serialize {
     let (protocol, unit, bits) = match agent.bus {
         Bus::AvalonMm => ("avalon_mm", "word", agent.address_bits),
         Bus::Axi4Lite => ("axi4_lite", "byte", agent.span().ilog2()),
     };
     object! {
-        "protocol": protocol,
-        "prefix": agent.prefix,
-        "data_width": agent.data_bits(),
-        "address_width": bits,
-        "address_unit": unit,
-        "bytes": agent.span(),
+        protocol: protocol,
+        prefix: agent.prefix,
+        data_width: agent.data_bits(),
+        address_width: bits,
+        address_unit: unit,
+        bytes: agent.span(),
     }
 }
 
-fn block(block: &Block<'_>, word_bytes: u64) -> Json {
+fn block(block: &Block<'_>, word_bytes: u64) -> impl Serialize {
     object! {
-        "name": block.name(),
-        "kind": block.owner.word(),
-        "byte_address": block.base,
-        "word_address": block.base / word_bytes,
-        "bytes": block.bytes,
-        "registers": list(&block.registers, |each| register(each, word_bytes)),
+        name: block.name(),
+        kind: block.owner.word(),
+        byte_address: block.base,
+        word_address: block.base / word_bytes,
+        bytes: block.bytes,
+        registers: list(&block.registers, move |each| register(each, word_bytes)),
     }
 }
 
-fn register(register: &Register<'_>, word_bytes: u64) -> Json {
+fn register(register: &Register<'_>, word_bytes: u64) -> impl Serialize {
     object! {
-        "name": register.name,
-        "kind": register.kind.word(),
-        "byte_address": register.address,
-        "word_address": register.address / word_bytes,
-        "bytes": register.bytes,
-        "type": register.ty.map(|ty| ty.to_string()),
-        "access": register.access.to_string(),
-        "summary": register.summary.as_str(),
-        "description": register.description,
-        "fields": list(&register.fields, field),
+        name: register.name,
+        kind: register.kind.word(),
+        byte_address: register.address,
+        word_address: register.address / word_bytes,
+        bytes: register.bytes,
+        r#type: register.ty.map(|ty| ty.to_string()),
+        access: register.access.to_string(),
+        summary: register.summary.as_str(),
+        description: register.description,
+        fields: list(&register.fields, field),
     }
 }
 
-fn field(field: &Field<'_>) -> Json {
+fn field(field: &Field<'_>) -> impl Serialize {
     object! {
-        "name": field.name,
-        "lsb": field.lsb,
-        "bits": field.bits,
-        "access": field.access.to_string(),
-        "side_effect": field.effect.map(|effect| effect.word()),
-        "volatile": field.is_volatile,
+        name: field.name,
+        lsb: field.lsb,
+        bits: field.bits,
+        access: field.access.to_string(),
+        side_effect: field.effect.map(|effect| effect.word()),
+        volatile: field.is_volatile,
         // Text, since many readers keep only 53 bits of a number.
-        "reset": format!("{:#x}", field.reset),
-        "summary": field.summary,
+        reset: format!("{:#x}", field.reset),
+        summary: field.summary,
     }
 }
 
-fn kernel(design: &Design, kernel: &Kernel) -> Json {
+fn kernel(design: &Design, kernel: &Kernel) -> impl Serialize {
     let (control, downstream_stall) = match kernel.control {
         Control::Csr => ("csr", None),
         Control::Streaming { downstream_stall } => ("streaming", Some(downstream_stall)),
@@ -165,111 +167,111 @@ fn kernel(design: &Design, kernel: &Kernel) -> Json {
             Items::Argument(index) => Some(kernel.args[index].name.clone()),
         };
         object! {
-            "latency": cluster.latency,
-            "stall_enable": cluster.stall_enable,
-            "pipelined": kernel.is_pipelined(),
-            "iterations": iterations,
+            latency: cluster.latency,
+            stall_enable: cluster.stall_enable,
+            pipelined: kernel.is_pipelined(),
+            iterations: iterations,
         }
     });
     object! {
-        "name": kernel.name.as_str(),
-        "description": kernel.description.as_str(),
-        "module": kernel.module.value.as_str(),
-        "control": control,
-        "downstream_stall": downstream_stall,
-        "fast_launch_depth": u8::from(kernel.is_buffered),
-        "ndrange": kernel.is_ndrange,
-        "base": kernel.block.map(|block| block.base),
-        "cluster": or_null(cluster),
-        "args": list(&kernel.args, |each| argument(kernel, each)),
-        "memories": list(&kernel.memories, |each| memory(kernel, each)),
-        "ports": ports(design.kernel_ports(kernel)),
+        name: kernel.name.as_str(),
+        description: kernel.description.as_str(),
+        module: kernel.module.value.as_str(),
+        control: control,
+        downstream_stall: downstream_stall,
+        fast_launch_depth: u8::from(kernel.is_buffered),
+        ndrange: kernel.is_ndrange,
+        base: kernel.block.map(|block| block.base),
+        cluster: cluster,
+        args: list(&kernel.args, move |each| argument(kernel, each)),
+        memories: list(&kernel.memories, move |each| memory(kernel, each)),
+        ports: ports(design.kernel_ports(kernel)),
     }
 }
 
-fn argument(kernel: &Kernel, arg: &Argument) -> Json {
+fn argument(kernel: &Kernel, arg: &Argument) -> impl Serialize {
     object! {
-        "name": arg.name.as_str(),
-        "description": arg.description.as_str(),
-        "type": arg.ty.to_string(),
-        "interface": if arg.register.is_some() { "csr" } else { "conduit" },
-        "byte_address": arg.register.as_ref().map(|register| register.address),
-        "port": arg.register.is_none().then(|| kernel.outside_port(&arg.port)),
+        name: arg.name.as_str(),
+        description: arg.description.as_str(),
+        r#type: arg.ty.to_string(),
+        interface: if arg.register.is_some() { "csr" } else { "conduit" },
+        byte_address: arg.register.as_ref().map(|register| register.address),
+        port: arg.register.is_none().then(|| kernel.outside_port(&arg.port)),
     }
 }
 
-fn memory(kernel: &Kernel, memory: &Memory) -> Json {
+fn memory(kernel: &Kernel, memory: &Memory) -> impl Serialize {
     object! {
-        "name": memory.name.as_str(),
-        "description": memory.description.as_str(),
-        "prefix": kernel.outside_port(&memory.name),
-        "data_width": memory.data_bits,
-        "address_width": memory.address_bits,
-        "access": memory.access.to_string(),
-        "max_burst": memory.max_burst,
+        name: memory.name.as_str(),
+        description: memory.description.as_str(),
+        prefix: kernel.outside_port(&memory.name),
+        data_width: memory.data_bits,
+        address_width: memory.address_bits,
+        access: memory.access.to_string(),
+        max_burst: memory.max_burst,
     }
 }
 
-fn pipe(design: &Design, pipe: &Pipe) -> Json {
+fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
     object! {
-        "name": pipe.name.as_str(),
-        "description": pipe.description.as_str(),
-        "type": pipe.ty.to_string(),
-        "packets": pipe.packets,
-        "uses_empty": pipe.uses_empty,
-        "bits_per_symbol": pipe.symbol_bits,
-        "min_capacity": pipe.min_capacity,
-        "capacity": pipe.capacity(),
-        "from": end(design, pipe, &pipe.from),
-        "to": end(design, pipe, &pipe.to),
+        name: pipe.name.as_str(),
+        description: pipe.description.as_str(),
+        r#type: pipe.ty.to_string(),
+        packets: pipe.packets,
+        uses_empty: pipe.uses_empty,
+        bits_per_symbol: pipe.symbol_bits,
+        min_capacity: pipe.min_capacity,
+        capacity: pipe.capacity(),
+        from: end(design, pipe, &pipe.from),
+        to: end(design, pipe, &pipe.to),
     }
 }
 
-fn end(design: &Design, pipe: &Pipe, end: &End) -> Json {
+fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
     match &end.party {
-        Party::Kernel { kernel, port } => object! {
-            "kind": "kernel",
-            "kernel": design.kernels[*kernel].name.as_str(),
-            "port": port.as_str(),
-        },
-        Party::Stream(stream) => object! {
-            "kind": match stream.protocol {
+        Party::Kernel { kernel, port } => AnyEnd::Kernel(object! {
+            kind: "kernel",
+            kernel: design.kernels[*kernel].name.as_str(),
+            port: port.as_str(),
+        }),
+        Party::Stream(stream) => AnyEnd::Stream(object! {
+            kind: match stream.protocol {
                 Protocol::AvalonSt => "avalon_st",
                 Protocol::AxiStream => "axi_stream",
             },
-            "prefix": end.prefix.as_str(),
-            "uses_valid": stream.uses_valid,
-            "uses_ready": stream.uses_ready,
-            "ready_latency": stream.ready_latency,
-            "first_symbol_in_high_order_bits": stream.first_symbol_is_high,
-        },
+            prefix: end.prefix.as_str(),
+            uses_valid: stream.uses_valid,
+            uses_ready: stream.uses_ready,
+            ready_latency: stream.ready_latency,
+            first_symbol_in_high_order_bits: stream.first_symbol_is_high,
+        }),
         Party::Csr { address, .. } => {
             let own = |csr: &CsrEnd<'_>| csr.end.side == end.side;
             let flag = pipe.csr_ends().find(own).and_then(|csr| csr.flag);
-            object! {
-                "kind": "csr",
-                "byte_address": *address,
-                "flag_byte_address": flag.map(|flag| flag.address),
-            }
+            AnyEnd::Csr(object! {
+                kind: "csr",
+                byte_address: *address,
+                flag_byte_address: flag.map(|flag| flag.address),
+            })
         }
     }
 }
 
-fn global(design: &Design, global: &Global) -> Json {
+fn global(design: &Design, global: &Global) -> impl Serialize {
     let name = |kernel: usize| design.kernels[kernel].name.as_str();
     object! {
-        "name": global.name.as_str(),
-        "description": global.description.as_str(),
-        "type": global.register.ty.to_string(),
-        "host_access": global.register.access.to_string(),
-        "byte_address": global.register.address,
-        "readers": list(&global.readers, |&reader| name(reader).into()),
-        "writer": global.writer.map(name),
+        name: global.name.as_str(),
+        description: global.description.as_str(),
+        r#type: global.register.ty.to_string(),
+        host_access: global.register.access.to_string(),
+        byte_address: global.register.address,
+        readers: list(&global.readers, move |&reader| name(reader)),
+        writer: global.writer.map(name),
     }
 }
 
-fn ports(groups: Vec<Group>) -> Json {
-    list(flatten(groups), |port| {
-        object! { "name": port.name, "direction": port.direction.to_string(), "bits": port.bits }
-    })
+fn ports(groups: Vec<Group>) -> impl Serialize {
+    Vec::from_iter(flatten(groups).map(|port| {
+        object! { name: port.name, direction: port.direction.word(), bits: port.bits }
+    }))
 }

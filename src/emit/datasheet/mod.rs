@@ -12,13 +12,16 @@ use crate::text::printable;
 pub use json::json;
 pub use map::map;
 
-pub fn files(design: &Design) -> Vec<File> {
-    let (name, listing) = (&design.name, design.listing());
-    vec![
-        File::new(format!("{name}.json"), &json::text(design, &listing)),
-        File::new(format!("{name}.rdl"), &rdl::rdl(design, &listing)),
-        File::new(format!("{name}.html"), &html::page(design, &listing)),
-    ]
+pub fn json_file(design: &Design) -> File {
+    File::of_text(format!("{}.json", design.name), json(design))
+}
+
+pub fn rdl_file(design: &Design) -> File {
+    File::new(format!("{}.rdl", design.name), &rdl::rdl(design, &design.listing()))
+}
+
+pub fn html_file(design: &Design) -> File {
+    File::new(format!("{}.html", design.name), &html::page(design, &design.listing()))
 }
 
 /// The lines of the user's text that say something, with a space for each unprintable character.

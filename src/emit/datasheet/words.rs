@@ -10,6 +10,7 @@ use crate::design::listing::{Block, Field, Register};
 pub const WORD_BITS: u32 = 32;
 pub const WORD_BYTES: u64 = WORD_BITS as u64 / 8;
 
+#[derive(Clone)]
 pub struct Word<'a> {
     pub address: u64,
     pub bits: u32,
@@ -18,6 +19,7 @@ pub struct Word<'a> {
 }
 
 /// The part of a field that one word holds.
+#[derive(Clone)]
 pub struct Slice<'a> {
     pub register: &'a Register<'a>,
     pub field: &'a Field<'a>,

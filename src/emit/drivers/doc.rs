@@ -2,7 +2,7 @@
 
 use textwrap::{Options, WordSplitter};
 
-use crate::emit::parts::COLUMNS;
+use crate::emit::parts::{COLUMNS, Lines};
 use crate::text::printable;
 
 /// Where Python's formatters break a line unless told otherwise.
@@ -27,29 +27,37 @@ impl Doc {
     /// tool takes one for a directive.
     pub fn comment(&self, marker: &str) -> String {
         let (about, description) = self.wrapped(COLUMNS - marker.len() - " |  |".len());
-        let lines = about.into_iter().chain(quoted(description)).map(|line| {
-            // C and Tcl would join the next line to the comment. `??/` is C's trigraph for `\`.
-            if line.ends_with('\\') || line.ends_with("??/") { format!("{line} |") } else { line }
-        });
-        marked(marker, lines)
+        let mut comment = Lines::new(0, marker);
+        for (start, lines) in [("", about), ("| ", description)] {
+            for line in lines {
+                // C and Tcl would join the next line to the comment. `??/` is C's trigraph for `\`.
+                let is_joined = line.ends_with('\\') || line.ends_with("??/");
+                comment.push(&[start, &line, if is_joined { " |" } else { "" }]);
+            }
+        }
+        comment.text
     }
 
     /// Rust reads this as Markdown, and runs the code in it. So all but plain words are fenced off.
     pub fn rustdoc(&self, indent: usize) -> String {
-        let (mut lines, description) = self.wrapped(COLUMNS - indent - "/// | ".len());
+        let (about, description) = self.wrapped(COLUMNS - indent - "/// | ".len());
         let is_plain = |line: &String| {
             line.starts_with(char::is_alphabetic)
                 && line.chars().all(|c| c.is_alphanumeric() || " .,;'()-".contains(c))
         };
-        lines.extend(self.is_described().then(String::new));
-        if description.iter().all(is_plain) {
-            lines.extend(description);
-        } else {
-            lines.extend(
-                ["```text".into()].into_iter().chain(quoted(description)).chain(["```".into()]),
-            );
+        let mut comment = Lines::new(indent, "///");
+        about.iter().for_each(|line| comment.push(&[line]));
+        if self.is_described() {
+            comment.push(&[]);
         }
-        marked(&format!("{:indent$}///", ""), lines.into_iter())
+        if description.iter().all(is_plain) {
+            description.iter().for_each(|line| comment.push(&[line]));
+        } else {
+            comment.push(&["```text"]);
+            description.iter().for_each(|line| comment.push(&["| ", line]));
+            comment.push(&["```"]);
+        }
+        comment.text
     }
 
     /// The lines of a Python string, with no quotes around them.
@@ -88,13 +96,4 @@ impl Doc {
         };
         (wrap(&self.about), self.description.lines().flat_map(wrap).collect())
     }
-}
-
-fn quoted(lines: Vec<String>) -> impl Iterator<Item = String> {
-    lines.into_iter().map(|line| format!("| {line}"))
-}
-
-fn marked(marker: &str, lines: impl Iterator<Item = String>) -> String {
-    let lines = lines.map(|line| format!("{marker} {line}").trim_end().to_owned());
-    lines.collect::<Vec<_>>().join("\n")
 }

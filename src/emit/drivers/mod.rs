@@ -21,7 +21,7 @@ struct TopHeader<'a> {
     model: &'a Model,
     name: &'a str,
     upper: &'a str,
-    kernels: &'a [KernelHeader<'a>],
+    kernels: &'a [Kernel],
     macros: Vec<Macros>,
     calls: &'a [Call],
 }
@@ -81,25 +81,24 @@ fn headers(design: &Design, model: &Model) -> Vec<File> {
         macros: c_macros::of_kernel(design, kernel).collect(),
         calls,
     };
-    let calls = model.kernel_calls.iter().map(Vec::as_slice);
-    let kernels: &Vec<_> = &design.kernels.iter().zip(calls).map(header).collect();
-    let macros = c_macros::of_shared_block(design);
+    let (kernels, macros) = (&design.kernels, c_macros::of_shared_block(design));
     let top = TopHeader { model, name, upper, kernels, macros, calls: &model.shared_calls };
-    let kernels =
-        kernels.iter().map(|header| File::new(format!("include/{}", header.path()), header));
-    [File::new("include/register_map_offsets.h".into(), &top)].into_iter().chain(kernels).collect()
+    let top = File::new("include/register_map_offsets.h".into(), &top);
+    let headers = kernels.iter().zip(model.kernel_calls.iter().map(Vec::as_slice)).map(header);
+    let file = |header: KernelHeader<'_>| {
+        File::new(format!("include/{}", header_path(header.kernel)), &header)
+    };
+    [top].into_iter().chain(headers.map(file)).collect()
 }
 
 impl TopHeader<'_> {
     /// Each kernel that has a block, with its base.
-    fn blocks(&self) -> impl Iterator<Item = (&KernelHeader<'_>, u64)> {
-        self.kernels.iter().filter_map(|header| Some((header, header.kernel.block?.base)))
+    fn blocks(&self) -> impl Iterator<Item = (&Kernel, u64)> {
+        self.kernels.iter().filter_map(|kernel| Some((kernel, kernel.block?.base)))
     }
 }
 
-impl KernelHeader<'_> {
-    /// From the top header.
-    fn path(&self) -> String {
-        format!("kernel_headers/{}_register_map.h", self.kernel.name)
-    }
+/// From the top header.
+fn header_path(kernel: &Kernel) -> String {
+    format!("kernel_headers/{}_register_map.h", kernel.name)
 }

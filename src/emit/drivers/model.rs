@@ -129,6 +129,12 @@ impl Model {
         })
     }
 
+    /// The work sizes after the count of dimensions, as an unused dimension leaves them.
+    pub fn neutral_sizes(&self) -> Vec<String> {
+        let sizes = self.version.into_iter().flat_map(Version::work_sizes);
+        sizes.skip(1).map(|size| size.after_reset.to_string()).collect()
+    }
+
     pub fn has_runs(&self) -> bool {
         !self.controlled.is_empty()
     }

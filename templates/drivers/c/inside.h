@@ -73,7 +73,7 @@ static inline {{ name }}_result {{ name }}_impl_update(
 // Returns whether the groups fill the range exactly, and every size fits.
 static inline bool {{ name }}_impl_put_range(uint32_t *words, const {{ name }}_ndrange *range) {
   // Dimensions, items in a group, then global sizes, groups, local sizes and offsets by axis.
-  uint64_t sizes[14] = {range->dimensions, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0};
+  uint64_t sizes[{{ sizes.fields.len() }}] = {range->dimensions, {{ model.neutral_sizes().join(", ") }}};
   bool fits = true;
   if (range->dimensions < 1 || range->dimensions > 3) return false;
   for (uint32_t axis = 0; axis < range->dimensions; axis++) {

@@ -37,12 +37,12 @@
 #define KERNEL_REGISTER_MAP_BUSY_MASK ({{ "{:#x}"|format(1 << crate::csr::BUSY_BIT) }})
 #define KERNEL_REGISTER_MAP_RUNNING_MASK ({{ "{:#x}"|format(1 << crate::csr::RUNNING_BIT) }})
 #endif
-{%- for (header, base) in self.blocks() %}
+{%- for (kernel, base) in self.blocks() %}
 {%- if loop.first %}
 
 // Where each kernel's block starts.
 {%- endif %}
-#define {{ header.prefix }}_OFFSET ({{ "{:#x}"|format(base) }})
+#define {{ c_macros::prefix(kernel) }}_OFFSET ({{ "{:#x}"|format(base) }})
 {%- endfor %}
 {%- for register in macros %}
 {%- if loop.first %}
@@ -107,10 +107,10 @@ static inline {{ name }}_result {{ name }}_reset({{ name }}_device *device) {
 {%- endif %}
 {%- include "drivers/c/calls.h" %}
 {%- endif %}
-{%- for header in kernels %}
+{%- for kernel in kernels %}
 {%- if loop.first %}
 {% endif %}
-#include "{{ header.path() }}"
+#include "{{ self::header_path(kernel) }}"
 {%- endfor %}
 
 #endif

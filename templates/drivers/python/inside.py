@@ -164,7 +164,7 @@ def _work_sizes(
         raise ValueError(f"an NDRange has 1 to 3 dimensions, not {dimensions}")
     if len(local_size) != dimensions or len(global_offset) not in (0, dimensions):
         raise ValueError("give a local size, and any offset, for each dimension")
-    sizes = [dimensions, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0]
+    sizes = [dimensions, {{ model.neutral_sizes().join(", ") }}]
     for axis, (items, group) in enumerate(zip(global_size, local_size)):
         if items <= 0 or group <= 0 or items % group:
             raise ValueError(f"{items} items cannot be cut into groups of {group}")

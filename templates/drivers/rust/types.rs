@@ -88,7 +88,7 @@
                 return Err(Error::Value("global_offset"));
             }
             // Dimensions, items in a group, then global sizes, groups, local sizes and offsets by axis.
-            let mut sizes = [dimensions as u64, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0];
+            let mut sizes = [dimensions as u64, {{ model.neutral_sizes().join(", ") }}];
             for (axis, (&items, &group)) in self.global_size.iter().zip(self.local_size).enumerate() {
                 if items == 0 || items.checked_rem(group) != Some(0) {
                     return Err(Error::Value("global_size"));

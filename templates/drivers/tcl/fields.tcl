@@ -121,7 +121,7 @@ proc ::{{ name }}::WorkSizes {global_size local_size global_offset} {
     if {[llength $local_size] != $dimensions || [llength $global_offset] ni [list 0 $dimensions]} {
         Fail VALUE "give a local size, and any offset, for each dimension"
     }
-    set sizes [list $dimensions 1 1 1 1 1 1 1 1 1 1 0 0 0]
+    set sizes [list $dimensions {{ model.neutral_sizes().join(" ") }}]
     for {set axis 0} {$axis < $dimensions} {incr axis} {
         set items [Encode global_size Unsigned 32 [lindex $global_size $axis]]
         set group [Encode local_size Unsigned 32 [lindex $local_size $axis]]

@@ -169,10 +169,10 @@ impl Drawing {
 
 /// A name cut down to this many characters. It loses its middle, since names often differ last.
 pub fn shortened(name: &str, most: usize) -> String {
-    let characters: Vec<_> = name.chars().collect();
-    if characters.len() <= most {
+    if name.chars().count() <= most {
         return name.into();
     }
+    let characters: Vec<_> = name.chars().collect();
     let (head, tail) = (most / 2, most.saturating_sub(1) / 2);
     let kept = characters[..head].iter().chain(['…'].iter());
     kept.chain(&characters[characters.len() - tail..]).collect()

@@ -23,13 +23,13 @@ const SHORTEST_FOLD: usize = 3;
 
 /// One word, or several that one value fills.
 struct Row<'a> {
-    word: &'a Word<'a>,
+    word: Word<'a>,
     count: u32,
     /// Byte address, word address and caption.
     cells: [String; 3],
 }
 
-pub fn figures(block: &Block<'_>, word_bytes: u64) -> Vec<Drawing> {
+pub fn figures<'a>(block: &'a Block<'a>, word_bytes: u64) -> impl Iterator<Item = Drawing> {
     let words = words(block, |_| WORD_BITS);
     let runs = words.chunk_by(|word, next| {
         let is_filled = |word: &Word<'_>| word.slices[0].bits == WORD_BITS;
@@ -45,7 +45,8 @@ pub fn figures(block: &Block<'_>, word_bytes: u64) -> Vec<Drawing> {
     });
     let columns = [1, widths[0], widths[0] + widths[1]];
     let left = widths.iter().sum();
-    let figure = |rows: &[Row<'_>]| {
+    (0..rows.len()).step_by(ROWS_PER_FIGURE).map(move |first| {
+        let rows = &rows[first..rows.len().min(first + ROWS_PER_FIGURE)];
         let label = format!("Bit fields of {}, from byte {}", block.name(), rows[0].cells[0]);
         let mut drawing = Drawing::new(label, left + WORD_BITS * BIT_WIDTH + 1);
         let titles = columns.into_iter().zip(heading);
@@ -54,13 +55,12 @@ pub fn figures(block: &Block<'_>, word_bytes: u64) -> Vec<Drawing> {
         rows.iter().for_each(|row| row.draw(&mut drawing, columns, left));
         drawing.height += 1;
         drawing
-    };
-    rows.chunks(ROWS_PER_FIGURE).map(figure).collect()
+    })
 }
 
 impl<'a> Row<'a> {
-    fn new(run: &'a [Word<'a>], word_bytes: u64) -> Self {
-        let (word, register) = (&run[0], run[0].slices[0].register);
+    fn new(run: &[Word<'a>], word_bytes: u64) -> Self {
+        let (word, register) = (run[0].clone(), run[0].slices[0].register);
         let caption = match register.kind {
             Kind::Argument if word.slices.len() > 1 => "arguments".into(),
             Kind::Argument => "argument".into(),

@@ -17,7 +17,7 @@ use super::printable_lines;
 use crate::Design;
 use crate::design::end::{End, Party, Protocol, Side};
 use crate::design::global::Global;
-use crate::design::listing::{Listing, Owner};
+use crate::design::listing::{Block, Listing, Owner};
 use crate::design::pipe::Pipe;
 use crate::design::ports::{CLOCK, INTERRUPT, RESET};
 use crate::design::registers::Bus;
@@ -30,23 +30,48 @@ use ports::{PortGroup, port_groups};
 use prose::{Description, Fact, fact, hex, size, word_address};
 use registers::BlockSection;
 
+/// Its long parts are made as they are printed, so that a large design's never all stand in memory.
 #[derive(Template)]
 #[template(path = "datasheet/page.html")]
-pub struct Page {
+pub struct Page<'a> {
+    design: &'a Design,
     name: String,
     spec: String,
     facts: Vec<Fact>,
-    sheets: Vec<Drawing>,
     addressing: Option<Addressing>,
-    blocks: Vec<BlockSection>,
+    blocks: Vec<BlockSection<'a>>,
     access_legend: Vec<(&'static str, &'static str)>,
-    kernels: Vec<KernelSection>,
-    pipes: Vec<PipeRow>,
+    /// By the kernel's name.
+    kernel_blocks: HashMap<&'a str, &'a Block<'a>>,
     /// Whether the host sends on any pipe with a flag, and whether it receives.
     has_valid_flag: bool,
     has_ready_flag: bool,
-    globals: Vec<GlobalRow>,
-    ports: Vec<PortGroup>,
+}
+
+impl Page<'_> {
+    fn sheets(&self) -> impl Iterator<Item = Drawing> {
+        diagram::sheets(self.design)
+    }
+
+    fn ports(&self) -> Vec<PortGroup> {
+        port_groups(self.design.outside_ports())
+    }
+
+    fn pipes(&self) -> impl Iterator<Item = PipeRow> {
+        self.design.pipes.iter().map(|pipe| pipe_row(self.design, pipe))
+    }
+
+    fn globals(&self) -> impl Iterator<Item = GlobalRow> {
+        let word_bytes = self.design.agent().map_or(1, |agent| agent.word_bytes);
+        self.design.globals.iter().map(move |global| global_row(self.design, global, word_bytes))
+    }
+
+    fn kernels(&self) -> impl Iterator<Item = KernelSection> {
+        self.design.kernels.iter().map(|kernel| {
+            let block = self.kernel_blocks.get(kernel.name.as_str());
+            kernels::section(self.design, kernel, block.copied())
+        })
+    }
 }
 
 struct Addressing {
@@ -84,7 +109,7 @@ struct GlobalRow {
     description: Description,
 }
 
-pub fn page(design: &Design, listing: &Listing<'_>) -> Page {
+pub fn page<'a>(design: &'a Design, listing: &'a Listing<'a>) -> Page<'a> {
     let agent = design.agent();
     let mut blocks: Vec<_> = listing.blocks.iter().collect();
     blocks.sort_by_key(|block| block.base);
@@ -96,16 +121,12 @@ pub fn page(design: &Design, listing: &Listing<'_>) -> Page {
         .filter(|block| matches!(block.owner, Owner::Kernel(_)))
         .map(|block| (block.name(), block))
         .collect();
-    let kernels = design.kernels.iter().map(|kernel| {
-        kernels::section(design, kernel, kernel_blocks.get(kernel.name.as_str()).copied())
-    });
     let has_flag = |side| design.pipes.iter().any(|pipe| pipe.end(side).has_flag());
-    let word_bytes = agent.map_or(1, |agent| agent.word_bytes);
     Page {
+        design,
         name: design.name.clone(),
         spec: printable_lines(&spec_name(design)).concat(),
         facts: facts(design),
-        sheets: diagram::sheets(design),
         addressing: agent.map(|agent| Addressing {
             word_bits: agent.data_bits(),
             port_counts_words: agent.bus == Bus::AvalonMm,
@@ -113,12 +134,9 @@ pub fn page(design: &Design, listing: &Listing<'_>) -> Page {
         }),
         access_legend: registers::access_legend(&sections),
         blocks: sections,
-        kernels: kernels.collect(),
-        pipes: design.pipes.iter().map(|pipe| pipe_row(design, pipe)).collect(),
+        kernel_blocks,
         has_valid_flag: has_flag(Side::Entering),
         has_ready_flag: has_flag(Side::Leaving),
-        globals: design.globals.iter().map(|each| global_row(design, each, word_bytes)).collect(),
-        ports: port_groups(design.outside_ports()),
     }
 }
 

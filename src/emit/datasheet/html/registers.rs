@@ -1,5 +1,7 @@
 //! A block's part of the page: its bit fields, and a table of its registers.
 
+use std::collections::BTreeSet;
+
 use super::drawing::Drawing;
 use super::prose::{Description, hex, word_address};
 use super::{fields, ids};
@@ -8,7 +10,9 @@ use crate::board::through_window;
 use crate::design::listing::{Block, Effect, Field, Owner, Register};
 use crate::design::registers::{Access, Agent};
 
-pub struct BlockSection {
+pub struct BlockSection<'a> {
+    block: &'a Block<'a>,
+    word_bytes: u64,
     pub id: String,
     pub title: String,
     pub bytes: u64,
@@ -17,8 +21,16 @@ pub struct BlockSection {
     pub first_word: String,
     /// Its addresses are reached through a board's window.
     pub is_windowed: bool,
-    pub figures: Vec<Drawing>,
-    pub registers: Vec<RegisterRows>,
+}
+
+impl BlockSection<'_> {
+    pub fn figures(&self) -> impl Iterator<Item = Drawing> {
+        fields::figures(self.block, self.word_bytes)
+    }
+
+    pub fn registers(&self) -> impl Iterator<Item = RegisterRows> {
+        self.block.registers.iter().map(|register| rows(register, self.word_bytes))
+    }
 }
 
 pub struct RegisterRows {
@@ -42,7 +54,7 @@ pub struct Row {
     pub summary: String,
 }
 
-pub fn section(design: &Design, agent: &Agent, block: &Block<'_>) -> BlockSection {
+pub fn section<'a>(design: &Design, agent: &Agent, block: &'a Block<'a>) -> BlockSection<'a> {
     let title = match block.owner {
         Owner::Version => "Version word".into(),
         Owner::Kernel(kernel) => format!("Kernel {}", kernel.name),
@@ -51,6 +63,8 @@ pub fn section(design: &Design, agent: &Agent, block: &Block<'_>) -> BlockSectio
         Owner::Rom => "Autodiscovery ROM".into(),
     };
     BlockSection {
+        block,
+        word_bytes: agent.word_bytes,
         id: ids::block(block.owner),
         title,
         bytes: block.bytes,
@@ -58,8 +72,6 @@ pub fn section(design: &Design, agent: &Agent, block: &Block<'_>) -> BlockSectio
         last: hex(block.base + block.bytes - 1),
         first_word: hex(block.base / agent.word_bytes),
         is_windowed: design.board.is_some() && !matches!(block.owner, Owner::Interface),
-        figures: fields::figures(block, agent.word_bytes),
-        registers: block.registers.iter().map(|each| rows(each, agent.word_bytes)).collect(),
     }
 }
 
@@ -67,7 +79,7 @@ fn rows(register: &Register<'_>, word_bytes: u64) -> RegisterRows {
     let mut own = Row {
         name: register.name.into(),
         shape: String::new(),
-        access: access(register.access),
+        access: own_access(register),
         reset: String::new(),
         summary: register.summary.clone(),
     };
@@ -76,7 +88,6 @@ fn rows(register: &Register<'_>, word_bytes: u64) -> RegisterRows {
         [] => {}
         [only] if only.summary.is_empty() => {
             own.shape = register.ty.map_or_else(|| bits(only), |ty| ty.to_string());
-            own.access = field_access(only);
             own.reset = reset(register);
         }
         all => {
@@ -125,6 +136,14 @@ pub fn access(access: Access) -> &'static str {
     }
 }
 
+/// That of its only field, if its own row says it all.
+fn own_access(register: &Register<'_>) -> &'static str {
+    match register.fields.as_slice() {
+        [only] if only.summary.is_empty() => field_access(only),
+        _ => access(register.access),
+    }
+}
+
 fn field_access(field: &Field<'_>) -> &'static str {
     match field.effect {
         Some(Effect::ReadClears) => "RC",
@@ -146,8 +165,11 @@ const ACCESS_MEANINGS: [(&str, &str); 7] = [
 ];
 
 /// The kinds of access that these tables use, each with its meaning.
-pub fn access_legend(sections: &[BlockSection]) -> Vec<(&'static str, &'static str)> {
-    let registers = || sections.iter().flat_map(|section| &section.registers);
-    let rows = || registers().flat_map(|register| register.fields.iter().chain([&register.own]));
-    ACCESS_MEANINGS.into_iter().filter(|(name, _)| rows().any(|row| row.access == *name)).collect()
+pub fn access_legend(sections: &[BlockSection<'_>]) -> Vec<(&'static str, &'static str)> {
+    let registers = sections.iter().flat_map(|section| &section.block.registers);
+    let used = registers.flat_map(|register| {
+        register.fields.iter().map(field_access).chain([own_access(register)])
+    });
+    let used: BTreeSet<_> = used.collect();
+    ACCESS_MEANINGS.into_iter().filter(|(name, _)| used.contains(name)).collect()
 }

@@ -3,20 +3,24 @@
 use crate::emit::datasheet::printable_lines;
 
 /// The keywords and reserved words of SystemRDL 2.0.
-const KEYWORDS: &str = "abstract accesstype addressingtype addrmap alias all alternate bit boolean \
-    bothedge byte compact component componentwidth constraint default encode enum external false \
-    field fullalign hw inside int internal level longint mem na negedge nonsticky number \
-    onreadtype onwritetype posedge precedencetype property r rclr real ref reg regalign regfile \
-    rset ruser rw rw1 shortint shortreal signal signed string struct sw this true type unsigned w \
-    w1 wclr with within woclr woset wot wr wset wuser wzc wzs wzt";
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "abstract", "accesstype", "addressingtype", "addrmap", "alias", "all", "alternate", "bit",
+    "boolean", "bothedge", "byte", "compact", "component", "componentwidth", "constraint",
+    "default", "encode", "enum", "external", "false", "field", "fullalign", "hw", "inside", "int",
+    "internal", "level", "longint", "mem", "na", "negedge", "nonsticky", "number", "onreadtype",
+    "onwritetype", "posedge", "precedencetype", "property", "r", "rclr", "real", "ref", "reg",
+    "regalign", "regfile", "rset", "ruser", "rw", "rw1", "shortint", "shortreal", "signal",
+    "signed", "string", "struct", "sw", "this", "true", "type", "unsigned", "w", "w1", "wclr",
+    "with", "within", "woclr", "woset", "wot", "wr", "wset", "wuser", "wzc", "wzs", "wzt",
+];
 
 /// The words of RDLFormatCode that can follow `[` or `[/`.
 const FORMAT_CODES: &str =
     "b br code color email i img index instname lb list name p quote rb size sp u url";
 
 pub fn identifier(name: &str) -> String {
-    let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == name);
-    if is_keyword { format!("\\{name}") } else { name.into() }
+    if KEYWORDS.contains(&name) { format!("\\{name}") } else { name.into() }
 }
 
 /// The inside of a string that renders as this text.
@@ -29,7 +33,7 @@ pub fn string(text: &str) -> String {
 }
 
 fn escape(line: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(line.len());
     for (index, c) in line.char_indices() {
         let (before, rest) = (escaped.chars().next_back(), &line[index + c.len_utf8()..]);
         let is_before_space = rest.starts_with(' ');

@@ -34,6 +34,10 @@ impl Card {
 
     /// It breaks after a `_` or a space, unless that would leave a line mostly empty.
     fn wrapped(mut self, style: Style, text: &str) -> Self {
+        if text.len() <= LINE_CHARACTERS {
+            self.lines.push((style, text.into()));
+            return self;
+        }
         let characters: Vec<_> = shortened(text, LONGEST_NAME).chars().collect();
         let mut rest = characters.as_slice();
         while rest.len() > LINE_CHARACTERS {

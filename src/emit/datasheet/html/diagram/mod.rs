@@ -44,7 +44,7 @@ impl Join {
     }
 }
 
-pub fn sheets(design: &Design) -> Vec<Drawing> {
+pub fn sheets(design: &Design) -> impl Iterator<Item = Drawing> {
     let order = order::kernels(design);
     let mut row_of = vec![0; order.len()];
     order.iter().enumerate().for_each(|(row, &kernel)| row_of[kernel] = row);
@@ -56,17 +56,21 @@ pub fn sheets(design: &Design) -> Vec<Drawing> {
     joins.sort_by_key(|join| join.span().len());
 
     // Routes depend on the sheets, and sheets on the rows' heights. So a draft is measured first.
-    let rows_for =
-        |sheet_of: &[usize]| rows::all(design, &order, &routes(design, &joins, sheet_of));
-    let sheet_of = paginate(&rows_for(&vec![0; order.len()]));
-    let rows = rows_for(&sheet_of);
-    let mut rest = rows.as_slice();
-    let mut sheets: Vec<_> =
-        (sheet_of.chunk_by(usize::eq)).filter_map(|sheet| rest.split_off(..sheet.len())).collect();
-    if sheets.is_empty() {
-        sheets.push(&[]);
+    let draft_routes = routes(design, &joins, &vec![0; order.len()]);
+    let mut rows = rows::all(design, &order, &draft_routes);
+    let sheet_of = paginate(&rows);
+    let routes = routes(design, &joins, &sheet_of);
+    if routes != draft_routes {
+        rows.clear();
+        rows = rows::all(design, &order, &routes);
     }
-    sheet::draw_all(design, &sheets)
+    let mut rows = rows.into_iter();
+    let sheet = |same: &[usize]| rows.by_ref().take(same.len()).collect();
+    let mut sheets: Vec<_> = sheet_of.chunk_by(usize::eq).map(sheet).collect();
+    if sheets.is_empty() {
+        sheets.push(Vec::new());
+    }
+    sheet::draw_all(design, sheets)
 }
 
 /// The sheet of each row.

@@ -52,12 +52,11 @@ struct Sheet<'a> {
     lane_starts: HashMap<usize, u32>,
 }
 
-pub fn draw_all(design: &Design, sheets: &[&[Row]]) -> Vec<Drawing> {
-    let head = head(design);
-    let columns =
-        Columns::new(head.as_ref(), &sheets.iter().copied().flatten().collect::<Vec<_>>());
-    let draw = |(index, rows): (usize, &&[Row])| {
-        let place = match sheets.len() {
+pub fn draw_all(design: &Design, sheets: Vec<Vec<Row>>) -> impl Iterator<Item = Drawing> {
+    let (head, count) = (head(design), sheets.len());
+    let columns = Columns::new(head.as_ref(), &sheets.iter().flatten().collect::<Vec<_>>());
+    let draw = move |(index, rows): (usize, Vec<Row>)| {
+        let place = match count {
             1 => String::new(),
             count => format!(", sheet {} of {count}", index + 1),
         };
@@ -67,11 +66,11 @@ pub fn draw_all(design: &Design, sheets: &[&[Row]]) -> Vec<Drawing> {
             Sheet { columns: &columns, drawing, last_tap: 0, lane_starts: HashMap::new() };
         let mut slots = rows.iter().flat_map(|row| &row.left);
         let needs_bus = index == 0 || slots.any(|slot| matches!(slot.far, Far::Bus(_)));
-        sheet.fill(head.as_ref().filter(|_| needs_bus), rows);
+        sheet.fill(head.as_ref().filter(|_| needs_bus), &rows);
         sheet.frame(&design.name, &place);
         sheet.drawing
     };
-    sheets.iter().enumerate().map(draw).collect()
+    sheets.into_iter().enumerate().map(draw)
 }
 
 fn head(design: &Design) -> Option<Head> {
