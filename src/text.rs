@@ -150,5 +150,6 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// With a space for each unprintable character.
 pub fn printable(text: &str) -> String {
-    text.replace(is_unprintable, " ")
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { text.into() } else { text.replace(is_unprintable, " ") }
 }

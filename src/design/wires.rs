@@ -20,10 +20,10 @@ pub struct Names {
 impl Names {
     pub fn new(module: &str, ports: &[Group]) -> Self {
         let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
-        Self {
-            taken: ports.chain([module]).map(str::to_lowercase).collect(),
-            parts: HashMap::new(),
-        }
+        // Growing would read every name again.
+        let mut taken = HashSet::with_capacity(ports.clone().count() + 1);
+        taken.extend(ports.chain([module]).map(str::to_lowercase));
+        Self { taken, parts: HashMap::new() }
     }
 
     pub fn reserve(&mut self, ports: &[Port]) {
@@ -40,7 +40,7 @@ impl Names {
 
     /// A fresh name for a part of a kernel, pipe or global, which a proof can look up.
     pub fn part(&mut self, owner: &str, role: &str) -> String {
-        let name = self.fresh(format!("{owner}_{role}"));
+        let name = self.fresh([owner, role].join("_"));
         self.parts.insert((owner.into(), role.into()), name.clone());
         name
     }

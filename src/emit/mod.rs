@@ -64,12 +64,13 @@ fn rtl_path(module: &str) -> String {
 pub type Emitter = fn(&Design, &[UserFile]) -> Vec<File>;
 
 /// Together they make every output of `generate`. None needs another, so they can run side by side.
+/// Two threads each start with one half of this list, so a slow one leads each half.
 pub const EMITTERS: [Emitter; 5] = [
     project,
     |design, _| drivers::files(design),
+    |design, _| vec![datasheet::html_file(design)],
     |design, _| vec![datasheet::json_file(design)],
     |design, _| vec![datasheet::rdl_file(design)],
-    |design, _| vec![datasheet::html_file(design)],
 ];
 
 /// The Verilog, and the files that list it.

@@ -358,7 +358,7 @@ pub fn bit_range(bits: Range<u32>) -> String {
 
 /// Part of a signal that is `width` bits wide, or its bare name for all of it.
 pub fn select(signal: &str, width: u32, bits: Range<u32>) -> String {
-    if bits == (0..width) { signal.into() } else { format!("{signal}{}", bit_range(bits)) }
+    if bits == (0..width) { signal.into() } else { [signal, &bit_range(bits)].concat() }
 }
 
 pub fn hex_literal(bits: u32, value: u64) -> String {

@@ -32,7 +32,8 @@ pub(super) fn of_design(design: &Design, sources: &[UserFile]) -> Vec<File> {
     let hashed = |file: emit::File| File::new(file.path, file.text.into(), file.is_stub);
     match threads_for(design) {
         Some(threads) => threads.install(|| {
-            EMITTERS.par_iter().flat_map(|emit| emit(design, sources)).map(hashed).collect()
+            let emitters = EMITTERS.par_iter().with_max_len(1);
+            emitters.flat_map(|emit| emit(design, sources)).map(hashed).collect()
         }),
         None => emit::files(design, sources).into_iter().map(hashed).collect(),
     }

@@ -53,8 +53,8 @@ impl Interface {
         roles: impl IntoIterator<Item = Port>,
     ) -> Self {
         let signal = |port: Port| {
-            let name = format!("{prefix}_{}", port.name);
-            (port.name.clone(), Port { name, ..port })
+            let name = [prefix, &port.name].join("_");
+            (port.name, Port { name, ..port })
         };
         Self::new(prefix, kind, roles.into_iter().map(signal))
     }

@@ -69,7 +69,7 @@ impl Pipe {
         let port = |(role, bits): (&str, u32)| {
             let is_input = (side == Side::Entering) != role.ends_with("ready");
             let direction = if is_input { Direction::Input } else { Direction::Output };
-            Port::new(format!("{prefix}_{role}"), direction, bits).named_at(self.end(side).origin)
+            Port::new([prefix, role].join("_"), direction, bits).named_at(self.end(side).origin)
         };
         roles.into_iter().map(port).collect()
     }

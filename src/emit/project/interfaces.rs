@@ -142,7 +142,8 @@ fn typed_stream(side: Side, stream: Stream, symbol_bits: u32, uses_empty: bool) 
     if symbol_bits > MAX_SYMBOL_BITS && uses_empty {
         return ("conduit", "end", Vec::new());
     }
-    let part = (1..=MAX_SYMBOL_BITS).rfind(|&bits| symbol_bits.is_multiple_of(bits)).unwrap_or(1);
+    let mut parts = 1..=symbol_bits.min(MAX_SYMBOL_BITS);
+    let part = parts.rfind(|&bits| symbol_bits.is_multiple_of(bits)).unwrap_or(1);
     let properties = properties!(
         dataBitsPerSymbol: part,
         firstSymbolInHighOrderBits: stream.first_symbol_is_high,
