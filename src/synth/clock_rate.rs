@@ -1,5 +1,6 @@
 //! Places and routes an iCE40 netlist, between the registers of a harness.
 
+use std::collections::HashSet;
 use std::fs;
 
 use askama::Template;
@@ -67,6 +68,11 @@ pub fn measure(work: &Workspace<'_>, netlist: &Netlist) -> Result<ClockRate, Str
         && netlist.ports().iter().all(|(name, _)| name != clock)
     {
         return Err(format!("it has no port `{clock}`; name its clock with `--clock`"));
+    }
+    let outputs = netlist.ports().iter().filter(|(_, port)| port.direction == "output");
+    let outputs = HashSet::<_>::from_iter(outputs.map(|(name, _)| name));
+    if let Some(port) = work.subject.open_ports.iter().find(|port| !outputs.contains(port)) {
+        return Err(format!("it has no output `{port}` to leave open"));
     }
     let harness = Harness::around(work, netlist);
     check_fit(harness.fewest_logic_cells(&cells), RAM_BLOCKS.count(&cells))?;

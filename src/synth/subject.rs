@@ -1,6 +1,6 @@
 //! What is measured: a shell, a shell with its kernels, or any Verilog.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::Error;
 use crate::Design;
@@ -18,7 +18,7 @@ pub struct Subject {
     pub(super) sources: Vec<Source>,
     pub(super) clock: String,
     /// Outputs that the harness does not capture.
-    pub(super) open_ports: HashSet<String>,
+    pub(super) open_ports: BTreeSet<String>,
 }
 
 impl Subject {

@@ -166,3 +166,14 @@ fn a_shell_with_no_clock_rate_still_has_its_area_and_a_reason() {
     let overfull = ("nextpnr-ice40", "echo 'Info: ICESTORM_LC:  7681/ 7680   100%'");
     says(small, &[REAL_YOSYS, overfull], "7681 logic cells, and the HX8K has 7680");
 }
+
+#[test]
+#[ignore = "needs yosys"]
+fn a_misnamed_port_gives_no_clock_rate() {
+    let project = Project::new().with_tools();
+    project
+        .write("m.v", "module m(input c, d, output reg q); always @(posedge c) q <= d; endmodule");
+    let run = |ports: &str| project.run(&format!("synth m.v --top m {ICE40_TOTAL} {ports}"));
+    run("").exits(0).says("No clock rate: it has no port `clock`");
+    run("--clock c --open d").exits(0).says("No clock rate: it has no output `d`");
+}
