@@ -8,8 +8,6 @@ from amaranth.lib import fifo
 
 from synthesis import Verilog
 
-CLASSES = ["SyncFIFO", "SyncFIFOBuffered"]
-
 
 def write(class_name: str, depth: int, folder: Path) -> Verilog:
     module = Module()

@@ -41,8 +41,8 @@ GROWING = {
 
 
 def cragen_command(spec_body: str, folder: Path) -> list[str]:
-    (folder / "large.yaml").write_text(f"name: large\n{spec_body}")
-    return [cragen(), "generate", "large.yaml"]
+    (folder / "big.yaml").write_text(f"name: big\n{spec_body}")
+    return [cragen(), "generate", "big.yaml"]
 
 
 def fastest(job: Job, scratch: Path) -> timing.Cost:

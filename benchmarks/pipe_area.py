@@ -1,4 +1,4 @@
-"""Area, clock rate and latency of a pipe, beside Amaranth's FIFOs."""
+"""Area, clock rate, latency and throughput of a pipe, beside Amaranth's FIFOs."""
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -10,26 +10,35 @@ import synthesis
 from programs import SPECS, generate_rtl
 from tables import table
 
-CAPACITIES = [2, 16, 512]
+# `SyncFIFO` reads without a clock, which iCE40's RAM cannot. At 512 it would not fit the device.
+PEERS_BY_CAPACITY = {
+    2: ["SyncFIFO", "SyncFIFOBuffered"],
+    16: ["SyncFIFO", "SyncFIFOBuffered"],
+    512: ["SyncFIFOBuffered"],
+}
+
+
+def pace(top: str, files: list[Path]) -> list[str]:
+    return [f"{icarus.figure(test, top, files):.2g}" for test in ("latency", "throughput")]
 
 
 def report(scratch: Path) -> str:
-    labels: list[tuple[int, str, float]] = []
+    labels: list[tuple[int, str, list[str]]] = []
     designs: list[Path | synthesis.Verilog] = []
-    for capacity in CAPACITIES:
+    for capacity, peers in PEERS_BY_CAPACITY.items():
         spec = SPECS / f"pipe_{capacity}.yaml"
         rtl = generate_rtl(spec, scratch / spec.stem)
-        labels.append((capacity, "**cragen**", icarus.figure("latency", spec.stem, rtl)))
+        labels.append((capacity, "**cragen**", pace(spec.stem, rtl)))
         designs.append(spec)
-        for name in amaranth_fifos.CLASSES:
+        for name in peers:
             peer = amaranth_fifos.write(name, capacity, Path(tempfile.mkdtemp(dir=scratch)))
-            latency = icarus.figure("latency", peer.top, [peer.file])
-            labels.append((capacity, f"Amaranth `{name}`", latency))
+            labels.append((capacity, f"Amaranth `{name}`", pace(peer.top, [peer.file])))
             designs.append(peer)
     with ThreadPoolExecutor(2) as pool:
         measured = pool.map(lambda design: synthesis.measure(design, is_placed=True), designs)
     rows = (
-        [capacity, maker, *figures.columns(), f"{latency:.0f}"]
-        for (capacity, maker, latency), figures in zip(labels, measured, strict=True)
+        [capacity, maker, *figures.columns(), *simulated]
+        for (capacity, maker, simulated), figures in zip(labels, measured, strict=True)
     )
-    return table("Pipes", ["Capacity", "Made by", *synthesis.HEADINGS, "Latency"], rows)
+    headings = ["Capacity", "Made by", *synthesis.HEADINGS, "Latency", "Beats a cycle"]
+    return table("Pipes", headings, rows)

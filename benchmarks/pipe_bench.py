@@ -36,6 +36,19 @@ async def latency(dut: Dut) -> None:
     FIGURE.write_text(str(cycles))
 
 
+@cocotb.test(timeout_time=10, timeout_unit="us")
+async def throughput(dut: Dut) -> None:
+    """Beats a cycle, when neither side stalls."""
+    dut.p_in_valid.value, dut.p_in_data.value, dut.p_out_ready.value = 1, 0, 1
+    await start(dut)
+    await ClockCycles(dut.clock, 10)
+    beats, cycles = 0, 600
+    for _ in range(cycles):
+        await RisingEdge(dut.clock)
+        beats += int(dut.p_out_valid.value)
+    FIGURE.write_text(str(beats / cycles))
+
+
 @cocotb.test(timeout_time=10, timeout_unit="ms")
 async def cycles_per_second(dut: Dut) -> None:
     """With random stalls on both sides, and every beat checked."""

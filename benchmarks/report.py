@@ -12,7 +12,6 @@ import generation
 import pipe_area
 import register_area
 import simulation
-from programs import cragen
 from tables import table
 
 SECTIONS = {
@@ -27,12 +26,12 @@ PEERS = ["amaranth", "corsair", "peakrdl-regblock", "cocotb", "cocotb-bus"]
 def tool_version(program: str) -> str:
     banner = subprocess.check_output([program, "-V"], stderr=subprocess.STDOUT, text=True)
     number: str = re.findall(r"\d+\.\d+[.\d]*", banner)[0]
-    return f"{Path(program).name} {number}"
+    return f"{program} {number}"
 
 
 def setting() -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    tools = [cragen(), "yosys", "nextpnr-ice40", "verilator", "iverilog", "python3"]
+    tools = ["yosys", "nextpnr-ice40", "verilator", "iverilog", "python3"]
     rows = [
         ["Processor", f"{models[0] if models else 'unknown'}, {os.cpu_count()} cores"],
         ["Load average at the start", f"{os.getloadavg()[0]:.1f}"],
