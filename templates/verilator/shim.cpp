@@ -87,9 +87,12 @@ CRAGEN_API const char* cragen_settle(Instance* instance, bool checks_assertions)
         instance->model.eval();
     } catch (const std::exception& error) {
         instance->failure = error.what();
+        std::fflush(stdout);
     }
+#ifndef CRAGEN_QUIET
     // The host has its own buffer, and `$display` should not fall behind it.
     std::fflush(stdout);
+#endif
     return instance->failure.empty() ? nullptr : instance->failure.c_str();
 }
 

@@ -20,17 +20,16 @@ use crate::verilog::kernel_ports::Declared;
 use crate::verilog::{Parsed, includes};
 
 const SHIM: &str = include_str!("../../../templates/verilator/shim.cpp");
+const MAKEFILE: &str = include_str!("../../../templates/verilator/build.mk");
+const PRECOMPILED: &str = include_str!("../../../templates/verilator/verilated_all.h");
 
 const VERILATE: &[&str] = &[
     "--cc",
     "--exe",
-    "shim.cpp",
     "--prefix",
     "Vmodel",
     "--Mdir",
     ".",
-    "-o",
-    "model.so",
     "--no-MMD",
     "--assert",
     "--no-timing",
@@ -48,10 +47,9 @@ const VERILATE: &[&str] = &[
 ];
 const BUILD: &[&str] = &[
     "-f",
-    "Vmodel.mk",
+    "build.mk",
     "CXX=g++",
     "LINK=g++",
-    "AR=ar",
     "OPT_FAST=-O1",
     "OPT_GLOBAL=-O1",
     // Verilator's makefile refuses a folder with a space in its path, though it uses only relative ones.
@@ -98,6 +96,7 @@ pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<PathBuf, Error> {
         versions.into_iter().collect::<Result<String, _>>()?,
         VERILATE.concat(),
         BUILD.concat(),
+        [MAKEFILE, PRECOMPILED].concat(),
         FLAG_VARIABLES.map(|name| env::var(name).unwrap_or_default()).concat(),
     ]);
     let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
@@ -265,20 +264,28 @@ impl Workspace {
         }
         fs::write(self.path("ports.inc"), format!("{}\n", PortTable { job, ports }))?;
         fs::write(self.path("shim.cpp"), SHIM)?;
+        fs::write(self.path("build.mk"), MAKEFILE)?;
+        fs::write(self.path("verilated_all.h"), PRECOMPILED)?;
 
-        // Verilator's run-time library takes most of a build, and is the same for every model.
-        let objects = cache.join("runtime");
-        fs::create_dir_all(&objects).map_err(in_cache(cache))?;
-        for name in runtime_objects(&objects).map_err(in_cache(cache))? {
-            fs::copy(objects.join(&name), self.path(name))?;
+        // Verilator's run-time library and its headers take most of a build, and are the same for
+        // every model.
+        let runtime = cache.join("runtime");
+        fs::create_dir_all(&runtime).map_err(in_cache(cache))?;
+        let cached = runtime_files(&runtime).map_err(in_cache(cache))?;
+        for name in &cached {
+            fs::copy(runtime.join(name), self.path(name))?;
         }
         let jobs = thread::available_parallelism().map_or(1, usize::from);
-        self.run(MAKE, |command| command.args(BUILD).arg(format!("-j{jobs}")))?;
+        // Only a system task can print.
+        let quiet = (!self.verilog.contains('$')).then_some("SHIM_FLAGS=-DCRAGEN_QUIET");
+        self.run(MAKE, |command| command.args(BUILD).args(quiet).arg(format!("-j{jobs}")))?;
 
         // Tools never write to the cache, since they outlive a run that is killed.
         let mut built = Vec::new();
-        for name in runtime_objects(self.folder.path())? {
-            built.push((objects.join(&name), fs::read(self.path(name))?));
+        for name in runtime_files(self.folder.path())? {
+            if !cached.contains(&name) {
+                built.push((runtime.join(&name), fs::read(self.path(name))?));
+            }
         }
         built.push((library.into(), fs::read(self.path("model.so"))?));
         let _lock = Lock::acquire(cache).map_err(in_cache(cache))?;
@@ -309,12 +316,12 @@ fn header_port(line: &str) -> Option<HeaderPort> {
     Some(HeaderPort { member, kind, bits: bound()?.abs_diff(bound()?) + 1 })
 }
 
-fn runtime_objects(folder: &Path) -> io::Result<Vec<String>> {
+fn runtime_files(folder: &Path) -> io::Result<Vec<String>> {
     let names =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
     let mut names = names.collect::<io::Result<Vec<_>>>()?;
     names.retain(|name| {
-        name.starts_with("verilated") && Path::new(name).extension() == Some("o".as_ref())
+        name.starts_with("verilated") && [".o", ".gch"].iter().any(|kind| name.ends_with(kind))
     });
     Ok(names)
 }
