@@ -1,4 +1,5 @@
-//! The engine that needs no tool: reticle's four-state, event-driven simulator.
+//! The engine that needs no tool. reticle elaborates the Verilog, and its four-state, event-driven
+//! simulator runs whatever [`bytecode`] cannot.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use reticle::ir::{self, Delay, TimeUnit};
 use reticle::logic::Logic;
 use reticle::sim::{self, FileProvider, NetHandle, SimOptions, Status};
 
+use super::bytecode::{self, Machine};
 use super::{Compiled, Job, Simulator, inout_error, room};
 use crate::design::ports::Direction;
 use crate::sim::signals::{Layout, Port, Values};
@@ -23,9 +25,17 @@ const MAX_MEMORY_BYTES: u64 = 1 << 30;
 struct Elaborated {
     design: ir::Design,
     files: Files,
+    top: String,
     /// Where each probed wire lies.
     scopes: HashMap<String, String>,
     memory_bytes: u64,
+}
+
+impl Elaborated {
+    /// The full name of a port's net.
+    fn path(&self, port: &str) -> String {
+        format!("{}.{port}", self.scopes.get(port).unwrap_or(&self.top))
+    }
 }
 
 type Running<'a> = sim::Simulator<'a>;
@@ -40,6 +50,12 @@ self_cell::self_cell!(
 );
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
+    let (interpreted, translated) = compile_both_ways(job)?;
+    Ok(translated.unwrap_or(interpreted))
+}
+
+/// For reticle's simulator, and as bytecode if the Verilog allows.
+pub fn compile_both_ways(job: &Job<'_>) -> Result<(Compiled, Option<Compiled>), Error> {
     let parsed = Parsed::new(job.sources);
     let mut design =
         parsed.elaborate(job.top).map_err(|faults| parsed.files.errors(&faults, HELP))?;
@@ -62,16 +78,26 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
             .ok_or_else(|| Error::Build(format!("port `{}` is not a vector of bits", port.name)))?;
         ports.push((port.name.to_string(), direction, bits));
     }
-    let layout = Arc::new(Layout::new(ports));
+    let (layout, top) = (Arc::new(Layout::new(ports)), top.name.to_string());
     let warnings = hazards::find(&parsed, &design);
     design.modules.iter_mut().for_each(|(_, module)| restore_signs(module));
     let scopes = job.probes.iter().map(|probe| (probe.name.clone(), probe.scope.clone())).collect();
-    let elaborated = Arc::new(Elaborated { design, files: parsed.files, scopes, memory_bytes });
-    Ok(Compiled {
+    let elaborated =
+        Arc::new(Elaborated { design, files: parsed.files, top, scopes, memory_bytes });
+    let program = bytecode::translate(&elaborated.design, &layout, |port| elaborated.path(port));
+    let interpreted = Compiled {
         layout: Arc::clone(&layout),
         warnings,
         start: Arc::new(move || Ok(Box::new(Embedded::start(&elaborated, &layout)?))),
-    })
+    };
+    let translated = program.map(Arc::new).map(|program| Compiled {
+        start: Arc::new(move || {
+            require_room(memory_bytes)?;
+            Ok(Box::new(Machine::new(&program)))
+        }),
+        ..interpreted.clone()
+    });
+    Ok((interpreted, translated))
 }
 
 /// reticle forgets that an array is signed when it reads a word, so each such read gets a cast.
@@ -134,8 +160,7 @@ impl Embedded {
         })?;
         let nets: Result<Vec<_>, Error> = owned.with_dependent(|owner, running| {
             let find = |(name, port): &(String, Port)| {
-                let scope = owner.scopes.get(name).map_or(running.top_name(), String::as_str);
-                let net = running.net(&format!("{scope}.{name}"));
+                let net = running.net(&owner.path(name));
                 Ok((
                     net.ok_or_else(|| {
                         Error::Build(format!("the embedded engine cannot reach `{name}`"))

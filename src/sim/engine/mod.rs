@@ -1,5 +1,6 @@
 //! The programs that run Verilog. An engine takes any text and the name of its top module.
 
+mod bytecode;
 mod embedded;
 mod lockstep;
 pub mod room;
