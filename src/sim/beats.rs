@@ -55,6 +55,7 @@ impl BeatQueue {
     }
 
     /// Makes room for more beats, where `push` would abort if memory ran out.
+    #[inline]
     pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
         let words = self.words.try_reserve(beats.saturating_mul(self.words_each));
         words.and_then(|()| self.marks.try_reserve(beats)).map_err(|_| {
@@ -64,13 +65,14 @@ impl BeatQueue {
 
     /// The words are cut, or extended with zeros, to fit.
     pub fn push(&mut self, words: impl IntoIterator<Item = u64>, marks: Marks) {
-        self.words.extend(words.into_iter().chain(std::iter::repeat(0)).take(self.words_each));
+        let mut words = words.into_iter();
+        (0..self.words_each).for_each(|_| self.words.push_back(words.next().unwrap_or(0)));
         self.marks.push_back(marks);
     }
 
     pub fn front(&self) -> Option<(impl Iterator<Item = u64> + Clone, Marks)> {
         let marks = *self.marks.front()?;
-        Some((self.words.range(..self.words_each).copied(), marks))
+        Some(((0..self.words_each).map(|index| self.words[index]), marks))
     }
 
     /// The oldest beat as `length` bytes.
@@ -84,7 +86,9 @@ impl BeatQueue {
     /// Returns whether there was a beat to drop.
     pub fn pop(&mut self) -> bool {
         let had_one = self.marks.pop_front().is_some();
-        self.words.drain(..self.words_each * usize::from(had_one));
+        for _ in 0..self.words_each {
+            self.words.pop_front();
+        }
         had_one
     }
 }

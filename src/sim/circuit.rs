@@ -1,6 +1,6 @@
 //! Running Verilog as a rust_hdl `Block`, whose ports are known only at run time.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use rust_hdl_core::prelude::{
     Atom, AtomKind, Block, Logic, PinConstraint, Probe, TypeDescriptor, TypeKind, VCDValue,
@@ -106,6 +106,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     }
 
     /// Sets an input, as [`set_words`](Self::set_words) does.
+    #[inline]
     pub fn set(&mut self, port: Port, value: u64) {
         self.set_words(port, [value]);
     }
@@ -116,13 +117,21 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     /// # Panics
     ///
     /// If the port is an output.
+    #[inline]
     pub fn set_words(&mut self, port: Port, words: impl IntoIterator<Item = u64>) {
         assert!(port.is_input(), "a test bench cannot set an output");
-        let next = &mut self.next[port.words()];
         let mut words = words.into_iter();
-        next.fill_with(|| words.next().unwrap_or(0));
-        next[next.len() - 1] &= port.top_mask();
-        if *next != self.values.bits[port.words()] {
+        let differs = if port.has_one_word() {
+            let word = words.next().unwrap_or(0) & port.top_mask();
+            self.next[port.first_word()] = word;
+            word != self.values.bits[port.first_word()]
+        } else {
+            let next = &mut self.next[port.words()];
+            next.fill_with(|| words.next().unwrap_or(0));
+            next[next.len() - 1] &= port.top_mask();
+            *next != self.values.bits[port.words()]
+        };
+        if differs {
             self.pending.push(port);
         }
     }
@@ -134,7 +143,13 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     }
 
     /// A port's value, least significant word first, unless a bit is unknown.
+    #[inline]
     pub fn words(&self, port: Port) -> Option<&[u64]> {
+        if port.has_one_word() {
+            let index = port.first_word();
+            return (self.values.unknown[index] == 0)
+                .then(|| slice::from_ref(&self.values.bits[index]));
+        }
         let is_known = self.values.unknown[port.words()].iter().all(|&word| word == 0);
         is_known.then(|| &self.values.bits[port.words()])
     }
@@ -187,10 +202,15 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     ///
     /// The Verilog or the engine has stopped the simulation. The ports then keep their last values.
     pub fn check(&self) -> Result<(), Error> {
-        self.stopped.clone().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
+        self.stopped.as_ref().map_or(Ok(()), |reason| Err(Error::Stopped(reason.clone())))
     }
 
+    #[inline]
     fn apply(&mut self, port: Port) -> bool {
+        if port.has_one_word() {
+            let next = self.next[port.first_word()];
+            return std::mem::replace(&mut self.values.bits[port.first_word()], next) != next;
+        }
         let (current, next) = (&mut self.values.bits[port.words()], &self.next[port.words()]);
         let differs = current != next;
         current.copy_from_slice(next);
@@ -198,8 +218,10 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     }
 
     fn run_engine(&mut self) {
-        if self.stopped.is_none() {
-            self.stopped = self.simulator.settle(&mut self.values).err();
+        if self.stopped.is_none()
+            && let Err(reason) = self.simulator.settle(&mut self.values)
+        {
+            self.stopped = Some(reason);
         }
     }
 }
@@ -207,7 +229,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
 impl<S: Simulator + ?Sized> Logic for Circuit<S> {
     fn update(&mut self) {
         self.changed = !self.pending.is_empty();
-        let rising = self.clock.filter(|clock| self.next[clock.words()] == [1]);
+        let rising = self.clock.filter(|clock| self.next[clock.first_word()] == 1);
         if rising.is_some_and(|clock| self.apply(clock)) {
             self.run_engine();
         }

@@ -23,13 +23,21 @@ impl Port {
         self.is_input
     }
 
+    pub(super) fn first_word(self) -> usize {
+        self.first_word
+    }
+
+    pub(super) fn has_one_word(self) -> bool {
+        self.bits <= u64::BITS
+    }
+
     pub(super) fn words(self) -> Range<usize> {
         self.first_word..self.first_word + self.bits.div_ceil(u64::BITS) as usize
     }
 
     /// The bits of the last word that belong to the port.
     pub(super) fn top_mask(self) -> u64 {
-        u64::MAX >> (self.bits.next_multiple_of(u64::BITS) - self.bits)
+        u64::MAX >> (self.bits.wrapping_neg() % u64::BITS)
     }
 }
 
@@ -75,9 +83,10 @@ impl Values {
 }
 
 pub fn words_of(bytes: &[u8]) -> impl Iterator<Item = u64> + Clone {
-    bytes
-        .chunks(8)
-        .map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+    bytes.chunks(8).map(|chunk| match chunk.try_into() {
+        Ok(whole) => u64::from_le_bytes(whole),
+        Err(_) => chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    })
 }
 
 pub fn bytes_of(words: &[u64]) -> Vec<u8> {

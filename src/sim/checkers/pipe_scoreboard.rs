@@ -93,9 +93,14 @@ fn converted(words: &[u64], word: usize, bits: u32, reversed_symbol: Option<u32>
     let Some(symbol) = reversed_symbol else {
         return words[word] & !u64::MAX.unbounded_shl(bits - low);
     };
-    let moved = |bit: u32| {
+    let (mut bit, end, mut converted) = (low, bits.min(low + u64::BITS), 0);
+    // As many bits at a time as share a symbol and a word.
+    while bit < end {
         let from = bits - symbol - bit / symbol * symbol + bit % symbol;
-        (words[from as usize / 64] >> (from % 64) & 1) << (bit - low)
-    };
-    (low..bits.min(low + u64::BITS)).map(moved).sum()
+        let count = (symbol - bit % symbol).min(64 - from % 64).min(end - bit);
+        converted |=
+            (words[from as usize / 64] >> (from % 64) & u64::MAX >> (64 - count)) << (bit - low);
+        bit += count;
+    }
+    converted
 }

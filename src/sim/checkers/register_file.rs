@@ -16,8 +16,8 @@ pub struct RegisterFile {
     blocks: Vec<(Range<u64>, usize)>,
     bytes: Vec<u8>,
     after_reset: Vec<u8>,
-    /// The places of the arguments and work sizes, which a software reset keeps.
-    kept: Vec<Range<usize>>,
+    /// Whether each byte is of an argument or work size, which a software reset keeps.
+    is_kept: Vec<bool>,
     /// The bits of each byte that the host can read, and those that it can write.
     readable: Vec<u8>,
     writable: Vec<u8>,
@@ -42,7 +42,7 @@ impl RegisterFile {
             blocks,
             bytes,
             after_reset,
-            kept: Vec::new(),
+            is_kept: vec![false; length],
             readable,
             writable,
         };
@@ -59,7 +59,8 @@ impl RegisterFile {
         let inputs = design.kernels.iter().flat_map(|kernel| kernel.inputs());
         for register in inputs.filter_map(|input| input.register.as_ref()) {
             file.add(register);
-            file.kept.push(file.place(register));
+            let place = file.place(register);
+            file.is_kept[place].fill(true);
         }
         for end in design.csr_ends() {
             [&end.data].into_iter().chain(&end.flag).for_each(|register| file.add(register));
@@ -83,10 +84,11 @@ impl RegisterFile {
     }
 
     pub fn reset_by_software(&mut self) {
-        let before = std::mem::replace(&mut self.bytes, self.after_reset.clone());
-        self.kept
-            .iter()
-            .for_each(|place| self.bytes[place.clone()].copy_from_slice(&before[place.clone()]));
+        for (index, byte) in self.bytes.iter_mut().enumerate() {
+            if !self.is_kept[index] {
+                *byte = self.after_reset[index];
+            }
+        }
     }
 
     pub fn value(&self, register: &Register) -> impl Iterator<Item = u64> + Clone {

@@ -1,5 +1,4 @@
 //! Runs a library that Verilator built, through the C interface in `templates/verilator/shim.cpp`.
-//! All of the crate's `unsafe` is here.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
@@ -24,6 +23,11 @@ static CROSSINGS: AtomicU64 = AtomicU64::new(0);
 /// process that simulates on one thread.
 pub fn evaluation_under_way() -> Option<u64> {
     Some(CROSSINGS.load(Ordering::Relaxed)).filter(|crossings| crossings % 2 == 1)
+}
+
+/// Not an atomic addition, which would cost more than a small model's evaluation.
+fn count_crossing() {
+    CROSSINGS.store(CROSSINGS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
 }
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
@@ -89,9 +93,39 @@ struct Verilated {
     library: Arc<Library>,
     instance: *mut c_void,
     resetn: Option<Port>,
-    /// Each pointer is to storage inside `instance` of at least the port's whole bytes.
-    inputs: Vec<(*mut u8, Port)>,
-    outputs: Vec<(*mut u8, Port)>,
+    inputs: Words,
+    outputs: Words,
+}
+
+/// The words of some ports, by the size of their storage in the model: 1, 2, 4 and 8 bytes. Each copy
+/// is then one move.
+#[derive(Default)]
+struct Words([Vec<Word>; 4]);
+
+struct Word {
+    storage: *mut u8,
+    index: usize,
+    mask: u64,
+}
+
+impl Words {
+    /// Verilator keeps a port in the smallest integer that holds it, or else in an array of `u32`.
+    fn add(&mut self, port: Port, storage: *mut u8) {
+        for (index, low) in port.words().zip((0..).step_by(64)) {
+            let bits = (port.bits() - low).min(64);
+            let size = bits.div_ceil(8).next_power_of_two().ilog2();
+            let (storage, mask) = (storage.wrapping_add(low as usize / 8), u64::MAX >> (64 - bits));
+            self.0[size as usize].push(Word { storage, index, mask });
+        }
+    }
+
+    #[inline(always)]
+    fn each(&self, mut copy: impl FnMut(&Word, usize)) {
+        self.0[0].iter().for_each(|word| copy(word, 1));
+        self.0[1].iter().for_each(|word| copy(word, 2));
+        self.0[2].iter().for_each(|word| copy(word, 4));
+        self.0[3].iter().for_each(|word| copy(word, 8));
+    }
 }
 
 impl Verilated {
@@ -108,15 +142,14 @@ impl Verilated {
             library: Arc::clone(library),
             instance,
             resetn: layout.find(RESET),
-            inputs: Vec::new(),
-            outputs: Vec::new(),
+            inputs: Words::default(),
+            outputs: Words::default(),
         };
         for ((name, ..), pointer) in library.ports.iter().zip(pointers) {
             let port = layout.find(name).filter(|_| !pointer.is_null());
             let port =
                 port.ok_or_else(|| Error::Build(format!("Verilator does not show `{name}`")))?;
-            if port.is_input() { &mut model.inputs } else { &mut model.outputs }
-                .push((pointer, port));
+            if port.is_input() { &mut model.inputs } else { &mut model.outputs }.add(port, pointer);
         }
         Ok(model)
     }
@@ -124,31 +157,26 @@ impl Verilated {
 
 impl Simulator for Verilated {
     fn settle(&mut self, values: &mut Values) -> Result<(), String> {
-        let bytes = |port: Port| port.bits().div_ceil(8) as usize;
-        for &(pointer, port) in &self.inputs {
-            // SAFETY: both sides hold the port's bytes, and the model is not running.
-            unsafe {
-                pointer.copy_from_nonoverlapping(
-                    values.bits[port.words()].as_ptr().cast(),
-                    bytes(port),
-                )
-            };
-        }
+        self.inputs.each(|word, size| {
+            let bytes = values.bits[word.index].to_le_bytes();
+            // SAFETY: the instance has `size` bytes there, and is not running.
+            unsafe { word.storage.copy_from_nonoverlapping(bytes.as_ptr(), size) };
+        });
         // Registers start at 0, which need not be a state that the design's assertions allow.
-        let is_in_reset = self.resetn.is_some_and(|resetn| values.bits[resetn.words()] == [0]);
-        CROSSINGS.fetch_add(1, Ordering::Relaxed);
+        let is_in_reset = self.resetn.is_some_and(|resetn| values.bits[resetn.first_word()] == 0);
+        count_crossing();
         // SAFETY: the instance lives until `drop`, and so does a message that it returns.
         let failure = unsafe {
             let message = (self.library.settle)(self.instance, !is_in_reset);
             (!message.is_null()).then(|| CStr::from_ptr(message))
         };
-        CROSSINGS.fetch_add(1, Ordering::Relaxed);
-        for &(pointer, port) in &self.outputs {
-            let words = &mut values.bits[port.words()];
+        count_crossing();
+        self.outputs.each(|word, size| {
+            let mut bytes = [0; 8];
             // SAFETY: as for the inputs.
-            unsafe { pointer.copy_to_nonoverlapping(words.as_mut_ptr().cast(), bytes(port)) };
-            words[words.len() - 1] &= port.top_mask();
-        }
+            unsafe { word.storage.copy_to_nonoverlapping(bytes.as_mut_ptr(), size) };
+            values.bits[word.index] = u64::from_le_bytes(bytes) & word.mask;
+        });
         failure.map_or(Ok(()), |message| Err(message.to_string_lossy().into_owned()))
     }
 }

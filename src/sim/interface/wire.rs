@@ -22,6 +22,7 @@ impl Wire {
     }
 
     /// The value of a wire that must have one in this cycle.
+    #[inline]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<&'c [u64], String> {
         circuit.words(self.port).ok_or_else(|| self.unknown())
     }
@@ -45,14 +46,17 @@ impl Wire {
         Ok(bits.iter().zip(masks).map(|(bits, mask)| bits & mask))
     }
 
+    #[inline]
     pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
         Ok(self.words(circuit)?[0])
     }
 
+    #[inline]
     pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
         Ok(self.value(circuit)? == 1)
     }
 
+    #[inline]
     pub fn expect_level(&self, circuit: &Circuit, right: bool) -> Result<(), String> {
         if self.is_high(circuit)? == right {
             return Ok(());
@@ -83,6 +87,7 @@ impl Wire {
         Err(format!("{} differs from {}", self.label, other.label))
     }
 
+    #[cold]
     fn unknown(&self) -> String {
         format!(
             "{} is unknown (X or Z): it is not driven, or comes from a register with no reset",
@@ -115,22 +120,27 @@ impl Role {
         self.wire.as_ref().map_or(0, |wire| wire.port.bits())
     }
 
+    #[inline]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<Option<&'c [u64]>, String> {
         self.wire.as_ref().map(|wire| wire.words(circuit)).transpose()
     }
 
+    #[inline]
     pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
         self.wire.as_ref().map_or(Ok(self.tied), |wire| wire.value(circuit))
     }
 
+    #[inline]
     pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
         Ok(self.value(circuit)? == 1)
     }
 
+    #[inline]
     pub fn set(&self, circuit: &mut Circuit, value: impl Into<u64>) {
         self.set_words(circuit, [value.into()]);
     }
 
+    #[inline]
     pub fn set_words(&self, circuit: &mut Circuit, words: impl IntoIterator<Item = u64>) {
         if let Some(wire) = &self.wire {
             circuit.set_words(wire.port, words);

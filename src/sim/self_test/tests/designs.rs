@@ -5,6 +5,17 @@ use crate::Design;
 use crate::sim::self_test::DEFAULT_CYCLES;
 use crate::sim::{Bench, Engine};
 
+/// With the design that holds every template.
+pub fn examples() -> impl Iterator<Item = Design> {
+    let files = std::fs::read_dir("specs").unwrap().map(|entry| entry.unwrap().path());
+    let specs = Vec::from_iter(files.filter(|path| path.extension() == Some("yaml".as_ref())));
+    assert!(specs.len() >= 2);
+    specs
+        .into_iter()
+        .chain(["tests/everything.yaml".into()])
+        .map(|spec| Design::load(spec).unwrap())
+}
+
 /// Every kind of control, on every bus, width and version, with and without read-back.
 fn every_control_design() -> impl Iterator<Item = Design> {
     let spec = include_str!("../../../../tests/control.yaml");
@@ -37,13 +48,7 @@ fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
 #[test]
 #[ignore = "needs verilator, make and g++"]
 fn the_engines_agree_in_every_cycle_of_every_example() {
-    let examples = std::fs::read_dir("specs").unwrap().map(|entry| entry.unwrap().path());
-    let mut specs: Vec<_> =
-        examples.filter(|path| path.extension() == Some("yaml".as_ref())).collect();
-    assert!(specs.len() >= 2);
-    specs.push("tests/everything.yaml".into());
-    for spec in specs {
-        let design = Design::load(&spec).unwrap();
+    for design in examples() {
         assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
         let mut bench = Bench::new(&design, Engine::Lockstep).unwrap();
         (0..10).for_each(|seed| assert_eq!(bench.run_tests(seed).unwrap(), [""; 0]));

@@ -1,5 +1,6 @@
 //! The self-test must pass every true shell, and fail every wrong one.
 
+mod allocations;
 mod board;
 mod designs;
 mod faults;
