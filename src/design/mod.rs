@@ -14,6 +14,7 @@ mod layout;
 pub(crate) mod lfsr;
 pub(crate) mod listing;
 pub(crate) mod memory;
+pub(crate) mod mirror;
 mod names;
 pub(crate) mod pipe;
 pub(crate) mod ports;
@@ -34,6 +35,7 @@ use board::Board;
 use end::{CsrEnd, End, Side};
 use global::Global;
 pub(crate) use kernel::{Control, Kernel};
+use mirror::Mirror;
 use pipe::Pipe;
 pub(crate) use registers::Csr;
 use script::Test;
@@ -51,6 +53,7 @@ pub struct Design {
     pub(crate) spec: Arc<TextFile>,
     /// `None` when no register block exists, and so no bus but a board's.
     pub(crate) csr: Option<Csr>,
+    pub(crate) mirror: Option<Mirror>,
     pub(crate) board: Option<Board>,
     /// The spec has `ports: intel`.
     pub(crate) has_intel_ports: bool,
@@ -146,6 +149,16 @@ impl Design {
     /// The shell's signal that resets kernels, control, pipes and globals.
     pub(crate) fn inner_reset(&self) -> &'static str {
         if self.board.is_some() { ports::SOFT_RESET } else { ports::RESET }
+    }
+
+    /// Whether the bus can wait outside `resetn`: for a software reset, or for a RAM to be cleared.
+    pub(crate) fn can_pause_bus(&self) -> bool {
+        self.board.is_some() || self.mirror.is_some()
+    }
+
+    /// For how many cycles it waits after `resetn`.
+    pub(crate) fn clearing_cycles(&self) -> u64 {
+        self.mirror.as_ref().map_or(0, Mirror::clearing_cycles)
     }
 
     /// Whether `kernel_irqs` exists.

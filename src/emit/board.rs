@@ -10,14 +10,14 @@ use super::parts::{
     Header, Instance, PortList, Section, Unused, bit_range, conjunction, declaration, hex_literal,
     select, zero_extended,
 };
-use super::registers::inner_bus;
+use super::registers::{inner_bus, mirror_pause};
 use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
 use crate::design::board::Board;
 use crate::design::ports::{self, CLOCK, Direction, Group, Port, SOFT_RESET};
 use crate::design::registers::Space;
 use crate::design::{Csr, Design};
 
-/// From the board to the front end.
+/// To the front end, from a board or from a core that clears its RAM.
 pub const PAUSE: &str = "bus_pause";
 pub const PAUSE_RULE: &str = "High if no access may come in the next cycle.";
 
@@ -26,22 +26,16 @@ pub const PAUSE_RULE: &str = "High if no access may come in the next cycle.";
 struct Interface<'a> {
     header: &'a Header,
     ports: PortList,
+    is_id: String,
     is_reset: String,
     is_segment: String,
     sections: Vec<Section>,
-    /// Address, value and meaning.
-    own_words: [(String, String, &'static str); 3],
+    id: u32,
     own_word: String,
-    /// The first that is chosen wins.
-    sources: Vec<Source>,
+    data_bits: u32,
+    has_csr: bool,
+    has_mirror: bool,
     unused: Unused,
-}
-
-/// What can answer a read, besides the board's own words.
-struct Source {
-    flag: &'static str,
-    is_chosen: &'static str,
-    data: &'static str,
 }
 
 #[derive(Template)]
@@ -81,8 +75,9 @@ impl Address {
         (!high.is_empty()).then(|| format!("{}{} == {value}", self.signal, bit_range(high)))
     }
 
-    fn word(&self, byte: u64) -> String {
-        hex_literal(self.space.address_bits, byte / self.space.word_bytes)
+    fn is_at(&self, byte: u64) -> String {
+        let word = hex_literal(self.space.address_bits, byte / self.space.word_bytes);
+        format!("{} == {word}", self.signal)
     }
 
     fn low_bits(&self, bytes: u64) -> u32 {
@@ -95,9 +90,9 @@ pub fn module_name(design: &Design) -> String {
 }
 
 /// The inner bus as the board hands it on to the register core.
-pub fn core_bus(csr: &Csr) -> impl Iterator<Item = Port> {
+pub fn core_bus(design: &Design, csr: &Csr) -> impl Iterator<Item = Port> + use<> {
     let renamed = |port: Port| Port { name: port.name.replace("bus_", "csr_"), ..port.flipped() };
-    inner_bus(csr).into_iter().map(renamed)
+    inner_bus(csr).into_iter().chain(mirror_pause(design)).map(renamed)
 }
 
 pub fn pause_port() -> Port {
@@ -113,12 +108,13 @@ pub fn modules(design: &Design, board: &Board) -> [File; 2] {
     let rom_about = "The autodiscovery string, from which Intel's runtime learns of the kernels.";
     let rom_header = &Header::new(design, format!("{}_rom", design.shell_name()), rom_about);
     [
-        File::rtl(header, &interface(header, &rom_header.name, board, design.csr.as_ref())),
+        File::rtl(header, &interface(header, &rom_header.name, board, design)),
         File::rtl(rom_header, &rom(rom_header, board)),
     ]
 }
 
-fn interface<'a>(header: &'a Header, rom: &str, board: &Board, csr: Option<&Csr>) -> Interface<'a> {
+fn interface<'a>(header: &'a Header, rom: &str, board: &Board, design: &Design) -> Interface<'a> {
+    let csr = design.csr.as_ref();
     let port = Address { signal: "bus_address", space: board.space };
     let behind = Address {
         signal: "register_address",
@@ -128,7 +124,6 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, csr: Option<&Csr>
         conjunction(&Vec::from_iter(["to_window".into()].into_iter().chain(behind.is_in(range))))
     };
     let mut sections = Vec::new();
-    let mut sources = vec![Source { flag: "from_rom", is_chosen: "to_rom", data: "rom_readdata" }];
     if csr.is_some() || board.rom.is_long() {
         sections.push(window(&port, &behind));
     }
@@ -139,7 +134,6 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, csr: Option<&Csr>
     });
     if let Some(csr) = csr {
         sections.push(core_section(csr, &behind, is_behind(0..csr.span())));
-        sources.push(Source { flag: "from_csr", is_chosen: "to_csr", data: "csr_readdata" });
     }
     let data_bits = board.space.data_bits();
     let mut unused = vec!["bus_writedata[11:0]".into()];
@@ -147,17 +141,16 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, csr: Option<&Csr>
     unused.extend((data_bits > 32).then(|| "bus_byteenable[7:4]".into()));
     Interface {
         header,
-        ports: interface_ports(board, csr),
-        is_reset: format!("{} == {}", port.signal, port.word(SOFTWARE_RESET)),
-        is_segment: format!("{} == {}", port.signal, port.word(SEGMENT)),
+        ports: interface_ports(board, design),
+        is_id: port.is_at(ID),
+        is_reset: port.is_at(SOFTWARE_RESET),
+        is_segment: port.is_at(SEGMENT),
         sections,
-        own_words: [
-            (port.word(ID), format!("32'h{:x};", board.rom.id()), "the ID, which places the ROM"),
-            (port.word(SEGMENT), "{2'd0, segment, 12'd0};".into(), "the segment"),
-            (port.word(SOFTWARE_RESET), "32'd1;".into(), "the software reset is over"),
-        ],
-        own_word: zero_extended("own_readdata", 32, data_bits),
-        sources,
+        id: board.rom.id(),
+        own_word: zero_extended("own_word", 32, data_bits),
+        data_bits,
+        has_csr: csr.is_some(),
+        has_mirror: design.mirror.is_some(),
         unused: Unused {
             reason: "With no registers behind the window, nothing needs these.",
             name: "unused_inputs".into(),
@@ -166,7 +159,7 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, csr: Option<&Csr>
     }
 }
 
-fn interface_ports(board: &Board, csr: Option<&Csr>) -> PortList {
+fn interface_ports(board: &Board, design: &Design) -> PortList {
     let mut groups = vec![
         ports::clock_and_reset(),
         Group::new("From the front end.", inner_bus(&board.space)),
@@ -176,7 +169,8 @@ fn interface_ports(board: &Board, csr: Option<&Csr>) -> PortList {
             vec![Port::new(SOFT_RESET, Direction::Output, 1)],
         ),
     ];
-    groups.extend(csr.map(|csr| Group::new("To the registers.", core_bus(csr).collect())));
+    let to_core = design.csr.iter().map(|csr| core_bus(design, csr).collect());
+    groups.extend(to_core.map(|ports| Group::new("To the registers.", ports)));
     PortList::new(&groups, &HashSet::new())
 }
 

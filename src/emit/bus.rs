@@ -9,6 +9,7 @@ use crate::design::wires::Names;
 use crate::design::{Csr, Design};
 
 /// Instances in the shell. No port or wire can clash with them, since those all have a `_`.
+pub const AGENT: &str = "agent";
 pub const BOARD: &str = "board";
 pub const CORE: &str = "registers";
 
@@ -24,10 +25,10 @@ pub fn section(
         (Some(_), None) => "The board, behind its",
     };
     let mut section = Section::new(&format!("{title} {} agent.", agent.bus), "");
-    let mut front = Instance::clocked(front_end::module_name(design, agent), "agent".into(), RESET)
+    let mut front = Instance::clocked(front_end::module_name(design, agent), AGENT.into(), RESET)
         .connect_all(agent.roles().ports, |role| agent.signal(role));
     let mut ports = registers::inner_bus(agent);
-    ports.extend(design.board.as_ref().map(|_| board::pause_port()));
+    ports.extend(design.can_pause_bus().then(board::pause_port));
     // The wires of the inner bus, in the order of its ports, as far as it has come.
     let mut wires =
         Vec::from_iter(ports.iter().map(|port| section.wire(names.fresh(&port.name), port.bits)));
@@ -37,7 +38,7 @@ pub fn section(
         let board = Instance::clocked(board::module_name(design), BOARD.into(), RESET)
             .connect_pairs(&ports, &wires)
             .connect(SOFT_RESET, section.wire(SOFT_RESET.into(), 1));
-        ports = design.csr.iter().flat_map(board::core_bus).collect();
+        ports = design.csr.iter().flat_map(|csr| board::core_bus(design, csr)).collect();
         wires = ports.iter().map(|port| section.wire(names.fresh(&port.name), port.bits)).collect();
         section.instances.push(board.connect_pairs(&ports, &wires));
     }
@@ -55,9 +56,11 @@ fn core(
     launches: &[Launch<'_>],
     section: &mut Section,
 ) -> Instance {
+    let mut ports = registers::inner_bus(csr);
+    ports.extend(registers::mirror_pause(design));
     let mut core = Instance::clocked(registers::module_name(design), CORE.into(), RESET)
         .connect_all(registers::soft_reset(design), str::to_owned)
-        .connect_pairs(&registers::inner_bus(csr), bus);
+        .connect_pairs(&ports, bus);
     if design.has_interrupt() {
         core = core.connect(registers::INTERRUPT, INTERRUPT);
     }

@@ -17,7 +17,7 @@ use crate::design::registers::{Agent, Bus};
 struct AvalonMm<'a> {
     header: &'a Header,
     ports: PortList,
-    /// A board can hold the bus off.
+    /// What lies behind can hold the bus off.
     can_pause: bool,
 }
 
@@ -26,7 +26,7 @@ struct AvalonMm<'a> {
 struct Axi4Lite<'a> {
     header: &'a Header,
     ports: PortList,
-    /// A board can hold the bus off.
+    /// What lies behind can hold the bus off.
     can_pause: bool,
     /// The bits of a byte address that give the word.
     word_bits: String,
@@ -44,15 +44,15 @@ pub fn module_name(design: &Design, agent: &Agent) -> String {
 
 pub fn module(design: &Design, agent: &Agent) -> File {
     let header = |about| Header::new(design, module_name(design, agent), about);
-    let can_pause = design.board.is_some();
+    let can_pause = design.can_pause_bus();
     match agent.bus {
         Bus::AvalonMm => {
             let header = &header(match can_pause {
                 true => {
-                    "The Avalon-MM front end. It takes a command every cycle unless paused, and answers a read in the next."
+                    "The Avalon-MM front end. It takes a command every cycle unless paused, and answers a read two cycles later."
                 }
                 false => {
-                    "The Avalon-MM front end. It takes a command every cycle, and answers a read in the next."
+                    "The Avalon-MM front end. It takes a command every cycle, and answers a read two cycles later."
                 }
             });
             let ports = port_list(agent, can_pause, &["readdatavalid"]);
@@ -60,7 +60,7 @@ pub fn module(design: &Design, agent: &Agent) -> File {
         }
         Bus::Axi4Lite => {
             let header = &header(
-                "The AXI4-Lite front end. It takes a write and a read every two cycles, and answers each in the next. \
+                "The AXI4-Lite front end. It takes a write every two cycles, and a read every three. \
                  No input reaches an output within a cycle.",
             );
             File::rtl(header, &axi4_lite(header, agent, can_pause))

@@ -44,6 +44,8 @@ macro_rules! modules {
 modules! {
     Control, "rtl/control.v",
         "Starts one kernel and counts its finishes. One start may wait behind a run, and more merge into it.";
+    Mirror, "rtl/mirror.v",
+        "A copy in RAM of what the host writes to the arguments, so that reading them back needs no multiplexer.";
     Streaming, "rtl/streaming.v",
         "Starts one kernel from its outside ports, a run at a time. Its done shows there a cycle later.";
     Pipelined, "rtl/pipelined.v",
@@ -95,10 +97,14 @@ impl<'a> Library<'a> {
     }
 
     pub fn instance(&mut self, module: Module, name: String) -> Instance {
+        self.instance_under(self.design.inner_reset(), module, name)
+    }
+
+    pub fn instance_under(&mut self, reset: &str, module: Module, name: String) -> Instance {
         self.used.insert(module);
         match module {
             Module::KeepToEmpty => Instance::new(module.name(self.design), name),
-            _ => Instance::clocked(module.name(self.design), name, self.design.inner_reset()),
+            _ => Instance::clocked(module.name(self.design), name, reset),
         }
     }
 

@@ -19,12 +19,13 @@ mod stub;
 use askama::Template;
 
 use crate::Design;
-pub use bus::{BOARD, CORE};
+pub use bus::{AGENT, BOARD, CORE};
 pub use datasheet::{json, map};
 pub use launch::Launch;
 pub use library::Module;
 use parts::Header;
 pub use project::{Usage, UserFile};
+pub use registers::MIRROR;
 pub use shell::{Shell, Variant, shell, top};
 pub use stub::stub;
 

@@ -356,6 +356,12 @@ pub fn bit_range(bits: Range<u32>) -> String {
     }
 }
 
+/// The bits that are set, as ranges from the lowest up.
+pub fn runs_of_ones(mask: u64) -> impl Iterator<Item = Range<u32>> {
+    let starts = (0..u64::BITS).filter(move |bit| (mask & !(mask << 1)) >> bit & 1 == 1);
+    starts.map(move |start| start..start + (mask >> start).trailing_ones())
+}
+
 /// Part of a signal that is `width` bits wide, or its bare name for all of it.
 pub fn select(signal: &str, width: u32, bits: Range<u32>) -> String {
     if bits == (0..width) { signal.into() } else { [signal, &bit_range(bits)].concat() }

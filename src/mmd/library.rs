@@ -28,6 +28,7 @@ struct Table<'a> {
     is_axi: bool,
     span: u64,
     memory_bytes: u64,
+    clearing_cycles: u64,
     /// The start of each port's names, and its kernel's reset.
     memories: Vec<(String, String)>,
     channels: Vec<Channel>,
@@ -47,6 +48,7 @@ pub fn build(design: &Design, board: &Board) -> Result<Vec<u8>, Error> {
         is_axi: board.space.bus == Bus::Axi4Lite,
         span: board.space.span(),
         memory_bytes: board.device.memory_bytes,
+        clearing_cycles: design.clearing_cycles(),
         memories: memories.collect(),
         channels: channels(design),
     };

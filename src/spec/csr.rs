@@ -15,6 +15,7 @@ pub struct Settings {
     pub bus: Bus,
     pub word_bytes: u64,
     pub readback: bool,
+    pub readback_ram: bool,
     pub finish_counter_bits: u32,
 }
 
@@ -31,6 +32,7 @@ impl Default for Settings {
             bus: Bus::AvalonMm,
             word_bytes: 8,
             readback: false,
+            readback_ram: true,
             finish_counter_bits: 8,
         }
     }
@@ -80,7 +82,12 @@ pub(super) const CSR: Shape = Shape {
             "Whether arguments and work sizes can be read back, or read as 0.",
         )
         .default("false"),
-        Key::new("readback_ram", Form::Flag, "Permits a RAM for read-back.").default("true"),
+        Key::new(
+            "readback_ram",
+            Form::Flag,
+            "Whether more than 512 bits of arguments are read back from a RAM, or through logic.",
+        )
+        .default("true"),
         Key::new(
             "finish_counter_bits",
             Form::Integer(2, 32),
@@ -93,8 +100,6 @@ pub(super) const CSR: Shape = Shape {
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Settings> {
     let fields = reader.fields(node, &CSR)?;
     let default = Settings::default();
-    // It permits a RAM and never demands one, so read-back from logic honours both values.
-    reader.flag(&fields, "readback_ram");
     let counter_bits = reader.optional_integer(&fields, "finish_counter_bits");
     let settings = Settings {
         version: reader
@@ -105,6 +110,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Se
             .choice(&fields, "data_width", &WIDTHS)
             .map_or(default.word_bytes, |chosen| chosen.value),
         readback: reader.flag(&fields, "readback").map_or(default.readback, |flag| flag.value),
+        readback_ram: (reader.flag(&fields, "readback_ram"))
+            .map_or(default.readback_ram, |flag| flag.value),
         finish_counter_bits: counter_bits.map_or(default.finish_counter_bits, |bits| bits as u32),
     };
     if let (Some(span), None) =

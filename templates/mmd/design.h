@@ -30,6 +30,8 @@ struct DesignSpec {
     uint64_t span;
     uint64_t software_reset;
     uint64_t memory_bytes;
+    // For how long the bus waits after reset, while a RAM is cleared.
+    unsigned clearing_cycles;
     std::vector<MemorySpec> memories;
     std::vector<ChannelSpec> channels;
 };

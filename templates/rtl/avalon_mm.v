@@ -4,7 +4,7 @@
 {%- if can_pause %}
 
   reg paused;
-  always @(posedge clock) paused <= resetn && bus_pause;
+  always @(posedge clock) paused <= bus_pause;
 
   // A command offered during reset or a pause is held off rather than lost. The registers ignore
   // the bus during reset, so only a pause gates the strobes.
@@ -23,8 +23,14 @@
   assign bus_byteenable = byteenable;
   assign readdata       = bus_readdata;
 
+  reg reading;
   always @(posedge clock) begin
-    if (!resetn) readdatavalid <= 1'b0;
-    else         readdatavalid <= read{% if can_pause %} && !paused{% endif %};
+    if (!resetn) begin
+      reading       <= 1'b0;
+      readdatavalid <= 1'b0;
+    end else begin
+      reading       <= bus_read;
+      readdatavalid <= reading;
+    end
   end
 {%- endblock %}

@@ -12,7 +12,8 @@
     else                  resetting <= resetting >> 1;
   end
   assign soft_resetn = resetn && !resetting[0];
-  assign bus_pause   = reset_write || resetting[1];
+  assign bus_pause   = {% if has_mirror %}csr_pause || reset_write || resetting[1]
+{%- else %}resetn && (reset_write || resetting[1]){% endif %};
 
   // The segment, at byte {{ "{:#x}"|format(crate::board::SEGMENT) }}: the register address at which the window starts.
   reg [29:12] segment;
@@ -30,30 +31,45 @@
 {{ section }}
 {%- endfor %}
 
-  // Read data holds until the next read, and so must the choice of its source.
-  reg [31:0] own_readdata;
-{%- for source in sources %}
-  reg        {{ source.flag }};
-{%- endfor %}
+  // A read takes two cycles, as in the registers. The first only decodes its address.
+  reg reading, at_id, at_segment, at_reset, at_rom{% if has_csr %}, at_csr{% endif %};
   always @(posedge clock) begin
-    if (!resetn) begin
-      own_readdata <= 32'd0;
-{%- for source in sources %}
-      {{ "{:12}"|format(source.flag) }} <= 1'b0;
-{%- endfor %}
-    end else if (bus_read) begin
-      case (bus_address)
-{%- for (address, value, what) in own_words %}
-        {{ address }}: own_readdata <= {{ "{:23}"|format(value) }}  // {{ what }}
-{%- endfor %}
-        default: own_readdata <= 32'd0;
-      endcase
-{%- for source in sources %}
-      {{ "{:12}"|format(source.flag) }} <= {{ source.is_chosen }};
-{%- endfor %}
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      at_id      <= {{ is_id }};
+      at_segment <= {{ is_segment }};
+      at_reset   <= {{ is_reset }};
+      at_rom     <= to_rom;
+{%- if has_csr %}
+      at_csr     <= to_csr;
+{%- endif %}
     end
   end
-  assign bus_readdata =
-{%- for source in sources %} {{ source.flag }} ? {{ source.data }} :{% endfor %} {{ own_word }};
+
+  wire [31:0] own_word = ({32{at_id}} & 32'h{{ "{:x}"|format(id) }})  // it places the ROM
+                       | ({32{at_segment}} & {2'd0, segment, 12'd0})
+                       | ({32{at_reset}} & 32'd1);  // the software reset is over
+  wire [{{ data_bits - 1 }}:0] word     = at_rom ? rom_readdata : {{ own_word }};
+
+  // Read data holds until the next read{% if has_csr %}, and so must the choice of its source{% endif %}.
+  reg [{{ data_bits - 1 }}:0] own_readdata;
+  always @(posedge clock) begin
+    if (!resetn)      own_readdata <= {{ data_bits }}'d0;
+    else if (reading) own_readdata <= word;
+  end
+{%- if has_csr %}
+
+  reg from_csr;
+  always @(posedge clock) begin
+    if (!resetn)      from_csr <= 1'b0;
+    else if (reading) from_csr <= at_csr;
+  end
+
+  assign bus_readdata = from_csr ? csr_readdata : own_readdata;
+{%- else %}
+
+  assign bus_readdata = own_readdata;
+{%- endif %}
 {{- unused }}
 {%- endblock %}

@@ -70,8 +70,8 @@ impl Group {
 }
 
 impl Agent {
-    /// The most reads that it has taken and not yet answered. It answers each in the next cycle.
+    /// The most reads that it has taken and not yet answered. It answers each two cycles later.
     pub fn pending_reads(&self) -> u32 {
-        1
+        2
     }
 }

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::data::Loader;
+use super::mirror::Mirror;
 use super::{Design, Kernel, files, layout, names, wires};
 use crate::board::SPAN;
 use crate::diagnostic::{Code, Diagnostics, Faults};
@@ -72,6 +73,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
         data_files: loader.files,
         sources: sources(spec, file, &mut kernels, faults),
         csr,
+        mirror: None,
         board: None,
         has_intel_ports: spec.has_intel_ports,
         kernels,
@@ -99,6 +101,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
     }
     if !faults.has_errors() {
         wires::name_all(&mut design, &ports);
+        design.mirror = design.csr.as_ref().and_then(|csr| Mirror::new(csr, &design.kernels));
     }
     Some(design)
 }

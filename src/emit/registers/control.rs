@@ -1,7 +1,7 @@
 //! The fixed registers of a block: status, start and the finish counter.
 
 use super::Core;
-use super::decoder::Field;
+use super::reads::{Field, LOW_HALF};
 use crate::csr::{
     BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT, counter_alias,
 };
@@ -13,7 +13,7 @@ impl Core<'_> {
     /// The status of a block that starts no kernel.
     pub(super) fn version_word(&mut self, base: u64) {
         let version = self.version_field();
-        self.decoder.show_fields("the version", base + STATUS, [version]);
+        self.reads.show_fields("the version", base + STATUS, [version]);
     }
 
     pub(super) fn control(
@@ -48,16 +48,19 @@ impl Core<'_> {
         let count_bits = self.csr.count_bits();
         let count = wire(if counter.is_some() { "count" } else { "count_unused" }, count_bits);
         let free = launch.free.clone().unwrap_or_else(|| wire("free_unused", 1));
+        let counter = counter.map(|address| (address, wire("collect", 1)));
 
         let flags = [(DONE_BIT, &finished), (BUSY_BIT, &busy), (RUNNING_BIT, &running)];
         let fields = flags
             .map(|(bit, flag)| Field::new(bit, 1, flag))
             .into_iter()
             .chain([self.version_field()]);
-        self.decoder.show_fields(&format!("status of {}", kernel.name), status, fields);
+        self.reads.show_fields(&format!("status of {}", kernel.name), status, fields);
         let clear = match counter {
-            Some(counter) => {
-                self.finish_counter(&format!("finish counter of {}", kernel.name), counter, &count)
+            Some((counter, clear)) => {
+                let what = format!("finish counter of {}", kernel.name);
+                self.finish_counter(&what, counter, &count, clear.clone());
+                clear
             }
             None => self.decoder.writes_bit(status, DONE_BIT, false),
         };
@@ -78,30 +81,21 @@ impl Core<'_> {
         self.done_bits.push(finished);
     }
 
-    /// Shows the count at its address and in the four bytes above, and returns the read that clears it.
-    fn finish_counter(&mut self, what: &str, address: u64, count: &str) -> String {
+    /// Shows the count at its address and in the four bytes above. A read of either raises `clear`.
+    fn finish_counter(&mut self, what: &str, address: u64, count: &str, clear: String) {
         let (bits, above) = (self.csr.count_bits(), counter_alias(address));
-        self.decoder.use_all_lanes();
-        let is_addressed = if above % self.csr.word_bytes == 0 {
-            self.decoder.show(what, address, count, bits);
-            self.decoder.show(
-                &format!("{what} again, as Intel's headers use both addresses"),
-                above,
-                count,
-                bits,
-            );
-            self.decoder.is_in_pair(address)
+        if above % self.csr.word_bytes == 0 {
+            self.reads.show(what, address, count, bits);
+            let again = format!("{what} again, as Intel's headers use both addresses");
+            self.reads.show(&again, above, count, bits);
+            self.reads.clear_on_read(clear, vec![address, above]);
         } else {
-            self.tells_halves_apart = true;
-            let [low, high] =
-                [0, 32].map(|low| self.decoder.padded(&[Field::new(low, bits, count)]));
-            let either =
-                Field::new(0, self.csr.data_bits(), format!("upper_half_only ? {high} : {low}"));
-            self.decoder.show_fields(what, address, [either]);
-            self.decoder.is_addressed(address)
-        };
-        // A width adapter can make a read with no byte enabled, whose data nobody takes.
-        format!("bus_read && {is_addressed} && |bus_byteenable")
+            let [low, high] = [0, 32].map(|low| self.reads.padded(&[Field::new(low, bits, count)]));
+            let either = format!("({LOW_HALF} ? {low} : {high})");
+            let what = format!("{what}, in either half, as Intel's headers use both addresses");
+            self.reads.show_fields(&what, address, [Field::new(0, self.csr.data_bits(), either)]);
+            self.reads.clear_on_read(clear, vec![address]);
+        }
     }
 
     fn version_field(&self) -> Field {

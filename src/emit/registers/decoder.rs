@@ -1,44 +1,37 @@
-//! Turns byte addresses into words and lanes of the inner bus, and keeps what each word reads as.
+//! Turns byte addresses into words and lanes of the inner bus, and notes which of its inputs are used.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::design::Csr;
-use crate::emit::parts::{COLUMNS, Comment, bit_range, concatenation, hex_literal, select};
+use askama::Template;
 
-/// Of a line in the read multiplexer.
-const INDENT: usize = 8;
+use crate::design::Csr;
+use crate::design::ports::range;
+use crate::emit::parts::{bit_range, hex_literal, runs_of_ones, select};
+
+/// The low bits of an address, which one LUT can decode. The rest are its row.
+const COLUMN_BITS: u32 = 4;
 
 pub struct Decoder<'a> {
     csr: &'a Csr,
-    readable: BTreeMap<u64, Word>,
+    /// The rows that can be written, each with the lanes that matter.
+    rows: BTreeMap<u64, u64>,
     used_writedata: u64,
-    used_lanes: u64,
 }
 
-#[derive(Default)]
-struct Word {
-    holds: Vec<String>,
-    fields: Vec<Field>,
-}
-
-/// Bits of a word that are not 0.
-pub struct Field {
-    low: u32,
-    bits: u32,
-    value: String,
-}
-
-impl Field {
-    pub fn new(low: u32, bits: u32, value: impl Into<String>) -> Self {
-        Self { low, bits, value: value.into() }
-    }
+#[derive(Template)]
+#[template(path = "parts/decoder.v", escape = "none")]
+pub struct DecoderWires {
+    /// Declarations, each with its value.
+    wires: Vec<(String, String)>,
 }
 
 /// The part of a register that one bus word holds.
 pub struct Slice {
     /// The byte address of its lowest bit.
     pub address: u64,
+    /// Where that bit lies in the word.
+    pub low_bit: u32,
     pub bits: Range<u32>,
 }
 
@@ -48,141 +41,112 @@ pub struct HostWrite {
     pub lanes: Vec<String>,
 }
 
-pub struct ReadableWord {
-    pub comment: Comment,
-    pub address: String,
-    pub value: String,
+/// Cuts a register at the word boundaries.
+pub fn slices(csr: &Csr, mut address: u64, bits: u32) -> Vec<Slice> {
+    let mut slices = Vec::new();
+    let mut low = 0;
+    while low < bits {
+        let low_bit = low_bit(csr, address);
+        let room = csr.data_bits() - low_bit;
+        slices.push(Slice { address, low_bit, bits: low..bits.min(low + room) });
+        (address, low) = (address + u64::from(room / 8), low + room);
+    }
+    slices
+}
+
+/// Where this byte lies in its word.
+fn low_bit(csr: &Csr, byte: u64) -> u32 {
+    (byte % csr.word_bytes) as u32 * 8
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(csr: &'a Csr) -> Self {
-        Self { csr, readable: BTreeMap::new(), used_writedata: 0, used_lanes: 0 }
+        Self { csr, rows: BTreeMap::new(), used_writedata: 0 }
     }
 
-    /// Cuts a register at the word boundaries.
-    pub fn slices(&self, address: u64, bits: u32) -> Vec<Slice> {
-        let mut slices = Vec::new();
-        let (mut address, mut low) = (address, 0);
-        while low < bits {
-            let room = self.csr.data_bits() - self.low_bit(address);
-            slices.push(Slice { address, bits: low..bits.min(low + room) });
-            (address, low) = (address + u64::from(room / 8), low + room);
-        }
-        slices
+    pub fn wires(&self) -> DecoderWires {
+        let (address_bits, lanes) = (self.csr.address_bits, self.csr.word_bytes as u32);
+        let declare = |bits, name: &str| format!("wire {:6} {name}", range(bits));
+        let parts = [("row", COLUMN_BITS..address_bits), ("column", 0..COLUMN_BITS)];
+        let mut wires = Vec::from(parts.map(|(name, bits)| {
+            (declare(bits.len() as u32, name), select("bus_address", address_bits, bits))
+        }));
+        wires.extend(self.rows.keys().map(|&row| {
+            let is_written = format!("bus_write && {}", self.is_row(row));
+            (
+                declare(lanes, &lanes_of(row)),
+                format!("{{{lanes}{{{is_written}}}}} & bus_byteenable"),
+            )
+        }));
+        DecoderWires { wires }
     }
 
+    /// It holds while the word of this byte is addressed.
     pub fn is_addressed(&self, byte: u64) -> String {
-        format!("bus_address == {}", self.word_literal(byte / self.csr.word_bytes))
-    }
-
-    /// Either of two words that differ only in the lowest address bit.
-    pub fn is_in_pair(&self, byte: u64) -> String {
-        let bits = self.csr.address_bits;
-        format!(
-            "bus_address{} == {}",
-            bit_range(1..bits),
-            hex_literal(bits - 1, byte / self.csr.word_bytes / 2)
-        )
+        format!("{} ? {} : 1'b0", self.is_row(self.row(byte)), self.is_column(byte))
     }
 
     /// A write that gives one bit of the byte at this address this level.
     pub fn writes_bit(&mut self, byte: u64, bit: u32, level: bool) -> String {
-        let low = self.low_bit(byte) + bit;
-        let (enable, data) = self.take(low..low + 1);
+        let low = low_bit(self.csr, byte) + bit;
+        let (enable, data) = self.take(byte, low..low + 1);
         let negation = if level { "" } else { "!" };
-        format!("bus_write && {} && {enable} && {negation}{data}", self.is_addressed(byte))
+        format!("{} && {enable} && {negation}{data}", self.is_column(byte))
     }
 
     /// How the host writes one slice of a register that is `width` bits wide.
     pub fn write(&mut self, register: &str, width: u32, slice: &Slice) -> HostWrite {
-        let shift = self.low_bit(slice.address);
         let lanes = slice.bits.clone().step_by(8).map(|low| {
             let part = low..slice.bits.end.min(low + 8);
-            let on_bus = shift + low - slice.bits.start;
-            let (enable, data) = self.take(on_bus..on_bus + part.len() as u32);
+            let on_bus = slice.low_bit + low - slice.bits.start;
+            let (enable, data) = self.take(slice.address, on_bus..on_bus + part.len() as u32);
             format!("if ({enable}) {} <= {data};", select(register, width, part))
         });
-        HostWrite {
-            lanes: lanes.collect(),
-            condition: format!("bus_write && {}", self.is_addressed(slice.address)),
-        }
+        HostWrite { lanes: lanes.collect(), condition: self.is_column(slice.address) }
     }
 
-    /// The whole of the byte enables, for logic that tells one read from another.
-    pub fn use_all_lanes(&mut self) {
-        self.used_lanes = self.csr.all_lanes();
+    pub fn use_all_writedata(&mut self) {
+        self.used_writedata = u64::MAX;
     }
 
-    /// Lets the host read a register.
-    pub fn show(&mut self, what: &str, address: u64, register: &str, width: u32) {
-        for Slice { address, bits } in self.slices(address, width) {
-            let field =
-                Field::new(self.low_bit(address), bits.len() as u32, select(register, width, bits));
-            self.show_fields(what, address, [field]);
-        }
-    }
-
-    /// Adds fields to the word that holds this byte. They lie above those that it has so far.
-    pub fn show_fields(&mut self, what: &str, byte: u64, fields: impl IntoIterator<Item = Field>) {
-        let word = self.readable.entry(byte / self.csr.word_bytes).or_default();
-        word.holds.push(what.into());
-        word.fields.extend(fields);
-    }
-
-    pub fn readable_words(&self) -> Vec<ReadableWord> {
-        let line = |(&word, Word { holds, fields }): (&u64, &Word)| {
-            let title = format!("Byte {:#x}: {}.", word * self.csr.word_bytes, holds.join(", "));
-            let (address, value) = (self.word_literal(word), self.padded(fields));
-            let start = INDENT + address.len() + ": bus_readdata <= {".len();
-            let is_too_long = fields.len() > 1 && start + value.len() > COLUMNS;
-            let value =
-                if is_too_long { value.replace(", ", &format!(",\n{:start$}", "")) } else { value };
-            ReadableWord { comment: Comment::new(INDENT, &title, ""), address, value }
-        };
-        self.readable.iter().map(line).collect()
-    }
-
-    /// A bus word with zeros around the fields, which are in rising order.
-    pub fn padded(&self, fields: &[Field]) -> String {
-        let zeros = |bits: u32| (bits > 0).then(|| format!("{bits}'d0"));
-        let mut parts = Vec::new();
-        let mut next = 0;
-        for Field { low, bits, value } in fields {
-            parts.extend(zeros(low - next).into_iter().chain([value.clone()]));
-            next = low + bits;
-        }
-        parts.extend(zeros(self.csr.data_bits() - next));
-        concatenation(&parts)
-    }
-
-    pub fn unused_inputs(&self) -> Vec<String> {
+    pub fn unused_signals(&self) -> Vec<String> {
         let gaps = |signal: &str, width: u32, used: u64| {
-            let unused: Vec<_> = (0..width).filter(|bit| used >> bit & 1 == 0).collect();
-            let runs = unused.chunk_by(|low, high| low + 1 == *high);
-            Vec::from_iter(runs.map(|run| select(signal, width, run[0]..run[0] + run.len() as u32)))
+            let unused = runs_of_ones(!used & u64::MAX >> (64 - width));
+            Vec::from_iter(unused.map(|run| select(signal, width, run)))
         };
-        [
-            Vec::from_iter((self.used_writedata == 0).then(|| "bus_write".into())),
-            gaps("bus_writedata", self.csr.data_bits(), self.used_writedata),
-            gaps("bus_byteenable", self.csr.word_bytes as u32, self.used_lanes),
-        ]
-        .concat()
+        let mut unused = gaps("bus_writedata", self.csr.data_bits(), self.used_writedata);
+        if self.rows.is_empty() {
+            unused.extend(["bus_write", "bus_byteenable"].map(String::from));
+        }
+        for (&row, &used) in &self.rows {
+            unused.extend(gaps(&lanes_of(row), self.csr.word_bytes as u32, used));
+        }
+        unused
     }
 
-    /// The byte enable and the write data of bits that lie in one lane.
-    fn take(&mut self, bits: Range<u32>) -> (String, String) {
-        let lane = bits.start / 8;
-        self.used_lanes |= 1 << lane;
+    /// The enable and the write data of bits that lie in one lane of this byte's word.
+    fn take(&mut self, byte: u64, bits: Range<u32>) -> (String, String) {
+        let (row, lane) = (self.row(byte), bits.start / 8);
+        *self.rows.entry(row).or_default() |= 1 << lane;
         self.used_writedata |= ((1 << bits.len()) - 1) << bits.start;
-        (format!("bus_byteenable[{lane}]"), format!("bus_writedata{}", bit_range(bits)))
+        (format!("{}[{lane}]", lanes_of(row)), format!("bus_writedata{}", bit_range(bits)))
     }
 
-    /// Where this byte lies in its word.
-    fn low_bit(&self, byte: u64) -> u32 {
-        (byte % self.csr.word_bytes) as u32 * 8
+    fn row(&self, byte: u64) -> u64 {
+        (byte / self.csr.word_bytes) >> COLUMN_BITS
     }
 
-    fn word_literal(&self, word: u64) -> String {
-        hex_literal(self.csr.address_bits, word)
+    fn is_row(&self, row: u64) -> String {
+        format!("row == {}", hex_literal(self.csr.address_bits - COLUMN_BITS, row))
     }
+
+    fn is_column(&self, byte: u64) -> String {
+        let column = byte / self.csr.word_bytes % (1 << COLUMN_BITS);
+        format!("column == {}", hex_literal(COLUMN_BITS, column))
+    }
+}
+
+/// The wire that says which bytes of a word in this row are written.
+fn lanes_of(row: u64) -> String {
+    format!("row_{row:x}_lanes")
 }

@@ -2,7 +2,9 @@
 
 mod control;
 mod decoder;
+mod mirror;
 mod pipes;
+mod reads;
 mod stored;
 
 use std::collections::HashSet;
@@ -11,6 +13,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::File;
+use super::board::{PAUSE_RULE, pause_port};
 use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, PortList, Unused};
@@ -19,7 +22,9 @@ use crate::design::ports::{self, Direction, Group, Port, SOFT_RESET};
 use crate::design::registers::Space;
 use crate::design::wires::Names;
 use crate::design::{Control, Csr, Design};
-use decoder::{Decoder, ReadableWord};
+use decoder::{Decoder, DecoderWires};
+pub use mirror::MIRROR;
+use reads::{ReadLogic, Reads};
 
 pub const INTERRUPT: &str = "irq";
 
@@ -28,11 +33,10 @@ pub const INTERRUPT: &str = "irq";
 struct Registers<'a> {
     header: &'a Header,
     ports: PortList,
+    decoder: DecoderWires,
     parts: Vec<Box<dyn Display>>,
     done_bits: Vec<String>,
-    tells_halves_apart: bool,
-    readable: Vec<ReadableWord>,
-    data_bits: u32,
+    reads: ReadLogic,
     unused: Unused,
 }
 
@@ -42,12 +46,12 @@ struct Core<'a> {
     /// Of all but the arguments and work sizes.
     reset: &'static str,
     decoder: Decoder<'a>,
+    reads: Reads<'a>,
     names: Names,
     ports: HashSet<String>,
     reg_ports: HashSet<String>,
     parts: Vec<Box<dyn Display>>,
     done_bits: Vec<String>,
-    tells_halves_apart: bool,
     unused: Vec<String>,
 }
 
@@ -66,6 +70,11 @@ pub fn inner_bus(csr: &Space) -> Vec<Port> {
         Port::new("bus_writedata", Input, csr.data_bits()),
         Port::new("bus_byteenable", Input, csr.word_bytes as u32),
     ]
+}
+
+/// The core has this port if it has a RAM to clear.
+pub fn mirror_pause(design: &Design) -> Option<Port> {
+    design.mirror.as_ref().map(|_| pause_port())
 }
 
 /// The core's ports for one kernel. Each has the name of the shell's signal that it connects to.
@@ -117,26 +126,25 @@ pub fn module(
         csr,
         reset: design.inner_reset(),
         decoder: Decoder::new(csr),
+        reads: Reads::new(csr, design.mirror.as_ref()),
         names: Names::new(&header.name, &groups),
         ports: groups.iter().flat_map(|group| &group.ports).map(|port| port.name.clone()).collect(),
         reg_ports: HashSet::from(["bus_readdata".into()]),
         parts: Vec::new(),
         done_bits: Vec::new(),
-        tells_halves_apart: false,
         unused: Vec::new(),
     };
     core.blocks(design, launches, library);
     let registers = Registers {
         header,
         ports: PortList::new(&groups, &core.reg_ports),
+        decoder: core.decoder.wires(),
         parts: core.parts,
         done_bits: core.done_bits,
-        tells_halves_apart: core.tells_halves_apart,
-        readable: core.decoder.readable_words(),
-        data_bits: csr.data_bits(),
+        reads: core.reads.logic(&core.decoder),
         unused: Unused {
             reason: "No register needs these.",
-            signals: [core.decoder.unused_inputs(), core.unused].concat(),
+            signals: [core.decoder.unused_signals(), core.unused].concat(),
             name: core.names.fresh("unused_inputs"),
         },
     };
@@ -152,9 +160,10 @@ fn port_groups(design: &Design, csr: &Csr, launches: &[Launch<'_>]) -> Vec<Group
             soft_reset(design).into_iter().collect(),
         ),
         Group::new(
-            "A read or write takes effect at the next edge. Read data then holds until the next read.",
+            "A write takes effect at the next edge. A read's data comes two cycles later, and then holds.",
             inner_bus(csr),
         ),
+        Group::new(PAUSE_RULE, mirror_pause(design).into_iter().collect()),
         Group::new("The done bit of some kernel is set.", interrupt.into_iter().collect()),
     ];
     groups.extend(launches.iter().map(|launch| kernel_ports(design, launch)));
@@ -183,5 +192,6 @@ impl Core<'_> {
             design.globals.iter().for_each(|global| self.global(design, global));
             design.shared_csr_ends().for_each(|end| self.pipe(&end));
         }
+        design.mirror.iter().for_each(|mirror| self.mirror(mirror, library));
     }
 }

@@ -63,7 +63,7 @@ impl Core<'_> {
         let (pipe, [valid, ready]) =
             (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
         let offer = self.names.fresh(format!("{}_offer", pipe.name));
-        self.decoder.show(&format!("valid flag of pipe {}", pipe.name), address, &valid, 1);
+        self.reads.show(&format!("valid flag of pipe {}", pipe.name), address, &valid, 1);
         self.reg_ports.insert(valid.clone());
         let title = format!(
             "Its valid flag, at byte {address:#x}: a write of 1 raises it, and it falls as the beat is taken."
@@ -85,7 +85,7 @@ impl Core<'_> {
             (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
         let [take, waiting] = ["take", "waiting"].map(|suffix| self.names.part(&pipe.name, suffix));
         let what = format!("ready flag of pipe {}", pipe.name);
-        self.decoder.show(&what, address, &format!("!{waiting}"), 1);
+        self.reads.show(&what, address, &format!("!{waiting}"), 1);
         let mut title = format!(
             "Its ready flag, at byte {address:#x}: it reads 0 while a beat waits, and a write of 1 takes that beat."
         );

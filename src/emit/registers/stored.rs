@@ -4,7 +4,7 @@ use askama::Template;
 use num_bigint::BigUint;
 
 use super::Core;
-use super::decoder::{HostWrite, Slice};
+use super::decoder::{HostWrite, Slice, slices};
 use crate::design::Design;
 use crate::design::global::Global;
 use crate::design::ports::RESET;
@@ -110,14 +110,14 @@ impl Core<'_> {
         let Register { address, ty, access, .. } = *register;
         let (width, after_reset) = (ty.bits(), register.reset_bytes());
         if access.reads() {
-            self.decoder.show(
+            self.reads.show(
                 &format!("{} {}", about.kind.to_lowercase(), about.name),
                 address,
                 signal,
                 width,
             );
         }
-        let slices = self.decoder.slices(address, width);
+        let slices = slices(self.csr, address, width);
         let words = slices.iter().map(|slice| StoredWord {
             target: select(signal, width, slice.bits.clone()),
             after_reset: literal(&after_reset, slice),

@@ -1,30 +1,47 @@
-//! The bus: its protocol, a board in front of the registers, and what reads give.
+//! The bus: its protocol, and a board in front of the registers.
 //!
 //! The other checkers see the accesses that the outside port accepts, so nothing between that port
 //! and a register escapes them.
 
 use super::Sheet;
-use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
-use crate::csr::VERSION_SHIFT;
-use crate::design::board::Board;
-use crate::design::ports::{INTERRUPT, RESET, SOFT_RESET};
+use crate::board::{REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
+use crate::design::ports::{RESET, SOFT_RESET};
 use crate::design::registers::{Agent, Bus};
-use crate::emit::BOARD;
+use crate::emit::parts::HIGH;
+use crate::emit::{AGENT, BOARD, CORE, MIRROR};
 
-/// The wires of an accepted access. An address counts words.
+/// The wires of the accepted accesses. An address counts words.
 pub(super) struct Access {
-    pub reads: &'static str,
     pub writes: &'static str,
     pub word: &'static str,
+    /// A read is in its second cycle, and its address.
+    pub reading: &'static str,
+    pub read_word: &'static str,
+    /// The address at which the map is looked up.
+    pub shown_word: &'static str,
 }
 
-const AT_PORT: Access = Access { reads: "_port_reads", writes: "_port_writes", word: "_port_word" };
+pub(super) const AT_PORT: Access = Access {
+    writes: "_port_writes",
+    word: "_port_word",
+    reading: "_port_reading",
+    read_word: "_port_read_word",
+    shown_word: "_port_read_word",
+};
 /// Through the window, if there is a board.
-pub(super) const AT_CORE: Access = Access { reads: "_reads", writes: "_writes", word: "_word" };
+pub(super) const AT_CORE: Access = Access {
+    writes: "_writes",
+    word: "_word",
+    reading: "_reading",
+    read_word: "_read_word",
+    shown_word: "_shown_word",
+};
 pub(super) const DATA: &str = "_data";
 pub(super) const LANES: &str = "_lanes";
+pub(super) const READ_LANES: &str = "_read_lanes";
+pub(super) const READ_IN_WINDOW: &str = "_read_in_window";
+pub(super) const SEGMENT_SHOWN: &str = "_segment_shown";
 const IN_WINDOW: &str = "_in_window";
-const SEGMENT_SHOWN: &str = "_segment_shown";
 
 impl Sheet<'_> {
     pub(super) fn bus(&mut self, agent: &Agent) {
@@ -34,6 +51,7 @@ impl Sheet<'_> {
             Some(_) => self.board(agent),
             None => ("1'b0".into(), "1'b1".into(), AT_PORT.word.into()),
         };
+        let is_paused = format!("{is_paused} || {}", self.clearing());
         let signal = |role: &str| agent.signal(role);
         let (module, roles, [port_word, data, lanes]): (_, &[_], _) = match agent.bus {
             Bus::AvalonMm => (
@@ -62,18 +80,64 @@ impl Sheet<'_> {
         };
         let checker = (self.unreset_checker(module, "").connect(RESET, RESET))
             .connect("is_paused", is_paused)
-            .connect_each(roles, signal);
+            .connect_each(roles, signal)
+            .connect("reading", AT_PORT.reading);
         let section = &mut self.subject().section;
         let [reads, writes] =
-            [AT_PORT.reads, AT_PORT.writes].map(|name| section.wire(name.into(), 1));
+            ["_port_reads", AT_PORT.writes].map(|name| section.wire(name.into(), 1));
         section.define(AT_PORT.word, 64, port_word);
         section.define(DATA, agent.data_bits(), data);
         section.define(LANES, agent.word_bytes as u32, lanes);
         section.define(IN_WINDOW, 1, in_window);
-        section.define(AT_CORE.reads, 1, format!("{reads} && {IN_WINDOW}"));
         section.define(AT_CORE.writes, 1, format!("{writes} && {IN_WINDOW}"));
         section.define(AT_CORE.word, 64, word);
-        self.add(checker.connect("reads", reads).connect("writes", writes));
+        self.add(checker.connect("reads", &reads).connect("writes", writes));
+        self.second_cycle(agent, reads);
+    }
+
+    /// Follows each read into its second cycle.
+    fn second_cycle(&mut self, agent: &Agent, reads: String) {
+        let checker = (self.unreset_checker("read", "").connect(RESET, RESET))
+            .parameter("WORD_BYTES", agent.word_bytes);
+        let shown_word = if self.design.mirror.is_some() { "$anyconst" } else { AT_CORE.read_word };
+        let section = &mut self.subject().section;
+        let mut wire = |name: &str, bits| section.wire(name.into(), bits);
+        let checker = (checker.connect("reads", reads).connect("in_window", IN_WINDOW))
+            .connect("port_word", AT_PORT.word)
+            .connect("word", AT_CORE.word)
+            .connect("lanes", LANES)
+            .connect("reading", wire(AT_PORT.reading, 1))
+            .connect("read_in_window", wire(READ_IN_WINDOW, 1))
+            .connect("read_port_word", wire(AT_PORT.read_word, 64))
+            .connect("read_word", wire(AT_CORE.read_word, 64))
+            .connect("read_lanes", wire(READ_LANES, agent.word_bytes as u32));
+        section.define(AT_CORE.reading, 1, format!("{} && {READ_IN_WINDOW}", AT_PORT.reading));
+        section.define(AT_CORE.shown_word, 64, shown_word.into());
+        self.add(checker);
+
+        let on_board = self.design.board.is_some();
+        let mut followers = vec![(AGENT, AT_PORT.reading.to_owned())];
+        followers.extend(on_board.then(|| (BOARD, AT_PORT.reading.into())));
+        if self.design.csr.is_some() {
+            let is_reached = if on_board { self.probe(BOARD, "at_csr", 1) } else { HIGH.into() };
+            followers.push((CORE, format!("({} && {is_reached})", AT_PORT.reading)));
+        }
+        for (part, is_due) in followers {
+            let actual = self.probe(part, "reading", 1);
+            self.claim_equal(part, "lemma a read is in its second cycle", &actual, &is_due);
+        }
+    }
+
+    /// Returns whether the bus waits for a RAM to be cleared.
+    fn clearing(&mut self) -> String {
+        let Some(mirror) = &self.design.mirror else { return "1'b0".into() };
+        let (is_paused, bits) = (self.wire("is_clearing", 1), mirror.slot_bits());
+        let checker = (self.unreset_checker("clearing", "").connect(RESET, RESET))
+            .parameter("SLOT_BITS", bits)
+            .connect("is_paused", &is_paused)
+            .connect("sweep", self.probe(&format!("{CORE}.{MIRROR}"), "sweep", bits + 1));
+        self.add(checker);
+        is_paused
     }
 
     /// Returns whether the bus is paused, whether an access is in the window, and its word there.
@@ -107,71 +171,5 @@ impl Sheet<'_> {
             word(WINDOW_BYTES) - 1
         );
         (is_paused, in_window, behind)
-    }
-
-    /// It comes last, when every readable register is known.
-    pub(super) fn reads(&mut self, agent: &Agent) {
-        self.begin("reads".into());
-        self.subject().leans_on_bus = true;
-        let constant = |access: &Access, byte: u64, value: u64| {
-            format!("({} == 64'd{} ? 64'h{value:x} : 64'h0)", access.word, byte / agent.word_bytes)
-        };
-        let mut behind = std::mem::take(&mut self.readable);
-        let mut in_front = Vec::new();
-        if let Some(csr) = &self.design.csr {
-            let bases = self.design.blocks().map(|block| block.base).chain([0]);
-            let version = u64::from(csr.version.number) << VERSION_SHIFT;
-            behind.extend(bases.map(|base| constant(&AT_CORE, base, version)));
-        }
-        if let Some(Board { rom, .. }) = &self.design.board {
-            in_front.push(constant(&AT_PORT, ID, rom.id().into()));
-            in_front.extend([constant(&AT_PORT, SOFTWARE_RESET, 1), SEGMENT_SHOWN.into()]);
-            let (access, words) =
-                if rom.is_long() { (&AT_CORE, &mut behind) } else { (&AT_PORT, &mut in_front) };
-            let (image, step) = (rom.image(), agent.word_bytes as usize);
-            for (address, bytes) in rom.addresses().step_by(step).zip(image.chunks(step)) {
-                let value = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-                words.extend((value != 0).then(|| constant(access, address, value)));
-            }
-        }
-        let shown = self.wire("shown", agent.data_bits());
-        let value = format!("{IN_WINDOW} ? {} : {}", any_of(&behind), any_of(&in_front));
-        self.subject().section.assigns.push((shown.clone(), value));
-        let [valid, data] = match agent.bus {
-            Bus::AvalonMm => ["readdatavalid", "readdata"],
-            Bus::Axi4Lite => ["rvalid", "rdata"],
-        };
-        let answers = (self.unreset_checker("answers", ""))
-            .parameter("WORD_BYTES", agent.word_bytes)
-            .connect("reads", AT_PORT.reads)
-            .connect("shown", shown)
-            .connect("valid", agent.signal(valid))
-            .connect("data", agent.signal(data));
-        self.add(answers);
-        self.interrupt();
-    }
-
-    fn interrupt(&mut self) {
-        let controlled =
-            self.design.kernels.iter().filter(|kernel| kernel.control_base().is_some());
-        let done_bits = Vec::from_iter(
-            controlled.map(|kernel| self.probe_core(&kernel.name, "control", ".finished", 1)),
-        );
-        if !done_bits.is_empty() {
-            let words = "the interrupt is high exactly while some done bit is set";
-            self.claim_equal("", words, INTERRUPT, &any_of(&done_bits));
-        }
-    }
-}
-
-/// Their OR, as a tree, since Yosys recurses for each operator.
-fn any_of(terms: &[String]) -> String {
-    match terms {
-        [] => "1'b0".into(),
-        [only] => only.clone(),
-        _ => {
-            let (low, high) = terms.split_at(terms.len() / 2);
-            format!("({} | {})", any_of(low), any_of(high))
-        }
     }
 }

@@ -7,6 +7,7 @@ mod bus;
 mod cluster;
 mod kernel;
 mod pipe;
+mod reads;
 mod registers;
 mod slices;
 mod storage;
@@ -17,7 +18,7 @@ use askama::Template;
 
 use crate::Design;
 use crate::emit::parts::{Instance, Section};
-use crate::emit::{self, CORE, File, Shell};
+use crate::emit::{self, CORE, File, Module, Shell};
 pub use storage::Store;
 
 macro_rules! checkers {
@@ -33,6 +34,7 @@ pub const CHECKERS: &str = checkers!(
     "avalon_mm",
     "axi4_lite",
     "board",
+    "clearing",
     "cluster",
     "control",
     "delay",
@@ -43,6 +45,7 @@ pub const CHECKERS: &str = checkers!(
     "leaving",
     "loss",
     "pipelined",
+    "read",
     "register",
     "storage",
     "streaming"
@@ -133,6 +136,9 @@ impl Properties {
                 None if file.holds(&design.shell_name()) => {
                     extended(file, &InsideShell { probes: &self.probes, subjects: &self.subjects })
                 }
+                None if file.holds(&Module::Mirror.name(design)) => {
+                    extended(file, &include_str!("../../../templates/prove/inside/mirror.v"))
+                }
                 None => file.clone(),
             }
         };
@@ -205,9 +211,14 @@ impl Sheet<'_> {
 
     /// A signal inside an instance.
     fn probe(&mut self, instance: &str, signal: &str, bits: u32) -> String {
+        format!("({})", self.probe_name(instance, signal, bits))
+    }
+
+    /// The same, as the target of an assignment.
+    fn probe_name(&mut self, instance: &str, signal: &str, bits: u32) -> String {
         let name = format!("\\{instance}.{signal} ");
         self.properties.probes.insert(name.clone(), bits);
-        format!("({name})")
+        name
     }
 
     /// A signal inside one of the shell's instances for a kernel or pipe.

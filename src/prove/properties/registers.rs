@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::bus::{AT_CORE, Access, DATA, LANES};
+use super::bus::{AT_CORE, Access, DATA, LANES, READ_LANES};
 use super::{Sheet, bit};
 use crate::csr::{BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, counter_alias};
 use crate::design::Kernel;
@@ -17,20 +17,20 @@ impl Sheet<'_> {
         self.design.agent().expect("it has a register").word_bytes
     }
 
-    fn is_addressed(&self, byte: u64) -> String {
-        format!("{} == 64'd{}", AT_CORE.word, byte / self.word_bytes())
+    fn is_at(&self, word: &str, byte: u64) -> String {
+        format!("{word} == 64'd{}", byte / self.word_bytes())
     }
 
     /// A write that gives a bit of the first byte of a word this level.
     fn writes_bit(&mut self, byte: u64, index: u32, level: bool) -> String {
         self.subject().leans_on_bus = true;
-        let (writes, is_addressed) = (AT_CORE.writes, self.is_addressed(byte));
+        let (writes, is_addressed) = (AT_CORE.writes, self.is_at(AT_CORE.word, byte));
         format!("{writes} && {is_addressed} && {LANES}[0] && {DATA}[{index}] == {}", bit(level))
     }
 
     /// A value at the bottom of a word.
     fn show(&mut self, byte: u64, value: &str) {
-        self.readable.push(format!("({} ? {value} : 64'd0)", self.is_addressed(byte)));
+        self.readable.push(format!("({} ? {value} : 64'd0)", self.is_at(AT_CORE.shown_word, byte)));
     }
 
     pub(super) fn register_checker(
@@ -47,6 +47,7 @@ impl Sheet<'_> {
             .parameter("BITS", bits)
             .connect("writes", access.writes)
             .connect("word", access.word)
+            .connect("shown_word", access.shown_word)
             .connect("data", DATA)
             .connect("lanes", LANES)
     }
@@ -108,8 +109,8 @@ impl Sheet<'_> {
     ) -> String {
         let csr = self.design.csr.as_ref().expect("it has a block");
         let mut probe = |path, bits| self.probe_core(&kernel.name, "control", path, bits);
-        let [running, busy, finished] =
-            [".running", ".busy", ".finished"].map(|path| probe(path, 1));
+        let [running, busy, finished, clear] =
+            [".running", ".busy", ".finished", ".clear"].map(|path| probe(path, 1));
         let count = probe(".count", csr.count_bits());
         for (flag, index) in [(&running, RUNNING_BIT), (&busy, BUSY_BIT), (&finished, DONE_BIT)] {
             self.show(base + STATUS, &format!("{flag} << {index}"));
@@ -128,7 +129,8 @@ impl Sheet<'_> {
             .connect("running", running)
             .connect("busy", busy)
             .connect("finished", finished)
-            .connect("count", count);
+            .connect("count", count)
+            .connect("clear", clear);
         self.add(checker);
         in_run
     }
@@ -137,13 +139,13 @@ impl Sheet<'_> {
     fn finish_counter(&mut self, address: u64, count: &str) -> String {
         let alias = counter_alias(address);
         if self.word_bytes() == 8 {
-            self.show(address, &format!("{count} << ({LANES}[3:0] == 0 && {LANES} != 0 ? 32 : 0)"));
+            self.show(address, &format!("{count} << ({READ_LANES}[3:0] == 0 ? 32 : 0)"));
         } else {
             self.show(address, count);
             self.show(alias, count);
         }
-        let [own, alias] = [address, alias].map(|byte| self.is_addressed(byte));
-        format!("{} && ({own} || {alias}) && {LANES} != 0", AT_CORE.reads)
+        let [own, alias] = [address, alias].map(|byte| self.is_at(AT_CORE.read_word, byte));
+        format!("{} && ({own} || {alias}) && {READ_LANES} != 0", AT_CORE.reading)
     }
 
     pub(super) fn csr_end(&mut self, CsrEnd { pipe, end, data: register, flag }: &CsrEnd<'_>) {

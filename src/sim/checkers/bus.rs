@@ -55,6 +55,11 @@ impl BusChecker {
         self.timeout = cycles;
     }
 
+    /// For an agent that is known to wait this long after reset.
+    pub(in crate::sim) fn allowing(self, cycles: u64) -> Self {
+        Self { timeout: self.timeout + cycles, ..self }
+    }
+
     /// How many reads the agent has ever accepted. A burst is one.
     pub fn reads(&self) -> u64 {
         self.reads

@@ -5,13 +5,15 @@ use std::collections::VecDeque;
 use crate::sim::Circuit;
 use crate::sim::interface::{AvalonMm, BusKind, BusPort, Traffic};
 
-const MAX_READ_LATENCY: u64 = 2;
+const READ_LATENCY: u64 = 2;
 
 pub struct ResponseScoreboard {
     reads: VecDeque<Read>,
     /// On this bus the shell also promises a pace.
     avalon_mm: Option<AvalonMm>,
-    read_latency: Option<u64>,
+    /// For how long the bus waits after reset, while a RAM is cleared.
+    clearing_cycles: u64,
+    /// Since reset.
     cycle: u64,
 }
 
@@ -23,16 +25,17 @@ struct Read {
 }
 
 impl ResponseScoreboard {
-    pub fn new(bus: &BusPort) -> Self {
+    pub fn new(bus: &BusPort, clearing_cycles: u64) -> Self {
         let avalon_mm = match &bus.0 {
             BusKind::AvalonMm(bus) => Some((**bus).clone()),
             BusKind::Axi4Lite(_) => None,
         };
-        Self { reads: VecDeque::new(), avalon_mm, read_latency: None, cycle: 0 }
+        Self { reads: VecDeque::new(), avalon_mm, clearing_cycles, cycle: 0 }
     }
 
     pub fn reset(&mut self) {
         self.reads.clear();
+        self.cycle = 0;
     }
 
     pub fn sample_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
@@ -45,7 +48,7 @@ impl ResponseScoreboard {
         }
     }
 
-    /// A board may stall the bus during its software reset, and must.
+    /// The bus may stall during a board's software reset and while a RAM is cleared, and must.
     pub fn sample(
         &mut self,
         traffic: &Traffic,
@@ -53,34 +56,37 @@ impl ResponseScoreboard {
         circuit: &Circuit,
     ) -> Result<(), String> {
         self.cycle += 1;
-        if is_resetting && traffic.read.or(traffic.write).is_some() {
-            return Err(
-                "the bus takes a command during a software reset, so it would be lost".into()
-            );
+        let is_paused = is_resetting || self.cycle <= self.clearing_cycles;
+        if is_paused && traffic.read.or(traffic.write).is_some() {
+            let pause =
+                if is_resetting { "during a software reset" } else { "as it clears its RAM" };
+            return Err(format!("the bus takes a command {pause}, so it would be lost"));
         }
-        self.check_pace(traffic, is_resetting, circuit)?;
+        self.check_pace(traffic, is_paused, circuit)?;
         self.check_response(traffic)
     }
 
-    /// For a read that was accepted in the cycle just sampled. The address is for messages.
+    /// For a read that was accepted in the cycle before the one just sampled. The address is for messages.
     pub fn expect(&mut self, address: u64, right: u64) {
-        self.reads.push_back(Read { address, cycle: self.cycle, right });
+        self.reads.push_back(Read { address, cycle: self.cycle - 1, right });
     }
 
     fn check_response(&mut self, traffic: &Traffic) -> Result<(), String> {
         if traffic.has_error {
             return Err("the bus reports an error, but every access is OKAY".into());
         }
-        match traffic.readdata.and_then(|data| Some((data, self.reads.pop_front()?))) {
-            Some((data, Read { address, right, .. })) if data != right => Err(format!(
+        let Some(data) = traffic.readdata else { return Ok(()) };
+        match self.reads.pop_front() {
+            None => Err("the bus answers a read before the registers have given its word".into()),
+            Some(Read { address, right, .. }) if data != right => Err(format!(
                 "a read of the word at {address:#x} gives {data:#x}, but should give {right:#x}"
             )),
-            _ => Ok(()),
+            Some(_) => Ok(()),
         }
     }
 
     fn check_pace(
-        &mut self,
+        &self,
         traffic: &Traffic,
         may_stall: bool,
         circuit: &Circuit,
@@ -92,16 +98,11 @@ impl ResponseScoreboard {
                 bus.waitrequest.label()
             ));
         }
-        let Some(latency) = self.reads.front().map(|read| self.cycle - read.cycle) else {
-            return Ok(());
-        };
-        match traffic.readdata {
-            None if latency < self.read_latency.unwrap_or(MAX_READ_LATENCY) => Ok(()),
-            Some(_) if latency == *self.read_latency.get_or_insert(latency) => Ok(()),
-            _ => Err(format!(
-                "{} does not follow each read by a fixed 1 or 2 cycles",
-                bus.readdatavalid.label()
-            )),
+        let is_due = self.reads.front().is_some_and(|read| self.cycle == read.cycle + READ_LATENCY);
+        if traffic.readdata.is_some() != is_due {
+            let label = bus.readdatavalid.label();
+            return Err(format!("{label} does not follow each read by {READ_LATENCY} cycles"));
         }
+        Ok(())
     }
 }

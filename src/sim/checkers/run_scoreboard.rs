@@ -204,9 +204,7 @@ impl ControlBlock {
         let count = runs.unreported_finishes.min((1 << self.csr.count_bits()) - 1);
         let above = counter_alias(counter);
         match (self.is_at(read, counter), self.is_at(read, above)) {
-            (true, true) if read.byteenable & 0x0f == 0 && read.byteenable != 0 => {
-                count << (8 * REGISTER_BYTES)
-            }
+            (true, true) if read.byteenable & 0x0f == 0 => count << (8 * REGISTER_BYTES),
             (false, false) => 0,
             _ => count,
         }

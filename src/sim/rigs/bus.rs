@@ -6,7 +6,7 @@ use crate::design::Design;
 use crate::design::registers::{Agent, Bus, Space};
 use crate::sim::attach::{Attachment, BusChecker, BusHost, BusPort};
 use crate::sim::checkers::{BoardScoreboard, RegisterScoreboard, ResponseScoreboard};
-use crate::sim::interface::Command;
+use crate::sim::interface::{Command, Traffic};
 use crate::sim::{Circuit, Error, Model};
 
 pub struct BusRig {
@@ -17,6 +17,8 @@ pub struct BusRig {
     responses: ResponseScoreboard,
     pub board: Option<BoardScoreboard>,
     pub scoreboard: RegisterScoreboard,
+    /// A read takes effect in the cycle after the one that accepts it.
+    accepted_read: Option<Command>,
     /// Where a board's window will be once the queued commands are made, if that is known.
     queued_segment: Option<u64>,
 }
@@ -30,10 +32,11 @@ impl BusRig {
         Ok(Self {
             space: agent.space,
             host: BusHost::new(&port)?.without_readdata(),
-            checker: BusChecker::new(&port),
-            responses: ResponseScoreboard::new(&port),
+            checker: BusChecker::new(&port).allowing(design.clearing_cycles()),
+            responses: ResponseScoreboard::new(&port, design.clearing_cycles()),
             board: design.board.as_ref().map(|board| BoardScoreboard::new(design, board)),
             scoreboard: RegisterScoreboard::new(design, agent.settings, model)?,
+            accepted_read: None,
             queued_segment: None,
         })
     }
@@ -64,7 +67,7 @@ impl BusRig {
         self.responses.reset();
         self.board.iter_mut().for_each(BoardScoreboard::reset);
         self.scoreboard.file.reset();
-        self.queued_segment = Some(0);
+        (self.accepted_read, self.queued_segment) = (None, Some(0));
     }
 
     pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
@@ -90,7 +93,8 @@ impl BusRig {
         kernels: &mut [KernelRig],
         circuit: &Circuit,
     ) -> Result<(), String> {
-        let at_port = &self.checker.traffic;
+        let read = std::mem::replace(&mut self.accepted_read, self.checker.traffic.read);
+        let at_port = &Traffic { read, ..self.checker.traffic };
         let inner = &self.board.as_ref().map_or(*at_port, |board| board.passed_on(at_port));
         let runs = || kernels.iter().filter_map(KernelRig::runs);
         self.scoreboard.judge(inner, runs(), circuit)?;

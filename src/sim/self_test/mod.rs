@@ -39,6 +39,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     let fullest = cycles.max(ALWAYS_FILLED);
     test.make_room(fullest)?;
     test.bench.reset()?;
+    test.await_the_bus()?;
     test.full_rate()?;
     test.reset_when_stalled()?;
     test.reset()?;
@@ -116,7 +117,19 @@ impl SelfTest<'_> {
 
     fn reset(&mut self) -> Result<(), Error> {
         self.tally();
-        self.bench.reset()
+        self.bench.reset()?;
+        self.await_the_bus()
+    }
+
+    /// A read of the slot that is cleared last must wait for the RAM, and then give 0.
+    fn await_the_bus(&mut self) -> Result<(), Error> {
+        let (Some(mirror), Some(csr)) = (&self.design.mirror, &self.design.csr) else {
+            return Ok(());
+        };
+        let words = mirror.words.iter().map(|held| held.word);
+        let last = words.max_by_key(|word| word & mirror.slot_mask).unwrap_or(0);
+        self.push(Command { word: last, byteenable: csr.all_lanes(), writedata: None });
+        self.bench.finish_commands().map(drop)
     }
 }
 

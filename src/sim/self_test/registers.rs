@@ -13,8 +13,8 @@ use crate::sim::interface::Command;
 const MAX_SATURATED_BITS: u32 = 10;
 /// A larger design gets a sample.
 const MAX_NEIGHBOURS: usize = 1024;
-/// On either bus, a host that does not stall has its command accepted within this many cycles.
-const ACCEPTING_CYCLES: u64 = 2;
+/// On either bus, the command of a host that does not stall takes effect within this many cycles.
+const COMMAND_CYCLES: u64 = 2;
 
 /// The accesses that control one kernel.
 pub(super) struct Controls {
@@ -85,12 +85,12 @@ impl SelfTest<'_> {
         self.bench.finish_commands().map(drop)
     }
 
-    /// Each kind of access, with and without `done` in the cycle that accepts it, while the kernel
+    /// Each kind of access, with and without `done` in the cycle that it takes effect, while the kernel
     /// is idle, running and busy.
     pub(super) fn coincidences(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
         let Controls { status, start, clear } = Controls::new(csr, base);
         self.set_bus_rate(1.0);
-        let done_cycles = || (0..ACCEPTING_CYCLES).map(Some).chain([None]);
+        let done_cycles = || (0..COMMAND_CYCLES).map(Some).chain([None]);
         for (starts, done_at) in
             (0..=2).flat_map(|starts| done_cycles().map(move |cycle| (starts, cycle)))
         {

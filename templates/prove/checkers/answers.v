@@ -4,20 +4,26 @@ module _answers #(
   parameter WORD_BYTES = 8
 ) (
   input wire                    clock,
-  input wire                    reads,
-  // What the map has at the address of this cycle.
+  input wire                    reading,
+  // What the map has at the address of that read, if it is one that is watched.
   input wire [8*WORD_BYTES-1:0] shown,
+  input wire                    is_watched,
   input wire                    valid,
-  input wire [8*WORD_BYTES-1:0] data
+  input wire [8*WORD_BYTES-1:0] data,
+
+  input wire [8*WORD_BYTES-1:0] chosen
 );
 
   reg [8*WORD_BYTES-1:0] answer;
-  always @(posedge clock) if (reads) answer <= shown;
+  reg                    is_known;
+  always @(posedge clock) if (reading) {is_known, answer} <= {is_watched, shown};
 
   always @* if (!$initstate) begin
-    a_read_gives_what_the_map_has_at_its_address_and_zeros_elsewhere: assert (!valid || data == answer);
+    a_read_gives_what_the_map_has_at_its_address_and_zeros_elsewhere: assert (!(valid && is_known) || data == answer);
 
-    a_read_gives_something: cover (valid && data != 0);
+    lemma_a_read_chooses_its_word: assert (!(reading && is_watched) || chosen == shown);
+
+    a_read_gives_something: cover (valid && is_known && data != 0);
   end
 
 endmodule

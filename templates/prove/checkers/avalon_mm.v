@@ -1,29 +1,33 @@
-// The Avalon-MM agent, against any host at all.
+// The Avalon-MM agent, against any host that does not read and write at once.
 
 module _avalon_mm (
   input  wire clock,
   input  wire resetn,
-  // A board's software reset is under way.
+  // A board's software reset is under way, or a RAM is being cleared after reset.
   input  wire is_paused,
   input  wire read,
   input  wire write,
   input  wire waitrequest,
   input  wire readdatavalid,
   output wire reads,
-  output wire writes
+  output wire writes,
+  // A read was taken in the last cycle.
+  input  wire reading
 );
 
   assign reads  = read && !waitrequest;
   assign writes = write && !waitrequest;
 
-  reg has_read;
-  always @(posedge clock) has_read <= resetn && reads;
+  reg is_due;
+  always @(posedge clock) is_due <= resetn && reading;
 
   always @* if (!$initstate) begin
-    no_command_is_taken_during_a_reset:       assert (waitrequest || (resetn && !is_paused));
-    no_command_waits_outside_a_reset:         assert (!waitrequest || !resetn || is_paused);
-    every_read_is_answered_in_the_next_cycle: assert (!has_read || readdatavalid);
-    only_a_read_is_answered:                  assert (has_read || !readdatavalid);
+    the_host_gives_one_command_at_a_time: assume (!(read && write));
+
+    no_command_is_taken_during_a_reset:      assert (waitrequest || (resetn && !is_paused));
+    no_command_waits_outside_a_reset:        assert (!waitrequest || !resetn || is_paused);
+    every_read_is_answered_two_cycles_later: assert (!is_due || readdatavalid);
+    only_a_read_is_answered:                 assert (is_due || !readdatavalid);
 
     a_write_follows_a_read: cover (readdatavalid && writes);
   end

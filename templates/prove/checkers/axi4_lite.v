@@ -3,7 +3,7 @@
 module _axi4_lite (
   input  wire       clock,
   input  wire       resetn,
-  // A board's software reset is under way.
+  // A board's software reset is under way, or a RAM is being cleared after reset.
   input  wire       is_paused,
   input  wire       awvalid,
   input  wire       awready,
@@ -18,7 +18,9 @@ module _axi4_lite (
   input  wire       rready,
   input  wire [1:0] rresp,
   output wire       reads,
-  output wire       writes
+  output wire       writes,
+  // A read was taken in the last cycle.
+  input  wire       reading
 );
 
   assign reads  = resetn && arvalid && arready;
@@ -33,12 +35,12 @@ module _axi4_lite (
     data_waits    <= wvalid && !wready;
     had_room      <= !bvalid || bready;
     writes_owed   <= writes_owed + writes - (bvalid && bready);
-    reads_owed    <= reads_owed + reads - (rvalid && rready);
+    reads_owed    <= reads_owed + reading - (rvalid && rready);
     if (!resetn) {address_waits, data_waits, writes_owed, reads_owed} <= 0;
   end
 
   wire write_is_due = address_waits && data_waits && had_room && !is_paused;
-  wire may_read     = !was_reset && !is_paused && !awready && !rvalid;
+  wire may_read     = !was_reset && !is_paused && !awready && !reading && !rvalid;
 
   always @* if (!$initstate) begin
     the_host_holds_a_write: assume (!resetn || ((!address_waits || awvalid) && (!data_waits || wvalid)));
@@ -51,6 +53,7 @@ module _axi4_lite (
     every_response_is_OKAY:                                assert (bresp == 0 && rresp == 0);
 
     lemma_no_write_is_taken_while_a_response_waits: assert (!(awready && bvalid));
+    lemma_no_read_is_taken_while_a_response_waits:  assert (!(reading && rvalid));
 
     both_responses_are_stalled: cover (bvalid && !bready && rvalid && !rready);
   end

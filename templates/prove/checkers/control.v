@@ -17,7 +17,9 @@ module _control #(
   input  wire                  running,
   input  wire                  busy,
   input  wire                  finished,
-  input  wire [COUNT_BITS-1:0] count
+  input  wire [COUNT_BITS-1:0] count,
+
+  input  wire                  clear
 );
 
   // Runs accepted and not done. A third merges into the second.
@@ -44,7 +46,8 @@ module _control #(
     done_reads_as_set_while_a_finish_is_not_collected:       assert (finished == (finishes != 0));
     running_and_busy_tell_the_runs_that_are_owed:            assert (running == in_run && busy == (owed == 2));
 
-    lemma_at_most_two_runs_are_owed: assert (owed != 3);
+    lemma_at_most_two_runs_are_owed:         assert (owed != 3);
+    lemma_only_collecting_clears_the_count:  assert (!resetn || clear == is_collected);
 
     a_start_waits:            cover (owed == 2);
     a_finish_is_collected:    cover (finished && is_collected);

@@ -18,6 +18,8 @@ module _register #(
   input  wire                    loads,
   input  wire [BITS-1:0]         load,
   input  wire [BITS-1:0]         value,
+  // Its part of the word at this address.
+  input  wire [63:0]             shown_word,
   output reg  [8*WORD_BYTES-1:0] shown
 );
 
@@ -37,7 +39,7 @@ module _register #(
     shown = 0;
     for (n = 0; n < WORDS; n = n + 1) begin
       enabled[8*WORD_BYTES*n +: 8*WORD_BYTES] = word == ADDRESS / WORD_BYTES + n ? lane_bits : 1'b0;
-      if (word == ADDRESS / WORD_BYTES + n) shown = in_place[8*WORD_BYTES*n +: 8*WORD_BYTES];
+      if (shown_word == ADDRESS / WORD_BYTES + n) shown = in_place[8*WORD_BYTES*n +: 8*WORD_BYTES];
     end
   end
 

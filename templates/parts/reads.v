@@ -1,0 +1,37 @@
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+{%- for (name, _) in selects %}
+  reg {{ name }};
+{%- endfor %}
+  always @(posedge clock) begin
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+{%- for (name, condition) in crate::emit::parts::aligned_pairs(selects) %}
+      {{ name }} <= {{ condition }};
+{%- endfor %}
+    end
+  end
+{%- if !clears.is_empty() %}
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+{%- for (target, value) in crate::emit::parts::aligned_pairs(clears) %}
+  assign {{ target }} = {{ value }};
+{%- endfor %}
+{%- endif %}
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  {{ word_declaration }};
+  always @* begin
+    word = {{ start }};
+{%- for word in words %}
+{{ word.comment }}
+    word = word | ({{ word.mask }} & {{ word.value }});
+{%- endfor %}
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= {{ zero }};
+    else if (reading) bus_readdata <= word;
+  end
