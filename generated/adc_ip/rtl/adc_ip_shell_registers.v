@@ -9,7 +9,7 @@ module adc_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [5:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -26,6 +26,13 @@ module adc_ip_shell_registers (
   output wire        millivolts_to_host_ready
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire [1:0]  row         = bus_address[5:4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_1_lanes = {8{bus_write && row == 2'h1}} & bus_byteenable;
+  wire [7:0]  row_2_lanes = {8{bus_write && row == 2'h2}} & bus_byteenable;
+
   // Pipe millivolts, i16 at byte 0x80: the beat that waits for the host.
   reg [15:0] millivolts_latest;
   always @(posedge clock) begin
@@ -38,7 +45,7 @@ module adc_ip_shell_registers (
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire millivolts_take = bus_write && bus_address == 6'h11 && bus_byteenable[0] && bus_writedata[0];
+  wire millivolts_take = column == 4'h1 && row_1_lanes[0] && bus_writedata[0];
   reg  millivolts_waiting;
   always @(posedge clock) begin
     if (!resetn) millivolts_waiting <= 1'b0;
@@ -52,39 +59,60 @@ module adc_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       zero_value <= 12'h800;
-    end else if (bus_write && bus_address == 6'h21) begin
-      if (bus_byteenable[0]) zero_value[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) zero_value[11:8] <= bus_writedata[11:8];
+    end else if (column == 4'h1) begin
+      if (row_2_lanes[0]) zero_value[7:0] <= bus_writedata[7:0];
+      if (row_2_lanes[1]) zero_value[11:8] <= bus_writedata[11:8];
     end
   end
   assign k_adc_global_zero = zero_value;
 
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg at_0x0;
+  reg at_0x80;
+  reg at_0x88;
+  reg at_0x100;
+  reg at_0x108;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: the version.
-        6'h00: bus_readdata <= {32'd0, 16'd5, 16'd0};
-        // Byte 0x80: pipe millivolts.
-        6'h10: bus_readdata <= {48'd0, millivolts_latest};
-        // Byte 0x88: ready flag of pipe millivolts.
-        6'h11: bus_readdata <= {63'd0, !millivolts_waiting};
-        // Byte 0x100: the version.
-        6'h20: bus_readdata <= {32'd0, 16'd5, 16'd0};
-        // Byte 0x108: global zero.
-        6'h21: bus_readdata <= {52'd0, zero_value};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      at_0x0   <= row == 2'h0 ? column == 4'h0 : 1'b0;
+      at_0x80  <= row == 2'h1 ? column == 4'h0 : 1'b0;
+      at_0x88  <= row == 2'h1 ? column == 4'h1 : 1'b0;
+      at_0x100 <= row == 2'h2 ? column == 4'h0 : 1'b0;
+      at_0x108 <= row == 2'h2 ? column == 4'h1 : 1'b0;
     end
+  end
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: the version.
+    word = word | ({64{at_0x0}} & {32'd0, 16'd5, 16'd0});
+    // Byte 0x80: pipe millivolts.
+    word = word | ({64{at_0x80}} & {48'd0, millivolts_latest});
+    // Byte 0x88: ready flag of pipe millivolts.
+    word = word | ({64{at_0x88}} & {63'd0, !millivolts_waiting});
+    // Byte 0x100: the version.
+    word = word | ({64{at_0x100}} & {32'd0, 16'd5, 16'd0});
+    // Byte 0x108: global zero.
+    word = word | ({64{at_0x108}} & {52'd0, zero_value});
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
   end
 
   // No register needs these.
   wire unused_inputs = &{
     1'b0,
     bus_writedata[63:12],
-    bus_byteenable[7:2]
+    row_1_lanes[7:1],
+    row_2_lanes[7:2]
   };
 
 endmodule

@@ -41,17 +41,18 @@ module bridge_ip_shell_st_sink #(
   // comes back if the source lets its turn pass. So every slot can fill, whatever the latency.
   wire passed = ready_cycle && !valid;
 
+  // From -1 to 2, so that one adder serves all three.
+  wire [CREDIT_BITS-1:0] change = (passed ? ONE : ZERO) + (pop ? ONE : ZERO) - (ready ? ONE : ZERO);
   reg  [CREDIT_BITS-1:0] credits;
-  wire [CREDIT_BITS-1:0] credits_d =
-    credits - (ready ? ONE : ZERO) + (passed ? ONE : ZERO) + (pop ? ONE : ZERO);
 
   always @(posedge clock) begin
     if (!resetn) begin
       credits <= SLOTS;
       ready   <= 1'b0;
     end else begin
-      credits <= credits_d;
-      ready   <= credits_d != ZERO;
+      credits <= credits + change;
+      // A last credit is always promised at once, so ready need not wait for the sum.
+      ready   <= passed || pop || credits[CREDIT_BITS-1:1] != 0;
     end
   end
 

@@ -11,7 +11,7 @@ module checksum_ip_shell_control #(
   input  wire                  clock,
   input  wire                  resetn,
 
-  // From the host: each is high in the cycle that the access is accepted.
+  // From the host: each is high in the cycle that its access takes effect.
   input  wire                  start_write,
   input  wire                  clear,
 
@@ -35,30 +35,31 @@ module checksum_ip_shell_control #(
 
   assign free = !running || done;
 
+  // start_write comes late in its cycle, so all else goes to the flip-flops' clears and enables.
   always @(posedge clock) begin
-    if (!resetn) begin
-      start   <= 1'b0;
-      running <= 1'b0;
-      busy    <= 1'b0;
-    end else begin
-      start   <= free && wanted;
-      running <= !free || wanted;
-      // As the waiting start goes ahead, one written in the same cycle takes its place.
-      busy    <= free ? (busy && start_write) : wanted;
-    end
+    if (!resetn || !free) start <= 1'b0;
+    else                  start <= wanted;
+
+    if (!resetn)   running <= 1'b0;
+    else if (free) running <= wanted;
+
+    // As the waiting start goes ahead, one written in the same cycle takes its place.
+    if (!resetn || (free && !busy)) busy <= 1'b0;
+    else                            busy <= start_write || (busy && !free);
   end
+
+  // The host has seen only the old count, so a finish in the cycle of a clear is kept. With masks in
+  // place of conditions, synthesis keeps clear off the slower way through the clock enables.
+  wire [COUNT_BITS-1:0] kept = count & {COUNT_BITS{!clear}};
+  wire [COUNT_BITS-1:0] more = clear ? ONE : (count + ONE) | {COUNT_BITS{&count}};
 
   always @(posedge clock) begin
     if (!resetn) begin
       count    <= ZERO;
       finished <= 1'b0;
-    end else if (clear) begin
-      // The host has seen only the old count, so a finish in this cycle is kept.
-      count    <= finish ? ONE : ZERO;
-      finished <= finish;
-    end else if (finish && count != ~ZERO) begin
-      count    <= count + ONE;
-      finished <= 1'b1;
+    end else begin
+      count    <= finish ? more : kept;
+      finished <= finish || (finished && !clear);
     end
   end
 

@@ -9,7 +9,7 @@ module checksum_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -30,20 +30,28 @@ module checksum_ip_shell_registers (
   output wire        sums_to_host_ready
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire        row         = bus_address[4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+
   // Kernel checksum: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       checksum_running;
   wire       checksum_busy;
   wire       checksum_finished;
   wire [7:0] checksum_count;
   wire       checksum_free_unused;
+  wire       checksum_collect;
 
   checksum_ip_shell_control #(
     .COUNT_BITS(8)
   ) checksum_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
+    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (checksum_collect),
     .running     (checksum_running),
     .busy        (checksum_busy),
     .finished    (checksum_finished),
@@ -65,7 +73,7 @@ module checksum_ip_shell_registers (
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
   // beat. The next follows at once, so a pipe that holds beats never reads as empty.
-  wire sums_take = bus_write && bus_address == 5'h11 && bus_byteenable[0] && bus_writedata[0];
+  wire sums_take = column == 4'h1 && row_1_lanes[0] && bus_writedata[0];
   reg  sums_waiting;
   always @(posedge clock) begin
     if (!resetn) sums_waiting <= 1'b0;
@@ -75,38 +83,63 @@ module checksum_ip_shell_registers (
 
   assign irq = checksum_finished;
 
-  // Intel's headers also place the finish counter in the upper half of its word.
-  wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
-
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg low_half;
+  reg high_half;
+  reg at_0x0;
+  reg at_0x30;
+  reg at_0x80;
+  reg at_0x88;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of checksum.
-        5'h00: bus_readdata <= {32'd0,
-                                16'd5,
-                                checksum_running,
-                                12'd0,
-                                checksum_busy,
-                                checksum_finished,
-                                1'd0};
-        // Byte 0x30: finish counter of checksum.
-        5'h06: bus_readdata <= upper_half_only ? {24'd0, checksum_count, 32'd0} : {56'd0, checksum_count};
-        // Byte 0x80: pipe sums.
-        5'h10: bus_readdata <= {48'd0, sums_latest};
-        // Byte 0x88: ready flag of pipe sums.
-        5'h11: bus_readdata <= {63'd0, !sums_waiting};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      low_half  <= |bus_byteenable[3:0];
+      high_half <= |bus_byteenable[7:4];
+      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
+      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
+      at_0x80   <= row == 1'h1 ? column == 4'h0 : 1'b0;
+      at_0x88   <= row == 1'h1 ? column == 4'h1 : 1'b0;
     end
+  end
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  assign checksum_collect = reading && at_0x30 && (low_half || high_half);
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: status of checksum.
+    word = word | ({64{at_0x0}} & {32'd0,
+                                   16'd5,
+                                   checksum_running,
+                                   12'd0,
+                                   checksum_busy,
+                                   checksum_finished,
+                                   1'd0});
+    // Byte 0x30: finish counter of checksum, in either half, as Intel's headers use both
+    // addresses.
+    word = word | ({64{at_0x30}} & (low_half ? {56'd0, checksum_count} : {24'd0, checksum_count, 32'd0}));
+    // Byte 0x80: pipe sums.
+    word = word | ({64{at_0x80}} & {48'd0, sums_latest});
+    // Byte 0x88: ready flag of pipe sums.
+    word = word | ({64{at_0x88}} & {63'd0, !sums_waiting});
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
   end
 
   // No register needs these.
   wire unused_inputs = &{
     1'b0,
-    bus_writedata[63:1]
+    bus_writedata[63:1],
+    row_0_lanes[7:1],
+    row_1_lanes[7:1]
   };
 
 endmodule

@@ -9,7 +9,7 @@ module dma_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -29,19 +29,27 @@ module dma_ip_shell_registers (
   output reg  [15:0] dma_words_staged
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire        row         = bus_address[4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+
   // Kernel dma: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       dma_running;
   wire       dma_busy;
   wire       dma_finished;
   wire [7:0] dma_count;
+  wire       dma_collect;
 
   dma_ip_shell_control #(
     .COUNT_BITS(8)
   ) dma_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
+    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (dma_collect),
     .running     (dma_running),
     .busy        (dma_busy),
     .finished    (dma_finished),
@@ -56,11 +64,11 @@ module dma_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       dma_source_staged <= 32'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[0]) dma_source_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) dma_source_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) dma_source_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) dma_source_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[0]) dma_source_staged[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) dma_source_staged[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) dma_source_staged[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) dma_source_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -69,11 +77,11 @@ module dma_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       dma_destination_staged <= 32'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[4]) dma_destination_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) dma_destination_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) dma_destination_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) dma_destination_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[4]) dma_destination_staged[7:0] <= bus_writedata[39:32];
+      if (row_1_lanes[5]) dma_destination_staged[15:8] <= bus_writedata[47:40];
+      if (row_1_lanes[6]) dma_destination_staged[23:16] <= bus_writedata[55:48];
+      if (row_1_lanes[7]) dma_destination_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -81,31 +89,55 @@ module dma_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       dma_words_staged <= 16'd0;
-    end else if (bus_write && bus_address == 5'h11) begin
-      if (bus_byteenable[0]) dma_words_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) dma_words_staged[15:8] <= bus_writedata[15:8];
+    end else if (column == 4'h1) begin
+      if (row_1_lanes[0]) dma_words_staged[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) dma_words_staged[15:8] <= bus_writedata[15:8];
     end
   end
 
   assign irq = dma_finished;
 
-  // Intel's headers also place the finish counter in the upper half of its word.
-  wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
-
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg low_half;
+  reg high_half;
+  reg at_0x0;
+  reg at_0x30;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of dma.
-        5'h00: bus_readdata <= {32'd0, 16'd5, dma_running, 12'd0, dma_busy, dma_finished, 1'd0};
-        // Byte 0x30: finish counter of dma.
-        5'h06: bus_readdata <= upper_half_only ? {24'd0, dma_count, 32'd0} : {56'd0, dma_count};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      low_half  <= |bus_byteenable[3:0];
+      high_half <= |bus_byteenable[7:4];
+      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
+      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
     end
   end
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  assign dma_collect = reading && at_0x30 && (low_half || high_half);
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: status of dma.
+    word = word | ({64{at_0x0}} & {32'd0, 16'd5, dma_running, 12'd0, dma_busy, dma_finished, 1'd0});
+    // Byte 0x30: finish counter of dma, in either half, as Intel's headers use both addresses.
+    word = word | ({64{at_0x30}} & (low_half ? {56'd0, dma_count} : {24'd0, dma_count, 32'd0}));
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
+  end
+
+  // No register needs these.
+  wire unused_inputs = &{
+    1'b0,
+    row_0_lanes[7:1]
+  };
 
 endmodule
 

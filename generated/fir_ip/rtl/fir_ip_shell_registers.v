@@ -9,7 +9,7 @@ module fir_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -31,19 +31,27 @@ module fir_ip_shell_registers (
   output reg  [7:0]  fir_tap3_staged
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire        row         = bus_address[4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+
   // Kernel fir: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       fir_running;
   wire       fir_busy;
   wire       fir_finished;
   wire [7:0] fir_count;
+  wire       fir_collect;
 
   fir_ip_shell_control #(
     .COUNT_BITS(8)
   ) fir_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
+    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (fir_collect),
     .running     (fir_running),
     .busy        (fir_busy),
     .finished    (fir_finished),
@@ -58,9 +66,9 @@ module fir_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       fir_count_staged <= 16'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[0]) fir_count_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) fir_count_staged[15:8] <= bus_writedata[15:8];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[0]) fir_count_staged[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) fir_count_staged[15:8] <= bus_writedata[15:8];
     end
   end
 
@@ -69,8 +77,8 @@ module fir_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       fir_tap0_staged <= 8'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[2]) fir_tap0_staged <= bus_writedata[23:16];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[2]) fir_tap0_staged <= bus_writedata[23:16];
     end
   end
 
@@ -78,8 +86,8 @@ module fir_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       fir_tap1_staged <= 8'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[3]) fir_tap1_staged <= bus_writedata[31:24];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[3]) fir_tap1_staged <= bus_writedata[31:24];
     end
   end
 
@@ -87,8 +95,8 @@ module fir_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       fir_tap2_staged <= 8'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[4]) fir_tap2_staged <= bus_writedata[39:32];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[4]) fir_tap2_staged <= bus_writedata[39:32];
     end
   end
 
@@ -96,35 +104,55 @@ module fir_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       fir_tap3_staged <= 8'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[5]) fir_tap3_staged <= bus_writedata[47:40];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[5]) fir_tap3_staged <= bus_writedata[47:40];
     end
   end
 
   assign irq = fir_finished;
 
-  // Intel's headers also place the finish counter in the upper half of its word.
-  wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
-
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg low_half;
+  reg high_half;
+  reg at_0x0;
+  reg at_0x30;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of fir.
-        5'h00: bus_readdata <= {32'd0, 16'd5, fir_running, 12'd0, fir_busy, fir_finished, 1'd0};
-        // Byte 0x30: finish counter of fir.
-        5'h06: bus_readdata <= upper_half_only ? {24'd0, fir_count, 32'd0} : {56'd0, fir_count};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      low_half  <= |bus_byteenable[3:0];
+      high_half <= |bus_byteenable[7:4];
+      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
+      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
     end
+  end
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  assign fir_collect = reading && at_0x30 && (low_half || high_half);
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: status of fir.
+    word = word | ({64{at_0x0}} & {32'd0, 16'd5, fir_running, 12'd0, fir_busy, fir_finished, 1'd0});
+    // Byte 0x30: finish counter of fir, in either half, as Intel's headers use both addresses.
+    word = word | ({64{at_0x30}} & (low_half ? {56'd0, fir_count} : {24'd0, fir_count, 32'd0}));
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
   end
 
   // No register needs these.
   wire unused_inputs = &{
     1'b0,
-    bus_writedata[63:48]
+    bus_writedata[63:48],
+    row_0_lanes[7:1],
+    row_1_lanes[7:6]
   };
 
 endmodule

@@ -9,7 +9,7 @@ module meter_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [6:0]  bus_address,
   input  wire        bus_read,
   output reg  [31:0] bus_readdata,
@@ -25,12 +25,19 @@ module meter_ip_shell_registers (
   input  wire [15:0] k_meter_global_peak_writedata
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire [2:0]  row         = bus_address[6:4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [3:0]  row_2_lanes = {4{bus_write && row == 3'h2}} & bus_byteenable;
+  wire [3:0]  row_4_lanes = {4{bus_write && row == 3'h4}} & bus_byteenable;
+
   // Argument mute of meter, bool at byte 0x80: the kernel sees it directly.
   always @(posedge clock) begin
     if (!resetn) begin
       k_meter_arg_mute <= 1'd0;
-    end else if (bus_write && bus_address == 7'h20) begin
-      if (bus_byteenable[0]) k_meter_arg_mute <= bus_writedata[0];
+    end else if (column == 4'h0) begin
+      if (row_2_lanes[0]) k_meter_arg_mute <= bus_writedata[0];
     end
   end
 
@@ -40,8 +47,8 @@ module meter_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       gain_value <= 8'h10;
-    end else if (bus_write && bus_address == 7'h42) begin
-      if (bus_byteenable[0]) gain_value <= bus_writedata[7:0];
+    end else if (column == 4'h2) begin
+      if (row_4_lanes[0]) gain_value <= bus_writedata[7:0];
     end
   end
   assign k_meter_global_gain = gain_value;
@@ -54,40 +61,61 @@ module meter_ip_shell_registers (
       peak_value <= 16'd0;
     end else begin
       if (k_meter_global_peak_write) peak_value <= k_meter_global_peak_writedata;
-      if (bus_write && bus_address == 7'h44) begin  // last, so that the host's bytes win
-        if (bus_byteenable[0]) peak_value[7:0] <= bus_writedata[7:0];
-        if (bus_byteenable[1]) peak_value[15:8] <= bus_writedata[15:8];
+      if (column == 4'h4) begin  // last, so that the host's bytes win
+        if (row_4_lanes[0]) peak_value[7:0] <= bus_writedata[7:0];
+        if (row_4_lanes[1]) peak_value[15:8] <= bus_writedata[15:8];
       end
     end
   end
   assign k_meter_global_peak = peak_value;
 
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg at_0x0;
+  reg at_0x80;
+  reg at_0x100;
+  reg at_0x108;
+  reg at_0x110;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 32'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: the version.
-        7'h00: bus_readdata <= {16'd5, 16'd0};
-        // Byte 0x80: argument mute of meter.
-        7'h20: bus_readdata <= {31'd0, k_meter_arg_mute};
-        // Byte 0x100: the version.
-        7'h40: bus_readdata <= {16'd5, 16'd0};
-        // Byte 0x108: global gain.
-        7'h42: bus_readdata <= {24'd0, gain_value};
-        // Byte 0x110: global peak.
-        7'h44: bus_readdata <= {16'd0, peak_value};
-        default: bus_readdata <= 32'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      at_0x0   <= row == 3'h0 ? column == 4'h0 : 1'b0;
+      at_0x80  <= row == 3'h2 ? column == 4'h0 : 1'b0;
+      at_0x100 <= row == 3'h4 ? column == 4'h0 : 1'b0;
+      at_0x108 <= row == 3'h4 ? column == 4'h2 : 1'b0;
+      at_0x110 <= row == 3'h4 ? column == 4'h4 : 1'b0;
     end
+  end
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [31:0] word;
+  always @* begin
+    word = 32'd0;
+    // Byte 0x0: the version.
+    word = word | ({32{at_0x0}} & {16'd5, 16'd0});
+    // Byte 0x80: argument mute of meter.
+    word = word | ({32{at_0x80}} & {31'd0, k_meter_arg_mute});
+    // Byte 0x100: the version.
+    word = word | ({32{at_0x100}} & {16'd5, 16'd0});
+    // Byte 0x108: global gain.
+    word = word | ({32{at_0x108}} & {24'd0, gain_value});
+    // Byte 0x110: global peak.
+    word = word | ({32{at_0x110}} & {16'd0, peak_value});
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 32'd0;
+    else if (reading) bus_readdata <= word;
   end
 
   // No register needs these.
   wire unused_inputs = &{
     1'b0,
     bus_writedata[31:16],
-    bus_byteenable[3:2]
+    row_2_lanes[3:1],
+    row_4_lanes[3:2]
   };
 
 endmodule

@@ -9,7 +9,7 @@ module ramp_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [8:0]  bus_address,
   input  wire        bus_read,
   output reg  [31:0] bus_readdata,
@@ -30,6 +30,14 @@ module ramp_ip_shell_registers (
   output reg  [7:0]  burst_length_staged
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire [4:0]  row          = bus_address[8:4];
+  wire [3:0]  column       = bus_address[3:0];
+  wire [3:0]  row_0_lanes  = {4{bus_write && row == 5'h00}} & bus_byteenable;
+  wire [3:0]  row_1_lanes  = {4{bus_write && row == 5'h01}} & bus_byteenable;
+  wire [3:0]  row_11_lanes = {4{bus_write && row == 5'h11}} & bus_byteenable;
+
   // Kernel sweep: status at byte 0x0, start in its bit 0. Done is a count of one bit, which a
   // write of 0 clears.
   wire sweep_running;
@@ -43,8 +51,8 @@ module ramp_ip_shell_registers (
   ) sweep_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (bus_write && bus_address == 9'h000 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_write && bus_address == 9'h000 && bus_byteenable[0] && !bus_writedata[1]),
+    .start_write (column == 4'h0 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (column == 4'h0 && row_0_lanes[0] && !bus_writedata[1]),
     .running     (sweep_running),
     .busy        (sweep_busy),
     .finished    (sweep_finished),
@@ -58,9 +66,9 @@ module ramp_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       k_sweep_arg_first <= 16'd0;
-    end else if (bus_write && bus_address == 9'h018) begin
-      if (bus_byteenable[0]) k_sweep_arg_first[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) k_sweep_arg_first[15:8] <= bus_writedata[15:8];
+    end else if (column == 4'h8) begin
+      if (row_1_lanes[0]) k_sweep_arg_first[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) k_sweep_arg_first[15:8] <= bus_writedata[15:8];
     end
   end
 
@@ -68,8 +76,8 @@ module ramp_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       k_sweep_arg_length <= 8'd0;
-    end else if (bus_write && bus_address == 9'h018) begin
-      if (bus_byteenable[2]) k_sweep_arg_length <= bus_writedata[23:16];
+    end else if (column == 4'h8) begin
+      if (row_1_lanes[2]) k_sweep_arg_length <= bus_writedata[23:16];
     end
   end
 
@@ -78,33 +86,49 @@ module ramp_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       burst_length_staged <= 8'd0;
-    end else if (bus_write && bus_address == 9'h118) begin
-      if (bus_byteenable[0]) burst_length_staged <= bus_writedata[7:0];
+    end else if (column == 4'h8) begin
+      if (row_11_lanes[0]) burst_length_staged <= bus_writedata[7:0];
     end
   end
 
   assign irq = sweep_finished;
 
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg at_0x0;
+  reg at_0x400;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 32'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of sweep.
-        9'h000: bus_readdata <= {16'd3, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0};
-        // Byte 0x400: the version.
-        9'h100: bus_readdata <= {16'd3, 16'd0};
-        default: bus_readdata <= 32'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      at_0x0   <= row == 5'h00 ? column == 4'h0 : 1'b0;
+      at_0x400 <= row == 5'h10 ? column == 4'h0 : 1'b0;
     end
+  end
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [31:0] word;
+  always @* begin
+    word = 32'd0;
+    // Byte 0x0: status of sweep.
+    word = word | ({32{at_0x0}} & {16'd3, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0});
+    // Byte 0x400: the version.
+    word = word | ({32{at_0x400}} & {16'd3, 16'd0});
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 32'd0;
+    else if (reading) bus_readdata <= word;
   end
 
   // No register needs these.
   wire unused_inputs = &{
     1'b0,
     bus_writedata[31:24],
-    bus_byteenable[3]
+    row_0_lanes[3:1],
+    row_1_lanes[3],
+    row_11_lanes[3:1]
   };
 
 endmodule

@@ -9,7 +9,7 @@ module raster_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -41,19 +41,26 @@ module raster_ip_shell_registers (
   output reg  [15:0] raster_stride_staged
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire        row         = bus_address[4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+
   // Kernel raster: status at byte 0x0, start in its bit 0, finish counter at 0x28 and 0x2c.
   wire       raster_running;
   wire       raster_busy;
   wire       raster_finished;
   wire [7:0] raster_count;
+  wire       raster_collect;
 
   raster_ip_shell_control #(
     .COUNT_BITS(8)
   ) raster_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (bus_write && bus_address == 5'h00 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h05 && |bus_byteenable),
+    .start_write (column == 4'h0 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (raster_collect),
     .running     (raster_running),
     .busy        (raster_busy),
     .finished    (raster_finished),
@@ -67,11 +74,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_work_dim_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h06) begin
-      if (bus_byteenable[0]) raster_work_dim_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_work_dim_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_work_dim_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_work_dim_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h6) begin
+      if (row_0_lanes[0]) raster_work_dim_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_work_dim_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_work_dim_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_work_dim_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -79,11 +86,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_work_group_size_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h06) begin
-      if (bus_byteenable[4]) raster_work_group_size_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_work_group_size_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_work_group_size_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_work_group_size_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'h6) begin
+      if (row_0_lanes[4]) raster_work_group_size_staged[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_work_group_size_staged[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_work_group_size_staged[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_work_group_size_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -91,11 +98,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_size_x_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h07) begin
-      if (bus_byteenable[0]) raster_global_size_x_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_global_size_x_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_global_size_x_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_global_size_x_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h7) begin
+      if (row_0_lanes[0]) raster_global_size_x_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_size_x_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_size_x_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_size_x_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -103,11 +110,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_size_y_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h07) begin
-      if (bus_byteenable[4]) raster_global_size_y_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_global_size_y_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_global_size_y_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_global_size_y_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'h7) begin
+      if (row_0_lanes[4]) raster_global_size_y_staged[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_size_y_staged[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_size_y_staged[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_size_y_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -115,11 +122,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_size_z_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h08) begin
-      if (bus_byteenable[0]) raster_global_size_z_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_global_size_z_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_global_size_z_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_global_size_z_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h8) begin
+      if (row_0_lanes[0]) raster_global_size_z_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_size_z_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_size_z_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_size_z_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -127,11 +134,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_num_groups_x_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h08) begin
-      if (bus_byteenable[4]) raster_num_groups_x_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_num_groups_x_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_num_groups_x_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_num_groups_x_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'h8) begin
+      if (row_0_lanes[4]) raster_num_groups_x_staged[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_num_groups_x_staged[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_num_groups_x_staged[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_num_groups_x_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -139,11 +146,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_num_groups_y_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h09) begin
-      if (bus_byteenable[0]) raster_num_groups_y_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_num_groups_y_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_num_groups_y_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_num_groups_y_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h9) begin
+      if (row_0_lanes[0]) raster_num_groups_y_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_num_groups_y_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_num_groups_y_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_num_groups_y_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -151,11 +158,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_num_groups_z_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h09) begin
-      if (bus_byteenable[4]) raster_num_groups_z_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_num_groups_z_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_num_groups_z_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_num_groups_z_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'h9) begin
+      if (row_0_lanes[4]) raster_num_groups_z_staged[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_num_groups_z_staged[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_num_groups_z_staged[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_num_groups_z_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -163,11 +170,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_local_size_x_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h0a) begin
-      if (bus_byteenable[0]) raster_local_size_x_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_local_size_x_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_local_size_x_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_local_size_x_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'ha) begin
+      if (row_0_lanes[0]) raster_local_size_x_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_local_size_x_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_local_size_x_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_local_size_x_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -175,11 +182,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_local_size_y_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h0a) begin
-      if (bus_byteenable[4]) raster_local_size_y_staged[7:0] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_local_size_y_staged[15:8] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_local_size_y_staged[23:16] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_local_size_y_staged[31:24] <= bus_writedata[63:56];
+    end else if (column == 4'ha) begin
+      if (row_0_lanes[4]) raster_local_size_y_staged[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_local_size_y_staged[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_local_size_y_staged[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_local_size_y_staged[31:24] <= bus_writedata[63:56];
     end
   end
 
@@ -187,11 +194,11 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_local_size_z_staged <= 32'd1;
-    end else if (bus_write && bus_address == 5'h0b) begin
-      if (bus_byteenable[0]) raster_local_size_z_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_local_size_z_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_local_size_z_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_local_size_z_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'hb) begin
+      if (row_0_lanes[0]) raster_local_size_z_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_local_size_z_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_local_size_z_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_local_size_z_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -199,15 +206,15 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_offset_x_staged <= 64'd0;
-    end else if (bus_write && bus_address == 5'h0c) begin
-      if (bus_byteenable[0]) raster_global_offset_x_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_global_offset_x_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_global_offset_x_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_global_offset_x_staged[31:24] <= bus_writedata[31:24];
-      if (bus_byteenable[4]) raster_global_offset_x_staged[39:32] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_global_offset_x_staged[47:40] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_global_offset_x_staged[55:48] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_global_offset_x_staged[63:56] <= bus_writedata[63:56];
+    end else if (column == 4'hc) begin
+      if (row_0_lanes[0]) raster_global_offset_x_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_x_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_x_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_x_staged[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_x_staged[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_x_staged[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_x_staged[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_x_staged[63:56] <= bus_writedata[63:56];
     end
   end
 
@@ -215,15 +222,15 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_offset_y_staged <= 64'd0;
-    end else if (bus_write && bus_address == 5'h0d) begin
-      if (bus_byteenable[0]) raster_global_offset_y_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_global_offset_y_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_global_offset_y_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_global_offset_y_staged[31:24] <= bus_writedata[31:24];
-      if (bus_byteenable[4]) raster_global_offset_y_staged[39:32] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_global_offset_y_staged[47:40] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_global_offset_y_staged[55:48] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_global_offset_y_staged[63:56] <= bus_writedata[63:56];
+    end else if (column == 4'hd) begin
+      if (row_0_lanes[0]) raster_global_offset_y_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_y_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_y_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_y_staged[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_y_staged[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_y_staged[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_y_staged[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_y_staged[63:56] <= bus_writedata[63:56];
     end
   end
 
@@ -231,15 +238,15 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_global_offset_z_staged <= 64'd0;
-    end else if (bus_write && bus_address == 5'h0e) begin
-      if (bus_byteenable[0]) raster_global_offset_z_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_global_offset_z_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) raster_global_offset_z_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) raster_global_offset_z_staged[31:24] <= bus_writedata[31:24];
-      if (bus_byteenable[4]) raster_global_offset_z_staged[39:32] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) raster_global_offset_z_staged[47:40] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) raster_global_offset_z_staged[55:48] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) raster_global_offset_z_staged[63:56] <= bus_writedata[63:56];
+    end else if (column == 4'he) begin
+      if (row_0_lanes[0]) raster_global_offset_z_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_z_staged[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_z_staged[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_z_staged[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_z_staged[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_z_staged[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_z_staged[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_z_staged[63:56] <= bus_writedata[63:56];
     end
   end
 
@@ -248,36 +255,54 @@ module raster_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       raster_stride_staged <= 16'd0;
-    end else if (bus_write && bus_address == 5'h0f) begin
-      if (bus_byteenable[0]) raster_stride_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) raster_stride_staged[15:8] <= bus_writedata[15:8];
+    end else if (column == 4'hf) begin
+      if (row_0_lanes[0]) raster_stride_staged[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_stride_staged[15:8] <= bus_writedata[15:8];
     end
   end
 
   assign irq = raster_finished;
 
-  // Intel's headers also place the finish counter in the upper half of its word.
-  wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
-
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg low_half;
+  reg high_half;
+  reg at_0x0;
+  reg at_0x28;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of raster.
-        5'h00: bus_readdata <= {32'd0,
-                                16'd4,
-                                raster_running,
-                                12'd0,
-                                raster_busy,
-                                raster_finished,
-                                1'd0};
-        // Byte 0x28: finish counter of raster.
-        5'h05: bus_readdata <= upper_half_only ? {24'd0, raster_count, 32'd0} : {56'd0, raster_count};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      low_half  <= |bus_byteenable[3:0];
+      high_half <= |bus_byteenable[7:4];
+      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
+      at_0x28   <= row == 1'h0 ? column == 4'h5 : 1'b0;
     end
+  end
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  assign raster_collect = reading && at_0x28 && (low_half || high_half);
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: status of raster.
+    word = word | ({64{at_0x0}} & {32'd0,
+                                   16'd4,
+                                   raster_running,
+                                   12'd0,
+                                   raster_busy,
+                                   raster_finished,
+                                   1'd0});
+    // Byte 0x28: finish counter of raster, in either half, as Intel's headers use both addresses.
+    word = word | ({64{at_0x28}} & (low_half ? {56'd0, raster_count} : {24'd0, raster_count, 32'd0}));
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
   end
 
 endmodule

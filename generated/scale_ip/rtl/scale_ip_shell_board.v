@@ -43,7 +43,7 @@ module scale_ip_shell_board (
     else                  resetting <= resetting >> 1;
   end
   assign soft_resetn = resetn && !resetting[0];
-  assign bus_pause   = reset_write || resetting[1];
+  assign bus_pause   = resetn && (reset_write || resetting[1]);
 
   // The segment, at byte 0x20: the register address at which the window starts.
   reg [29:12] segment;
@@ -85,27 +85,39 @@ module scale_ip_shell_board (
   assign csr_writedata  = bus_writedata;
   assign csr_byteenable = bus_byteenable;
 
-  // Read data holds until the next read, and so must the choice of its source.
-  reg [31:0] own_readdata;
-  reg        from_rom;
-  reg        from_csr;
+  // A read takes two cycles, as in the registers. The first only decodes its address.
+  reg reading, at_id, at_segment, at_reset, at_rom, at_csr;
   always @(posedge clock) begin
-    if (!resetn) begin
-      own_readdata <= 32'd0;
-      from_rom     <= 1'b0;
-      from_csr     <= 1'b0;
-    end else if (bus_read) begin
-      case (bus_address)
-        11'h000: own_readdata <= 32'ha0c00001;            // the ID, which places the ROM
-        11'h004: own_readdata <= {2'd0, segment, 12'd0};  // the segment
-        11'h006: own_readdata <= 32'd1;                   // the software reset is over
-        default: own_readdata <= 32'd0;
-      endcase
-      from_rom     <= to_rom;
-      from_csr     <= to_csr;
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      at_id      <= bus_address == 11'h000;
+      at_segment <= bus_address == 11'h004;
+      at_reset   <= bus_address == 11'h006;
+      at_rom     <= to_rom;
+      at_csr     <= to_csr;
     end
   end
-  assign bus_readdata = from_rom ? rom_readdata : from_csr ? csr_readdata : {32'd0, own_readdata};
+
+  wire [31:0] own_word = ({32{at_id}} & 32'ha0c00001)  // it places the ROM
+                       | ({32{at_segment}} & {2'd0, segment, 12'd0})
+                       | ({32{at_reset}} & 32'd1);  // the software reset is over
+  wire [63:0] word     = at_rom ? rom_readdata : {32'd0, own_word};
+
+  // Read data holds until the next read, and so must the choice of its source.
+  reg [63:0] own_readdata;
+  always @(posedge clock) begin
+    if (!resetn)      own_readdata <= 64'd0;
+    else if (reading) own_readdata <= word;
+  end
+
+  reg from_csr;
+  always @(posedge clock) begin
+    if (!resetn)      from_csr <= 1'b0;
+    else if (reading) from_csr <= at_csr;
+  end
+
+  assign bus_readdata = from_csr ? csr_readdata : own_readdata;
 
 endmodule
 

@@ -12,7 +12,7 @@ module scale_ip_shell_registers (
   // It resets all but the arguments and work sizes.
   input  wire        soft_resetn,
 
-  // A read or write takes effect at the next edge. Read data then holds until the next read.
+  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output reg  [63:0] bus_readdata,
@@ -41,20 +41,28 @@ module scale_ip_shell_registers (
   output wire        k_scale_total_ready
 );
 
+  // A word is known by its row and column. The row is joined to the byte enables and the column is
+  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  wire        row         = bus_address[4];
+  wire [3:0]  column      = bus_address[3:0];
+  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+
   // Kernel scale: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   // | Multiplies each word of a buffer by a factor, in place.
   wire       scale_running;
   wire       scale_busy;
   wire       scale_finished;
   wire [7:0] scale_count;
+  wire       scale_collect;
 
   scale_ip_shell_control #(
     .COUNT_BITS(8)
   ) scale_control (
     .clock       (clock),
     .resetn      (soft_resetn),
-    .start_write (bus_write && bus_address == 5'h01 && bus_byteenable[0] && bus_writedata[0]),
-    .clear       (bus_read && bus_address == 5'h06 && |bus_byteenable),
+    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
+    .clear       (scale_collect),
     .running     (scale_running),
     .busy        (scale_busy),
     .finished    (scale_finished),
@@ -68,15 +76,15 @@ module scale_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       scale_buffer_staged <= 64'd0;
-    end else if (bus_write && bus_address == 5'h10) begin
-      if (bus_byteenable[0]) scale_buffer_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) scale_buffer_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) scale_buffer_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) scale_buffer_staged[31:24] <= bus_writedata[31:24];
-      if (bus_byteenable[4]) scale_buffer_staged[39:32] <= bus_writedata[39:32];
-      if (bus_byteenable[5]) scale_buffer_staged[47:40] <= bus_writedata[47:40];
-      if (bus_byteenable[6]) scale_buffer_staged[55:48] <= bus_writedata[55:48];
-      if (bus_byteenable[7]) scale_buffer_staged[63:56] <= bus_writedata[63:56];
+    end else if (column == 4'h0) begin
+      if (row_1_lanes[0]) scale_buffer_staged[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) scale_buffer_staged[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) scale_buffer_staged[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) scale_buffer_staged[31:24] <= bus_writedata[31:24];
+      if (row_1_lanes[4]) scale_buffer_staged[39:32] <= bus_writedata[39:32];
+      if (row_1_lanes[5]) scale_buffer_staged[47:40] <= bus_writedata[47:40];
+      if (row_1_lanes[6]) scale_buffer_staged[55:48] <= bus_writedata[55:48];
+      if (row_1_lanes[7]) scale_buffer_staged[63:56] <= bus_writedata[63:56];
     end
   end
 
@@ -84,11 +92,11 @@ module scale_ip_shell_registers (
   always @(posedge clock) begin
     if (!resetn) begin
       scale_words_staged <= 32'd0;
-    end else if (bus_write && bus_address == 5'h11) begin
-      if (bus_byteenable[0]) scale_words_staged[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) scale_words_staged[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) scale_words_staged[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) scale_words_staged[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h1) begin
+      if (row_1_lanes[0]) scale_words_staged[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) scale_words_staged[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) scale_words_staged[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) scale_words_staged[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -97,16 +105,16 @@ module scale_ip_shell_registers (
   always @(posedge clock) begin
     if (!soft_resetn) begin
       k_scale_factor_data <= 32'd0;
-    end else if (bus_write && bus_address == 5'h12) begin
-      if (bus_byteenable[0]) k_scale_factor_data[7:0] <= bus_writedata[7:0];
-      if (bus_byteenable[1]) k_scale_factor_data[15:8] <= bus_writedata[15:8];
-      if (bus_byteenable[2]) k_scale_factor_data[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) k_scale_factor_data[31:24] <= bus_writedata[31:24];
+    end else if (column == 4'h2) begin
+      if (row_1_lanes[0]) k_scale_factor_data[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) k_scale_factor_data[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) k_scale_factor_data[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) k_scale_factor_data[31:24] <= bus_writedata[31:24];
     end
   end
 
   // Its valid flag, at byte 0x98: a write of 1 raises it, and it falls as the beat is taken.
-  wire factor_offer = bus_write && bus_address == 5'h13 && bus_byteenable[0] && bus_writedata[0];
+  wire factor_offer = column == 4'h3 && row_1_lanes[0] && bus_writedata[0];
   always @(posedge clock) begin
     if (!soft_resetn) k_scale_factor_valid <= 1'b0;
     else              k_scale_factor_valid <= factor_offer || (k_scale_factor_valid && !k_scale_factor_ready);
@@ -125,7 +133,7 @@ module scale_ip_shell_registers (
 
   // Its ready flag, at byte 0xa8: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire total_take = bus_write && bus_address == 5'h15 && bus_byteenable[0] && bus_writedata[0];
+  wire total_take = column == 4'h5 && row_1_lanes[0] && bus_writedata[0];
   reg  total_waiting;
   always @(posedge clock) begin
     if (!soft_resetn) total_waiting <= 1'b0;
@@ -135,35 +143,65 @@ module scale_ip_shell_registers (
 
   assign irq = scale_finished;
 
-  // Intel's headers also place the finish counter in the upper half of its word.
-  wire upper_half_only = bus_byteenable[3:0] == 4'd0 && bus_byteenable[7:4] != 4'd0;
-
-  // A word that is not listed reads as 0.
+  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
+  // clear, which a flip-flop does without a LUT.
+  reg reading;
+  reg low_half;
+  reg high_half;
+  reg at_0x0;
+  reg at_0x30;
+  reg at_0x98;
+  reg at_0xa0;
+  reg at_0xa8;
   always @(posedge clock) begin
-    if (!resetn) begin
-      bus_readdata <= 64'd0;
-    end else if (bus_read) begin
-      case (bus_address)
-        // Byte 0x0: status of scale.
-        5'h00: bus_readdata <= {32'd0,
-                                16'd5,
-                                scale_running,
-                                12'd0,
-                                scale_busy,
-                                scale_finished,
-                                1'd0};
-        // Byte 0x30: finish counter of scale.
-        5'h06: bus_readdata <= upper_half_only ? {24'd0, scale_count, 32'd0} : {56'd0, scale_count};
-        // Byte 0x98: valid flag of pipe factor.
-        5'h13: bus_readdata <= {63'd0, k_scale_factor_valid};
-        // Byte 0xa0: pipe total.
-        5'h14: bus_readdata <= {32'd0, total_latest};
-        // Byte 0xa8: ready flag of pipe total.
-        5'h15: bus_readdata <= {63'd0, !total_waiting};
-        default: bus_readdata <= 64'd0;
-      endcase
+    if (!resetn) reading <= 1'b0;
+    else         reading <= bus_read;
+    if (bus_read) begin
+      low_half  <= |bus_byteenable[3:0];
+      high_half <= |bus_byteenable[7:4];
+      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
+      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
+      at_0x98   <= row == 1'h1 ? column == 4'h3 : 1'b0;
+      at_0xa0   <= row == 1'h1 ? column == 4'h4 : 1'b0;
+      at_0xa8   <= row == 1'h1 ? column == 4'h5 : 1'b0;
     end
   end
+
+  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  assign scale_collect = reading && at_0x30 && (low_half || high_half);
+
+  // In the next cycle it takes the word. One that is not listed reads as 0.
+  reg [63:0] word;
+  always @* begin
+    word = 64'd0;
+    // Byte 0x0: status of scale.
+    word = word | ({64{at_0x0}} & {32'd0,
+                                   16'd5,
+                                   scale_running,
+                                   12'd0,
+                                   scale_busy,
+                                   scale_finished,
+                                   1'd0});
+    // Byte 0x30: finish counter of scale, in either half, as Intel's headers use both addresses.
+    word = word | ({64{at_0x30}} & (low_half ? {56'd0, scale_count} : {24'd0, scale_count, 32'd0}));
+    // Byte 0x98: valid flag of pipe factor.
+    word = word | ({64{at_0x98}} & {63'd0, k_scale_factor_valid});
+    // Byte 0xa0: pipe total.
+    word = word | ({64{at_0xa0}} & {32'd0, total_latest});
+    // Byte 0xa8: ready flag of pipe total.
+    word = word | ({64{at_0xa8}} & {63'd0, !total_waiting});
+  end
+
+  always @(posedge clock) begin
+    if (!resetn)      bus_readdata <= 64'd0;
+    else if (reading) bus_readdata <= word;
+  end
+
+  // No register needs these.
+  wire unused_inputs = &{
+    1'b0,
+    row_0_lanes[7:1]
+  };
 
 endmodule
 
