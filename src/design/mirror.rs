@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn only_many_readable_bits_get_a_ram() {
-        assert_eq!(mirrored("readback: true", &[]), None);
+        assert_eq!(mirrored("readback: true", &[1]), None);
         assert_eq!(mirrored("readback: true", &[512]), None);
         assert_eq!(mirrored("readback: true", &[513]), Some((0b1111, 9)));
         assert_eq!(mirrored("readback: true, readback_ram: false", &[513]), None);

@@ -34,6 +34,7 @@ struct Interface<'a> {
     own_word: String,
     data_bits: u32,
     has_csr: bool,
+    is_rom_behind_window: bool,
     has_mirror: bool,
     unused: Unused,
 }
@@ -150,6 +151,7 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, design: &Design) 
         own_word: zero_extended("own_word", 32, data_bits),
         data_bits,
         has_csr: csr.is_some(),
+        is_rom_behind_window: board.rom.is_long(),
         has_mirror: design.mirror.is_some(),
         unused: Unused {
             reason: "With no registers behind the window, nothing needs these.",

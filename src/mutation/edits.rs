@@ -39,7 +39,8 @@ pub fn all(files: &[File], top: &str, random: &mut Random) -> Vec<Edit> {
         let mut widths = HashMap::new();
         // Of several instances the widest counts, so that any bit can be hit.
         for net in copies.flat_map(|copy| copy.nets.values()) {
-            let bits = widths.entry(net.name.to_string()).or_insert(1);
+            let outside_its_block = net.name.as_str().rsplit('.').next().unwrap();
+            let bits = widths.entry(outside_its_block.to_owned()).or_insert(1);
             *bits = net.ty.width().unwrap_or(1).max(*bits);
         }
         let text = &files[file].text;
@@ -82,7 +83,11 @@ impl Walk<'_> {
             }
             ItemKind::Always(_, body) => self.statement(body),
             ItemKind::Instance(instantiation) => self.instantiation(instantiation),
-            ItemKind::Var(_) => {}
+            ItemKind::Generate(items)
+            | ItemKind::GenFor(ast::GenFor { body: ast::GenBlock { items, .. }, .. }) => {
+                items.iter().for_each(|item| self.item(&item.kind))
+            }
+            ItemKind::Var(_) | ItemKind::Genvar(_) => {}
             other => panic!("no fault is planted in {other:?}"),
         }
     }

@@ -1,6 +1,6 @@
 //! Small designs that between them hold every template and every property.
 
-pub const SPECS: [&str; 14] = [
+pub const SPECS: [&str; 15] = [
     REGISTERS,
     VERSION_3,
     GLOBALS,
@@ -15,9 +15,12 @@ pub const SPECS: [&str; 14] = [
     NEVER_STALLED,
     BOARD,
     NARROW_BOARD,
+    MIRROR,
 ];
 
 pub const REGISTERS: &str = "{name: t, csr: {finish_counter_bits: 3}, kernels: [{name: k, args: [{name: a, type: u12}, {name: b, type: u64}]}]}";
+
+pub const MIRROR: &str = "{name: t, csr: {readback: true}, kernels: [{name: k, fast_launch_depth: 0, args: [{name: a, type: u12}, {name: b, type: u505}]}]}";
 
 pub const VERSION_3: &str =
     "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";

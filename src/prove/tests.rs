@@ -95,8 +95,8 @@ fn faults_in_the_buses_fail() {
             ],
             [
                 "_avalon_mm",
-                "readdatavalid <= read;",
-                "readdatavalid <= read || write;",
+                "readdatavalid <= reading;",
+                "readdatavalid <= reading || write;",
                 "only a read is answered",
             ],
         ],
@@ -112,8 +112,8 @@ fn faults_in_the_buses_fail() {
             ],
             [
                 "_axi4_lite",
-                "bus_read || (rvalid && !rready)",
-                "bus_read",
+                "reading || (rvalid && !rready)",
+                "reading",
                 "every read gets one response",
             ],
         ],
@@ -130,16 +130,23 @@ fn faults_in_registers_and_arguments_fail() {
     assert_caught(
         REGISTERS,
         &[
-            ["_registers", "if (bus_byteenable[1]) k_a", "k_a", "changes exactly as it is written"],
+            ["_registers", "if (row_1_lanes[1]) k_a", "k_a", "changes exactly as it is written"],
             ["_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its first value"],
-            [
-                "_registers",
-                "default: bus_readdata <= 64'd0",
-                "default: ",
-                "a read gives what the map has",
-            ],
+            ["_registers", "word = 64'd0", "word = bus_readdata", "a read gives what the map has"],
             ["", "if (k_free)", "if (1'b1)", "an argument is stable through its run"],
             ["", "if (k_free)", "if (k_free && !k_k_done)", "a run gets its argument"],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_the_ram_for_read_back_fail() {
+    assert_caught(
+        MIRROR,
+        &[
+            ["_mirror", "!resetn || !cleared", "!resetn", "no command is taken"],
+            ["_mirror", " && byteenable[n]", "", "a read gives what the map has"],
         ],
     );
 }
@@ -166,25 +173,15 @@ fn faults_in_starts_and_finishes_fail() {
     assert_caught(
         REGISTERS,
         &[
-            ["_control", "free ? (busy && start_write) : wanted", "1'b0", "runs that are owed"],
+            ["_control", "start_write || (busy && !free)", "1'b0", "runs that are owed"],
+            ["_control", "start <= wanted", "start <= start_write", "every accepted start runs"],
             [
                 "_control",
-                "start   <= free && wanted",
-                "start   <= free && start_write",
-                "every accepted start runs",
-            ],
-            [
-                "_control",
-                "start   <= free && wanted",
-                "start   <= wanted",
+                "(!resetn || !free) start",
+                "(!resetn) start",
                 "no run starts unasked or twice",
             ],
-            [
-                "_control",
-                "count    <= finish ? ONE : ZERO",
-                "count    <= ZERO",
-                "every finish is counted once",
-            ],
+            ["_control", "clear ? ONE", "clear ? ZERO", "every finish is counted once"],
         ],
     );
     assert_caught(
@@ -357,7 +354,7 @@ fn a_wrong_clock_or_edge_stops_the_proof() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn a_fault_beyond_the_depth_is_bounded_and_what_leans_on_it_is_not_proved() {
-    let never_full = ["_fifo", "fetch || write_next != read_address", "1'b1"];
+    let never_full = ["_fifo", "write_next == read_address", "1'b0"];
     let verdicts = verdicts(LATENCIES, never_full, Settings { depth: 5, ..SETTINGS });
     assert!(
         matches!(verdicts[..], [Verdict::Bounded { cycles: 5, .. }, Verdict::ProvedIf(_)]),

@@ -66,7 +66,7 @@ fn the_csr_pipe_traffic_of_intels_runtime_replays() {
             _ => host.read(word),
         }
         .unwrap();
-        harness.run(2, &mut [&mut host]).unwrap();
+        harness.run(3, &mut [&mut host]).unwrap();
         if let Some(found) = host.take_readdata() {
             assert_eq!(found, recorded, "{line}");
             reads += 1;

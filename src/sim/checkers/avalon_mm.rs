@@ -69,7 +69,8 @@ impl AvalonMmChecker {
 
 impl BusRules for AvalonMmChecker {
     fn reset(&mut self) {
-        *self = Self::new(self.bus.clone());
+        self.held_off.clear();
+        (self.open_write, self.unanswered, self.cycles_unanswered) = (None, 0, 0);
     }
 
     fn sample_in_reset(&mut self, _: &Circuit) -> Result<(), String> {

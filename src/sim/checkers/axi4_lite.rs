@@ -94,7 +94,10 @@ impl Debt {
 
 impl BusRules for Axi4LiteChecker {
     fn reset(&mut self) {
-        *self = Self::new(self.bus.clone());
+        (self.follows_reset, self.stalled) = (false, [None; 5]);
+        (self.writes, self.reads) = Default::default();
+        self.addresses.clear();
+        self.data.clear();
     }
 
     fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {

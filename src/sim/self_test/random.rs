@@ -2,6 +2,7 @@
 
 use super::SelfTest;
 use super::host::Service;
+use super::registers::{Controls, whole_word};
 use crate::csr::{REGISTER_BYTES, STATUS};
 use crate::design::Csr;
 use crate::design::registers::Block;
@@ -23,6 +24,8 @@ impl SelfTest<'_> {
     /// come with a reset in mid-traffic.
     pub(super) fn random_traffic(&mut self, cycles: u64) -> Result<(), Error> {
         let blocks: Vec<_> = self.design.blocks().collect();
+        let flags = self.csr_ends.iter().filter_map(|end| end.flag.as_ref());
+        let flags = Vec::from_iter(flags.map(|flag| flag.address));
         let mut left = cycles;
         while left > 0 {
             // A random count can start a run of a cluster that only a reset will end.
@@ -30,7 +33,7 @@ impl SelfTest<'_> {
                 self.bench.rigs.kernels.iter().filter_map(|rig| rig.cluster.as_ref());
             let is_stuck = clusters.any(|cluster| cluster.state.left > LONG_RUN);
             if self.bench.harness.random.chance(if is_stuck { 0.5 } else { 0.1 }) {
-                self.reset()?;
+                self.reset_before_a_start()?;
             } else if let Some(board) = &self.design.board
                 && self.bench.harness.random.chance(0.1)
             {
@@ -40,6 +43,9 @@ impl SelfTest<'_> {
             let command_rate = self.change_pace();
             let [serves, writes, reads, launches] =
                 [(); 4].map(|()| self.bench.harness.random.chance(0.7));
+            // Only a host that does not look first writes a flag in the cycle that it changes.
+            let random = &mut self.bench.harness.random;
+            let pressed = (!flags.is_empty() && random.chance(0.5)).then(|| random.pick(&flags));
             for _ in 0..stretch {
                 if serves {
                     self.serve(Service { writes, reads, launches });
@@ -48,8 +54,13 @@ impl SelfTest<'_> {
                 if let Some(bus) = rigs.bus.as_mut().filter(|bus| bus.host.pending() < MAX_BACKLOG)
                     && random.chance(command_rate)
                 {
-                    match (&self.design.csr, &self.design.board) {
-                        (Some(csr), board) if board.is_none() || random.chance(REGISTERS_SHARE) => {
+                    match (&self.design.csr, &self.design.board, pressed) {
+                        (Some(csr), _, Some(flag)) if random.chance(0.5) => {
+                            bus.push(whole_word(csr, flag, Some(1)));
+                        }
+                        (Some(csr), board, _)
+                            if board.is_none() || random.chance(REGISTERS_SHARE) =>
+                        {
                             bus.push(random_command(csr, &blocks, random));
                         }
                         _ => bus.push_to_port(super::board::random_command(&bus.space, random)),
@@ -60,6 +71,18 @@ impl SelfTest<'_> {
             left -= stretch;
         }
         Ok(())
+    }
+
+    /// While a RAM is cleared, the start is on offer for many cycles, and must count once.
+    fn reset_before_a_start(&mut self) -> Result<(), Error> {
+        self.tally();
+        self.bench.reset()?;
+        if let (Some(_), Some(csr)) = (&self.design.mirror, &self.design.csr)
+            && let Some(base) = self.design.kernels.iter().find_map(|kernel| kernel.control_base())
+        {
+            self.push(Controls::new(csr, base).start);
+        }
+        self.await_the_bus()
     }
 
     /// Returns the chance of a new bus command in a cycle.

@@ -41,7 +41,7 @@
       end
     end
 
-    no_word_of_the_RAM_is_read_as_it_is_written: assert (!(push && fetch && write_address == read_address));
+    no_word_of_the_RAM_is_read_as_it_is_written: assert (!(in_ready && fetch && write_address == read_address));
 
     lemma_the_addresses_follow_the_LFSR:  assert (read_address == _reader && write_address == _writer);
     lemma_the_RAM_holds_the_other_beats:  assert (_is_in_range && _held == _to_writer + out_valid && stored == (_to_writer != 0));

@@ -48,7 +48,7 @@ fn freeze_stops_nothing_and_no_exception_is_raised() {
     for input in ["resetn", "freeze", "csr_ring_root_avs_read"] {
         circuit.set(port(input), 1);
     }
-    circuit.tick().unwrap();
+    (0..2).for_each(|_| circuit.tick().unwrap());
     circuit.settle().unwrap();
     assert_eq!(circuit.get(port("csr_ring_root_avs_readdatavalid")), Some(1));
     assert_eq!(circuit.get(port("device_exception_bus")), Some(0));

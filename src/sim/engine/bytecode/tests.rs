@@ -110,8 +110,8 @@ fn random_expressions_give_the_same_four_states() {
 #[test]
 fn statements_and_ports_run_alike() {
     let text = "
-      module inner(input [7:0] a, output signed [3:0] b, output [69:0] c);
-        assign b = a[7:4];
+      module inner(input [7:0] a, output signed [7:0] b, output [69:0] c);
+        assign b = $signed(a[7:4]);
         assign c[68:61] = a;
       endmodule
       module t(input clock, input resetn, input [2:0] at, input [99:0] d, output [7:0] extended,
@@ -134,7 +134,8 @@ fn statements_and_ports_run_alike() {
         end
         always @(posedge clock or negedge resetn) if (!resetn) count <= 0; else count <= count + 1;
         initial slow = 0;
-        always @(posedge count[1]) slow <= !slow;
+        wire halved = count[1];
+        always @(posedge halved) slow <= !slow;
         integer i;
         always @* begin
           if (at[0]) latch = d[7:0];

@@ -73,7 +73,7 @@ fn faults_in_a_board_are_caught() {
         &spec("", STATEFUL),
         &[
             (board, "32'ha0c00001", "32'ha0c00002", "should give 0xa0c00001"),
-            (board, "own_readdata <= 32'd1", "own_readdata <= 32'd0", "word at 0x30 gives 0x0"),
+            (board, "{32{at_reset}} & 32'd1", "32'd0", "word at 0x30 gives 0x0"),
             (board, "register_address[26:", "register_address[25:", "should"),
             (board, "if (bus_byteenable[2]) segment", "segment", "word at 0x20"),
             (
@@ -89,6 +89,7 @@ fn faults_in_a_board_are_caught() {
             ("_registers", "if (!resetn)", "if (!soft_resetn)", "`work_dim` of kernel `k`"),
         ],
     );
+    assert_caught(&spec("", &scattered()), &[(board, " && !to_rom", "", "gives 0x0, but should")]);
 }
 
 #[test]

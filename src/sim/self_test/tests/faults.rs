@@ -106,17 +106,22 @@ fn faults_in_control_are_caught() {
     assert_caught(
         SPEC,
         &[
-            ("_control", "free ? (busy && start_write) : wanted", "!free && wanted", "should"),
+            ("_control", "start_write || (busy && !free)", "!free && wanted", "should"),
             (
                 "_control",
-                "start   <= free && wanted",
-                "start   <= wanted",
+                "(!resetn || !free) start",
+                "(!resetn) start",
                 "before the previous run is done",
             ),
-            ("_control", "count    <= finish ? ONE : ZERO", "count    <= ZERO", "word at 0x30"),
-            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
-            ("_control", "finish && count != ~ZERO", "finish", "word at 0x30"),
-            ("_control", "busy    <= 1'b0;", "", "unknown"),
+            ("_control", "clear ? ONE", "clear ? ZERO", "word at 0x30"),
+            (
+                "_control",
+                "finish || (finished && !clear)",
+                "(finish || finished) && !clear",
+                "`kernel_irqs` is low",
+            ),
+            ("_control", " | {COUNT_BITS{&count}}", "", "word at 0x30"),
+            ("_control", "running <= 1'b0;", ";", "unknown"),
             ("_avalon_mm", "waitrequest = !resetn", "waitrequest = 1'b0", "low during reset"),
             (
                 "_avalon_mm",
@@ -126,16 +131,11 @@ fn faults_in_control_are_caught() {
             ),
             (
                 "_avalon_mm",
-                "readdatavalid <= read;",
-                "readdatavalid <= read || write;",
+                "readdatavalid <= reading;",
+                "readdatavalid <= reading || write;",
                 "no earlier read",
             ),
-            (
-                "_avalon_mm",
-                "readdatavalid <= read;",
-                "readdatavalid <= 1'b0;",
-                "fixed 1 or 2 cycles",
-            ),
+            ("_avalon_mm", "readdatavalid <= reading;", "readdatavalid <= 1'b0;", "by 2 cycles"),
             ("", "k_k_resetn = resetn", "k_k_resetn = 1'b1", "while the shell is in reset"),
         ],
     );
@@ -146,31 +146,33 @@ fn faults_in_the_registers_are_caught() {
     assert_caught(
         SPEC,
         &[
+            ("_registers", "row_0_lanes[0] && bus_w", "bus_write && !row && bus_w", "should"),
+            ("_registers", "row_0_lanes[0] && bus_writedata[0]", "row_0_lanes[0]", "should"),
+            ("_registers", "reading && at_0x30", "at_0x30", "should"),
             (
                 "_registers",
-                " && bus_byteenable[0] && bus_writedata[0]",
-                " && bus_writedata[0]",
-                "should",
+                "if (row_1_lanes[1]) k_a",
+                "if (bus_write && row) k_a",
+                "`arg_a` of kernel `k`",
             ),
             (
                 "_registers",
-                " && bus_byteenable[0] && bus_writedata[0]",
-                " && bus_byteenable[0]",
-                "should",
-            ),
-            ("_registers", "bus_read && bus_address == 5'h06", "bus_address == 5'h06", "should"),
-            ("_registers", "if (bus_byteenable[1]) k_a", "k_a", "`arg_a` of kernel `k`"),
-            (
-                "_registers",
-                "bus_address == 5'h11",
-                "bus_address[3:0] == 4'h1",
+                "if (column == 4'h1)",
+                "if (column[2:0] == 3'h1)",
                 "`arg_b` of kernel `k`",
             ),
             ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its source gave 0x0"),
             ("", "if (k_free)", "if (1'b1)", "changed during a run"),
             ("", "if (k_free)", "if (k_free && !k_k_done)", "but its source gave"),
-            ("_registers", "upper_half_only ?", "1'b0 ?", "word at 0x30"),
-            ("_registers", "default: bus_readdata <= 64'd0", "default: ", "should give 0x0"),
+            ("_registers", "(low_half ?", "(1'b1 ?", "word at 0x30"),
+            ("_registers", "(low_half || high_half)", "low_half", "should"),
+            ("_registers", "word = 64'd0", "word = bus_readdata", "a read of the word"),
+            (
+                "_registers",
+                "row == 1'h1 ? column == 4'h2 : 1'b0",
+                "column == 4'h2",
+                "should give 0x0",
+            ),
             ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
             ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
             (
@@ -195,7 +197,8 @@ fn faults_in_pipes_are_caught() {
             ("", ".LATENCY(2)", ".LATENCY(1)", "beat"),
             ("", ".LATENCY(3)", ".LATENCY(2)", "was low 3 cycles earlier"),
             ("", "{i_in_endofpacket, i_in_startofpacket,", "{1'b1, 1'b1,", "end of packet changed"),
-            ("_st_sink", " + (passed ? ONE : ZERO)", "", "pipe `i` holds"),
+            ("_st_sink", "(passed ? ONE : ZERO) + ", "", "beat"),
+            ("_st_sink", "credits[CREDIT_BITS-1:1]", "credits", "beat"),
             (
                 "_st_source",
                 "valid    = ready_cycle && in_valid",
@@ -215,7 +218,7 @@ fn faults_in_pipes_are_caught() {
                 "stored || out_valid",
                 "never entered",
             ),
-            ("_fifo", "fetch || write_next != read_address", "1'b1", "entered as"),
+            ("_fifo", "write_next == read_address", "1'b0", "entered as"),
             ("_fifo", "read_address  <= FIRST_ADDRESS;", "", "unknown"),
         ],
     );
@@ -267,8 +270,8 @@ fn faults_in_adapters_flags_and_memory_ports_are_caught() {
             ),
             (
                 core,
-                "bus_byteenable[0] && bus_writedata[0];",
-                "bus_byteenable[0];",
+                "row_1_lanes[0] && bus_writedata[0];",
+                "row_1_lanes[0];",
                 "`w_valid` of kernel `k` is high",
             ),
             (
@@ -330,13 +333,14 @@ fn faults_in_the_axi4_lite_front_end_are_caught() {
             (front, " && (!bvalid || bready)", "", "`csr_axil_bvalid` has not answered"),
             (front, "(!bvalid || bready)", "bready", "`csr_axil_bvalid` has not answered"),
             (front, "writing || (bvalid && !bready)", "writing", "`csr_axil_bvalid` fell"),
-            (front, "bus_read || (rvalid && !rready)", "bus_read", "`csr_axil_rvalid` fell"),
-            (front, "!writing_d && !rvalid_d", "!rvalid_d", "should"),
-            (front, "!writing_d && !rvalid_d", "!writing_d", "a read of the word"),
+            (front, "reading || (rvalid && !rready)", "reading", "`csr_axil_rvalid` fell"),
+            (front, "!writing_d && !bus_read", "!bus_read", "should"),
+            (front, " && !bus_read", "", "csr_axil_r"),
+            (front, " && !rvalid_d", "", "a read of the word"),
             (front, "writing ? wstrb : 4'hf", "4'hf", "of kernel"),
             (front, "rresp = 2'b00", "rresp = 2'b10", "every access is OKAY"),
             (front, "rvalid  <= 1'b0;", "", "unknown"),
-            ("_registers", "else if (bus_read)", "else", "its payload changed"),
+            ("_registers", "else if (reading)", "else", "its payload changed"),
         ],
     );
     assert_caught(
@@ -390,38 +394,38 @@ fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
         AXI_SPEC,
         &[
             (core, "k_work_dim_staged <= 32'd1", "k_work_dim_staged <= 32'd0", "0x1"),
-            (core, "bus_address[8:1] == 8'h25", "bus_address == 9'h04a", "should"),
-            (
-                core,
-                "9'h000: bus_readdata <= {16'd4",
-                "9'h000: bus_readdata <= {16'd0",
-                "word at 0x0 ",
-            ),
+            (core, "(at_0x128 || at_0x12c)", "at_0x128", "should"),
+            (core, "{32{at_0x0}} & {16'd4", "{32{at_0x0}} & {16'd0", "word at 0x0 "),
             (core, "g_value <= 16'd7", "g_value <= 16'd0", "`global_g` of kernel"),
             (core, "if (k_s_global_g_write) g_value", "g_value", "`global_g` of kernel"),
             (
                 core,
-                "if (bus_write && bus_address == 9'h102)",
-                "else if (bus_write && bus_address == 9'h102)",
+                "if (column == 4'h2) begin  // last",
+                "else if (column == 4'h2) begin  // last",
                 "`global_g` of kernel",
             ),
-            (core, "default:", "9'h104: bus_readdata <= secret_value; default:", "word at 0x410"),
-            (core, "bus_address == 9'h0de", "bus_address[7:0] == 8'hde", "`arg_r` of kernel `a`"),
+            (core, "word = 32'd0", "word = secret_value", "a read of the word"),
+            (core, "row == 5'h0d", "row[3:0] == 4'hd", "`arg_r` of kernel `a`"),
         ],
     );
     let on_avalon = AXI_SPEC.replace("axi4_lite", "avalon_mm");
-    assert_caught(&on_avalon, &[(core, " && |bus_byteenable", "", "should")]);
+    assert_caught(&on_avalon, &[(core, " && low_half", "", "should")]);
     assert_caught(
         VERSION_3_SPEC,
         &[
             (core, " && !bus_writedata[1]", "", "`kernel_irqs` is low"),
             (
                 core,
-                "bus_byteenable[0] && !bus_writedata[1]",
-                "!bus_writedata[1]",
+                "row_0_lanes[0] && !bus_writedata[1]",
+                "bus_write && row == 0 && !bus_writedata[1]",
                 "`kernel_irqs` is low",
             ),
-            ("_control", "finished <= finish;", "finished <= 1'b0;", "`kernel_irqs` is low"),
+            (
+                "_control",
+                "finish || (finished && !clear)",
+                "(finish || finished) && !clear",
+                "`kernel_irqs` is low",
+            ),
             (
                 "",
                 "{32'd0, k_global_offset_y_staged}",

@@ -137,6 +137,7 @@ fn they_lint_clean_and_the_engines_agree_on_them() {
 fn they_hold_every_template() {
     let files = lockstep_designs()
         .chain(super::board::designs())
+        .chain(super::mirror::designs())
         .flat_map(|design| emit::shell_rtl(&design));
     let used: BTreeSet<_> = files
         .map(|file| file.path.replace("rtl/t_shell_", "").replace("rtl/t_shell", "netlist"))

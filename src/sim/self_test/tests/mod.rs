@@ -5,6 +5,7 @@ mod board;
 mod designs;
 mod faults;
 mod matrix;
+mod mirror;
 
 use super::{Report, run};
 use crate::sim::{Bench, Engine, Error, Model};
