@@ -30,23 +30,24 @@ module bridge_ip_shell_fifo #(
   // The addresses are equal only when the RAM is empty or full, and then only one port is in use.
   // So it needs no logic for a read during a write.
   (* no_rw_check, ramstyle = "no_rw_check" *)
-  reg [WIDTH-1:0] ram [0:(1 << ADDRESS_BITS)-1];
+  reg [WIDTH-1:0] ram [0:(1 << ADDRESS_BITS)-2];
 
   reg [ADDRESS_BITS-1:0] write_address;
   reg [ADDRESS_BITS-1:0] read_address;
   reg                    stored;  // the RAM is not empty
 
-  // An LFSR needs no carry chain. It skips one address, and out_data makes up for that slot.
+  // An LFSR needs no carry chain. It skips the last address, and out_data makes up for that slot.
   wire [ADDRESS_BITS-1:0] write_next = {write_address[ADDRESS_BITS-2:0], ~^(write_address & TAPS)};
   wire [ADDRESS_BITS-1:0] read_next  = {read_address[ADDRESS_BITS-2:0], ~^(read_address & TAPS)};
 
   wire push  = in_valid && in_ready;
   wire fetch = stored && (!out_valid || out_ready);
 
-  // No reset here, or the RAM would turn into flip-flops.
+  // No reset here, or the RAM would turn into flip-flops. The next free word is written whether or
+  // not a beat comes, so the write enable is a flip-flop's output.
   always @(posedge clock) begin
-    if (push)  ram[write_address] <= in_data;
-    if (fetch) out_data <= ram[read_address];
+    if (in_ready) ram[write_address] <= in_data;
+    if (fetch)    out_data <= ram[read_address];
   end
 
   always @(posedge clock) begin
@@ -59,12 +60,8 @@ module bridge_ip_shell_fifo #(
     end else begin
       if (push)  write_address <= write_next;
       if (fetch) read_address  <= read_next;
-      if (push != fetch) begin
-        stored   <= push  || read_next != write_address;
-        in_ready <= fetch || write_next != read_address;
-      end else if (!stored) begin
-        in_ready <= 1'b1;  // leaving reset
-      end
+      stored    <= push || (stored && !(fetch && read_next == write_address));
+      in_ready  <= !out_valid || out_ready || (in_ready && !(in_valid && write_next == read_address));
       out_valid <= stored || (out_valid && !out_ready);
     end
   end

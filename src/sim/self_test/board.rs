@@ -99,6 +99,9 @@ impl SelfTest<'_> {
         self.queue_software_reset(space);
         self.bench.finish_commands()?;
         self.access_port(space, SEGMENT, None)?;
+        // Once before any start, since a run can overwrite what the reset has missed.
+        words.iter().for_each(|&address| self.push(whole_word(space, address, None)));
+        self.bench.finish_commands()?;
         self.start_and_read(&words)?;
         self.full_rate()
     }

@@ -9,6 +9,7 @@ use crate::design::end::Side;
 use crate::sim::Error;
 use crate::sim::interface::Command;
 use crate::sim::rigs::Rigs;
+use crate::value::MAX_BITS;
 
 /// The most items in a run whose length the host chooses.
 const MAX_ITEMS: u64 = 20;
@@ -71,10 +72,10 @@ impl SelfTest<'_> {
             if let Some(register) =
                 rig.kernel.count_argument().and_then(|count| count.register.as_ref())
             {
-                let bytes = register.address..register.end();
-                let mut count = vec![0; bytes.clone().count()];
+                let mut count = [0; MAX_BITS as usize / 8];
                 count[0] = random.range(0..=MAX_ITEMS) as u8;
-                Command::for_bytes(csr.word_bytes, bytes, Some(&count))
+                let bytes = register.address..register.end();
+                Command::for_bytes(csr.word_bytes, bytes, Some(&count[..register.ty.bytes()]))
                     .for_each(|write| bus.push(write));
             }
             rig.kernel
