@@ -142,13 +142,12 @@ fn faults_in_registers_and_arguments_fail() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn faults_in_the_ram_for_read_back_fail() {
-    assert_caught(
-        MIRROR,
-        &[
-            ["_mirror", "!resetn || !cleared", "!resetn", "no command is taken"],
-            ["_mirror", " && byteenable[n]", "", "a read gives what the map has"],
-        ],
-    );
+    assert_caught(MIRROR, &[["_mirror", "!resetn || !cleared", "!resetn", "no command is taken"]]);
+    // A trace from reset would have to cross the whole clear, which takes the solver minutes.
+    let ignores_lanes = ["_mirror", " && byteenable[n]", ""];
+    let verdicts = verdicts(MIRROR, ignores_lanes, Settings { depth: 3, ..SETTINGS });
+    let [Verdict::Bounded { unproved, .. }] = &verdicts[..] else { panic!("{verdicts:#?}") };
+    assert!(unproved.iter().any(|lemma| lemma.words.contains("the RAM holds")), "{unproved:?}");
 }
 
 #[test]

@@ -53,7 +53,7 @@ module _entering #(
       );
       assign spoken_for     = held + invited;
       assign has_room       = spoken_for < CAPACITY && !was_reset;
-      assign credits_add_up = spoken_for + credits == CAPACITY;
+      assign credits_add_up = spoken_for + credits == CAPACITY && !(was_reset && spoken_for != 0);
     end
   endgenerate
 

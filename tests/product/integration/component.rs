@@ -206,7 +206,7 @@ fn the_stand_in_refuses_each_planted_fault() {
         ("dataBitsPerSymbol 206", "dataBitsPerSymbol 1030", "dataBitsPerSymbol cannot be 1030"),
         ("dataBitsPerSymbol 206", "dataBitsPerSymbol 8", "is not whole symbols"),
         ("addressUnits WORDS", "addressUnits BYTES", "addressUnits cannot be BYTES"),
-        ("Transactions 1", "Transactions 0", "needs pending reads"),
+        ("Transactions 2", "Transactions 0", "needs pending reads"),
         ("resetn reset_n", "resetn rst_n", "unknown role rst_n"),
         ("irq Output", "irq Input", "kernel_irqs has the wrong direction"),
         ("irq Output", "irq Out", "unknown direction Out"),

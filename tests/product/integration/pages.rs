@@ -112,7 +112,7 @@ fn the_tutorials_system_joins_interfaces_that_exist() {
     build().exits(1).says("unknown interface clk");
 }
 
-/// One access of a 32-bit Avalon-MM host, and then the data of the next cycle.
+/// One access of a 32-bit Avalon-MM host, and then the data of two cycles later.
 fn access(circuit: &mut Circuit, strobe: &str, address: u64, word: u64) -> Option<u64> {
     let model = circuit.model().clone();
     let port = |role: &str| model.port(&format!("csr_ring_root_avs_{role}")).unwrap();
@@ -123,7 +123,9 @@ fn access(circuit: &mut Circuit, strobe: &str, address: u64, word: u64) -> Optio
     }
     circuit.tick().unwrap();
     circuit.set(port(strobe), 0);
+    circuit.tick().unwrap();
     circuit.settle().unwrap();
+    assert_eq!(circuit.get(port("readdatavalid")), Some((strobe == "read").into()));
     circuit.get(port("readdata"))
 }
 
