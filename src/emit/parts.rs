@@ -350,9 +350,18 @@ pub fn zero_extended(signal: &str, bits: u32, width: u32) -> String {
 }
 
 pub fn bit_range(bits: Range<u32>) -> String {
-    match bits.len() {
-        1 => format!("[{}]", bits.start),
-        _ => format!("[{}:{}]", bits.end - 1, bits.start),
+    Bits(bits).to_string()
+}
+
+/// Prints as `[7:0]`, or as `[3]` if it is one bit.
+pub struct Bits(pub Range<u32>);
+
+impl fmt::Display for Bits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.len() {
+            1 => write!(f, "[{}]", self.0.start),
+            _ => write!(f, "[{}:{}]", self.0.end - 1, self.0.start),
+        }
     }
 }
 

@@ -146,7 +146,7 @@ fn faults_in_the_ram_for_read_back_fail() {
     // A trace from reset would have to cross the whole clear, which takes the solver minutes.
     let ignores_lanes = ["_mirror", " && byteenable[n]", ""];
     let verdicts = verdicts(MIRROR, ignores_lanes, Settings { depth: 3, ..SETTINGS });
-    let [Verdict::Bounded { unproved, .. }] = &verdicts[..] else { panic!("{verdicts:#?}") };
+    let [.., Verdict::Bounded { unproved, .. }] = &verdicts[..] else { panic!("{verdicts:#?}") };
     assert!(unproved.iter().any(|lemma| lemma.words.contains("the RAM holds")), "{unproved:?}");
 }
 

@@ -112,7 +112,8 @@ fn other_tests_and_seeds_need_no_build_with_or_without_kernel_sources() {
 
     let project = Project::example("adder").with_tools();
     let pipe = "{name: p, type: u32, min_capacity: 16, from: avalon_st, to: avalon_st}";
-    let test = "{name: a beat, steps: [send: {p: [40]}, expect: {p: [40]}]}";
+    let test =
+        "{name: a beat, steps: [send: {pipe: p, data: [40]}, expect: {pipe: p, data: [40]}]}";
     project.write("bare.yaml", format!("{{name: bare, pipes: [{pipe}], tests: [{test}]}}"));
     let sim = || project.command("sim adder.yaml bare.yaml --engine verilator");
     Run::of(&mut sim()).exits(0);
@@ -122,7 +123,7 @@ fn other_tests_and_seeds_need_no_build_with_or_without_kernel_sources() {
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let again = || Run::of(sim().args(["--seed", "2", "--cycles", "9"]).env("PATH", &path));
     project.edit("adder.yaml", "{a: 40, b: 2}", "{a: 40, b: 1}").edit("adder.yaml", "[42]", "[41]");
-    project.edit("bare.yaml", "[40]}, expect: {p: [40]", "[1, 2]}, expect: {p: [1, 2]");
+    project.edit("bare.yaml", "[40]}, ", "[1, 2]}, ").edit("bare.yaml", "[40]", "[1, 2]");
     again().exits(0).says("adder_ip: 2 passed").says("bare: 1 passed");
 
     project.edit("bare.yaml", "name: bare", "name: renamed");

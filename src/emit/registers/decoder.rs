@@ -7,7 +7,7 @@ use askama::Template;
 
 use crate::design::Csr;
 use crate::design::ports::range;
-use crate::emit::parts::{bit_range, hex_literal, runs_of_ones, select};
+use crate::emit::parts::{Bits, hex_literal, runs_of_ones, select};
 
 /// The low bits of an address, which one LUT can decode. The rest are its row.
 const COLUMN_BITS: u32 = 4;
@@ -27,6 +27,7 @@ pub struct DecoderWires {
 }
 
 /// The part of a register that one bus word holds.
+#[derive(Clone)]
 pub struct Slice {
     /// The byte address of its lowest bit.
     pub address: u64,
@@ -37,8 +38,46 @@ pub struct Slice {
 
 pub struct HostWrite {
     pub condition: String,
-    /// One statement for each byte.
-    pub lanes: Vec<String>,
+    /// The wire that has a bit for each lane.
+    enables: String,
+    register: String,
+    width: u32,
+    slice: Slice,
+}
+
+/// The statement that writes one byte. A large design has too many to build a string for each part.
+#[derive(Template)]
+#[template(path = "parts/lane_write.v", escape = "none")]
+pub struct LaneWrite<'a> {
+    enables: &'a str,
+    lane: u32,
+    register: &'a str,
+    /// `None` for the whole register.
+    part: Option<Bits>,
+    on_bus: Bits,
+}
+
+impl HostWrite {
+    pub fn lanes(&self) -> impl Iterator<Item = LaneWrite<'_>> {
+        self.slice.lanes().map(|(part, on_bus)| LaneWrite {
+            enables: &self.enables,
+            lane: on_bus.start / 8,
+            register: &self.register,
+            part: (part != (0..self.width)).then_some(Bits(part)),
+            on_bus: Bits(on_bus),
+        })
+    }
+}
+
+impl Slice {
+    /// The bits of each of its bytes, in the register and on the bus.
+    fn lanes(&self) -> impl Iterator<Item = (Range<u32>, Range<u32>)> {
+        self.bits.clone().step_by(8).map(|low| {
+            let (part, on_bus) =
+                (low..self.bits.end.min(low + 8), self.low_bit + low - self.bits.start);
+            (part.clone(), on_bus..on_bus + part.len() as u32)
+        })
+    }
 }
 
 /// Cuts a register at the word boundaries.
@@ -89,20 +128,23 @@ impl<'a> Decoder<'a> {
     /// A write that gives one bit of the byte at this address this level.
     pub fn writes_bit(&mut self, byte: u64, bit: u32, level: bool) -> String {
         let low = low_bit(self.csr, byte) + bit;
-        let (enable, data) = self.take(byte, low..low + 1);
+        self.take(byte, low..low + 1);
+        let (enable, data) =
+            (format!("{}[{}]", lanes_of(self.row(byte)), low / 8), format!("bus_writedata[{low}]"));
         let negation = if level { "" } else { "!" };
         format!("{} && {enable} && {negation}{data}", self.is_column(byte))
     }
 
     /// How the host writes one slice of a register that is `width` bits wide.
     pub fn write(&mut self, register: &str, width: u32, slice: &Slice) -> HostWrite {
-        let lanes = slice.bits.clone().step_by(8).map(|low| {
-            let part = low..slice.bits.end.min(low + 8);
-            let on_bus = slice.low_bit + low - slice.bits.start;
-            let (enable, data) = self.take(slice.address, on_bus..on_bus + part.len() as u32);
-            format!("if ({enable}) {} <= {data};", select(register, width, part))
-        });
-        HostWrite { lanes: lanes.collect(), condition: self.is_column(slice.address) }
+        slice.lanes().for_each(|(_, on_bus)| self.take(slice.address, on_bus));
+        HostWrite {
+            condition: self.is_column(slice.address),
+            enables: lanes_of(self.row(slice.address)),
+            register: register.into(),
+            width,
+            slice: slice.clone(),
+        }
     }
 
     pub fn use_all_writedata(&mut self) {
@@ -124,12 +166,11 @@ impl<'a> Decoder<'a> {
         unused
     }
 
-    /// The enable and the write data of bits that lie in one lane of this byte's word.
-    fn take(&mut self, byte: u64, bits: Range<u32>) -> (String, String) {
+    /// Notes the use of bits that lie in one lane of this byte's word.
+    fn take(&mut self, byte: u64, bits: Range<u32>) {
         let (row, lane) = (self.row(byte), bits.start / 8);
         *self.rows.entry(row).or_default() |= 1 << lane;
         self.used_writedata |= ((1 << bits.len()) - 1) << bits.start;
-        (format!("{}[{lane}]", lanes_of(row)), format!("bus_writedata{}", bit_range(bits)))
     }
 
     fn row(&self, byte: u64) -> u64 {
