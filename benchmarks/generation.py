@@ -15,7 +15,7 @@ Job = Callable[[Path], list[str]]
 
 PEERS = {"corsair": corsair_command, "peakrdl-regblock": regblock_command}
 ARGUMENTS = 1000
-RUNS = 5
+RUNS = 10
 
 
 def with_arguments(count: int) -> str:
@@ -45,14 +45,18 @@ def cragen_command(spec_body: str, folder: Path) -> list[str]:
     return [cragen(), "generate", "big.yaml"]
 
 
-def fastest(job: Job, scratch: Path) -> timing.Cost:
-    """Each run is in an empty folder, so that it writes every output."""
+def fastest(jobs: dict[str, Job], scratch: Path) -> dict[str, timing.Cost]:
+    """The jobs take turns, so that a busy spell of the machine slows them all."""
 
-    def once() -> timing.Cost:
+    def once(job: Job) -> timing.Cost:
+        # An empty folder, so that it writes every output.
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             return timing.measure(*job(Path(folder)), folder=Path(folder))
 
-    return min((once() for _ in range(RUNS)), key=lambda cost: cost.seconds)
+    rounds = [{name: once(job) for name, job in jobs.items()} for _ in range(RUNS)]
+    return {
+        name: min((costs[name] for costs in rounds), key=lambda cost: cost.seconds) for name in jobs
+    }
 
 
 def row(work: str, maker: str, cost: timing.Cost, ratio: str = "") -> list[str]:
@@ -62,16 +66,19 @@ def row(work: str, maker: str, cost: timing.Cost, ratio: str = "") -> list[str]:
 def report(scratch: Path) -> str:
     rows = []
     for noun, (spec_body, count) in GROWING.items():
-        small, large = (
-            fastest(partial(cragen_command, spec_body(size)), scratch)
-            for size in (count, 10 * count)
-        )
+        peers = PEERS if spec_body is with_arguments else {}
+        jobs: dict[str, Job] = {
+            "small": partial(cragen_command, spec_body(count)),
+            "large": partial(cragen_command, spec_body(10 * count)),
+        }
+        for maker, command in peers.items():
+            jobs[maker] = partial(command, Arguments(count, has_readback=True))
+        costs = fastest(jobs, scratch)
+        small, large = costs["small"], costs["large"]
         rows.append(row(f"{count:,} {noun}", "**cragen**", small))
-        if spec_body is with_arguments:
-            for maker, command in PEERS.items():
-                peer = fastest(partial(command, Arguments(count, has_readback=True)), scratch)
-                ratio = f"{peer.seconds / small.seconds:.0f} times cragen's"
-                rows.append(row(f"{count:,} {noun}", maker, peer, ratio))
+        for maker in peers:
+            ratio = f"{costs[maker].seconds / small.seconds:.0f} times cragen's"
+            rows.append(row(f"{count:,} {noun}", maker, costs[maker], ratio))
         growth = f"{large.seconds / small.seconds:.1f} times that of {count:,}"
         rows.append(row(f"{10 * count:,} {noun}", "**cragen**", large, growth))
     return table("Generation", ["Design", "Made by", "ms", "Peak MiB", "Its time is"], rows)
