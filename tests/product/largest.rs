@@ -39,13 +39,18 @@ pipes:
 #[test]
 fn rams_that_do_not_fit_are_refused() {
     let cases = [
-        ("u8", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
-        ("u8", DEEPEST / 2, "976 MiB, more memory than this process can get; use Verilator"),
+        ("u256", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
+        ("u192", DEEPEST, "769 MiB, more memory than this process can get; use Verilator"),
         ("u512", DEEPEST, "the pipes hold 1024 MiB, more memory than this process can get"),
     ];
     for (ty, capacity, reason) in cases {
         with_pipe(ty, capacity).run_in_1_gib("sim t.yaml").exits(1).says(reason);
     }
+}
+
+#[test]
+fn the_deepest_narrow_pipe_fits_the_embedded_engine() {
+    with_pipe("u8", DEEPEST).run_in_1_gib("sim t.yaml").exits(0).says("self-test passed");
 }
 
 #[test]

@@ -136,7 +136,8 @@ fn a_pipe_too_deep_to_fill_or_to_hold_says_so() {
     project.write("t.yaml", "{name: t, pipes: [{name: p, type: u8, min_capacity: 6000, from: avalon_st, to: avalon_st}]}");
     project.run("sim t.yaml").exits(0).says("filled to 5000 beats only");
     project.run("sim t.yaml --cycles 6000").exits(0).never_says("note:");
-    project.edit("t.yaml", "6000", "16777216").run("sim t.yaml").exits(1).says("use Verilator");
-    project.edit("t.yaml", "u8", "u8192").run("sim t.yaml").exits(1).says("lower `min_capacity`");
+    project.edit("t.yaml", "6000", "16777216");
+    project.edit("t.yaml", "u8", "u256").run("sim t.yaml").exits(1).says("use Verilator");
+    project.edit("t.yaml", "u256", "u8192").run("sim t.yaml").exits(1).says("lower `min_capacity`");
     project.run("generate t.yaml").exits(0);
 }

@@ -9,15 +9,20 @@ use crate::sim::rigs::BusRig;
 use crate::sim::signals::words_of;
 
 impl Bench {
-    /// Steps until the bus has nothing left to do, and returns what its reads gave. The checkers end
-    /// this loop if the shell stalls or does not answer.
-    pub(in crate::sim) fn finish_commands(&mut self) -> Result<Vec<u64>, Error> {
-        let mut words = Vec::new();
+    pub(in crate::sim) fn finish_commands(&mut self) -> Result<(), Error> {
+        self.finish_commands_with(drop)
+    }
+
+    /// Steps until the bus has nothing left to do. The checkers end this loop if the shell stalls or
+    /// does not answer.
+    fn finish_commands_with(&mut self, mut on_read: impl FnMut(u64)) -> Result<(), Error> {
         while self.bus()?.host.pending() > 0 {
             self.step()?;
-            words.extend(self.bus()?.checker.traffic.readdata);
+            if let Some(word) = self.bus()?.checker.traffic.readdata {
+                on_read(word);
+            }
         }
-        Ok(words)
+        Ok(())
     }
 
     /// Makes one command for each bus word that the bytes touch, and returns what the reads gave.
@@ -39,9 +44,9 @@ impl Bench {
         })?;
         Command::for_bytes(word_bytes, address..end, written)
             .for_each(|command| bus.push_to_port(command));
-        let lanes = |word: u64| word.to_le_bytes().into_iter().take(word_bytes as usize);
-        let bytes = self.finish_commands()?.into_iter().flat_map(lanes);
-        Ok(bytes.skip((address % word_bytes) as usize).take(length).collect())
+        let mut bytes = Vec::new();
+        self.finish_commands_with(|word| bytes.extend(&word.to_le_bytes()[..word_bytes as usize]))?;
+        Ok(bytes.into_iter().skip((address % word_bytes) as usize).take(length).collect())
     }
 
     fn bus(&mut self) -> Result<&mut BusRig, Error> {

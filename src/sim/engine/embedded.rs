@@ -9,7 +9,7 @@ use reticle::ir::{self, Delay, TimeUnit};
 use reticle::logic::Logic;
 use reticle::sim::{self, FileProvider, NetHandle, SimOptions, Status};
 
-use super::bytecode::{self, Machine};
+use super::bytecode::{self, Machine, Program};
 use super::{Compiled, Job, Simulator, inout_error, room};
 use crate::design::ports::Direction;
 use crate::sim::signals::{Layout, Port, Values};
@@ -63,7 +63,6 @@ pub fn compile_both_ways(job: &Job<'_>) -> Result<(Compiled, Option<Compiled>), 
         .top_module()
         .ok_or_else(|| Error::Build(format!("there is no module `{}`", job.top)))?;
     let memory_bytes = memory_bytes(&design, top);
-    require_room(memory_bytes)?;
     let mut ports: Vec<_> = job
         .probes
         .iter()
@@ -85,6 +84,7 @@ pub fn compile_both_ways(job: &Job<'_>) -> Result<(Compiled, Option<Compiled>), 
     let elaborated =
         Arc::new(Elaborated { design, files: parsed.files, top, scopes, memory_bytes });
     let program = bytecode::translate(&elaborated.design, &layout, |port| elaborated.path(port));
+    require_room(program.as_ref().map_or(memory_bytes, Program::memory_bytes))?;
     let interpreted = Compiled {
         layout: Arc::clone(&layout),
         warnings,
@@ -92,7 +92,7 @@ pub fn compile_both_ways(job: &Job<'_>) -> Result<(Compiled, Option<Compiled>), 
     };
     let translated = program.map(Arc::new).map(|program| Compiled {
         start: Arc::new(move || {
-            require_room(memory_bytes)?;
+            require_room(program.memory_bytes())?;
             Ok(Box::new(Machine::new(&program)))
         }),
         ..interpreted.clone()

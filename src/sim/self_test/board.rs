@@ -33,7 +33,7 @@ impl SelfTest<'_> {
     fn access_port(&mut self, space: &Space, address: u64, data: Option<u64>) -> Result<(), Error> {
         let command = whole_word(space, address, data);
         self.bench.rigs.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 
     /// Finds a decoder of the port that ignores an address bit.

@@ -129,7 +129,7 @@ impl SelfTest<'_> {
         let words = mirror.words.iter().map(|held| held.word);
         let last = words.max_by_key(|word| word & mirror.slot_mask).unwrap_or(0);
         self.push(Command { word: last, byteenable: csr.all_lanes(), writedata: None });
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 }
 

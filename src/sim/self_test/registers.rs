@@ -71,7 +71,7 @@ impl SelfTest<'_> {
             self.start_and_read(&words)?;
         }
         neighbours.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 
     pub(super) fn start_and_read(&mut self, words: &[u64]) -> Result<(), Error> {
@@ -82,7 +82,7 @@ impl SelfTest<'_> {
         }
         self.bench.finish_commands()?;
         words.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 
     /// Each kind of access, with and without `done` in the cycle that it takes effect, while the kernel
@@ -139,7 +139,7 @@ impl SelfTest<'_> {
                 self.push(command);
             }
         }
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 
     /// One command from start to end. A run that is under way ends `done_at` cycles into it.
@@ -150,6 +150,6 @@ impl SelfTest<'_> {
             self.bench.step()?;
         }
         self.set_finish_rate(0.0);
-        self.bench.finish_commands().map(drop)
+        self.bench.finish_commands()
     }
 }

@@ -16,3 +16,4 @@ mod word;
 
 pub use hierarchy::translate;
 pub use machine::Machine;
+pub use program::Program;

@@ -86,6 +86,13 @@ pub struct Program {
     pub(super) outputs: Vec<PortWord>,
 }
 
+impl Program {
+    /// What each machine that runs it takes.
+    pub fn memory_bytes(&self) -> u64 {
+        u64::from(self.slots) * size_of::<Word>() as u64
+    }
+}
+
 #[derive(Default)]
 pub struct Builder {
     pub program: Program,

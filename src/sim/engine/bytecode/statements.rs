@@ -45,13 +45,14 @@ impl Translator<'_> {
                 past_else.into_iter().for_each(|skip| self.out.end_skip(skip));
                 Some(())
             }
-            StmtKind::Case {
-                subject,
-                kind: CaseKind::Plain,
-                qualifier: CaseQualifier::None,
-                arms,
-                default,
-            } => self.case(*subject, arms, default.as_ref()),
+            StmtKind::Case { subject, kind, qualifier: CaseQualifier::None, arms, default } => {
+                let test = match kind {
+                    CaseKind::Plain => Operator::Identical,
+                    CaseKind::Z => Operator::MatchesZ,
+                    CaseKind::X => Operator::MatchesX,
+                };
+                self.case(test, *subject, arms, default.as_ref())
+            }
             StmtKind::For {
                 init: Some((Lvalue::Net(counter), first)),
                 cond: Some(condition),
@@ -67,13 +68,19 @@ impl Translator<'_> {
         self.out.skip_unless(never)
     }
 
-    fn case(&mut self, subject: ExprId, arms: &[CaseArm], default: Option<&Block>) -> Option<()> {
+    fn case(
+        &mut self,
+        test: Operator,
+        subject: ExprId,
+        arms: &[CaseArm],
+        default: Option<&Block>,
+    ) -> Option<()> {
         let subject = self.expression(subject)?;
         let mut exits = Vec::new();
         for arm in arms {
             let matches = arm.values.iter().map(|value| {
                 let value = self.expression(*value)?;
-                self.out.all(Operator::Identical, &subject, &value)?.only_word()
+                self.out.all(test, &subject, &value)?.only_word()
             });
             let matches = matches.collect::<Option<Vec<_>>>()?;
             let is_taken = self.out.folded(Operator::Or, &matches)?;

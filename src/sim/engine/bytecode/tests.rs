@@ -1,6 +1,7 @@
 //! Bytecode must agree with reticle's simulator in every bit, X and Z included.
 
 use crate::design::ports::{CLOCK, RESET};
+use crate::prove::samples;
 use crate::sim::engine::{Compiled, Job, embedded};
 use crate::sim::signals::Values;
 use crate::sim::{Circuit, Engine, Model, Random, Source};
@@ -54,7 +55,8 @@ fn every_shell_is_translated_and_runs_alike() {
         .chain(["tests/everything.yaml".into(), "tests/control.yaml".into()])
         .map(|path| Design::load(path).unwrap());
     let drawn = (0..40).map(|seed| Design::parse(&crate::random::spec(seed), "t.yaml").unwrap());
-    for design in written.chain(drawn) {
+    let samples = samples::SPECS.map(|spec| Design::parse(spec, "t.yaml").unwrap());
+    for design in written.chain(drawn).chain(samples) {
         let files = emit::shell_rtl(&design).into_iter();
         let sources = Vec::from_iter(files.map(|file| Source::new(file.path, file.text)));
         assert_agree(compile(&design.shell_name(), &sources), 100, &design.spec.text);
@@ -108,6 +110,30 @@ fn random_expressions_give_the_same_four_states() {
 }
 
 #[test]
+fn each_kind_of_case_has_its_wildcards() {
+    for kind in ["case", "casez", "casex"] {
+        let text = format!(
+            "module t(output reg [2:0] y, output reg wide,{OPERANDS}
+              always @* begin
+                {kind} (w9[5:2])
+                  4'b1?0?: y = 1;
+                  4'b0x10, 4'b0001: y = 2;
+                  {{w1, i3}}: y = 3;
+                  4'b1110: y = 4;
+                  default: y = 0;
+                endcase
+                {kind} (w130)
+                  {{1'b1, 65'bz, i1, 63'bz}}: wide = 1;
+                  default: wide = 0;
+                endcase
+              end
+            endmodule"
+        );
+        assert_agree(compile_text(&text), 500, &text);
+    }
+}
+
+#[test]
 fn statements_and_ports_run_alike() {
     let text = "
       module inner(input [7:0] a, output signed [7:0] b, output [69:0] c);
@@ -152,6 +178,10 @@ fn what_is_not_known_is_left_to_reticle() {
         "always @* $display(a);",
         "assign #1 y = a;",
         "assign y = a / 3;",
+        "wire [71:0] w = {9{a}} + 1;",
+        "assign y = a[a[1:0] +: 2];",
+        "reg [7:0] r; always @* r[a[2:0]] = 1'b1;",
+        "reg r; always @(a) r = a[0];",
         "assign y = a; assign y[3] = 1'bz;",
         "integer i; reg r; always @* for (i = 0; i < a; i = i + 1) r = a[0];",
         "reg [1:0] i; reg r; always @* for (i = 0; i < 4; i = i + 1) r = a[i];",

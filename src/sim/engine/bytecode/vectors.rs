@@ -129,7 +129,7 @@ impl Builder {
         words.iter().copied().reduce(|a, b| self.compute(operator, [a, b, b]))
     }
 
-    /// Whether `Equal` or `Identical` holds for every word.
+    /// Whether a test of equality holds for every word.
     pub fn all(&mut self, test: Operator, a: &Vector, b: &Vector) -> Option<Vector> {
         let each = self.zipped(test, a, b);
         self.folded(Operator::And, &each.words).map(Vector::bit)

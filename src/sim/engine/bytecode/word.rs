@@ -38,6 +38,10 @@ impl Word {
         self.bits & !self.unknown
     }
 
+    fn floating(self) -> u64 {
+        self.bits & self.unknown
+    }
+
     fn possible_ones(self) -> u64 {
         self.bits | self.unknown
     }
@@ -81,6 +85,10 @@ pub enum Operator {
     Equal,
     /// `===`
     Identical,
+    /// As `casez` compares: a Z on either side matches anything.
+    MatchesZ,
+    /// As `casex` compares: so does an X.
+    MatchesX,
     Parity,
     /// The one bit of `a`, in every place.
     Spread,
@@ -123,6 +131,11 @@ impl Operator {
                 Word::between((may_be && unknown == 0).into(), may_be.into())
             }
             Self::Identical => Word::known((a == b).into()),
+            Self::MatchesZ => {
+                let differs = (a.bits ^ b.bits) | (a.unknown ^ b.unknown);
+                Word::known((differs & !(a.floating() | b.floating()) == 0).into())
+            }
+            Self::MatchesX => Word::known(((a.bits ^ b.bits) & !unknown == 0).into()),
             Self::Parity => if_known(a.bits.count_ones().into()),
             Self::Spread => Word { bits: a.bits * mask, unknown: a.unknown * mask },
             Self::Pick if b.unknown != 0 || b.bits >= c.bits => Word::x(1),

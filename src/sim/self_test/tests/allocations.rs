@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use super::designs::examples;
-use super::self_test;
+use super::{mirror, self_test};
 use crate::Design;
 use crate::sim::{Engine, Model};
 
@@ -35,7 +35,8 @@ static COUNTING: Counting = Counting;
 const MOST_GROWTH: u64 = 20;
 
 fn assert_cycles_do_not_allocate(engine: Engine) {
-    for design in examples().chain([Design::load("tests/control.yaml").unwrap()]) {
+    let control = Design::load("tests/control.yaml").unwrap();
+    for design in examples().chain([control]).chain(mirror::designs().take(1)) {
         let model = Model::of_shell(&design, engine).unwrap();
         let [short, long] = [10_000, 40_000].map(|cycles| {
             let before = ALLOCATIONS.get();

@@ -1,7 +1,7 @@
 //! Boards of every shape, and wrong ones.
 
 use super::faults::assert_caught;
-use super::{assert_lints_clean, assert_passes, self_test};
+use super::{assert_clean_in_lockstep, assert_passes, self_test};
 use crate::sim::{Engine, Model};
 use crate::{Design, emit};
 
@@ -60,10 +60,7 @@ fn every_board_passes() {
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn they_lint_clean_and_the_engines_agree_on_them() {
-    for design in designs() {
-        assert_passes(&design, Engine::Lockstep, CYCLES);
-        assert_lints_clean(&design);
-    }
+    assert_clean_in_lockstep(designs(), CYCLES);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Read-back from a RAM, in every shape, and wrong ones.
 
 use super::faults::assert_caught;
-use super::{assert_lints_clean, assert_passes};
+use super::{assert_clean_in_lockstep, assert_passes};
 use crate::Design;
 use crate::prove::samples::MIRROR;
 use crate::sim::Engine;
@@ -53,10 +53,7 @@ fn every_shape_passes() {
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn they_lint_clean_and_the_engines_agree_on_them() {
-    for design in designs() {
-        assert_passes(&design, Engine::Lockstep, CYCLES);
-        assert_lints_clean(&design);
-    }
+    assert_clean_in_lockstep(designs(), CYCLES);
 }
 
 #[test]

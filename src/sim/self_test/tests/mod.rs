@@ -34,3 +34,10 @@ fn assert_lints_clean(design: &Design) {
         assert_eq!(verdict, lint::Verdict::Clean, "{tool:?} on\n{}", design.spec.text);
     }
 }
+
+fn assert_clean_in_lockstep(designs: impl Iterator<Item = Design>, cycles: u64) {
+    for design in designs {
+        assert_passes(&design, Engine::Lockstep, cycles);
+        assert_lints_clean(&design);
+    }
+}
