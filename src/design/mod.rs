@@ -203,4 +203,11 @@ impl Design {
         let cluster = kernel.cluster.as_ref().filter(|cluster| !cluster.stall_enable)?;
         self.ends_at(kernel, Side::Entering).next().map(|_| cluster.exit_address_bits())
     }
+
+    /// The beats of a pipe that its storage holds, with those in the exit FIFO before it.
+    pub(crate) fn stored_beats(&self, pipe: &Pipe) -> u64 {
+        let writer = pipe.from.kernel().map(|kernel| &self.kernels[kernel]);
+        let exit_fifo = writer.and_then(|kernel| self.exit_fifo(kernel));
+        u64::from(pipe.storage().capacity()) + exit_fifo.map_or(0, |bits| 1 << bits)
+    }
 }

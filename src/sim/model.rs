@@ -141,14 +141,10 @@ fn probes_of(
 }
 
 fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
-    let pipes = design.pipes.iter().map(|pipe| {
-        let writer = pipe.from.kernel().map(|kernel| &design.kernels[kernel]);
-        let exit_fifo =
-            writer.and_then(|kernel| design.exit_fifo(kernel)).map_or(0, |bits| 1 << bits);
-        u64::from(pipe.storage().capacity() + exit_fifo)
-            * u64::from(pipe.carried_bits().div_ceil(8))
-    });
-    let bytes: u64 = pipes.sum();
+    let pipes = design.pipes.iter();
+    let bytes: u64 = pipes
+        .map(|pipe| design.stored_beats(pipe) * u64::from(pipe.carried_bits().div_ceil(8)))
+        .sum();
     if bytes > MAX_STORAGE_BYTES {
         let reason = format!(
             "the pipes hold {} MiB, and a simulation takes at most {}; lower `min_capacity`",

@@ -65,13 +65,13 @@ impl Subject {
 fn check_storage(design: &Design) -> Result<(), Error> {
     let pipes = design.pipes.iter();
     let bits: u64 =
-        pipes.map(|pipe| u64::from(pipe.capacity()) * u64::from(pipe.carried_bits())).sum();
+        pipes.map(|pipe| design.stored_beats(pipe) * u64::from(pipe.carried_bits())).sum();
     if bits <= MAX_STORED_BITS {
         return Ok(());
     }
     Err(Error::Unsuitable(format!(
         "the pipes of `{}` store {} Mibit, which no iCE40 or Cyclone V holds, and synthesis takes on at most {}\n\
-         help: measure it with a lower `min_capacity`",
+         help: measure it with a lower `min_capacity` or cluster `latency`",
         design.name,
         bits.div_ceil(1 << 20),
         MAX_STORED_BITS >> 20

@@ -57,6 +57,10 @@ fn what_cannot_be_measured_is_refused_before_yosys_runs() {
     let idle = [("yosys", "echo ERROR: it ran; exit 1")];
     let project = with_pipe("type: u8192, min_capacity: 16777216");
     run_with(&project, &idle, "synth t.yaml").exits(1).says("store 131072 Mibit");
+    let kernels = "kernels: [{name: k, cluster: {latency: 4096}}]";
+    let pipes = "pipes: [{name: p, type: u8192, from: k, to: avalon_st}]";
+    project.write("t.yaml", format!("name: t\n{kernels}\n{pipes}"));
+    run_with(&project, &idle, "synth t.yaml").exits(1).says("store 64 Mibit");
     project.write("t.yaml", "{name: t, kernels: [name: k]}").write("k.vhd", "");
     run_with(&project, &idle, "synth t.yaml --kernels").exits(1).says("`k` has no `sources`");
     run_with(&project, &idle, "synth k.vhd --top k").exits(1).says("`k.vhd` is not Verilog");
