@@ -10,16 +10,12 @@ use super::parts::{
     Header, Instance, PortList, Section, Unused, bit_range, conjunction, declaration, hex_literal,
     select, zero_extended,
 };
-use super::registers::{inner_bus, mirror_pause};
+use super::registers::{PAUSE_RULE, inner_bus, mirror_pause, pause_port};
 use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
 use crate::design::board::Board;
 use crate::design::ports::{self, CLOCK, Direction, Group, Port, SOFT_RESET};
 use crate::design::registers::Space;
 use crate::design::{Csr, Design};
-
-/// To the front end, from a board or from a core that clears its RAM.
-pub const PAUSE: &str = "bus_pause";
-pub const PAUSE_RULE: &str = "High if no access may come in the next cycle.";
 
 #[derive(Template)]
 #[template(path = "rtl/board.v", escape = "none")]
@@ -94,10 +90,6 @@ pub fn module_name(design: &Design) -> String {
 pub fn core_bus(design: &Design, csr: &Csr) -> impl Iterator<Item = Port> + use<> {
     let renamed = |port: Port| Port { name: port.name.replace("bus_", "csr_"), ..port.flipped() };
     inner_bus(csr).into_iter().chain(mirror_pause(design)).map(renamed)
-}
-
-pub fn pause_port() -> Port {
-    Port::new(PAUSE, Direction::Output, 1)
 }
 
 pub fn modules(design: &Design, board: &Board) -> [File; 2] {

@@ -28,7 +28,7 @@ pub fn section(
     let mut front = Instance::clocked(front_end::module_name(design, agent), AGENT.into(), RESET)
         .connect_all(agent.roles().ports, |role| agent.signal(role));
     let mut ports = registers::inner_bus(agent);
-    ports.extend(design.can_pause_bus().then(board::pause_port));
+    ports.extend(design.can_pause_bus().then(registers::pause_port));
     // The wires of the inner bus, in the order of its ports, as far as it has come.
     let mut wires =
         Vec::from_iter(ports.iter().map(|port| section.wire(names.fresh(&port.name), port.bits)));

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use askama::Template;
 
 use super::File;
-use super::board::{PAUSE_RULE, pause_port};
 use super::parts::{Header, PortList, Unused, bit_range};
-use super::registers::inner_bus;
+use super::registers::{PAUSE_RULE, inner_bus, pause_port};
 use crate::Design;
 use crate::design::ports::{self, Group, Port};
 use crate::design::registers::{Agent, Bus};

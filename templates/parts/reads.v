@@ -1,5 +1,5 @@
-  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
-  // clear, which a flip-flop does without a LUT.
+  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
+  // row becomes a synchronous clear, which a flip-flop does without a LUT.
   reg reading;
 {%- for (name, _) in selects %}
   reg {{ name }};
@@ -15,13 +15,13 @@
   end
 {%- if !clears.is_empty() %}
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  // A width adapter can make a read with no byte enabled, whose data nobody takes. It must not clear.
 {%- for (target, value) in crate::emit::parts::aligned_pairs(clears) %}
   assign {{ target }} = {{ value }};
 {%- endfor %}
 {%- endif %}
 
-  // In the next cycle it takes the word. One that is not listed reads as 0.
+  // The word is taken in the cycle after its read. One that is not listed reads as 0.
   {{ word_declaration }};
   always @* begin
     word = {{ start }};

@@ -61,6 +61,7 @@ module adc_ip_shell_fifo #(
       if (push)  write_address <= write_next;
       if (fetch) read_address  <= read_next;
       stored    <= push || (stored && !(fetch && read_next == write_address));
+      // If out_data is free or leaving, the RAM is empty or gives up a word, so there will be room.
       in_ready  <= !out_valid || out_ready || (in_ready && !(in_valid && write_next == read_address));
       out_valid <= stored || (out_valid && !out_ready);
     end

@@ -35,7 +35,7 @@ module checksum_ip_shell_control #(
 
   assign free = !running || done;
 
-  // start_write comes late in its cycle, so all else goes to the flip-flops' clears and enables.
+  // start_write comes late in its cycle, so it goes to no flip-flop's clear or enable.
   always @(posedge clock) begin
     if (!resetn || !free) start <= 1'b0;
     else                  start <= wanted;
@@ -48,8 +48,8 @@ module checksum_ip_shell_control #(
     else                            busy <= start_write || (busy && !free);
   end
 
-  // The host has seen only the old count, so a finish in the cycle of a clear is kept. With masks in
-  // place of conditions, synthesis keeps clear off the slower way through the clock enables.
+  // The host has seen only the old count, so a finish in the cycle of a clear is kept. Masks clear and
+  // saturate it, since a branch that kept the count would put clear on the slower clock enables.
   wire [COUNT_BITS-1:0] kept = count & {COUNT_BITS{!clear}};
   wire [COUNT_BITS-1:0] more = clear ? ONE : (count + ONE) | {COUNT_BITS{&count}};
 

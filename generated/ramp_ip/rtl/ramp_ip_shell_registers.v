@@ -31,7 +31,7 @@ module ramp_ip_shell_registers (
 );
 
   // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
   wire [4:0]  row          = bus_address[8:4];
   wire [3:0]  column       = bus_address[3:0];
   wire [3:0]  row_0_lanes  = {4{bus_write && row == 5'h00}} & bus_byteenable;
@@ -93,8 +93,8 @@ module ramp_ip_shell_registers (
 
   assign irq = sweep_finished;
 
-  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
-  // clear, which a flip-flop does without a LUT.
+  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
+  // row becomes a synchronous clear, which a flip-flop does without a LUT.
   reg reading;
   reg at_0x0;
   reg at_0x400;
@@ -107,7 +107,7 @@ module ramp_ip_shell_registers (
     end
   end
 
-  // In the next cycle it takes the word. One that is not listed reads as 0.
+  // The word is taken in the cycle after its read. One that is not listed reads as 0.
   reg [31:0] word;
   always @* begin
     word = 32'd0;

@@ -42,7 +42,7 @@ module raster_ip_shell_registers (
 );
 
   // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and each enable stays two LUTs from the bus.
+  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
   wire        row         = bus_address[4];
   wire [3:0]  column      = bus_address[3:0];
   wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
@@ -263,8 +263,8 @@ module raster_ip_shell_registers (
 
   assign irq = raster_finished;
 
-  // A read only decodes its address in the cycle that it comes. Each row's zeros are a synchronous
-  // clear, which a flip-flop does without a LUT.
+  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
+  // row becomes a synchronous clear, which a flip-flop does without a LUT.
   reg reading;
   reg low_half;
   reg high_half;
@@ -281,10 +281,10 @@ module raster_ip_shell_registers (
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes.
+  // A width adapter can make a read with no byte enabled, whose data nobody takes. It must not clear.
   assign raster_collect = reading && at_0x28 && (low_half || high_half);
 
-  // In the next cycle it takes the word. One that is not listed reads as 0.
+  // The word is taken in the cycle after its read. One that is not listed reads as 0.
   reg [63:0] word;
   always @* begin
     word = 64'd0;

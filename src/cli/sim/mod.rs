@@ -61,7 +61,7 @@ impl Default for Settings {
 enum EngineName {
     /// Needs no tool, and catches unknown values
     Embedded,
-    /// Needs verilator, make and g++, and is much faster
+    /// Needs verilator, make and g++, and is faster
     Verilator,
 }
 

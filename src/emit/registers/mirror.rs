@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::Core;
+use super::PAUSE;
 use crate::design::mirror::{Mirror, MirroredWord};
 use crate::design::ports::RESET;
-use crate::emit::board::PAUSE;
 use crate::emit::library::{Library, Module};
 use crate::emit::parts::{Section, concatenation, declaration, hex_literal, runs_of_ones, select};
 

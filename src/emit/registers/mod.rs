@@ -13,7 +13,6 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::File;
-use super::board::{PAUSE_RULE, pause_port};
 use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, PortList, Unused};
@@ -27,6 +26,9 @@ pub use mirror::MIRROR;
 use reads::{ReadLogic, Reads};
 
 pub const INTERRUPT: &str = "irq";
+/// To the front end, from a board or from a core that clears its RAM.
+const PAUSE: &str = "bus_pause";
+pub const PAUSE_RULE: &str = "High if no access may come in the next cycle.";
 
 #[derive(Template)]
 #[template(path = "rtl/registers.v", escape = "none")]
@@ -70,6 +72,10 @@ pub fn inner_bus(csr: &Space) -> Vec<Port> {
         Port::new("bus_writedata", Input, csr.data_bits()),
         Port::new("bus_byteenable", Input, csr.word_bytes as u32),
     ]
+}
+
+pub fn pause_port() -> Port {
+    Port::new(PAUSE, Direction::Output, 1)
 }
 
 /// The core has this port if it has a RAM to clear.

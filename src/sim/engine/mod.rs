@@ -26,7 +26,7 @@ use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
 pub enum Engine {
     /// In this process, with no tool installed. It has four states, so it catches unknown values.
     Embedded,
-    /// Verilator, which also needs `make` and `g++`. It has two states and is much faster.
+    /// Verilator, which also needs `make` and `g++`. It has two states and is faster, above all for large kernels.
     Verilator,
     /// Both at once. It stops when they differ in any bit that the embedded engine knows.
     Lockstep,

@@ -191,3 +191,14 @@ fn the_files_grow_in_step_with_the_spec() {
         assert!(large < small * 9 / 2, "{extension}: {small} bytes, then {large}");
     }
 }
+
+#[test]
+fn a_page_gives_the_wait_after_reset_if_there_is_one() {
+    let page = |csr: &str| {
+        let kernel = "{name: k, args: [{name: a, type: u1024}]}";
+        let output = Output::of(&format!("{{name: t, csr: {{{csr}}}, kernels: [{kernel}]}}"));
+        fs::read_to_string(output.file("html")).unwrap()
+    };
+    assert!(page("readback: true").contains("The bus waits 17 cycles"));
+    assert!(!page("readback: true, readback_ram: false").contains("The bus waits"));
+}

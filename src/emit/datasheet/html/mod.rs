@@ -163,6 +163,10 @@ fn facts(design: &Design) -> Vec<Fact> {
         let blocks = counted(design.blocks().count(), "block");
         fact("Registers", format!("CSR version {}, {blocks}", csr.version.number))
     }));
+    facts.extend(design.mirror.as_ref().map(|mirror| {
+        let cycles = mirror.clearing_cycles();
+        fact("After reset", format!("The bus waits {cycles} cycles, while a RAM is cleared"))
+    }));
     facts.extend(
         design.has_interrupt().then(|| fact("Interrupt", format!("`{INTERRUPT}`, a level"))),
     );
