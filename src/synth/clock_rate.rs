@@ -63,11 +63,8 @@ pub fn measure(work: &Workspace<'_>, netlist: &Netlist) -> Result<ClockRate, Str
     if cells.is_empty() {
         return Err("it is only wires".into());
     }
-    let clock = &work.subject.clock;
-    if FLIP_FLOPS.count(&cells) + RAM_BLOCKS.count(&cells) > 0
-        && netlist.ports().iter().all(|(name, _)| name != clock)
-    {
-        return Err(format!("it has no port `{clock}`; name its clock with `--clock`"));
+    if FLIP_FLOPS.count(&cells) + RAM_BLOCKS.count(&cells) > 0 {
+        check_clock(netlist, &work.subject.clock)?;
     }
     let outputs = netlist.ports().iter().filter(|(_, port)| port.direction == "output");
     let outputs = HashSet::<_>::from_iter(outputs.map(|(name, _)| name));
@@ -127,7 +124,23 @@ impl<'a> Harness<'a> {
 
     fn link(&self, work: &Workspace<'_>, netlist: &Netlist) -> Result<(), Error> {
         fs::write(work.path("harness.v"), format!("{self}\n"))?;
-        work.yosys("harness", &Link { top: self.top, netlist: &netlist.job })
+        work.yosys("harness", &Link { top: self.top, netlist: &netlist.job }).map(drop)
+    }
+}
+
+/// Paths on any other clock would not be timed, so the rate would be too high.
+fn check_clock(netlist: &Netlist, clock: &str) -> Result<(), String> {
+    let Some((_, port)) = netlist.ports().iter().find(|(name, _)| name == clock) else {
+        return Err(format!("it has no port `{clock}`; name its clock with `--clock`"));
+    };
+    if port.direction != "input" || port.bits.len() != 1 {
+        return Err(format!("`{clock}` is not an input of one bit; name its clock with `--clock`"));
+    }
+    match netlist.cells_off_clock(port) {
+        0 => Ok(()),
+        count => Err(format!(
+            "only one clock can be timed, and `{clock}` does not drive {count} of its flip-flops and RAMs"
+        )),
     }
 }
 

@@ -41,7 +41,7 @@ const CYCLONE_V: &[Resource] = &[
 ];
 
 impl Resource {
-    fn includes(&self, cell_type: &str) -> bool {
+    pub fn includes(&self, cell_type: &str) -> bool {
         self.prefixes.iter().any(|prefix| cell_type.starts_with(prefix))
     }
 
@@ -58,6 +58,11 @@ impl Family {
             Self::Ice40 => "ice40",
             Self::CycloneV => "cyclone_v",
         }
+    }
+
+    /// As `--family` takes it.
+    pub(super) fn flag(self) -> String {
+        self.key().replace('_', "-")
     }
 
     pub fn title(self) -> &'static str {

@@ -27,6 +27,8 @@ pub enum Error {
     Failed { program: &'static str, last_words: String },
     #[error("`{program}` did not finish in time\nhelp: raise `--timeout`")]
     OutOfTime { program: &'static str },
+    #[error("on {}, {cause}\nhelp: `--family {}` measures the rest", failed.title(), other.flag())]
+    InOneFamily { failed: Family, other: Family, cause: Box<Self> },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -42,6 +44,8 @@ pub struct Settings {
 pub struct Figures {
     pub family: Family,
     pub yosys_version: String,
+    /// Yosys's. A misspelt wire is only a warning to it, and the logic behind that is then removed.
+    pub warnings: Vec<String>,
     /// Of the flattened design.
     pub total: Cells,
     /// From a second synthesis that keeps the hierarchy, since a LUT of the flattened design may
@@ -61,7 +65,16 @@ pub fn measure(
     settings: Settings,
 ) -> Result<Vec<Figures>, Error> {
     let work = Workspace::new(subject, settings.timeout)?;
-    families.par_iter().map(|&family| measure_on(family, &work, settings)).collect()
+    let results: Vec<_> =
+        families.par_iter().map(|&family| (family, measure_on(family, &work, settings))).collect();
+    let measured = results.iter().find(|(_, result)| result.is_ok()).map(|(family, _)| *family);
+    let blame = |failed, cause| match measured {
+        Some(other) => Error::InOneFamily { failed, other, cause: Box::new(cause) },
+        None => cause,
+    };
+    let figures =
+        |(family, result): (_, Result<_, _>)| result.map_err(|cause| blame(family, cause));
+    results.into_iter().map(figures).collect()
 }
 
 fn measure_on(family: Family, work: &Workspace<'_>, settings: Settings) -> Result<Figures, Error> {
@@ -80,5 +93,6 @@ fn measure_on(family: Family, work: &Workspace<'_>, settings: Settings) -> Resul
         total: netlist.total(),
         modules: modules.transpose()?,
         clock_rate,
+        warnings: netlist.warnings,
     })
 }

@@ -6,9 +6,14 @@ use std::{fmt, fs, io};
 use askama::Template;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
+use super::family::{FLIP_FLOPS, RAM_BLOCKS};
 use super::workspace::{Input, Workspace};
 use super::{Error, Family};
+
+/// Of iCE40's flip-flops and RAMs.
+const CLOCK_PINS: [&str; 5] = ["C", "RCLK", "RCLKN", "WCLK", "WCLKN"];
 
 /// How many cells there are of each type.
 pub type Cells = BTreeMap<String, u64>;
@@ -39,6 +44,7 @@ struct Script<'a> {
 pub struct Netlist {
     /// The name of its files in the workspace, before `.json` and `.il`.
     pub job: String,
+    pub warnings: Vec<String>,
     top: String,
     json: Json,
 }
@@ -61,12 +67,14 @@ struct Module {
 #[derive(Deserialize)]
 pub struct Port {
     pub direction: String,
-    pub bits: Vec<IgnoredAny>,
+    /// Each is the number of a net, or a constant as text.
+    pub bits: Vec<Value>,
 }
 
 #[derive(Deserialize)]
 struct Cell {
     r#type: String,
+    connections: HashMap<String, Vec<Value>>,
 }
 
 impl Netlist {
@@ -83,11 +91,11 @@ impl Netlist {
             keeps_hierarchy: hierarchy == Hierarchy::Kept,
             job: &job,
         };
-        work.yosys(&job, &script)?;
+        let warnings = work.yosys(&job, &script)?;
         let file = io::BufReader::new(fs::File::open(work.path(&format!("{job}.json")))?);
         let json = serde_json::from_reader(file)
             .map_err(|error| io::Error::other(format!("cannot read Yosys's netlist: {error}")))?;
-        Ok(Self { job, top: top.clone(), json })
+        Ok(Self { job, warnings, top: top.clone(), json })
     }
 
     pub fn yosys_version(&self) -> &str {
@@ -96,6 +104,22 @@ impl Netlist {
 
     pub fn ports(&self) -> &[(String, Port)] {
         self.json.modules.get(&self.top).map_or(&[], |module| &module.ports)
+    }
+
+    /// How many flip-flops and RAMs of a flattened iCE40 netlist have a clock that is not this port.
+    pub fn cells_off_clock(&self, clock: &Port) -> usize {
+        let is_other = |bit: &Value| bit.is_number() && !clock.bits.contains(bit);
+        let cells = self.json.modules.get(&self.top).into_iter().flat_map(|top| top.cells.values());
+        cells
+            .filter(|cell| FLIP_FLOPS.includes(&cell.r#type) || RAM_BLOCKS.includes(&cell.r#type))
+            .filter(|cell| {
+                CLOCK_PINS
+                    .iter()
+                    .filter_map(|pin| cell.connections.get(*pin))
+                    .flatten()
+                    .any(is_other)
+            })
+            .count()
     }
 
     pub fn total(&self) -> Cells {

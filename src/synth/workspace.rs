@@ -105,10 +105,13 @@ impl<'a> Workspace<'a> {
         self.folder.path().join(name)
     }
 
-    pub fn yosys(&self, job: &str, script: &impl Template) -> Result<(), Error> {
+    /// Returns its warnings.
+    pub fn yosys(&self, job: &str, script: &impl Template) -> Result<Vec<String>, Error> {
         let file = format!("{job}.ys");
         fs::write(self.path(&file), format!("{script}\n"))?;
-        self.run(YOSYS, job, &["-q", "-s", &file]).map(drop)
+        let printed = self.run(YOSYS, job, &["-q", "-s", &file])?;
+        let warnings = printed.lines().filter(|line| line.contains("Warning: "));
+        Ok(warnings.map(|line| self.with_users_paths(&line.replacen("Warning: ", "", 1))).collect())
     }
 
     /// Returns all that the tool printed. Jobs with different names may run at once.
@@ -130,7 +133,11 @@ impl<'a> Workspace<'a> {
         let lines = Vec::from_iter(printed.lines());
         let first_error = lines.iter().position(|line| line.contains("ERROR"));
         let from = first_error.unwrap_or(lines.len().saturating_sub(10));
-        self.originals.iter().fold(lines[from..].join("\n"), |words, (copy, original)| {
+        self.with_users_paths(&lines[from..].join("\n"))
+    }
+
+    fn with_users_paths(&self, printed: &str) -> String {
+        self.originals.iter().fold(printed.into(), |words, (copy, original)| {
             words.replace(copy, &original.to_string_lossy())
         })
     }

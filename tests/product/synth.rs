@@ -48,6 +48,8 @@ fn with_no_yosys_it_is_exit_3() {
 fn wrong_usage_is_exit_2() {
     let project = Project::example("adder");
     project.run("synth adder.yaml adder.yaml").exits(2).says("give one spec");
+    project.run("synth adder.v").exits(2).says("Verilog files with `--top`");
+    project.run("synth adder.yaml --top adder").exits(2).says("not a spec");
     project.run("synth adder.v --top a;shell").exits(2).says("letters, digits");
     project.run("synth adder.yaml --clock clk").exits(2).says("--top");
 }
@@ -180,4 +182,35 @@ fn a_misnamed_port_gives_no_clock_rate() {
     let run = |ports: &str| project.run(&format!("synth m.v --top m {ICE40_TOTAL} {ports}"));
     run("").exits(0).says("No clock rate: it has no port `clock`");
     run("--clock c --open d").exits(0).says("No clock rate: it has no output `d`");
+}
+
+#[test]
+#[ignore = "needs yosys"]
+fn logic_on_a_second_clock_gives_no_clock_rate() {
+    let project = Project::new().with_tools();
+    project.write(
+        "m.v",
+        "module m(input clock, other, input [7:0] a, output reg h, g, output reg [7:0] q);
+          (* no_rw_check *) reg [7:0] ram [0:255];
+          always @(posedge other) ram[a] <= a;
+          always @(posedge clock) {h, q} <= {!h, ram[~a]};
+          always @(posedge h) g <= a[0];
+        endmodule",
+    );
+    let run = |ports: &str| project.run(&format!("synth m.v --top m {ICE40_TOTAL} {ports}"));
+    run("").exits(0).says("`clock` does not drive 2 of its flip-flops and RAMs");
+    run("--clock a").exits(0).says("No clock rate: `a` is not an input of one bit");
+}
+
+#[test]
+#[ignore = "needs yosys"]
+fn warnings_are_passed_on_and_a_family_that_fails_alone_is_named() {
+    let project = Project::new().with_tools();
+    project.write(
+        "m.v",
+        "module m(input c, d, output q);\nSB_DFF f(.C(c), .D(typo), .Q(q)); endmodule",
+    );
+    let run = |more: &str| project.run(&format!("synth m.v --top m --no-modules {more}"));
+    run("").exits(1).says("on Cyclone V, `yosys` failed").says("`--family ice40` measures");
+    run("--family ice40").exits(0).says("warning: Yosys: m.v:2: Identifier `\\typo'");
 }

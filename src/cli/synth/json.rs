@@ -10,13 +10,16 @@ pub fn document(top: &str, figures: &[Figures]) -> Value {
     json!({"format": 1, "top": top, "note": DISCLAIMER, "families": families})
 }
 
-fn of_family(Figures { family, yosys_version, total, modules, clock_rate }: &Figures) -> Value {
+fn of_family(
+    Figures { family, yosys_version, total, modules, clock_rate, warnings }: &Figures,
+) -> Value {
     let of_module = |it: &ModuleArea| {
         let area = area(*family, &it.cells);
         json!({"module": it.module, "instances": it.instances, "area": area})
     };
     json!({
         "yosys": yosys_version,
+        "warnings": warnings,
         "total": area(*family, total),
         "uncounted": family.uncounted(total),
         "modules": modules.as_ref().map(|modules| Value::from_iter(modules.iter().map(of_module))),

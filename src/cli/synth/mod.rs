@@ -3,6 +3,7 @@
 mod json;
 mod tables;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,12 +13,15 @@ use clap::ValueHint;
 use super::{Outcome, Status, each_file, progress, report, show, wrong_usage};
 use crate::Design;
 use crate::design::ports::CLOCK;
-use crate::synth::{self, Family, Settings, Subject};
-use crate::text::is_name;
+use crate::synth::{self, Family, Figures, Settings, Subject};
+use crate::text::{is_name, printable};
 use crate::verilog::{self, Source, kernel_ports};
 
 const DISCLAIMER: &str =
     "These figures come from Yosys and nextpnr, not from a vendor's tools, which will give others.";
+
+/// Yosys may warn of each bit of a wire.
+const MAX_WARNINGS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -60,9 +64,16 @@ fn module_name(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(options: &Options) -> Status {
+    let has = |extensions: [&str; 2]| {
+        let mut found = options.paths.iter().filter_map(|path| path.extension());
+        found.any(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
     match &options.top {
+        Some(_) if has(["yaml", "yml"]) => {
+            wrong_usage("synth", "`--top` takes Verilog files, not a spec")
+        }
         Some(top) => report(of_verilog(top, options)),
-        None if options.paths.len() > 1 => {
+        None if options.paths.len() > 1 || has(["v", "sv"]) => {
             wrong_usage("synth", "give one spec, or Verilog files with `--top`")
         }
         None => each_file(&options.paths, |design| of_design(design, options)),
@@ -101,8 +112,21 @@ fn measure(subject: &Subject, options: &Options) -> Outcome {
     if options.json {
         say!("{:#}", json::document(&subject.top, &figures));
     } else {
+        warn(&figures);
         figures.iter().for_each(|figures| tables::print(&subject.top, figures));
         say!("{DISCLAIMER}");
     }
     Ok(Status::Success)
+}
+
+fn warn(figures: &[Figures]) {
+    let mut seen = HashSet::new();
+    let all = figures.iter().flat_map(|figures| &figures.warnings);
+    let distinct = Vec::from_iter(all.filter(|warning| seen.insert(*warning)));
+    for warning in distinct.iter().take(MAX_WARNINGS) {
+        complain!("warning: Yosys: {}", printable(warning));
+    }
+    if distinct.len() > MAX_WARNINGS {
+        complain!("help: `--json` lists all {} of its warnings", distinct.len());
+    }
 }

@@ -4,7 +4,7 @@ use crate::synth::{Cells, DEVICE, Family, Figures};
 use crate::text::printable;
 
 pub fn print(top: &str, figures: &Figures) {
-    let Figures { family, yosys_version, total, modules, clock_rate } = figures;
+    let Figures { family, yosys_version, total, modules, clock_rate, .. } = figures;
     say!("{top} on {}, by Yosys {yosys_version}", family.title());
     let headings = family.resources().iter().map(|resource| resource.heading);
     let first_heading = if modules.is_some() { "Module, synthesised apart" } else { "" };
