@@ -44,6 +44,12 @@ pub fn alias_limits() -> AliasLimits {
     serde_saphyr::alias_limits! { max_total_replayed_events: 2 * MAX_SIZE.values }
 }
 
+/// Without an alias, a short text cannot be too large, so it need not be read twice.
+pub fn may_be_too_large(text: &str) -> bool {
+    // The densest is `[:,:,:]`, where two bytes make a map, a key and a value.
+    text.contains('*') || 2 * text.len() > MAX_SIZE.values
+}
+
 /// The first place at which the spec passes a limit. It leaves a syntax error to the parser proper.
 pub fn first_breach(file: &Arc<TextFile>) -> Option<Diagnostic> {
     let place = |marker: &Marker| file.span_at(marker.line(), marker.col() + 1);

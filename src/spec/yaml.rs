@@ -30,7 +30,8 @@ pub enum Kind {
 
 /// If it returns `None`, it has recorded why.
 pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
-    if let Some(fault) = syntax::binary(file).or_else(|| limits::first_breach(file)) {
+    let breach = || limits::may_be_too_large(&file.text).then(|| limits::first_breach(file))?;
+    if let Some(fault) = syntax::binary(file).or_else(breach) {
         faults.push(fault);
         return None;
     }
@@ -47,7 +48,11 @@ pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
             alias_limits: limits::alias_limits(),
         };
         serde_saphyr::from_str_multiple_with_options::<Node, Vec<_>>(&file.text, options)
-            .inspect_err(|error| faults.push(syntax::explain(file, error)))
+            .inspect_err(|error| {
+                faults.push(
+                    limits::first_breach(file).unwrap_or_else(|| syntax::explain(file, error)),
+                )
+            })
     };
     let documents = match read(DuplicateKeyPolicy::Error) {
         // A repeated key need not hide the other faults. The reader finds any more of them.
