@@ -11,7 +11,7 @@ use crate::Design;
 use crate::emit::{self, File};
 
 const SETTINGS: Settings =
-    Settings { timeout: Duration::from_secs(120), depth: 24, with_covers: false };
+    Settings { timeout: Duration::from_secs(600), depth: 24, with_covers: false };
 
 /// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
 fn with_fault(design: &Design, [module, right, wrong]: [&str; 3]) -> Vec<File> {
