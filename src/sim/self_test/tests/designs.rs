@@ -1,6 +1,6 @@
 //! The examples, and the designs that hold every kind of control and every template.
 
-use super::{assert_lints_clean, assert_passes, sample};
+use super::{assert_clean_in_lockstep, assert_passes, sample};
 use crate::Design;
 use crate::sim::self_test::DEFAULT_CYCLES;
 use crate::sim::{Bench, Engine};
@@ -39,10 +39,7 @@ fn every_kind_of_control_passes_on_every_bus_width_and_version() {
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn every_kind_of_control_lints_clean_and_the_engines_agree_on_it() {
     // The sample still has each value of each setting.
-    for design in sample(every_control_design()) {
-        assert_lints_clean(&design);
-        assert_passes(&design, Engine::Lockstep, DEFAULT_CYCLES);
-    }
+    assert_clean_in_lockstep(sample(every_control_design()), DEFAULT_CYCLES);
 }
 
 #[test]

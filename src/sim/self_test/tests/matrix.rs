@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::{assert_lints_clean, assert_passes, is_full_matrix, sample};
+use super::{assert_clean_in_lockstep, assert_passes, is_full_matrix, sample};
 use crate::sim::{Engine, Random};
 use crate::{Design, emit};
 
@@ -126,10 +126,7 @@ fn every_end_against_every_end_and_every_cluster_pass() {
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn they_lint_clean_and_the_engines_agree_on_them() {
-    for design in lockstep_designs() {
-        assert_passes(&design, Engine::Lockstep, CYCLES);
-        assert_lints_clean(&design);
-    }
+    assert_clean_in_lockstep(lockstep_designs(), CYCLES);
 }
 
 /// Otherwise lockstep would leave one out.

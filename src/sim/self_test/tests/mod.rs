@@ -35,7 +35,7 @@ fn assert_lints_clean(design: &Design) {
     }
 }
 
-fn assert_clean_in_lockstep(designs: impl Iterator<Item = Design>, cycles: u64) {
+fn assert_clean_in_lockstep(designs: impl IntoIterator<Item = Design>, cycles: u64) {
     for design in designs {
         assert_passes(&design, Engine::Lockstep, cycles);
         assert_lints_clean(&design);
