@@ -207,14 +207,14 @@ impl<S: Simulator + ?Sized> Circuit<S> {
 
     #[inline]
     fn apply(&mut self, port: Port) -> bool {
-        if port.has_one_word() {
-            let next = self.next[port.first_word()];
-            return std::mem::replace(&mut self.values.bits[port.first_word()], next) != next;
+        let before = self.values.new_inputs.len();
+        for word in port.words() {
+            let next = self.next[word];
+            if std::mem::replace(&mut self.values.bits[word], next) != next {
+                self.values.new_inputs.push(word);
+            }
         }
-        let (current, next) = (&mut self.values.bits[port.words()], &self.next[port.words()]);
-        let differs = current != next;
-        current.copy_from_slice(next);
-        differs
+        self.values.new_inputs.len() > before
     }
 
     fn run_engine(&mut self) {
@@ -223,6 +223,8 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         {
             self.stopped = Some(reason);
         }
+        self.values.new_inputs.clear();
+        self.values.new_outputs.clear();
     }
 }
 

@@ -74,11 +74,29 @@ pub struct Values {
     pub bits: Vec<u64>,
     /// Set where a bit is X or Z.
     pub unknown: Vec<u64>,
+    /// The input words that have changed since the last `settle`. A simulator's first reads them all.
+    pub new_inputs: Vec<usize>,
+    /// `settle` appends each output word that it changes.
+    pub new_outputs: Vec<usize>,
 }
 
 impl Values {
     pub fn new(layout: &Layout) -> Self {
-        Self { bits: vec![0; layout.words], unknown: vec![0; layout.words] }
+        Self {
+            bits: vec![0; layout.words],
+            unknown: vec![0; layout.words],
+            new_inputs: Vec::with_capacity(layout.words),
+            new_outputs: Vec::with_capacity(layout.words),
+        }
+    }
+
+    /// Stores a word of an output, and lists it if it is new.
+    #[inline]
+    pub fn put_output(&mut self, word: usize, bits: u64, unknown: u64) {
+        if (self.bits[word], self.unknown[word]) != (bits, unknown) {
+            (self.bits[word], self.unknown[word]) = (bits, unknown);
+            self.new_outputs.push(word);
+        }
     }
 }
 

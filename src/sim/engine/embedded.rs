@@ -196,8 +196,10 @@ impl Simulator for Embedded {
             running.run_for_delay(Delay::new(SETTLING_NS, TimeUnit::Ns));
             for &(net, port) in &self.outputs {
                 let value = running.get(net);
-                values.bits[port.words()].copy_from_slice(value.value_words());
-                values.unknown[port.words()].copy_from_slice(value.unknown_words());
+                let planes = value.value_words().iter().zip(value.unknown_words());
+                for (word, (&bits, &unknown)) in port.words().zip(planes) {
+                    values.put_output(word, bits, unknown);
+                }
             }
             report(running, &owner.files)
         })

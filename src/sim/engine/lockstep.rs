@@ -33,6 +33,8 @@ struct Lockstep {
 impl Simulator for Lockstep {
     fn settle(&mut self, values: &mut Values) -> Result<(), String> {
         self.theirs.bits.clone_from(&values.bits);
+        self.theirs.new_inputs.clone_from(&values.new_inputs);
+        self.theirs.new_outputs.clear();
         self.embedded.settle(values)?;
         self.verilator.settle(&mut self.theirs)?;
         // Verilator has to pick a value where the embedded engine has none. The checkers see to it

@@ -96,6 +96,7 @@ pub struct Compiled {
 /// Running Verilog.
 pub trait Simulator {
     /// Takes the inputs from `values`, runs until nothing changes, and puts the outputs there.
+    /// Only the words in `new_inputs` have changed, and it lists those that it changes in `new_outputs`.
     /// The error says why the simulation cannot go on.
     fn settle(&mut self, values: &mut Values) -> Result<(), String>;
 }

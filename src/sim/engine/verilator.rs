@@ -175,7 +175,7 @@ impl Simulator for Verilated {
             let mut bytes = [0; 8];
             // SAFETY: as for the inputs.
             unsafe { word.storage.copy_to_nonoverlapping(bytes.as_mut_ptr(), size) };
-            values.bits[word.index] = u64::from_le_bytes(bytes) & word.mask;
+            values.put_output(word.index, u64::from_le_bytes(bytes) & word.mask, 0);
         });
         failure.map_or(Ok(()), |message| Err(message.to_string_lossy().into_owned()))
     }

@@ -57,7 +57,7 @@ impl Simulator for Machine {
         let outcome = state.run_until_quiet(program);
         for output in &program.outputs {
             let Word { bits, unknown } = state.slots[output.slot as usize];
-            (values.bits[output.index], values.unknown[output.index]) = (bits, unknown);
+            values.put_output(output.index, bits, unknown);
         }
         outcome
     }
