@@ -1,4 +1,4 @@
-//! Running both engines at once. Use this to learn whether the embedded engine gets your kernel right.
+//! Running both engines at once. Use this to learn whether your kernel means the same to both.
 
 use cragen::Design;
 use cragen::host::Driver;
@@ -21,15 +21,18 @@ fn the_engines_agree_on_a_long_run() -> Result<(), Error> {
 #[test]
 #[ignore = "needs verilator, make and g++"]
 fn a_difference_stops_the_circuit_and_names_the_port() -> Result<(), Error> {
-    let text = "module mixed(input [15:0] u, input signed [7:0] s, output [15:0] y);
-                  assign y = u + s;
+    let text = "module mixed(input [15:0] u, output [15:0] y);
+                `ifdef VERILATOR
+                  assign y = u[7:0];
+                `else
+                  assign y = u;
+                `endif
                 endmodule";
     let model = Model::compile("mixed", &[Source::new("mixed.v", text)], Engine::Lockstep)?;
-    assert!(model.warnings().to_string().contains("mixed.v:2:"));
     let mut circuit = Circuit::new(&model)?;
-    circuit.set(model.port("s")?, 0x7f);
+    circuit.set(model.port("u")?, 0x7f);
     circuit.settle()?;
-    circuit.set(model.port("s")?, 0xff);
+    circuit.set(model.port("u")?, 0xffff);
     let difference = circuit.settle().unwrap_err();
     assert_eq!(
         difference.to_string(),

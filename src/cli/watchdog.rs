@@ -10,9 +10,8 @@ use crate::sim::evaluation_under_way;
 
 /// Far longer than any one clock edge takes.
 const PATIENCE_SECONDS: u32 = 10;
-/// The embedded engine recurses for each operator of an expression and each `else if`. Only the
-/// pages that are touched cost memory.
-const STACK_BYTES: usize = 256 << 20;
+/// As much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
 
 pub fn watch(command: impl FnOnce() -> Status + Send + 'static) -> Outcome {
     let (report, finished) = mpsc::channel();

@@ -1,7 +1,5 @@
 //! The words that a name cannot be where it stands alone. In C and Tcl none does.
 
-use reticle::verilog::{Dialect, Keyword};
-
 /// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
 const RESERVED_BY_TOOLS: [&str; 6] = ["bool", "mailbox", "process", "semaphore", "std", "wreal"];
 
@@ -25,5 +23,5 @@ pub const PYTHON: &[&str] = &[
 ];
 
 pub fn is_reserved_in_verilog(module: &str) -> bool {
-    Keyword::lookup(module, Dialect::SystemVerilog).is_some() || RESERVED_BY_TOOLS.contains(&module)
+    sv_lexer::is_keyword(module) || RESERVED_BY_TOOLS.contains(&module)
 }

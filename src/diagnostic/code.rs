@@ -108,8 +108,6 @@ codes! {
     E604 ModuleTwice,
     W601 PortsUnchecked,
     W602 ShadowedInclude,
-    W603 MixedSigns,
-    W604 PartialWrite,
 }
 
 impl Code {

@@ -1,9 +1,10 @@
-//! A user's Verilog, as `check` and `generate` read it.
+//! A user's Verilog, as `check`, `generate` and the embedded engine read it.
 
 use std::hint::black_box;
 
 use super::scratch;
-use crate::verilog::{Parsed, Source, kernel_ports};
+use crate::sim::{Engine, Model};
+use crate::verilog::{Parsed, Source, kernel_ports, with_deep_stack};
 use crate::{Design, output};
 
 const SPEC: &str = "
@@ -14,12 +15,17 @@ pipes: [{name: p, type: u8, packets: true, from: avalon_st, to: k}]";
 /// Verilog that includes anything but itself could name any file, and is not read.
 pub fn verilog(input: &[u8]) -> bool {
     let Ok(source) = Source::read(scratch::write("fuzzed.v", input)) else { return false };
-    if source.0.text.split("include").skip(1).any(|rest| !rest.starts_with(" \"fuzzed.v\"")) {
+    if source.file.text.split("include").skip(1).any(|rest| !rest.starts_with(" \"fuzzed.v\"")) {
         return false;
     }
     let mut design = Design::parse(SPEC, scratch::path("t.yaml")).expect("the spec is sound");
-    if let Some(first) = Parsed::new(&[source]).modules().next() {
-        design.kernels[0].module.value.clone_from(&first.name.name);
+    let sources = [source];
+    let first =
+        || Parsed::new(&sources).modules().find_map(|module| module.name().map(String::from));
+    if let Some(first) = with_deep_stack(first).expect("a thread can start") {
+        // It may be refused, but must not panic.
+        black_box(Model::compile(&first, &sources, Engine::Embedded).is_ok());
+        design.kernels[0].module.value = first;
     }
     output::sources::seen_from(&scratch::path("out"), &design).expect("the source can be listed");
     let findings = kernel_ports::check(&design).expect("the source can be read");

@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use reticle::source::Span;
-use reticle::verilog::ast::{self, BinaryOp, Expr, ExprKind, ItemKind, Stmt, StmtKind};
-
 use crate::emit::File;
 use crate::sim::Random;
-use crate::verilog::{Parsed, Source};
+use crate::verilog::read::{Node, SyntaxKind};
+use crate::verilog::{Elaborator, Parsed, Source};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -30,22 +28,20 @@ impl Edit {
 pub fn all(files: &[File], top: &str, random: &mut Random) -> Vec<Edit> {
     let sources = Vec::from_iter(files.iter().map(|file| Source::new(&file.path, &file.text)));
     let parsed = Parsed::new(&sources);
-    let elaborated = parsed.elaborate(top).expect("a true shell elaborates");
+    let elaborated = Elaborator::new(&parsed.trees).unwrap().design(top).unwrap();
+    let elaborated = elaborated.expect("a true shell elaborates");
     let mut edits = Vec::new();
     for module in parsed.modules() {
-        let file = files.iter().position(|file| file.holds(&module.name.name)).unwrap();
-        let copies =
-            elaborated.modules.values().filter(|copy| copy.span.file == module.name.span.file);
+        let file = files.iter().position(|file| file.holds(module.name().unwrap())).unwrap();
         let mut widths = HashMap::new();
         // Of several instances the widest counts, so that any bit can be hit.
-        for net in copies.flat_map(|copy| copy.nets.values()) {
-            let outside_its_block = net.name.as_str().rsplit('.').next().unwrap();
-            let bits = widths.entry(outside_its_block.to_owned()).or_insert(1);
-            *bits = net.ty.width().unwrap_or(1).max(*bits);
+        for signal in elaborated.variables.iter().filter(|each| each.at.file == module.at().file) {
+            let bits = widths.entry(signal.name.to_string()).or_insert(1);
+            *bits = signal.initial.width.max(*bits);
         }
         let text = &files[file].text;
         let mut walk = Walk { parsed: &parsed, file, text, widths, random, edits: &mut edits };
-        module.items.iter().for_each(|item| walk.item(&item.kind));
+        module.children().for_each(|item| walk.item(item));
     }
     edits
 }
@@ -59,8 +55,12 @@ struct Walk<'a> {
     edits: &'a mut Vec<Edit>,
 }
 
-fn range(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
+fn range(node: Node<'_>) -> Range<usize> {
+    node.at().start as usize..node.at().end as usize
+}
+
+fn child(node: Node<'_>, index: usize) -> Node<'_> {
+    node.child(index).unwrap()
 }
 
 impl Walk<'_> {
@@ -68,156 +68,146 @@ impl Walk<'_> {
         self.edits.push(Edit { file: self.file, range, wrong: wrong.into() });
     }
 
-    fn item(&mut self, item: &ItemKind) {
-        match item {
-            ItemKind::Net(ast::NetDecl { decls, .. })
-            | ItemKind::Param(ast::ParamDecl { decls, .. }) => {
+    fn item(&mut self, item: Node<'_>) {
+        use SyntaxKind::*;
+        match item.kind() {
+            DataDecl | ParamDecl => {
                 // A wire of this name only tells linters that nothing reads its inputs.
-                let used =
-                    decls.iter().filter(|declared| !declared.name.name.starts_with("unused"));
-                used.filter_map(|declared| declared.init.as_ref())
+                let used = item
+                    .all(Declarator)
+                    .filter(|declared| !declared.name().unwrap().starts_with("unused"));
+                used.filter_map(|declared| declared.after("="))
                     .for_each(|value| self.expression(value));
             }
-            ItemKind::ContAssign(assign) => {
-                assign.assigns.iter().for_each(|pair| self.expression(&pair.rhs))
-            }
-            ItemKind::Always(_, body) => self.statement(body),
-            ItemKind::Instance(instantiation) => self.instantiation(instantiation),
-            ItemKind::Generate(items)
-            | ItemKind::GenFor(ast::GenFor { body: ast::GenBlock { items, .. }, .. }) => {
-                items.iter().for_each(|item| self.item(&item.kind))
-            }
-            ItemKind::Var(_) | ItemKind::Genvar(_) => {}
+            ContinuousAssign => item.children().for_each(|pair| self.expression(child(pair, 1))),
+            ProceduralBlock => self.statement(child(item, 0)),
+            Instantiation => self.instantiation(item),
+            GenerateRegion | GenerateBlock => item.children().for_each(|inner| self.item(inner)),
+            LoopGenerate => self.item(child(item, 4)),
+            Name | Header | EndLabel | GenvarDecl => {}
             other => panic!("no fault is planted in {other:?}"),
         }
     }
 
-    fn instantiation(
-        &mut self,
-        ast::Instantiation { module, params, instances }: &ast::Instantiation,
-    ) {
-        params
-            .iter()
-            .filter_map(|given| given.value.as_ref())
-            .for_each(|value| self.expression(value));
-        let module = self.parsed.modules().find(|known| known.name.name == module.name).unwrap();
-        let ast::Ports::Ansi(ports) = &module.ports else {
-            panic!("ports are declared in the header")
-        };
-        for connection in instances.iter().flat_map(|instance| &instance.conns) {
-            let ast::PortConnKind::Named { name, conn: ast::NamedConn::Expr(value) } =
-                &connection.kind
-            else {
-                continue;
-            };
-            let port = ports.iter().find(|port| port.name.name == name.name).unwrap();
+    fn instantiation(&mut self, item: Node<'_>) {
+        use SyntaxKind::*;
+        let given = child(item, 0).all(ParamList).flat_map(Node::children).flat_map(Node::children);
+        given.flat_map(Node::children).for_each(|value| self.expression(value));
+        let module =
+            self.parsed.modules().find(|known| known.name() == child(item, 0).name()).unwrap();
+        let ports =
+            module.find(Header).and_then(|header| header.find(PortList)).unwrap().children();
+        let inputs = Vec::from_iter(
+            ports.filter(|port| port.has("input")).filter_map(|port| port.find(Declarator)?.name()),
+        );
+        for connection in
+            item.all(Instance).flat_map(|instance| instance.all(ArgList)).flat_map(Node::children)
+        {
             // `prove` checks clocks by structure, so these would only pad the count.
-            if port.direction == Some(ast::Direction::Input) && name.name != "clock" {
+            if connection.name().is_some_and(|name| inputs.contains(&name) && name != "clock") {
+                connection.children().for_each(|value| self.expression(value));
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: Node<'_>) {
+        use SyntaxKind::*;
+        match statement.kind() {
+            ExprStmt => {
+                let [target, value] = [0, 1].map(|side| child(child(statement, 0), side));
+                self.replace(range(statement), ";");
+                if target.kind() == SelectExpr && target.children().count() == 2 {
+                    self.expression(child(target, 1));
+                }
                 self.expression(value);
             }
-        }
-    }
-
-    fn statement(&mut self, statement: &Stmt) {
-        match &statement.kind {
-            StmtKind::Assign(assign) => {
-                self.replace(range(statement.span), ";");
-                if let ExprKind::Index { index, .. } = &assign.lhs.kind {
-                    self.expression(index);
-                }
-                self.expression(&assign.rhs);
+            SeqBlock | ElseClause => statement.children().for_each(|inner| self.statement(inner)),
+            IfStmt => {
+                self.expression(child(statement, 0));
+                statement.children().skip(1).for_each(|branch| self.statement(branch));
             }
-            StmtKind::Block(block) => block.stmts.iter().for_each(|inner| self.statement(inner)),
-            StmtKind::If(choice) => {
-                self.expression(&choice.cond);
-                self.statement(&choice.then_stmt);
-                choice.else_stmt.iter().for_each(|other| self.statement(other));
-            }
-            StmtKind::Case(choice) => {
-                self.expression(&choice.expr);
-                for arm in &choice.items {
-                    arm.patterns.iter().for_each(|pattern| self.expression(pattern));
-                    self.statement(&arm.body);
+            CaseStmt => {
+                self.expression(child(statement, 0));
+                for (labels, body) in statement.arms() {
+                    labels.into_iter().for_each(|label| self.expression(label));
+                    self.statement(body);
                 }
             }
-            StmtKind::For(ast::For { body, .. }) | StmtKind::Timing(_, body) => {
-                self.statement(body)
-            }
+            LoopStmt | TimedStmt => self.statement(statement.children().last().unwrap()),
+            EndLabel => {}
             other => panic!("no fault is planted in {other:?}"),
         }
     }
 
-    fn expression(&mut self, expression: &Expr) {
-        let text = &self.text[range(expression.span)];
-        match &expression.kind {
-            ExprKind::Literal(_) => {
+    fn expression(&mut self, expression: Node<'_>) {
+        use SyntaxKind::*;
+        let (text, operands) =
+            (&self.text[range(expression)], Vec::from_iter(expression.children()));
+        match (expression.kind(), &operands[..]) {
+            (Literal, _) => {
                 let bits = text.split_once('\'').map_or(2, |(bits, _)| bits.parse().unwrap());
                 self.hit_a_bit(expression, bits, &["^ "]);
             }
-            ExprKind::Ident(name) => match self.widths.get(&name.name) {
+            (NameExpr, _) => match self.widths.get(text) {
                 Some(&bits) => self.signal(expression, bits),
                 // A parameter.
                 None => self.hit_a_bit(expression, 1, &["^ "]),
             },
-            ExprKind::Range { left, right, .. } => {
-                let bound = |bound: &Expr| self.text[range(bound.span)].parse::<u32>().ok();
+            (SelectExpr, &[_, left, right]) => {
+                let bound = |bound| self.text[range(bound)].parse::<u32>().ok();
                 let bits = bound(left).zip(bound(right)).map_or(1, |(high, low)| high - low + 1);
                 self.signal(expression, bits);
             }
-            ExprKind::Index { index, .. } => {
+            (SelectExpr, &[_, index]) => {
                 self.signal(expression, 1);
                 self.expression(index);
             }
-            ExprKind::Unary { operand, .. } => self.expression(operand),
-            ExprKind::Binary { op, lhs, rhs } => {
-                self.swap(*op, lhs.span.end as usize..rhs.span.start as usize);
-                if matches!(op, BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Lt | BinaryOp::Ge) {
+            (BinaryExpr, &[left, right]) => {
+                self.swap(expression.word(), range(left).end..range(right).start);
+                if matches!(expression.word(), "==" | "!=" | "<" | ">=") {
                     self.hit_a_bit(expression, 1, &["& ~", "| "]);
                 }
-                [lhs, rhs].into_iter().for_each(|operand| self.expression(operand));
+                [left, right].into_iter().for_each(|operand| self.expression(operand));
             }
-            ExprKind::Ternary { cond, then_expr, else_expr } => {
-                [cond, then_expr, else_expr]
-                    .into_iter()
-                    .for_each(|operand| self.expression(operand));
+            // The count of a replication is left alone.
+            (ConcatExpr, &[_, inner]) if !expression.has(",") => self.expression(inner),
+            (PrefixExpr | ParenExpr | CondExpr | ConcatExpr, _) => {
+                operands.into_iter().for_each(|operand| self.expression(operand));
             }
-            ExprKind::Concat(elems) | ExprKind::Replicate { elems, .. } => {
-                elems.iter().for_each(|element| self.expression(element));
-            }
-            other => panic!("no fault is planted in {other:?}"),
+            (other, _) => panic!("no fault is planted in {other:?}"),
         }
     }
 
     /// One bit is inverted, stuck at 0, or stuck at 1.
-    fn signal(&mut self, signal: &Expr, bits: u32) {
+    fn signal(&mut self, signal: Node<'_>, bits: u32) {
         self.hit_a_bit(signal, bits, &["^ ", "& ~", "| "]);
     }
 
     /// A shifted `1'b1` takes the operand's width, so the width of the whole stays as it was.
-    fn hit_a_bit(&mut self, operand: &Expr, bits: u32, operators: &[&str]) {
-        let text = &self.text[range(operand.span)];
+    fn hit_a_bit(&mut self, operand: Node<'_>, bits: u32, operators: &[&str]) {
+        let text = &self.text[range(operand)];
         for operator in operators {
             let bit = self.random.word() % u64::from(bits);
-            self.replace(range(operand.span), format!("(({text}) {operator}(1'b1 << {bit}))"));
+            self.replace(range(operand), format!("(({text}) {operator}(1'b1 << {bit}))"));
         }
     }
 
     /// `between` is the text between the operands.
-    fn swap(&mut self, operator: BinaryOp, between: Range<usize>) {
-        let (right, wrong) = match operator {
-            BinaryOp::LogicAnd => ("&&", "||"),
-            BinaryOp::LogicOr => ("||", "&&"),
-            BinaryOp::BitAnd => ("&", "|"),
-            BinaryOp::BitOr => ("|", "&"),
-            BinaryOp::Eq => ("==", "!="),
-            BinaryOp::Ne => ("!=", "=="),
-            BinaryOp::Lt => ("<", "<="),
-            BinaryOp::Ge => (">=", ">"),
-            BinaryOp::Add => ("+", "-"),
-            BinaryOp::Sub => ("-", "+"),
-            BinaryOp::Shl => ("<<", ">>"),
-            BinaryOp::Shr => (">>", "<<"),
-            other => panic!("no fault is planted in {other:?}"),
+    fn swap(&mut self, right: &str, between: Range<usize>) {
+        let wrong = match right {
+            "&&" => "||",
+            "||" => "&&",
+            "&" => "|",
+            "|" => "&",
+            "==" => "!=",
+            "!=" => "==",
+            "<" => "<=",
+            ">=" => ">",
+            "+" => "-",
+            "-" => "+",
+            "<<" => ">>",
+            ">>" => "<<",
+            other => panic!("no fault is planted in `{other}`"),
         };
         let start = between.start + self.text[between].find(right).unwrap();
         self.replace(start..start + right.len(), wrong);

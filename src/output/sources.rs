@@ -23,7 +23,7 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
         way(&start, &without_steps_back(&real_spec_folder.join(written)))
     };
 
-    let languages = languages(&sources);
+    let languages = languages(&sources).map_err(io_error("read", spec_folder))?;
     let search_order: HashMap<_, _> = includes::folders(&sources).into_iter().zip(0..).collect();
     let mut headers = includes::headers(&sources);
     headers.sort_by_key(|header| search_order[header.folder]);
@@ -36,8 +36,8 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
         });
     }
     let compiled: HashSet<_> =
-        includes::compiled(&sources).into_iter().map(|Source(file)| &file.path).collect();
-    let code = sources.iter().map(|Source(file)| &file.path).zip(languages);
+        includes::compiled(&sources).into_iter().map(|Source { file, .. }| &file.path).collect();
+    let code = sources.iter().map(|Source { file, .. }| &file.path).zip(languages);
     let others = others.into_iter().filter_map(|path| Some((path, Language::by_name(path)?)));
     for (path, language) in code.filter(|(path, _)| compiled.contains(path)).chain(others) {
         files.push(UserFile { path: way_to(path)?, language, usage: Usage::Compiled });

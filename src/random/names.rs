@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use reticle::verilog::{Dialect, Keyword};
 
 const MAX_LENGTH: usize = 100;
 
@@ -54,7 +53,7 @@ pub fn name() -> BoxedStrategy<Name> {
 }
 
 pub fn is_reserved(module: &str) -> bool {
-    Keyword::lookup(module, Dialect::SystemVerilog).is_some() || RESERVED.contains(&module)
+    sv_lexer::is_keyword(module) || RESERVED.contains(&module)
 }
 
 /// The names given so far, and all that was made from them.

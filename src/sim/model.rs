@@ -79,11 +79,6 @@ impl Model {
             Error::Misuse(no_such("port", name, known))
         })
     }
-
-    /// The places in the Verilog that the embedded engine is known to simulate wrongly.
-    pub fn warnings(&self) -> &Diagnostics {
-        &self.0.warnings
-    }
 }
 
 impl fmt::Debug for Model {
@@ -123,7 +118,7 @@ fn with_job<T>(
 }
 
 fn generated(file: emit::File) -> Source {
-    Source::new(file.path, file.text)
+    Source::generated(file.path, file.text)
 }
 
 fn probes_of(
@@ -156,7 +151,7 @@ fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
     engine::room::require(bytes, "the pipes hold", "lower `min_capacity`")
 }
 
-/// Fails unless each kernel's ports fit the spec. Verilator reads what reticle cannot; the embedded
+/// Fails unless each kernel's ports fit the spec. Verilator reads what the front end cannot; the embedded
 /// engine reports that itself when it compiles.
 fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
     let findings = kernel_ports::require_fit(design)?;

@@ -47,7 +47,7 @@ impl<'a> Workspace<'a> {
         let mut renamed = Vec::from_iter(
             headers.iter().enumerate().map(|(index, it)| (it.name.clone(), header_copy(index))),
         );
-        let texts = sources.iter().map(|source| &source.0.text);
+        let texts = sources.iter().map(|source| &source.file.text);
         let texts = Vec::from_iter(texts.chain(headers.iter().map(|header| &header.file.text)));
         if texts.iter().any(|text| text.contains("$readmem")) {
             self.copy_data_files(&texts, &includes::folders(sources), &mut renamed)?;
@@ -63,13 +63,14 @@ impl<'a> Workspace<'a> {
             copy(header_copy(index), &header.file.path, &header.file.text)?;
         }
         let compiled = includes::compiled(sources);
-        for (index, (Source(file), language)) in sources.iter().zip(languages(sources)).enumerate()
+        for (index, (Source { file, .. }, language)) in
+            sources.iter().zip(languages(sources)?).enumerate()
         {
             if !language.is_verilog() {
                 let path = file.path.display();
                 return Err(Error::Unsuitable(format!("`{path}` is not Verilog, as Yosys needs")));
             }
-            if compiled.iter().any(|source| source.0.path == file.path) {
+            if compiled.iter().any(|source| source.file.path == file.path) {
                 let path = format!("source-{index}.v");
                 copy(path.clone(), &file.path, &file.text)?;
                 let is_system_verilog = language == Language::SystemVerilog;

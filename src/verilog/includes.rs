@@ -3,10 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use reticle::diag;
-use reticle::source::{SourceId, SourceMap};
-use reticle::verilog::{Dialect, IncludeResolver, Preprocessor, lex_source_in};
-
+use super::read::Preprocessor;
 use super::{Source, read_code};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::text::{Span, TextFile, quoted};
@@ -14,7 +11,11 @@ use crate::text::{Span, TextFile, quoted};
 /// Where an `` `include `` is looked for: beside each source, in order.
 pub fn folders(sources: &[Source]) -> Vec<&Path> {
     let mut seen = HashSet::new();
-    sources.iter().map(|source| source.0.folder()).filter(|&folder| seen.insert(folder)).collect()
+    sources
+        .iter()
+        .map(|source| source.file.folder())
+        .filter(|&folder| seen.insert(folder))
+        .collect()
 }
 
 pub(super) struct Includes<'a>(Vec<&'a Path>);
@@ -24,15 +25,9 @@ impl<'a> Includes<'a> {
         Self(folders(sources))
     }
 
-    fn find(&self, name: &str) -> Option<(&'a Path, TextFile)> {
+    pub fn find(&self, name: &str) -> Option<(&'a Path, TextFile)> {
         let read = |folder: &Path| read_code(&folder.join(name)).ok();
         self.0.iter().find_map(|&folder| Some((folder, read(folder)?)))
-    }
-}
-
-impl IncludeResolver for Includes<'_> {
-    fn resolve(&mut self, path: &str, _from: SourceId) -> Option<(String, String)> {
-        self.find(path).map(|(_, file)| (file.path.display().to_string(), file.text))
     }
 }
 
@@ -53,7 +48,7 @@ pub fn headers(sources: &[Source]) -> Vec<Header<'_>> {
     let includes = Includes::new(sources);
     let (mut headers, mut seen) = (Vec::new(), HashSet::new());
     for (index, source) in sources.iter().enumerate() {
-        let mut unread = vec![source.0.text.clone()];
+        let mut unread = vec![source.file.text.clone()];
         while let Some(text) = unread.pop() {
             for name in included_names(&text) {
                 if Path::new(name).has_root() || !seen.insert(name.to_owned()) {
@@ -78,7 +73,7 @@ fn included_names(text: &str) -> impl Iterator<Item = &str> {
 /// All but the headers whose code belongs where they are included. One with only macros does no harm
 /// on its own, and a source before its includer may count on it.
 pub fn compiled(sources: &[Source]) -> Vec<&Source> {
-    let is_header = |Source(file): &Source| {
+    let is_header = |Source { file, .. }: &Source| {
         let extension = file.path.extension().unwrap_or_default();
         ["vh", "svh"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
@@ -89,28 +84,22 @@ pub fn compiled(sources: &[Source]) -> Vec<&Source> {
     let included: HashSet<PathBuf> = headers(sources).into_iter().filter_map(real).collect();
     let is_only_included = |source: &Source| {
         is_header(source)
-            && source.0.path.canonicalize().is_ok_and(|path| included.contains(&path))
-            && has_code(&source.0, sources)
+            && source.file.path.canonicalize().is_ok_and(|path| included.contains(&path))
+            && has_code(source, sources)
     };
     sources.iter().filter(|source| !is_only_included(source)).collect()
 }
 
-fn has_code(file: &TextFile, sources: &[Source]) -> bool {
-    let (mut map, mut macros) = (SourceMap::new(), Preprocessor::new());
-    let (includes, faults) = (&mut Includes::new(sources), &mut diag::Diagnostics::new());
-    map.add(file.path.display().to_string(), file.text.as_str()).is_ok_and(|id| {
-        let lexed =
-            lex_source_in(&mut map, id, Dialect::SystemVerilog, &mut macros, includes, faults);
-        // The last token marks the end.
-        lexed.tokens.len() > 1
-    })
+fn has_code(source: &Source, sources: &[Source]) -> bool {
+    let mut preprocessor = Preprocessor::new(sources);
+    preprocessor.run(source).ok().is_none_or(|text| !text.tokens.is_empty())
 }
 
 /// A warning for each `` `include `` that gets another folder's file, and not the one beside it.
 pub fn shadowed(sources: &[Source]) -> Vec<Diagnostic> {
     let includes = Includes::new(sources);
     let mut warnings = Vec::new();
-    for Source(file) in sources {
+    for Source { file, .. } in sources {
         for name in included_names(&file.text) {
             let own = Includes(vec![file.folder()]).find(name);
             let Some(((_, own), (_, found))) = own.zip(includes.find(name)) else { continue };

@@ -1,13 +1,9 @@
 //! Checks that each user's kernel has exactly the ports that the spec gives it.
 
 use std::collections::HashMap;
-use std::mem;
 
-use reticle::ir::{self, PortDir};
-use reticle::verilog::ast;
-
-use super::heads::Heads;
-use super::{Files, Parsed, includes};
+use super::read::Node;
+use super::{Elaborator, Files, Location, Parsed, Source, includes, ir};
 use crate::design::ports::{CLOCK, Direction, Port, RESET, flatten};
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean, nearest, suggestion};
@@ -32,7 +28,7 @@ pub struct Misfit {
 /// What the sources show of the kernels' ports.
 pub struct Findings<'a> {
     pub diagnostics: Diagnostics,
-    /// Kernels whose Verilog reticle cannot read. Each has a warning among the diagnostics.
+    /// Kernels whose Verilog the front end cannot read. Each has a warning among the diagnostics.
     pub unchecked: Vec<&'a Kernel>,
     /// Those of the diagnostics that no engine would repeat.
     pub shadowed_includes: Diagnostics,
@@ -46,23 +42,34 @@ pub fn require_fit(design: &Design) -> Result<Findings<'_>, Diagnostics> {
 
 pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
     let sources = super::user_sources(design)?;
-    let mut parsed = Parsed::new(&sources);
+    if sources.is_empty() {
+        return Ok(check_sources(design, &sources));
+    }
+    super::with_deep_stack(|| check_sources(design, &sources)).map_err(|error| {
+        let message = format!("cannot start a thread to read the Verilog: {error}");
+        Diagnostic::new(Code::Verilog, &design.spec, None, message, "allow cragen more memory")
+            .into()
+    })
+}
+
+fn check_sources<'a>(design: &'a Design, sources: &[Source]) -> Findings<'a> {
+    let parsed = Parsed::new(sources);
     let (mut found, mut unchecked) = (modules_defined_twice(design, &parsed), Vec::new());
-    let shadowed = includes::shadowed(&sources);
+    let shadowed = includes::shadowed(sources);
     found.extend(shadowed.iter().cloned());
-    let defined = Vec::from_iter(parsed.modules().map(|module| module.name.clone()));
-    let first_definitions: HashMap<_, _> =
-        defined.iter().rev().map(|module| (&module.name, module.span)).collect();
-    let (mut heads, is_parsed) =
-        (Heads::new(mem::take(&mut parsed.trees)), !parsed.faults.has_errors());
+    let defined = Vec::from_iter(
+        parsed.modules().filter_map(|module| Some((module.name()?, module.name_at()))),
+    );
+    let first_definitions: HashMap<_, _> = defined.iter().rev().copied().collect();
+    let mut elaborator = parsed.error.clone().map_or_else(|| Elaborator::new(&parsed.trees), Err);
     for kernel in design.modules().filter(|kernel| !kernel.is_stub) {
         let name = &kernel.module.value;
-        let definition = first_definitions.get(name).copied();
-        if is_parsed && definition.is_none() {
+        let definition = first_definitions.get(name.as_str()).copied();
+        if elaborator.is_ok() && definition.is_none() {
             let help = defined.first().map_or("define it there".into(), |_| {
                 format!(
                     "set `module:` to the kernel's module; {}",
-                    suggestion(name, defined.iter().map(|module| module.name.as_str()))
+                    suggestion(name, defined.iter().map(|&(name, _)| name))
                 )
             });
             found.push(Diagnostic::new(
@@ -74,29 +81,31 @@ pub fn check(design: &Design) -> Result<Findings<'_>, Diagnostics> {
             ));
             continue;
         }
-        match if is_parsed { heads.elaborate(name) } else { Err(parsed.faults.clone()) } {
-            Ok(elaborated) => {
-                found.extend(elaborated.top_module().into_iter().flat_map(|module| {
-                    let name = definition.unwrap_or(module.span);
-                    locate_misfits(design, kernel, module, name, &parsed.files)
-                }))
+        let ports = elaborator.as_mut().map_err(|error| error.clone());
+        match ports.and_then(|elaborator| elaborator.ports(name).transpose()) {
+            Ok(ports) => {
+                let (ports, name) = (ports.unwrap_or_default(), definition.unwrap_or_default());
+                found.extend(locate_misfits(design, kernel, &ports, name, &parsed.files));
             }
-            Err(faults) => {
+            Err(error) => {
                 let help = format!(
-                    "the ports of `{name}` were not checked; mend this or, if it is legal, `cragen sim` on Verilator checks them"
+                    "the ports of `{name}` were not checked; fix this or, if it is legal, `cragen sim` on Verilator checks them"
                 );
-                found.extend(
-                    parsed.files.errors_as(Code::PortsUnchecked, &faults, &help).into_first(),
-                );
+                found.push(parsed.files.diagnostic(
+                    Code::PortsUnchecked,
+                    error.at,
+                    error.message,
+                    help,
+                ));
                 unchecked.push(kernel);
             }
         }
     }
-    Ok(Findings {
+    Findings {
         diagnostics: found.into_iter().collect(),
         unchecked,
         shadowed_includes: shadowed.into_iter().collect(),
-    })
+    }
 }
 
 /// The user's modules that cragen writes too. A simulator might pick either.
@@ -104,10 +113,10 @@ fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
     let stubs: HashMap<_, _> = design
         .modules()
         .filter(|kernel| kernel.is_stub)
-        .map(|kernel| (&kernel.module.value, kernel))
+        .map(|kernel| (kernel.module.value.as_str(), kernel))
         .collect();
-    let clash = |module: &ast::Module| {
-        let ast::Ident { name, span } = &module.name;
+    let clash = |module: Node<'_>| {
+        let name = module.name()?;
         let (message, help) = match stubs.get(name) {
             Some(kernel) => (
                 format!(
@@ -122,7 +131,7 @@ fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
             ),
             None => return None,
         };
-        Some(parsed.files.diagnostic(Code::ModuleTwice, *span, message, help))
+        Some(parsed.files.diagnostic(Code::ModuleTwice, module.name_at(), message, help))
     };
     parsed.modules().filter_map(clash).collect()
 }
@@ -130,27 +139,27 @@ fn modules_defined_twice(design: &Design, parsed: &Parsed) -> Vec<Diagnostic> {
 fn locate_misfits(
     design: &Design,
     kernel: &Kernel,
-    module: &ir::Module,
-    name: reticle::source::Span,
+    ports: &[ir::Port],
+    name: Location,
     files: &Files,
 ) -> Vec<Diagnostic> {
-    let declared = module.ports.iter().map(|port| Declared {
-        name: port.name.to_string(),
-        direction: direction(port.dir),
-        bits: module.nets[port.net].ty.width().unwrap_or(0),
+    let declared = ports.iter().map(|port| Declared {
+        name: port.name.clone(),
+        direction: direction(port.direction),
+        bits: port.bits,
     });
     let locate = |misfit: Misfit| {
-        let span = misfit.declared.map_or(name, |index| module.ports[index].span);
+        let span = misfit.declared.map_or(name, |index| ports[index].at);
         files.diagnostic(Code::PortMisfit, span, misfit.message, misfit.help)
     };
     misfits(design, kernel, &declared.collect::<Vec<_>>()).into_iter().map(locate).collect()
 }
 
-pub fn direction(direction: PortDir) -> Option<Direction> {
+pub fn direction(direction: ir::Direction) -> Option<Direction> {
     match direction {
-        PortDir::In => Some(Direction::Input),
-        PortDir::Out => Some(Direction::Output),
-        PortDir::InOut => None,
+        ir::Direction::Input => Some(Direction::Input),
+        ir::Direction::Output => Some(Direction::Output),
+        ir::Direction::Inout => None,
     }
 }
 

@@ -2,12 +2,8 @@
 
 use std::path::Path;
 
-use reticle::diag::Diagnostics;
-use reticle::source::SourceMap;
-use reticle::verilog::{Dialect, Preprocessor, Punct, Token, TokenKind, lex_source_in};
-
-use super::includes::Includes;
-use super::{Reading, Source};
+use super::read::{self, Dialect, Preprocessed, Preprocessor, Syntax, Token};
+use super::{Result, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -41,46 +37,47 @@ impl Language {
     }
 }
 
-/// A source is SystemVerilog if its extension says so, or if it needs that language.
-pub fn languages(sources: &[Source]) -> Vec<Language> {
-    const NEWER: Dialect = Dialect::SystemVerilog;
-    let (mut map, mut macros) = (SourceMap::new(), Preprocessor::new());
-    let mut includes = Includes::new(sources);
-    let mut is_system_verilog = |Source(file): &Source| {
-        let extension = file.path.extension().unwrap_or_default();
-        let is_by_name = ["sv", "svh"].iter().any(|newer| extension.eq_ignore_ascii_case(newer));
-        let Ok(id) = map.add(file.path.display().to_string(), file.text.as_str()) else {
-            return is_by_name;
-        };
-        let (before, mut faults) = (macros.clone(), Diagnostics::new());
-        let lexed = lex_source_in(&mut map, id, NEWER, &mut macros, &mut includes, &mut faults);
-        let mut parses = |dialect| {
-            !Reading::new(&mut map, id, dialect, before.clone(), &mut includes).faults.has_errors()
-        };
-        // In Verilog, `bit` can name a wire. And either language can be beyond the parser.
-        is_by_name
-            || lexed.tokens.iter().any(is_newer_syntax)
-            || lexed.tokens.iter().any(is_newer_keyword)
-                && (parses(NEWER) || !parses(Dialect::Verilog2005))
-    };
-    let language = |source: &Source| match Language::by_name(&source.0.path) {
-        Some(other) => other,
-        None if is_system_verilog(source) => Language::SystemVerilog,
-        None => Language::Verilog,
-    };
-    sources.iter().map(language).collect()
+fn has_extension(source: &Source, extensions: &[&str]) -> bool {
+    let own = source.file.path.extension().unwrap_or_default();
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-fn is_newer_keyword(token: &Token) -> bool {
-    matches!(token.kind, TokenKind::Keyword(word) if word.since() == Dialect::SystemVerilog)
+/// A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`, which needs
+/// Verilog. So it is Verilog only if that is the one way in which it parses.
+pub fn parse(source: &Source, text: &Preprocessed) -> Result<(Syntax, Dialect)> {
+    let parse_as = |dialect| read::parse(text, dialect).map(|tree| (tree, dialect));
+    parse_as(Dialect::SystemVerilog).or_else(|error| {
+        let may_be_older =
+            has_extension(source, &["v"]) && text.tokens.iter().any(Token::is_newer_keyword);
+        may_be_older.then(|| parse_as(Dialect::Verilog).ok()).flatten().ok_or(error)
+    })
+}
+
+/// A source is SystemVerilog if its extension says so, or if it needs that language.
+pub fn languages(sources: &[Source]) -> std::io::Result<Vec<Language>> {
+    super::with_deep_stack(|| {
+        let mut preprocessor = Preprocessor::new(sources);
+        let language = |source: &Source| {
+            if let Some(other) = Language::by_name(&source.file.path) {
+                return other;
+            }
+            let needs_newer = |text: Preprocessed| {
+                // In Verilog, `bit` can name a wire. And either language can be beyond the parser.
+                let is_older = || matches!(parse(source, &text), Ok((_, Dialect::Verilog)));
+                text.tokens.iter().any(is_newer_syntax)
+                    || text.tokens.iter().any(Token::is_newer_keyword) && !is_older()
+            };
+            let text = preprocessor.run(source).unwrap_or_else(|_| preprocessor.unexpanded(source));
+            match has_extension(source, &["sv", "svh"]) || needs_newer(text) {
+                true => Language::SystemVerilog,
+                false => Language::Verilog,
+            }
+        };
+        sources.iter().map(language).collect()
+    })
 }
 
 /// The parser takes these in either dialect.
 fn is_newer_syntax(token: &Token) -> bool {
-    use Punct::{ApostropheBrace, ColonColon, MinusEq, PlusEq, PlusPlus};
-    match &token.kind {
-        TokenKind::Punct(ApostropheBrace | ColonColon | MinusEq | PlusEq | PlusPlus) => true,
-        TokenKind::Number { text } => ["'0", "'1"].contains(&text.as_str()),
-        _ => false,
-    }
+    ["'{", "::", "-=", "+=", "++", "'0", "'1"].iter().any(|newer| token.is(newer))
 }

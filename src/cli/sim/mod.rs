@@ -227,14 +227,8 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
     if !runnable.is_empty() {
         let engine = settings.engine().unwrap_or_else(Engine::best_available);
         say!("{name}: running {} on {engine}", counted(runnable.len(), "test"));
-        if engine == Engine::Embedded && !design.sources.is_empty() {
-            complain!(
-                "warning: the embedded engine can get unusual Verilog wrong; confirm your kernels on Verilator"
-            );
-        }
         let label = format!("{name}: building for {engine}");
         let model = progress::spinner(&label, || Model::of_design(design, engine))?;
-        show_and_record(model.warnings(), results);
         let mut bench = settings.bench(design, &model)?;
         let (done, meter) = (AtomicU64::new(0), bench.cycle_meter());
         let mut run_all = || {
@@ -272,7 +266,7 @@ fn kernels_may_print(design: &Design) -> bool {
         "`include",
     ];
     let sources = verilog::user_sources(design).unwrap_or_default();
-    sources.iter().any(|source| SIGNS.iter().any(|sign| source.0.text.contains(sign)))
+    sources.iter().any(|source| SIGNS.iter().any(|sign| source.file.text.contains(sign)))
 }
 
 /// Returns whether it passed.

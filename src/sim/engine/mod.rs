@@ -1,6 +1,5 @@
 //! The programs that run Verilog. An engine takes any text and the name of its top module.
 
-mod bytecode;
 mod embedded;
 mod lockstep;
 pub mod room;
@@ -17,7 +16,6 @@ pub use verilator_build::{declared_ports, library};
 
 use super::signals::{Layout, Values};
 use super::{Error, Source};
-use crate::Diagnostics;
 use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
 
 /// What runs the Verilog.
@@ -88,7 +86,6 @@ type Start = dyn Fn() -> Result<Box<dyn Simulator>, Error> + Send + Sync;
 #[derive(Clone)]
 pub struct Compiled {
     pub layout: Arc<Layout>,
-    pub warnings: Diagnostics,
     /// Makes a simulator in its power-on state.
     pub start: Arc<Start>,
 }

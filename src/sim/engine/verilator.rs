@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::verilator_build::{self, direction, verilog_name};
 use super::{Compiled, Job, Simulator};
-use crate::Diagnostics;
 use crate::design::ports::{Direction, RESET};
 use crate::sim::Error;
 use crate::sim::signals::{Layout, Port, Values};
@@ -42,7 +41,6 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let library = Arc::new(library);
     Ok(Compiled {
         layout: Arc::clone(&layout),
-        warnings: Diagnostics::default(),
         start: Arc::new(move || Ok(Box::new(Verilated::start(&library, &layout)?))),
     })
 }

@@ -6,7 +6,6 @@ use std::process::Command;
 use std::{env, fmt, fs, io, thread};
 
 use askama::Template;
-use reticle::verilog::Dialect;
 use tempfile::TempDir;
 
 use super::{Job, inout_error};
@@ -17,7 +16,8 @@ use crate::sim::{Error, Source};
 use crate::text::TextFile;
 use crate::tools::{CXX, MAKE, Tool, VERILATOR};
 use crate::verilog::kernel_ports::Declared;
-use crate::verilog::{Parsed, includes};
+use crate::verilog::read::Dialect;
+use crate::verilog::{Parsed, includes, with_deep_stack};
 
 const SHIM: &str = include_str!("../../../templates/verilator/shim.cpp");
 const MAKEFILE: &str = include_str!("../../../templates/verilator/build.mk");
@@ -186,13 +186,13 @@ impl Workspace {
             flag.push(env::current_dir()?.join(include));
             arguments.push(flag);
         }
-        for (index, (source, dialect)) in Parsed::new(job.sources).compiled.into_iter().enumerate()
-        {
+        let compiled = with_deep_stack(|| Parsed::new(job.sources).compiled)?;
+        for (index, (source, dialect)) in compiled.into_iter().enumerate() {
             let standard =
                 if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
             let text = format!(
                 "`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
-                under_own_name(&source.0)
+                under_own_name(&source.file)
             );
             let copy = format!("source-{index}.sv");
             fs::write(work.path(&copy), text)?;

@@ -1,0 +1,361 @@
+//! Translates expressions, and conditions into jumps.
+
+use super::Translator;
+use super::builder::Forward;
+use super::program::{Instruction, Operand, Operation, Slot, Wide};
+use super::value::{Field, Value};
+use crate::verilog::ir::{Expr, ExprKind, VariableId};
+use crate::verilog::logic::{Binary, Unary, Word, ones, word_count, word_spans};
+
+/// An arm of `?:` with more operators than this is worth a jump around it.
+const MOST_EAGER: usize = 3;
+
+fn is_costly(arm: &Expr) -> bool {
+    let mut operators = 0;
+    arm.any(&mut |part| {
+        let is_free = match &part.kind {
+            ExprKind::Read(_, element) => element.constant().is_some(),
+            kind => matches!(kind, ExprKind::Constant(_) | ExprKind::Slice(..)),
+        };
+        operators += if is_free { 0 } else { word_count(part.width) };
+        operators > MOST_EAGER
+    })
+}
+
+impl Translator<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Value {
+        let width = expr.width;
+        match &expr.kind {
+            ExprKind::Constant(bits) => Value::constant(bits),
+            ExprKind::Read(variable, element) => self.read(*variable, element, 0, width),
+            ExprKind::Slice(whole, low) => match &whole.kind {
+                ExprKind::Read(variable, element) => self.read(*variable, element, *low, width),
+                ExprKind::Binary(
+                    operator @ (Binary::Add | Binary::Subtract | Binary::Multiply),
+                    pair,
+                ) if *low == 0 && whole.width <= 64 => self.binary(*operator, pair, width),
+                _ => self.value(whole).slice(*low, width),
+            },
+            ExprKind::Concat(parts) => parts.iter().map(|part| self.value(part)).collect(),
+            ExprKind::Repeat(part) => {
+                let part = self.value(part);
+                if part.width == 1 {
+                    self.spread(&part, width)
+                } else {
+                    std::iter::repeat_n(part.clone(), (width / part.width) as usize).collect()
+                }
+            }
+            ExprKind::Unary(operator, a) => {
+                let a = self.value(a);
+                self.unary(*operator, &a, width)
+            }
+            ExprKind::Binary(operator, pair) => self.binary(*operator, pair, width),
+            ExprKind::Choose(three) => self.choose(three),
+            ExprKind::Time | ExprKind::Random => {
+                let to = self.code.temporary();
+                let operation =
+                    if expr.kind == ExprKind::Time { Operation::Time } else { Operation::Random };
+                self.code.emit(Instruction { to, ..Instruction::new(operation) });
+                self.code.emit(Instruction::new(Operation::Rerun));
+                Field::whole(to, width).into()
+            }
+            ExprKind::After(_, value) => self.value(value),
+        }
+    }
+
+    pub(super) fn slot(&mut self, expr: &Expr) -> Slot {
+        let value = self.value(expr);
+        self.code.word(&value)
+    }
+
+    fn result(&mut self, instruction: Instruction, width: u32) -> Value {
+        Field::whole(self.code.compute(instruction), width).into()
+    }
+
+    /// Of an operation on whole slots.
+    fn plain(&mut self, operation: Operation, [a, b]: [&Value; 2], width: u32) -> Instruction {
+        Instruction {
+            a: self.code.word(a),
+            b: self.code.word(b),
+            width: width as u8,
+            ..Instruction::new(operation)
+        }
+    }
+
+    fn read(&mut self, variable: VariableId, element: &Expr, low: u32, count: u32) -> Value {
+        let array = self.array(variable);
+        let stride = word_count(array.width) as u32;
+        if element.constant().is_some() {
+            return match element
+                .fixed()
+                .filter(|element| (0..array.elements.into()).contains(element))
+            {
+                Some(element) => Value::stored(
+                    Operand { first: array.first + stride * element as u32, width: array.width },
+                    low,
+                    count,
+                ),
+                None => Value::filled(count, Word::X),
+            };
+        }
+        let (b, [from, at]) = (self.slot(element), (stride as u16).to_le_bytes());
+        let load = |word: u32| {
+            let width = (array.width - 64 * word).min(64);
+            let load = Instruction {
+                a: array.first + word,
+                b,
+                c: array.elements,
+                from,
+                at,
+                width: width as u8,
+                ..Instruction::new(Operation::Load)
+            };
+            self.result(load, width)
+        };
+        (low / 64..(low + count).div_ceil(64)).map(load).collect::<Value>().slice(low % 64, count)
+    }
+
+    fn spread(&mut self, bit: &Value, width: u32) -> Value {
+        let (bit, most) = (self.code.field(bit), width.min(64));
+        let word = self
+            .result(Instruction { width: most as u8, ..bit.operand_of(Operation::Spread) }, most);
+        word_spans(width).map(|(_, count)| word.slice(0, count)).collect()
+    }
+
+    fn unary(&mut self, operator: Unary, a: &Value, width: u32) -> Value {
+        let operation = match operator {
+            Unary::Not => Operation::Not,
+            Unary::Known => Operation::Known,
+            Unary::SignExtend if width <= 64 => {
+                let field = self.code.field(a);
+                return self.result(
+                    Instruction {
+                        at: a.width as u8,
+                        width: width as u8,
+                        ..field.operand_of(Operation::SignExtend)
+                    },
+                    width,
+                );
+            }
+            Unary::SignExtend => {
+                return [a.clone(), self.spread(&a.slice(a.width - 1, 1), width - a.width)]
+                    .into_iter()
+                    .collect();
+            }
+            Unary::Any => return self.reduce(Operation::Any, Operation::Or, &a.trimmed()),
+            Unary::All => return self.reduce(Operation::All, Operation::And, a),
+            Unary::Parity => return self.reduce(Operation::Parity, Operation::Xor, &a.trimmed()),
+            _ => {
+                let (a, result) = (self.code.operand(a), self.code.operand_for(width));
+                return self.wide(Wide::Unary(operator, a, result), result);
+            }
+        };
+        let each = |word: Value| {
+            let field = self.code.field(&word);
+            self.result(field.operand_of(operation), word.width)
+        };
+        a.words().map(each).collect()
+    }
+
+    fn wide(&mut self, operation: Wide, result: Operand) -> Value {
+        self.code.emit(Instruction {
+            a: self.code.program.wide.len() as u32,
+            ..Instruction::new(Operation::Wide)
+        });
+        self.code.program.wide.push(operation);
+        Value::stored(result, 0, result.width)
+    }
+
+    fn bitwise(&mut self, operation: Operation, a: &Value, b: &Value) -> Value {
+        let (a, b) = (self.code.field(a), self.code.field(b));
+        self.result(Instruction { b: b.slot, at: b.from as u8, ..a.operand_of(operation) }, a.width)
+    }
+
+    /// Joins the single bits that each word gives.
+    fn joined(&mut self, bits: Vec<Value>, join: Operation) -> Value {
+        bits.into_iter().reduce(|a, b| self.bitwise(join, &a, &b)).unwrap_or_default()
+    }
+
+    fn reduce(&mut self, operation: Operation, join: Operation, a: &Value) -> Value {
+        let each = |word: Value| {
+            let field = self.code.field(&word);
+            self.result(field.operand_of(operation), 1)
+        };
+        let bits = a.words().map(each).collect();
+        self.joined(bits, join)
+    }
+
+    fn compare(&mut self, operation: Operation, a: &Value, b: &Value) -> Value {
+        let (a, b) = if a.width <= 64 && a.as_constant().is_some() { (b, a) } else { (a, b) };
+        let each = |(a, b): (Value, Value)| {
+            let (a, b) = (self.code.field(&a.trimmed()), self.code.word(&b));
+            self.result(Instruction { b, ..a.operand_of(operation) }, 1)
+        };
+        let bits = a.words().zip(b.words()).map(each).collect();
+        self.joined(bits, Operation::And)
+    }
+
+    fn binary(&mut self, operator: Binary, [left, right]: &[Expr; 2], width: u32) -> Value {
+        let (a, b) = (self.value(left), self.value(right));
+        let places = right.constant().and_then(|places| places.view().saturated());
+        let places = places.map(|places| places.min(a.width.into()) as u32);
+        let is_narrow = a.width <= 64 && b.trimmed().width <= 64;
+        let operation = match (operator, places) {
+            (Binary::And | Binary::Or | Binary::Xor, _) => {
+                let operation = match operator {
+                    Binary::And => Operation::And,
+                    Binary::Or => Operation::Or,
+                    _ => Operation::Xor,
+                };
+                return a
+                    .words()
+                    .zip(b.words())
+                    .map(|(a, b)| self.bitwise(operation, &a, &b))
+                    .collect();
+            }
+            (Binary::Equal, _) => return self.compare(Operation::Equal, &a, &b),
+            (Binary::Identical, _) => return self.compare(Operation::Identical, &a, &b),
+            (Binary::MatchesZ, _) => return self.compare(Operation::MatchesZ, &a, &b),
+            (Binary::ShiftLeft, Some(places)) => {
+                return [Value::filled(places, Word::ZERO), a.slice(0, width - places)]
+                    .into_iter()
+                    .collect();
+            }
+            (Binary::ShiftRight { is_signed }, Some(places)) => {
+                let above = match is_signed && places > 0 {
+                    true => self.spread(&a.slice(width - 1, 1), places),
+                    false => Value::filled(places, Word::ZERO),
+                };
+                return [a.slice(places, width - places), above].into_iter().collect();
+            }
+            (Binary::Select, _) => return self.select(&a, &b, width),
+            (Binary::Within, _) if let Some(count) = right.fixed() => {
+                let a = self.code.word(&a);
+                return self.result(
+                    Instruction { a, b: count as u32, ..Instruction::new(Operation::Within) },
+                    64,
+                );
+            }
+            (Binary::Add, _) if is_narrow => Operation::Add,
+            (Binary::Subtract, _) if is_narrow => Operation::Subtract,
+            (Binary::Multiply, _) if is_narrow => Operation::Multiply,
+            (Binary::ShiftLeft, _) if is_narrow => Operation::ShiftLeft,
+            (Binary::ShiftRight { is_signed: false }, _) if is_narrow => Operation::ShiftRight,
+            (Binary::ShiftRight { is_signed: true }, _) if is_narrow => Operation::ShiftRightSigned,
+            (Binary::Less { is_signed }, _) if is_narrow => {
+                let operation = if is_signed { Operation::LessSigned } else { Operation::Less };
+                let instruction = self.plain(operation, [&a, &b], a.width);
+                return self.result(instruction, 1);
+            }
+            _ => {
+                let (operands, result) =
+                    ([&a, &b].map(|each| self.code.operand(each)), self.code.operand_for(width));
+                return self.wide(Wide::Binary(operator, operands, result), result);
+            }
+        };
+        let instruction = self.plain(operation, [&a, &b.trimmed()], width);
+        self.result(instruction, width)
+    }
+
+    /// The index of a part that lies this far above another.
+    pub(super) fn index_above(&mut self, index: Slot, bits: u32) -> Slot {
+        if bits == 0 {
+            return index;
+        }
+        let b = self.code.constant(Word::known(bits.into()));
+        self.code.compute(Instruction { a: index, b, ..Instruction::new(Operation::Add) })
+    }
+
+    fn select(&mut self, whole: &Value, offset: &Value, width: u32) -> Value {
+        let (Operand { first: a, width: c }, offset) =
+            (self.code.operand(whole), self.code.word(offset));
+        let each = |(low, count): (u32, u32)| {
+            let b = self.index_above(offset, low);
+            self.result(
+                Instruction { a, b, c, width: count as u8, ..Instruction::new(Operation::Select) },
+                count,
+            )
+        };
+        word_spans(width).map(each).collect()
+    }
+
+    fn choose(&mut self, [condition, yes, no]: &[Expr; 3]) -> Value {
+        let condition = self.value(condition);
+        let condition = self.code.field(&condition);
+        // An arm that is skipped leaves stale slots, which the choice then ignores.
+        let mut arm = |arm: &Expr, skipped_at: u32| {
+            let jump = Instruction { b: skipped_at, ..condition.operand_of(Operation::JumpIfSame) };
+            let skip = if is_costly(arm) { self.code.jump_with(jump) } else { Forward::default() };
+            let value = self.value(arm);
+            let slots = Vec::from_iter(value.words().map(|word| self.code.word(&word)));
+            self.code.land(skip);
+            slots
+        };
+        let (yes_slots, no_slots) = (arm(yes, 0), arm(no, 1));
+        let each = |((a, b), (_, count))| {
+            let choose = Instruction {
+                a,
+                b,
+                c: condition.slot,
+                from: condition.from as u8,
+                ..Instruction::new(Operation::Choose)
+            };
+            self.result(choose, count)
+        };
+        yes_slots.into_iter().zip(no_slots).zip(word_spans(yes.width)).map(each).collect()
+    }
+
+    /// Jumps if "the bit is exactly `level`" is as `when` says, and otherwise goes on.
+    pub(super) fn branch(&mut self, bit: &Expr, level: bool, when: bool) -> Forward {
+        match &bit.kind {
+            ExprKind::Unary(Unary::Not, inner) => return self.branch(inner, !level, when),
+            ExprKind::Binary(operator @ (Binary::And | Binary::Or), pair) => {
+                // Either one operand at that level is enough, or both are needed.
+                let is_one_enough = (*operator == Binary::Or) == level;
+                let first = self.branch(&pair[0], level, is_one_enough);
+                let second = self.branch(&pair[1], level, when);
+                if is_one_enough == when {
+                    return first.and(second);
+                }
+                self.code.land(first);
+                return second;
+            }
+            ExprKind::Unary(Unary::Any, inner) if !level && inner.width <= 64 => {
+                return self.branch_on(inner, 0, when);
+            }
+            ExprKind::Binary(Binary::Identical | Binary::Equal, _)
+                if let Some((value, number, is_exact)) = comparison(bit) =>
+            {
+                if value.width == 1 && (level || is_exact) {
+                    return self.branch(value, number == 1, when == level);
+                } else if level || is_exact {
+                    return self.branch_on(value, number, when == level);
+                }
+            }
+            _ => {}
+        }
+        self.branch_on(bit, level.into(), when)
+    }
+
+    fn branch_on(&mut self, expr: &Expr, number: u32, when: bool) -> Forward {
+        let value = self.value(expr).trimmed();
+        let field = self.code.field(&value);
+        if u64::from(number) > ones(field.width) {
+            return if when { Forward::default() } else { self.code.jump() };
+        }
+        let operation = if when { Operation::JumpIfSame } else { Operation::JumpUnlessSame };
+        self.code.jump_with(Instruction { b: number, ..field.operand_of(operation) })
+    }
+}
+
+/// Of a comparison of at most 64 bits with a small number: the other operand, that number, and
+/// whether it is `===`.
+pub fn comparison(expr: &Expr) -> Option<(&Expr, u32, bool)> {
+    let ExprKind::Binary(operator @ (Binary::Identical | Binary::Equal), pair) = &expr.kind else {
+        return None;
+    };
+    let [value, number] =
+        if pair[0].constant().is_some() { [&pair[1], &pair[0]] } else { [&pair[0], &pair[1]] };
+    let number = u32::try_from(number.constant()?.view().saturated()?).ok()?;
+    (value.width <= 64).then_some((value, number, *operator == Binary::Identical))
+}

@@ -1,0 +1,246 @@
+//! Runs a program by Verilog's rules. Combinational logic settles, the processes of each clock edge
+//! run, and only then do non-blocking assignments take effect. Nothing runs unless one of its inputs
+//! has changed.
+
+mod execute;
+mod memory_file;
+mod power_on;
+mod tasks;
+mod trace;
+
+use std::sync::Arc;
+
+use super::bytecode::{Address, Program, Slot, Watcher, Watchers};
+use crate::sim::engine::{Simulator, Traced};
+use crate::sim::signals::Values;
+use crate::verilog::Location;
+use crate::verilog::limits::MAX_SETTLING_STEPS;
+use crate::verilog::logic::Word;
+
+/// `$time` moves on by this at each edge of `clock`, as a waveform's time does.
+const HALF_CYCLE_FEMTOSECONDS: u64 = 5_000_000;
+
+pub struct Machine {
+    program: Arc<Program>,
+    state: State,
+    is_on: bool,
+}
+
+/// Why the simulation cannot go on. It is boxed to keep a result in a register.
+type Outcome = Result<(), Box<String>>;
+
+struct State {
+    slots: Vec<Word>,
+    /// See [`Program`].
+    flags: Vec<u64>,
+    /// The clocked processes whose edge has come.
+    fired: Vec<u64>,
+    has_fired: bool,
+    updates: Vec<Update>,
+    /// The flag of the process that is running.
+    running: usize,
+    /// What is left of [`MAX_SETTLING_STEPS`].
+    steps: i64,
+    femtoseconds: u128,
+    is_in_reset: bool,
+    seed: u32,
+    scratch: Vec<Word>,
+    postponed: Vec<Address>,
+    violations: Vec<tasks::Violation>,
+    /// The `initial` blocks that wait: until when, where they go on, and at which delay.
+    sleepers: Vec<(u128, Address, Location)>,
+}
+
+/// A non-blocking assignment.
+#[derive(Clone, Copy)]
+struct Update {
+    value: Word,
+    mask: u64,
+    slot: Slot,
+    watchers: Watchers,
+}
+
+/// Sets the flags of those in the list that watch one of the `changed` bits.
+#[inline(always)]
+fn notify(all: &[Watcher], list: Watchers, changed: u64, flags: &mut [u64]) {
+    let mut next = list as usize;
+    loop {
+        let watcher = &all[next];
+        flags[watcher.index as usize] |=
+            if watcher.bits & changed == 0 { 0 } else { watcher.flags };
+        if watcher.is_last {
+            return;
+        }
+        next += 1;
+    }
+}
+
+#[inline(always)]
+fn apply(update: Update, slots: &mut [Word], watchers: &[Watcher], flags: &mut [u64]) {
+    let word = &mut slots[update.slot as usize];
+    let changed = word.differences(update.value) & update.mask;
+    if changed != 0 {
+        *word = word.with(update.mask, update.value);
+        notify(watchers, update.watchers, changed, flags);
+    }
+}
+
+impl Machine {
+    pub fn new(program: &Arc<Program>) -> Self {
+        let mut slots = Vec::with_capacity(program.slots as usize);
+        for (words, copies) in &program.power_on {
+            (0..*copies).for_each(|_| slots.extend_from_slice(words));
+        }
+        let state = State {
+            slots,
+            flags: program.flags.clone(),
+            fired: vec![0; program.first_output - program.first_clocked + 1],
+            has_fired: false,
+            updates: Vec::new(),
+            running: 0,
+            steps: 0,
+            femtoseconds: 0,
+            is_in_reset: false,
+            seed: 0,
+            scratch: Vec::new(),
+            postponed: Vec::new(),
+            violations: Vec::new(),
+            sleepers: Vec::new(),
+        };
+        Self { program: Arc::clone(program), state, is_on: false }
+    }
+}
+
+impl Simulator for Machine {
+    fn settle(&mut self, values: &mut Values) -> Result<(), String> {
+        let (program, state) = (&*self.program, &mut self.state);
+        state.steps = MAX_SETTLING_STEPS;
+        state.is_in_reset = program.resetn.is_some_and(|word| values.bits[word] == 0);
+        let outcome = if std::mem::replace(&mut self.is_on, true) {
+            for &word in &values.new_inputs {
+                state.set_input(program, word, values.bits[word]);
+                state.femtoseconds += u128::from(if program.clock == Some(word) {
+                    HALF_CYCLE_FEMTOSECONDS
+                } else {
+                    0
+                });
+            }
+            state.settle(program)
+        } else {
+            (0..program.inputs.len())
+                .for_each(|word| state.set_input(program, word, values.bits[word]));
+            state.power_on(program)
+        };
+        for (index, flags) in state.flags[program.first_output..].iter_mut().enumerate() {
+            while *flags != 0 {
+                let (word, slot) = program.outputs[64 * index + flags.trailing_zeros() as usize];
+                let Word { bits, unknown } = state.slots[slot as usize];
+                values.put_output(word, bits, unknown);
+                *flags &= *flags - 1;
+            }
+        }
+        outcome.map_err(|reason| *reason)
+    }
+
+    fn traced(&self) -> Vec<Traced> {
+        trace::signals(&self.program)
+    }
+
+    fn sample(&mut self, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
+        for word in trace::words(&self.program, &self.state.slots) {
+            bits.push(word.bits);
+            unknown.push(word.unknown);
+        }
+    }
+}
+
+impl State {
+    #[inline]
+    fn set_input(&mut self, program: &Program, word: usize, bits: u64) {
+        if let Some(&Some((slot, watchers))) = program.inputs.get(word) {
+            let update = Update { value: Word::known(bits), mask: u64::MAX, slot, watchers };
+            apply(update, &mut self.slots, &program.watchers, &mut self.flags);
+        }
+    }
+
+    fn settle(&mut self, program: &Program) -> Outcome {
+        self.run_combinational(program)?;
+        if self.has_fired && !self.violations.is_empty() {
+            self.judge_violations(program, true)?;
+        }
+        loop {
+            if std::mem::take(&mut self.has_fired) {
+                self.run_clocked(program)?;
+            } else if !self.commit(program) {
+                break;
+            }
+            self.run_combinational(program)?;
+        }
+        if self.postponed.is_empty() && self.violations.is_empty() {
+            return Ok(());
+        }
+        for address in std::mem::take(&mut self.postponed) {
+            self.run_alone(program, address)?;
+        }
+        self.judge_violations(program, false)
+    }
+
+    /// Returns whether there was any non-blocking assignment.
+    fn commit(&mut self, program: &Program) -> bool {
+        let has_any = !self.updates.is_empty();
+        for &update in &self.updates {
+            apply(update, &mut self.slots, &program.watchers, &mut self.flags);
+        }
+        self.updates.clear();
+        has_any
+    }
+
+    fn run_combinational(&mut self, program: &Program) -> Outcome {
+        let mut index = 0;
+        while let Some(skipped) =
+            self.flags[index..program.first_clocked].iter().position(|&flags| flags != 0)
+        {
+            index += skipped;
+            while self.flags[index] != 0 {
+                let flags = self.flags[index];
+                self.flags[index] = flags & (flags - 1);
+                self.run_process(program, 64 * index + flags.trailing_zeros() as usize)?;
+            }
+            if program.has_feedback
+                && self.flags[index..program.first_clocked].iter().all(|&flags| flags == 0)
+            {
+                index = 0;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_clocked(&mut self, program: &Program) -> Outcome {
+        for (fired, index) in (program.first_clocked..program.first_output).enumerate() {
+            let mut waiting = std::mem::take(&mut self.fired[fired]);
+            // One that runs can change the inputs of a later one.
+            while waiting & self.flags[index] != 0 {
+                let bit = (waiting & self.flags[index]).trailing_zeros();
+                waiting &= u64::MAX << bit << 1;
+                self.flags[index] &= !(1 << bit);
+                self.run_process(program, 64 * index + bit as usize)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_process(&mut self, program: &Program, flag: usize) -> Outcome {
+        self.running = flag;
+        if !self.violations.is_empty() {
+            self.violations.retain(|violation| violation.process != flag);
+        }
+        self.execute(program, program.entries[flag])
+    }
+
+    /// Code that belongs to no flag.
+    fn run_alone(&mut self, program: &Program, address: Address) -> Outcome {
+        self.running = usize::MAX;
+        self.execute(program, address)
+    }
+}

@@ -1,0 +1,50 @@
+//! What happens before the first cycle.
+
+use super::{HALF_CYCLE_FEMTOSECONDS, Outcome, Program, State};
+use crate::verilog::logic::Word;
+
+impl State {
+    pub(super) fn power_on(&mut self, program: &Program) -> Outcome {
+        program.initializers.iter().try_for_each(|&address| self.run_alone(program, address))?;
+        // An `initial` block may read a wire, and an `always` block what an `initial` one has set.
+        for flag in program.wires.iter().map(|&flag| flag as usize) {
+            self.flags[flag / 64] &= !(1 << (flag % 64));
+            self.run_process(program, flag)?;
+        }
+        program.initial_blocks.iter().try_for_each(|&address| self.run_alone(program, address))?;
+        self.run_combinational(program)?;
+        while self.commit(program) {
+            self.run_combinational(program)?;
+        }
+        // A clock's first level is no edge, but a reset that is already active resets.
+        self.fired.fill(0);
+        for reset in &program.resets {
+            let is_active =
+                self.slots[reset.slot as usize] == Word::known(reset.is_active_high.into());
+            self.fired[reset.process as usize / 64] |= u64::from(is_active) << (reset.process % 64);
+        }
+        self.has_fired = false;
+        self.run_clocked(program)?;
+        self.settle(program)?;
+        self.finish_initial_blocks(program)
+    }
+
+    /// All of them end before the first clock edge, so a longer delay could not be kept.
+    fn finish_initial_blocks(&mut self, program: &Program) -> Outcome {
+        while let Some(&(time, _, at)) = self.sleepers.iter().min_by_key(|sleeper| sleeper.0) {
+            if time >= u128::from(HALF_CYCLE_FEMTOSECONDS) && !program.inputs.is_empty() {
+                return Err(super::tasks::refusal(
+                    program,
+                    at,
+                    "an `initial` block that waits for 5 ns or more",
+                ));
+            }
+            self.femtoseconds = time;
+            self.steps -= 16 * self.sleepers.len() as i64;
+            let due = Vec::from_iter(self.sleepers.extract_if(.., |sleeper| sleeper.0 == time));
+            due.into_iter().try_for_each(|(_, address, _)| self.run_alone(program, address))?;
+            self.settle(program)?;
+        }
+        Ok(())
+    }
+}

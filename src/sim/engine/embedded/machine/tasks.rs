@@ -1,0 +1,100 @@
+//! System tasks, assertions, and the reasons for which a simulation stops.
+
+use std::io::Write;
+
+use super::super::bytecode::Call;
+use super::execute::view;
+use super::{Outcome, Program, State};
+use crate::verilog::Location;
+use crate::verilog::ir::{Action, render};
+use crate::verilog::limits::MAX_SETTLING_STEPS;
+
+/// What a task counts for, so that a loop that prints ends as soon as any other.
+pub const STEPS: i64 = 2000;
+
+/// It stands until its process runs again.
+pub struct Violation {
+    pub process: usize,
+    waits_for_edge: bool,
+    reason: Box<String>,
+}
+
+fn stop(program: &Program, at: Location, reason: &str) -> Box<String> {
+    format!("{} stopped the simulation: {}", program.files.position(at), reason.trim()).into()
+}
+
+pub fn refusal(program: &Program, at: Location, what: &str) -> Box<String> {
+    let error = at.unsupported(what);
+    format!("{}: {}; {}", program.files.position(at), error.message, error.help()).into()
+}
+
+pub fn endless_loop(program: &Program, at: Location) -> Box<String> {
+    let reason = format!(
+        "this loop does not end within {MAX_SETTLING_STEPS} steps; is its counter too narrow? If it does end, use `--engine verilator`"
+    );
+    stop(program, at, &reason)
+}
+
+/// The next of the numbers that the standard defines for `$random`.
+pub fn random(seed: &mut u32) -> u32 {
+    *seed = if *seed == 0 { 259_341_593 } else { *seed }.wrapping_mul(69069).wrapping_add(1);
+    let one_to_two = f64::from(f32::from_bits(*seed >> 9 | 1f32.to_bits()));
+    let (low, span) = (f64::from(i32::MIN), f64::from(u32::MAX));
+    let drawn = span * (one_to_two + one_to_two / f64::from(1 << 23) - 1.0) + low;
+    let scaled = (drawn - low) / span * (span + 1.0) + low;
+    (if scaled >= 0.0 { scaled } else { scaled - 1.0 }) as i64 as u32
+}
+
+impl State {
+    pub(super) fn task(&mut self, program: &Program, call: &Call) -> Outcome {
+        let (task, at) = (&call.task, call.task.at);
+        let text = render(
+            &task.message,
+            call.arguments.iter().map(|&argument| view(&self.slots, argument)),
+        );
+        let squares = call.arguments.iter().map(|argument| i64::from(argument.width / 64).pow(2));
+        self.steps -= STEPS + 16 * text.len() as i64 + squares.sum::<i64>();
+        let printed = match task.action {
+            Action::Print | Action::PrintOnceSettled => text,
+            Action::Note(severity) => {
+                format!("{}: {severity}: {text}\n", program.files.position(at))
+            }
+            Action::Stop => return Err(stop(program, at, &text)),
+            Action::StopOnceSettled | Action::StopOnceSampled => {
+                let waits_for_edge = task.action == Action::StopOnceSampled
+                    && self.running < 64 * program.first_clocked;
+                self.violations.push(Violation {
+                    process: self.running,
+                    waits_for_edge,
+                    reason: stop(program, at, &text),
+                });
+                return Ok(());
+            }
+            Action::Load { .. } => {
+                return self.load(program, call).map_err(|reason| stop(program, at, &reason));
+            }
+        };
+        // A closed pipe must not end the simulation.
+        let _ = std::io::stdout().write_all(printed.as_bytes());
+        Ok(())
+    }
+
+    /// In reset nothing counts, since registers may not have their values yet.
+    pub(super) fn judge_violations(&mut self, program: &Program, is_at_edge: bool) -> Outcome {
+        let counts =
+            |violation: &&Violation| !self.is_in_reset && violation.waits_for_edge == is_at_edge;
+        if let Some(violation) = self.violations.iter().find(counts) {
+            return Err(violation.reason.clone());
+        }
+        self.violations.retain(|violation| violation.process < 64 * program.first_clocked);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn oscillation(&self, program: &Program) -> Outcome {
+        let reason =
+            "the Verilog did not settle: it has a loop of logic or of clocks that oscillates";
+        // Code that runs once is not to blame, and the next loop or process will be stopped.
+        program.origins.get(self.running).map_or(Ok(()), |&at| Err(stop(program, at, reason)))
+    }
+}

@@ -1,0 +1,73 @@
+//! A wire that only copies another variable shares that one's storage.
+
+use rustc_hash::FxHashSet;
+
+use super::{Usage, flatten, root};
+use crate::verilog::ir::{Design, ExprKind, Process, Statement, Trigger, VariableId};
+
+/// The variable that the process sets whole, and the value, if that is all that it does.
+pub fn whole_assignment<'p>(
+    design: &Design,
+    process: &'p Process,
+) -> Option<(VariableId, &'p crate::verilog::ir::Expr)> {
+    let (Trigger::Continuous, Some(Statement::Assign { places, value, .. })) =
+        (&process.trigger, process.body.last())
+    else {
+        return None;
+    };
+    let [place] = &places[..] else { return None };
+    (process.body.len() == 1 && design.is_whole(place)).then_some((place.variable, value))
+}
+
+/// Removes those copies. It returns the variables that only one continuous assignment writes.
+pub fn merge(
+    design: &mut Design,
+    usages: &[Usage],
+    writers: &[Vec<usize>],
+    storage: &mut Vec<VariableId>,
+) -> FxHashSet<VariableId> {
+    let copy_in = |process| match whole_assignment(design, process)? {
+        (copy, crate::verilog::ir::Expr { kind: ExprKind::Read(source, element), .. }) => {
+            let is_plain = element.fixed() == Some(0) && design.variable(*source).elements == 1;
+            (is_plain && writers[copy as usize].len() == 1).then_some((copy, *source))
+        }
+        _ => None,
+    };
+    let copies = Vec::from_iter(design.processes.iter().map(copy_in));
+    let link = |is_kept: &dyn Fn(VariableId) -> bool| {
+        let mut links = Vec::from_iter(0..design.variables.len() as VariableId);
+        for &(copy, source) in copies.iter().flatten() {
+            // A ring of copies keeps one, to be refused as a loop.
+            if !is_kept(source) && root(&mut links, source) != copy {
+                links[copy as usize] = source;
+            }
+        }
+        flatten(&mut links);
+        links
+    };
+    // A block that writes a variable with `=` must still see the old value in its copy.
+    let (links, mut kept) = (link(&|_| false), FxHashSet::default());
+    for usage in usages {
+        let sources = usage.reads.keys().map(|&(read, _)| (read, links[read as usize]));
+        let is_changed =
+            |source| usage.written.get(&source).is_some_and(|writes| writes.is_blocking);
+        kept.extend(
+            sources
+                .filter(|&(read, source)| read != source && is_changed(source))
+                .map(|pair| pair.1),
+        );
+    }
+    let links = link(&|source| kept.contains(&source));
+    let mut is_merged =
+        copies.iter().map(|copy| copy.is_some_and(|(copy, _)| links[copy as usize] != copy));
+    design.processes.retain(|_| is_merged.next() == Some(false));
+    storage.extend(storage.len() as VariableId..links.len() as VariableId);
+    storage.iter_mut().for_each(|variable| *variable = links[*variable as usize]);
+    let driven =
+        design.processes.iter().filter(|process| matches!(process.trigger, Trigger::Continuous));
+    let driven = driven.filter_map(|process| match process.body.last()? {
+        Statement::Assign { places, .. } => Some(places.first()?.variable),
+        _ => None,
+    });
+    driven.filter(|&variable| writers[variable as usize].len() == 1).collect()
+}

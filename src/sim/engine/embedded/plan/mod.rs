@@ -1,0 +1,116 @@
+//! Simplifies an elaborated design, refuses what would not run as hardware does, and puts its
+//! processes in order.
+
+mod aliases;
+mod loops;
+mod nets;
+mod order;
+mod rules;
+mod simplify;
+mod usage;
+
+use rustc_hash::FxHashSet;
+
+use crate::verilog::Result;
+use crate::verilog::ir::{Design, Trigger, VariableId};
+use simplify::Simplifier;
+pub use usage::{ANY, Usage};
+
+pub struct Plan {
+    /// It has no call left, and no expression with statements in it.
+    pub design: Design,
+    /// For each variable, the one that holds its value: itself, or one that it only copies.
+    pub storage: Vec<VariableId>,
+    /// For each process.
+    pub usages: Vec<Usage>,
+    /// For each variable, the processes that write it.
+    pub writers: Vec<Vec<usize>>,
+    /// For each variable, whether a process or the test bench sees what another has left in it.
+    pub is_shared: Vec<bool>,
+    /// Each comes after those that feed it, unless they also feed each other.
+    pub combinational: Vec<usize>,
+    pub has_feedback: bool,
+    /// In the order in which those of one edge must run.
+    pub clocked: Vec<usize>,
+    /// Each asynchronous reset, by its process and its place among the edges of that.
+    pub resets: Vec<(usize, usize)>,
+    /// Whether an `initial` block waits, and so may write after other processes have run.
+    pub has_delays: bool,
+}
+
+/// `watched` has the variables that a test bench reads.
+pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
+    let mut storage = nets::join(&mut design)?;
+    Simplifier::new(&mut design, &storage, FxHashSet::default()).run()?;
+    let has_delays = rules::check_delays(&design)?;
+    nets::resolve_drivers(&mut design, &storage)?;
+    let usages = usages_of(&design);
+    let writers = writers_of(&design, &usages);
+    rules::check_drivers(&design, &usages, &writers)?;
+    nets::float_undriven_bits(&mut design, &writers);
+    let mut is_reset = rules::resets(&design, &usages).into_iter();
+
+    let candidates = aliases::merge(&mut design, &usages, &writers, &mut storage);
+    Simplifier::new(&mut design, &storage, candidates).run()?;
+    let usages = usages_of(&design);
+    let writers = writers_of(&design, &usages);
+    let mut is_shared = vec![false; design.variables.len()];
+    let read = usages.iter().flat_map(|usage| usage.reads.keys().map(|&(variable, _)| variable));
+    let watched = watched.iter().map(|&variable| storage[variable as usize]);
+    read.chain(watched).for_each(|variable| is_shared[variable as usize] = true);
+    rules::check_shared_writes(&design, &usages, &writers, &is_shared)?;
+
+    let (combinational, has_feedback) = order::combinational(&design, &usages)?;
+    rules::check_sensitivity(&design, &usages, &writers, has_delays)?;
+    let clocked = order::clocked(&design, &usages, &writers)?;
+    let mut resets = Vec::new();
+    for (index, process) in design.processes.iter().enumerate() {
+        if let Trigger::Edges(edges) = &process.trigger {
+            resets.extend(
+                (0..edges.len())
+                    .filter(|_| is_reset.next() == Some(true))
+                    .map(|edge| (index, edge)),
+            );
+        }
+    }
+    storage.extend(storage.len() as VariableId..design.variables.len() as VariableId);
+    Ok(Plan {
+        design,
+        storage,
+        usages,
+        writers,
+        is_shared,
+        combinational,
+        has_feedback,
+        clocked,
+        resets,
+        has_delays,
+    })
+}
+
+fn usages_of(design: &Design) -> Vec<Usage> {
+    design.processes.iter().map(|process| Usage::of(design, &process.body)).collect()
+}
+
+fn writers_of(design: &Design, usages: &[Usage]) -> Vec<Vec<usize>> {
+    let mut writers = vec![Vec::new(); design.variables.len()];
+    for (index, usage) in usages.iter().enumerate() {
+        usage.written.keys().for_each(|&variable| writers[variable as usize].push(index));
+    }
+    writers
+}
+
+/// The end of a chain of variables, each of which names the next. It shortens the chain.
+fn root(links: &mut [VariableId], mut variable: VariableId) -> VariableId {
+    while links[variable as usize] != variable {
+        links[variable as usize] = links[links[variable as usize] as usize];
+        variable = links[variable as usize];
+    }
+    variable
+}
+
+fn flatten(links: &mut [VariableId]) {
+    for variable in 0..links.len() {
+        links[variable] = root(links, variable as VariableId);
+    }
+}

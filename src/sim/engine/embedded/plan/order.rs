@@ -1,0 +1,151 @@
+//! The order in which processes run.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+use super::usage::Key;
+use super::{ANY, Usage, loops};
+use crate::verilog::Result;
+use crate::verilog::ir::{Design, Trigger, VariableId};
+
+/// Its first nodes are the processes. An edge leads to what must run later.
+struct Graph {
+    edges: DiGraph<(), ()>,
+    processes: usize,
+}
+
+impl Graph {
+    fn new(processes: usize) -> Self {
+        let mut edges = DiGraph::new();
+        (0..processes).for_each(|_| _ = edges.add_node(()));
+        Self { edges, processes }
+    }
+
+    fn connect(&mut self, earlier: usize, later: usize) {
+        self.edges.add_edge(NodeIndex::new(earlier), NodeIndex::new(later), ());
+    }
+
+    /// Through a node of its own, so that many to many takes few edges.
+    fn connect_all(
+        &mut self,
+        earlier: impl Iterator<Item = usize>,
+        later: impl Iterator<Item = usize>,
+    ) {
+        let hub = self.edges.add_node(()).index();
+        earlier.for_each(|each| self.connect(each, hub));
+        later.for_each(|each| self.connect(hub, each));
+    }
+
+    /// Each group of processes that lead to each other, earliest first, and whether it has a cycle.
+    fn groups(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<(Vec<usize>, bool)> {
+        let group = |nodes: Vec<NodeIndex>| {
+            let mut members = Vec::from_iter(nodes.iter().map(|node| node.index()));
+            members.retain(|&index| index < self.processes && is_wanted(index));
+            members.sort_unstable();
+            (members, nodes.len() > 1 || self.edges.contains_edge(nodes[0], nodes[0]))
+        };
+        kosaraju_scc(&self.edges).into_iter().rev().map(group).collect()
+    }
+}
+
+/// With whether any feeds an earlier one. A loop that goes through single bits is refused.
+pub fn combinational(design: &Design, usages: &[Usage]) -> Result<(Vec<usize>, bool)> {
+    let is_wanted = |index: usize| {
+        matches!(
+            design.processes[index].trigger,
+            Trigger::Continuous | Trigger::Combinational { .. }
+        )
+    };
+    let wanted = || usages.iter().enumerate().filter(|(index, _)| is_wanted(*index));
+    let mut writers = FxHashMap::<Key, Vec<(usize, u64)>>::default();
+    for (index, usage) in wanted() {
+        usage
+            .writes
+            .iter()
+            .for_each(|(&key, &mask)| writers.entry(key).or_default().push((index, mask)));
+    }
+    // For an array with a variable index, all of its writers and all of its readers.
+    let mut arrays = std::collections::BTreeMap::<VariableId, [Vec<usize>; 2]>::new();
+    let accesses = || {
+        wanted().flat_map(|(index, usage)| {
+            [(0, &usage.writes), (1, &usage.reads)].map(|(side, keys)| (index, side, keys))
+        })
+    };
+    for (_, _, keys) in accesses() {
+        arrays
+            .extend(keys.keys().filter(|key| key.1 == ANY).map(|key| (key.0, Default::default())));
+    }
+    let mut graph = Graph::new(usages.len());
+    for (index, side, keys) in accesses() {
+        for (key, mask) in keys {
+            let is_any = key.1 == ANY || writers.contains_key(&(key.0, ANY));
+            if let Some(sides) = arrays.get_mut(&key.0).filter(|_| side == 0 || is_any) {
+                sides[side].push(index);
+            } else if side == 1 {
+                let feeding = writers
+                    .get(key)
+                    .into_iter()
+                    .flatten()
+                    .filter(|(_, written)| written & mask != 0);
+                feeding.for_each(|&(writer, _)| graph.connect(writer, index));
+            }
+        }
+    }
+    arrays
+        .into_values()
+        .for_each(|[writers, readers]| graph.connect_all(writers.into_iter(), readers.into_iter()));
+    let groups = graph.groups(is_wanted);
+    let mut checker = loops::Checker::new(design, usages);
+    groups
+        .iter()
+        .filter(|(_, is_cyclic)| *is_cyclic)
+        .try_for_each(|(members, _)| checker.check(members))?;
+    let has_feedback = groups.iter().any(|(_, is_cyclic)| *is_cyclic);
+    Ok((groups.into_iter().flat_map(|(members, _)| members).collect(), has_feedback))
+}
+
+/// In hardware a flip-flop that is written with `=` still shows its old value to other blocks of that
+/// edge. So those run first.
+pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Result<Vec<usize>> {
+    let edges = |index: usize| match &design.processes[index].trigger {
+        Trigger::Edges(edges) => &edges[..],
+        _ => &[],
+    };
+    let mut graph = Graph::new(usages.len());
+    let mut raced = FxHashMap::default();
+    for (reader, usage) in usages.iter().enumerate().filter(|(index, _)| !edges(*index).is_empty())
+    {
+        // Two blocks that both write a RAM are its two ports, which promise no order.
+        for &(variable, _) in usage.reads.keys().filter(|key| !usage.written.contains_key(&key.0)) {
+            for &writer in &writers[variable as usize] {
+                let shares_edge = edges(writer).iter().any(|edge| edges(reader).contains(edge));
+                let overlaps = |(key, mask): (&Key, &u64)| {
+                    key.1 == ANY
+                        || usage.reads.contains_key(&(variable, ANY))
+                        || usage.reads.get(key).is_some_and(|read| read & mask != 0)
+                };
+                if shares_edge
+                    && usages[writer].written[&variable].is_blocking
+                    && usages[writer].writes.range((variable, 0)..=(variable, ANY)).any(overlaps)
+                {
+                    graph.connect(reader, writer);
+                    raced.insert((reader, writer), variable);
+                }
+            }
+        }
+    }
+    let groups = graph.groups(|index| !edges(index).is_empty());
+    if let Some((members, _)) = groups.iter().find(|(_, is_cyclic)| *is_cyclic) {
+        let variable = members.iter().find_map(|&writer| raced.get(&(members[0], writer)));
+        let name = variable.map(|&variable| &*design.variable(variable).name).unwrap_or_default();
+        return Err(design.processes[members[0]].at.error(format!(
+            "this block races with the one that writes `{name}`, since each reads what the other writes with `=`; use `<=`"
+        )));
+    }
+    // Without a reason to differ, blocks run in the order in which they are written.
+    let mut order = Vec::from_iter(groups.into_iter().flat_map(|(members, _)| members));
+    let waits = rustc_hash::FxHashSet::from_iter(raced.into_keys().map(|(_, writer)| writer));
+    order.sort_by_key(|index| if waits.contains(index) { usize::MAX } else { *index });
+    Ok(order)
+}

@@ -1,0 +1,255 @@
+//! Expressions, in the standard's two passes. [`Typed`] has an expression's own width and sign, and
+//! [`Typed::sized`] then hands those of its context down to its operands.
+
+use super::references::Reference;
+use super::scope::Symbol;
+use super::types::{Type, checked_width};
+use super::{Elaborator, Location, Node, Result, SyntaxKind, literals};
+use crate::verilog::ir::{Expr, Statement};
+use crate::verilog::logic::{Binary, Bits, Unary, Word};
+
+pub struct Typed {
+    pub ty: Type,
+    pub term: Term,
+}
+
+/// An operator, given whether its operands are signed.
+pub type Signed = fn(bool) -> Binary;
+
+pub enum Term {
+    /// Its context can only extend the result.
+    Sealed(Expr),
+    /// Like `'1` or `'bx`: its top bit fills any width.
+    Padded(Bits),
+    /// A streaming concatenation, which a wider target takes in its high bits.
+    Stream(Expr),
+    Not(Box<Typed>),
+    Binary(Signed, Box<[Typed; 2]>),
+    /// A shift or a power, whose second operand is sized alone.
+    Scaled(Signed, Box<Typed>, Expr),
+    Choose(Expr, Box<[Typed; 2]>),
+}
+
+impl Typed {
+    pub fn new(ty: Type, value: Expr) -> Self {
+        Self { ty, term: Term::Sealed(value) }
+    }
+
+    pub fn unsigned(value: Expr) -> Self {
+        Self::new(Type::vector(value.width, false), value)
+    }
+
+    pub fn int(value: i64) -> Self {
+        Self::new(Type::INT, Expr::number(32, value as u64))
+    }
+
+    pub fn padded(bits: Bits, is_signed: bool) -> Self {
+        Self { ty: Type::vector(bits.width, is_signed), term: Term::Padded(bits) }
+    }
+
+    /// In a context at least as wide as itself.
+    pub fn sized(self, width: u32, is_signed: bool) -> Expr {
+        let both = |pair: Box<[Self; 2]>| pair.map(|operand| operand.sized(width, is_signed));
+        match self.term {
+            Term::Sealed(value) | Term::Stream(value) => value.resized(width, is_signed),
+            Term::Padded(bits) => Expr::from(bits).resized(width, true),
+            Term::Not(operand) => operand.sized(width, is_signed).inverted(),
+            Term::Binary(operator, pair) => {
+                let [a, b] = both(pair);
+                a.with(operator(is_signed), b)
+            }
+            Term::Scaled(operator, a, b) => a.sized(width, is_signed).with(operator(is_signed), b),
+            Term::Choose(condition, pair) => {
+                let [yes, no] = both(pair);
+                condition.choose(yes, no)
+            }
+        }
+    }
+
+    /// With no context.
+    pub fn finished(self) -> Expr {
+        let (width, is_signed) = (self.ty.width(), self.ty.is_signed);
+        self.sized(width, is_signed)
+    }
+
+    pub fn real(self) -> Expr {
+        match (self.ty.is_real(), self.ty.is_signed) {
+            (true, _) => self.finished(),
+            (false, is_signed) => self.finished().unary(Unary::ToReal { is_signed }, 64),
+        }
+    }
+
+    pub fn numeric(self, at: Location) -> Result<Self> {
+        match self.ty.bits {
+            _ if self.ty.is_unpacked() => {
+                Err(at.error("an unpacked array or struct cannot be used as a number"))
+            }
+            0 => Err(at.error("this has no bits")),
+            _ => Ok(self),
+        }
+    }
+
+    pub fn integral(self, at: Location) -> Result<Self> {
+        if self.ty.is_real() {
+            return Err(at.error("a real number cannot be used here"));
+        }
+        self.numeric(at)
+    }
+
+    /// The same, once these statements have run.
+    pub fn after(self, before: Vec<Statement>) -> Self {
+        if before.is_empty() {
+            return self;
+        }
+        Self::new(self.ty.clone(), Expr::after(before, self.finished()))
+    }
+
+    /// As an assignment to that type leaves it.
+    pub fn converted(self, ty: &Type, at: Location) -> Result<Expr> {
+        let (width, source) = (ty.checked_width(at)?, self.ty.clone());
+        let value = match self.term {
+            Term::Stream(value) if value.width <= width && !ty.is_real() => {
+                Expr::concat([Expr::filled(width - value.width, Word::ZERO), value])
+            }
+            Term::Stream(_) => {
+                return Err(at.error("this stream is wider than what it is assigned to"));
+            }
+            _ if ty.is_unpacked() && !source.is_laid_out_as(ty) => {
+                return Err(at.error(
+                    "this does not have the shape of the array or struct that it is assigned to",
+                ));
+            }
+            _ if ty.is_unpacked() => self.finished(),
+            _ if ty.is_real() => return Ok(self.numeric(at)?.real()),
+            _ if source.is_real() => self.finished().unary(Unary::FromReal, width),
+            _ => {
+                self.numeric(at)?.sized(source.width().max(width), source.is_signed).slice(0, width)
+            }
+        };
+        let may_be_unknown = source.is_four_state || source.is_real();
+        Ok(if may_be_unknown && !ty.is_four_state {
+            value.unary(Unary::Known, width)
+        } else {
+            value
+        })
+    }
+}
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn typed(&mut self, node: Node<'a>) -> Result<Typed> {
+        self.typed_for(node, None)
+    }
+
+    /// `target` is the type that it is assigned to, which a pattern needs.
+    pub(super) fn typed_for(&mut self, node: Node<'a>, target: Option<&Type>) -> Result<Typed> {
+        use SyntaxKind::*;
+        let typed = self.nested(node, |this| match node.kind() {
+            // A delay that is a name stands inside a literal.
+            Literal if node.children().next().is_some() => this.typed(node.child(0)?),
+            Literal => literals::literal(node),
+            // Of `min:typ:max`, the typical value.
+            ParenExpr => this.typed_for(node.child(usize::from(node.has(":")))?, target),
+            NameExpr if node.word().starts_with('$') => this.system_function(node, &[], node),
+            NameExpr | ScopedExpr | MemberExpr | SelectExpr => match this.reference(node)? {
+                Reference::Symbol(Symbol::Subroutine(id)) => this.call_value(id, &[], node),
+                other => this.path_of(other, node).and_then(|path| this.read(path)),
+            },
+            CallExpr => this.call(node),
+            PrefixExpr | PostfixExpr if node.has("++") || node.has("--") => {
+                this.assignment_value(node)
+            }
+            PrefixExpr => this.unary(node),
+            BinaryExpr => this.binary(node),
+            CondExpr => this.conditional(node, target),
+            InsideExpr => this.inside(node),
+            ConcatExpr => this.concatenation(node, target),
+            CastExpr => this.cast(node),
+            AssignPattern => {
+                let untyped =
+                    || node.at().unsupported("a pattern whose type its place does not give");
+                let ty = target.ok_or_else(untyped)?;
+                Ok(Typed::new(ty.clone(), this.pattern(node, ty)?))
+            }
+            _ => Err(node.unsupported()),
+        })?;
+        if typed.ty.bits >= 256 {
+            self.spend(typed.ty.bits / 256, node.at())?;
+        }
+        Ok(typed)
+    }
+
+    pub(super) fn numeric(&mut self, node: Node<'a>) -> Result<Typed> {
+        self.typed(node)?.numeric(node.at())
+    }
+
+    pub(super) fn integral(&mut self, node: Node<'a>) -> Result<Typed> {
+        self.typed(node)?.integral(node.at())
+    }
+
+    pub(super) fn assigned(&mut self, node: Node<'a>, ty: &Type) -> Result<Expr> {
+        let typed = self.typed_for(node, Some(ty))?;
+        self.spend(ty.bits.min(1 << 20) / 256, node.at())?;
+        typed.converted(ty, node.at())
+    }
+
+    /// One bit.
+    pub(super) fn condition(&mut self, node: Node<'a>) -> Result<Expr> {
+        Ok(self.numeric(node)?.truth())
+    }
+
+    pub(super) fn constant_condition(&mut self, node: Node<'a>) -> Result<bool> {
+        let condition = self.condition(node)?;
+        Ok(self.evaluate(&condition, node.at())?.is_true())
+    }
+
+    /// A constant. One that is real is rounded.
+    pub(super) fn integer(&mut self, node: Node<'a>) -> Result<i64> {
+        let typed = self.numeric(node)?;
+        let is_signed = typed.ty.is_signed;
+        let value = match typed.ty.is_real() {
+            true => typed.finished().unary(Unary::FromReal, 64),
+            false => typed.finished(),
+        };
+        let value = self.evaluate(&value, node.at())?.view().integer(is_signed);
+        value.ok_or_else(|| node.at().error("this must be a known number of at most 64 bits"))
+    }
+
+    /// A constant that counts bits or copies.
+    pub(super) fn count(&mut self, node: Node<'a>, least: i64) -> Result<u32> {
+        match self.integer(node)? {
+            count if count < least => {
+                Err(node.at().error(format!("this is {count}, but must be at least {least}")))
+            }
+            count => checked_width(count as u64, node.at()),
+        }
+    }
+
+    fn cast(&mut self, node: Node<'a>) -> Result<Typed> {
+        let (kind, operand, at) = (node.child(0)?, node.child(1)?, node.at());
+        if matches!(kind.word(), "signed" | "unsigned") {
+            return Ok(self.integral(operand)?.with_sign(kind.has("signed")));
+        }
+        let ty = match self.reference(kind)? {
+            Reference::Symbol(Symbol::Type(ty)) => ty,
+            _ => {
+                let (width, value) = (self.count(kind, 1)?, self.integral(operand)?);
+                let ty = Type::vector(width, value.ty.is_signed);
+                return Ok(Typed::new(ty.clone(), value.converted(&ty, at)?));
+            }
+        };
+        let mut value = self.typed_for(operand, Some(&ty))?;
+        if value.ty.is_unpacked() || ty.is_unpacked() {
+            if value.ty.bits != ty.bits {
+                return Err(
+                    at.error("an array or struct can be cast only to a type of as many bits")
+                );
+            }
+            value.ty = Type {
+                is_four_state: value.ty.is_four_state,
+                is_signed: value.ty.is_signed,
+                ..ty.clone()
+            };
+        }
+        Ok(Typed::new(ty.clone(), value.converted(&ty, at)?))
+    }
+}

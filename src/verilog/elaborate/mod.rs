@@ -1,0 +1,259 @@
+//! Turns syntax trees into an [`ir::Design`], by the rules of IEEE 1800. Whatever it does not know
+//! it refuses, at its place.
+//!
+//! A name is resolved when it is first used. So the order of declarations does not matter, and
+//! reading a module's ports touches nothing else in it.
+
+mod assertions;
+mod assignments;
+mod calls;
+mod choices;
+mod concatenations;
+mod data_types;
+mod declare;
+mod defparams;
+mod enums;
+mod expressions;
+mod gates;
+mod generate;
+mod instances;
+mod items;
+mod literals;
+mod locals;
+mod loops;
+mod operators;
+mod paths;
+mod patterns;
+mod processes;
+mod references;
+mod scope;
+mod sequences;
+mod statements;
+mod symbols;
+mod system_functions;
+mod system_tasks;
+mod types;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ir::{self, Design, Edge, Evaluator, Expr, Label, Process, Statement, Trigger};
+use super::limits::{MAX_ELABORATED, MAX_NESTING};
+use super::logic::{Bits, Word};
+use super::read::{Node, Syntax, SyntaxKind};
+use super::{Location, Result};
+use calls::Subroutine;
+use defparams::Defparam;
+use scope::{Scope, ScopeId, Signal, Symbol};
+use types::Type;
+
+/// A module, interface or package, or a design unit that is not supported.
+#[derive(Clone, Copy)]
+struct Definition<'a> {
+    node: Node<'a>,
+    /// The scope of its file.
+    file: ScopeId,
+    /// Another of the same name.
+    twin: Option<Node<'a>>,
+}
+
+pub struct Elaborator<'a> {
+    design: Design,
+    /// Each has its counterpart in the design.
+    scopes: Vec<Scope<'a>>,
+    definitions: FxHashMap<&'a str, Definition<'a>>,
+    package_definitions: FxHashMap<&'a str, Definition<'a>>,
+    packages: FxHashMap<&'a str, ScopeId>,
+    /// The files that declare or import something outside any module.
+    units: Vec<ScopeId>,
+    /// A directive that would add to the design from outside.
+    bind: Option<Node<'a>>,
+    /// Both by the scope and the node.
+    enums: FxHashMap<(ScopeId, usize), Type>,
+    generated: FxHashMap<(ScopeId, usize), Vec<ScopeId>>,
+    /// By the parameter's full name.
+    defparams: FxHashMap<String, Defparam<'a>>,
+    applied_defparams: FxHashSet<String>,
+    /// Each has its counterpart among the design's functions.
+    subroutines: Vec<Subroutine<'a>>,
+    /// Declarations whose values are still to be elaborated.
+    initializers: Vec<(ScopeId, Signal, Node<'a>)>,
+    /// Says which `$monitor` prints.
+    latest_monitor: Option<ir::VariableId>,
+    context: Context<'a>,
+    work_left: u64,
+    constant_steps: u64,
+    nesting: u32,
+    labels: Label,
+}
+
+/// What surrounds the code that is being elaborated.
+#[derive(Default)]
+struct Context<'a> {
+    scope: ScopeId,
+    /// The blocks that can be left, innermost last.
+    exits: Vec<statements::Exit<'a>>,
+    /// Where `return` puts its value.
+    result: Option<Signal>,
+    /// For `$past` and its kin.
+    clock: Option<Edge>,
+    is_in_always: bool,
+    /// In the action of an assertion that ignores glitches.
+    defers_stop: bool,
+}
+
+impl<'a> Elaborator<'a> {
+    pub fn new(sources: &'a [Syntax]) -> Result<Self> {
+        let tokens: usize = sources.iter().map(Syntax::token_count).sum();
+        let mut this = Self {
+            design: Design::default(),
+            scopes: Vec::new(),
+            definitions: FxHashMap::default(),
+            package_definitions: FxHashMap::default(),
+            packages: FxHashMap::default(),
+            units: Vec::new(),
+            bind: None,
+            enums: FxHashMap::default(),
+            generated: FxHashMap::default(),
+            defparams: FxHashMap::default(),
+            applied_defparams: FxHashSet::default(),
+            subroutines: Vec::new(),
+            initializers: Vec::new(),
+            latest_monitor: None,
+            context: Context::default(),
+            work_left: MAX_ELABORATED + 4 * tokens as u64,
+            constant_steps: 0,
+            nesting: 0,
+            labels: 0,
+        };
+        sources.iter().try_for_each(|source| this.declare_file(source.root()))?;
+        Ok(this)
+    }
+
+    fn declare_file(&mut self, root: Node<'a>) -> Result<()> {
+        use SyntaxKind::*;
+        let file = self.new_scope(String::new(), None, None, root.at())?;
+        for node in root.children() {
+            let table = match node.kind() {
+                ModuleDecl | InterfaceDecl | ProgramDecl | CheckerDecl | UdpDecl => {
+                    &mut self.definitions
+                }
+                PackageDecl => &mut self.package_definitions,
+                BindDirective => {
+                    self.bind = Some(node);
+                    continue;
+                }
+                _ => {
+                    self.within(file, |this| this.declare_item(node))?;
+                    continue;
+                }
+            };
+            (table.entry(node.name().unwrap_or_default()))
+                .and_modify(|first| first.twin = Some(node))
+                .or_insert(Definition { node, file, twin: None });
+        }
+        if self.scopes[file].declares_anything() {
+            self.units.push(file);
+        }
+        Ok(())
+    }
+
+    /// The ports of a module with its parameters at their defaults, unless there is no such module.
+    pub fn ports(&mut self, module: &str) -> Option<Result<Vec<ir::Port>>> {
+        let definition = *self.definitions.get(module)?;
+        Some(self.top(definition).map(|(_, ports)| ports))
+    }
+
+    /// `None` if there is no such module.
+    pub fn design(mut self, top: &str) -> Option<Result<Design>> {
+        let definition = *self.definitions.get(top)?;
+        Some(self.elaborate(definition).map(|()| self.design))
+    }
+
+    fn elaborate(&mut self, top: Definition<'a>) -> Result<()> {
+        if let Some(bind) = self.bind {
+            return Err(bind.at().unsupported("`bind`"));
+        }
+        (self.design.top, self.design.ports) = self.top(top)?;
+        self.elaborate_scope(self.design.top)?;
+        while !self.initializers.is_empty() {
+            for (scope, signal, value) in std::mem::take(&mut self.initializers) {
+                self.within(scope, |this| this.initialize(&signal, value))?;
+            }
+        }
+        self.require_defparams_applied()
+    }
+
+    /// Works in another scope, outside any procedure.
+    fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.context, Context { scope, ..Context::default() });
+        let outcome = work(self);
+        self.context = outer;
+        outcome
+    }
+
+    /// Every recursion passes through here, so that none can overflow the stack.
+    fn nested<T>(
+        &mut self,
+        node: Node<'a>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.nesting >= MAX_NESTING {
+            return Err(node.at().unsupported(format!(
+                "nesting over {MAX_NESTING} deep; does a module hold itself without end?"
+            )));
+        }
+        if self.work_left == 0 {
+            return Err(too_large(node.at()));
+        }
+        self.work_left -= 1;
+        self.nesting += 1;
+        let outcome = work(self);
+        self.nesting -= 1;
+        outcome
+    }
+
+    fn spend(&mut self, work: u64, at: Location) -> Result<()> {
+        self.work_left = self.work_left.checked_sub(work).ok_or_else(|| too_large(at))?;
+        Ok(())
+    }
+
+    fn evaluate(&mut self, expr: &Expr, at: Location) -> Result<Bits> {
+        match expr.constant() {
+            Some(bits) => Ok(bits.clone()),
+            None => Evaluator::required(&self.design, &mut self.constant_steps, at).value(expr),
+        }
+    }
+
+    fn add_variable(&mut self, variable: ir::Variable) -> ir::VariableId {
+        let id = self.design.add(variable);
+        if let Some(owner) = self.scope().owner {
+            self.design.functions[owner as usize].variables.push(id);
+        }
+        id
+    }
+
+    fn temporary(&mut self, width: u32, at: Location) -> ir::VariableId {
+        self.add_variable(ir::Variable::temporary(Bits::filled(width, Word::X), at))
+    }
+
+    /// The value in a form that may be used many times, once `before` has run.
+    fn shared(&mut self, value: Expr, before: &mut Vec<Statement>, at: Location) -> Expr {
+        if value.is_plain() {
+            return value;
+        }
+        let copy = self.temporary(value.width, at);
+        before.push(self.design.set(copy, value));
+        self.design.read(copy)
+    }
+
+    fn add_process(&mut self, trigger: Trigger, body: Vec<Statement>, at: Location) {
+        self.design.processes.push(Process { trigger, body, at });
+    }
+}
+
+fn too_large(at: Location) -> Box<super::Error> {
+    at.unsupported(format!(
+        "a design of over {MAX_ELABORATED} operators and declarations; does a generate loop or a \
+         recursion here never end?"
+    ))
+}

@@ -1,0 +1,211 @@
+//! The width and sign of each operator.
+
+use super::expressions::{Signed, Term, Typed};
+use super::types::Type;
+use super::{Elaborator, Location, Node, Result};
+use crate::verilog::ir::Expr;
+use crate::verilog::limits::{MAX_POWER_BITS, MAX_PRODUCT_BITS};
+use crate::verilog::logic::{Binary, Bits, RealBinary, RealUnary, Unary};
+
+impl Typed {
+    /// One bit, as a condition sees it.
+    pub fn truth(self) -> Expr {
+        if !self.ty.is_real() {
+            return self.finished().truth();
+        }
+        self.finished()
+            .binary(Binary::Real(RealBinary::Equal), Bits::real(0.0).into(), 1)
+            .inverted()
+    }
+
+    pub fn with_sign(self, is_signed: bool) -> Self {
+        Self::new(Type::vector(self.ty.width(), is_signed), self.finished())
+    }
+
+    fn inverted(self) -> Self {
+        Self { ty: Type::vector(self.ty.width(), self.ty.is_signed), term: Term::Not(self.into()) }
+    }
+
+    fn paired(self, operator: Signed, other: Self) -> Self {
+        Self {
+            ty: common_type([&self, &other]),
+            term: Term::Binary(operator, [self, other].into()),
+        }
+    }
+
+    /// An operand of a comparison whose operands have that [`common_type`].
+    pub fn compared_as(self, ty: &Type) -> Expr {
+        if ty.is_real() { self.real() } else { self.sized(ty.width(), ty.is_signed) }
+    }
+}
+
+pub fn common_type<'t>(operands: impl IntoIterator<Item = &'t Typed>) -> Type {
+    let wider = |so_far: Type, Typed { ty, .. }: &Typed| match so_far.is_real() || ty.is_real() {
+        true => Type::REAL,
+        false => Type::vector(so_far.width().max(ty.width()), so_far.is_signed && ty.is_signed),
+    };
+    operands.into_iter().fold(Type::vector(0, true), wider)
+}
+
+/// Of operands that both have this type.
+pub fn is_at_most(a: Expr, b: Expr, ty: &Type) -> Expr {
+    match ty.is_real() {
+        true => a.binary(Binary::Real(RealBinary::AtMost), b, 1),
+        false => b.binary(Binary::Less { is_signed: ty.is_signed }, a, 1).inverted(),
+    }
+}
+
+/// `equality` is what it would be for integers.
+pub fn is_equal(a: Expr, equality: Binary, b: Expr, ty: &Type) -> Expr {
+    let is_exact = b.constant().is_some_and(|bits| bits.view().is_known());
+    let equality = match equality {
+        _ if ty.is_real() => Binary::Real(RealBinary::Equal),
+        Binary::Wildcard if is_exact => Binary::Equal,
+        other => other,
+    };
+    a.binary(equality, b, 1)
+}
+
+fn compare(operator: &str, a: Typed, b: Typed) -> Expr {
+    let ty = common_type([&a, &b]);
+    let (a, b) = (a.compared_as(&ty), b.compared_as(&ty));
+    let less = match ty.is_real() {
+        true => Binary::Real(RealBinary::Less),
+        false => Binary::Less { is_signed: ty.is_signed },
+    };
+    let equality = match operator {
+        "<" => return a.binary(less, b, 1),
+        ">" => return b.binary(less, a, 1),
+        "<=" => return is_at_most(a, b, &ty),
+        ">=" => return is_at_most(b, a, &ty),
+        "==" | "!=" => Binary::Equal,
+        "===" | "!==" => Binary::Identical,
+        _ => Binary::Wildcard,
+    };
+    let equal = is_equal(a, equality, b, &ty);
+    if operator.starts_with('!') { equal.inverted() } else { equal }
+}
+
+/// Any operator but the logical ones.
+pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> {
+    let is_equality = matches!(operator, "==" | "!=" | "===" | "!==" | "==?" | "!=?");
+    if is_equality && a.ty.is_unpacked() && a.ty.is_laid_out_as(&b.ty) {
+        return Ok(Typed::unsigned(compare(operator, a, b)));
+    }
+    let (a, b) = (a.numeric(at)?, b.numeric(at)?);
+    if is_equality || matches!(operator, "<" | ">" | "<=" | ">=") {
+        return Ok(Typed::unsigned(compare(operator, a, b)));
+    }
+    if a.ty.is_real() || b.ty.is_real() {
+        let operator = match operator {
+            "+" => RealBinary::Add,
+            "-" => RealBinary::Subtract,
+            "*" => RealBinary::Multiply,
+            "/" => RealBinary::Divide,
+            "**" => RealBinary::Power,
+            _ => return Err(at.error(format!("`{operator}` takes no real number"))),
+        };
+        return Ok(Typed::new(Type::REAL, a.real().with(Binary::Real(operator), b.real())));
+    }
+    let most = match operator {
+        "*" | "/" | "%" => MAX_PRODUCT_BITS,
+        "**" => MAX_POWER_BITS,
+        _ => u32::MAX,
+    };
+    if a.ty.width().max(b.ty.width()) > most {
+        return Err(at.unsupported(format!("`{operator}` on over {most} bits")));
+    }
+    let scale: Signed = match operator {
+        "+" => return Ok(a.paired(|_| Binary::Add, b)),
+        "-" => return Ok(a.paired(|_| Binary::Subtract, b)),
+        "*" => return Ok(a.paired(|_| Binary::Multiply, b)),
+        "/" => return Ok(a.paired(|is_signed| Binary::Divide { is_signed }, b)),
+        "%" => return Ok(a.paired(|is_signed| Binary::Remainder { is_signed }, b)),
+        "&" => return Ok(a.paired(|_| Binary::And, b)),
+        "|" => return Ok(a.paired(|_| Binary::Or, b)),
+        "^" => return Ok(a.paired(|_| Binary::Xor, b)),
+        "~^" | "^~" => return Ok(a.paired(|_| Binary::Xor, b).inverted()),
+        "<<" | "<<<" => |_| Binary::ShiftLeft,
+        ">>" => |_| Binary::ShiftRight { is_signed: false },
+        ">>>" => |is_signed| Binary::ShiftRight { is_signed },
+        "**" if b.ty.is_signed => |is_signed| Binary::Power { is_signed, is_exponent_signed: true },
+        "**" => |is_signed| Binary::Power { is_signed, is_exponent_signed: false },
+        _ => return Err(at.unsupported(format!("`{operator}` here"))),
+    };
+    let ty = Type::vector(a.ty.width(), a.ty.is_signed);
+    Ok(Typed { ty, term: Term::Scaled(scale, a.into(), b.finished()) })
+}
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn unary(&mut self, node: Node<'a>) -> Result<Typed> {
+        let (operator, operand) = (node.word(), self.numeric(node.child(0)?)?);
+        let reduction = match operator {
+            "+" => return Ok(operand),
+            "!" => return Ok(Typed::unsigned(operand.truth().inverted())),
+            "-" if operand.ty.is_real() => {
+                return Ok(Typed::new(
+                    Type::REAL,
+                    operand.real().unary(Unary::Real(RealUnary::NEGATE), 64),
+                ));
+            }
+            "-" => {
+                let zero = Typed::padded(Bits::number(1, 0), true);
+                return Ok(zero.paired(|_| Binary::Subtract, operand));
+            }
+            "~" => return Ok(operand.integral(node.at())?.inverted()),
+            "&" | "~&" => Unary::All,
+            "|" | "~|" => Unary::Any,
+            _ => Unary::Parity,
+        };
+        let bit = operand.integral(node.at())?.finished().unary(reduction, 1);
+        Ok(Typed::unsigned(if operator.contains('~') { bit.inverted() } else { bit }))
+    }
+
+    pub(super) fn binary(&mut self, node: Node<'a>) -> Result<Typed> {
+        let (operator, left, right) = (node.word(), node.child(0)?, node.child(1)?);
+        match operator {
+            "&&" | "||" | "->" | "<->" => self.logical(operator, left, right).map(Typed::unsigned),
+            _ if super::assignments::is_assignment(operator) => self.assignment_value(node),
+            _ => {
+                let a = self.typed(left)?;
+                let is_pattern = right.kind() == super::SyntaxKind::AssignPattern;
+                let b = self.typed_for(right, Some(&a.ty).filter(|_| is_pattern))?;
+                apply(operator, a, b, node.at())
+            }
+        }
+    }
+
+    fn logical(&mut self, operator: &str, left: Node<'a>, right: Node<'a>) -> Result<Expr> {
+        let a = self.condition(left)?;
+        let a = if operator == "->" { a.inverted() } else { a };
+        let deciding = Expr::number(1, (operator != "&&").into());
+        if a == deciding && operator != "<->" {
+            return Ok(a);
+        }
+        let b = self.condition(right)?;
+        Ok(match (operator, b.has_effects()) {
+            ("<->", _) => a.with(Binary::Xor, b).inverted(),
+            ("&&", true) => a.choose(b.with(Binary::And, deciding.clone().inverted()), deciding),
+            ("&&", false) => a.with(Binary::And, b),
+            (_, true) => a.choose(deciding.clone(), b.with(Binary::And, deciding)),
+            (_, false) => a.with(Binary::Or, b),
+        })
+    }
+
+    pub(super) fn conditional(&mut self, node: Node<'a>, target: Option<&Type>) -> Result<Typed> {
+        let condition = self.condition(node.child(0)?)?;
+        let (yes, no) =
+            (self.typed_for(node.child(1)?, target)?, self.typed_for(node.child(2)?, target)?);
+        if yes.ty.is_unpacked() && yes.ty.is_laid_out_as(&no.ty) {
+            let ty = Type { is_four_state: true, ..yes.ty.clone() };
+            return Ok(Typed::new(ty, condition.choose(yes.finished(), no.finished())));
+        }
+        let pair = [yes.numeric(node.at())?, no.numeric(node.at())?];
+        let ty = common_type(&pair);
+        if ty.is_real() {
+            let [yes, no] = pair.map(Typed::real);
+            return Ok(Typed::new(ty, condition.choose(yes, no)));
+        }
+        Ok(Typed { ty, term: Term::Choose(condition, pair.into()) })
+    }
+}

@@ -1,0 +1,204 @@
+//! Data types, with their parameters resolved. A value of any of them is one flat vector, in which
+//! an array's leftmost element and a struct's first member lie highest.
+
+use std::rc::Rc;
+
+use crate::verilog::limits::MAX_BITS;
+use crate::verilog::logic::{Bits, Word};
+use crate::verilog::{Location, Result};
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub bits: u64,
+    pub is_signed: bool,
+    pub is_four_state: bool,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// One bit with no range.
+    Scalar,
+    /// `[bits - 1:0]`
+    Vector,
+    Real,
+    /// A vector that was written as a string.
+    Characters,
+    /// A `string`. Only a parameter may be one, and it is as long as its value.
+    Text,
+    Array {
+        element: Rc<Type>,
+        range: Range,
+        is_packed: bool,
+    },
+    /// Or a union.
+    Struct {
+        members: Rc<[Member]>,
+        is_packed: bool,
+    },
+    Enum {
+        base: Rc<Type>,
+        values: Rc<[Bits]>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: String,
+    pub ty: Type,
+    pub low: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub left: i64,
+    pub right: i64,
+}
+
+impl Range {
+    pub fn count(self) -> u64 {
+        self.left.abs_diff(self.right) + 1
+    }
+
+    pub fn low(self) -> i64 {
+        self.left.min(self.right)
+    }
+
+    pub fn is_ascending(self) -> bool {
+        self.left < self.right
+    }
+
+    /// From right to left, as they lie in a flat value.
+    pub fn indexes(self) -> impl DoubleEndedIterator<Item = i64> {
+        let step = if self.is_ascending() { -1 } else { 1 };
+        (0..self.count() as i64).map(move |position| self.right + step * position)
+    }
+}
+
+impl Type {
+    pub const LOGIC: Self = Self::of(1, false, true, Shape::Scalar);
+    pub const INT: Self = Self::of(32, true, false, Shape::Vector);
+    pub const REAL: Self = Self::of(64, true, false, Shape::Real);
+
+    pub const fn of(bits: u64, is_signed: bool, is_four_state: bool, shape: Shape) -> Self {
+        Self { bits, is_signed, is_four_state, shape }
+    }
+
+    pub fn vector(width: u32, is_signed: bool) -> Self {
+        Self::of(width.into(), is_signed, true, Shape::Vector)
+    }
+
+    pub fn array(self, range: Range, is_packed: bool) -> Self {
+        let (bits, is_four_state) = (self.bits.saturating_mul(range.count()), self.is_four_state);
+        Self::of(
+            bits,
+            false,
+            is_four_state,
+            Shape::Array { element: self.into(), range, is_packed },
+        )
+    }
+
+    /// Of a type that is known to be no larger than a value may be.
+    pub fn width(&self) -> u32 {
+        self.bits as u32
+    }
+
+    pub fn checked_width(&self, at: Location) -> Result<u32> {
+        checked_width(self.bits, at)
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self.shape, Shape::Real)
+    }
+
+    pub fn is_unpacked(&self) -> bool {
+        matches!(
+            self.shape,
+            Shape::Array { is_packed: false, .. } | Shape::Struct { is_packed: false, .. }
+        )
+    }
+
+    pub fn is_integral(&self) -> bool {
+        !self.is_real() && !self.is_unpacked()
+    }
+
+    /// What an index into it selects, and the range of that index.
+    pub fn dimension(&self) -> Option<(Self, Range)> {
+        match &self.shape {
+            Shape::Array { element, range, .. } => Some((Self::clone(element), *range)),
+            Shape::Enum { base, .. } => base.dimension(),
+            _ if self.is_integral() => {
+                let bit = Self::of(1, false, self.is_four_state, Shape::Scalar);
+                Some((bit, Range { left: self.bits as i64 - 1, right: 0 }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its leading unpacked dimensions, and what they hold.
+    pub fn unpacked(&self) -> (Vec<Range>, &Self) {
+        let (mut ranges, mut inner) = (Vec::new(), self);
+        while let Shape::Array { element, range, is_packed: false } = &inner.shape {
+            ranges.push(*range);
+            inner = element;
+        }
+        (ranges, inner)
+    }
+
+    pub fn element_count(&self) -> u64 {
+        self.bits / self.unpacked().1.bits
+    }
+
+    /// A variable keeps its elements by rising index. These are their places there, in the order of
+    /// the flat value.
+    pub fn element_order(&self) -> Vec<i64> {
+        self.unpacked().0.into_iter().fold(vec![0], |outer, range| {
+            let inner = |base: i64| {
+                range.indexes().map(move |index| base * range.count() as i64 + index - range.low())
+            };
+            outer.into_iter().flat_map(inner).collect()
+        })
+    }
+
+    /// What a variable holds before it is written.
+    pub fn default_value(&self) -> Bits {
+        match &self.shape {
+            _ if !self.is_four_state => Bits::filled(self.width(), Word::ZERO),
+            Shape::Struct { members, is_packed: false } => {
+                let mut value = Bits::filled(self.width(), Word::X);
+                members
+                    .iter()
+                    .for_each(|each| value.insert(each.low.into(), &each.ty.default_value()));
+                value
+            }
+            Shape::Array { element, range, is_packed: false } => {
+                Bits::joined(std::iter::repeat_n(&element.default_value(), range.count() as usize))
+            }
+            _ => Bits::filled(self.width(), Word::X),
+        }
+    }
+
+    /// Whether a value of one has the layout of the other.
+    pub fn is_laid_out_as(&self, other: &Self) -> bool {
+        use Shape::{Array, Struct};
+        match (&self.shape, &other.shape) {
+            _ if self.bits != other.bits => false,
+            (
+                Array { element, is_packed: false, .. },
+                Array { element: theirs, is_packed: false, .. },
+            ) => element.is_laid_out_as(theirs),
+            (
+                Struct { members, is_packed: false },
+                Struct { members: theirs, is_packed: false },
+            ) => members.iter().zip(theirs.iter()).all(|(a, b)| a.ty.is_laid_out_as(&b.ty)),
+            _ => self.is_integral() && other.is_integral() || self.is_real() && other.is_real(),
+        }
+    }
+}
+
+pub fn checked_width(bits: u64, at: Location) -> Result<u32> {
+    if bits > u64::from(MAX_BITS) {
+        return Err(at.unsupported(format!("a value of over {MAX_BITS} bits")));
+    }
+    Ok(bits as u32)
+}

@@ -1,0 +1,270 @@
+//! An elaborated design: one flat set of variables, and the processes that read and write them.
+//! Names, types and parameters are gone, and every width and sign is explicit.
+
+mod constant;
+mod expr;
+mod message;
+mod task;
+
+use std::sync::Arc;
+
+pub use constant::Evaluator;
+pub use expr::{Expr, ExprKind};
+pub use message::render;
+pub use task::{Action, Conversion, Piece, Radix, Task};
+
+use super::logic::{Bits, Resolution, Word};
+use super::{Error, Location};
+
+pub type VariableId = u32;
+pub type FunctionId = u32;
+/// Names a [`Statement::Block`].
+pub type Label = u32;
+
+#[derive(Default)]
+pub struct Design {
+    pub variables: Vec<Variable>,
+    pub functions: Vec<Function>,
+    pub processes: Vec<Process>,
+    /// Pairs of nets that a port makes one.
+    pub joined: Vec<(VariableId, VariableId)>,
+    pub scopes: Vec<Scope>,
+    /// Among the scopes.
+    pub top: usize,
+    pub ports: Vec<Port>,
+    /// An assignment's delay, which has no effect.
+    pub ignored_delay: Option<Location>,
+}
+
+/// A net, a variable, or an array of either with its dimensions flattened.
+#[derive(Clone)]
+pub struct Variable {
+    pub name: Arc<str>,
+    pub kind: VariableKind,
+    /// Each element's value at power-on, and so its width.
+    pub initial: Bits,
+    pub elements: u32,
+    pub at: Location,
+}
+
+impl Variable {
+    pub fn temporary(initial: Bits, at: Location) -> Self {
+        Self { name: Arc::default(), kind: VariableKind::Temporary, initial, elements: 1, at }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VariableKind {
+    /// `pull` is the value of the bits that nothing drives.
+    Net {
+        resolution: Resolution,
+        pull: Word,
+    },
+    Variable,
+    /// A static function's or task's, which it keeps between calls.
+    Static,
+    /// Automatic, or made for an intermediate value. It is written before it is read.
+    Temporary,
+}
+
+impl VariableKind {
+    pub const WIRE: Self = Self::Net { resolution: Resolution::Wire, pull: Word::Z };
+
+    /// Whether only the code that is running can see it.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Static | Self::Temporary)
+    }
+}
+
+impl Design {
+    pub fn add(&mut self, variable: Variable) -> VariableId {
+        self.variables.push(variable);
+        self.variables.len() as VariableId - 1
+    }
+
+    pub fn variable(&self, id: VariableId) -> &Variable {
+        &self.variables[id as usize]
+    }
+
+    /// The names of the scopes that lead to this one, and its own.
+    pub fn path(&self, scope: usize) -> Vec<&str> {
+        let scopes = std::iter::successors(Some(scope), |&id| self.scopes[id].parent);
+        let mut names = Vec::from_iter(scopes.map(|id| &*self.scopes[id].name));
+        names.reverse();
+        names
+    }
+
+    /// All of a variable that is no array.
+    pub fn read(&self, variable: VariableId) -> Expr {
+        Expr::read(variable, Expr::index(0), self.variable(variable).initial.width)
+    }
+
+    pub fn place(&self, variable: VariableId) -> Place {
+        let width = self.variable(variable).initial.width;
+        Place { variable, element: Expr::index(0), offset: Expr::index(0), width }
+    }
+
+    pub fn is_whole(&self, place: &Place) -> bool {
+        self.variable(place.variable).elements == 1 && *place == self.place(place.variable)
+    }
+
+    /// A blocking assignment to all of a variable that is no array.
+    pub fn set(&self, variable: VariableId, value: Expr) -> Statement {
+        Statement::Assign { places: vec![self.place(variable)], value, is_blocking: true }
+    }
+}
+
+/// An instance, a generate block or a named block.
+pub struct Scope {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub signals: Vec<Signal>,
+}
+
+/// A variable that the user named.
+pub struct Signal {
+    pub variable: VariableId,
+    /// The lowest index and the size of each unpacked dimension.
+    pub dimensions: Vec<(i64, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+    Inout,
+}
+
+/// Of the top module.
+pub struct Port {
+    pub name: String,
+    pub direction: Direction,
+    pub variable: VariableId,
+    pub bits: u32,
+    pub at: Location,
+}
+
+/// Or a task.
+#[derive(Clone, Default)]
+pub struct Function {
+    pub inputs: Vec<VariableId>,
+    pub outputs: Vec<VariableId>,
+    /// Those two, and every other one that it owns.
+    pub variables: Vec<VariableId>,
+    /// What a constant call does first, since it keeps nothing from the call before.
+    pub initializers: Vec<Statement>,
+    /// `None` while it is being elaborated.
+    pub body: Option<Arc<[Statement]>>,
+    /// Why only a constant expression may call it.
+    pub refusal: Option<Box<Error>>,
+}
+
+pub struct Process {
+    pub trigger: Trigger,
+    pub body: Vec<Statement>,
+    pub at: Location,
+}
+
+pub enum Trigger {
+    /// A declaration's value.
+    Initializer,
+    Initial,
+    /// Its last statement is the assignment.
+    Continuous,
+    /// `listed` has what an explicit sensitivity list names.
+    Combinational {
+        listed: Option<Vec<Expr>>,
+    },
+    Edges(Vec<Edge>),
+}
+
+impl Trigger {
+    pub fn is_power_on(&self) -> bool {
+        matches!(self, Self::Initializer | Self::Initial)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Edge {
+    /// One bit.
+    pub signal: Expr,
+    pub is_rising: bool,
+}
+
+/// Bits of a variable. A write leaves alone those that are beyond it, or at an unknown index.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub variable: VariableId,
+    pub element: Expr,
+    pub offset: Expr,
+    pub width: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    /// The first place takes the lowest bits.
+    Assign {
+        places: Vec<Place>,
+        value: Expr,
+        is_blocking: bool,
+    },
+    /// Runs the first branch whose condition is 1.
+    If {
+        branches: Vec<(Expr, Vec<Self>)>,
+        otherwise: Vec<Self>,
+    },
+    Loop {
+        condition: Expr,
+        body: Vec<Self>,
+        step: Vec<Self>,
+        at: Location,
+    },
+    Block(Label, Vec<Self>),
+    /// Goes to the end of that block.
+    Exit(Label),
+    /// The outputs are temporary variables of the caller's.
+    Call {
+        function: FunctionId,
+        inputs: Vec<Expr>,
+        outputs: Vec<VariableId>,
+        at: Location,
+    },
+    Task {
+        task: Arc<Task>,
+        arguments: Vec<Expr>,
+    },
+    Delay {
+        femtoseconds: u64,
+        at: Location,
+    },
+}
+
+impl Statement {
+    pub fn when(condition: Expr, body: Vec<Self>) -> Self {
+        Self::If { branches: vec![(condition, body)], otherwise: Vec::new() }
+    }
+
+    /// A task with a fixed message.
+    pub fn report(action: Action, message: String, at: Location) -> Self {
+        let task = Arc::new(Task { action, message: vec![Piece::Text(message)], at });
+        Self::Task { task, arguments: Vec::new() }
+    }
+
+    /// Visits it and each statement within it, but none within an expression or a called function.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let mut all = |body: &'a [Self]| body.iter().for_each(|inner| inner.walk(visit));
+        match self {
+            Self::If { branches, otherwise } => {
+                branches.iter().for_each(|(_, body)| all(body));
+                all(otherwise);
+            }
+            Self::Loop { body, step, .. } => {
+                all(body);
+                all(step);
+            }
+            Self::Block(_, body) => all(body),
+            _ => {}
+        }
+    }
+}

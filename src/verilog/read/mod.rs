@@ -1,0 +1,89 @@
+//! From source text to syntax trees. The lexer and the parser are svlang's. The preprocessor is
+//! cragen's, since svlang's has no limit on what a macro may grow to.
+
+mod depth;
+mod macros;
+mod preprocess;
+mod syntax;
+
+use std::sync::Arc;
+
+use sv_lexer::{KeywordVersion, Kind};
+use sv_preprocessor::{Origin, Output, PpToken};
+pub use sv_syntax::SyntaxKind;
+pub use syntax::{Node, Part, Syntax};
+
+pub use self::preprocess::{Preprocessed, Preprocessor, Settings};
+use super::{Location, Result};
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub text: Arc<str>,
+    pub at: Location,
+    pub kind: Kind,
+    pub follows_space: bool,
+    pub starts_line: bool,
+}
+
+impl Token {
+    pub fn is(&self, text: &str) -> bool {
+        *self.text == *text
+    }
+
+    pub fn is_newer_keyword(&self) -> bool {
+        self.kind == Kind::Keyword
+            && !sv_lexer::is_keyword_in(KeywordVersion::V1364_2005, &self.text)
+    }
+
+    /// Makes a keyword a name. The parser goes by a token's text, so it has to be an escaped one.
+    fn escape(&mut self) {
+        (self.kind, self.text) = (Kind::EscapedIdentifier, format!("\\{}", self.text).into());
+    }
+}
+
+/// Which words are keywords.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Verilog,
+    SystemVerilog,
+}
+
+pub fn parse(source: &Preprocessed, dialect: Dialect) -> Result<Syntax> {
+    depth::check(&source.tokens)?;
+    let convert = |token: &Token| {
+        let mut token = token.clone();
+        if dialect == Dialect::Verilog && token.is_newer_keyword() {
+            token.escape();
+        }
+        // For a macro's tokens the parser needs no origin.
+        PpToken {
+            kind: token.kind,
+            text: token.text,
+            origin: Origin::default(),
+            from_macro: true,
+            written: Origin::default(),
+            space_before: token.follows_space,
+            from_arg: false,
+        }
+    };
+    let tokens = source.tokens.iter().map(convert).collect();
+    let tree = sv_syntax::parse_output(Output { tokens, ..Output::default() });
+    if let Some(error) = tree.errors.first() {
+        let token = source.tokens.get(error.token as usize).or(source.tokens.last());
+        let message = match error.message.strip_suffix("found ``") {
+            Some(start) => format!("{start}found the end of the file"),
+            None => error.message.clone(),
+        };
+        return Err(token.map(|token| token.at).unwrap_or_default().error(message));
+    }
+    let locations = source.tokens.iter().map(|token| token.at).collect();
+    Ok(Syntax { tree, locations, settings: source.settings.clone() })
+}
+
+/// Of a time like `10ns`.
+pub fn femtoseconds(time: &str) -> Option<f64> {
+    let mut units = ["fs", "ps", "ns", "us", "ms", "s"].into_iter().zip(0..);
+    units.find_map(|(unit, power)| {
+        Some(time.strip_suffix(unit)?.replace('_', "").parse::<f64>().ok()? * 1000f64.powi(power))
+    })
+}

@@ -1,0 +1,363 @@
+//! Carries out directives and expands macros, within limits.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use sv_lexer::{KeywordVersion, Kind};
+
+use super::Token;
+use super::macros::{self, Lexer, Macro};
+use crate::text::TextFile;
+use crate::verilog::includes::Includes;
+use crate::verilog::limits::{MAX_FILE_BYTES, MAX_MACRO_DEPTH, MAX_PREPROCESSOR_STEPS, MAX_TOKENS};
+use crate::verilog::{Files, Location, Result, Source};
+
+/// What directives have set.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The time unit.
+    pub femtoseconds: f64,
+    pub has_implicit_nets: bool,
+}
+
+const DEFAULTS: Settings = Settings { femtoseconds: 1e6, has_implicit_nets: true };
+
+pub struct Preprocessed {
+    pub tokens: Vec<Token>,
+    /// Each holds from that token on.
+    pub settings: Vec<(usize, Settings)>,
+}
+
+/// A file, a macro's text or an argument, part read.
+struct Frame {
+    tokens: Rc<Vec<Token>>,
+    next: usize,
+}
+
+/// What one source defines holds for those after it.
+pub struct Preprocessor<'a> {
+    files: Files,
+    includes: Includes<'a>,
+    included: FxHashMap<Arc<str>, Rc<Vec<Token>>>,
+    lexer: Lexer,
+    macros: FxHashMap<Arc<str>, Rc<Macro>>,
+    keywords: Vec<KeywordVersion>,
+    settings: Settings,
+    changes: Vec<(usize, Settings)>,
+    frames: Vec<Frame>,
+    /// Frames below this one belong to the text around the argument that is being expanded.
+    floor: usize,
+    /// Where each open `ifdef` is.
+    conditions: Vec<Location>,
+    tokens_left: usize,
+    steps_left: usize,
+    is_exhausted: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(sources: &'a [Source]) -> Self {
+        Self {
+            files: Files::default(),
+            includes: Includes::new(sources),
+            included: FxHashMap::default(),
+            lexer: Lexer::default(),
+            macros: FxHashMap::default(),
+            keywords: Vec::new(),
+            settings: DEFAULTS,
+            changes: Vec::new(),
+            frames: Vec::new(),
+            floor: 0,
+            conditions: Vec::new(),
+            tokens_left: MAX_TOKENS,
+            steps_left: MAX_PREPROCESSOR_STEPS,
+            is_exhausted: false,
+        }
+    }
+
+    /// Whether the user's sources have passed a limit on their length.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
+    pub fn finish(self) -> Files {
+        self.files
+    }
+
+    pub fn run(&mut self, source: &Source) -> Result<Preprocessed> {
+        if self.is_exhausted {
+            return Ok(Preprocessed { tokens: Vec::new(), settings: vec![(0, DEFAULTS)] });
+        }
+        let left = (self.tokens_left, self.steps_left);
+        if source.is_generated {
+            (self.tokens_left, self.steps_left) = (usize::MAX, usize::MAX);
+        }
+        self.changes = vec![(0, self.settings)];
+        (self.frames, self.floor, self.conditions) = Default::default();
+        let lexed = self.lex(Arc::clone(&source.file), !source.is_generated)?;
+        let tokens = self.expanded(lexed)?;
+        (self.tokens_left, self.steps_left) = match source.is_generated {
+            true => left,
+            false => (self.tokens_left - tokens.len(), self.steps_left),
+        };
+        if let Some(open) = self.conditions.pop() {
+            return Err(open.error("this has no `endif"));
+        }
+        Ok(Preprocessed { tokens, settings: std::mem::take(&mut self.changes) })
+    }
+
+    /// The tokens of a source that [`Self::run`] refuses, as far as the limits allow.
+    pub fn unexpanded(&mut self, source: &Source) -> Preprocessed {
+        let tokens = self.lex(Arc::clone(&source.file), true).unwrap_or_default();
+        Preprocessed { tokens, settings: vec![(0, DEFAULTS)] }
+    }
+
+    fn lex(&mut self, file: Arc<TextFile>, is_limited: bool) -> Result<Vec<Token>> {
+        let start = Location { file: self.files.0.len() as u32, start: 0, end: 0 };
+        self.files.0.push(Arc::clone(&file));
+        if is_limited && file.text.len() > MAX_FILE_BYTES {
+            return Err(start.unsupported(format!("a file of over {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        let most = if is_limited { MAX_TOKENS } else { usize::MAX };
+        let tokens = self.lexer.tokens(&file.text, start.file, most);
+        if let Some(beyond) = tokens.get(most) {
+            return Err(self.too_long(beyond.at));
+        }
+        self.spend(tokens.len() + file.text.len() / 8, start)?;
+        Ok(tokens)
+    }
+
+    fn spend(&mut self, steps: usize, at: Location) -> Result<()> {
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(|| self.too_long(at))?;
+        Ok(())
+    }
+
+    fn push(&mut self, tokens: Rc<Vec<Token>>, at: Location) -> Result<()> {
+        if self.frames.len() >= MAX_MACRO_DEPTH {
+            return Err(at.error(format!(
+                "macros and includes are over {MAX_MACRO_DEPTH} deep here; does one use itself?"
+            )));
+        }
+        self.frames.push(Frame { tokens, next: 0 });
+        Ok(())
+    }
+
+    fn take(&mut self) -> Result<Option<Token>> {
+        while self.frames.len() > self.floor {
+            if let Some(token) = self.take_if(|_| true) {
+                self.spend(1, token.at)?;
+                return Ok(Some(token));
+            }
+            self.frames.pop();
+        }
+        Ok(None)
+    }
+
+    /// From the latest frame only.
+    fn take_if(&mut self, wanted: impl Fn(&Token) -> bool) -> Option<Token> {
+        let frame = self.frames.last_mut()?;
+        let token = frame.tokens.get(frame.next).filter(|token| wanted(token))?.clone();
+        frame.next += 1;
+        Some(token)
+    }
+
+    fn rest_of_line(&mut self, at: Location) -> Result<Vec<Token>> {
+        let line = Vec::from_iter(std::iter::from_fn(|| self.take_if(|token| !token.starts_line)));
+        self.spend(line.len(), at)?;
+        Ok(line)
+    }
+
+    fn operand(&mut self, directive: &Token) -> Result<Token> {
+        let missing = || directive.at.error(format!("{} is not complete", directive.text));
+        self.take_if(|_| true).ok_or_else(missing)
+    }
+
+    fn expanded(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
+        let Some(first) = tokens.first().map(|token| token.at) else { return Ok(tokens) };
+        let outer_floor = std::mem::replace(&mut self.floor, self.frames.len());
+        let mut made = Vec::with_capacity(tokens.len());
+        self.push(Rc::new(tokens), first)?;
+        while let Some(mut token) = self.take()? {
+            if made.len() >= self.tokens_left {
+                return Err(self.too_long(token.at));
+            }
+            match token.kind {
+                Kind::Directive => self.directive(token, &mut made)?,
+                Kind::MacroQuote => made.push(self.string(token)?),
+                _ => {
+                    let is_name = |version: &_| !sv_lexer::is_keyword_in(*version, &token.text);
+                    if token.kind == Kind::Keyword && self.keywords.last().is_some_and(is_name) {
+                        token.escape();
+                    }
+                    made.push(token);
+                }
+            }
+        }
+        self.floor = outer_floor;
+        Ok(made)
+    }
+
+    fn string(&mut self, quote: Token) -> Result<Token> {
+        let inside = std::iter::from_fn(|| self.take_if(|token| token.kind != Kind::MacroQuote));
+        let inside = inside.collect();
+        self.operand(&quote)?;
+        let inside = self.expanded(inside)?;
+        self.spend(inside.iter().map(|token| token.text.len()).sum(), quote.at)?;
+        Ok(Token { text: macros::stringified(&inside).into(), kind: Kind::StringLiteral, ..quote })
+    }
+
+    fn directive(&mut self, token: Token, made: &mut Vec<Token>) -> Result<()> {
+        let before = self.settings;
+        match &token.text[1..] {
+            "define" => {
+                let (name, line) = (self.operand(&token)?, self.rest_of_line(token.at)?);
+                self.macros.insert(name.text, Rc::new(Macro::define(line, name.at)?));
+            }
+            "undef" => {
+                let name = self.operand(&token)?;
+                self.macros.remove(&name.text);
+            }
+            "undefineall" => self.macros.clear(),
+            "ifdef" | "ifndef" => {
+                self.conditions.push(token.at);
+                if self.is_defined(&token)? != token.is("`ifdef") {
+                    self.skip(token.at, true)?;
+                }
+            }
+            "elsif" | "else" | "endif" if self.conditions.is_empty() => {
+                return Err(token.at.error(format!("{} has no `ifdef", token.text)));
+            }
+            "elsif" | "else" => self.skip(token.at, false)?,
+            "endif" => _ = self.conditions.pop(),
+            "include" => self.include(&token)?,
+            "begin_keywords" => {
+                let version = self.operand(&token)?;
+                let known = KeywordVersion::from_specifier(version.text.trim_matches('"'));
+                self.keywords.push(known.ok_or_else(|| version.at.error("no such version"))?);
+            }
+            "end_keywords" => _ = self.keywords.pop(),
+            "resetall" => self.settings = DEFAULTS,
+            "default_nettype" => match &*self.operand(&token)?.text {
+                "none" => self.settings.has_implicit_nets = false,
+                "wire" | "tri" | "uwire" => self.settings.has_implicit_nets = true,
+                other => return Err(token.at.unsupported(format!("implicit `{other}` nets"))),
+            },
+            "timescale" => self.settings.femtoseconds = self.time_unit(&token)?,
+            "__FILE__" | "__LINE__" => made.push(self.position(token)),
+            "celldefine"
+            | "endcelldefine"
+            | "nounconnected_drive"
+            | "delay_mode_distributed"
+            | "delay_mode_path"
+            | "delay_mode_unit"
+            | "delay_mode_zero"
+            | "protect"
+            | "endprotect" => {}
+            "line" | "pragma" | "default_decay_time" | "default_trireg_strength" => {
+                self.rest_of_line(token.at)?;
+            }
+            "unconnected_drive" | "protected" => return Err(token.at.unsupported(&token.text)),
+            _ => self.expand(&token)?,
+        }
+        let Settings { femtoseconds, has_implicit_nets } = self.settings;
+        if (femtoseconds, has_implicit_nets) != (before.femtoseconds, before.has_implicit_nets)
+            && self.floor == 0
+        {
+            self.changes.push((made.len(), self.settings));
+        }
+        Ok(())
+    }
+
+    fn is_defined(&mut self, directive: &Token) -> Result<bool> {
+        let name = self.operand(directive)?;
+        if name.kind == Kind::Punct {
+            return Err(name.at.unsupported(format!("an expression after {}", directive.text)));
+        }
+        Ok(self.macros.contains_key(&name.text))
+    }
+
+    /// Passes a branch that is not taken. `is_seeking` says that none has been.
+    fn skip(&mut self, at: Location, is_seeking: bool) -> Result<()> {
+        let mut depth = 0;
+        while let Some(token) = self.take_if(|_| true) {
+            self.spend(1, at)?;
+            match &*token.text {
+                "`ifdef" | "`ifndef" => depth += 1,
+                "`endif" if depth > 0 => depth -= 1,
+                "`endif" => {
+                    self.conditions.pop();
+                    return Ok(());
+                }
+                "`else" if depth == 0 && is_seeking => return Ok(()),
+                "`elsif" if depth == 0 && is_seeking && self.is_defined(&token)? => return Ok(()),
+                _ => {}
+            }
+        }
+        Err(at.error("this has no `endif"))
+    }
+
+    fn include(&mut self, directive: &Token) -> Result<()> {
+        let operand = match self.operand(directive)? {
+            token if token.kind == Kind::Directive => {
+                let line = [token].into_iter().chain(self.rest_of_line(directive.at)?).collect();
+                self.expanded(line)?.into_iter().next()
+            }
+            token => Some(token),
+        };
+        let Some(Token { text, at, kind: Kind::StringLiteral, .. }) = operand else {
+            return Err(directive.at.error("`include needs a file's name in quotes"));
+        };
+        if !self.included.contains_key(&text) {
+            let name = &text[1..text.len() - 1];
+            let missing = || at.error(format!("cannot find `{name}` beside any source"));
+            let (_, file) = self.includes.find(name).ok_or_else(missing)?;
+            let tokens = self.lex(Arc::new(file), true)?;
+            self.included.insert(Arc::clone(&text), Rc::new(tokens));
+        }
+        self.push(Rc::clone(&self.included[&text]), at)
+    }
+
+    fn time_unit(&mut self, directive: &Token) -> Result<f64> {
+        let line = self.rest_of_line(directive.at)?;
+        let text = String::from_iter(self.expanded(line)?.iter().map(|token| &*token.text));
+        let unit = super::femtoseconds(text.split('/').next().unwrap_or_default());
+        unit.ok_or_else(|| directive.at.error("`timescale needs a unit, as in `1ns/1ps`"))
+    }
+
+    fn position(&self, token: Token) -> Token {
+        let (file, start) = (&self.files.0[token.at.file as usize], token.at.start as usize);
+        let (text, kind) = match token.is("`__LINE__") {
+            true => {
+                let line = file.line(crate::text::Span { start, end: start });
+                (line.number.to_string(), Kind::IntegerLiteral)
+            }
+            false => (format!("{:?}", file.path.to_string_lossy()), Kind::StringLiteral),
+        };
+        Token { text: text.into(), kind, ..token }
+    }
+
+    fn expand(&mut self, used: &Token) -> Result<()> {
+        let undefined = || used.at.error(format!("macro {} is not defined", used.text));
+        let definition = self.macros.get(&used.text[1..]).cloned().ok_or_else(undefined)?;
+        let mut arguments = Vec::new();
+        if definition.parameters.is_some() {
+            if !self.take()?.is_some_and(|token| token.is("(")) {
+                return Err(used.at.error(format!("macro {} needs arguments", used.text)));
+            }
+            arguments = definition.complete(macros::arguments(used.at, || self.take())?, used)?;
+        }
+        let pieces = definition.pieces(&arguments).flat_map(|(_, piece)| piece);
+        let size: usize = pieces.take(MAX_TOKENS + 1).map(|token| 1 + token.text.len() / 8).sum();
+        if size > MAX_TOKENS {
+            return Err(self.too_long(used.at));
+        }
+        self.spend(size + 4, used.at)?;
+        let tokens = definition.substituted(&arguments, used, &mut self.lexer);
+        self.push(Rc::new(tokens), used.at)
+    }
+
+    fn too_long(&mut self, at: Location) -> Box<crate::verilog::Error> {
+        self.is_exhausted = true;
+        at.unsupported(format!("sources of over {MAX_TOKENS} tokens, once macros are expanded"))
+    }
+}
