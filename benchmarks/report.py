@@ -8,6 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+import embedded
 import generation
 import pipe_area
 import register_area
@@ -19,6 +20,7 @@ SECTIONS = {
     "registers": register_area.report,
     "generation": generation.report,
     "simulation": simulation.report,
+    "embedded": embedded.report,
 }
 PEERS = ["amaranth", "corsair", "peakrdl-regblock", "cocotb", "cocotb-bus"]
 

@@ -33,3 +33,14 @@ use_cragen() {
   CRAGEN=$(realpath "$(type -P "$CRAGEN")")
   export CRAGEN
 }
+
+# The example that runs a CPU's bench on the embedded engine.
+use_run_bench() {
+  if [[ -z ${RUN_BENCH:-} ]]; then
+    cargo build --quiet --locked --release --example run_bench
+    RUN_BENCH="${CARGO_TARGET_DIR:-target}/release/examples/run_bench"
+  fi
+  require "$RUN_BENCH" "RUN_BENCH must name a program"
+  RUN_BENCH=$(realpath "$(type -P "$RUN_BENCH")")
+  export RUN_BENCH
+}

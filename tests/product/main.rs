@@ -3,6 +3,7 @@
 mod board;
 mod clusters;
 mod commands;
+mod cpus;
 mod datasheet;
 mod diagnostics;
 mod docs;
