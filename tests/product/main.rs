@@ -8,6 +8,7 @@ mod datasheet;
 mod diagnostics;
 mod docs;
 mod driver;
+mod engine;
 mod examples;
 mod generate;
 mod generated_drivers;

@@ -16,7 +16,7 @@ pub struct Project {
 }
 
 pub struct Run {
-    status: Option<i32>,
+    pub status: Option<i32>,
     /// Standard output, then standard error.
     pub text: String,
 }

@@ -1,0 +1,55 @@
+//! The embedded engine against the language: fixed probes, and random Verilog that Icarus judges.
+
+mod dice;
+mod expressions;
+mod probes;
+mod random;
+mod statements;
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::process::Command;
+
+use cragen::sim::{Circuit, Engine, Error, Model, Source};
+
+use crate::project::{Project, Run};
+
+/// What a test bench prints on Icarus, or `Err` with the reason that it does not compile.
+///
+/// The file's extension picks the language, and the top module is `bench`.
+fn icarus(file: &str, text: &str) -> Result<String, String> {
+    let project = Project::new();
+    project.write(file, text);
+    let run = |tool: &str, arguments: &[&str]| {
+        Run::of(Command::new(tool).args(arguments).current_dir(project.path("")))
+    };
+    let language = if file.ends_with(".sv") { "-g2012" } else { "-g2005" };
+    // By default Icarus widens an expression with an unsized constant until it loses no bit.
+    let built = run("iverilog", &[language, "-gstrict-expr-width", "-sbench", "-obench", file]);
+    if built.status != Some(0) {
+        return Err(built.text);
+    }
+    Ok(run("vvp", &["-n", "bench"]).exits(0).text)
+}
+
+/// Drives the module `top` on the embedded engine. A refusal or a panic is an `Err`, so that it
+/// hides no other case.
+fn embedded<T>(
+    file: &str,
+    text: &str,
+    drive: impl FnOnce(&Model, &mut Circuit) -> Result<T, Error>,
+) -> Result<T, String> {
+    let run = || {
+        let model = Model::compile("top", &[Source::new(file, text)], Engine::Embedded)?;
+        drive(&model, &mut Circuit::new(&model)?)
+    };
+    match panic::catch_unwind(AssertUnwindSafe(run)) {
+        Ok(result) => result.map_err(|error| error.to_string()),
+        Err(payload) => Err(format!("the engine panicked: {}", message(&*payload))),
+    }
+}
+
+fn message(payload: &dyn Any) -> &str {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    owned.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
