@@ -2,7 +2,6 @@
 
 /// An unknown bit is Z where `bits` is set, else X.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(16))]
 pub struct Word {
     pub bits: u64,
     pub unknown: u64,

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::program::{Address, Instruction, Operation, Program, Slot};
+use super::program::{Address, END, Effect, IF_SAME, Instruction, JUMP, Operation, Program, Slot};
+use super::value::Field;
 use crate::verilog::logic::Word;
 
 /// The jumps that are to lead to one place, which is not known yet.
@@ -77,12 +78,27 @@ impl Builder {
         to
     }
 
-    /// The instruction that has just computed this temporary slot, on every path that leads here.
-    pub fn producer(&mut self, slot: Slot) -> Option<&mut Instruction> {
-        let is_latest =
-            self.temporaries[..self.in_use].last() == Some(&slot) && self.landing < self.here();
-        let last = self.program.code.last_mut().filter(|last| is_latest && last.to == slot)?;
-        ((last.operation as u8) < Operation::Wide as u8).then_some(last)
+    /// Gives a field an effect. If `is_last_use`, the instruction that has just computed it takes that on.
+    pub fn apply(&mut self, field: Field, is_last_use: bool, effect: Effect, to: u32, extra: u32) {
+        let is_latest = self.temporaries[..self.in_use].last() == Some(&field.slot)
+            && self.landing < self.here();
+        let is_producer = |last: &mut Instruction| {
+            is_latest
+                && is_last_use
+                && field.is_whole
+                && last.to == field.slot
+                && last.effect == 0
+                && last.makes_value()
+        };
+        let source =
+            self.program.code.pop_if(is_producer).unwrap_or(field.operand_of(Operation::Extract));
+        self.emit(Instruction { effect, to, extra, ..source });
+    }
+
+    /// Jumps if "the field is this number" is as `when` says.
+    pub fn jump_if(&mut self, field: Field, is_last_use: bool, number: u32, when: bool) -> Forward {
+        self.apply(field, is_last_use, if when { JUMP | IF_SAME } else { JUMP }, 0, number);
+        Forward(smallvec![self.here() - 1])
     }
 
     pub fn jump_with(&mut self, instruction: Instruction) -> Forward {
@@ -91,7 +107,7 @@ impl Builder {
     }
 
     pub fn jump(&mut self) -> Forward {
-        self.jump_with(Instruction::new(Operation::Jump))
+        self.jump_with(Instruction::jump())
     }
 
     pub fn land(&mut self, jumps: Forward) {
@@ -100,20 +116,26 @@ impl Builder {
         }
     }
 
-    /// A jump to a jump goes straight on, and one to the end is the end.
-    pub fn shorten_jumps(&mut self) {
-        use Operation::{End, Jump, JumpIfSame, JumpUnlessSame, Switch};
+    /// A jump to a jump goes straight on, and what comes just before the end is the end.
+    pub fn shorten_paths(&mut self) {
         let Program { code, targets, .. } = &mut self.program;
-        let last_stop = |code: &[Instruction], to: Address| match code[to as usize] {
-            Instruction { operation: Jump, to, .. } => to,
+        let is_plain_jump = |each: &Instruction| each.effect == JUMP | IF_SAME && each.mask == 0;
+        let is_plain_end = |each: &Instruction| {
+            each.effect == END && each.to == 0 && each.operation == Operation::Extract
+        };
+        let last_stop = |code: &[Instruction], to: Address| match &code[to as usize] {
+            jump if is_plain_jump(jump) => jump.to,
             _ => to,
         };
-        for index in (0..code.len()).rev() {
-            if matches!(code[index].operation, Jump | JumpIfSame | JumpUnlessSame | Switch) {
+        for index in (0..code.len() - 1).rev() {
+            if code[index].effect & JUMP != 0 || code[index].operation == Operation::Switch {
                 code[index].to = last_stop(code, code[index].to);
-                if code[index].operation == Jump && code[code[index].to as usize].operation == End {
-                    code[index] = code[code[index].to as usize];
-                }
+            }
+            if is_plain_jump(&code[index]) && is_plain_end(&code[code[index].to as usize]) {
+                code[index] = Instruction::end();
+            } else if code[index].makes_value() && is_plain_end(&code[index + 1]) {
+                // A jump that is taken does not end.
+                code[index].effect |= END;
             }
         }
         targets.iter_mut().for_each(|target| *target = last_stop(code, *target));

@@ -2,7 +2,9 @@
 
 use super::Translator;
 use super::builder::Forward;
-use super::program::{Instruction, Operand, Operation, Slot, Wide};
+use super::program::{
+    INVERT_A, INVERT_B, INVERT_RESULT, Instruction, Operand, Operation, Slot, Wide,
+};
 use super::value::{Field, Value};
 use crate::verilog::ir::{Expr, ExprKind, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, ones, word_count, word_spans};
@@ -20,6 +22,21 @@ fn is_costly(arm: &Expr) -> bool {
         operators += if is_free { 0 } else { word_count(part.width) };
         operators > MOST_EAGER
     })
+}
+
+/// An operation and its `c`.
+type Bitwise = (Operation, u32);
+const AND: Bitwise = (Operation::And, 0);
+const OR: Bitwise = (Operation::And, INVERT_A | INVERT_B | INVERT_RESULT);
+const XOR: Bitwise = (Operation::Xor, 0);
+
+/// With whether they are odd in number.
+fn without_inversions(mut expr: &Expr) -> (&Expr, bool) {
+    let mut is_inverted = false;
+    while let ExprKind::Unary(Unary::Not, inner) = &expr.kind {
+        (expr, is_inverted) = (inner, !is_inverted);
+    }
+    (expr, is_inverted)
 }
 
 impl Translator<'_> {
@@ -45,6 +62,9 @@ impl Translator<'_> {
                     std::iter::repeat_n(part.clone(), (width / part.width) as usize).collect()
                 }
             }
+            ExprKind::Unary(Unary::Not, _) | ExprKind::Binary(Binary::And | Binary::Or, _) => {
+                self.logic(expr)
+            }
             ExprKind::Unary(operator, a) => {
                 let a = self.value(a);
                 self.unary(*operator, &a, width)
@@ -52,12 +72,10 @@ impl Translator<'_> {
             ExprKind::Binary(operator, pair) => self.binary(*operator, pair, width),
             ExprKind::Choose(three) => self.choose(three),
             ExprKind::Time | ExprKind::Random => {
-                let to = self.code.temporary();
+                self.rerun();
                 let operation =
                     if expr.kind == ExprKind::Time { Operation::Time } else { Operation::Random };
-                self.code.emit(Instruction { to, ..Instruction::new(operation) });
-                self.code.emit(Instruction::new(Operation::Rerun));
-                Field::whole(to, width).into()
+                self.result(Instruction::new(operation), width)
             }
             ExprKind::After(_, value) => self.value(value),
         }
@@ -77,7 +95,7 @@ impl Translator<'_> {
         Instruction {
             a: self.code.word(a),
             b: self.code.word(b),
-            width: width as u8,
+            mask: ones(width),
             ..Instruction::new(operation)
         }
     }
@@ -107,7 +125,7 @@ impl Translator<'_> {
                 c: array.elements,
                 from,
                 at,
-                width: width as u8,
+                mask: ones(width),
                 ..Instruction::new(Operation::Load)
             };
             self.result(load, width)
@@ -118,65 +136,102 @@ impl Translator<'_> {
     fn spread(&mut self, bit: &Value, width: u32) -> Value {
         let (bit, most) = (self.code.field(bit), width.min(64));
         let word = self
-            .result(Instruction { width: most as u8, ..bit.operand_of(Operation::Spread) }, most);
+            .result(Instruction { mask: ones(most), ..bit.operand_of(Operation::Spread) }, most);
         word_spans(width).map(|(_, count)| word.slice(0, count)).collect()
     }
 
     fn unary(&mut self, operator: Unary, a: &Value, width: u32) -> Value {
-        let operation = match operator {
-            Unary::Not => Operation::Not,
-            Unary::Known => Operation::Known,
+        match operator {
+            Unary::Known => {
+                let each = |word: Value| {
+                    let field = self.code.field(&word);
+                    self.result(field.operand_of(Operation::Known), word.width)
+                };
+                a.words().map(each).collect()
+            }
             Unary::SignExtend if width <= 64 => {
                 let field = self.code.field(a);
-                return self.result(
+                self.result(
                     Instruction {
                         at: a.width as u8,
-                        width: width as u8,
+                        mask: ones(width),
                         ..field.operand_of(Operation::SignExtend)
                     },
                     width,
-                );
+                )
             }
             Unary::SignExtend => {
-                return [a.clone(), self.spread(&a.slice(a.width - 1, 1), width - a.width)]
+                [a.clone(), self.spread(&a.slice(a.width - 1, 1), width - a.width)]
                     .into_iter()
-                    .collect();
+                    .collect()
             }
-            Unary::Any => return self.reduce(Operation::Any, Operation::Or, &a.trimmed()),
-            Unary::All => return self.reduce(Operation::All, Operation::And, a),
-            Unary::Parity => return self.reduce(Operation::Parity, Operation::Xor, &a.trimmed()),
+            Unary::Any => self.reduce(Operation::Any, OR, &a.trimmed()),
+            Unary::All => self.reduce(Operation::All, AND, a),
+            Unary::Parity => self.reduce(Operation::Parity, XOR, &a.trimmed()),
             _ => {
                 let (a, result) = (self.code.operand(a), self.code.operand_for(width));
-                return self.wide(Wide::Unary(operator, a, result), result);
+                self.wide(Wide::Unary(operator, a, result), result)
             }
-        };
-        let each = |word: Value| {
-            let field = self.code.field(&word);
-            self.result(field.operand_of(operation), word.width)
-        };
-        a.words().map(each).collect()
+        }
     }
 
     fn wide(&mut self, operation: Wide, result: Operand) -> Value {
         self.code.emit(Instruction {
-            a: self.code.program.wide.len() as u32,
+            b: self.code.program.wide.len() as u32,
             ..Instruction::new(Operation::Wide)
         });
         self.code.program.wide.push(operation);
         Value::stored(result, 0, result.width)
     }
 
-    fn bitwise(&mut self, operation: Operation, a: &Value, b: &Value) -> Value {
-        let (a, b) = (self.code.field(a), self.code.field(b));
-        self.result(Instruction { b: b.slot, at: b.from as u8, ..a.operand_of(operation) }, a.width)
+    fn bitwise(&mut self, (operation, c): Bitwise, a: &Value, b: &Value) -> Value {
+        let each = |(a, b): (Value, Value)| {
+            let first = self.code.field(&a);
+            let second = if a == b { first } else { self.code.field(&b) };
+            self.result(
+                Instruction {
+                    b: second.slot,
+                    at: second.from as u8,
+                    c,
+                    ..first.operand_of(operation)
+                },
+                a.width,
+            )
+        };
+        a.words().zip(b.words()).map(each).collect()
+    }
+
+    /// `&` or `|` with any `~` around it or its operands, or `~` alone.
+    fn logic(&mut self, expr: &Expr) -> Value {
+        let (core, is_inverted) = without_inversions(expr);
+        let (mut flags, pair) = match &core.kind {
+            ExprKind::Binary(Binary::And, pair) => (AND.1, pair),
+            ExprKind::Binary(Binary::Or, pair) => (OR.1, pair),
+            _ => {
+                let value = self.value(core);
+                return self.bitwise(
+                    (AND.0, INVERT_RESULT * u32::from(is_inverted)),
+                    &value,
+                    &value,
+                );
+            }
+        };
+        let [(a, is_a_inverted), (b, is_b_inverted)] = pair.each_ref().map(without_inversions);
+        for (is_set, flag) in
+            [(is_inverted, INVERT_RESULT), (is_a_inverted, INVERT_A), (is_b_inverted, INVERT_B)]
+        {
+            flags ^= flag * u32::from(is_set);
+        }
+        let (a, b) = (self.value(a), self.value(b));
+        self.bitwise((AND.0, flags), &a, &b)
     }
 
     /// Joins the single bits that each word gives.
-    fn joined(&mut self, bits: Vec<Value>, join: Operation) -> Value {
+    fn joined(&mut self, bits: Vec<Value>, join: Bitwise) -> Value {
         bits.into_iter().reduce(|a, b| self.bitwise(join, &a, &b)).unwrap_or_default()
     }
 
-    fn reduce(&mut self, operation: Operation, join: Operation, a: &Value) -> Value {
+    fn reduce(&mut self, operation: Operation, join: Bitwise, a: &Value) -> Value {
         let each = |word: Value| {
             let field = self.code.field(&word);
             self.result(field.operand_of(operation), 1)
@@ -192,7 +247,7 @@ impl Translator<'_> {
             self.result(Instruction { b, ..a.operand_of(operation) }, 1)
         };
         let bits = a.words().zip(b.words()).map(each).collect();
-        self.joined(bits, Operation::And)
+        self.joined(bits, AND)
     }
 
     fn binary(&mut self, operator: Binary, [left, right]: &[Expr; 2], width: u32) -> Value {
@@ -201,18 +256,7 @@ impl Translator<'_> {
         let places = places.map(|places| places.min(a.width.into()) as u32);
         let is_narrow = a.width <= 64 && b.trimmed().width <= 64;
         let operation = match (operator, places) {
-            (Binary::And | Binary::Or | Binary::Xor, _) => {
-                let operation = match operator {
-                    Binary::And => Operation::And,
-                    Binary::Or => Operation::Or,
-                    _ => Operation::Xor,
-                };
-                return a
-                    .words()
-                    .zip(b.words())
-                    .map(|(a, b)| self.bitwise(operation, &a, &b))
-                    .collect();
-            }
+            (Binary::Xor, _) => return self.bitwise(XOR, &a, &b),
             (Binary::Equal, _) => return self.compare(Operation::Equal, &a, &b),
             (Binary::Identical, _) => return self.compare(Operation::Identical, &a, &b),
             (Binary::MatchesZ, _) => return self.compare(Operation::MatchesZ, &a, &b),
@@ -244,8 +288,8 @@ impl Translator<'_> {
             (Binary::ShiftRight { is_signed: true }, _) if is_narrow => Operation::ShiftRightSigned,
             (Binary::Less { is_signed }, _) if is_narrow => {
                 let operation = if is_signed { Operation::LessSigned } else { Operation::Less };
-                let instruction = self.plain(operation, [&a, &b], a.width);
-                return self.result(instruction, 1);
+                let instruction = self.plain(operation, [&a, &b], 1);
+                return self.result(Instruction { at: a.width as u8, ..instruction }, 1);
             }
             _ => {
                 let (operands, result) =
@@ -272,7 +316,7 @@ impl Translator<'_> {
         let each = |(low, count): (u32, u32)| {
             let b = self.index_above(offset, low);
             self.result(
-                Instruction { a, b, c, width: count as u8, ..Instruction::new(Operation::Select) },
+                Instruction { a, b, c, mask: ones(count), ..Instruction::new(Operation::Select) },
                 count,
             )
         };
@@ -284,25 +328,26 @@ impl Translator<'_> {
         let condition = self.code.field(&condition);
         // An arm that is skipped leaves stale slots, which the choice then ignores.
         let mut arm = |arm: &Expr, skipped_at: u32| {
-            let jump = Instruction { b: skipped_at, ..condition.operand_of(Operation::JumpIfSame) };
-            let skip = if is_costly(arm) { self.code.jump_with(jump) } else { Forward::default() };
+            let skip =
+                is_costly(arm).then(|| self.code.jump_if(condition, false, skipped_at, true));
             let value = self.value(arm);
-            let slots = Vec::from_iter(value.words().map(|word| self.code.word(&word)));
-            self.code.land(skip);
-            slots
-        };
-        let (yes_slots, no_slots) = (arm(yes, 0), arm(no, 1));
-        let each = |((a, b), (_, count))| {
-            let choose = Instruction {
-                a,
-                b,
-                c: condition.slot,
-                from: condition.from as u8,
-                ..Instruction::new(Operation::Choose)
+            let field = |word: Value| {
+                if skipped_at == 0 {
+                    self.code.field(&word)
+                } else {
+                    Field::whole(self.code.word(&word), word.width)
+                }
             };
-            self.result(choose, count)
+            let fields = Vec::from_iter(value.words().map(field));
+            self.code.land(skip.unwrap_or_default());
+            fields
         };
-        yes_slots.into_iter().zip(no_slots).zip(word_spans(yes.width)).map(each).collect()
+        let (yes, no) = (arm(yes, 0), arm(no, 1));
+        let each = |(yes, no): (Field, Field)| {
+            let (b, c, at) = (no.slot, condition.slot, condition.from as u8);
+            self.result(Instruction { b, c, at, ..yes.operand_of(Operation::Choose) }, yes.width)
+        };
+        yes.into_iter().zip(no).map(each).collect()
     }
 
     /// Jumps if "the bit is exactly `level`" is as `when` says, and otherwise goes on.
@@ -343,8 +388,7 @@ impl Translator<'_> {
         if u64::from(number) > ones(field.width) {
             return if when { Forward::default() } else { self.code.jump() };
         }
-        let operation = if when { Operation::JumpIfSame } else { Operation::JumpUnlessSame };
-        self.code.jump_with(Instruction { b: number, ..field.operand_of(operation) })
+        self.code.jump_if(field, true, number, when)
     }
 }
 

@@ -34,6 +34,8 @@ struct Translator<'a> {
     quiet: FxHashSet<VariableId>,
     blocks: Vec<(Label, Forward)>,
     keeps_delays: bool,
+    /// Of the present process, if it has one.
+    flag: Option<u32>,
 }
 
 /// A bit whose edges start processes, with the flags of those for a fall and for a rise.
@@ -54,8 +56,9 @@ pub fn translate(
 ) -> Result<Program> {
     let mut code = Builder::default();
     code.program.watchers.push(Watcher { bits: 0, flags: 0, index: 0, is_last: true });
-    // No jump leads to address 0.
-    code.emit(Instruction::new(Operation::End));
+    // The code at `NOTHING`, and the spare slot.
+    code.emit(Instruction::end());
+    code.allocate(&[Word::ZERO], 1);
     let mut first_slots = vec![0; plan.design.variables.len()];
     // Memories come last, so that all else lies close together.
     for is_memory in [false, true] {
@@ -66,12 +69,20 @@ pub fn translate(
         }
     }
     let (watchers, quiet, blocks) = Default::default();
-    let mut translator =
-        Translator { plan, code, first_slots, watchers, quiet, blocks, keeps_delays: false };
+    let mut translator = Translator {
+        plan,
+        code,
+        first_slots,
+        watchers,
+        quiet,
+        blocks,
+        keeps_delays: false,
+        flag: None,
+    };
     translator.design(layout, ports)?;
     translator.name_signals();
-    translator.code.shorten_jumps();
-    Ok(Program { files, has_feedback: plan.has_feedback, ..translator.code.program })
+    translator.code.shorten_paths();
+    Ok(Program { files, ..translator.code.program })
 }
 
 impl<'a> Translator<'a> {
@@ -97,20 +108,43 @@ impl<'a> Translator<'a> {
         self.code.program.code.len() > MAX_INSTRUCTIONS || self.code.program.slots > u32::MAX / 2
     }
 
-    /// The flags come in this order: combinational processes, clocks, clocked processes, outputs.
+    /// How far a clocked process's second flag lies above its first.
+    fn stale_offset(&self) -> u32 {
+        64 * self.plan.clocked.len().div_ceil(64) as u32
+    }
+
+    fn rerun(&mut self) {
+        if let Some(flag) =
+            self.flag.filter(|&flag| flag as usize >= 64 * self.code.program.first_clocked)
+        {
+            self.code.emit(Instruction {
+                b: flag + self.stale_offset(),
+                ..Instruction::new(Operation::Rerun)
+            });
+        }
+    }
+
+    /// The code that finds a clock's edges counts as a combinational process, after all the others.
     fn design(&mut self, layout: &Layout, ports: &[VariableId]) -> Result<()> {
-        let plan = self.plan;
+        let (plan, stale_offset) = (self.plan, self.stale_offset());
         let clocks = self.clocks();
-        let first_clocked = (plan.combinational.len() + clocks.len()).div_ceil(64);
-        let first_output = first_clocked + plan.clocked.len().div_ceil(64);
-        (self.code.program.first_clocked, self.code.program.first_output) =
-            (first_clocked, first_output);
+        let (first_clocked, program) =
+            ((plan.combinational.len() + clocks.len()).div_ceil(64), &mut self.code.program);
+        program.first_clocked = first_clocked;
+        program.first_stale = first_clocked + stale_offset as usize / 64;
+        program.first_output = program.first_stale + stale_offset as usize / 64;
+        program.feedback = (0..program.first_stale as u32).collect();
+        for ring in &plan.feedback {
+            let words = &mut program.feedback[ring.start / 64..ring.end.div_ceil(64)];
+            let first = words[0];
+            words.fill(first);
+        }
+        program.resets.iter_mut().for_each(|reset| reset.process += 64 * first_clocked as u32);
         let combinational = || plan.combinational.iter().copied().zip(0..);
         let clocked = || plan.clocked.iter().copied().zip(64 * first_clocked as u32..);
         let clock_flags = || clocks.iter().zip(plan.combinational.len() as u32..);
-        combinational()
-            .chain(clocked())
-            .for_each(|(process, flag)| self.watch_inputs(process, flag));
+        combinational().for_each(|(process, flag)| self.watch_inputs(process, flag));
+        clocked().for_each(|(process, flag)| self.watch_inputs(process, flag + stale_offset));
         for (clock, flag) in clock_flags() {
             let reads = Usage::of_values(&plan.design, [clock.signal]).reads;
             reads.into_iter().for_each(|(key, bits)| self.watchers.watch(key, bits, flag));
@@ -118,7 +152,7 @@ impl<'a> Translator<'a> {
         self.ports(layout, ports);
 
         for (process, flag) in combinational().chain(clocked()) {
-            let entry = self.process(process)?;
+            let entry = self.process(process, Some(flag))?;
             self.enter(flag, entry, plan.design.processes[process].at);
             match plan.design.processes[process].trigger {
                 Trigger::Continuous => self.code.program.wires.push(flag),
@@ -138,7 +172,7 @@ impl<'a> Translator<'a> {
         for (index, process) in
             plan.design.processes.iter().enumerate().filter(|(_, each)| each.trigger.is_power_on())
         {
-            let (entry, program) = (self.process(index)?, &mut self.code.program);
+            let (entry, program) = (self.process(index, None)?, &mut self.code.program);
             if matches!(process.trigger, Trigger::Initial) {
                 &mut program.initial_blocks
             } else {
@@ -149,13 +183,20 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    /// Its flag is set at power-on.
+    /// At power-on, it counts as having new inputs.
     fn enter(&mut self, flag: u32, entry: Address, at: Location) {
         let (program, flag) = (&mut self.code.program, flag as usize);
-        program.entries.resize(program.entries.len().max(flag + 1), 0);
+        program.entries.resize(program.entries.len().max(flag + 1), (NOTHING, 0));
         program.origins.resize(program.entries.len(), Location::default());
-        (program.entries[flag], program.origins[flag]) = (entry, at);
-        program.flags[flag / 64] |= 1 << (flag % 64);
+        (program.entries[flag], program.origins[flag]) =
+            ((entry, program.code.len() as u32 - entry), at);
+        let word = flag / 64
+            + if flag / 64 < program.first_clocked {
+                0
+            } else {
+                program.first_stale - program.first_clocked
+            };
+        program.flags[word] |= 1 << (flag % 64);
     }
 
     /// Their flags count from the first clocked process.
@@ -196,12 +237,16 @@ impl<'a> Translator<'a> {
     fn clock(&mut self, clock: &Clock<'_>) -> Address {
         self.code.release_temporaries();
         let (entry, value) = (self.code.entry(), self.value(clock.signal));
+        let first = 64 * self.code.program.first_clocked as u32;
         let [c, b] = clock.flags.each_ref().map(|flags| {
-            watchers::list(&mut self.code.program, flags.iter().map(|&flag| (flag, u64::MAX)))
+            watchers::list(
+                &mut self.code.program,
+                flags.iter().map(|&flag| (flag + first, u64::MAX)),
+            )
         });
         let field = self.code.field(&value);
         self.code.emit(Instruction { to: clock.slot, b, c, ..field.operand_of(Operation::Edge) });
-        self.code.emit(Instruction::new(Operation::End));
+        self.code.emit(Instruction::end());
         entry
     }
 
@@ -268,12 +313,16 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn process(&mut self, index: usize) -> Result<Address> {
+    fn process(&mut self, index: usize, flag: Option<u32>) -> Result<Address> {
         let (process, usage) = (&self.plan.design.processes[index], &self.plan.usages[index]);
         let entry = self.code.entry();
         self.keeps_delays = matches!(process.trigger, Trigger::Initial);
+        self.flag = flag;
+        if let Some(b) = flag.filter(|_| usage.has_deferred_checks) {
+            self.code.emit(Instruction { b, ..Instruction::new(Operation::Acquit) });
+        }
         if usage.has_hidden_state {
-            self.code.emit(Instruction::new(Operation::Rerun));
+            self.rerun();
         }
         let announcements = match process.trigger {
             Trigger::Combinational { .. } => self.hide_glitches(usage),
@@ -281,7 +330,7 @@ impl<'a> Translator<'a> {
         };
         self.statements(&process.body);
         announcements.into_iter().for_each(|store| self.code.emit(store));
-        self.code.emit(Instruction::new(Operation::End));
+        self.code.emit(Instruction::end());
         self.quiet.clear();
         match self.is_too_large() {
             true => Err(process
@@ -325,7 +374,13 @@ impl<'a> Translator<'a> {
                 {
                     self.code.emit(Instruction { to, a, ..Instruction::new(Operation::Extract) });
                 }
-                announcements.push(Instruction { to, a, b, ..Instruction::new(Operation::Store) });
+                announcements.push(Instruction {
+                    to,
+                    a,
+                    extra: b,
+                    effect: STORE,
+                    ..Instruction::new(Operation::Extract)
+                });
             }
         }
         announcements

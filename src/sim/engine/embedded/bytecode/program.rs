@@ -15,39 +15,66 @@ pub type Address = u32;
 pub type Watchers = u32;
 
 pub const SLOT_BYTES: u64 = size_of::<Word>() as u64;
+/// Of code that ends at once.
+pub const NOTHING: Address = 0;
 pub const NO_WATCHERS: Watchers = 0;
 
-/// Unless an operation says otherwise, `to`, `a`, `b` and `c` are slots, and `width` is that of the
-/// result. A field is the `width` bits from bit `from` on.
+/// An instruction takes a field of slot `a`: the bits from `from` on that `mask` keeps. Its operation
+/// makes a value of that, and its effect uses the value.
+///
+/// Most instructions only copy or test a field. The machine tells those apart by conditional
+/// branches, which a processor predicts far better than a jump through a table.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
-    pub operation: Operation,
-    pub width: u8,
-    pub from: u8,
-    pub at: u8,
-    pub to: u32,
-    pub a: u32,
+    pub mask: u64,
+    pub a: Slot,
     pub b: u32,
     pub c: u32,
+    /// A slot or an address.
+    pub to: u32,
+    /// The watchers of a store, or the number that a jump compares with.
+    pub extra: u32,
+    pub operation: Operation,
+    pub from: u8,
+    pub at: u8,
+    pub effect: Effect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of flags. With none, the value goes into slot `to`.
+pub type Effect = u8;
+/// Also tells the watchers of a change.
+pub const STORE: Effect = 1;
+/// Stores it once all else has run.
+pub const DEFER: Effect = 2;
+/// Goes to the address `to` if the value is not the number.
+pub const JUMP: Effect = 4;
+/// With [`JUMP`], if it is.
+pub const IF_SAME: Effect = 8;
+/// The process ends here.
+pub const END: Effect = 16;
+
+/// Flags for the `c` of [`Operation::And`], which make it serve for `|` and `~` too.
+pub const INVERT_A: u32 = 1;
+pub const INVERT_B: u32 = 2;
+pub const INVERT_RESULT: u32 = 4;
+
+/// `b` and `c` are slots unless an operation says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operation {
-    /// The field of `a`.
+    /// The field as it is.
     Extract,
-    /// `b`, with the field of `a` put in at bit `at`.
+    /// `b`, with the field put in at bit `at`.
     Insert,
-    /// Bit `from` of `a`, in every place.
+    /// The field's lowest bit, in every place of the mask.
     Spread,
-    /// The `at` bits of `a` from bit `from` on.
+    /// The field's lowest `at` bits, extended to the mask.
     SignExtend,
-    /// This and the next three work on the field of `a`, and on that of `b` from bit `at` on.
-    Not,
+    /// This and the next take the field of `b` that starts at bit `at`.
     And,
-    Or,
     Xor,
-    /// `a` with 0 for its unknown bits.
+    /// With 0 for each unknown bit.
     Known,
+    /// From here to `LessSigned`, `a` is whole, and the mask is only that of the result.
     Add,
     Subtract,
     Multiply,
@@ -55,58 +82,51 @@ pub enum Operation {
     ShiftRight,
     ShiftRightSigned,
     Less,
-    /// Of operands that have `width` bits.
+    /// Of operands that have `at` bits.
     LessSigned,
-    /// This and the next five take the field of `a`.
     Equal,
     Identical,
     MatchesZ,
     Any,
     All,
     Parity,
-    /// `a` if bit `from` of `c` is 1, else `b`.
+    /// The field if bit `at` of `c` is 1, else `b`.
     Choose,
-    /// The index `a`, or X unless it is below the number `b`.
+    /// The field, or X unless it is below the number `b`.
     Within,
     /// From the value of `c` bits that starts at `a`, the bits from the index `b` on.
     Select,
     /// The slot `a` plus `b` times the stride that `from` and `at` hold, or X unless `b` is below
     /// the number `c`.
     Load,
-    /// Anything else: `a` is an index into [`Program::wide`].
-    Wide,
+
+    /// The rest make no value, and have no effect. This one defers the field to bit `at` of `to`.
+    DeferField,
+    /// By the field, through [`Program::targets`] from `b` on. To `to` if it is not below `c`.
+    Switch,
+    /// If the field's one bit has risen since it was `to`, it fires the clocked processes in the list
+    /// `b`, and if it has fallen, those in `c`.
+    Edge,
+    /// This and the next write `to`.
     Time,
     Random,
-
-    /// Puts the field of `a` in `to` at bit `at`, and tells the watchers `b`.
-    Store,
-    /// The same, once all else has run.
-    Defer,
-    /// Puts the field of `a` in element `b` of the array `to`, at the index `c`.
+    /// Puts the field in element `b` of the array `to`, at the index `c`.
     StoreAt,
     DeferAt,
-    /// Fires the clocked processes `b` if bit `from` of `a` has risen since it was `to`, and `c` if
-    /// it has fallen.
-    Edge,
-
-    /// To the address `to`.
-    Jump,
-    /// If the field of `a` is the number `b`.
-    JumpIfSame,
-    JumpUnlessSame,
-    /// By the field of `a`, through [`Program::targets`] from `b` on. To `to` if it is not below `c`.
-    Switch,
-    /// Jumps back, over `b` instructions. `a` is an index into [`Program::loops`].
+    /// Any other operator: `b` is an index into [`Program::wide`].
+    Wide,
+    /// Jumps back, over `b` instructions. `c` is an index into [`Program::loops`].
     Repeat,
-    /// `a` is an index into [`Program::calls`].
+    /// `b` is an index into [`Program::calls`].
     Task,
     /// Has the code after it run once all is settled, and jumps.
     Postpone,
-    /// Waits for the femtoseconds in `a`. `b` is an index into [`Program::loops`].
+    /// Waits for the femtoseconds in `a`. `c` is an index into [`Program::loops`].
     Delay,
-    /// Keeps a clocked process from being skipped at its next edge.
+    /// Keeps the clocked process with the flag `b` from being skipped at its next edge.
     Rerun,
-    End,
+    /// Forgets the violations that the process with the flag `b` found when it last ran.
+    Acquit,
 }
 
 /// Sets bits in a machine's flags when one of some bits of a word changes.
@@ -142,6 +162,8 @@ pub struct Array {
 
 pub struct Call {
     pub task: Arc<Task>,
+    /// The flag of its process, if that has one.
+    pub process: Option<u32>,
     pub arguments: Vec<Operand>,
     /// What `$readmemh` loads.
     pub memory: Option<Array>,
@@ -152,6 +174,7 @@ pub struct Reset {
     /// Holds its level.
     pub slot: Slot,
     pub is_active_high: bool,
+    /// Its flag.
     pub process: u32,
 }
 
@@ -163,9 +186,12 @@ pub struct Named {
     pub dimensions: Vec<(i64, u32)>,
 }
 
-/// A machine has a flag for each process and each output word, in words of 64. That of a
-/// combinational process says that it must run, and that of a clocked one that an input has changed
-/// since it last did.
+/// A machine has flags, in words of 64 and in four groups:
+///
+/// 1. A combinational process must run.
+/// 2. A clocked process must run.
+/// 3. An input of a clocked process has changed since it last ran.
+/// 4. An output word has changed.
 #[derive(Default)]
 pub struct Program {
     pub code: Vec<Instruction>,
@@ -176,16 +202,17 @@ pub struct Program {
     pub calls: Vec<Call>,
     /// Of each loop and each delay.
     pub loops: Vec<Location>,
-    /// For each flag, where its process starts, and where it is written.
-    pub entries: Vec<Address>,
+    /// For each flag, where its process starts and how long it is, and where it is written.
+    pub entries: Vec<(Address, u32)>,
     pub origins: Vec<Location>,
-    /// The words of the flags at which the clocked processes and the outputs start.
+    /// The words of the flags at which the last three groups start.
     pub first_clocked: usize,
+    pub first_stale: usize,
     pub first_output: usize,
     /// The flags at power-on.
     pub flags: Vec<u64>,
-    /// Whether a combinational process can wake an earlier one.
-    pub has_feedback: bool,
+    /// For each word of the processes' flags, the first word that its processes can set a flag in.
+    pub feedback: Vec<u32>,
     pub initializers: Vec<Address>,
     /// The flags of the continuous assignments.
     pub wires: Vec<u32>,
@@ -214,7 +241,37 @@ impl Program {
 }
 
 impl Instruction {
+    /// With slot 0, which is spare, as its operands.
     pub fn new(operation: Operation) -> Self {
-        Self { operation, width: 64, from: 0, at: 0, to: 0, a: 0, b: 0, c: 0 }
+        Self {
+            mask: u64::MAX,
+            a: 0,
+            b: 0,
+            c: 0,
+            to: 0,
+            extra: 0,
+            operation,
+            from: 0,
+            at: 0,
+            effect: 0,
+        }
+    }
+
+    pub fn end() -> Self {
+        Self { effect: END, ..Self::new(Operation::Extract) }
+    }
+
+    pub fn jump() -> Self {
+        Self { mask: 0, effect: JUMP | IF_SAME, ..Self::new(Operation::Extract) }
+    }
+
+    pub fn makes_value(&self) -> bool {
+        self.operation < Operation::DeferField
+    }
+
+    /// Of the mask.
+    #[inline(always)]
+    pub fn width(&self) -> u32 {
+        64 - self.mask.leading_zeros()
     }
 }

@@ -3,8 +3,8 @@
 use super::Translator;
 use super::builder::Forward;
 use super::expressions::comparison;
-use super::program::{Call, Instruction, NO_WATCHERS, Operation};
-use super::value::{Field, Value};
+use super::program::{Call, DEFER, Instruction, NO_WATCHERS, Operation, STORE};
+use super::value::Value;
 use crate::verilog::Location;
 use crate::verilog::ir::{Action, Expr, ExprKind, Place, Statement, Task};
 use crate::verilog::logic::{Binary, Word, word_count};
@@ -40,10 +40,10 @@ impl Translator<'_> {
                     let done = self.branch(condition, true, false);
                     self.statements(body);
                     self.statements(step);
-                    let (a, b) = (self.place_of(*at), self.code.here() - start + 1);
+                    let (c, b) = (self.place_of(*at), self.code.here() - start + 1);
                     self.code.emit(Instruction {
                         to: start,
-                        a,
+                        c,
                         b,
                         ..Instruction::new(Operation::Repeat)
                     });
@@ -64,9 +64,9 @@ impl Translator<'_> {
                 }
                 Statement::Task { task, arguments } => self.task(task, arguments),
                 Statement::Delay { femtoseconds, at } if self.keeps_delays => {
-                    let (a, b) =
+                    let (a, c) =
                         (self.code.constant(Word::known(*femtoseconds)), self.place_of(*at));
-                    self.code.emit(Instruction { a, b, ..Instruction::new(Operation::Delay) });
+                    self.code.emit(Instruction { a, c, ..Instruction::new(Operation::Delay) });
                     self.code.entry();
                 }
                 Statement::Delay { .. } | Statement::Call { .. } => {}
@@ -80,7 +80,7 @@ impl Translator<'_> {
     }
 
     fn task(&mut self, task: &std::sync::Arc<Task>, arguments: &[Expr]) {
-        self.code.emit(Instruction::new(Operation::Rerun));
+        self.rerun();
         let is_postponed = task.action == Action::PrintOnceSettled;
         let rest = is_postponed.then(|| self.code.jump_with(Instruction::new(Operation::Postpone)));
         let operand = |argument| {
@@ -93,12 +93,17 @@ impl Translator<'_> {
             _ => None,
         };
         self.code.emit(Instruction {
-            a: self.code.program.calls.len() as u32,
+            b: self.code.program.calls.len() as u32,
             ..Instruction::new(Operation::Task)
         });
-        self.code.program.calls.push(Call { task: task.clone(), arguments, memory });
+        self.code.program.calls.push(Call {
+            task: task.clone(),
+            process: self.flag,
+            arguments,
+            memory,
+        });
         if let Some(rest) = rest {
-            self.code.emit(Instruction::new(Operation::End));
+            self.code.emit(Instruction::end());
             self.code.land(rest);
         }
     }
@@ -216,30 +221,24 @@ impl Translator<'_> {
             let field = self.code.field(&value.slice((i64::from(bit) - offset) as u32, count));
             let is_whole = at == 0 && count == (array.width - bit).min(64);
             let at = at as u8;
-            match (is_blocking, watchers) {
-                (false, b) => {
-                    self.code.emit(Instruction { to, at, b, ..field.operand_of(Operation::Defer) })
-                }
-                (true, NO_WATCHERS) if is_whole => self.copy(field, to, is_only),
-                (true, NO_WATCHERS) => self.code.emit(Instruction {
+            let effect = match (is_blocking, watchers) {
+                (false, _) => DEFER,
+                (true, NO_WATCHERS) => 0,
+                (true, _) => STORE,
+            };
+            let operation = if is_blocking { Operation::Insert } else { Operation::DeferField };
+            match is_whole {
+                true => self.code.apply(field, is_only, effect, to, watchers),
+                false => self.code.emit(Instruction {
                     to,
                     at,
                     b: to,
-                    ..field.operand_of(Operation::Insert)
+                    extra: watchers,
+                    effect,
+                    ..field.operand_of(operation)
                 }),
-                (true, b) => {
-                    self.code.emit(Instruction { to, at, b, ..field.operand_of(Operation::Store) })
-                }
             }
             bit += count;
-        }
-    }
-
-    /// `is_last_use` lets the instruction that computed it write there itself.
-    fn copy(&mut self, field: Field, to: u32, is_last_use: bool) {
-        match self.code.producer(field.slot).filter(|_| field.is_whole && is_last_use) {
-            Some(producer) => producer.to = to,
-            None => self.code.emit(Instruction { to, ..field.operand_of(Operation::Extract) }),
         }
     }
 

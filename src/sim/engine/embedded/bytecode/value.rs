@@ -26,7 +26,7 @@ impl Field {
         Instruction {
             a: self.slot,
             from: self.from as u8,
-            width: self.width as u8,
+            mask: ones(self.width),
             ..Instruction::new(operation)
         }
     }

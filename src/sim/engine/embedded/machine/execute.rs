@@ -1,314 +1,183 @@
-//! The interpreter.
+//! The interpreter's loop.
 
-use super::super::bytecode::{Address, Array, Instruction, Operand, Operation, Program, Wide};
-use super::{Outcome, State, Update, apply, notify, tasks};
+use std::ops::Range;
+
+use super::super::bytecode::{self, Address, Instruction, Operation, Program, Wide};
+use super::compute::compute;
+use super::{Outcome, State, Update, apply, notify, tasks, updates_of, view};
 use crate::verilog::limits::MAX_PENDING_WRITES;
-use crate::verilog::logic::{View, Word, ones, parts_of_write, word_count};
+use crate::verilog::logic::{Word, word_count};
 
-pub fn view(slots: &[Word], Operand { first, width }: Operand) -> View<'_> {
-    View { words: &slots[first as usize..][..word_count(width)], width }
+/// What each process counts for, beside its instructions.
+const STEPS_EACH: i64 = 8;
+
+/// Why the inner loop has stopped.
+enum Pause {
+    Done,
+    /// The instruction before this address needs more than the inner loop has.
+    Rare(usize),
+    /// The steps ran out before the process with this flag.
+    Exhausted(usize),
 }
 
 #[inline(always)]
-fn sign_extended(bits: u64, width: u8) -> i64 {
-    let spare = u32::from(width).wrapping_neg();
-    (bits as i64).wrapping_shl(spare).wrapping_shr(spare)
-}
-
-/// The updates of a write at a variable index. It has none if that is unknown or beyond the array.
-#[inline(always)]
-pub fn updates_of(
-    array: Array,
-    element: Word,
-    offset: Word,
-    value: Word,
-    width: u32,
-) -> impl Iterator<Item = Update> {
-    let is_inside =
-        element.unknown | offset.unknown == 0 && element.bits < u64::from(array.elements);
-    let first = array
-        .first
-        .wrapping_add((element.bits as u32).wrapping_mul(word_count(array.width) as u32));
-    let parts =
-        parts_of_write(if is_inside { array.width } else { 0 }, offset.bits as i64, value, width);
-    parts.map(move |(word, mask, value)| Update {
-        value,
-        mask,
-        slot: first + word as u32,
-        watchers: array.watchers,
-    })
+fn field(instruction: &Instruction, slots: &[Word]) -> Word {
+    slots[instruction.a as usize].shifted_down(instruction.from as u32).masked(instruction.mask)
 }
 
 impl State {
-    /// Runs from `start` to the end of a process.
-    pub(super) fn execute(&mut self, program: &Program, start: Address) -> Outcome {
-        let (code, mut next) = (&program.code[..], start as usize);
+    /// Runs the code at `start`, and then each process whose flag is set in these words, earliest first.
+    pub(super) fn execute(
+        &mut self,
+        program: &Program,
+        start: Address,
+        mut words: Range<usize>,
+    ) -> Outcome {
+        let mut next = start as usize;
         loop {
-            let slots = &mut self.slots[..];
+            match self.inner_loop(program, next, &mut words) {
+                Pause::Done => return Ok(()),
+                Pause::Rare(after) => next = self.rare(program, &program.code[after - 1], after)?,
+                Pause::Exhausted(flag) => return Err(tasks::oscillation(program, flag)),
+            }
+        }
+    }
+
+    /// It has few variables and makes no call, so that they all stay in registers.
+    #[inline(never)]
+    fn inner_loop(
+        &mut self,
+        program: &Program,
+        mut next: usize,
+        words: &mut Range<usize>,
+    ) -> Pause {
+        let (code, slots) = (&program.code[..], &mut self.slots[..]);
+        loop {
             let instruction = &code[next];
             next += 1;
-            let Instruction { operation, width, from, at, to, .. } = *instruction;
-            // Macros, so that each operation loads only what it needs, even in a debug build.
-            macro_rules! operand {
-                ($name:ident) => {
-                    slots[instruction.$name as usize]
-                };
-            }
-            macro_rules! mask {
-                () => {
-                    ones(width as u32)
-                };
-            }
-            macro_rules! field {
-                () => {
-                    operand!(a).shifted_down(from as u32).masked(mask!())
-                };
-            }
-            macro_rules! bitwise {
-                ($method:ident) => {
-                    field!().$method(operand!(b).shifted_down(at as u32).masked(mask!()))
-                };
-            }
-            macro_rules! if_known {
-                (|$a:ident, $b:ident| $result:expr, $mask:expr) => {{
-                    let (a, b) = (operand!(a), operand!(b));
-                    let ($a, $b) = (a.bits, b.bits);
-                    if a.unknown | b.unknown == 0 {
-                        Word::known($result & $mask)
-                    } else {
-                        Word::X.masked($mask)
-                    }
-                }};
-            }
-            macro_rules! shifted {
-                (|$plane:ident, $places:ident| $result:expr) => {{
-                    let (a, b) = (operand!(a), operand!(b));
-                    let $places = if b.bits > 64 { 64 } else { b.bits as u32 };
-                    let bits = {
-                        let $plane = a.bits;
-                        $result
-                    };
-                    let unknown = {
-                        let $plane = a.unknown;
-                        $result
-                    };
-                    if b.unknown == 0 { Word { bits, unknown } } else { Word::X }.masked(mask!())
-                }};
-            }
-            macro_rules! update {
-                () => {
-                    Update {
-                        value: operand!(a).shifted_down(from as u32).shifted_up(at as u32),
-                        mask: mask!().wrapping_shl(at as u32),
+            let (mut value, to) = (field(instruction, slots), instruction.to);
+            if instruction.operation != Operation::Extract {
+                if instruction.makes_value() {
+                    value = compute(instruction, value, slots);
+                } else if instruction.operation == Operation::DeferField {
+                    let (at, watchers) = (instruction.at as u32, instruction.extra);
+                    self.updates.push(Update {
+                        value: value.shifted_up(at),
+                        mask: instruction.mask.wrapping_shl(at),
                         slot: to,
-                        watchers: instruction.b,
-                    }
-                };
-            }
-            slots[to as usize] = match operation {
-                Operation::Extract => field!(),
-                Operation::Insert => {
-                    let Update { value, mask, .. } = update!();
-                    operand!(b).with(mask, value)
-                }
-                Operation::Spread => operand!(a).shifted_down(from as u32).spread().masked(mask!()),
-                Operation::SignExtend => {
-                    let Word { bits, unknown } = operand!(a).shifted_down(from as u32);
-                    Word {
-                        bits: sign_extended(bits, at) as u64,
-                        unknown: sign_extended(unknown, at) as u64,
-                    }
-                    .masked(mask!())
-                }
-                Operation::Not => field!().xor(Word::known(mask!())),
-                Operation::And => bitwise!(and),
-                Operation::Or => bitwise!(or),
-                Operation::Xor => bitwise!(xor),
-                Operation::Known => Word::known(field!().known_ones()),
-                Operation::Add => if_known!(|a, b| a.wrapping_add(b), mask!()),
-                Operation::Subtract => if_known!(|a, b| a.wrapping_sub(b), mask!()),
-                Operation::Multiply => if_known!(|a, b| a.wrapping_mul(b), mask!()),
-                Operation::ShiftLeft => shifted!(|plane, places| plane.unbounded_shl(places)),
-                Operation::ShiftRight => shifted!(|plane, places| plane.unbounded_shr(places)),
-                Operation::ShiftRightSigned => shifted!(
-                    |plane, places| sign_extended(plane, width).unbounded_shr(places) as u64
-                ),
-                Operation::Less => if_known!(|a, b| (a < b) as u64, 1),
-                Operation::LessSigned => {
-                    if_known!(|a, b| (sign_extended(a, width) < sign_extended(b, width)) as u64, 1)
-                }
-                Operation::Equal => field!().equals(operand!(b)),
-                Operation::Identical => {
-                    Word::known((field!().differences(operand!(b)) == 0) as u64)
-                }
-                Operation::MatchesZ => {
-                    Word::known((field!().differences_but_z(operand!(b)) == 0) as u64)
-                }
-                Operation::Any => {
-                    let field = field!();
-                    Word::verdict(field.known_ones() != 0, field.unknown != 0)
-                }
-                Operation::All => field!().equals(Word::known(mask!())),
-                Operation::Parity => {
-                    let field = field!();
-                    if field.unknown == 0 {
-                        Word::known(field.bits.count_ones() as u64 & 1)
-                    } else {
-                        Word::X.masked(1)
-                    }
-                }
-                Operation::Choose => {
-                    let condition = operand!(c).shifted_down(from as u32);
-                    if condition.unknown & 1 == 0 {
-                        slots[if condition.bits & 1 == 1 { instruction.a } else { instruction.b }
-                            as usize]
-                    } else {
-                        operand!(a).either(operand!(b))
-                    }
-                }
-                Operation::Within => {
-                    let index = operand!(a);
-                    if index.unknown == 0 && index.bits < instruction.b as u64 {
-                        index
-                    } else {
-                        Word::X
-                    }
-                }
-                Operation::Select => {
-                    let (whole, low) =
-                        (Operand { first: instruction.a, width: instruction.c }, operand!(b));
-                    if low.unknown == 0 {
-                        view(slots, whole).window(low.bits as i64, width as u32, Word::X)
-                    } else {
-                        Word::X.masked(mask!())
-                    }
-                }
-                Operation::Load => {
-                    let (index, stride) = (operand!(b), u16::from_le_bytes([from, at]) as usize);
-                    if index.unknown == 0 && index.bits < instruction.c as u64 {
-                        slots[instruction.a as usize + index.bits as usize * stride]
-                    } else {
-                        Word::X.masked(mask!())
-                    }
-                }
-                Operation::Store => {
-                    apply(update!(), slots, &program.watchers, &mut self.flags);
+                        watchers,
+                    });
                     continue;
-                }
-                Operation::Defer => {
-                    self.updates.push(update!());
-                    continue;
-                }
-                Operation::StoreAt | Operation::DeferAt => {
-                    for update in updates_of(
-                        program.arrays[to as usize],
-                        operand!(b),
-                        operand!(c),
-                        field!(),
-                        width as u32,
-                    ) {
-                        match operation {
-                            Operation::StoreAt => {
-                                apply(update, slots, &program.watchers, &mut self.flags)
-                            }
-                            _ => self.updates.push(update),
-                        }
-                    }
-                    continue;
-                }
-                Operation::Edge => {
-                    let (new, old) = (field!(), operand!(to).level());
-                    let fired = if new.level() > old { instruction.b } else { instruction.c };
-                    if new.level() != old && fired != super::super::bytecode::NO_WATCHERS {
-                        notify(&program.watchers, fired, 1, &mut self.fired);
-                        self.has_fired = true;
-                    }
-                    new
-                }
-                Operation::Jump => {
-                    next = to as usize;
-                    continue;
-                }
-                Operation::JumpIfSame => {
-                    if field!().differences(Word::known(instruction.b as u64)) == 0 {
-                        next = to as usize;
-                    }
-                    continue;
-                }
-                Operation::JumpUnlessSame => {
-                    if field!().differences(Word::known(instruction.b as u64)) != 0 {
-                        next = to as usize;
-                    }
-                    continue;
-                }
-                Operation::Switch => {
-                    let Word { bits, unknown } = field!();
-                    let is_listed = unknown == 0 && bits < instruction.c as u64;
+                } else if instruction.operation == Operation::Switch {
+                    let is_listed = value.unknown == 0 && value.bits < instruction.c as u64;
                     next = if is_listed {
-                        program.targets[instruction.b as usize + bits as usize]
+                        program.targets[instruction.b as usize + value.bits as usize]
                     } else {
                         to
                     } as usize;
                     continue;
+                } else {
+                    return Pause::Rare(next);
                 }
-                Operation::Repeat => {
-                    self.steps -= instruction.b as i64;
-                    if self.steps < 0 || self.updates.len() > MAX_PENDING_WRITES {
-                        return Err(tasks::endless_loop(
-                            program,
-                            program.loops[instruction.a as usize],
-                        ));
-                    }
+            }
+            let effect = instruction.effect;
+            if effect & bytecode::JUMP != 0 {
+                let is_same = value.differences(Word::known(instruction.extra as u64)) == 0;
+                if is_same == (effect & bytecode::IF_SAME != 0) {
                     next = to as usize;
                     continue;
                 }
-                Operation::End => {
-                    self.steps -= (next - start as usize) as i64 + 8;
-                    return if self.steps < 0 { self.oscillation(program) } else { Ok(()) };
+            } else if effect & bytecode::DEFER != 0 {
+                self.updates.push(Update {
+                    value,
+                    mask: u64::MAX,
+                    slot: to,
+                    watchers: instruction.extra,
+                });
+            } else {
+                let slot = &mut slots[to as usize];
+                let changed = slot.differences(value);
+                *slot = value;
+                if effect & bytecode::STORE != 0 {
+                    notify(&program.watchers, instruction.extra, changed, &mut self.flags);
                 }
-                Operation::Delay => {
-                    let time = self.femtoseconds + u128::from(operand!(a).bits);
-                    self.sleepers.push((
-                        time,
-                        next as Address,
-                        program.loops[instruction.b as usize],
-                    ));
-                    return Ok(());
+            }
+            if effect & bytecode::END != 0 {
+                let Some(flag) = take_flag(&mut self.flags, words, program) else {
+                    return Pause::Done;
+                };
+                let (start, length) = program.entries[flag];
+                self.steps -= STEPS_EACH + length as i64;
+                if self.steps < 0 {
+                    return Pause::Exhausted(flag);
                 }
-                Operation::Postpone => {
-                    if !self.postponed.contains(&(next as Address)) {
-                        self.postponed.push(next as Address);
-                    }
-                    self.steps -= tasks::STEPS;
-                    next = to as usize;
-                    continue;
-                }
-                Operation::Wide
-                | Operation::Time
-                | Operation::Random
-                | Operation::Task
-                | Operation::Rerun => {
-                    self.rare(program, instruction)?;
-                    continue;
-                }
-            };
+                next = start as usize;
+            }
         }
     }
 
-    #[inline(never)]
-    fn rare(&mut self, program: &Program, instruction: &Instruction) -> Outcome {
-        let to = instruction.to as usize;
-        match instruction.operation {
-            Operation::Wide => self.wide(&program.wide[instruction.a as usize]),
-            Operation::Time => self.slots[to] = Word::known((self.femtoseconds as f64).to_bits()),
-            Operation::Random => self.slots[to] = Word::known(tasks::random(&mut self.seed).into()),
-            Operation::Task => return self.task(program, &program.calls[instruction.a as usize]),
-            _ if (program.first_clocked..program.first_output).contains(&(self.running / 64)) => {
-                self.flags[self.running / 64] |= 1 << (self.running % 64);
+    /// Returns the address to go on at.
+    fn rare(
+        &mut self,
+        program: &Program,
+        instruction: &Instruction,
+        next: usize,
+    ) -> Result<usize, Box<String>> {
+        let Instruction { operation, b, c, to, .. } = *instruction;
+        let field = field(instruction, &self.slots);
+        match operation {
+            Operation::Edge => {
+                let (new, old) = (field.level(), self.slots[to as usize].level());
+                let fired = if new > old { b } else { c };
+                if new != old && fired != bytecode::NO_WATCHERS {
+                    notify(&program.watchers, fired, 1, &mut self.flags);
+                    self.has_fired = true;
+                }
+                self.slots[to as usize] = field;
             }
-            _ => {}
+            Operation::StoreAt | Operation::DeferAt => {
+                let (array, element, offset) =
+                    (program.arrays[to as usize], self.slots[b as usize], self.slots[c as usize]);
+                for update in updates_of(array, element, offset, field, instruction.width()) {
+                    match operation {
+                        Operation::StoreAt => {
+                            apply(update, &mut self.slots, &program.watchers, &mut self.flags)
+                        }
+                        _ => self.updates.push(update),
+                    }
+                }
+            }
+            Operation::Repeat => {
+                self.steps -= i64::from(b) + 2;
+                if self.steps < 0 || self.updates.len() > MAX_PENDING_WRITES {
+                    return Err(tasks::endless_loop(program, program.loops[c as usize]));
+                }
+                return Ok(to as usize);
+            }
+            Operation::Delay => {
+                let time = self.femtoseconds + u128::from(field.bits);
+                self.sleepers.push((time, next as Address, program.loops[c as usize]));
+                return Ok(bytecode::NOTHING as usize);
+            }
+            Operation::Postpone => {
+                if !self.postponed.contains(&(next as Address)) {
+                    self.postponed.push(next as Address);
+                }
+                self.steps -= tasks::STEPS;
+                return Ok(to as usize);
+            }
+            Operation::Time => {
+                self.slots[to as usize] = Word::known((self.femtoseconds as f64).to_bits())
+            }
+            Operation::Random => {
+                self.slots[to as usize] = Word::known(tasks::random(&mut self.seed).into())
+            }
+            Operation::Wide => self.wide(&program.wide[b as usize]),
+            Operation::Task => self.task(program, &program.calls[b as usize])?,
+            Operation::Acquit => self.violations.retain(|violation| violation.process != Some(b)),
+            _ => self.flags[b as usize / 64] |= 1 << (b % 64),
         }
-        Ok(())
+        Ok(next)
     }
 
     fn wide(&mut self, operation: &Wide) {
@@ -332,4 +201,21 @@ impl State {
         self.steps -= 16 + 2 * cost as i64;
         self.slots[result.first as usize..][..self.scratch.len()].copy_from_slice(&self.scratch);
     }
+}
+
+/// Clears the first flag that is set, and returns it.
+#[inline(always)]
+fn take_flag(flags: &mut [u64], words: &mut Range<usize>, program: &Program) -> Option<usize> {
+    while words.start < words.end {
+        let word = flags[words.start];
+        if word != 0 {
+            flags[words.start] = word & (word - 1);
+            return Some(64 * words.start + word.trailing_zeros() as usize);
+        }
+        // Processes that feed each other settle before any later one runs.
+        let first = program.feedback[words.start] as usize;
+        words.start =
+            (first..words.start).find(|&index| flags[index] != 0).unwrap_or(words.start + 1);
+    }
+    None
 }

@@ -1,8 +1,7 @@
 //! `$readmemh` and `$readmemb`.
 
 use super::super::bytecode::Call;
-use super::execute::{updates_of, view};
-use super::{Program, State, apply};
+use super::{Program, State, apply, updates_of, view};
 use crate::verilog::Source;
 use crate::verilog::ir::{Action, Expr};
 use crate::verilog::logic::{Bits, Unary, Word, word_spans};

@@ -2,6 +2,7 @@
 //! run, and only then do non-blocking assignments take effect. Nothing runs unless one of its inputs
 //! has changed.
 
+mod compute;
 mod execute;
 mod memory_file;
 mod power_on;
@@ -10,12 +11,12 @@ mod trace;
 
 use std::sync::Arc;
 
-use super::bytecode::{Address, Program, Slot, Watcher, Watchers};
+use super::bytecode::{Address, Array, NOTHING, Operand, Program, Slot, Watcher, Watchers};
 use crate::sim::engine::{Simulator, Traced};
 use crate::sim::signals::Values;
 use crate::verilog::Location;
 use crate::verilog::limits::MAX_SETTLING_STEPS;
-use crate::verilog::logic::Word;
+use crate::verilog::logic::{View, Word, parts_of_write, word_count};
 
 /// `$time` moves on by this at each edge of `clock`, as a waveform's time does.
 const HALF_CYCLE_FEMTOSECONDS: u64 = 5_000_000;
@@ -33,12 +34,9 @@ struct State {
     slots: Vec<Word>,
     /// See [`Program`].
     flags: Vec<u64>,
-    /// The clocked processes whose edge has come.
-    fired: Vec<u64>,
+    /// Whether a clock has had an edge that a process waits for.
     has_fired: bool,
     updates: Vec<Update>,
-    /// The flag of the process that is running.
-    running: usize,
     /// What is left of [`MAX_SETTLING_STEPS`].
     steps: i64,
     femtoseconds: u128,
@@ -85,6 +83,34 @@ fn apply(update: Update, slots: &mut [Word], watchers: &[Watcher], flags: &mut [
     }
 }
 
+fn view(slots: &[Word], Operand { first, width }: Operand) -> View<'_> {
+    View { words: &slots[first as usize..][..word_count(width)], width }
+}
+
+/// The updates of a write at a variable index. It has none if that is unknown or beyond the array.
+#[inline(always)]
+fn updates_of(
+    array: Array,
+    element: Word,
+    offset: Word,
+    value: Word,
+    width: u32,
+) -> impl Iterator<Item = Update> {
+    let is_inside =
+        element.unknown | offset.unknown == 0 && element.bits < u64::from(array.elements);
+    let first = array
+        .first
+        .wrapping_add((element.bits as u32).wrapping_mul(word_count(array.width) as u32));
+    let parts =
+        parts_of_write(if is_inside { array.width } else { 0 }, offset.bits as i64, value, width);
+    parts.map(move |(word, mask, value)| Update {
+        value,
+        mask,
+        slot: first + word as u32,
+        watchers: array.watchers,
+    })
+}
+
 impl Machine {
     pub fn new(program: &Arc<Program>) -> Self {
         let mut slots = Vec::with_capacity(program.slots as usize);
@@ -94,10 +120,8 @@ impl Machine {
         let state = State {
             slots,
             flags: program.flags.clone(),
-            fired: vec![0; program.first_output - program.first_clocked + 1],
             has_fired: false,
             updates: Vec::new(),
-            running: 0,
             steps: 0,
             femtoseconds: 0,
             is_in_reset: false,
@@ -196,51 +220,20 @@ impl State {
     }
 
     fn run_combinational(&mut self, program: &Program) -> Outcome {
-        let mut index = 0;
-        while let Some(skipped) =
-            self.flags[index..program.first_clocked].iter().position(|&flags| flags != 0)
-        {
-            index += skipped;
-            while self.flags[index] != 0 {
-                let flags = self.flags[index];
-                self.flags[index] = flags & (flags - 1);
-                self.run_process(program, 64 * index + flags.trailing_zeros() as usize)?;
-            }
-            if program.has_feedback
-                && self.flags[index..program.first_clocked].iter().all(|&flags| flags == 0)
-            {
-                index = 0;
-            }
-        }
-        Ok(())
+        self.execute(program, NOTHING, 0..program.first_clocked)
     }
 
+    /// With no new input, a process would only write what is there already.
     fn run_clocked(&mut self, program: &Program) -> Outcome {
-        for (fired, index) in (program.first_clocked..program.first_output).enumerate() {
-            let mut waiting = std::mem::take(&mut self.fired[fired]);
-            // One that runs can change the inputs of a later one.
-            while waiting & self.flags[index] != 0 {
-                let bit = (waiting & self.flags[index]).trailing_zeros();
-                waiting &= u64::MAX << bit << 1;
-                self.flags[index] &= !(1 << bit);
-                self.run_process(program, 64 * index + bit as usize)?;
-            }
+        let (fired, stale) = self.flags[program.first_clocked..]
+            .split_at_mut(program.first_stale - program.first_clocked);
+        for (fired, stale) in fired.iter_mut().zip(stale) {
+            (*fired, *stale) = (*fired & *stale, *stale & !*fired);
         }
-        Ok(())
+        self.execute(program, NOTHING, program.first_clocked..program.first_stale)
     }
 
-    #[inline(always)]
-    fn run_process(&mut self, program: &Program, flag: usize) -> Outcome {
-        self.running = flag;
-        if !self.violations.is_empty() {
-            self.violations.retain(|violation| violation.process != flag);
-        }
-        self.execute(program, program.entries[flag])
-    }
-
-    /// Code that belongs to no flag.
     fn run_alone(&mut self, program: &Program, address: Address) -> Outcome {
-        self.running = usize::MAX;
-        self.execute(program, address)
+        self.execute(program, address, 0..0)
     }
 }

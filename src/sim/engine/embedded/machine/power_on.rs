@@ -9,7 +9,7 @@ impl State {
         // An `initial` block may read a wire, and an `always` block what an `initial` one has set.
         for flag in program.wires.iter().map(|&flag| flag as usize) {
             self.flags[flag / 64] &= !(1 << (flag % 64));
-            self.run_process(program, flag)?;
+            self.run_alone(program, program.entries[flag].0)?;
         }
         program.initial_blocks.iter().try_for_each(|&address| self.run_alone(program, address))?;
         self.run_combinational(program)?;
@@ -17,11 +17,11 @@ impl State {
             self.run_combinational(program)?;
         }
         // A clock's first level is no edge, but a reset that is already active resets.
-        self.fired.fill(0);
+        self.flags[program.first_clocked..program.first_stale].fill(0);
         for reset in &program.resets {
             let is_active =
                 self.slots[reset.slot as usize] == Word::known(reset.is_active_high.into());
-            self.fired[reset.process as usize / 64] |= u64::from(is_active) << (reset.process % 64);
+            self.flags[reset.process as usize / 64] |= u64::from(is_active) << (reset.process % 64);
         }
         self.has_fired = false;
         self.run_clocked(program)?;

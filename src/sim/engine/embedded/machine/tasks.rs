@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use super::super::bytecode::Call;
-use super::execute::view;
-use super::{Outcome, Program, State};
+use super::{Outcome, Program, State, view};
 use crate::verilog::Location;
 use crate::verilog::ir::{Action, render};
 use crate::verilog::limits::MAX_SETTLING_STEPS;
@@ -14,7 +13,7 @@ pub const STEPS: i64 = 2000;
 
 /// It stands until its process runs again.
 pub struct Violation {
-    pub process: usize,
+    pub process: Option<u32>,
     waits_for_edge: bool,
     reason: Box<String>,
 }
@@ -33,6 +32,16 @@ pub fn endless_loop(program: &Program, at: Location) -> Box<String> {
         "this loop does not end within {MAX_SETTLING_STEPS} steps; is its counter too narrow? If it does end, use `--engine verilator`"
     );
     stop(program, at, &reason)
+}
+
+/// `flag` is that of a process that keeps running.
+pub fn oscillation(program: &Program, flag: usize) -> Box<String> {
+    let reason = "the Verilog did not settle: it has a loop of logic or of clocks that oscillates";
+    stop(program, program.origins[flag], reason)
+}
+
+fn is_combinational(program: &Program, process: Option<u32>) -> bool {
+    process.is_some_and(|flag| (flag as usize) < 64 * program.first_clocked)
 }
 
 /// The next of the numbers that the standard defines for `$random`.
@@ -62,9 +71,9 @@ impl State {
             Action::Stop => return Err(stop(program, at, &text)),
             Action::StopOnceSettled | Action::StopOnceSampled => {
                 let waits_for_edge = task.action == Action::StopOnceSampled
-                    && self.running < 64 * program.first_clocked;
+                    && is_combinational(program, call.process);
                 self.violations.push(Violation {
-                    process: self.running,
+                    process: call.process,
                     waits_for_edge,
                     reason: stop(program, at, &text),
                 });
@@ -86,15 +95,7 @@ impl State {
         if let Some(violation) = self.violations.iter().find(counts) {
             return Err(violation.reason.clone());
         }
-        self.violations.retain(|violation| violation.process < 64 * program.first_clocked);
+        self.violations.retain(|violation| is_combinational(program, violation.process));
         Ok(())
-    }
-
-    #[cold]
-    pub(super) fn oscillation(&self, program: &Program) -> Outcome {
-        let reason =
-            "the Verilog did not settle: it has a loop of logic or of clocks that oscillates";
-        // Code that runs once is not to blame, and the next loop or process will be stopped.
-        program.origins.get(self.running).map_or(Ok(()), |&at| Err(stop(program, at, reason)))
     }
 }

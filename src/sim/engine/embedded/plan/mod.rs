@@ -29,7 +29,8 @@ pub struct Plan {
     pub is_shared: Vec<bool>,
     /// Each comes after those that feed it, unless they also feed each other.
     pub combinational: Vec<usize>,
-    pub has_feedback: bool,
+    /// Among those, each run of processes that feed each other.
+    pub feedback: Vec<std::ops::Range<usize>>,
     /// In the order in which those of one edge must run.
     pub clocked: Vec<usize>,
     /// Each asynchronous reset, by its process and its place among the edges of that.
@@ -60,7 +61,7 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     read.chain(watched).for_each(|variable| is_shared[variable as usize] = true);
     rules::check_shared_writes(&design, &usages, &writers, &is_shared)?;
 
-    let (combinational, has_feedback) = order::combinational(&design, &usages)?;
+    let (combinational, feedback) = order::combinational(&design, &usages)?;
     rules::check_sensitivity(&design, &usages, &writers, has_delays)?;
     let clocked = order::clocked(&design, &usages, &writers)?;
     let mut resets = Vec::new();
@@ -81,7 +82,7 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
         writers,
         is_shared,
         combinational,
-        has_feedback,
+        feedback,
         clocked,
         resets,
         has_delays,

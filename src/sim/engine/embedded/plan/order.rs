@@ -49,8 +49,11 @@ impl Graph {
     }
 }
 
-/// With whether any feeds an earlier one. A loop that goes through single bits is refused.
-pub fn combinational(design: &Design, usages: &[Usage]) -> Result<(Vec<usize>, bool)> {
+/// With the runs of those that feed each other. A loop that goes through single bits is refused.
+pub fn combinational(
+    design: &Design,
+    usages: &[Usage],
+) -> Result<(Vec<usize>, Vec<std::ops::Range<usize>>)> {
     let is_wanted = |index: usize| {
         matches!(
             design.processes[index].trigger,
@@ -101,8 +104,12 @@ pub fn combinational(design: &Design, usages: &[Usage]) -> Result<(Vec<usize>, b
         .iter()
         .filter(|(_, is_cyclic)| *is_cyclic)
         .try_for_each(|(members, _)| checker.check(members))?;
-    let has_feedback = groups.iter().any(|(_, is_cyclic)| *is_cyclic);
-    Ok((groups.into_iter().flat_map(|(members, _)| members).collect(), has_feedback))
+    let (mut order, mut feedback) = (Vec::new(), Vec::new());
+    for (members, is_cyclic) in groups {
+        feedback.extend(is_cyclic.then_some(order.len()..order.len() + members.len()));
+        order.extend(members);
+    }
+    Ok((order, feedback))
 }
 
 /// In hardware a flip-flop that is written with `=` still shows its old value to other blocks of that

@@ -22,6 +22,8 @@ pub struct Usage {
     pub written: BTreeMap<VariableId, Writes>,
     /// Whether it may read what an earlier call left in a static function.
     pub has_hidden_state: bool,
+    /// Whether it has a check whose failure counts only if it lasts.
+    pub has_deferred_checks: bool,
 }
 
 /// How a process writes one variable.
@@ -262,6 +264,8 @@ impl<'a> Walk<'a> {
             }
             Statement::Task { task, arguments } => {
                 arguments.iter().for_each(|argument| self.expr(argument));
+                self.usage.has_deferred_checks |=
+                    matches!(task.action, Action::StopOnceSettled | Action::StopOnceSampled);
                 if let Action::Load { memory, .. } = task.action {
                     self.usage.writes.insert((memory, ANY), u64::MAX);
                     self.usage.written.insert(
