@@ -16,25 +16,21 @@ impl<'a> Elaborator<'a> {
         let branches = vec![(condition, self.statements(passed)?)];
         let otherwise = match node.has("cover") {
             true => Vec::new(),
-            false => self.failure(node, node.has("final") || node.has("#"))?,
+            false => self.failure(node)?,
         };
         Ok(vec![Statement::If { branches, otherwise }])
     }
 
     /// What an assertion does when it fails.
-    fn failure(&mut self, assertion: Node<'a>, is_deferred: bool) -> Result<Vec<Statement>> {
-        let Some(clause) = assertion.find(SyntaxKind::ElseClause) else {
-            let action = if is_deferred { Action::StopOnceSettled } else { Action::Stop };
-            return Ok(vec![Statement::report(
-                action,
+    fn failure(&mut self, assertion: Node<'a>) -> Result<Vec<Statement>> {
+        match assertion.find(SyntaxKind::ElseClause) {
+            Some(clause) => self.statements(clause.children()),
+            None => Ok(vec![Statement::report(
+                Action::Stop,
                 "an assertion failed".into(),
                 assertion.at(),
-            )]);
-        };
-        let outer = std::mem::replace(&mut self.context.defers_stop, is_deferred);
-        let statements = self.statements(clause.children());
-        self.context.defers_stop = outer;
-        statements
+            )]),
+        }
     }
 
     /// The nearest `default clocking` or `default disable iff`.
@@ -63,7 +59,7 @@ impl<'a> Elaborator<'a> {
         self.within(self.context.scope, |this| {
             this.context.is_in_always = true;
             let fails = this.property_fails(node.child(0)?)?;
-            let body = vec![Statement::when(fails, this.failure(node, true)?)];
+            let body = vec![Statement::when(fails, this.failure(node)?)];
             let clock = this.clock(node.at())?;
             this.add_process(clock, body, node.at());
             Ok(())
@@ -97,22 +93,27 @@ impl<'a> Elaborator<'a> {
     }
 
     /// A shift register of the value at the last `cycles` clock edges, with the latest lowest. It
-    /// moves only while `gate` is 1, and starts again from `initial` while `clear` is.
+    /// moves only while `gate` is 1, and is 0 while `clear` is.
     pub(super) fn history(
         &mut self,
         value: Expr,
         cycles: u32,
-        initial: Word,
+
         [gate, clear]: [Expr; 2],
         at: Location,
     ) -> Result<Expr> {
         let is_local = |part: &Expr| matches!(part.kind, ExprKind::Read(variable, _) if self.design.variable(variable).kind.is_local());
-        if !value.has_effects() && value.any(&mut { is_local }) || self.scope().owner.is_some() {
+        let may_be_local = if value.has_effects() {
+            self.scope().is_procedural
+        } else {
+            value.any(&mut { is_local })
+        };
+        if may_be_local || self.scope().owner.is_some() {
             return Err(at.unsupported("the past of an automatic variable, or in a function"));
         }
         let width = super::types::checked_width(u64::from(value.width) * u64::from(cycles), at)?;
         self.spend(u64::from(width / 256) + 16, at)?;
-        let initial = Bits::filled(width, initial);
+        let initial = Bits::filled(width, Word::ZERO);
         let register = self.design.add(Variable {
             kind: VariableKind::Variable,
             ..Variable::temporary(initial.clone(), at)
@@ -139,7 +140,6 @@ impl<'a> Elaborator<'a> {
         node: Node<'a>,
     ) -> Result<Typed> {
         let (cycles, gate) = match (name, rest) {
-            ("$sampled", []) => return self.typed(value),
             (_, []) => (1, Expr::number(1, 1)),
             ("$past", &[cycles]) => (self.count(cycles, 1)?, Expr::number(1, 1)),
             ("$past", &[cycles, gate]) => (self.count(cycles, 1)?, self.condition(gate)?),
@@ -147,9 +147,16 @@ impl<'a> Elaborator<'a> {
         };
         let typed = self.typed(value)?;
         let (ty, now) = (typed.ty.clone(), typed.finished());
-        let initial = if ty.is_four_state { Word::X } else { Word::ZERO };
-        let history =
-            self.history(now.clone(), cycles, initial, [gate, Expr::number(1, 0)], node.at())?;
+
+        let history = self.history(now.clone(), cycles, [gate, Expr::number(1, 0)], node.at())?;
+        if let ExprKind::Read(register, _) = history.kind {
+            // Before the first edges, the past is what the declarations give.
+            self.add_process(
+                Trigger::Initializer,
+                vec![self.design.set(register, now.clone().repeat(cycles))],
+                node.at(),
+            );
+        }
         let past = history.slice((cycles - 1) * now.width, now.width);
         let became = |level| {
             now.clone()

@@ -102,10 +102,16 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn inside(&mut self, node: Node<'a>) -> Result<Typed> {
-        let labels = Vec::from_iter(node.child(1)?.children());
-        let Matches { before, conditions, .. } =
-            self.matches(node.child(0)?, &[&labels], Binary::Wildcard)?;
-        Ok(Typed::unsigned(Expr::after(before, Expr::some(conditions))))
+        let (value, labels) = (node.child(0)?, Vec::from_iter(node.child(1)?.children()));
+        // Each label is sized with the value alone, unless that may be evaluated only once.
+        let size =
+            if self.numeric(value)?.finished().has_effects() { labels.len().max(1) } else { 1 };
+        let each = |labels| {
+            let Matches { before, conditions, .. } =
+                self.matches(value, &[labels], Binary::Wildcard)?;
+            Ok(Expr::after(before, Expr::some(conditions)))
+        };
+        Ok(Typed::unsigned(Expr::some(labels.chunks(size).map(each).collect::<Result<_>>()?)))
     }
 
     pub(super) fn case_statement(&mut self, node: Node<'a>) -> Result<Vec<Statement>> {

@@ -51,6 +51,14 @@ impl<'a> Elaborator<'a> {
         }
         let part = |item: Node<'a>| match self.typed(item)? {
             nothing if nothing.ty.bits == 0 => Ok(nothing.finished()),
+            text if matches!(text.ty.shape, Shape::Text) => {
+                let text = text.finished();
+                Ok(if text == Expr::number(8, 0) && node.children().count() > 1 {
+                    Expr::number(0, 0)
+                } else {
+                    text
+                })
+            }
             typed => Ok(typed.integral(item.at())?.finished()),
         };
         joined(node.children().map(part).collect::<Result<_>>()?, at).map(Typed::unsigned)

@@ -112,7 +112,11 @@ impl<'a> Elaborator<'a> {
             let is_interface =
                 interface.is_some_and(|unit| unit.node.kind() == SyntaxKind::InterfaceDecl);
             if is_interface || holder.has("interface") || holder.has(".") {
-                self.declare(declarator, Pending::InterfacePort(declarator))?;
+                let modport = holder
+                    .identifiers()
+                    .nth(1)
+                    .or(holder.name().filter(|_| holder.has("interface")));
+                self.declare(declarator, Pending::InterfacePort(declarator, modport))?;
             } else if direction.is_some() || !is_bare(holder) {
                 data_type
                     .filter(|_| !is_bare(port))
@@ -238,7 +242,14 @@ impl<'a> Elaborator<'a> {
                 define_all(&mut node.identifiers(), Symbol::Unusable("a genvar outside its loop"))
             }
             ModportDecl => {
-                define_all(&mut node.children().filter_map(Node::name), Symbol::Scope(scope))
+                for modport in node.children() {
+                    let symbol = if modport.has(".") {
+                        Symbol::Unusable("a modport with expressions")
+                    } else {
+                        Symbol::Scope(scope)
+                    };
+                    define_all(&mut modport.name().into_iter(), symbol);
+                }
             }
             PropertyDecl | SequenceDecl => {
                 define_all(&mut node.name().into_iter(), Symbol::Sequence(scope, node))

@@ -3,7 +3,7 @@
 
 use super::references::Reference;
 use super::scope::Symbol;
-use super::types::{Type, checked_width};
+use super::types::{Shape, Type, checked_width};
 use super::{Elaborator, Location, Node, Result, SyntaxKind, literals};
 use crate::verilog::ir::{Expr, Statement};
 use crate::verilog::logic::{Binary, Bits, Unary, Word};
@@ -96,6 +96,13 @@ impl Typed {
         self.numeric(at)
     }
 
+    pub fn require_clear_sign(&self, at: Location) -> Result<()> {
+        match self.ty.shape {
+Shape::LargeDecimal => Err(at.error("tools differ on the sign of a decimal number of 2147483648 or more, which matters here; give it a size, as in `64'sd`")),
+_ => Ok(()),
+}
+    }
+
     /// The same, once these statements have run.
     pub fn after(self, before: Vec<Statement>) -> Self {
         if before.is_empty() {
@@ -107,6 +114,9 @@ impl Typed {
     /// As an assignment to that type leaves it.
     pub fn converted(self, ty: &Type, at: Location) -> Result<Expr> {
         let (width, source) = (ty.checked_width(at)?, self.ty.clone());
+        if width > 32 {
+            self.require_clear_sign(at)?;
+        }
         let value = match self.term {
             Term::Stream(value) if value.width <= width && !ty.is_real() => {
                 Expr::concat([Expr::filled(width - value.width, Word::ZERO), value])

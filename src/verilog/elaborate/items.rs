@@ -84,7 +84,7 @@ impl<'a> Elaborator<'a> {
                     .try_for_each(|block| self.elaborate_scope(block))
             }
             ConcurrentAssert => self.concurrent_assertion(item),
-            AssertStmt => self.combinational(item, None),
+            AssertStmt => self.combinational(&[item], None),
             ElabTask => self.elaboration_task(item.child(0)?),
             // Each has had its effect, or has it on the assertions.
             ParamDecl | DefaultDisable | ClockingDecl => Ok(()),

@@ -29,10 +29,7 @@ pub fn literal(node: Node<'_>) -> Result<Typed> {
         Some(Kind::StringLiteral) => {
             let bytes = string(node).unwrap_or_default();
             let width = checked_width(8 * bytes.len().max(1) as u64, at)?;
-            let mut value = Bits::filled(width, Word::ZERO);
-            for (&byte, index) in bytes.iter().rev().zip(0..) {
-                value.write(8 * index, Word::known(byte.into()), 8);
-            }
+            let value = Bits::of_text(&bytes);
             Ok(Typed::new(Type::of(width.into(), false, true, Shape::Characters), value.into()))
         }
         Some(Kind::IntegerLiteral | Kind::IntegerBase) => integer(&text(), at),
@@ -44,7 +41,11 @@ fn integer(text: &str, at: Location) -> Result<Typed> {
     let Some((size, based)) = text.split_once('\'') else {
         let value = decimal(text, at)?;
         require_32_bits(&value, at)?;
-        return Ok(Typed::new(Type::vector(32, true), Expr::from(value).resized(32, false)));
+        let shape = if value.width == 32 { Shape::LargeDecimal } else { Shape::Vector };
+        return Ok(Typed::new(
+            Type::of(32, true, true, shape),
+            Expr::from(value).resized(32, false),
+        ));
     };
     let based = based.to_ascii_lowercase();
     let (is_signed, based) = based.strip_prefix('s').map_or((false, &*based), |rest| (true, rest));

@@ -79,6 +79,7 @@ pub struct Elaborator<'a> {
     initializers: Vec<(ScopeId, Signal, Node<'a>)>,
     /// Says which `$monitor` prints.
     latest_monitor: Option<ir::VariableId>,
+    finest_femtoseconds: f64,
     context: Context<'a>,
     work_left: u64,
     constant_steps: u64,
@@ -97,8 +98,8 @@ struct Context<'a> {
     /// For `$past` and its kin.
     clock: Option<Edge>,
     is_in_always: bool,
-    /// In the action of an assertion that ignores glitches.
-    defers_stop: bool,
+    /// In an arm of `?:` that is never chosen.
+    is_dead: bool,
 }
 
 impl<'a> Elaborator<'a> {
@@ -119,6 +120,10 @@ impl<'a> Elaborator<'a> {
             subroutines: Vec::new(),
             initializers: Vec::new(),
             latest_monitor: None,
+            finest_femtoseconds: sources
+                .iter()
+                .map(Syntax::finest_femtoseconds)
+                .fold(f64::INFINITY, f64::min),
             context: Context::default(),
             work_left: MAX_ELABORATED + 4 * tokens as u64,
             constant_steps: 0,

@@ -1,7 +1,7 @@
 //! The width and sign of each operator.
 
 use super::expressions::{Signed, Term, Typed};
-use super::types::Type;
+use super::types::{Shape, Type};
 use super::{Elaborator, Location, Node, Result};
 use crate::verilog::ir::Expr;
 use crate::verilog::limits::{MAX_POWER_BITS, MAX_PRODUCT_BITS};
@@ -27,10 +27,13 @@ impl Typed {
     }
 
     fn paired(self, operator: Signed, other: Self) -> Self {
-        Self {
-            ty: common_type([&self, &other]),
-            term: Term::Binary(operator, [self, other].into()),
+        let mut ty = common_type([&self, &other]);
+        if ty.is_signed
+            && [&self, &other].iter().any(|each| matches!(each.ty.shape, Shape::LargeDecimal))
+        {
+            ty.shape = Shape::LargeDecimal;
         }
+        Self { ty, term: Term::Binary(operator, [self, other].into()) }
     }
 
     /// An operand of a comparison whose operands have that [`common_type`].
@@ -92,7 +95,15 @@ pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> 
     if is_equality && a.ty.is_unpacked() && a.ty.is_laid_out_as(&b.ty) {
         return Ok(Typed::unsigned(compare(operator, a, b)));
     }
+    if !is_equality && [&a, &b].iter().any(|each| matches!(each.ty.shape, Shape::Text)) {
+        return Err(at.unsupported(format!("`{operator}` on a `string`")));
+    }
     let (a, b) = (a.numeric(at)?, b.numeric(at)?);
+    let minds_sign = matches!(operator, "<" | ">" | "<=" | ">=" | "/" | "%" | ">>>")
+        || a.ty.bits.max(b.ty.bits) > 32;
+    if minds_sign && a.ty.is_signed && b.ty.is_signed {
+        [&a, &b].iter().try_for_each(|each| each.require_clear_sign(at))?;
+    }
     if is_equality || matches!(operator, "<" | ">" | "<=" | ">=") {
         return Ok(Typed::unsigned(compare(operator, a, b)));
     }
@@ -194,8 +205,21 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn conditional(&mut self, node: Node<'a>, target: Option<&Type>) -> Result<Typed> {
         let condition = self.condition(node.child(0)?)?;
-        let (yes, no) =
-            (self.typed_for(node.child(1)?, target)?, self.typed_for(node.child(2)?, target)?);
+        let level = condition.constant().and_then(|bits| bits.view().saturated());
+        let mut arm = |index: usize, skipped_at| {
+            let was_dead = self.context.is_dead;
+            self.context.is_dead |= level == Some(skipped_at);
+            let typed = node.child(index).and_then(|arm| self.typed_for(arm, target));
+            self.context.is_dead = was_dead;
+            typed
+        };
+        let (yes, no) = (arm(1, 0)?, arm(2, 1)?);
+        if [&yes, &no].iter().any(|each| matches!(each.ty.shape, Shape::Text)) {
+            let level = level.ok_or_else(|| {
+                node.at().unsupported("a choice of `string` that is not constant")
+            })?;
+            return Ok(if level == 1 { yes } else { no });
+        }
         if yes.ty.is_unpacked() && yes.ty.is_laid_out_as(&no.ty) {
             let ty = Type { is_four_state: true, ..yes.ty.clone() };
             return Ok(Typed::new(ty, condition.choose(yes.finished(), no.finished())));

@@ -4,7 +4,7 @@ use super::expressions::Typed;
 use super::scope::Signal;
 use super::types::{Member, Range, Shape, Type};
 use super::{Elaborator, Location, Node, Result};
-use crate::verilog::ir::{Evaluator, Expr, Place, Statement};
+use crate::verilog::ir::{Expr, Place, Statement};
 use crate::verilog::logic::{Binary, Unary};
 
 pub struct Path {
@@ -144,10 +144,7 @@ impl<'a> Elaborator<'a> {
             wide => wide.unary(Unary::Index { is_signed }, 64),
         };
         if index.has_effects() {
-            index = match Evaluator::attempt(&self.design, &mut self.constant_steps, &index) {
-                Some(constant) => constant.into(),
-                None => self.shared(index, before, node.at()),
-            };
+            index = self.shared(index, before, node.at());
         }
         Ok(index)
     }
@@ -168,6 +165,7 @@ impl<'a> Elaborator<'a> {
                 if part.count() > 1
                     && range.count() > 1
                     && part.is_ascending() != range.is_ascending()
+                    && !self.context.is_dead
                 {
                     return Err(
                         at.error("this range runs the other way than the one that it selects from")

@@ -27,16 +27,22 @@ impl<'a> Elaborator<'a> {
                 self.add_process(Trigger::Initial, body, at);
                 return Ok(());
             }
-            "always_comb" | "always_latch" => return self.combinational(body, None),
+            "always_comb" | "always_latch" => return self.combinational(&[body], None),
             _ => {}
         }
-        while body.kind() == SyntaxKind::SeqBlock && body.children().count() == 1 {
-            body = body.child(0)?;
+        // The wait may also be the first statement of a plain block.
+        let mut rest = Vec::new();
+        while body.kind() == SyntaxKind::SeqBlock
+            && let Some(first) = body.children().next()
+        {
+            rest.splice(..0, body.children().skip(1));
+            body = first;
         }
         if body.kind() != SyntaxKind::TimedStmt || body.child(0)?.word() != "@" {
             return Err(at.unsupported("an `always` or `forever` that does not start with `@`"));
         }
-        let (timing, body) = (body.child(0)?, body.child(1)?);
+        rest.insert(0, body.child(1)?);
+        let (timing, body) = (body.child(0)?, &rest[..]);
         let events = events(timing);
         if events.iter().any(is_edge) {
             return self.clocked(timing, body);
@@ -55,18 +61,18 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn combinational(
         &mut self,
-        body: Node<'a>,
+        body: &[Node<'a>],
         listed: Option<Vec<Expr>>,
     ) -> Result<()> {
         let statements = self.always_body(body, None)?;
-        self.add_process(Trigger::Combinational { listed }, statements, body.at());
+        self.add_process(Trigger::Combinational { listed }, statements, body[0].at());
         Ok(())
     }
 
-    fn always_body(&mut self, body: Node<'a>, clock: Option<Edge>) -> Result<Vec<Statement>> {
+    fn always_body(&mut self, body: &[Node<'a>], clock: Option<Edge>) -> Result<Vec<Statement>> {
         self.within(self.context.scope, |this| {
             (this.context.is_in_always, this.context.clock) = (true, clock);
-            this.statement(body)
+            this.statements(body.iter().copied())
         })
     }
 
@@ -87,15 +93,17 @@ impl<'a> Elaborator<'a> {
             }
             let signal = self.integral(event.child(0)?)?.finished().slice(0, 1);
             for (is_rising, opposite) in [(true, "negedge"), (false, "posedge")] {
-                edges.extend(
-                    (!event.has(opposite)).then(|| Edge { signal: signal.clone(), is_rising }),
-                );
+                edges.extend((!event.has(opposite)).then(|| Edge {
+                    signal: signal.clone(),
+                    is_rising,
+                    is_reset: false,
+                }));
             }
         }
         Ok((edges, condition))
     }
 
-    fn clocked(&mut self, timing: Node<'a>, body: Node<'a>) -> Result<()> {
+    fn clocked(&mut self, timing: Node<'a>, body: &[Node<'a>]) -> Result<()> {
         let (edges, condition) = self.edges(timing)?;
         let clock = edges.first().filter(|_| edges.len() == 1 && condition.is_none()).cloned();
         let mut statements = self.always_body(body, clock)?;

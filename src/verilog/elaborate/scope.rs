@@ -105,7 +105,8 @@ pub enum Pending<'a> {
     Parameter(Declared<'a>, Option<(ScopeId, Node<'a>)>),
     /// An old-style port has two declarations.
     Signal(Option<Direction>, Declared<'a>, Option<Declared<'a>>),
-    InterfacePort(Node<'a>),
+    /// With the modport that it names.
+    InterfacePort(Node<'a>, Option<&'a str>),
     Typedef(Node<'a>),
     /// With its enum.
     Enumerator(Node<'a>),

@@ -5,7 +5,7 @@ use super::calls::arguments;
 use super::scope::Symbol;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::Expr;
-use crate::verilog::logic::Word;
+
 use crate::verilog::read::Part;
 
 const MAX_WAYS: usize = 64;
@@ -112,9 +112,8 @@ impl<'a> Elaborator<'a> {
         let mut values = Vec::new();
         for now in conditions.tested.into_iter().chain([disabled.clone().inverted()]) {
             let controls = [Expr::number(1, 1), disabled.clone()];
-            let past = (depth > 0)
-                .then(|| self.history(now.clone(), depth, Word::ZERO, controls, at))
-                .transpose()?;
+            let past =
+                (depth > 0).then(|| self.history(now.clone(), depth, controls, at)).transpose()?;
             values.push(Expr::concat([now].into_iter().chain(past)));
         }
         let mut work = 0;
@@ -322,7 +321,17 @@ impl<'a> Elaborator<'a> {
             self.context.scope = outer;
             return property;
         }
-        conditions.tested.push(self.condition(node)?.is(1));
+        let condition = self.condition(node)?;
+        // A property sees the values from before the edge.
+        if self
+            .context
+            .clock
+            .as_ref()
+            .is_some_and(|clock| condition.any(&mut |part| *part == clock.signal))
+        {
+            return Err(node.at().unsupported("a property that reads its own clock"));
+        }
+        conditions.tested.push(condition.is(1));
         Ok(Property::of(vec![Way {
             cycles: vec![vec![conditions.tested.len() - 1]],
             is_open: false,

@@ -47,7 +47,19 @@ impl<'a> Elaborator<'a> {
             Pending::Signal(direction, first, second) => {
                 self.signal(name, direction, first, second).map(Symbol::Signal)
             }
-            Pending::InterfacePort(declarator) => self.interface_port(name, declarator),
+            Pending::InterfacePort(declarator, modport) => {
+                let joined = self.interface_port(name, declarator)?;
+                let first = match &joined {
+                    Symbol::Scopes(scopes) => scopes.first().map(|&(_, scope)| scope),
+                    Symbol::Scope(scope) => Some(*scope),
+                    _ => None,
+                };
+                first
+                    .zip(modport)
+                    .map(|(scope, modport)| self.symbol(scope, modport, declarator))
+                    .transpose()?;
+                Ok(joined)
+            }
             Pending::Typedef(node) if node.words().count() > 2 => Err(node.unsupported()),
             Pending::Typedef(node) => {
                 let element = self.data_type(node.child(0)?)?;
@@ -110,7 +122,6 @@ impl<'a> Elaborator<'a> {
             let typed = self.within(scope, |this| this.typed(value))?;
             let mut ty = typed.ty.clone();
             match (data_type, &ty.shape) {
-                _ if is_text => ty.shape = Shape::Text,
                 (Some(signing), _) if !signing.word().is_empty() && ty.is_integral() => {
                     ty = Type::vector(ty.width(), signing.has("signed"));
                 }
@@ -123,7 +134,15 @@ impl<'a> Elaborator<'a> {
             (ty, typed.finished())
         };
         self.spend(ty.bits / 256, value.at())?;
-        Ok(Symbol::Constant(ty, self.evaluate(&expr, value.at())?))
+        let bits = self.evaluate(&expr, value.at())?;
+        if is_text {
+            let text = Bits::of_text(&bits.view().text());
+            return Ok(Symbol::Constant(
+                Type::of(text.width.into(), false, true, Shape::Text),
+                text,
+            ));
+        }
+        Ok(Symbol::Constant(ty, bits))
     }
 
     pub(super) fn declared_type(&mut self, declared: Declared<'a>) -> Result<Type> {

@@ -125,10 +125,9 @@ impl<'a> Elaborator<'a> {
             }
             // A simulation has no command line.
             ("$test$plusargs", [_]) | ("$value$plusargs", [_, _]) => Typed::int(0),
-            (
-                "$past" | "$rose" | "$fell" | "$stable" | "$changed" | "$sampled",
-                &[value, ref rest @ ..],
-            ) => self.sampled(name, value, rest, node)?,
+            ("$past" | "$rose" | "$fell" | "$stable" | "$changed", &[value, ref rest @ ..]) => {
+                self.sampled(name, value, rest, node)?
+            }
             _ => match (RealUnary::named(name), &arguments[..]) {
                 (Some(function), &[value]) => Typed::new(
                     Type::REAL,

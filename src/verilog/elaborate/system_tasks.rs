@@ -12,7 +12,7 @@ use super::{Elaborator, Node, Result, SyntaxKind, literals};
 use crate::verilog::ir::{
     self, Action, Conversion, Expr, Piece, Radix, Statement, Task, Trigger, Variable, VariableKind,
 };
-use crate::verilog::logic::{Bits, Unary, Word};
+use crate::verilog::logic::{Binary, Bits, RealBinary, Unary, Word};
 
 /// Wider fields would only be a way to run out of memory.
 const MAX_FIELD: usize = 4096;
@@ -49,7 +49,19 @@ impl<'a> Elaborator<'a> {
         let mut given = Vec::from_iter(
             given.iter().map(|argument| argument.and_then(|argument| argument.children().next())),
         );
-        let stop = if self.context.defers_stop { Action::StopOnceSettled } else { Action::Stop };
+        // A file task that writes to a standard stream, as Chisel's assertions do.
+        let (mut name, mut print) = (name.to_owned(), Action::Print);
+        if name.starts_with("$fdisplay") || name.starts_with("$fwrite") {
+            let file = given.first().copied().flatten().map(|file| self.typed(file)).transpose()?;
+            print = match file.and_then(|file| file.finished().constant()?.view().saturated()) {
+                Some(1 | 0x8000_0001) => Action::Print,
+                Some(0x8000_0002) => Action::PrintError,
+                _ => return Err(node.at().unsupported(format!("`{name}` to a file"))),
+            };
+            name.remove(1);
+            given.remove(0);
+        }
+        let name = &*name;
         let stem = ["$display", "$write", "$strobe", "$monitor"]
             .into_iter()
             .find(|stem| name.starts_with(stem));
@@ -62,10 +74,10 @@ impl<'a> Elaborator<'a> {
             _ if style.is_some() && matches!(stem, Some("$strobe" | "$monitor")) => {
                 Action::PrintOnceSettled
             }
-            _ if style.is_some() => Action::Print,
+            _ if style.is_some() => print,
             "$info" => Action::Note("info"),
             "$warning" => Action::Note("warning"),
-            "$error" => stop,
+            "$error" => Action::Stop,
             "$fatal" => {
                 // Its first argument may say how much to report.
                 given.drain(
@@ -75,10 +87,14 @@ impl<'a> Elaborator<'a> {
                             .is_some_and(|first| first.and_then(literals::string).is_none()),
                     ),
                 );
-                stop
+                Action::Stop
             }
             "$finish" | "$stop" => {
-                return Ok(vec![Statement::report(stop, format!("it called `{name}`"), node.at())]);
+                return Ok(vec![Statement::report(
+                    Action::Stop,
+                    format!("it called `{name}`"),
+                    node.at(),
+                )]);
             }
             "$readmemh" | "$readmemb" => return self.load(name, &given, node),
             // `--vcd` records the waveform, and nothing is buffered.
@@ -89,10 +105,14 @@ impl<'a> Elaborator<'a> {
         let mut message = Message::default();
         self.format(&given, style.unwrap_or('d'), &mut message)?;
         match action {
-            Action::Print | Action::PrintOnceSettled if stem != Some("$write") => {
+            Action::Print | Action::PrintError | Action::PrintOnceSettled
+                if stem != Some("$write") =>
+            {
                 message.text("\n")
             }
-            _ if action == stop && given.is_empty() => message.text(format!("it called `{name}`")),
+            _ if action == Action::Stop && given.is_empty() => {
+                message.text(format!("it called `{name}`"))
+            }
             _ => {}
         }
         match stem {
@@ -241,6 +261,19 @@ impl<'a> Elaborator<'a> {
             't' => Some(20),
             _ => (is_real || letter == 'p').then_some(0),
         });
+        let typed = match letter {
+            // It counts in the finest precision of the design.
+            't' => {
+                let scale =
+                    Bits::real(node.settings().femtoseconds / self.finest_femtoseconds).into();
+                Typed::new(
+                    super::types::Type::REAL,
+                    typed.real().with(Binary::Real(RealBinary::Multiply), scale),
+                )
+            }
+            _ => typed,
+        };
+        let is_real = typed.ty.is_real();
         message.arguments.push(match conversion {
             Conversion::Real { .. } => typed.real(),
             _ if is_real => typed.finished().unary(Unary::FromReal, 64),

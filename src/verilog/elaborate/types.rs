@@ -22,6 +22,9 @@ pub enum Shape {
     /// `[bits - 1:0]`
     Vector,
     Real,
+    /// A vector that comes of a decimal number from 2^31 up, with no size. Some tools take that as
+    /// negative.
+    LargeDecimal,
     /// A vector that was written as a string.
     Characters,
     /// A `string`. Only a parameter may be one, and it is as long as its value.

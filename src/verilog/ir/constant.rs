@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, Design, Expr, ExprKind, FunctionId, Label, Place, Statement, VariableId};
+use super::{
+    Action, Design, Expr, ExprKind, FunctionId, Label, Place, Statement, VariableId, VariableKind,
+};
 use crate::verilog::limits::{MAX_CALL_DEPTH, MAX_CONSTANT_STEPS, MAX_NESTING};
 use crate::verilog::logic::{Binary, Bits, Word};
 use crate::verilog::{Location, Result};
@@ -14,6 +16,8 @@ pub struct Evaluator<'a> {
     /// Where the standard does not ask for a constant, a call may print, and a static variable may
     /// hold what an earlier call left. Either makes the expression no constant.
     is_required: bool,
+    /// Whether it may write a static variable, which then does not keep that value.
+    takes_static: bool,
     /// The elements that have been written.
     values: FxHashMap<VariableId, Vec<Option<Bits>>>,
     calls: Vec<FunctionId>,
@@ -27,12 +31,18 @@ type Flow = Result<Option<Label>>;
 impl<'a> Evaluator<'a> {
     pub fn required(design: &'a Design, steps: &'a mut u64, at: Location) -> Self {
         let (values, calls) = Default::default();
-        Self { design, steps, is_required: true, values, calls, nesting: 0, at }
+        Self { design, steps, is_required: true, takes_static: true, values, calls, nesting: 0, at }
     }
 
     /// The value, if running the expression would surely give the same and do nothing else.
-    pub fn attempt(design: &Design, steps: &mut u64, expr: &Expr) -> Option<Bits> {
-        let required = Evaluator::required(design, steps, Location::default());
+    pub fn attempt(
+        design: &Design,
+        steps: &mut u64,
+        expr: &Expr,
+        takes_static: bool,
+    ) -> Option<Bits> {
+        let required =
+            Evaluator { takes_static, ..Evaluator::required(design, steps, Location::default()) };
         let value = Evaluator { is_required: false, ..required }.value(expr).ok();
         value.filter(|value| value.view().is_known())
     }
@@ -121,7 +131,8 @@ impl<'a> Evaluator<'a> {
 
     fn slot(&mut self, variable: VariableId, element: usize) -> Result<&mut Bits> {
         let declared = self.design.variable(variable);
-        if !declared.kind.is_local() {
+        if !declared.kind.is_local() || declared.kind == VariableKind::Static && !self.takes_static
+        {
             return Err(self.not_constant(variable));
         }
         let known = self.values.get(&variable).map_or(0, Vec::len);

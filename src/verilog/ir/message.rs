@@ -61,7 +61,7 @@ fn convert(conversion: Conversion, value: View<'_>) -> (String, usize) {
         }
         Conversion::Character => (char::from(value.words[0].known_ones() as u8).into(), 1),
         Conversion::Text => {
-            let text = String::from_utf8_lossy(&value.text()).replace('\0', " ");
+            let text = String::from_utf8_lossy(&value.text()).into_owned();
             let padding = value.width.div_ceil(8) as usize - value.text().len();
             let natural = text.chars().count() + if text.is_empty() { 0 } else { padding };
             (text, natural)

@@ -5,6 +5,7 @@ mod constant;
 mod expr;
 mod message;
 mod task;
+mod values;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ pub use constant::Evaluator;
 pub use expr::{Expr, ExprKind};
 pub use message::render;
 pub use task::{Action, Conversion, Piece, Radix, Task};
+pub use values::Cases;
 
 use super::logic::{Bits, Resolution, Word};
 use super::{Error, Location};
@@ -179,8 +181,29 @@ pub enum Trigger {
 }
 
 impl Trigger {
+    pub fn is_combinational(&self) -> bool {
+        matches!(self, Self::Continuous | Self::Combinational { .. })
+    }
+
     pub fn is_power_on(&self) -> bool {
         matches!(self, Self::Initializer | Self::Initial)
+    }
+}
+
+impl Process {
+    /// What a continuous assignment drives.
+    pub fn driven(&self) -> &[Place] {
+        match (&self.trigger, self.body.last()) {
+            (Trigger::Continuous, Some(last)) => last.places(),
+            _ => &[],
+        }
+    }
+
+    pub fn edges(&self) -> &[Edge] {
+        match &self.trigger {
+            Trigger::Edges(edges) => edges,
+            _ => &[],
+        }
     }
 }
 
@@ -189,6 +212,8 @@ pub struct Edge {
     /// One bit.
     pub signal: Expr,
     pub is_rising: bool,
+    /// Whether it is an asynchronous reset, which acts at power-on too.
+    pub is_reset: bool,
 }
 
 /// Bits of a variable. A write leaves alone those that are beyond it, or at an unknown index.
@@ -250,21 +275,66 @@ impl Statement {
         Self::Task { task, arguments: Vec::new() }
     }
 
-    /// Visits it and each statement within it, but none within an expression or a called function.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        let mut all = |body: &'a [Self]| body.iter().for_each(|inner| inner.walk(visit));
+    /// What it assigns to.
+    pub fn places(&self) -> &[Place] {
         match self {
-            Self::If { branches, otherwise } => {
-                branches.iter().for_each(|(_, body)| all(body));
-                all(otherwise);
+            Self::Assign { places, .. } => places,
+            _ => &[],
+        }
+    }
+
+    /// Its own, and not those of the statements within it.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let (plain, branches): (&[Expr], &[_]) = match self {
+            Self::Assign { value: only, .. } | Self::Loop { condition: only, .. } => {
+                (std::slice::from_ref(only), &[])
             }
-            Self::Loop { body, step, .. } => {
-                all(body);
-                all(step);
+            Self::Call { inputs: all, .. } | Self::Task { arguments: all, .. } => (all, &[]),
+            Self::If { branches, .. } => (&[], branches),
+            Self::Block(..) | Self::Exit(_) | Self::Delay { .. } => (&[], &[]),
+        };
+        let indexes = self.places().iter().flat_map(|place| [&place.element, &place.offset]);
+        indexes.chain(plain).chain(branches.iter().map(|(condition, _)| condition))
+    }
+
+    /// Visits each and all within it, but none within an expression or a called function.
+    pub fn walk<'a>(statements: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        for statement in statements {
+            visit(statement);
+            match statement {
+                Self::If { branches, otherwise } => {
+                    branches
+                        .iter()
+                        .map(|(_, body)| body)
+                        .chain([otherwise])
+                        .for_each(|body| Self::walk(body, visit));
+                }
+                Self::Loop { body, step, .. } => {
+                    [body, step].into_iter().for_each(|body| Self::walk(body, visit))
+                }
+                Self::Block(_, body) => Self::walk(body, visit),
+                _ => {}
             }
-            Self::Block(_, body) => all(body),
-            _ => {}
+        }
+    }
+
+    pub fn walk_mut(statements: &mut [Self], visit: &mut impl FnMut(&mut Self)) {
+        for statement in statements {
+            visit(statement);
+            match statement {
+                Self::If { branches, otherwise } => {
+                    branches
+                        .iter_mut()
+                        .map(|(_, body)| body)
+                        .chain([otherwise])
+                        .for_each(|body| Self::walk_mut(body, visit));
+                }
+                Self::Loop { body, step, .. } => {
+                    [body, step].into_iter().for_each(|body| Self::walk_mut(body, visit))
+                }
+                Self::Block(_, body) => Self::walk_mut(body, visit),
+                _ => {}
+            }
         }
     }
 }

@@ -13,14 +13,16 @@ pub struct Task {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Print,
+    /// To standard error.
+    PrintError,
     /// `$strobe`
     PrintOnceSettled,
     /// Prints the place and this severity first.
     Note(&'static str),
+    /// In combinational logic, only if the process does not run again before all is settled. So a glitch
+    /// does not count.
     Stop,
-    /// Stops if the process does not run again before all is settled, so a glitch does not count.
-    StopOnceSettled,
-    /// The same, if it is still so at a clock edge.
+    /// The same, but only at a clock edge outside reset.
     StopOnceSampled,
     /// `$readmemh` and `$readmemb`. The arguments are the file, and perhaps the first and last address.
     Load {

@@ -71,10 +71,10 @@ impl View<'_> {
         (self.is_known() && fits).then(|| word(0))
     }
 
-    /// The value as characters, without the zeros that pad it.
+    /// The value as characters, without its zero bytes.
     pub fn text(self) -> Vec<u8> {
         let byte = |index: u32| self.window((8 * index).into(), 8, Word::ZERO).known_ones() as u8;
-        (0..self.width.div_ceil(8)).rev().map(byte).skip_while(|&byte| byte == 0).collect()
+        (0..self.width.div_ceil(8)).rev().map(byte).filter(|&byte| byte != 0).collect()
     }
 }
 
@@ -112,6 +112,16 @@ impl Bits {
             value.write(index * i64::from(bits_each), word, bits_each);
         }
         Some(value).filter(|value| value.width > 0)
+    }
+
+    /// With no characters it is one byte of 0.
+    pub fn of_text(text: &[u8]) -> Self {
+        let mut value = Self::filled(8 * text.len().max(1) as u32, Word::ZERO);
+        text.iter()
+            .rev()
+            .zip(0..)
+            .for_each(|(&byte, index)| value.write(8 * index, Word::known(byte.into()), 8));
+        value
     }
 
     /// Its width without the zeros above.

@@ -14,14 +14,15 @@ use crate::verilog::limits::{MAX_FILE_BYTES, MAX_MACRO_DEPTH, MAX_PREPROCESSOR_S
 use crate::verilog::{Files, Location, Result, Source};
 
 /// What directives have set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// The time unit.
+    /// The time unit, and its precision in femtoseconds too.
     pub femtoseconds: f64,
+    pub precision: f64,
     pub has_implicit_nets: bool,
 }
 
-const DEFAULTS: Settings = Settings { femtoseconds: 1e6, has_implicit_nets: true };
+const DEFAULTS: Settings = Settings { femtoseconds: 1e6, precision: 1e6, has_implicit_nets: true };
 
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
@@ -242,7 +243,9 @@ impl<'a> Preprocessor<'a> {
                 "wire" | "tri" | "uwire" => self.settings.has_implicit_nets = true,
                 other => return Err(token.at.unsupported(format!("implicit `{other}` nets"))),
             },
-            "timescale" => self.settings.femtoseconds = self.time_unit(&token)?,
+            "timescale" => {
+                (self.settings.femtoseconds, self.settings.precision) = self.timescale(&token)?
+            }
             "__FILE__" | "__LINE__" => made.push(self.position(token)),
             "celldefine"
             | "endcelldefine"
@@ -259,10 +262,7 @@ impl<'a> Preprocessor<'a> {
             "unconnected_drive" | "protected" => return Err(token.at.unsupported(&token.text)),
             _ => self.expand(&token)?,
         }
-        let Settings { femtoseconds, has_implicit_nets } = self.settings;
-        if (femtoseconds, has_implicit_nets) != (before.femtoseconds, before.has_implicit_nets)
-            && self.floor == 0
-        {
+        if self.settings != before && self.floor == 0 {
             self.changes.push((made.len(), self.settings));
         }
         Ok(())
@@ -317,11 +317,15 @@ impl<'a> Preprocessor<'a> {
         self.push(Rc::clone(&self.included[&text]), at)
     }
 
-    fn time_unit(&mut self, directive: &Token) -> Result<f64> {
+    fn timescale(&mut self, directive: &Token) -> Result<(f64, f64)> {
         let line = self.rest_of_line(directive.at)?;
         let text = String::from_iter(self.expanded(line)?.iter().map(|token| &*token.text));
-        let unit = super::femtoseconds(text.split('/').next().unwrap_or_default());
-        unit.ok_or_else(|| directive.at.error("`timescale needs a unit, as in `1ns/1ps`"))
+        let times = text.split_once('/').and_then(|(unit, precision)| {
+            super::femtoseconds(unit).zip(super::femtoseconds(precision))
+        });
+        times.ok_or_else(|| {
+            directive.at.error("`timescale needs a unit and a precision, as in `1ns/1ps`")
+        })
     }
 
     fn position(&self, token: Token) -> Token {

@@ -20,6 +20,11 @@ impl Syntax {
         Node { syntax: self, id: self.tree.root }
     }
 
+    /// The finest time precision of its modules.
+    pub fn finest_femtoseconds(&self) -> f64 {
+        self.root().children().map(|item| item.settings().precision).fold(f64::INFINITY, f64::min)
+    }
+
     pub fn token_count(&self) -> usize {
         self.locations.len()
     }

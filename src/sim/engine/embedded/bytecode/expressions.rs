@@ -77,7 +77,7 @@ impl Translator<'_> {
                     if expr.kind == ExprKind::Time { Operation::Time } else { Operation::Random };
                 self.result(Instruction::new(operation), width)
             }
-            ExprKind::After(_, value) => self.value(value),
+            ExprKind::After(..) => unreachable!("the plan has no statement in an expression"),
         }
     }
 
@@ -369,7 +369,7 @@ impl Translator<'_> {
                 return self.branch_on(inner, 0, when);
             }
             ExprKind::Binary(Binary::Identical | Binary::Equal, _)
-                if let Some((value, number, is_exact)) = comparison(bit) =>
+                if let Some((value, number, is_exact)) = bit.comparison() =>
             {
                 if value.width == 1 && (level || is_exact) {
                     return self.branch(value, number == 1, when == level);
@@ -390,16 +390,4 @@ impl Translator<'_> {
         }
         self.code.jump_if(field, true, number, when)
     }
-}
-
-/// Of a comparison of at most 64 bits with a small number: the other operand, that number, and
-/// whether it is `===`.
-pub fn comparison(expr: &Expr) -> Option<(&Expr, u32, bool)> {
-    let ExprKind::Binary(operator @ (Binary::Identical | Binary::Equal), pair) = &expr.kind else {
-        return None;
-    };
-    let [value, number] =
-        if pair[0].constant().is_some() { [&pair[1], &pair[0]] } else { [&pair[0], &pair[1]] };
-    let number = u32::try_from(number.constant()?.view().saturated()?).ok()?;
-    (value.width <= 64).then_some((value, number, *operator == Binary::Identical))
 }

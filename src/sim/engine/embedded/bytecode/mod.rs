@@ -9,7 +9,7 @@ mod watchers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::{Plan, Usage};
+use super::plan::{ANY, Plan, Usage, Writes};
 use crate::design::ports::{CLOCK, RESET};
 use crate::sim::engine::MAX_TRACED_ELEMENTS;
 use crate::sim::signals::Layout;
@@ -36,6 +36,8 @@ struct Translator<'a> {
     keeps_delays: bool,
     /// Of the present process, if it has one.
     flag: Option<u32>,
+    /// What it reads, if it is combinational and may stop the simulation.
+    inputs: Option<std::sync::Arc<[(Slot, u64)]>>,
 }
 
 /// A bit whose edges start processes, with the flags of those for a fall and for a rise.
@@ -78,6 +80,7 @@ pub fn translate(
         blocks,
         keeps_delays: false,
         flag: None,
+        inputs: None,
     };
     translator.design(layout, ports)?;
     translator.name_signals();
@@ -128,8 +131,10 @@ impl<'a> Translator<'a> {
     fn design(&mut self, layout: &Layout, ports: &[VariableId]) -> Result<()> {
         let (plan, stale_offset) = (self.plan, self.stale_offset());
         let clocks = self.clocks();
+        // In a word of their own, so that all logic has settled before they run.
+        let first_clock = plan.combinational.len().next_multiple_of(64);
         let (first_clocked, program) =
-            ((plan.combinational.len() + clocks.len()).div_ceil(64), &mut self.code.program);
+            ((first_clock + clocks.len()).div_ceil(64), &mut self.code.program);
         program.first_clocked = first_clocked;
         program.first_stale = first_clocked + stale_offset as usize / 64;
         program.first_output = program.first_stale + stale_offset as usize / 64;
@@ -142,7 +147,7 @@ impl<'a> Translator<'a> {
         program.resets.iter_mut().for_each(|reset| reset.process += 64 * first_clocked as u32);
         let combinational = || plan.combinational.iter().copied().zip(0..);
         let clocked = || plan.clocked.iter().copied().zip(64 * first_clocked as u32..);
-        let clock_flags = || clocks.iter().zip(plan.combinational.len() as u32..);
+        let clock_flags = || clocks.iter().zip(first_clock as u32..);
         combinational().for_each(|(process, flag)| self.watch_inputs(process, flag));
         clocked().for_each(|(process, flag)| self.watch_inputs(process, flag + stale_offset));
         for (clock, flag) in clock_flags() {
@@ -169,16 +174,25 @@ impl<'a> Translator<'a> {
             let entry = self.clock(clock);
             self.enter(flag, entry, clock.at);
         }
-        for (index, process) in
-            plan.design.processes.iter().enumerate().filter(|(_, each)| each.trigger.is_power_on())
-        {
-            let (entry, program) = (self.process(index, None)?, &mut self.code.program);
-            if matches!(process.trigger, Trigger::Initial) {
-                &mut program.initial_blocks
-            } else {
-                &mut program.initializers
-            }
-            .push(entry);
+        for &index in &plan.initializers {
+            let entry = self.process(index, None)?;
+            self.code.program.initializers.push(entry);
+        }
+        let mut initial = Vec::from_iter(
+            plan.design
+                .processes
+                .iter()
+                .enumerate()
+                .filter(|(_, each)| matches!(each.trigger, Trigger::Initial)),
+        );
+        initial.sort_by_key(|(_, each)| {
+            each.body
+                .iter()
+                .any(|statement| matches!(statement, ir::Statement::Delay { femtoseconds: 0, .. }))
+        });
+        for (index, _) in initial {
+            let entry = self.process(index, None)?;
+            self.code.program.initial_blocks.push(entry);
         }
         Ok(())
     }
@@ -202,14 +216,10 @@ impl<'a> Translator<'a> {
     /// Their flags count from the first clocked process.
     fn clocks(&mut self) -> Vec<Clock<'a>> {
         let (design, mut clocks) = (&self.plan.design, Vec::<Clock<'a>>::new());
-        let (resets, mut by_reads) =
-            (FxHashSet::from_iter(&self.plan.resets), FxHashMap::<_, Vec<usize>>::default());
+        let mut by_reads = FxHashMap::<_, Vec<usize>>::default();
         for (&index, flag) in self.plan.clocked.iter().zip(0..) {
-            let ir::Process { trigger: Trigger::Edges(edges), at, .. } = &design.processes[index]
-            else {
-                continue;
-            };
-            for (number, ir::Edge { signal, is_rising }) in edges.iter().enumerate() {
+            let at = &design.processes[index].at;
+            for ir::Edge { signal, is_rising, is_reset } in design.processes[index].edges() {
                 let alike = by_reads.entry(Usage::of_values(design, [signal]).reads).or_default();
                 let found = alike
                     .iter()
@@ -222,7 +232,7 @@ impl<'a> Translator<'a> {
                         clocks.len() - 1
                     });
                 clocks[found].flags[usize::from(*is_rising)].push(flag);
-                if resets.contains(&(index, number)) {
+                if *is_reset {
                     self.code.program.resets.push(Reset {
                         slot: clocks[found].slot,
                         is_active_high: *is_rising,
@@ -251,7 +261,7 @@ impl<'a> Translator<'a> {
     }
 
     fn watch_inputs(&mut self, process: usize, flag: u32) {
-        let Plan { design, usages, writers, is_shared, .. } = self.plan;
+        let Plan { design, usages, .. } = self.plan;
         usages[process].reads.iter().for_each(|(&key, &bits)| self.watchers.watch(key, bits, flag));
         if let Trigger::Combinational { listed: Some(listed) } = &design.processes[process].trigger
             && usages[process].writes.is_empty()
@@ -261,22 +271,22 @@ impl<'a> Translator<'a> {
                 .into_iter()
                 .for_each(|(key, bits)| self.watchers.watch(key, bits, flag));
         }
-        if matches!(design.processes[process].trigger, Trigger::Edges(_)) {
-            // With the same inputs it writes the same values, which matters once another has written others.
-            let is_contested = |variable: VariableId| {
-                let mut others =
-                    writers[variable as usize].iter().filter(|&&writer| writer != process);
-                is_shared[variable as usize]
-                    && others.any(|&writer| {
-                        self.plan.has_delays || !design.processes[writer].trigger.is_power_on()
-                    })
+    }
+
+    /// Whether a clocked process does nothing new unless one of its inputs has changed.
+    fn is_repeatable(&self, process: usize) -> bool {
+        let Plan { design, usages, writers, is_shared, has_delays, .. } = self.plan;
+        let is_contested = |(&variable, writes): (&VariableId, &Writes)| {
+            let is_rival = |&writer: &usize| {
+                writer != process
+                    && (*has_delays || !design.processes[writer].trigger.is_power_on())
+                    && Usage::overlap(&usages[process].writes, &usages[writer].writes, variable)
             };
-            for (&(variable, word), &bits) in
-                usages[process].writes.iter().filter(|(key, _)| is_contested(key.0))
-            {
-                self.watchers.watch((variable, word), bits, flag);
-            }
-        }
+            is_shared[variable as usize]
+                && (writes.is_blocking && writes.is_deferred
+                    || writers[variable as usize].iter().any(is_rival))
+        };
+        !usages[process].has_hidden_state && !usages[process].written.iter().any(is_contested)
     }
 
     fn ports(&mut self, layout: &Layout, variables: &[VariableId]) {
@@ -318,10 +328,17 @@ impl<'a> Translator<'a> {
         let entry = self.code.entry();
         self.keeps_delays = matches!(process.trigger, Trigger::Initial);
         self.flag = flag;
-        if let Some(b) = flag.filter(|_| usage.has_deferred_checks) {
+        self.inputs = None;
+        if let Some(b) = flag.filter(|_| usage.may_stop && process.trigger.is_combinational()) {
             self.code.emit(Instruction { b, ..Instruction::new(Operation::Acquit) });
+            let fixed = usage.reads.iter().filter(|(key, _)| key.1 != ANY);
+            self.inputs = Some(
+                fixed
+                    .map(|(&(variable, word), &bits)| (self.array(variable).first + word, bits))
+                    .collect(),
+            );
         }
-        if usage.has_hidden_state {
+        if !process.edges().is_empty() && !self.is_repeatable(index) {
             self.rerun();
         }
         let announcements = match process.trigger {
@@ -349,12 +366,9 @@ impl<'a> Translator<'a> {
         {
             let (array, declared) = (self.array(variable), self.plan.design.variable(variable));
             let mut words = Vec::from_iter(
-                usage
-                    .writes
-                    .range((variable, 0)..=(variable, super::plan::ANY))
-                    .map(|(key, _)| key.1),
+                usage.writes.range((variable, 0)..=(variable, ANY)).map(|(key, _)| key.1),
             );
-            if words.last() == Some(&super::plan::ANY) {
+            if words.last() == Some(&ANY) {
                 let count = array.elements as usize * word_count(array.width);
                 if count > MOST_QUIET_WORDS {
                     continue;

@@ -162,8 +162,8 @@ pub struct Array {
 
 pub struct Call {
     pub task: Arc<Task>,
-    /// The flag of its process, if that has one.
-    pub process: Option<u32>,
+    /// In a combinational process, its flag and the bits of each slot that it reads.
+    pub logic: Option<(u32, Arc<[(Slot, u64)]>)>,
     pub arguments: Vec<Operand>,
     /// What `$readmemh` loads.
     pub memory: Option<Array>,

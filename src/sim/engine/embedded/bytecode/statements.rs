@@ -2,28 +2,15 @@
 
 use super::Translator;
 use super::builder::Forward;
-use super::expressions::comparison;
+
 use super::program::{Call, DEFER, Instruction, NO_WATCHERS, Operation, STORE};
 use super::value::Value;
 use crate::verilog::Location;
-use crate::verilog::ir::{Action, Expr, ExprKind, Place, Statement, Task};
-use crate::verilog::logic::{Binary, Word, word_count};
+use crate::verilog::ir::{Action, Cases, Expr, ExprKind, Place, Statement, Task};
+use crate::verilog::logic::{Word, word_count};
 
 /// Fewer comparisons than this are as quick as a table.
 const LEAST_SWITCHED: usize = 4;
-
-/// Adds the numbers for which a condition holds, if it only compares `selector` with some.
-fn numbers<'e>(
-    condition: &'e Expr,
-    selector: &mut Option<&'e Expr>,
-    found: &mut Vec<u32>,
-) -> Option<()> {
-    if let ExprKind::Binary(Binary::Or, pair) = &condition.kind {
-        return pair.iter().try_for_each(|each| numbers(each, selector, found));
-    }
-    let (value, number, _) = comparison(condition)?;
-    (*selector.get_or_insert(value) == value).then(|| found.push(number))
-}
 
 impl Translator<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
@@ -63,13 +50,14 @@ impl Translator<'_> {
                     }
                 }
                 Statement::Task { task, arguments } => self.task(task, arguments),
-                Statement::Delay { femtoseconds, at } if self.keeps_delays => {
+                Statement::Delay { femtoseconds: femtoseconds @ 1.., at } if self.keeps_delays => {
                     let (a, c) =
                         (self.code.constant(Word::known(*femtoseconds)), self.place_of(*at));
                     self.code.emit(Instruction { a, c, ..Instruction::new(Operation::Delay) });
                     self.code.entry();
                 }
-                Statement::Delay { .. } | Statement::Call { .. } => {}
+                Statement::Delay { .. } => {}
+                Statement::Call { .. } => unreachable!("the plan has no call"),
             }
         }
     }
@@ -98,7 +86,7 @@ impl Translator<'_> {
         });
         self.code.program.calls.push(Call {
             task: task.clone(),
-            process: self.flag,
+            logic: self.flag.zip(self.inputs.clone()),
             arguments,
             memory,
         });
@@ -127,21 +115,14 @@ impl Translator<'_> {
     /// Takes the first branches through a table, if they compare one value with numbers that lie
     /// close together. It returns how many.
     fn switch(&mut self, branches: &[(Expr, Vec<Statement>)], ends: &mut Forward) -> usize {
-        let mut selector = None;
-        let each = branches.iter().map_while(|(condition, _)| {
-            let mut found = Vec::new();
-            numbers(condition, &mut selector, &mut found).map(|()| found)
-        });
-        let cases = Vec::from_iter(each);
+        let Some(Cases { selector, numbers: cases }) = Cases::of(branches) else { return 0 };
         let (count, most) = (
             cases.iter().flatten().count(),
             cases.iter().flatten().max().map_or(0, |&most| most as usize),
         );
-        let Some(selector) =
-            selector.filter(|_| count >= LEAST_SWITCHED && most < 256 + 32 * count)
-        else {
+        if count < LEAST_SWITCHED || most >= 256 + 32 * count {
             return 0;
-        };
+        }
         let value = self.value(selector).trimmed();
         let (field, first) = (self.code.field(&value), self.code.program.targets.len());
         let missed = self.code.jump_with(Instruction {

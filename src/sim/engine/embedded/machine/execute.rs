@@ -174,7 +174,7 @@ impl State {
             }
             Operation::Wide => self.wide(&program.wide[b as usize]),
             Operation::Task => self.task(program, &program.calls[b as usize])?,
-            Operation::Acquit => self.violations.retain(|violation| violation.process != Some(b)),
+            Operation::Acquit => self.violations.retain(|violation| violation.process != b),
             _ => self.flags[b as usize / 64] |= 1 << (b % 64),
         }
         Ok(next)

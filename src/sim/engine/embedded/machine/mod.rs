@@ -36,6 +36,7 @@ struct State {
     flags: Vec<u64>,
     /// Whether a clock has had an edge that a process waits for.
     has_fired: bool,
+    has_been_clocked: bool,
     updates: Vec<Update>,
     /// What is left of [`MAX_SETTLING_STEPS`].
     steps: i64,
@@ -121,6 +122,7 @@ impl Machine {
             slots,
             flags: program.flags.clone(),
             has_fired: false,
+            has_been_clocked: false,
             updates: Vec::new(),
             steps: 0,
             femtoseconds: 0,
@@ -190,10 +192,11 @@ impl State {
     fn settle(&mut self, program: &Program) -> Outcome {
         self.run_combinational(program)?;
         if self.has_fired && !self.violations.is_empty() {
-            self.judge_violations(program, true)?;
+            self.judge_violations(true)?;
         }
         loop {
             if std::mem::take(&mut self.has_fired) {
+                self.has_been_clocked = true;
                 self.run_clocked(program)?;
             } else if !self.commit(program) {
                 break;
@@ -206,7 +209,7 @@ impl State {
         for address in std::mem::take(&mut self.postponed) {
             self.run_alone(program, address)?;
         }
-        self.judge_violations(program, false)
+        self.judge_violations(false)
     }
 
     /// Returns whether there was any non-blocking assignment.

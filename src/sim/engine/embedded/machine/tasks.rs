@@ -13,7 +13,9 @@ pub const STEPS: i64 = 2000;
 
 /// It stands until its process runs again.
 pub struct Violation {
-    pub process: Option<u32>,
+    pub process: u32,
+    /// Whether an input of its process was unknown.
+    has_unknowns: bool,
     waits_for_edge: bool,
     reason: Box<String>,
 }
@@ -40,10 +42,6 @@ pub fn oscillation(program: &Program, flag: usize) -> Box<String> {
     stop(program, program.origins[flag], reason)
 }
 
-fn is_combinational(program: &Program, process: Option<u32>) -> bool {
-    process.is_some_and(|flag| (flag as usize) < 64 * program.first_clocked)
-}
-
 /// The next of the numbers that the standard defines for `$random`.
 pub fn random(seed: &mut u32) -> u32 {
     *seed = if *seed == 0 { 259_341_593 } else { *seed }.wrapping_mul(69069).wrapping_add(1);
@@ -68,15 +66,11 @@ impl State {
             Action::Note(severity) => {
                 format!("{}: {severity}: {text}\n", program.files.position(at))
             }
-            Action::Stop => return Err(stop(program, at, &text)),
-            Action::StopOnceSettled | Action::StopOnceSampled => {
-                let waits_for_edge = task.action == Action::StopOnceSampled
-                    && is_combinational(program, call.process);
-                self.violations.push(Violation {
-                    process: call.process,
-                    waits_for_edge,
-                    reason: stop(program, at, &text),
-                });
+            Action::Stop | Action::StopOnceSampled => {
+                return self.fail(call, stop(program, at, &text));
+            }
+            Action::PrintError => {
+                let _ = std::io::stderr().write_all(text.as_bytes());
                 return Ok(());
             }
             Action::Load { .. } => {
@@ -88,14 +82,40 @@ impl State {
         Ok(())
     }
 
-    /// In reset nothing counts, since registers may not have their values yet.
-    pub(super) fn judge_violations(&mut self, program: &Program, is_at_edge: bool) -> Outcome {
-        let counts =
-            |violation: &&Violation| !self.is_in_reset && violation.waits_for_edge == is_at_edge;
-        if let Some(violation) = self.violations.iter().find(counts) {
-            return Err(violation.reason.clone());
+    /// In combinational logic a failure counts only if it lasts, and not before registers have values.
+    fn fail(&mut self, call: &Call, reason: Box<String>) -> Outcome {
+        let waits_for_edge = call.task.action == Action::StopOnceSampled;
+        let Some((process, inputs)) = &call.logic else {
+            return if waits_for_edge && self.is_in_reset { Ok(()) } else { Err(reason) };
+        };
+        let is_unknown = |&(slot, bits): &(u32, u64)| self.slots[slot as usize].unknown & bits != 0;
+        let has_unknowns = inputs.iter().any(is_unknown);
+        if !self
+            .violations
+            .iter()
+            .any(|other| other.process == *process && other.waits_for_edge == waits_for_edge)
+        {
+            self.violations.push(Violation {
+                process: *process,
+                waits_for_edge,
+                has_unknowns,
+                reason,
+            });
         }
-        self.violations.retain(|violation| is_combinational(program, violation.process));
         Ok(())
+    }
+
+    pub(super) fn judge_violations(&self, is_at_edge: bool) -> Outcome {
+        let counts = |violation: &&Violation| match violation.waits_for_edge {
+            true => is_at_edge && !self.is_in_reset,
+            false => {
+                !is_at_edge
+                    && !(violation.has_unknowns && (self.is_in_reset || !self.has_been_clocked))
+            }
+        };
+        self.violations
+            .iter()
+            .find(counts)
+            .map_or(Ok(()), |violation| Err(violation.reason.clone()))
     }
 }

@@ -3,20 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use super::{Usage, flatten, root};
-use crate::verilog::ir::{Design, ExprKind, Process, Statement, Trigger, VariableId};
+use crate::verilog::ir::{Design, Expr, ExprKind, Process, Statement, VariableId};
 
 /// The variable that the process sets whole, and the value, if that is all that it does.
 pub fn whole_assignment<'p>(
     design: &Design,
     process: &'p Process,
-) -> Option<(VariableId, &'p crate::verilog::ir::Expr)> {
-    let (Trigger::Continuous, Some(Statement::Assign { places, value, .. })) =
-        (&process.trigger, process.body.last())
-    else {
-        return None;
-    };
-    let [place] = &places[..] else { return None };
-    (process.body.len() == 1 && design.is_whole(place)).then_some((place.variable, value))
+) -> Option<(VariableId, &'p Expr)> {
+    match (process.driven(), &process.body[..]) {
+        ([place], [Statement::Assign { value, .. }]) if design.is_whole(place) => {
+            Some((place.variable, value))
+        }
+        _ => None,
+    }
 }
 
 /// Removes those copies. It returns the variables that only one continuous assignment writes.
@@ -27,7 +26,7 @@ pub fn merge(
     storage: &mut Vec<VariableId>,
 ) -> FxHashSet<VariableId> {
     let copy_in = |process| match whole_assignment(design, process)? {
-        (copy, crate::verilog::ir::Expr { kind: ExprKind::Read(source, element), .. }) => {
+        (copy, Expr { kind: ExprKind::Read(source, element), .. }) => {
             let is_plain = element.fixed() == Some(0) && design.variable(*source).elements == 1;
             (is_plain && writers[copy as usize].len() == 1).then_some((copy, *source))
         }
@@ -64,10 +63,6 @@ pub fn merge(
     storage.extend(storage.len() as VariableId..links.len() as VariableId);
     storage.iter_mut().for_each(|variable| *variable = links[*variable as usize]);
     let driven =
-        design.processes.iter().filter(|process| matches!(process.trigger, Trigger::Continuous));
-    let driven = driven.filter_map(|process| match process.body.last()? {
-        Statement::Assign { places, .. } => Some(places.first()?.variable),
-        _ => None,
-    });
+        design.processes.iter().filter_map(|process| Some(process.driven().first()?.variable));
     driven.filter(|&variable| writers[variable as usize].len() == 1).collect()
 }

@@ -7,7 +7,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ANY, Usage};
+use super::{ANY, Usage, usage};
 use crate::verilog::Result;
 use crate::verilog::ir::{Design, Expr, ExprKind, Label, Place, Statement, Trigger, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, word_spans};
@@ -45,6 +45,7 @@ pub struct Checker<'a> {
     /// The conditions around the current statement, and for each open block those of its exits.
     control: Source,
     blocks: Vec<(Label, Option<Source>)>,
+    loops: u32,
     work: u64,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Checker<'a> {
             undo,
             control: Source::Outside,
             blocks,
+            loops: 0,
             work: 0,
         }
     }
@@ -174,8 +176,23 @@ impl<'a> Checker<'a> {
     }
 
     fn read(&mut self, variable: VariableId, index: &Expr, low: u32, width: u32) -> Vec<Source> {
-        let is_seen =
-            self.written.contains(&variable) && self.usages[self.process].reads_variable(variable);
+        // A loop that is not unrolled mostly reads what an earlier pass wrote, which cannot be told here.
+        let usage = &self.usages[self.process];
+        let is_seen = self.written.contains(&variable)
+            && usage.reads_variable(variable)
+            && !(self.loops > 0 && usage.written.contains_key(&variable));
+        if index.constant().is_none()
+            && let Some(some) = usage::elements(self.design, variable, index)
+        {
+            let mut bits = vec![self.bits(index); width as usize];
+            for element in some {
+                self.work += u64::from(width);
+                bits.iter_mut()
+                    .zip(self.read(variable, &Expr::index(element.into()), low, width))
+                    .for_each(|(all, one)| all.push(one));
+            }
+            return bits.into_iter().map(|sources| self.made_of(sources)).collect();
+        }
         let Some(element) = index.fixed().map(|element| element as u32) else {
             let own = self
                 .values
@@ -330,21 +347,22 @@ impl<'a> Checker<'a> {
         let left = Vec::from_iter(self.blocks.iter().filter_map(|block| block.1));
         let indexes = [&place.element, &place.offset].map(|index| self.bits(index));
         let condition = self.union(indexes.into_iter().flatten().chain(left.iter().copied()));
-        let element = (place.variable, place.element.fixed().map_or(ANY, |element| element as u32));
-        let mut bits = std::mem::take(self.change(element));
         let anywhere = place.offset.fixed().is_none().then(|| self.union(value.iter().copied()));
-        let is_sure = left.is_empty() && element.1 != ANY && anywhere.is_none();
-        let low = place.offset.fixed().unwrap_or(0);
-        let count = if anywhere.is_some() { bits.len() } else { value.len() };
-        for index in 0..count {
-            if let Some(bit) =
-                usize::try_from(low + index as i64).ok().and_then(|at| bits.get_mut(at))
-            {
-                let new = anywhere.unwrap_or_else(|| value[index]);
-                *bit = if is_sure { new } else { self.merged(&[*bit, new], condition) };
+        let is_sure = left.is_empty() && place.element.fixed().is_some() && anywhere.is_none();
+        let elements = usage::elements(self.design, place.variable, &place.element);
+        for element in
+            elements.clone().into_iter().flatten().chain(elements.is_none().then_some(ANY))
+        {
+            let mut bits = std::mem::take(self.change((place.variable, element)));
+            for at in usage::bits(self.design, place) {
+                let new = anywhere.unwrap_or_else(|| {
+                    value[(i64::from(at) - place.offset.fixed().unwrap_or(0)) as usize]
+                });
+                bits[at as usize] =
+                    if is_sure { new } else { self.merged(&[bits[at as usize], new], condition) };
             }
+            self.values.insert((place.variable, element), bits);
         }
-        self.values.insert(element, bits);
     }
 
     /// Runs each body from the present state, and merges what they leave.
@@ -399,9 +417,11 @@ impl<'a> Checker<'a> {
                     self.either(branches.chain([(None, &otherwise[..])]));
                 }
                 Statement::Loop { condition, body, step, .. } => {
+                    self.loops += 1;
                     for part in [body, step, body, step] {
                         self.either([(Some(condition), &part[..]), (None, &[])].into_iter());
                     }
+                    self.loops -= 1;
                 }
                 Statement::Block(label, body) => {
                     self.blocks.push((*label, None));

@@ -2,6 +2,7 @@
 //! processes in order.
 
 mod aliases;
+mod glitches;
 mod loops;
 mod nets;
 mod order;
@@ -12,9 +13,9 @@ mod usage;
 use rustc_hash::FxHashSet;
 
 use crate::verilog::Result;
-use crate::verilog::ir::{Design, Trigger, VariableId};
+use crate::verilog::ir::{Design, VariableId};
 use simplify::Simplifier;
-pub use usage::{ANY, Usage};
+pub use usage::{ANY, Usage, Writes};
 
 pub struct Plan {
     /// It has no call left, and no expression with statements in it.
@@ -33,8 +34,7 @@ pub struct Plan {
     pub feedback: Vec<std::ops::Range<usize>>,
     /// In the order in which those of one edge must run.
     pub clocked: Vec<usize>,
-    /// Each asynchronous reset, by its process and its place among the edges of that.
-    pub resets: Vec<(usize, usize)>,
+    pub initializers: Vec<usize>,
     /// Whether an `initial` block waits, and so may write after other processes have run.
     pub has_delays: bool,
 }
@@ -49,7 +49,8 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     let writers = writers_of(&design, &usages);
     rules::check_drivers(&design, &usages, &writers)?;
     nets::float_undriven_bits(&mut design, &writers);
-    let mut is_reset = rules::resets(&design, &usages).into_iter();
+    rules::mark_resets(&mut design);
+    glitches::defer_once(&mut design, &usages, &writers);
 
     let candidates = aliases::merge(&mut design, &usages, &writers, &mut storage);
     Simplifier::new(&mut design, &storage, candidates).run()?;
@@ -62,20 +63,12 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     rules::check_shared_writes(&design, &usages, &writers, &is_shared)?;
 
     let (combinational, feedback) = order::combinational(&design, &usages)?;
-    rules::check_sensitivity(&design, &usages, &writers, has_delays)?;
-    let clocked = order::clocked(&design, &usages, &writers)?;
-    let mut resets = Vec::new();
-    for (index, process) in design.processes.iter().enumerate() {
-        if let Trigger::Edges(edges) = &process.trigger {
-            resets.extend(
-                (0..edges.len())
-                    .filter(|_| is_reset.next() == Some(true))
-                    .map(|edge| (index, edge)),
-            );
-        }
-    }
+    let (clocked, initializers) = (
+        order::clocked(&design, &usages, &writers)?,
+        order::initializers(&design, &usages, &writers),
+    );
     storage.extend(storage.len() as VariableId..design.variables.len() as VariableId);
-    Ok(Plan {
+    let plan = Plan {
         design,
         storage,
         usages,
@@ -84,9 +77,11 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
         combinational,
         feedback,
         clocked,
-        resets,
+        initializers,
         has_delays,
-    })
+    };
+    rules::check_sensitivity(&plan)?;
+    Ok(plan)
 }
 
 fn usages_of(design: &Design) -> Vec<Usage> {

@@ -38,22 +38,15 @@ struct Driver {
     place: usize,
 }
 
-fn driven_places(process: &mut Process) -> &mut [Place] {
-    match (&process.trigger, process.body.last_mut()) {
-        (Trigger::Continuous, Some(Statement::Assign { places, .. })) => places,
-        _ => &mut [],
-    }
-}
-
 /// Where drivers meet, each gets a net of its own, and a new process resolves those.
 pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()> {
     let inputs = design.ports.iter().filter(|port| port.direction == Direction::Input);
     let inputs =
         rustc_hash::FxHashSet::from_iter(inputs.map(|port| storage[port.variable as usize]));
     let mut all = BTreeMap::<_, Vec<Driver>>::new();
-    for (index, process) in design.processes.iter_mut().enumerate() {
+    for (index, process) in design.processes.iter().enumerate() {
         let at = process.at;
-        for (number, place) in driven_places(process).iter().enumerate() {
+        for (number, place) in process.driven().iter().enumerate() {
             if place.element.constant().is_none() || place.offset.constant().is_none() {
                 return Err(
                     at.error("what `assign` or a port drives can have only constant indexes")
@@ -107,8 +100,11 @@ fn resolve(
             elements: 1,
             ..whole.clone()
         });
-        let place = &mut driven_places(&mut design.processes[driver.process])[driver.place];
-        (place.variable, place.element) = (own, Expr::index(0));
+        if let Some(Statement::Assign { places, .. }) =
+            design.processes[driver.process].body.last_mut()
+        {
+            (places[driver.place].variable, places[driver.place].element) = (own, Expr::index(0));
+        }
         values.push(design.read(own));
     }
     let mut value = Expr::reduced(values, Binary::Resolve(rule), 0);

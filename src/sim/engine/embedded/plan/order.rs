@@ -54,12 +54,7 @@ pub fn combinational(
     design: &Design,
     usages: &[Usage],
 ) -> Result<(Vec<usize>, Vec<std::ops::Range<usize>>)> {
-    let is_wanted = |index: usize| {
-        matches!(
-            design.processes[index].trigger,
-            Trigger::Continuous | Trigger::Combinational { .. }
-        )
-    };
+    let is_wanted = |index: usize| design.processes[index].trigger.is_combinational();
     let wanted = || usages.iter().enumerate().filter(|(index, _)| is_wanted(*index));
     let mut writers = FxHashMap::<Key, Vec<(usize, u64)>>::default();
     for (index, usage) in wanted() {
@@ -115,26 +110,21 @@ pub fn combinational(
 /// In hardware a flip-flop that is written with `=` still shows its old value to other blocks of that
 /// edge. So those run first.
 pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Result<Vec<usize>> {
-    let edges = |index: usize| match &design.processes[index].trigger {
-        Trigger::Edges(edges) => &edges[..],
-        _ => &[],
-    };
-    let mut graph = Graph::new(usages.len());
-    let mut raced = FxHashMap::default();
+    let edges = |index: usize| design.processes[index].edges();
+    let (mut graph, mut raced) = (Graph::new(usages.len()), std::collections::BTreeMap::new());
     for (reader, usage) in usages.iter().enumerate().filter(|(index, _)| !edges(*index).is_empty())
     {
-        // Two blocks that both write a RAM are its two ports, which promise no order.
-        for &(variable, _) in usage.reads.keys().filter(|key| !usage.written.contains_key(&key.0)) {
-            for &writer in &writers[variable as usize] {
-                let shares_edge = edges(writer).iter().any(|edge| edges(reader).contains(edge));
-                let overlaps = |(key, mask): (&Key, &u64)| {
-                    key.1 == ANY
-                        || usage.reads.contains_key(&(variable, ANY))
-                        || usage.reads.get(key).is_some_and(|read| read & mask != 0)
-                };
-                if shares_edge
-                    && usages[writer].written[&variable].is_blocking
-                    && usages[writer].writes.range((variable, 0)..=(variable, ANY)).any(overlaps)
+        let mut variables = Vec::from_iter(usage.reads.keys().map(|key| key.0));
+        variables.dedup();
+        for variable in variables {
+            for &writer in
+                writers[variable as usize].iter().filter(|&&writer| !edges(writer).is_empty())
+            {
+                let overlaps = |own| Usage::overlap(own, &usages[writer].writes, variable);
+                // Two blocks that both write a RAM are its two ports, which promise no order.
+                if usages[writer].written[&variable].is_blocking
+                    && overlaps(&usage.reads)
+                    && !overlaps(&usage.writes)
                 {
                     graph.connect(reader, writer);
                     raced.insert((reader, writer), variable);
@@ -143,16 +133,33 @@ pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Res
         }
     }
     let groups = graph.groups(|index| !edges(index).is_empty());
-    if let Some((members, _)) = groups.iter().find(|(_, is_cyclic)| *is_cyclic) {
-        let variable = members.iter().find_map(|&writer| raced.get(&(members[0], writer)));
-        let name = variable.map(|&variable| &*design.variable(variable).name).unwrap_or_default();
-        return Err(design.processes[members[0]].at.error(format!(
-            "this block races with the one that writes `{name}`, since each reads what the other writes with `=`; use `<=`"
-        )));
+    for (members, _) in groups.iter().filter(|(_, is_cyclic)| *is_cyclic) {
+        let pairs = members.iter().flat_map(|&reader| raced.range((reader, 0)..(reader + 1, 0)));
+        let is_race = |&(&(reader, writer), _): &(&(usize, usize), _)| {
+            members.binary_search(&writer).is_ok()
+                && edges(writer).iter().any(|edge| edges(reader).contains(edge))
+        };
+        if let Some((&(reader, _), &variable)) = pairs.into_iter().find(is_race) {
+            let name = &design.variable(variable).name;
+            return Err(design.processes[reader].at.error(format!(
+                "this block races with the one that writes `{name}`, since each reads what the other writes with `=`; use `<=`"
+            )));
+        }
     }
     // Without a reason to differ, blocks run in the order in which they are written.
     let mut order = Vec::from_iter(groups.into_iter().flat_map(|(members, _)| members));
     let waits = rustc_hash::FxHashSet::from_iter(raced.into_keys().map(|(_, writer)| writer));
     order.sort_by_key(|index| if waits.contains(index) { usize::MAX } else { *index });
     Ok(order)
+}
+
+/// The declarations' values, each after those that it reads.
+pub fn initializers(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Vec<usize> {
+    let is_wanted = |index: usize| matches!(design.processes[index].trigger, Trigger::Initializer);
+    let mut graph = Graph::new(usages.len());
+    for (reader, usage) in usages.iter().enumerate().filter(|(index, _)| is_wanted(*index)) {
+        let feeding = usage.reads.keys().flat_map(|key| &writers[key.0 as usize]);
+        feeding.for_each(|&writer| graph.connect(writer, reader));
+    }
+    graph.groups(is_wanted).into_iter().flat_map(|(members, _)| members).collect()
 }

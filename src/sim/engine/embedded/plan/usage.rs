@@ -1,13 +1,14 @@
 //! Which bits a process reads and writes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::verilog::ir::{
-    Action, Design, Expr, ExprKind, Label, Place, Statement, VariableId, VariableKind,
+    Action, Cases, Design, Expr, ExprKind, Label, Place, Statement, VariableId, VariableKind,
 };
-use crate::verilog::logic::{Word, parts_of_write, word_spans};
+use crate::verilog::logic::ones;
 
 /// A variable, and a word of it counted across its elements.
 pub type Key = (VariableId, u32);
@@ -22,8 +23,7 @@ pub struct Usage {
     pub written: BTreeMap<VariableId, Writes>,
     /// Whether it may read what an earlier call left in a static function.
     pub has_hidden_state: bool,
-    /// Whether it has a check whose failure counts only if it lasts.
-    pub has_deferred_checks: bool,
+    pub may_stop: bool,
 }
 
 /// How a process writes one variable.
@@ -65,9 +65,57 @@ impl Usage {
         Walk::new(design).finish(|walk| values.into_iter().for_each(|value| walk.expr(value)))
     }
 
+    /// Whether two sets of bits may share one of the variable.
+    pub fn overlap(
+        own: &BTreeMap<Key, u64>,
+        other: &BTreeMap<Key, u64>,
+        variable: VariableId,
+    ) -> bool {
+        let all = (variable, 0)..=(variable, ANY);
+        let (mut own, has_any) = (own.range(all.clone()), other.contains_key(&(variable, ANY)));
+        other.range(all).next().is_some()
+            && own.any(|(key, mask)| {
+                has_any || key.1 == ANY || other.get(key).is_some_and(|bits| bits & mask != 0)
+            })
+    }
+
+    /// Of a variable that is no array.
+    pub fn writes_all(&self, variable: VariableId, width: u32) -> bool {
+        self.writes
+            .range((variable, 0)..(variable, ANY))
+            .map(|(_, mask)| mask.count_ones())
+            .sum::<u32>()
+            == width
+    }
+
     /// Whether it reads any of the variable.
     pub fn reads_variable(&self, variable: VariableId) -> bool {
         self.reads.range((variable, 0)..=(variable, ANY)).next().is_some()
+    }
+}
+
+/// The elements that an index may select. `None` if that is the whole array, or a large part of it.
+pub fn elements(design: &Design, variable: VariableId, index: &Expr) -> Option<Range<u32>> {
+    const MOST_WORDS: usize = 1024;
+    let declared = design.variable(variable);
+    let some = clipped(index, 1, declared.elements);
+    let is_few = some.len() < declared.elements as usize
+        && some.len() * declared.initial.words.len() <= MOST_WORDS;
+    (index.constant().is_some() || is_few).then_some(some)
+}
+
+/// The bits of an element that a place may cover.
+pub fn bits(design: &Design, place: &Place) -> Range<u32> {
+    clipped(&place.offset, place.width, design.variable(place.variable).initial.width)
+}
+
+/// Of `0..room`, what `count` items from this index on may cover.
+fn clipped(index: &Expr, count: u32, room: u32) -> Range<u32> {
+    let clip = |at: i64| at.clamp(0, room.into()) as u32;
+    match index.bounds() {
+        Some(bounds) => clip(*bounds.start())..clip(bounds.end().saturating_add(count.into())),
+        None if index.constant().is_some() => 0..0,
+        None => 0..room,
     }
 }
 
@@ -75,17 +123,15 @@ impl Usage {
 fn words(
     design: &Design,
     variable: VariableId,
-    element: i64,
-    low: i64,
-    width: u32,
+    element: u32,
+    bits: Range<u32>,
 ) -> impl Iterator<Item = (Key, u64)> + use<> {
-    let declared = design.variable(variable);
-    let (room, first) =
-        (declared.initial.width, element.wrapping_mul(declared.initial.words.len() as i64));
-    let width = if (0..declared.elements.into()).contains(&element) { width } else { 0 };
-    let parts = word_spans(width)
-        .flat_map(move |(at, count)| parts_of_write(room, low + i64::from(at), Word::ZERO, count));
-    parts.map(move |(index, mask, _)| ((variable, first as u32 + index as u32), mask))
+    let first = element * design.variable(variable).initial.words.len() as u32;
+    (bits.start / 64..bits.end.div_ceil(64)).filter_map(move |word| {
+        let [low, end] =
+            [bits.start, bits.end].map(|bit| bit.clamp(64 * word, 64 * word + 64) - 64 * word);
+        (low < end).then(|| ((variable, first + word), ones(end - low) << low))
+    })
 }
 
 impl<'a> Walk<'a> {
@@ -115,20 +161,17 @@ impl<'a> Walk<'a> {
     }
 
     fn read(&mut self, variable: VariableId, element: &Expr, low: u32, width: u32) {
-        let declared = self.design.variable(variable);
-        if element.constant().is_some() {
-            for (key, mask) in
-                words(self.design, variable, element.fixed().unwrap_or(-1), low.into(), width)
-            {
-                self.expose(key, mask & !self.defined.get(&key).unwrap_or(&0));
-            }
-            return;
-        }
         self.expr(element);
-        let mut all = (0..declared.elements)
-            .flat_map(|element| words(self.design, variable, element.into(), low.into(), width));
-        if !all.all(|(key, mask)| mask & !self.defined.get(&key).unwrap_or(&0) == 0) {
-            self.expose((variable, ANY), u64::MAX);
+        let (design, some) = (self.design, elements(self.design, variable, element));
+        let all = some.clone().unwrap_or(0..design.variable(variable).elements);
+        for (key, mask) in
+            all.flat_map(|element| words(design, variable, element, low..low + width))
+        {
+            let undefined = mask & !self.defined.get(&key).unwrap_or(&0);
+            if some.is_none() && undefined != 0 {
+                return self.expose((variable, ANY), u64::MAX);
+            }
+            self.expose(key, undefined);
         }
     }
 
@@ -142,25 +185,14 @@ impl<'a> Walk<'a> {
     }
 
     fn write(&mut self, place: &Place, is_blocking: bool) {
-        let Place { variable, element, offset, width } = place;
-        let declared = self.design.variable(*variable);
+        let (design, Place { variable, element, offset, .. }) = (self.design, place);
+        let declared = design.variable(*variable);
         let is_fixed = element.constant().is_some() && offset.constant().is_some();
-        let parts = match (element.constant(), offset.constant()) {
-            (None, _) => vec![((*variable, ANY), u64::MAX)],
-            (Some(_), None) => words(
-                self.design,
-                *variable,
-                element.fixed().unwrap_or(-1),
-                0,
-                declared.initial.width,
-            )
-            .collect(),
-            (Some(_), Some(_)) => match element.fixed().zip(offset.fixed()) {
-                Some((element, low)) => {
-                    words(self.design, *variable, element, low, *width).collect()
-                }
-                None => Vec::new(),
-            },
+        let parts = match elements(design, *variable, element) {
+            Some(some) => some
+                .flat_map(|element| words(design, *variable, element, bits(design, place)))
+                .collect(),
+            None => vec![((*variable, ANY), u64::MAX)],
         };
         for (key, mask) in parts {
             if is_fixed {
@@ -222,24 +254,26 @@ impl<'a> Walk<'a> {
 
     fn statement(&mut self, statement: &Statement) {
         let mark = self.undo.len();
+        statement.expressions().for_each(|expr| self.expr(expr));
         match statement {
-            Statement::Assign { places, value, is_blocking } => {
-                let indexes = places.iter().flat_map(|place| [&place.element, &place.offset]);
-                indexes.chain([value]).for_each(|expr| self.expr(expr));
+            Statement::Assign { places, is_blocking, .. } => {
                 places.iter().for_each(|place| self.write(place, *is_blocking));
             }
             Statement::If { branches, otherwise } => {
-                branches.iter().for_each(|(condition, _)| self.expr(condition));
-                let mut common = None;
-                for body in branches.iter().map(|(_, body)| body).chain([otherwise]) {
+                let (mut common, is_full) =
+                    (None, Cases::of(branches).is_some_and(|cases| cases.is_full()));
+                for body in branches
+                    .iter()
+                    .map(|(_, body)| body)
+                    .chain(Some(otherwise).filter(|rest| !(is_full && rest.is_empty())))
+                {
                     self.statements(body);
                     self.meet(&mut common, mark);
                     self.go_back(mark);
                 }
                 self.rejoin(common);
             }
-            Statement::Loop { condition, body, step, .. } => {
-                self.expr(condition);
+            Statement::Loop { body, step, .. } => {
                 self.loops += 1;
                 self.statements(body);
                 self.statements(step);
@@ -262,10 +296,9 @@ impl<'a> Walk<'a> {
                 }
                 self.is_reached = false;
             }
-            Statement::Task { task, arguments } => {
-                arguments.iter().for_each(|argument| self.expr(argument));
-                self.usage.has_deferred_checks |=
-                    matches!(task.action, Action::StopOnceSettled | Action::StopOnceSampled);
+            Statement::Task { task, .. } => {
+                self.usage.may_stop |=
+                    matches!(task.action, Action::Stop | Action::StopOnceSampled);
                 if let Action::Load { memory, .. } = task.action {
                     self.usage.writes.insert((memory, ANY), u64::MAX);
                     self.usage.written.insert(

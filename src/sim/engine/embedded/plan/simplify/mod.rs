@@ -1,18 +1,21 @@
 //! Inlines calls, unrolls loops and folds constants. Afterwards no expression holds a statement.
 
+mod calls;
+mod loops;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliases::whole_assignment;
 use crate::verilog::ir::{
-    Action, Design, Evaluator, Expr, ExprKind, FunctionId, Label, Place, Process, Statement, Task,
-    Trigger, VariableId, VariableKind,
+    Action, Design, Expr, ExprKind, FunctionId, Label, Place, Process, Statement, Trigger,
+    Variable, VariableId,
 };
-use crate::verilog::limits::{MAX_ELABORATED, MAX_INLINED_RECURSION, MAX_NESTING};
+use crate::verilog::limits::{MAX_ELABORATED, MAX_NESTING};
 use crate::verilog::logic::Bits;
 use crate::verilog::{Location, Result};
 
-/// A loop that would grow larger than this stays a loop.
-const MAX_UNROLLED: u64 = 100_000;
+/// Each branch copies what is known, so it is kept small.
+const MOST_KNOWN: usize = 64;
 
 /// The tracked variables whose values are known at some point of a process.
 type Known = FxHashMap<VariableId, Bits>;
@@ -34,8 +37,9 @@ pub struct Simplifier<'a> {
     copies: FxHashMap<VariableId, VariableId>,
     /// The loops that are too long to unroll.
     long_loops: FxHashSet<Location>,
-    /// Of counters that were not known, and of exits. Either needs each step's value stored.
-    counter_uses: u64,
+    /// The variables of the loops and calls that are under way.
+    active: Vec<VariableId>,
+    is_wire: bool,
     /// Code that runs once is left as it is.
     runs_often: bool,
     work: u64,
@@ -46,7 +50,10 @@ pub struct Simplifier<'a> {
 }
 
 fn meet(a: Option<Known>, b: Option<Known>) -> Option<Known> {
-    let (Some(mut a), Some(b)) = (a.clone(), &b) else { return a.or(b) };
+    let (mut a, b) = match (a, b) {
+        (Some(a), Some(b)) => (a, b),
+        (a, b) => return a.or(b),
+    };
     a.retain(|variable, value| b.get(variable) == Some(value));
     Some(a)
 }
@@ -68,7 +75,8 @@ impl<'a> Simplifier<'a> {
             calls: Vec::new(),
             copies: FxHashMap::default(),
             long_loops: FxHashSet::default(),
-            counter_uses: 0,
+            active: Vec::new(),
+            is_wire: false,
             runs_often: false,
             work: 0,
             most_work: MAX_ELABORATED,
@@ -98,7 +106,8 @@ impl<'a> Simplifier<'a> {
     /// `None` if it only drives a wire with a constant.
     fn process(&mut self, Process { mut trigger, body, at }: Process) -> Result<Option<Process>> {
         (self.at, self.known) = (at, Some(Known::default()));
-        self.runs_often = !matches!(trigger, Trigger::Initial | Trigger::Initializer);
+        self.runs_often = !trigger.is_power_on();
+        self.is_wire = matches!(trigger, Trigger::Continuous);
         self.counters.clear();
         self.find_counters(&body);
         let watched: Vec<&mut Expr> = match &mut trigger {
@@ -121,19 +130,6 @@ impl<'a> Simplifier<'a> {
             return Ok(None);
         }
         Ok(Some(process))
-    }
-
-    fn find_counters(&mut self, body: &[Statement]) {
-        for statement in body {
-            statement.walk(&mut |inner| {
-                let Statement::Loop { step, .. } = inner else { return };
-                for statement in step {
-                    if let Statement::Assign { places, .. } = statement {
-                        self.counters.extend(places.iter().map(|place| place.variable));
-                    }
-                }
-            });
-        }
     }
 
     fn renamed(&self, variable: VariableId) -> VariableId {
@@ -176,7 +172,7 @@ impl<'a> Simplifier<'a> {
                 if let Some(value) = known.filter(|_| element.fixed() == Some(0)) {
                     return Ok(value.clone().into());
                 }
-                self.counter_uses += u64::from(self.counters.contains(&variable));
+
                 Ok(Expr::read(variable, element, expr.width))
             }
             ExprKind::After(statements, value) => {
@@ -184,9 +180,7 @@ impl<'a> Simplifier<'a> {
                 self.expr(value, out)
             }
             ExprKind::Random => {
-                let drawn = self
-                    .design
-                    .add(crate::verilog::ir::Variable::temporary(Bits::number(32, 0), self.at));
+                let drawn = self.design.add(Variable::temporary(Bits::number(32, 0), self.at));
                 out.push(self.design.set(drawn, expr.clone()));
                 Ok(self.design.read(drawn))
             }
@@ -215,9 +209,7 @@ impl<'a> Simplifier<'a> {
         };
         let (yes, no) = (arm(yes)?, arm(no)?);
         if guarded.iter().any(|effects| !effects.is_empty()) {
-            let held = self
-                .design
-                .add(crate::verilog::ir::Variable::temporary(Bits::number(1, 0), self.at));
+            let held = self.design.add(Variable::temporary(Bits::number(1, 0), self.at));
             out.push(self.design.set(held, condition));
             condition = self.design.read(held);
         }
@@ -276,11 +268,7 @@ impl<'a> Simplifier<'a> {
                 self.known = meet(self.known.take(), at_exits);
                 body.pop_if(|last| *last == Statement::Exit(*label));
                 let mut is_left = false;
-                body.iter().for_each(|each| {
-                    each.walk(&mut |inner| {
-                        is_left |= matches!(inner, Statement::Exit(own) if own == label)
-                    })
-                });
+                Statement::walk(&body, &mut |inner| is_left |= *inner == Statement::Exit(*label));
                 if is_left {
                     out.push(Statement::Block(*label, body))
                 } else {
@@ -293,7 +281,7 @@ impl<'a> Simplifier<'a> {
                 {
                     *at_exits = meet(at_exits.take(), self.known.take());
                 }
-                self.counter_uses += u64::from(self.calls.is_empty());
+
                 out.push(statement.clone());
             }
             Statement::Call { function, inputs, outputs, at } => {
@@ -309,7 +297,7 @@ impl<'a> Simplifier<'a> {
                     .map(|argument| self.expr(argument, out))
                     .collect::<Result<_>>()?;
                 self.known = meet(self.known.take(), known);
-                out.push(Statement::Task { task: std::sync::Arc::<Task>::clone(task), arguments });
+                out.push(Statement::Task { task: task.clone(), arguments });
             }
             Statement::Delay { .. } => {
                 // Another block may write a counter meanwhile.
@@ -333,8 +321,11 @@ impl<'a> Simplifier<'a> {
                 && (self.counters.contains(&place.variable)
                     || self.design.variable(place.variable).kind.is_local())
                 && self.design.is_whole(place)
-                && known.len() < 64
             {
+                if known.len() >= MOST_KNOWN {
+                    let newest = &self.active[self.active.len().saturating_sub(MOST_KNOWN / 2)..];
+                    known.retain(|variable, _| newest.contains(variable));
+                }
                 known.insert(place.variable, value.clone());
             }
         }
@@ -367,11 +358,9 @@ impl<'a> Simplifier<'a> {
             let known = self.known.clone();
             let body = self.body(body)?;
             at_ends = meet(at_ends, std::mem::replace(&mut self.known, known));
-            choices
-                .last_mut()
-                .into_iter()
-                .zip([(condition, body)])
-                .for_each(|(choice, branch)| choice.1.push(branch));
+            if let Some((_, branches)) = choices.last_mut() {
+                branches.push((condition, body));
+            }
         }
         let mut rest = self.body(last)?;
         self.known = meet(at_ends, self.known.take());
@@ -383,151 +372,6 @@ impl<'a> Simplifier<'a> {
             rest = effects;
         }
         out.append(&mut rest);
-        Ok(())
-    }
-
-    fn repeat(
-        &mut self,
-        condition: &Expr,
-        body: &[Statement],
-        step: &[Statement],
-        at: Location,
-        out: &mut Vec<Statement>,
-    ) -> Result<()> {
-        if self.runs_often && !self.long_loops.contains(&at) && self.work < MAX_ELABORATED / 2 {
-            let (known, mut unrolled) = (self.known.clone(), Vec::new());
-            if self.unroll(condition, body, step, at, &mut unrolled)? {
-                out.append(&mut unrolled);
-                return Ok(());
-            }
-            self.known = known;
-        }
-        // Anything may have been written by an earlier pass.
-        self.counter_uses += 1;
-        self.known = Some(Known::default());
-        let mut effects = Vec::new();
-        let condition = self.expr(condition, &mut effects)?;
-        let (mut body, step) = (self.body(body)?, self.body(step)?);
-        self.known = Some(Known::default());
-        if effects.is_empty() {
-            out.push(Statement::Loop { condition, body, step, at });
-            return Ok(());
-        }
-        let label = Label::MAX - self.nesting;
-        effects.push(Statement::when(condition.is(1).inverted(), vec![Statement::Exit(label)]));
-        effects.append(&mut body);
-        let endless = Statement::Loop { condition: Expr::number(1, 1), body: effects, step, at };
-        out.push(Statement::Block(label, vec![endless]));
-        Ok(())
-    }
-
-    /// Returns whether the loop came to its end.
-    fn unroll(
-        &mut self,
-        condition: &Expr,
-        body: &[Statement],
-        step: &[Statement],
-        at: Location,
-        out: &mut Vec<Statement>,
-    ) -> Result<bool> {
-        let (start, uses, mut steps) = (self.work, self.counter_uses, Vec::new());
-        while self.known.is_some() {
-            match self.expr(condition, out)?.constant().map(Bits::is_true) {
-                Some(false) => break,
-                Some(true) if self.work - start <= MAX_UNROLLED => {}
-                outcome => {
-                    self.long_loops.extend(outcome.map(|_| at));
-                    return Ok(false);
-                }
-            }
-            self.statements(body, out)?;
-            let before = out.len();
-            self.statements(step, out)?;
-            let is_count = match &out[before..] {
-                [Statement::Assign { places, value, is_blocking: true }] => {
-                    value.constant().is_some()
-                        && matches!(&places[..], [place] if self.design.is_whole(place))
-                }
-                _ => false,
-            };
-            steps.extend(is_count.then_some(before));
-        }
-        // Every use had the counter's value as a constant, so only the last needs storing.
-        if uses == self.counter_uses && self.blocks.iter().all(|(_, at_exits)| at_exits.is_none()) {
-            steps.pop();
-            let (mut index, mut steps) = (0.., steps.into_iter().peekable());
-            out.retain(|_| index.next().is_some_and(|index| steps.next_if_eq(&index).is_none()));
-        }
-        Ok(true)
-    }
-
-    fn call(
-        &mut self,
-        id: FunctionId,
-        inputs: &[Expr],
-        outputs: &[VariableId],
-        at: Location,
-        out: &mut Vec<Statement>,
-    ) -> Result<()> {
-        let inputs =
-            inputs.iter().map(|input| self.expr(input, out)).collect::<Result<Vec<_>>>()?;
-        let outputs = Vec::from_iter(outputs.iter().map(|&output| self.renamed(output)));
-        if let ([output], true) =
-            (&outputs[..], self.runs_often && inputs.iter().all(|input| input.constant().is_some()))
-        {
-            let call = Statement::Call {
-                function: id,
-                inputs: inputs.clone(),
-                outputs: outputs.clone(),
-                at,
-            };
-            let call = Expr::after(vec![call], self.design.read(*output));
-            if let Some(value) = Evaluator::attempt(self.design, &mut self.constant_steps, &call) {
-                self.assign(vec![self.design.place(*output)], value.into(), true, out);
-                return Ok(());
-            }
-        }
-        let function = self.design.functions[id as usize].clone();
-        let (None, Some(body)) = (&function.refusal, &function.body) else {
-            return Err(function.refusal.clone().unwrap_or_else(|| at.unsupported("this call")));
-        };
-        let depth = self.calls.iter().filter(|&&active| active == id).count();
-        if depth >= MAX_INLINED_RECURSION {
-            let reason = format!(
-                "the embedded engine does not support recursion over {MAX_INLINED_RECURSION} deep"
-            );
-            out.push(Statement::report(
-                Action::Stop,
-                format!("{reason}; use `--engine verilator`"),
-                at,
-            ));
-            return Ok(());
-        }
-        let outer_copies = self.copies.clone();
-        // Several `initial` blocks may be waiting inside one task.
-        for &variable in function.variables.iter().filter(|_| depth > 0 || !self.runs_often) {
-            if self.design.variable(variable).kind == VariableKind::Temporary {
-                let copy = self.design.add(self.design.variable(variable).clone());
-                self.copies.insert(variable, copy);
-            } else if depth > 0 {
-                return Err(
-                    at.unsupported("recursion in a function or task that is not `automatic`")
-                );
-            }
-        }
-        for (&formal, value) in function.inputs.iter().zip(inputs) {
-            self.assign(vec![self.design.place(self.renamed(formal))], value, true, out);
-        }
-        self.calls.push(id);
-        self.spend(function.variables.len() as u64 + self.copies.len() as u64)?;
-        self.find_counters(body);
-        self.statements(body, out)?;
-        self.calls.pop();
-        for (&formal, output) in function.outputs.iter().zip(outputs) {
-            let value = self.expr(&self.design.read(formal), out)?;
-            self.assign(vec![self.design.place(output)], value, true, out);
-        }
-        self.copies = outer_copies;
         Ok(())
     }
 }

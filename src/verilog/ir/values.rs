@@ -1,0 +1,88 @@
+//! What can be told of an expression's values without running it.
+
+use std::ops::RangeInclusive;
+
+use super::{Expr, ExprKind, Statement};
+use crate::verilog::logic::{Binary, Word};
+
+impl Expr {
+    /// Its width, but for the constant zeros that extend it.
+    pub fn significant_bits(&self) -> u32 {
+        match &self.kind {
+            ExprKind::Concat(parts) => {
+                let is_zero =
+                    |part: &&Self| part.constant().is_some_and(|bits| bits.is_all(Word::ZERO));
+                self.width
+                    - parts.iter().rev().take_while(is_zero).map(|part| part.width).sum::<u32>()
+            }
+            _ => self.width,
+        }
+    }
+
+    /// Bounds on an index, whenever it is known.
+    pub fn bounds(&self) -> Option<RangeInclusive<i64>> {
+        let ExprKind::Binary(operator, pair) = &self.kind else {
+            let unsigned =
+                || (self.significant_bits() <= 32).then(|| 0..=(1 << self.significant_bits()) - 1);
+            return self.fixed().map(|only| only..=only).or_else(unsigned);
+        };
+        if *operator == Binary::Within {
+            return Some(0..=pair[1].fixed()? - 1);
+        }
+        let [(a, b), (c, d)] = [pair[0].bounds()?.into_inner(), pair[1].bounds()?.into_inner()];
+        Some(match operator {
+            Binary::Add => a.checked_add(c)?..=b.checked_add(d)?,
+            Binary::Subtract => a.checked_sub(d)?..=b.checked_sub(c)?,
+            Binary::Multiply if c == d && c >= 0 => a.checked_mul(c)?..=b.checked_mul(c)?,
+            _ => return None,
+        })
+    }
+
+    /// Of a comparison of at most 64 bits with a small number: the other operand, that number, and
+    /// whether it is `===`.
+    pub fn comparison(&self) -> Option<(&Self, u32, bool)> {
+        let ExprKind::Binary(operator @ (Binary::Identical | Binary::Equal), pair) = &self.kind
+        else {
+            return None;
+        };
+        let [value, number] =
+            if pair[0].constant().is_some() { [&pair[1], &pair[0]] } else { [&pair[0], &pair[1]] };
+        let number = u32::try_from(number.constant()?.view().saturated()?).ok()?;
+        (value.width <= 64).then_some((value, number, *operator == Binary::Identical))
+    }
+
+    /// Adds the numbers for which a condition holds, if it only compares `selector` with some.
+    fn numbers<'e>(&'e self, selector: &mut Option<&'e Self>, found: &mut Vec<u32>) -> Option<()> {
+        if let ExprKind::Binary(Binary::Or, pair) = &self.kind {
+            return pair.iter().try_for_each(|each| each.numbers(selector, found));
+        }
+        let (value, number, _) = self.comparison()?;
+        (*selector.get_or_insert(value) == value).then(|| found.push(number))
+    }
+}
+
+/// The first branches of a choice, for as long as they compare one value with numbers.
+pub struct Cases<'e> {
+    pub selector: &'e Expr,
+    /// For each branch.
+    pub numbers: Vec<Vec<u32>>,
+}
+
+impl<'e> Cases<'e> {
+    pub fn of(branches: &'e [(Expr, Vec<Statement>)]) -> Option<Self> {
+        let mut selector = None;
+        let each = branches.iter().map_while(|(condition, _)| {
+            let mut found = Vec::new();
+            condition.numbers(&mut selector, &mut found).map(|()| found)
+        });
+        let numbers = each.collect();
+        Some(Self { selector: selector?, numbers })
+    }
+
+    /// Whether every known value has a branch.
+    pub fn is_full(&self) -> bool {
+        let count = 1u64.unbounded_shl(self.selector.significant_bits());
+        let listed = self.numbers.iter().flatten().filter(|&&number| u64::from(number) < count);
+        count > 0 && rustc_hash::FxHashSet::from_iter(listed).len() as u64 == count
+    }
+}
