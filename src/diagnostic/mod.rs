@@ -160,10 +160,6 @@ impl Diagnostics {
         self.entries.iter().any(|entry| entry.is_error)
     }
 
-    pub(crate) fn into_first(self) -> Option<Diagnostic> {
-        self.entries.into_iter().next()
-    }
-
     pub(crate) fn into_warnings(mut self) -> Self {
         self.entries.iter_mut().for_each(|entry| entry.is_error = false);
         self

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::text::{Span, TextFile};
 
-/// A token in one of the [`Files`]. What a macro makes lies where the macro is used.
+/// Text in one of the [`Files`], or with `end` 0 the whole file. What a macro makes lies where the macro
+/// is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: u32,
@@ -17,21 +18,38 @@ pub struct Location {
 pub struct Error {
     pub at: Location,
     pub message: String,
-    /// Whether the Verilog is sound as far as is known, but beyond the embedded engine.
-    pub is_unsupported: bool,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The Verilog seems to be wrong.
+    Illegal,
+    /// It may be sound, but is beyond the embedded engine.
+    Unsupported,
+    /// It is longer than the front end reads.
+    TooLong,
+    /// Its macros or includes grow without end, which no other tool should be given either.
+    Runaway,
 }
 
 /// Boxed, so that the frames of a deep recursion stay small.
 pub type Result<T> = std::result::Result<T, Box<Error>>;
 
 impl Location {
+    pub fn because(self, cause: Cause, message: impl Into<String>) -> Box<Error> {
+        Box::new(Error { at: self, message: message.into(), cause })
+    }
+
     pub fn error(self, message: impl Into<String>) -> Box<Error> {
-        Box::new(Error { at: self, message: message.into(), is_unsupported: false })
+        self.because(Cause::Illegal, message)
     }
 
     pub fn unsupported(self, what: impl AsRef<str>) -> Box<Error> {
-        let message = format!("the embedded engine does not support {}", what.as_ref());
-        Box::new(Error { at: self, message, is_unsupported: true })
+        self.because(
+            Cause::Unsupported,
+            format!("the embedded engine does not support {}", what.as_ref()),
+        )
     }
 
     fn span(self) -> Span {
@@ -41,10 +59,13 @@ impl Location {
 
 impl Error {
     pub fn help(&self) -> &'static str {
-        if self.is_unsupported {
-            "use `--engine verilator`, or write this another way"
-        } else {
-            "fix the Verilog or, if it is right, use `--engine verilator`"
+        match self.cause {
+            Cause::Illegal => "fix the Verilog or, if it is right, use `--engine verilator`",
+            Cause::Unsupported => "use `--engine verilator`, or write this another way",
+            Cause::TooLong => {
+                "install Verilator and use `--engine verilator`, or move large tables to `$readmemh` files"
+            }
+            Cause::Runaway => "look for a macro or an include that uses itself, or doubles another",
         }
     }
 }
@@ -66,7 +87,13 @@ impl Files {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Diagnostic {
-        Diagnostic::new(code, &self.0[at.file as usize], at.span(), message, help)
+        Diagnostic::new(
+            code,
+            &self.0[at.file as usize],
+            (at.end > 0).then(|| at.span()),
+            message,
+            help,
+        )
     }
 
     pub fn refusal(&self, error: &Error) -> Diagnostic {

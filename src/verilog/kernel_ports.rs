@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::read::Node;
-use super::{Elaborator, Files, Location, Parsed, Source, includes, ir};
+use super::{Cause, Elaborator, Files, Location, Parsed, Source, includes, ir};
 use crate::design::ports::{CLOCK, Direction, Port, RESET, flatten};
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, did_you_mean, nearest, suggestion};
 use crate::text::counted;
+use crate::tools::VERILATOR;
 
 /// A port as the user declared it.
 pub struct Declared {
@@ -87,6 +88,10 @@ fn check_sources<'a>(design: &'a Design, sources: &[Source]) -> Findings<'a> {
                 let (ports, name) = (ports.unwrap_or_default(), definition.unwrap_or_default());
                 found.extend(locate_misfits(design, kernel, &ports, name, &parsed.files));
             }
+            Err(error) if stops_every_engine(error.cause) => {
+                found.push(parsed.files.refusal(&error));
+                break;
+            }
             Err(error) => {
                 let help = format!(
                     "the ports of `{name}` were not checked; fix this or, if it is legal, `cragen sim` on Verilator checks them"
@@ -105,6 +110,14 @@ fn check_sources<'a>(design: &'a Design, sources: &[Source]) -> Findings<'a> {
         diagnostics: found.into_iter().collect(),
         unchecked,
         shadowed_includes: shadowed.into_iter().collect(),
+    }
+}
+
+fn stops_every_engine(cause: Cause) -> bool {
+    match cause {
+        Cause::Runaway => true,
+        Cause::TooLong => !VERILATOR.is_installed(),
+        Cause::Illegal | Cause::Unsupported => false,
     }
 }
 

@@ -17,10 +17,10 @@ pub const MAX_NESTING: u32 = 5000;
 
 /// Of a vector, or of an array that is used whole.
 pub const MAX_BITS: u32 = 1 << 20;
-/// Of `*`, `/` and `%`, whose time grows with the square of the width.
-pub const MAX_PRODUCT_BITS: u32 = 1 << 16;
-/// Of `**`.
-pub const MAX_POWER_BITS: u32 = 1 << 12;
+/// Of a decimal number, whose time to convert grows with the square.
+pub const MAX_DECIMAL_DIGITS: usize = 20_000;
+/// Of all the drivers of nets that have several.
+pub const MAX_RESOLVED_BITS: u64 = 1 << 24;
 pub const MAX_ELEMENTS: u64 = 1 << 28;
 
 /// Operators, statements and declarations that copies of modules and generate blocks may add.
@@ -33,7 +33,7 @@ pub const MAX_CALL_DEPTH: usize = 256;
 pub const MAX_INLINED_RECURSION: usize = 33;
 
 /// Of bytecode.
-pub const MAX_INSTRUCTIONS: usize = 8_000_000;
+pub const MAX_INSTRUCTIONS: usize = 4_000_000;
 /// The instructions that one change of the inputs may run.
 pub const MAX_SETTLING_STEPS: i64 = 300_000_000;
 /// The non-blocking assignments that a loop may make at one edge.

@@ -18,7 +18,7 @@ use crate::Design;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::TextFile;
 pub use elaborate::Elaborator;
-pub use error::{Error, Files, Location, Result};
+pub use error::{Cause, Error, Files, Location, Result};
 pub use language::{Language, languages};
 use read::{Dialect, Node, Preprocessor, Syntax, SyntaxKind};
 
@@ -54,7 +54,9 @@ impl Source {
 }
 
 fn read_code(path: &Path) -> io::Result<TextFile> {
-    let file = TextFile::read(path, MAX_SOURCE_BYTES)?;
+    let mut file = TextFile::read(path, MAX_SOURCE_BYTES)?;
+    // Old editors end a file with Ctrl-Z.
+    file.text.truncate(file.text.trim_end_matches('\x1a').len());
     if !file.text.contains('\r') {
         return Ok(file);
     }
@@ -121,7 +123,11 @@ impl Parsed {
                     dialect
                 }
                 unread => {
-                    parsed.error = parsed.error.or(unread.err());
+                    // The one that ends the reading matters most.
+                    parsed.error =
+                        parsed.error.into_iter().chain(unread.err()).min_by_key(|error| {
+                            !matches!(error.cause, Cause::TooLong | Cause::Runaway)
+                        });
                     Dialect::SystemVerilog
                 }
             };

@@ -112,7 +112,7 @@ impl<'a> Elaborator<'a> {
             return Err(at.unsupported("the past of an automatic variable, or in a function"));
         }
         let width = super::types::checked_width(u64::from(value.width) * u64::from(cycles), at)?;
-        self.spend(u64::from(width / 256) + 16, at)?;
+        self.spend(u64::from(width / 64) + 16, at)?;
         let initial = Bits::filled(width, Word::ZERO);
         let register = self.design.add(Variable {
             kind: VariableKind::Variable,

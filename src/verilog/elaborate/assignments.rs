@@ -78,6 +78,9 @@ impl<'a> Elaborator<'a> {
         if !is_plain_concatenation(node) && !is_stream {
             let reference = self.reference(node)?;
             let target = Target::of(self.path_of(reference, node)?, at);
+            if target.signals().next().is_none() {
+                return Err(at.error("this cannot be assigned to"));
+            }
             let is_input = |signal: &&Signal| {
                 signal.direction == Some(Direction::Input) && !signal.is_argument
             };
@@ -101,6 +104,9 @@ impl<'a> Elaborator<'a> {
             }
             paths.extend(inner.paths);
             before.extend(inner.before);
+        }
+        if paths.is_empty() {
+            return Err(at.error("this has no bits"));
         }
         let width = checked_width(paths.iter().map(|path| path.ty.bits).sum(), at)?;
         Ok(Target { ty: Type::vector(width, false), paths, before, at })

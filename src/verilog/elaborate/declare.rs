@@ -231,6 +231,7 @@ impl<'a> Elaborator<'a> {
             return Ok(());
         }
         let (scope, at) = (self.context.scope, node.at());
+        self.spend(1 + node.words().count() as u64 / 8, at)?;
         let mut define_all = |names: &mut dyn Iterator<Item = &'a str>, symbol: Symbol<'a>| {
             self.scopes[scope].symbols.extend(names.map(|name| (name, symbol.clone())));
         };
@@ -292,7 +293,6 @@ impl<'a> Elaborator<'a> {
                         )?;
                     }
                 }
-                self.spend(1, at)?;
                 self.scope_mut().items.push(node);
             }
         }

@@ -68,7 +68,7 @@ impl<'a> Elaborator<'a> {
                 self.scope_mut().symbols.insert(name, Symbol::Constant(base.clone(), next.clone()));
                 named.push((name, next.clone()));
             }
-            self.spend(count.saturating_mul(1 + base.bits / 256), enumerator.at())?;
+            self.spend(count.saturating_mul(1 + base.bits / 64), enumerator.at())?;
             for _ in 0..count {
                 let after = Binary::Add.of(&next, &Bits::number(base.width(), 1), base.width());
                 values.push(std::mem::replace(&mut next, after));

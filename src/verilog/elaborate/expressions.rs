@@ -182,8 +182,8 @@ impl<'a> Elaborator<'a> {
             }
             _ => Err(node.unsupported()),
         })?;
-        if typed.ty.bits >= 256 {
-            self.spend(typed.ty.bits / 256, node.at())?;
+        if typed.ty.bits > 64 {
+            self.spend(typed.ty.bits / 64, node.at())?;
         }
         Ok(typed)
     }
@@ -198,7 +198,7 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn assigned(&mut self, node: Node<'a>, ty: &Type) -> Result<Expr> {
         let typed = self.typed_for(node, Some(ty))?;
-        self.spend(ty.bits.min(1 << 20) / 256, node.at())?;
+        self.spend(ty.bits.min(1 << 20) / 64, node.at())?;
         typed.converted(ty, node.at())
     }
 

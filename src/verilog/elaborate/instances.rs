@@ -134,7 +134,9 @@ impl<'a> Elaborator<'a> {
     fn definition(&self, instantiation: Node<'a>) -> Result<Definition<'a>> {
         let kind = instantiation.child(0)?;
         let name = kind.identifiers().next().unwrap_or_default();
-        let missing = || kind.at().error(format!("the sources define no module `{name}`"));
+        let missing = || {
+            kind.at().error(format!("the sources define no module `{name}`; a vendor's cell needs its simulation model among them"))
+        };
         self.definitions.get(name).copied().ok_or_else(missing)
     }
 
@@ -152,10 +154,11 @@ impl<'a> Elaborator<'a> {
             None => kind.find(SyntaxKind::ParamList).map(arguments).unwrap_or_default(),
         };
         let own = &mut self.scopes[scope];
+        let parameters = rustc_hash::FxHashSet::from_iter(own.parameters.iter().copied());
         for (position, argument) in overrides.into_iter().enumerate() {
             let Some(argument) = argument else { continue };
             let name = match argument.has(".") {
-                true => argument.name().filter(|name| own.parameters.contains(name)),
+                true => argument.name().filter(|name| parameters.contains(name)),
                 false => own.parameters.get(position).copied(),
             };
             let unknown =

@@ -29,7 +29,11 @@ impl<'a> Elaborator<'a> {
         for name in self.scope().signals.clone() {
             let has_value = self.pending_value(name).is_some();
             match self.symbol(self.context.scope, name, node) {
-                Err(error) if !error.is_unsupported || has_value || self.work_left == 0 => {
+                Err(error)
+                    if error.cause != crate::verilog::Cause::Unsupported
+                        || has_value
+                        || self.work_left == 0 =>
+                {
                     return Err(error);
                 }
                 _ => {}

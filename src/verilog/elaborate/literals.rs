@@ -7,7 +7,7 @@ use super::expressions::Typed;
 use super::types::{Shape, Type, checked_width};
 use super::{Location, Node, Result};
 use crate::verilog::ir::{Expr, Radix};
-use crate::verilog::limits::MAX_PRODUCT_BITS;
+use crate::verilog::limits::MAX_DECIMAL_DIGITS;
 use crate::verilog::logic::{Bits, Word};
 use crate::verilog::read::femtoseconds;
 
@@ -27,6 +27,9 @@ pub fn literal(node: Node<'_>) -> Result<Typed> {
             Ok(Typed::padded(digit.ok_or_else(|| node.unsupported())?, false))
         }
         Some(Kind::StringLiteral) => {
+            if node.word().contains(char::REPLACEMENT_CHARACTER) {
+                return Err(at.error("this string is not UTF-8; save the file as that, or write its bytes like `\\351`"));
+            }
             let bytes = string(node).unwrap_or_default();
             let width = checked_width(8 * bytes.len().max(1) as u64, at)?;
             let value = Bits::of_text(&bytes);
@@ -84,7 +87,7 @@ fn decimal(digits: &str, at: Location) -> Result<Bits> {
     if let Ok(small) = digits.parse::<u64>() {
         return Ok(Bits::number(small.checked_ilog2().unwrap_or(0) + 1, small));
     }
-    if digits.len() > MAX_PRODUCT_BITS as usize / 3 {
+    if digits.len() > MAX_DECIMAL_DIGITS {
         return Err(at.unsupported("so long a decimal number"));
     }
     let value: BigUint = digits.parse().map_err(|_| at.error("this is not a decimal number"))?;

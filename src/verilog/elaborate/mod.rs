@@ -104,7 +104,10 @@ struct Context<'a> {
 
 impl<'a> Elaborator<'a> {
     pub fn new(sources: &'a [Syntax]) -> Result<Self> {
-        let tokens: usize = sources.iter().map(Syntax::token_count).sum();
+        // What cragen writes is bounded by the limits of a spec.
+        let allowance = |source: &Syntax| {
+            source.token_count() as u64 * if source.is_generated { 64 } else { 1 }
+        };
         let mut this = Self {
             design: Design::default(),
             scopes: Vec::new(),
@@ -125,7 +128,7 @@ impl<'a> Elaborator<'a> {
                 .map(Syntax::finest_femtoseconds)
                 .fold(f64::INFINITY, f64::min),
             context: Context::default(),
-            work_left: MAX_ELABORATED + 4 * tokens as u64,
+            work_left: MAX_ELABORATED + sources.iter().map(allowance).sum::<u64>(),
             constant_steps: 0,
             nesting: 0,
             labels: 0,
@@ -203,9 +206,9 @@ impl<'a> Elaborator<'a> {
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         if self.nesting >= MAX_NESTING {
-            return Err(node.at().unsupported(format!(
-                "nesting over {MAX_NESTING} deep; does a module hold itself without end?"
-            )));
+            return Err(node
+                .at()
+                .unsupported(format!("nesting over {MAX_NESTING} deep; a recursion may not end")));
         }
         if self.work_left == 0 {
             return Err(too_large(node.at()));
@@ -258,7 +261,5 @@ impl<'a> Elaborator<'a> {
 
 fn too_large(at: Location) -> Box<super::Error> {
     at.unsupported(format!(
-        "a design of over {MAX_ELABORATED} operators and declarations; does a generate loop or a \
-         recursion here never end?"
-    ))
+        "a design of over {MAX_ELABORATED} words of operators and declarations, as an endless generate loop or recursion makes"))
 }

@@ -4,7 +4,7 @@ use super::expressions::{Signed, Term, Typed};
 use super::types::{Shape, Type};
 use super::{Elaborator, Location, Node, Result};
 use crate::verilog::ir::Expr;
-use crate::verilog::limits::{MAX_POWER_BITS, MAX_PRODUCT_BITS};
+
 use crate::verilog::logic::{Binary, Bits, RealBinary, RealUnary, Unary};
 
 impl Typed {
@@ -117,14 +117,6 @@ pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> 
             _ => return Err(at.error(format!("`{operator}` takes no real number"))),
         };
         return Ok(Typed::new(Type::REAL, a.real().with(Binary::Real(operator), b.real())));
-    }
-    let most = match operator {
-        "*" | "/" | "%" => MAX_PRODUCT_BITS,
-        "**" => MAX_POWER_BITS,
-        _ => u32::MAX,
-    };
-    if a.ty.width().max(b.ty.width()) > most {
-        return Err(at.unsupported(format!("`{operator}` on over {most} bits")));
     }
     let scale: Signed = match operator {
         "+" => return Ok(a.paired(|_| Binary::Add, b)),

@@ -63,6 +63,7 @@ impl<'a> Elaborator<'a> {
             if key.kind() == SyntaxKind::DataType {
                 return Err(key.at().unsupported("a type as a pattern's key"));
             }
+            self.spend(if range.is_none() { parts.len() as u64 / 32 } else { 0 }, at)?;
             let position = match (&ty.shape, range) {
                 (_, Some(range)) => {
                     let index = self.integer(key)?;

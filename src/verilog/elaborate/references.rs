@@ -90,6 +90,7 @@ impl<'a> Elaborator<'a> {
         let missing = || node.at().error(format!("this has no member `{name}`"));
         match &path.ty.shape {
             Shape::Struct { members, .. } => {
+                self.spend(members.len() as u64 / 32, node.at())?;
                 let member =
                     members.iter().find(|member| member.name == name).ok_or_else(missing)?.clone();
                 Ok(Reference::Path(path.member(member)))

@@ -142,7 +142,7 @@ impl<'a> Elaborator<'a> {
         above: Option<ScopeId>,
         at: Location,
     ) -> Result<ScopeId> {
-        self.spend(12, at)?;
+        self.spend(12 + name.len() as u64 / 16, at)?;
         let outer = parent.map(|parent| &self.scopes[parent]);
         self.scopes.push(Scope {
             parent,
@@ -165,7 +165,7 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn define(&mut self, name: &'a str, symbol: Symbol<'a>, at: Location) -> Result<()> {
-        self.spend(3, at)?;
+        self.spend(4 + name.len() as u64 / 16, at)?;
         match self.scope_mut().symbols.insert(name, symbol) {
             Some(_) => Err(at.error(format!("`{name}` is declared twice"))),
             None => Ok(()),

@@ -74,6 +74,7 @@ impl<'a> Elaborator<'a> {
             TimedStmt => Err(node
                 .at()
                 .unsupported("a wait for an event anywhere but straight after `always`")),
+            ProcAssign => Err(node.at().unsupported(format!("`{}` inside a block", node.word()))),
             _ => Err(node.unsupported()),
         }
     }

@@ -133,7 +133,7 @@ impl<'a> Elaborator<'a> {
             }
             (ty, typed.finished())
         };
-        self.spend(ty.bits / 256, value.at())?;
+        self.spend(ty.bits / 64, value.at())?;
         let bits = self.evaluate(&expr, value.at())?;
         if is_text {
             let text = Bits::of_text(&bits.view().text());
@@ -224,7 +224,7 @@ impl<'a> Elaborator<'a> {
         if elements > MAX_ELEMENTS {
             return Err(at.unsupported(format!("an array of over {MAX_ELEMENTS} elements")));
         }
-        self.spend(u64::from(width / 256) + 2, at)?;
+        self.spend(u64::from(width / 64) + 2, at)?;
         let initial = match kind {
             VariableKind::Net { pull, .. } => Bits::filled(width, pull),
             _ => element.default_value(),

@@ -82,7 +82,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Slice(whole, low) => self.value(whole)?.slice((*low).into(), expr.width),
             ExprKind::Unary(operator, a) => operator.of(&self.value(a)?, expr.width),
             ExprKind::Binary(operator, pair) => {
-                self.spend(operator.cost(pair[0].width, pair[1].width) / 16)?;
+                self.spend(operator.cost(pair[0].width, pair[1].width) / 8)?;
                 Binary::of(*operator, &self.value(&pair[0])?, &self.value(&pair[1])?, expr.width)
             }
             ExprKind::Choose(three) => match self.value(&three[0])?.words[0] {

@@ -5,6 +5,8 @@ use std::iter;
 use super::{Statement, VariableId};
 use crate::verilog::logic::{Binary, Bits, Unary, Word};
 
+const MAX_FOLDING_COST: u64 = 1 << 14;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub width: u32,
@@ -134,7 +136,10 @@ impl Expr {
                 || is_all(&other, fill) && !self.has_effects()
         };
         match (self.constant(), other.constant(), operator) {
-            (Some(a), Some(b), _) => operator.of(a, b, width).into(),
+            // What takes long is left to those who count their steps.
+            (Some(a), Some(b), _) if operator.cost(a.width, b.width) <= MAX_FOLDING_COST => {
+                operator.of(a, b, width).into()
+            }
             (_, _, Binary::And) if decides(Word::ZERO) => Self::filled(width, Word::ZERO),
             (_, _, Binary::Or) if decides(Word::ONES) => Self::filled(width, Word::ONES),
             _ => Self { width, kind: ExprKind::Binary(operator, Box::new([self, other])) },

@@ -19,23 +19,25 @@ impl Expr {
         }
     }
 
-    /// Bounds on an index, whenever it is known.
+    /// Bounds on an index or an unsigned number, whenever it is known.
     pub fn bounds(&self) -> Option<RangeInclusive<i64>> {
-        let ExprKind::Binary(operator, pair) = &self.kind else {
-            let unsigned =
-                || (self.significant_bits() <= 32).then(|| 0..=(1 << self.significant_bits()) - 1);
-            return self.fixed().map(|only| only..=only).or_else(unsigned);
+        let bits = self.significant_bits();
+        let all = (bits < 63).then(|| 0..=(1 << bits) - 1);
+        let closer = match &self.kind {
+            ExprKind::Constant(bits) => {
+                return bits.view().integer(self.width == 64).map(|only| only..=only);
+            }
+            ExprKind::Concat(parts) if parts[0].width == bits => parts[0].bounds(),
+            ExprKind::Binary(operator, pair) => arithmetic_bounds(*operator, pair),
+            _ => None,
         };
-        if *operator == Binary::Within {
-            return Some(0..=pair[1].fixed()? - 1);
-        }
-        let [(a, b), (c, d)] = [pair[0].bounds()?.into_inner(), pair[1].bounds()?.into_inner()];
-        Some(match operator {
-            Binary::Add => a.checked_add(c)?..=b.checked_add(d)?,
-            Binary::Subtract => a.checked_sub(d)?..=b.checked_sub(c)?,
-            Binary::Multiply if c == d && c >= 0 => a.checked_mul(c)?..=b.checked_mul(c)?,
-            _ => return None,
-        })
+        // A narrow result wraps around.
+        let fits = |closer: &RangeInclusive<i64>| {
+            all.as_ref().map_or(self.width == 64, |all| {
+                all.contains(closer.start()) && all.contains(closer.end())
+            })
+        };
+        closer.filter(fits).or(all)
     }
 
     /// Of a comparison of at most 64 bits with a small number: the other operand, that number, and
@@ -59,6 +61,21 @@ impl Expr {
         let (value, number, _) = self.comparison()?;
         (*selector.get_or_insert(value) == value).then(|| found.push(number))
     }
+}
+
+fn arithmetic_bounds(operator: Binary, [left, right]: &[Expr; 2]) -> Option<RangeInclusive<i64>> {
+    match operator {
+        Binary::Within => return Some(0..=right.fixed()? - 1),
+        Binary::Add | Binary::Subtract | Binary::Multiply => {}
+        _ => return None,
+    }
+    let [(a, b), (c, d)] = [left.bounds()?.into_inner(), right.bounds()?.into_inner()];
+    Some(match operator {
+        Binary::Add => a.checked_add(c)?..=b.checked_add(d)?,
+        Binary::Subtract => a.checked_sub(d)?..=b.checked_sub(c)?,
+        _ if a >= 0 && c >= 0 => a.checked_mul(c)?..=b.checked_mul(d)?,
+        _ => return None,
+    })
 }
 
 /// The first branches of a choice, for as long as they compare one value with numbers.

@@ -21,6 +21,8 @@ impl Lexer {
             let (kind, own) = (token.kind, token.text(text));
             match kind {
                 Kind::LineContinuation => is_continued = true,
+                // With a space between it and the end of its line.
+                Kind::Unknown if own == "\\" => is_continued = true,
                 Kind::LineComment => is_continued = own.ends_with('\\'),
                 Kind::Newline => starts_line |= !std::mem::take(&mut is_continued),
                 Kind::Whitespace | Kind::BlockComment => {}
@@ -39,9 +41,12 @@ impl Lexer {
     }
 }
 
+/// Its name and its default.
+type Parameter = (Arc<str>, Option<Vec<Token>>);
+
 pub struct Macro {
-    /// Each one's name and default. `None` if a use has no parentheses.
-    pub parameters: Option<Vec<(Arc<str>, Option<Vec<Token>>)>>,
+    /// `None` if a use has no parentheses.
+    pub parameters: Option<Vec<Parameter>>,
     body: Vec<Token>,
 }
 
@@ -94,8 +99,7 @@ impl Macro {
             return Err(used.at.error(format!("macro {} is given too many arguments", used.text)));
         }
         let mut given = given.into_iter();
-        let fill = |(name, default): &(Arc<str>, Option<Vec<Token>>)| match (given.next(), default)
-        {
+        let fill = |(name, default): &Parameter| match (given.next(), default) {
             (Some(argument), _) if !argument.is_empty() || default.is_none() => Ok(argument),
             (_, Some(default)) => Ok(default.clone()),
             _ => Err(used.at.error(format!("macro {} is not given its `{name}`", used.text))),
@@ -112,6 +116,10 @@ impl Macro {
             let index = self.parameters.iter().flatten().position(|(name, _)| *name == token.text);
             (token, index.map_or(std::slice::from_ref(token), |index| &arguments[index]))
         })
+    }
+
+    pub fn pastes(&self) -> usize {
+        self.body.iter().filter(|token| token.kind == Kind::MacroPaste).count()
     }
 
     /// In the body, `` `name `` uses the macro that the argument `name` names.

@@ -77,7 +77,12 @@ pub fn parse(source: &Preprocessed, dialect: Dialect) -> Result<Syntax> {
         return Err(token.map(|token| token.at).unwrap_or_default().error(message));
     }
     let locations = source.tokens.iter().map(|token| token.at).collect();
-    Ok(Syntax { tree, locations, settings: source.settings.clone() })
+    Ok(Syntax {
+        is_generated: source.is_generated,
+        tree,
+        locations,
+        settings: source.settings.clone(),
+    })
 }
 
 /// Of a time like `10ns`.

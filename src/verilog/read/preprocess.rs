@@ -11,7 +11,7 @@ use super::macros::{self, Lexer, Macro};
 use crate::text::TextFile;
 use crate::verilog::includes::Includes;
 use crate::verilog::limits::{MAX_FILE_BYTES, MAX_MACRO_DEPTH, MAX_PREPROCESSOR_STEPS, MAX_TOKENS};
-use crate::verilog::{Files, Location, Result, Source};
+use crate::verilog::{Cause, Files, Location, Result, Source};
 
 /// What directives have set.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,19 @@ pub struct Settings {
 
 const DEFAULTS: Settings = Settings { femtoseconds: 1e6, precision: 1e6, has_implicit_nets: true };
 
+/// These concern only delays, or the insides of some other simulator.
+#[rustfmt::skip]
+const IGNORED: &[&str] = &[
+    "accelerate", "autoexpand_vectornets", "celldefine", "coverage_block_off",
+    "delay_mode_distributed", "delay_mode_path", "delay_mode_unit", "delay_mode_zero",
+    "disable_portfaults", "enable_portfaults", "endcelldefine", "endprotect", "expand_vectornets",
+    "noaccelerate", "noexpand_vectornets", "noremove_gatenames", "noremove_netnames",
+    "nosuppress_faults", "nounconnected_drive", "protect", "remove_gatenames", "remove_netnames",
+    "suppress_faults",
+];
+
 pub struct Preprocessed {
+    pub is_generated: bool,
     pub tokens: Vec<Token>,
     /// Each holds from that token on.
     pub settings: Vec<(usize, Settings)>,
@@ -54,6 +66,10 @@ pub struct Preprocessor<'a> {
     tokens_left: usize,
     steps_left: usize,
     is_exhausted: bool,
+    /// By `` `line ``, which messages do not follow.
+    is_renumbered: bool,
+    /// The tokens in the files so far.
+    written: usize,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -73,6 +89,8 @@ impl<'a> Preprocessor<'a> {
             tokens_left: MAX_TOKENS,
             steps_left: MAX_PREPROCESSOR_STEPS,
             is_exhausted: false,
+            is_renumbered: false,
+            written: 0,
         }
     }
 
@@ -87,13 +105,17 @@ impl<'a> Preprocessor<'a> {
 
     pub fn run(&mut self, source: &Source) -> Result<Preprocessed> {
         if self.is_exhausted {
-            return Ok(Preprocessed { tokens: Vec::new(), settings: vec![(0, DEFAULTS)] });
+            return Ok(Preprocessed {
+                is_generated: source.is_generated,
+                tokens: Vec::new(),
+                settings: vec![(0, DEFAULTS)],
+            });
         }
         let left = (self.tokens_left, self.steps_left);
         if source.is_generated {
             (self.tokens_left, self.steps_left) = (usize::MAX, usize::MAX);
         }
-        self.changes = vec![(0, self.settings)];
+        (self.changes, self.is_renumbered) = (vec![(0, self.settings)], false);
         (self.frames, self.floor, self.conditions) = Default::default();
         let lexed = self.lex(Arc::clone(&source.file), !source.is_generated)?;
         let tokens = self.expanded(lexed)?;
@@ -104,23 +126,32 @@ impl<'a> Preprocessor<'a> {
         if let Some(open) = self.conditions.pop() {
             return Err(open.error("this has no `endif"));
         }
-        Ok(Preprocessed { tokens, settings: std::mem::take(&mut self.changes) })
+        Ok(Preprocessed {
+            is_generated: source.is_generated,
+            tokens,
+            settings: std::mem::take(&mut self.changes),
+        })
     }
 
     /// The tokens of a source that [`Self::run`] refuses, as far as the limits allow.
     pub fn unexpanded(&mut self, source: &Source) -> Preprocessed {
         let tokens = self.lex(Arc::clone(&source.file), true).unwrap_or_default();
-        Preprocessed { tokens, settings: vec![(0, DEFAULTS)] }
+        Preprocessed { is_generated: source.is_generated, tokens, settings: vec![(0, DEFAULTS)] }
     }
 
     fn lex(&mut self, file: Arc<TextFile>, is_limited: bool) -> Result<Vec<Token>> {
         let start = Location { file: self.files.0.len() as u32, start: 0, end: 0 };
         self.files.0.push(Arc::clone(&file));
         if is_limited && file.text.len() > MAX_FILE_BYTES {
-            return Err(start.unsupported(format!("a file of over {} MiB", MAX_FILE_BYTES >> 20)));
+            self.is_exhausted = true;
+            return Err(start.because(
+                Cause::TooLong,
+                format!("this file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            ));
         }
         let most = if is_limited { MAX_TOKENS } else { usize::MAX };
         let tokens = self.lexer.tokens(&file.text, start.file, most);
+        self.written += tokens.len();
         if let Some(beyond) = tokens.get(most) {
             return Err(self.too_long(beyond.at));
         }
@@ -135,9 +166,12 @@ impl<'a> Preprocessor<'a> {
 
     fn push(&mut self, tokens: Rc<Vec<Token>>, at: Location) -> Result<()> {
         if self.frames.len() >= MAX_MACRO_DEPTH {
-            return Err(at.error(format!(
-                "macros and includes are over {MAX_MACRO_DEPTH} deep here; does one use itself?"
-            )));
+            return Err(at.because(
+                Cause::Runaway,
+                format!(
+                    "macros and includes are over {MAX_MACRO_DEPTH} deep here; does one use itself?"
+                ),
+            ));
         }
         self.frames.push(Frame { tokens, next: 0 });
         Ok(())
@@ -185,6 +219,7 @@ impl<'a> Preprocessor<'a> {
             match token.kind {
                 Kind::Directive => self.directive(token, &mut made)?,
                 Kind::MacroQuote => made.push(self.string(token)?),
+                Kind::MacroPaste => {}
                 _ => {
                     let is_name = |version: &_| !sv_lexer::is_keyword_in(*version, &token.text);
                     if token.kind == Kind::Keyword && self.keywords.last().is_some_and(is_name) {
@@ -246,20 +281,16 @@ impl<'a> Preprocessor<'a> {
             "timescale" => {
                 (self.settings.femtoseconds, self.settings.precision) = self.timescale(&token)?
             }
+            "__FILE__" | "__LINE__" if self.is_renumbered => {
+                return Err(token.at.unsupported(format!("{} after `line", token.text)));
+            }
             "__FILE__" | "__LINE__" => made.push(self.position(token)),
-            "celldefine"
-            | "endcelldefine"
-            | "nounconnected_drive"
-            | "delay_mode_distributed"
-            | "delay_mode_path"
-            | "delay_mode_unit"
-            | "delay_mode_zero"
-            | "protect"
-            | "endprotect" => {}
-            "line" | "pragma" | "default_decay_time" | "default_trireg_strength" => {
+            "line" | "pragma" | "uselib" | "default_decay_time" | "default_trireg_strength" => {
+                self.is_renumbered |= token.is("`line");
                 self.rest_of_line(token.at)?;
             }
             "unconnected_drive" | "protected" => return Err(token.at.unsupported(&token.text)),
+            name if !self.macros.contains_key(name) && IGNORED.contains(&name) => {}
             _ => self.expand(&token)?,
         }
         if self.settings != before && self.floor == 0 {
@@ -282,6 +313,7 @@ impl<'a> Preprocessor<'a> {
         while let Some(token) = self.take_if(|_| true) {
             self.spend(1, at)?;
             match &*token.text {
+                "`define" => _ = self.rest_of_line(at)?,
                 "`ifdef" | "`ifndef" => depth += 1,
                 "`endif" if depth > 0 => depth -= 1,
                 "`endif" => {
@@ -355,13 +387,19 @@ impl<'a> Preprocessor<'a> {
         if size > MAX_TOKENS {
             return Err(self.too_long(used.at));
         }
-        self.spend(size + 4, used.at)?;
+        // Each paste reads again what those before it have joined.
+        self.spend((size + 4).saturating_mul(1 + definition.pastes() / 16), used.at)?;
         let tokens = definition.substituted(&arguments, used, &mut self.lexer);
         self.push(Rc::new(tokens), used.at)
     }
 
     fn too_long(&mut self, at: Location) -> Box<crate::verilog::Error> {
         self.is_exhausted = true;
-        at.unsupported(format!("sources of over {MAX_TOKENS} tokens, once macros are expanded"))
+        let (cause, what) = if self.written < MAX_TOKENS / 100 {
+            (Cause::Runaway, "macros and includes make")
+        } else {
+            (Cause::TooLong, "the sources have")
+        };
+        at.because(cause, format!("{what} more than the limit of {MAX_TOKENS} tokens here"))
     }
 }

@@ -8,6 +8,7 @@ use crate::verilog::{Error, Location, Result};
 
 /// One source, with all that it includes.
 pub struct Syntax {
+    pub is_generated: bool,
     pub(super) tree: Tree,
     /// Of each token.
     pub(super) locations: Vec<Location>,

@@ -14,7 +14,7 @@ use crate::Diagnostics;
 use crate::design::ports::Direction;
 use crate::sim::Error;
 use crate::sim::signals::Layout;
-use crate::verilog::ir::{Design, VariableId};
+use crate::verilog::ir::{Design, Variable, VariableId};
 use crate::verilog::{self, Parsed, kernel_ports};
 use machine::Machine;
 
@@ -41,13 +41,23 @@ fn translate(job: &Job<'_>) -> Result<(Layout, bytecode::Program), Error> {
     let design = verilog::Elaborator::new(&trees).map_err(refused)?.design(job.top);
     let design = design.ok_or_else(|| Error::Build(format!("there is no module `{}`", job.top)))?;
     let design = design.map_err(refused)?;
+    let generated = Vec::from_iter(
+        trees.iter().filter(|tree| tree.is_generated).map(|tree| tree.root().at().file),
+    );
+    let is_generated = |at: verilog::Location| generated.contains(&at.file);
     drop(trees);
     let (layout, variables) = ports(job, &design)?;
-    let words = design
+    let bytes = |each: &Variable| {
+        u64::from(each.elements) * each.initial.words.len() as u64 * bytecode::SLOT_BYTES
+    };
+    if let Some(huge) = design
         .variables
         .iter()
-        .map(|each| u64::from(each.elements) * each.initial.words.len() as u64);
-    require_room(words.sum::<u64>() * bytecode::SLOT_BYTES)?;
+        .find(|each| bytes(each) > MAX_MEMORY_BYTES && !is_generated(each.at))
+    {
+        return Err(refused(huge.at.unsupported("an array that takes more than 1 GiB")));
+    }
+    require_room(design.variables.iter().map(bytes).sum())?;
     let outputs = layout.ports.iter().zip(&variables).filter(|((_, port), _)| !port.is_input());
     let plan = plan::plan(design, &Vec::from_iter(outputs.map(|(_, &variable)| variable)))
         .map_err(refused)?;

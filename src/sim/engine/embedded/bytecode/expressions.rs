@@ -176,7 +176,9 @@ impl Translator<'_> {
     }
 
     fn wide(&mut self, operation: Wide, result: Operand) -> Value {
+        let c = self.place_of(self.at);
         self.code.emit(Instruction {
+            c,
             b: self.code.program.wide.len() as u32,
             ..Instruction::new(Operation::Wide)
         });

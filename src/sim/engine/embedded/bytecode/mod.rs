@@ -9,7 +9,7 @@ mod watchers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plan::{ANY, Plan, Usage, Writes};
+use super::plan::{ANY, Plan, Usage};
 use crate::design::ports::{CLOCK, RESET};
 use crate::sim::engine::MAX_TRACED_ELEMENTS;
 use crate::sim::signals::Layout;
@@ -34,6 +34,7 @@ struct Translator<'a> {
     quiet: FxHashSet<VariableId>,
     blocks: Vec<(Label, Forward)>,
     keeps_delays: bool,
+    at: Location,
     /// Of the present process, if it has one.
     flag: Option<u32>,
     /// What it reads, if it is combinational and may stop the simulation.
@@ -79,6 +80,7 @@ pub fn translate(
         quiet,
         blocks,
         keeps_delays: false,
+        at: Location::default(),
         flag: None,
         inputs: None,
     };
@@ -275,18 +277,9 @@ impl<'a> Translator<'a> {
 
     /// Whether a clocked process does nothing new unless one of its inputs has changed.
     fn is_repeatable(&self, process: usize) -> bool {
-        let Plan { design, usages, writers, is_shared, has_delays, .. } = self.plan;
-        let is_contested = |(&variable, writes): (&VariableId, &Writes)| {
-            let is_rival = |&writer: &usize| {
-                writer != process
-                    && (*has_delays || !design.processes[writer].trigger.is_power_on())
-                    && Usage::overlap(&usages[process].writes, &usages[writer].writes, variable)
-            };
-            is_shared[variable as usize]
-                && (writes.is_blocking && writes.is_deferred
-                    || writers[variable as usize].iter().any(is_rival))
-        };
-        !usages[process].has_hidden_state && !usages[process].written.iter().any(is_contested)
+        let usage = &self.plan.usages[process];
+        !usage.has_hidden_state
+            && !usage.written.keys().any(|&variable| self.plan.is_contested[variable as usize])
     }
 
     fn ports(&mut self, layout: &Layout, variables: &[VariableId]) {
@@ -327,7 +320,7 @@ impl<'a> Translator<'a> {
         let (process, usage) = (&self.plan.design.processes[index], &self.plan.usages[index]);
         let entry = self.code.entry();
         self.keeps_delays = matches!(process.trigger, Trigger::Initial);
-        self.flag = flag;
+        (self.flag, self.at) = (flag, process.at);
         self.inputs = None;
         if let Some(b) = flag.filter(|_| usage.may_stop && process.trigger.is_combinational()) {
             self.code.emit(Instruction { b, ..Instruction::new(Operation::Acquit) });

@@ -113,15 +113,15 @@ pub enum Operation {
     /// Puts the field in element `b` of the array `to`, at the index `c`.
     StoreAt,
     DeferAt,
-    /// Any other operator: `b` is an index into [`Program::wide`].
+    /// Any other operator: `b` is an index into [`Program::wide`], and `c` one into [`Program::places`].
     Wide,
-    /// Jumps back, over `b` instructions. `c` is an index into [`Program::loops`].
+    /// Jumps back, over `b` instructions. `c` is an index into [`Program::places`].
     Repeat,
     /// `b` is an index into [`Program::calls`].
     Task,
     /// Has the code after it run once all is settled, and jumps.
     Postpone,
-    /// Waits for the femtoseconds in `a`. `c` is an index into [`Program::loops`].
+    /// Waits for the femtoseconds in `a`. `c` is an index into [`Program::places`].
     Delay,
     /// Keeps the clocked process with the flag `b` from being skipped at its next edge.
     Rerun,
@@ -200,8 +200,8 @@ pub struct Program {
     pub wide: Vec<Wide>,
     pub arrays: Vec<Array>,
     pub calls: Vec<Call>,
-    /// Of each loop and each delay.
-    pub loops: Vec<Location>,
+    /// Of what may take too long.
+    pub places: Vec<Location>,
     /// For each flag, where its process starts and how long it is, and where it is written.
     pub entries: Vec<(Address, u32)>,
     pub origins: Vec<Location>,

@@ -62,9 +62,9 @@ impl Translator<'_> {
         }
     }
 
-    fn place_of(&mut self, at: Location) -> u32 {
-        self.code.program.loops.push(at);
-        self.code.program.loops.len() as u32 - 1
+    pub(super) fn place_of(&mut self, at: Location) -> u32 {
+        self.code.program.places.push(at);
+        self.code.program.places.len() as u32 - 1
     }
 
     fn task(&mut self, task: &std::sync::Arc<Task>, arguments: &[Expr]) {

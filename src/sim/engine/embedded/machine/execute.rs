@@ -150,13 +150,13 @@ impl State {
             Operation::Repeat => {
                 self.steps -= i64::from(b) + 2;
                 if self.steps < 0 || self.updates.len() > MAX_PENDING_WRITES {
-                    return Err(tasks::endless_loop(program, program.loops[c as usize]));
+                    return Err(tasks::too_many_steps(program, program.places[c as usize]));
                 }
                 return Ok(to as usize);
             }
             Operation::Delay => {
                 let time = self.femtoseconds + u128::from(field.bits);
-                self.sleepers.push((time, next as Address, program.loops[c as usize]));
+                self.sleepers.push((time, next as Address, program.places[c as usize]));
                 return Ok(bytecode::NOTHING as usize);
             }
             Operation::Postpone => {
@@ -172,7 +172,11 @@ impl State {
             Operation::Random => {
                 self.slots[to as usize] = Word::known(tasks::random(&mut self.seed).into())
             }
-            Operation::Wide => self.wide(&program.wide[b as usize]),
+            Operation::Wide => {
+                if !self.wide(&program.wide[b as usize]) {
+                    return Err(tasks::too_many_steps(program, program.places[c as usize]));
+                }
+            }
             Operation::Task => self.task(program, &program.calls[b as usize])?,
             Operation::Acquit => self.violations.retain(|violation| violation.process != b),
             _ => self.flags[b as usize / 64] |= 1 << (b % 64),
@@ -180,26 +184,30 @@ impl State {
         Ok(next)
     }
 
-    fn wide(&mut self, operation: &Wide) {
-        let (Wide::Unary(_, _, result) | Wide::Binary(_, _, result)) = *operation;
-        self.scratch.resize(word_count(result.width), Word::ZERO);
-        let cost = match *operation {
-            Wide::Unary(operator, a, _) => {
-                operator.apply(view(&self.slots, a), &mut self.scratch, result.width);
-                u64::from(a.width.max(result.width) / 64)
-            }
-            Wide::Binary(operator, [a, b], _) => {
-                operator.apply(
-                    view(&self.slots, a),
-                    view(&self.slots, b),
-                    &mut self.scratch,
-                    result.width,
-                );
-                operator.cost(a.width, b.width)
-            }
+    /// Returns whether the steps were enough.
+    fn wide(&mut self, operation: &Wide) -> bool {
+        let (result, cost) = match *operation {
+            Wide::Unary(_, a, result) => (result, u64::from(a.width.max(result.width) / 64)),
+            Wide::Binary(operator, [a, b], result) => (result, operator.cost(a.width, b.width)),
         };
         self.steps -= 16 + 2 * cost as i64;
+        if self.steps < 0 {
+            return false;
+        }
+        self.scratch.resize(word_count(result.width), Word::ZERO);
+        match *operation {
+            Wide::Unary(operator, a, _) => {
+                operator.apply(view(&self.slots, a), &mut self.scratch, result.width)
+            }
+            Wide::Binary(operator, [a, b], _) => operator.apply(
+                view(&self.slots, a),
+                view(&self.slots, b),
+                &mut self.scratch,
+                result.width,
+            ),
+        }
         self.slots[result.first as usize..][..self.scratch.len()].copy_from_slice(&self.scratch);
+        true
     }
 }
 

@@ -4,6 +4,7 @@ use super::super::bytecode::Call;
 use super::{Program, State, apply, updates_of, view};
 use crate::verilog::Source;
 use crate::verilog::ir::{Action, Expr};
+use crate::verilog::limits::MAX_SETTLING_STEPS;
 use crate::verilog::logic::{Bits, Unary, Word, word_spans};
 
 /// Each word and each `@address`, with its line.
@@ -43,6 +44,8 @@ impl State {
         let name = String::from_utf8_lossy(&view(&self.slots, *file).text()).into_owned();
         let source =
             Source::read(&name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+        // Enough to end a loop around it, and never too much for a large file.
+        self.steps -= (16 * source.file.text.len() as i64).min(MAX_SETTLING_STEPS / 64);
         let whole = lowest..=lowest + i64::from(array.elements) - 1;
         let bound = |index: usize, default: &i64| match bounds.get(index) {
             Some(&bound) => {

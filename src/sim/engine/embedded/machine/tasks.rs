@@ -29,9 +29,9 @@ pub fn refusal(program: &Program, at: Location, what: &str) -> Box<String> {
     format!("{}: {}; {}", program.files.position(at), error.message, error.help()).into()
 }
 
-pub fn endless_loop(program: &Program, at: Location) -> Box<String> {
+pub fn too_many_steps(program: &Program, at: Location) -> Box<String> {
     let reason = format!(
-        "this loop does not end within {MAX_SETTLING_STEPS} steps; is its counter too narrow? If it does end, use `--engine verilator`"
+        "this does not end within {MAX_SETTLING_STEPS} steps; is a loop's counter too narrow? If it does end, use `--engine verilator`"
     );
     stop(program, at, &reason)
 }

@@ -12,8 +12,8 @@ use crate::verilog::Result;
 use crate::verilog::ir::{Design, Expr, ExprKind, Label, Place, Statement, Trigger, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, word_spans};
 
-/// Past this, a loop is found only if it oscillates.
-const MAX_WORK: u64 = 6_000_000;
+/// In a larger group of processes, a loop is found only if it oscillates.
+const MAX_WORK: u64 = 4_000_000;
 
 /// Where a bit's value comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,8 @@ pub struct Checker<'a> {
     control: Source,
     blocks: Vec<(Label, Option<Source>)>,
     loops: u32,
+    /// Of the groups before this one.
+    total_work: u64,
     work: u64,
 }
 
@@ -67,12 +69,18 @@ impl<'a> Checker<'a> {
             control: Source::Outside,
             blocks,
             loops: 0,
+            total_work: 0,
             work: 0,
         }
     }
 
     /// Of processes that feed each other.
     pub fn check(&mut self, members: &[usize]) -> Result<()> {
+        // Many large groups together must not take long either.
+        self.total_work += std::mem::take(&mut self.work);
+        if self.total_work > 3 * MAX_WORK {
+            return Ok(());
+        }
         self.graph.clear();
         self.settled.clear();
         self.written =
@@ -297,7 +305,13 @@ impl<'a> Checker<'a> {
             .constant()
             .and_then(|places| places.view().saturated())
             .map(|places| places.min(width as u64) as usize);
+        let selected = usage::clipped(b, width as u32, a.width);
         let (mut a, b) = (self.bits(a), self.bits(b));
+        if operator == Binary::Select {
+            a = a
+                .drain(selected.start as usize..selected.end.max(selected.start) as usize)
+                .collect();
+        }
         match (operator, places) {
             (Binary::And | Binary::Or | Binary::Xor | Binary::Resolve(_), _) => {
                 let each = |pair: (Source, Source)| match (operator, pair) {

@@ -2,7 +2,7 @@
 //! processes in order.
 
 mod aliases;
-mod glitches;
+mod deferred;
 mod loops;
 mod nets;
 mod order;
@@ -13,9 +13,9 @@ mod usage;
 use rustc_hash::FxHashSet;
 
 use crate::verilog::Result;
-use crate::verilog::ir::{Design, VariableId};
+use crate::verilog::ir::{Design, Process, VariableId};
 use simplify::Simplifier;
-pub use usage::{ANY, Usage, Writes};
+pub use usage::{ANY, Usage};
 
 pub struct Plan {
     /// It has no call left, and no expression with statements in it.
@@ -26,8 +26,8 @@ pub struct Plan {
     pub usages: Vec<Usage>,
     /// For each variable, the processes that write it.
     pub writers: Vec<Vec<usize>>,
-    /// For each variable, whether a process or the test bench sees what another has left in it.
-    pub is_shared: Vec<bool>,
+    /// For each variable, whether what one process writes there can be undone, by another or by itself.
+    pub is_contested: Vec<bool>,
     /// Each comes after those that feed it, unless they also feed each other.
     pub combinational: Vec<usize>,
     /// Among those, each run of processes that feed each other.
@@ -50,7 +50,7 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     rules::check_drivers(&design, &usages, &writers)?;
     nets::float_undriven_bits(&mut design, &writers);
     rules::mark_resets(&mut design);
-    glitches::defer_once(&mut design, &usages, &writers);
+    deferred::make_blocking(&mut design, &usages, &writers);
 
     let candidates = aliases::merge(&mut design, &usages, &writers, &mut storage);
     Simplifier::new(&mut design, &storage, candidates).run()?;
@@ -58,8 +58,10 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     let writers = writers_of(&design, &usages);
     let mut is_shared = vec![false; design.variables.len()];
     let read = usages.iter().flat_map(|usage| usage.reads.keys().map(|&(variable, _)| variable));
+    let edges = design.processes.iter().flat_map(Process::edges).map(|edge| &edge.signal);
+    let clocks = Usage::of_values(&design, edges).reads.into_keys().map(|(variable, _)| variable);
     let watched = watched.iter().map(|&variable| storage[variable as usize]);
-    read.chain(watched).for_each(|variable| is_shared[variable as usize] = true);
+    read.chain(clocks).chain(watched).for_each(|variable| is_shared[variable as usize] = true);
     rules::check_shared_writes(&design, &usages, &writers, &is_shared)?;
 
     let (combinational, feedback) = order::combinational(&design, &usages)?;
@@ -68,12 +70,13 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
         order::initializers(&design, &usages, &writers),
     );
     storage.extend(storage.len() as VariableId..design.variables.len() as VariableId);
+    let is_contested = rules::contested(&design, &usages, &writers, &is_shared, has_delays);
     let plan = Plan {
         design,
         storage,
         usages,
         writers,
-        is_shared,
+        is_contested,
         combinational,
         feedback,
         clocked,

@@ -7,6 +7,7 @@ use crate::verilog::Result;
 use crate::verilog::ir::{
     Design, Direction, Expr, Place, Process, Statement, Trigger, Variable, VariableId, VariableKind,
 };
+use crate::verilog::limits::MAX_RESOLVED_BITS;
 use crate::verilog::logic::{Binary, Bits, Resolution, Word};
 
 /// For each variable, the one that stands for all that are joined to it.
@@ -65,55 +66,82 @@ pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()
             }
         }
     }
+    let mut bits = 0;
     for ((variable, element), mut drivers) in all {
         drivers.sort_by_key(|driver| driver.bits.start);
-        let clash = drivers.windows(2).find(|pair| pair[1].bits.start < pair[0].bits.end);
-        let clash = clash.map(|pair| design.processes[pair[0].process.max(pair[1].process)].at);
-        let Variable { name, kind, .. } = design.variable(variable);
-        match (*kind, clash) {
-            (VariableKind::Net { resolution, pull }, _) if clash.is_some() || pull != Word::Z => {
-                resolve(design, (variable, element), &drivers, resolution, pull);
+        let mut rest = &drivers[..];
+        while let [first, ..] = rest {
+            // The run of drivers that overlap.
+            let mut span = first.bits.clone();
+            let overlaps = |driver: &&Driver| {
+                let overlaps = driver.bits.start < span.end;
+                span.end = if overlaps { span.end.max(driver.bits.end) } else { span.end };
+                overlaps
+            };
+            let run;
+            (run, rest) = rest.split_at(rest.iter().take_while(overlaps).count().max(1));
+            let at =
+                design.processes[run.iter().fold(0, |last, driver| driver.process.max(last))].at;
+            let Variable { name, kind, .. } = design.variable(variable);
+            match *kind {
+                VariableKind::Net { resolution, pull } if run.len() > 1 || pull != Word::Z => {
+                    let width = (span.end - span.start) as u32;
+                    bits += u64::from(width) * run.len() as u64;
+                    if bits > MAX_RESOLVED_BITS {
+                        return Err(at.unsupported(format!(
+                            "nets whose several drivers have over {MAX_RESOLVED_BITS} bits in all"
+                        )));
+                    }
+                    let place = Place {
+                        variable,
+                        element: Expr::index(element),
+                        offset: Expr::index(span.start),
+                        width,
+                    };
+                    resolve(design, place, run, resolution, pull);
+                }
+                _ if run.len() > 1 => {
+                    return Err(at.error(format!("`{name}` is a variable, and has another driver")));
+                }
+                _ => {}
             }
-            (_, Some(at)) => {
-                return Err(at.error(format!("`{name}` is a variable, and has another driver")));
-            }
-            _ => {}
         }
     }
     Ok(())
 }
 
-fn resolve(
-    design: &mut Design,
-    (net, element): (VariableId, i64),
-    drivers: &[Driver],
-    rule: Resolution,
-    pull: Word,
-) {
-    let (whole, at) = (design.variable(net).clone(), design.processes[drivers[0].process].at);
-    let (width, mut values) = (whole.initial.width, Vec::new());
+/// `place` starts where the first driver does.
+fn resolve(design: &mut Design, place: Place, drivers: &[Driver], rule: Resolution, pull: Word) {
+    let (net, at) =
+        (design.variable(place.variable).clone(), design.processes[drivers[0].process].at);
+    let mut values = Vec::new();
     for driver in drivers {
-        let floating = Bits::filled(width, Word::Z);
+        let floating = Bits::filled(place.width, Word::Z);
         let own = design.add(Variable {
             kind: VariableKind::WIRE,
             initial: floating,
             elements: 1,
-            ..whole.clone()
+            ..net.clone()
         });
+        let offset = Expr::index(driver.bits.start - drivers[0].bits.start);
+        let part = Place {
+            offset,
+            width: (driver.bits.end - driver.bits.start) as u32,
+            ..design.place(own)
+        };
         if let Some(Statement::Assign { places, .. }) =
             design.processes[driver.process].body.last_mut()
         {
-            (places[driver.place].variable, places[driver.place].element) = (own, Expr::index(0));
+            places[driver.place] = part;
         }
         values.push(design.read(own));
     }
     let mut value = Expr::reduced(values, Binary::Resolve(rule), 0);
     if pull != Word::Z {
         let weakness = if rule == Resolution::Supply { rule } else { Resolution::Pull };
-        value = value.with(Binary::Resolve(weakness), Expr::filled(width, pull));
+        value = value.with(Binary::Resolve(weakness), Expr::filled(place.width, pull));
     }
-    let places = vec![Place { element: Expr::index(element), ..design.place(net) }];
-    let body = vec![Statement::Assign { places, value, is_blocking: true }];
+    let body = vec![Statement::Assign { places: vec![place], value, is_blocking: true }];
     design.processes.push(Process { trigger: Trigger::Continuous, body, at });
 }
 

@@ -95,10 +95,11 @@ pub fn combinational(
         .for_each(|[writers, readers]| graph.connect_all(writers.into_iter(), readers.into_iter()));
     let groups = graph.groups(is_wanted);
     let mut checker = loops::Checker::new(design, usages);
-    groups
-        .iter()
-        .filter(|(_, is_cyclic)| *is_cyclic)
-        .try_for_each(|(members, _)| checker.check(members))?;
+    let mut rings = Vec::from_iter(
+        groups.iter().filter(|(_, is_cyclic)| *is_cyclic).map(|(members, _)| members),
+    );
+    rings.sort_by_key(|members| members.len());
+    rings.into_iter().try_for_each(|members| checker.check(members))?;
     let (mut order, mut feedback) = (Vec::new(), Vec::new());
     for (members, is_cyclic) in groups {
         feedback.extend(is_cyclic.then_some(order.len()..order.len() + members.len()));
@@ -111,21 +112,23 @@ pub fn combinational(
 /// edge. So those run first.
 pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Result<Vec<usize>> {
     let edges = |index: usize| design.processes[index].edges();
+    let mut blocking = FxHashMap::default();
     let (mut graph, mut raced) = (Graph::new(usages.len()), std::collections::BTreeMap::new());
     for (reader, usage) in usages.iter().enumerate().filter(|(index, _)| !edges(*index).is_empty())
     {
         let mut variables = Vec::from_iter(usage.reads.keys().map(|key| key.0));
         variables.dedup();
         for variable in variables {
-            for &writer in
-                writers[variable as usize].iter().filter(|&&writer| !edges(writer).is_empty())
-            {
+            let is_blocking = |&&writer: &&usize| {
+                !edges(writer).is_empty() && usages[writer].written[&variable].is_blocking
+            };
+            let blocking = blocking.entry(variable).or_insert_with(|| {
+                Vec::from_iter(writers[variable as usize].iter().filter(is_blocking))
+            });
+            for &&writer in &*blocking {
                 let overlaps = |own| Usage::overlap(own, &usages[writer].writes, variable);
                 // Two blocks that both write a RAM are its two ports, which promise no order.
-                if usages[writer].written[&variable].is_blocking
-                    && overlaps(&usage.reads)
-                    && !overlaps(&usage.writes)
-                {
+                if overlaps(&usage.reads) && !overlaps(&usage.writes) {
                     graph.connect(reader, writer);
                     raced.insert((reader, writer), variable);
                 }

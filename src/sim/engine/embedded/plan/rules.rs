@@ -115,6 +115,32 @@ pub fn check_shared_writes(
     Ok(())
 }
 
+pub fn contested(
+    design: &Design,
+    usages: &[Usage],
+    writers: &[Vec<usize>],
+    is_shared: &[bool],
+    has_delays: bool,
+) -> Vec<bool> {
+    let runs_later = |process: &Process| has_delays || !process.trigger.is_power_on();
+    let is_contested = |(index, own): (usize, &Vec<usize>)| {
+        let variable = index as u32;
+        let later = || {
+            own.iter()
+                .filter(|&&writer| runs_later(&design.processes[writer]))
+                .map(|&writer| &usages[writer])
+        };
+        is_shared[index]
+            && (later()
+                .map(|usage| &usage.written[&variable])
+                .any(|writes| writes.is_blocking && writes.is_deferred)
+                || later().count() > 1
+                    && later().any(|usage| usage.writes.contains_key(&(variable, ANY)))
+                || clash(design, usages, (index, own), runs_later, runs_later).is_some())
+    };
+    writers.iter().enumerate().map(is_contested).collect()
+}
+
 /// For each variable, whether it can change after power-on. A ROM cannot.
 fn changing(plan: &Plan) -> Vec<bool> {
     let Plan { design, usages, .. } = plan;

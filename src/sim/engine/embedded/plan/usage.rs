@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::verilog::ir::{
     Action, Cases, Design, Expr, ExprKind, Label, Place, Statement, VariableId, VariableKind,
 };
-use crate::verilog::logic::ones;
+use crate::verilog::logic::{Binary, ones};
 
 /// A variable, and a word of it counted across its elements.
 pub type Key = (VariableId, u32);
@@ -110,7 +110,7 @@ pub fn bits(design: &Design, place: &Place) -> Range<u32> {
 }
 
 /// Of `0..room`, what `count` items from this index on may cover.
-fn clipped(index: &Expr, count: u32, room: u32) -> Range<u32> {
+pub fn clipped(index: &Expr, count: u32, room: u32) -> Range<u32> {
     let clip = |at: i64| at.clamp(0, room.into()) as u32;
     match index.bounds() {
         Some(bounds) => clip(*bounds.start())..clip(bounds.end().saturating_add(count.into())),
@@ -155,6 +155,13 @@ impl<'a> Walk<'a> {
             ExprKind::Read(variable, element) => self.read(*variable, element, 0, expr.width),
             ExprKind::Slice(whole, low) if let ExprKind::Read(variable, element) = &whole.kind => {
                 self.read(*variable, element, *low, expr.width);
+            }
+            ExprKind::Binary(Binary::Select, pair)
+                if let ExprKind::Read(variable, element) = &pair[0].kind =>
+            {
+                let bits = clipped(&pair[1], expr.width, pair[0].width);
+                self.expr(&pair[1]);
+                self.read(*variable, element, bits.start, bits.len() as u32);
             }
             _ => expr.operands().iter().for_each(|operand| self.expr(operand)),
         }

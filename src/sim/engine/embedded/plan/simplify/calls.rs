@@ -92,7 +92,7 @@ impl Simplifier<'_> {
     ) -> Result<()> {
         for &variable in &function.variables {
             let declared = self.design.variable(variable).clone();
-            self.spend(u64::from(declared.initial.width / 256))?;
+            self.spend(u64::from(declared.initial.width / 64))?;
             if declared.kind == VariableKind::Temporary {
                 let copy = self.design.add(declared);
                 self.copies.insert(variable, copy);

@@ -153,7 +153,7 @@ impl<'a> Simplifier<'a> {
 
     /// The statements within it go to `out`.
     fn expr(&mut self, expr: &Expr, out: &mut Vec<Statement>) -> Result<Expr> {
-        self.spend(1 + u64::from(expr.width / 256))?;
+        self.spend(1 + u64::from(expr.width / 64))?;
         self.nesting += 1;
         let simpler = self.simpler(expr, out);
         self.nesting -= 1;
