@@ -154,6 +154,11 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         is_known.then(|| &self.values.bits[port.words()])
     }
 
+    /// For the signals inside.
+    pub(super) fn simulator(&mut self) -> &mut S {
+        &mut self.simulator
+    }
+
     /// A port's bits, and which of them are unknown.
     pub(super) fn planes(&self, port: Port) -> (&[u64], &[u64]) {
         (&self.values.bits[port.words()], &self.values.unknown[port.words()])

@@ -120,14 +120,15 @@ impl Harness {
         self.random = Random::new(seed);
     }
 
-    /// Records every port from now on, with 10 ns to a cycle.
+    /// Records every port and named signal from now on, with 10 ns to a cycle. A path that ends in
+    /// `.fst` gives FST. On Verilator, the signals inside need [`Engine::VerilatorTraced`](super::Engine::VerilatorTraced).
     ///
     /// # Errors
     ///
     /// The file cannot be written, or exists and is not a waveform.
     pub fn start_vcd(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.finish_vcd()?;
-        self.waveform = Some(Waveform::create(path.as_ref(), &self.circuit)?);
+        self.waveform = Some(Waveform::create(path.as_ref(), &mut self.circuit)?);
         Ok(())
     }
 
@@ -213,7 +214,7 @@ impl Harness {
         self.circuit.set(self.clock, is_high.into());
         let settled = Plugged::settle(&mut self.rust_kernels, &mut self.circuit, is_high);
         if let Some(waveform) = &mut self.waveform {
-            waveform.record(2 * self.cycle + u64::from(is_high), &self.circuit)?;
+            waveform.record(2 * self.cycle + u64::from(is_high), &mut self.circuit)?;
         }
         settled.map_err(|stop| Error::Stopped(format!("in cycle {}, {stop}", self.cycle)))
     }

@@ -156,7 +156,11 @@ fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
 fn check_kernel_ports(design: &Design, engine: Engine) -> Result<(), Error> {
     let findings = kernel_ports::require_fit(design)?;
     let mut faults = Vec::new();
-    for kernel in findings.unchecked.into_iter().filter(|_| engine == Engine::Verilator) {
+    for kernel in findings
+        .unchecked
+        .into_iter()
+        .filter(|_| matches!(engine, Engine::Verilator | Engine::VerilatorTraced))
+    {
         engine.require_tools()?;
         let declared =
             engine::declared_ports(&kernel.module.value, &verilog::user_sources(design)?)?;

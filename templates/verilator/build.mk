@@ -4,7 +4,8 @@
 include Vmodel.mk
 .DEFAULT_GOAL := model.so
 
-COMPILE = $(CXX) $(CXXFLAGS) $(CPPFLAGS)
+# Nothing here needs the VM_TRACE macros, and without them one precompiled header serves every model.
+COMPILE = $(CXX) $(CXXFLAGS) $(filter-out -DVM_TRACE%,$(CPPFLAGS))
 included = $(patsubst %,-include %.cpp,$(1))
 
 # Clang ties a precompiled header to the folder that it was built in, so it could not be cached.

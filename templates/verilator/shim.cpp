@@ -8,6 +8,9 @@
 #include "Vmodel.h"
 #include "verilated.h"
 #include "verilated_syms.h"
+#ifdef CRAGEN_TRACED
+#include "verilated_vcd_c.h"
+#endif
 
 #define CRAGEN_API extern "C" __attribute__((visibility("default")))
 
@@ -35,6 +38,42 @@ void vl_warn(const char* file, int line, const char* /*scope*/, const char* reas
     stop(file, line, reason);
 }
 
+#ifdef CRAGEN_TRACED
+// Verilator's VCD of a model, kept in memory for the host to take piece by piece.
+class Trace {
+    struct Text : VerilatedVcdFile {
+        std::string written;
+
+        bool open(const std::string& /*name*/) override { return true; }
+        void close() override {}
+        ssize_t write(const char* bytes, ssize_t count) override {
+            written.append(bytes, count);
+            return count;
+        }
+    };
+
+    Text text;
+    VerilatedVcdC vcd{&text};
+    std::string taken;
+    uint64_t pieces = 0;
+
+public:
+    explicit Trace(Vmodel& model) {
+        model.contextp()->traceEverOn(true);
+        model.trace(&vcd, 0);
+        vcd.open("memory");
+    }
+
+    const char* next_piece() {
+        if (pieces++ > 0) vcd.dump(pieces);
+        vcd.flush();
+        taken.swap(text.written);
+        text.written.clear();
+        return taken.c_str();
+    }
+};
+#endif
+
 struct Instance {
     // Without this the context starts a pool of threads that the model never uses.
     struct Context : VerilatedContext {
@@ -44,6 +83,9 @@ struct Instance {
     Context context;
     Vmodel model{&context, "TOP"};
     std::string failure;
+#ifdef CRAGEN_TRACED
+    Trace trace{model};
+#endif
 
     void* probe(const char* scope_name, const char* wire) const {
         const VerilatedScope* scope = context.scopeFind(scope_name);
@@ -95,6 +137,20 @@ CRAGEN_API const char* cragen_settle(Instance* instance, bool checks_assertions)
 #endif
     return instance->failure.empty() ? nullptr : instance->failure.c_str();
 }
+
+#ifdef CRAGEN_TRACED
+// Returns the header of a VCD at first, and then the changes since the call before.
+CRAGEN_API const char* cragen_trace(Instance* instance) {
+    Verilated::threadContextp(&instance->context);
+    try {
+        return instance->trace.next_piece();
+    } catch (const std::exception& error) {
+        // The next cragen_settle reports it.
+        instance->failure = error.what();
+        return "";
+    }
+}
+#endif
 
 CRAGEN_API void cragen_delete(Instance* instance) {
     Verilated::threadContextp(&instance->context);

@@ -35,3 +35,4 @@ mod synth;
 mod tools;
 mod traces;
 mod versions;
+mod waveforms;

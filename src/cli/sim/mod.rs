@@ -46,7 +46,7 @@ pub struct Settings {
     /// The length of the self-test's random traffic
     #[arg(long, value_name = "N", default_value_t = self_test::DEFAULT_CYCLES, value_parser = clap::value_parser!(u64).range(1..))]
     cycles: u64,
-    /// Record a waveform of the tests, or of the self-test if it fails or no test runs
+    /// Record every signal in the tests, or in the self-test if it fails or no test runs. A FILE that ends in .fst gets FST
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     vcd: Option<PathBuf>,
 }
@@ -71,6 +71,14 @@ impl Settings {
             EngineName::Embedded => Engine::Embedded,
             EngineName::Verilator => Engine::Verilator,
         })
+    }
+
+    /// Verilator shows a design's insides only if it is built for that.
+    fn for_waveform(&self, engine: Engine) -> Engine {
+        match engine {
+            Engine::Verilator if self.vcd.is_some() => Engine::VerilatorTraced,
+            other => other,
+        }
     }
 
     fn bench(&self, design: &Design, model: &Model) -> Result<Bench, Error> {
@@ -158,12 +166,12 @@ fn simulate(design: &Design, settings: &Settings, results: &Results) -> Outcome 
 fn compile_shell(design: &Design, settings: &Settings) -> Result<(Model, Engine), Error> {
     // The embedded engine starts at once, and only it sees unknown values.
     let mut engine = settings.engine().unwrap_or(Engine::Embedded);
-    let model = match Model::of_shell(design, engine) {
+    let model = match Model::of_shell(design, settings.for_waveform(engine)) {
         Err(Error::TooLarge(_))
             if settings.engine.is_none() && Engine::best_available() != engine =>
         {
             engine = Engine::best_available();
-            Model::of_shell(design, engine)?
+            Model::of_shell(design, settings.for_waveform(engine))?
         }
         model => model?,
     };
@@ -228,7 +236,8 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
         let engine = settings.engine().unwrap_or_else(Engine::best_available);
         say!("{name}: running {} on {engine}", counted(runnable.len(), "test"));
         let label = format!("{name}: building for {engine}");
-        let model = progress::spinner(&label, || Model::of_design(design, engine))?;
+        let model =
+            progress::spinner(&label, || Model::of_design(design, settings.for_waveform(engine)))?;
         let mut bench = settings.bench(design, &model)?;
         let (done, meter) = (AtomicU64::new(0), bench.cycle_meter());
         let mut run_all = || {

@@ -137,7 +137,8 @@ impl Bench {
         self.timeout = cycles;
     }
 
-    /// Records every port from now on, with 10 ns to a cycle.
+    /// Records every port and named signal from now on, with 10 ns to a cycle. A path that ends in
+    /// `.fst` gives FST. On Verilator, the signals inside need [`Engine::VerilatorTraced`].
     ///
     /// # Errors
     ///

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Compiled, Engine, Job, Simulator};
+use super::{Compiled, Engine, Job, Simulator, Traced};
 use crate::sim::Error;
 use crate::sim::signals::{Layout, Values, hex};
 
@@ -49,5 +49,13 @@ impl Simulator for Lockstep {
                 Err(format!("`{name}` is {ours} on the embedded engine, but {theirs} on Verilator"))
             }
         }
+    }
+
+    fn traced(&self) -> Vec<Traced> {
+        self.embedded.traced()
+    }
+
+    fn sample(&mut self, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
+        self.embedded.sample(bits, unknown);
     }
 }

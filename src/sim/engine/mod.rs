@@ -6,6 +6,7 @@ pub mod room;
 mod threaded;
 mod verilator;
 mod verilator_build;
+mod verilator_trace;
 
 use std::fmt;
 use std::sync::Arc;
@@ -26,6 +27,9 @@ pub enum Engine {
     Embedded,
     /// Verilator, which also needs `make` and `g++`. It has two states and is faster, above all for large kernels.
     Verilator,
+    /// Verilator, built so that a waveform holds the signals inside the design as well as its ports. That
+    /// build takes longer.
+    VerilatorTraced,
     /// Both at once. It stops when they differ in any bit that the embedded engine knows.
     Lockstep,
 }
@@ -39,7 +43,7 @@ impl Engine {
     pub(crate) fn require_tools(self) -> Result<(), MissingTools> {
         match self {
             Self::Embedded => Ok(()),
-            Self::Verilator | Self::Lockstep => {
+            Self::Verilator | Self::VerilatorTraced | Self::Lockstep => {
                 tools::require("the Verilator engine", &[VERILATOR, MAKE, CXX])
             }
         }
@@ -49,7 +53,8 @@ impl Engine {
         self.require_tools()?;
         match self {
             Self::Embedded => embedded::compile(job),
-            Self::Verilator => verilator::compile(job),
+            Self::Verilator => verilator::compile(job, false),
+            Self::VerilatorTraced => verilator::compile(job, true),
             Self::Lockstep => lockstep::compile(job),
         }
     }
@@ -59,7 +64,7 @@ impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Embedded => "the embedded engine",
-            Self::Verilator => "Verilator",
+            Self::Verilator | Self::VerilatorTraced => "Verilator",
             Self::Lockstep => "both engines",
         })
     }

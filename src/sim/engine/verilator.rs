@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::verilator_build::{self, direction, verilog_name};
-use super::{Compiled, Job, Simulator};
+use super::verilator_trace::Trace;
+use super::{Compiled, Job, Simulator, Traced};
 use crate::design::ports::{Direction, RESET};
 use crate::sim::Error;
 use crate::sim::signals::{Layout, Port, Values};
@@ -29,8 +30,12 @@ fn count_crossing() {
     CROSSINGS.store(CROSSINGS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
 }
 
-pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
-    let path = verilator_build::library(job, &[])?;
+pub fn compile(job: &Job<'_>, is_traced: bool) -> Result<Compiled, Error> {
+    let path = if is_traced {
+        verilator_build::traced_library(job)
+    } else {
+        verilator_build::library(job, &[])
+    }?;
     let library = Library::load(&path).map_err(|error| {
         Error::Build(format!(
             "cannot load `{}`: {error}; delete it to build it again",
@@ -38,10 +43,10 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
         ))
     })?;
     let layout = Arc::new(Layout::new(library.ports.clone()));
-    let library = Arc::new(library);
+    let (library, top) = (Arc::new(library), job.top.to_owned());
     Ok(Compiled {
         layout: Arc::clone(&layout),
-        start: Arc::new(move || Ok(Box::new(Verilated::start(&library, &layout)?))),
+        start: Arc::new(move || Ok(Box::new(Verilated::start(&library, &layout, &top)?))),
     })
 }
 
@@ -50,6 +55,8 @@ struct Library {
     ports: Vec<(String, Direction, u32)>,
     new: unsafe extern "C" fn(*mut *mut u8) -> *mut c_void,
     settle: unsafe extern "C" fn(*mut c_void, bool) -> *const c_char,
+    /// Only a traced build has it.
+    trace: Option<unsafe extern "C" fn(*mut c_void) -> *const c_char>,
     delete: unsafe extern "C" fn(*mut c_void),
     /// Keeps the functions above loaded.
     _code: libloading::Library,
@@ -71,6 +78,7 @@ impl Library {
                     .ok_or("its port table is damaged")?,
                 new: *code.get(b"cragen_new")?,
                 settle: *code.get(b"cragen_settle")?,
+                trace: code.get(b"cragen_trace").ok().map(|function| *function),
                 delete: *code.get(b"cragen_delete")?,
                 _code: code,
             })
@@ -93,6 +101,7 @@ struct Verilated {
     resetn: Option<Port>,
     inputs: Words,
     outputs: Words,
+    trace: Trace,
 }
 
 /// The words of some ports, by the size of their storage in the model: 1, 2, 4 and 8 bytes. Each copy
@@ -127,7 +136,7 @@ impl Words {
 }
 
 impl Verilated {
-    fn start(library: &Arc<Library>, layout: &Layout) -> Result<Self, Error> {
+    fn start(library: &Arc<Library>, layout: &Layout, top: &str) -> Result<Self, Error> {
         let mut pointers = vec![ptr::null_mut(); library.ports.len()];
         // SAFETY: `new` writes one pointer for each line of the port table.
         let instance = unsafe { (library.new)(pointers.as_mut_ptr()) };
@@ -142,7 +151,11 @@ impl Verilated {
             resetn: layout.find(RESET),
             inputs: Words::default(),
             outputs: Words::default(),
+            trace: Trace::default(),
         };
+        model.with_trace_text(|trace, header| {
+            *trace = Trace::new(&String::from_utf8_lossy(header), top)
+        });
         for ((name, ..), pointer) in library.ports.iter().zip(pointers) {
             let port = layout.find(name).filter(|_| !pointer.is_null());
             let port =
@@ -150,6 +163,15 @@ impl Verilated {
             if port.is_input() { &mut model.inputs } else { &mut model.outputs }.add(port, pointer);
         }
         Ok(model)
+    }
+
+    /// The text is the header at first, and then the changes since the call before.
+    fn with_trace_text(&mut self, read: impl FnOnce(&mut Trace, &[u8])) {
+        if let Some(next_text) = self.library.trace {
+            // SAFETY: the instance keeps the text, which is never null, until the next such call.
+            let text = unsafe { CStr::from_ptr(next_text(self.instance)) };
+            read(&mut self.trace, text.to_bytes());
+        }
     }
 }
 
@@ -176,6 +198,15 @@ impl Simulator for Verilated {
             values.put_output(word.index, u64::from_le_bytes(bytes) & word.mask, 0);
         });
         failure.map_or(Ok(()), |message| Err(message.to_string_lossy().into_owned()))
+    }
+
+    fn traced(&self) -> Vec<Traced> {
+        self.trace.signals().to_vec()
+    }
+
+    fn sample(&mut self, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
+        self.with_trace_text(Trace::apply);
+        self.trace.sample(bits, unknown);
     }
 }
 

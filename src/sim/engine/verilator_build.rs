@@ -8,7 +8,7 @@ use std::{env, fmt, fs, io, thread};
 use askama::Template;
 use tempfile::TempDir;
 
-use super::{Job, inout_error};
+use super::{Job, MAX_TRACED_ELEMENTS, inout_error};
 use crate::design::ports::Direction;
 use crate::digest::sha256;
 use crate::output::{Lock, write_together};
@@ -45,6 +45,9 @@ const VERILATE: &[&str] = &[
     "-LDFLAGS",
     "-shared",
 ];
+/// Verilator would leave out a name that starts with `_`, and a wide vector.
+const TRACE: &[&str] =
+    &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
 const BUILD: &[&str] = &[
     "-f",
     "build.mk",
@@ -90,7 +93,15 @@ struct HeaderPort {
 /// The path of the job's library, which is built unless the cache has it. `cpp` has the name and text of
 /// each C++ file and header that goes in beside the shim.
 pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<PathBuf, Error> {
-    let work = Workspace::new(job)?;
+    cached_library(&Workspace::new(job)?, job, cpp)
+}
+
+/// Like [`library`], for one that also has `cragen_trace`.
+pub fn traced_library(job: &Job<'_>) -> Result<PathBuf, Error> {
+    cached_library(&Workspace { is_traced: true, ..Workspace::new(job)? }, job, &[])
+}
+
+fn cached_library(work: &Workspace, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<PathBuf, Error> {
     let versions = [VERILATOR, CXX].map(|tool| work.run(tool, |command| command.arg("--version")));
     let toolchain = sha256([
         versions.into_iter().collect::<Result<String, _>>()?,
@@ -100,7 +111,8 @@ pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<PathBuf, Error> {
         FLAG_VARIABLES.map(|name| env::var(name).unwrap_or_default()).concat(),
     ]);
     let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
-    let content = [SHIM, job.top, &probes, &work.verilog]
+    let trace = work.trace_flags().concat();
+    let content = [SHIM, job.top, &probes, &trace, &work.verilog]
         .into_iter()
         .chain(cpp.iter().map(|(_, text)| *text));
     let content = content.map(|part| sha256([part]));
@@ -174,11 +186,16 @@ struct Workspace {
     /// All of the sources, preprocessed. Verilator gets nothing else, so this can key the cache.
     /// Given the include folders, it would also take modules from files that the spec does not list.
     verilog: String,
+    is_traced: bool,
 }
 
 impl Workspace {
     fn new(job: &Job<'_>) -> Result<Self, Error> {
-        let work = Self { folder: TempDir::with_prefix("cragen-")?, verilog: String::new() };
+        let work = Self {
+            folder: TempDir::with_prefix("cragen-")?,
+            verilog: String::new(),
+            is_traced: false,
+        };
         work.copy_headers(job)?;
         let mut arguments = vec![OsString::from(format!("-I{HEADERS}"))];
         for include in includes::folders(job.sources) {
@@ -234,6 +251,30 @@ impl Workspace {
         Ok(output.stdout)
     }
 
+    fn trace_flags(&self) -> Vec<String> {
+        if !self.is_traced {
+            return Vec::new();
+        }
+        let largest = MAX_TRACED_ELEMENTS.to_string();
+        TRACE.iter().chain(&["--trace-max-array", &largest]).map(|&flag| flag.into()).collect()
+    }
+
+    /// `--trace` brings a kernel's own `$dumpvars` to life. That would write a file that nobody asked
+    /// for, and take changes from the shim's trace.
+    fn disarm_dumpvars(&self) -> io::Result<()> {
+        const CALL: &str = "vlSymsp->_traceDumpOpen();";
+        for entry in fs::read_dir(&self.folder)? {
+            let path = entry?.path();
+            if path.extension() == Some("cpp".as_ref()) {
+                let code = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+                if code.contains(CALL) {
+                    fs::write(path, code.replace(CALL, ";"))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Writes the model's C++, and returns its ports.
     fn verilate(&self, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<Vec<HeaderPort>, Error> {
         fs::write(self.path("all-sources.sv"), &self.verilog)?;
@@ -241,7 +282,7 @@ impl Workspace {
         cpp.iter().try_for_each(|(name, text)| fs::write(self.path(name), text))?;
         let compiled = cpp.iter().map(|(name, _)| name).filter(|name| name.ends_with(".cpp"));
         self.run(VERILATOR, |command| {
-            command.args(VERILATE).args(compiled).args([
+            command.args(VERILATE).args(self.trace_flags()).args(compiled).args([
                 "--top-module",
                 job.top,
                 "probes.vlt",
@@ -262,6 +303,9 @@ impl Workspace {
         if let Some(port) = ports.iter().find(|port| direction(port.kind).is_none()) {
             return Err(inout_error(&verilog_name(&port.member)));
         }
+        if self.is_traced {
+            self.disarm_dumpvars()?;
+        }
         fs::write(self.path("ports.inc"), format!("{}\n", PortTable { job, ports }))?;
         fs::write(self.path("shim.cpp"), SHIM)?;
         fs::write(self.path("build.mk"), MAKEFILE)?;
@@ -277,8 +321,10 @@ impl Workspace {
         }
         let jobs = thread::available_parallelism().map_or(1, usize::from);
         // Only a system task can print.
-        let quiet = (!self.verilog.contains('$')).then_some("SHIM_FLAGS=-DCRAGEN_QUIET");
-        self.run(MAKE, |command| command.args(BUILD).args(quiet).arg(format!("-j{jobs}")))?;
+        let quiet = if self.verilog.contains('$') { "" } else { "-DCRAGEN_QUIET" };
+        let traced = if self.is_traced { "-DCRAGEN_TRACED" } else { "" };
+        let flags = format!("SHIM_FLAGS={quiet} {traced}");
+        self.run(MAKE, |command| command.args(BUILD).arg(flags).arg(format!("-j{jobs}")))?;
 
         // Tools never write to the cache, since they outlive a run that is killed.
         let mut built = Vec::new();
