@@ -48,6 +48,14 @@ const VERILATE: &[&str] = &[
 /// Verilator would leave out a name that starts with `_`, and a wide vector.
 const TRACE: &[&str] =
     &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
+/// Undoes the side effects of `--trace` in the C++.
+const TRACE_PATCHES: [(&str, &str); 3] = [
+    // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
+    ("vlSymsp->_traceDumpOpen();", ";"),
+    // The model gains a method `trace`, so a port of that name is escaped as a keyword is.
+    ("(&trace,", "(&__SYM__trace,"),
+    (", trace{vlSymsp->", ", __SYM__trace{vlSymsp->"),
+];
 const BUILD: &[&str] = &[
     "-f",
     "build.mk",
@@ -259,16 +267,14 @@ impl Workspace {
         TRACE.iter().chain(&["--trace-max-array", &largest]).map(|&flag| flag.into()).collect()
     }
 
-    /// `--trace` brings a kernel's own `$dumpvars` to life. That would write a file that nobody asked
-    /// for, and take changes from the shim's trace.
-    fn disarm_dumpvars(&self) -> io::Result<()> {
-        const CALL: &str = "vlSymsp->_traceDumpOpen();";
+    fn patch_traced_code(&self) -> io::Result<()> {
         for entry in fs::read_dir(&self.folder)? {
             let path = entry?.path();
-            if path.extension() == Some("cpp".as_ref()) {
+            if path.extension().is_some_and(|extension| extension == "cpp" || extension == "h") {
                 let code = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
-                if code.contains(CALL) {
-                    fs::write(path, code.replace(CALL, ";"))?;
+                if TRACE_PATCHES.iter().any(|(old, _)| code.contains(old)) {
+                    let patch = |code: String, (old, new): &(&str, &str)| code.replace(old, new);
+                    fs::write(path, TRACE_PATCHES.iter().fold(code, patch))?;
                 }
             }
         }
@@ -289,6 +295,9 @@ impl Workspace {
                 "all-sources.sv",
             ])
         })?;
+        if self.is_traced {
+            self.patch_traced_code()?;
+        }
         Ok(fs::read_to_string(self.path("Vmodel.h"))?.lines().filter_map(header_port).collect())
     }
 
@@ -302,9 +311,6 @@ impl Workspace {
         let ports = self.verilate(job, cpp)?;
         if let Some(port) = ports.iter().find(|port| direction(port.kind).is_none()) {
             return Err(inout_error(&verilog_name(&port.member)));
-        }
-        if self.is_traced {
-            self.disarm_dumpvars()?;
         }
         fs::write(self.path("ports.inc"), format!("{}\n", PortTable { job, ports }))?;
         fs::write(self.path("shim.cpp"), SHIM)?;

@@ -5,10 +5,11 @@ mod read;
 use cragen::sim::attach::Harness;
 use cragen::sim::{Engine, Model, Source};
 
+use crate::cpus;
 use crate::project::Project;
 use read::{Waves, assert_engines_agree, numbers, waves};
 
-const SEEN: &str = "uut.threshold_ip.k_threshold.tally.seen";
+const SEEN: &str = "uut.threshold_ip.threshold_kernel.tally.seen";
 
 /// The example, with a submodule in its kernel that counts the pixels.
 fn threshold_with_tally() -> Project {
@@ -79,6 +80,25 @@ fn both_engines_record_the_same_kernel_and_shell() {
 }
 
 #[test]
+#[ignore = "needs verilator, and python3 with pythondata-cpu-picorv32"]
+fn both_engines_record_the_same_registers_inside_picorv32() {
+    let files = [
+        cpus::package("picorv32").join("picorv32.v"),
+        cpus::benches().join("memory.v"),
+        cpus::benches().join("picorv32.v"),
+    ];
+    let sources = files.map(|file| Source::read(file).unwrap());
+    let models = [Engine::Embedded, Engine::VerilatorTraced]
+        .map(|engine| Model::compile("bench", &sources, engine).unwrap());
+    for file in ["w.vcd", "w.fst"] {
+        let [embedded, verilator] = models.each_ref().map(|model| recorded(model, file, 2000));
+        assert!(numbers(&embedded["uut.bench.cpu.reg_pc"]).len() > 200);
+        assert!(numbers(&embedded["uut.bench.cpu.cpuregs[10]"]).len() > 1);
+        assert_engines_agree(&embedded, &verilator);
+    }
+}
+
+#[test]
 fn every_kind_of_name_and_shape_is_recorded() {
     let waves = shapes(Engine::Embedded);
     assert_eq!(waves["uut.shapes.floating"], [(0, "zzzz".into())]);
@@ -97,7 +117,7 @@ fn both_engines_record_the_same_names_and_shapes() {
 fn verilator_shows_the_insides_only_if_asked_and_obeys_no_dumpvars() {
     let project = Project::new();
     let text = format!(
-        "module t(input clock, input resetn);
+        "module t(input clock, input resetn, input trace);
            real level = 0.0;
            always @(posedge clock) level <= level + 0.25;
            initial begin $dumpfile({:?}); $dumpvars(0, t); end
@@ -105,7 +125,7 @@ fn verilator_shows_the_insides_only_if_asked_and_obeys_no_dumpvars() {
         project.path("own.vcd").to_str().unwrap()
     );
     let ports = recorded(&model("t", &text, Engine::Verilator), "w.vcd", 1);
-    assert_eq!(Vec::from_iter(ports.keys()), ["uut.clock", "uut.resetn"]);
+    assert_eq!(Vec::from_iter(ports.keys()), ["uut.clock", "uut.resetn", "uut.trace"]);
     let all = recorded(&model("t", &text, Engine::VerilatorTraced), "w.vcd", 1);
     let levels = [0.0, 0.25, 0.5, 0.75].map(|level| u128::from(f64::to_bits(level)));
     assert_eq!(numbers(&all["uut.t.level"]), levels);
