@@ -27,12 +27,12 @@ fn vexriscv_runs_as_on_icarus() {
     runs_as_on_icarus("vexriscv", vec![package("vexriscv").join("VexRiscv.v")], 4_000);
 }
 
-fn package(cpu: &str) -> PathBuf {
+pub fn package(cpu: &str) -> PathBuf {
     let script = format!("import pythondata_cpu_{cpu} as cpu; print(cpu.data_location)");
     Run::of(Command::new("python3").args(["-c", &script])).exits(0).text.trim_end().into()
 }
 
-fn benches() -> PathBuf {
+pub fn benches() -> PathBuf {
     repository().join("tests/engine/cpus")
 }
 
