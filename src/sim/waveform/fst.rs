@@ -16,14 +16,17 @@ pub const MAGIC: &str = "\0\0\0\0\0\0\0\x01\x49";
 
 /// Readers take no more than 512 bytes, with the final NUL.
 const MAX_NAME_BYTES: usize = 511;
-/// Changes wait in memory until there are this many bytes of them.
-const BLOCK_BYTES: usize = 16 << 20;
+/// Changes wait in memory until they fill a block. The writer is quickest with one that fits the cache.
+const MIN_BLOCK_BYTES: usize = 1 << 20;
+const MAX_BLOCK_BYTES: usize = 256 << 20;
+/// Each block repeats every signal at a byte to a bit, so it should be this many times larger than that.
+const BLOCK_BYTES_PER_BIT: usize = 32;
 
 pub struct Fst {
     body: FstBodyWriter<BufWriter<File>>,
     ids: Vec<Option<FstSignalId>>,
-    /// What the writer holds with no change in it.
-    empty_bytes: usize,
+    /// What the writer holds when a block is full.
+    full_bytes: usize,
     picoseconds: u64,
 }
 
@@ -45,12 +48,13 @@ impl Fst {
             file_type: FstFileType::Verilog,
         };
         let mut header = FstHeaderWriter::new(BufWriter::new(file), &info)?;
-        let mut ids = vec![None; signals];
+        let (mut ids, mut all_bits) = (vec![None; signals], 0);
         for entry in entries {
             match entry {
                 Entry::Enter(name) => header.scope(shortened(name), "", FstScopeType::Module)?,
                 Entry::Leave => header.up_scope()?,
                 Entry::Signal { name, bits, index } => {
+                    all_bits += *bits as usize;
                     ids[*index] = Some(header.var(
                         shortened(name),
                         FstSignalType::bit_vec(*bits),
@@ -62,14 +66,16 @@ impl Fst {
             }
         }
         let body = header.finish()?;
-        Ok(Self { empty_bytes: body.size(), body, ids, picoseconds: 0 })
+        let block =
+            all_bits.saturating_mul(BLOCK_BYTES_PER_BIT).clamp(MIN_BLOCK_BYTES, MAX_BLOCK_BYTES);
+        Ok(Self { full_bytes: body.size() + block, body, ids, picoseconds: 0 })
     }
 }
 
 impl Format for Fst {
     fn advance(&mut self, picoseconds: u64) -> io::Result<()> {
         // The writer can end a block only just before a new time.
-        if self.body.size() > self.empty_bytes + BLOCK_BYTES {
+        if self.body.size() > self.full_bytes {
             self.body.flush().map_err(io_error)?;
         }
         self.picoseconds = picoseconds;

@@ -155,8 +155,8 @@ fn fst_goes_on_past_its_first_block() {
                   always @(posedge clock) count <= resetn ? count + 16'd1 : 16'd0;
                   assign wide = {512{count}};
                 endmodule";
-    let waves = recorded(&model("t", text, Engine::Embedded), "w.fst", 9000);
-    assert_eq!(numbers(&waves["uut.t.count"]), Vec::from_iter(0..=9000));
+    let waves = recorded(&model("t", text, Engine::Embedded), "w.fst", 1500);
+    assert_eq!(numbers(&waves["uut.t.count"]), Vec::from_iter(0..=1500));
 }
 
 #[test]
