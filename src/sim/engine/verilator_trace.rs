@@ -3,8 +3,9 @@
 //! That text is the one view of every signal that is the same in all releases. The scope table of
 //! Verilator 5.006 lacks arrays of several dimensions, and gives others a wrong shape.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::Traced;
 
@@ -12,7 +13,7 @@ use super::Traced;
 pub struct Trace {
     signals: Vec<Traced>,
     /// Where each code's value lies in `words`. Signals that are wired together share a code.
-    codes: HashMap<Box<[u8]>, Range<usize>>,
+    codes: FxHashMap<Box<[u8]>, Range<usize>>,
     words: Vec<u64>,
     /// For each word of a sample, its place in `words`.
     order: Vec<usize>,
