@@ -48,11 +48,12 @@ const VERILATE: &[&str] = &[
 /// Verilator would leave out a name that starts with `_`, and a wide vector.
 const TRACE: &[&str] =
     &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
-/// Undoes the side effects of `--trace` in the C++.
+/// Undoes the side effects of tracing in Verilator's C++.
 const TRACE_PATCHES: [(&str, &str); 3] = [
     // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
     ("vlSymsp->_traceDumpOpen();", ";"),
-    // The model gains a method `trace`, so a port of that name is escaped as a keyword is.
+    // A model has a method `trace`, in later releases even if it is not traced. So a port of that name
+    // is escaped as a keyword is.
     ("(&trace,", "(&__SYM__trace,"),
     (", trace{vlSymsp->", ", __SYM__trace{vlSymsp->"),
 ];
@@ -115,6 +116,7 @@ fn cached_library(work: &Workspace, job: &Job<'_>, cpp: &[(&str, &str)]) -> Resu
         versions.into_iter().collect::<Result<String, _>>()?,
         VERILATE.concat(),
         BUILD.concat(),
+        TRACE_PATCHES.map(|(old, new)| [old, new].concat()).concat(),
         [MAKEFILE, PRECOMPILED].concat(),
         FLAG_VARIABLES.map(|name| env::var(name).unwrap_or_default()).concat(),
     ]);
@@ -267,7 +269,7 @@ impl Workspace {
         TRACE.iter().chain(&["--trace-max-array", &largest]).map(|&flag| flag.into()).collect()
     }
 
-    fn patch_traced_code(&self) -> io::Result<()> {
+    fn patch_code(&self) -> io::Result<()> {
         for entry in fs::read_dir(&self.folder)? {
             let path = entry?.path();
             if path.extension().is_some_and(|extension| extension == "cpp" || extension == "h") {
@@ -295,9 +297,7 @@ impl Workspace {
                 "all-sources.sv",
             ])
         })?;
-        if self.is_traced {
-            self.patch_traced_code()?;
-        }
+        self.patch_code()?;
         Ok(fs::read_to_string(self.path("Vmodel.h"))?.lines().filter_map(header_port).collect())
     }
 
