@@ -7,3 +7,17 @@
 #include "verilated.h"
 #include "verilated_dpi.h"
 #include "verilated_syms.h"
+
+// A trace makes one such call for each signal and each element of an array. Verilator has them
+// inlined, which takes the compiler several times as long, so the build sends them here.
+#define CRAGEN_OUT_OF_LINE(method)                                                           \
+    template <class Buffer, class... Arguments>                                              \
+    __attribute__((noinline)) void cragen_##method(Buffer* buffer, Arguments... arguments) { \
+        buffer->method(arguments...);                                                        \
+    }
+CRAGEN_OUT_OF_LINE(chgBit)
+CRAGEN_OUT_OF_LINE(chgCData)
+CRAGEN_OUT_OF_LINE(chgSData)
+CRAGEN_OUT_OF_LINE(chgIData)
+CRAGEN_OUT_OF_LINE(chgQData)
+#undef CRAGEN_OUT_OF_LINE

@@ -49,13 +49,19 @@ const VERILATE: &[&str] = &[
 const TRACE: &[&str] =
     &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
 /// Undoes the side effects of tracing in Verilator's C++.
-const TRACE_PATCHES: [(&str, &str); 3] = [
+const TRACE_PATCHES: [(&str, &str); 8] = [
     // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
     ("vlSymsp->_traceDumpOpen();", ";"),
     // A model has a method `trace`, in later releases even if it is not traced. So a port of that name
     // is escaped as a keyword is.
     ("(&trace,", "(&__SYM__trace,"),
     (", trace{vlSymsp->", ", __SYM__trace{vlSymsp->"),
+    // These are in `verilated_all.h`.
+    ("bufp->chgBit(", "cragen_chgBit(bufp, "),
+    ("bufp->chgCData(", "cragen_chgCData(bufp, "),
+    ("bufp->chgSData(", "cragen_chgSData(bufp, "),
+    ("bufp->chgIData(", "cragen_chgIData(bufp, "),
+    ("bufp->chgQData(", "cragen_chgQData(bufp, "),
 ];
 const BUILD: &[&str] = &[
     "-f",
