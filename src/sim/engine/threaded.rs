@@ -1,7 +1,7 @@
 //! A simulator on a thread of its own.
 //!
-//! rust_hdl's `Simulation` hands its circuit from thread to thread, and reticle's simulator is not
-//! `Send`. So the simulator stays put, and only the port values travel.
+//! rust_hdl's `Simulation` hands its circuit from thread to thread, and Verilator's runtime keeps a
+//! model's context in a thread-local. So the simulator stays put, and only the port values travel.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::super::bytecode::{self, Address, Instruction, Operation, Program, Wide};
 use super::compute::compute;
-use super::{Outcome, State, Update, apply, notify, tasks, updates_of, view};
+use super::{Outcome, Reason, State, Update, apply, notify, tasks, updates_of, view};
 use crate::verilog::limits::MAX_PENDING_WRITES;
 use crate::verilog::logic::{Word, word_count};
 
@@ -122,7 +122,7 @@ impl State {
         program: &Program,
         instruction: &Instruction,
         next: usize,
-    ) -> Result<usize, Box<String>> {
+    ) -> Result<usize, Reason> {
         let Instruction { operation, b, c, to, .. } = *instruction;
         let field = field(instruction, &self.slots);
         match operation {

@@ -27,8 +27,9 @@ pub struct Machine {
     is_on: bool,
 }
 
-/// Why the simulation cannot go on. It is boxed to keep a result in a register.
-type Outcome = Result<(), Box<String>>;
+/// Why a run stopped. It is boxed so that a result fits in registers.
+type Reason = Box<String>;
+type Outcome = Result<(), Reason>;
 
 struct State {
     slots: Vec<Word>,

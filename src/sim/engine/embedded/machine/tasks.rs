@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::super::bytecode::Call;
-use super::{Outcome, Program, State, view};
+use super::{Outcome, Program, Reason, State, view};
 use crate::verilog::Location;
 use crate::verilog::ir::{Action, render};
 use crate::verilog::limits::MAX_SETTLING_STEPS;
@@ -17,19 +17,19 @@ pub struct Violation {
     /// Whether an input of its process was unknown.
     has_unknowns: bool,
     waits_for_edge: bool,
-    reason: Box<String>,
+    reason: Reason,
 }
 
-fn stop(program: &Program, at: Location, reason: &str) -> Box<String> {
+fn stop(program: &Program, at: Location, reason: &str) -> Reason {
     format!("{} stopped the simulation: {}", program.files.position(at), reason.trim()).into()
 }
 
-pub fn refusal(program: &Program, at: Location, what: &str) -> Box<String> {
+pub fn refusal(program: &Program, at: Location, what: &str) -> Reason {
     let error = at.unsupported(what);
     format!("{}: {}; {}", program.files.position(at), error.message, error.help()).into()
 }
 
-pub fn too_many_steps(program: &Program, at: Location) -> Box<String> {
+pub fn too_many_steps(program: &Program, at: Location) -> Reason {
     let reason = format!(
         "this does not end within {MAX_SETTLING_STEPS} steps; is a loop's counter too narrow? If it does end, use `--engine verilator`"
     );
@@ -37,7 +37,7 @@ pub fn too_many_steps(program: &Program, at: Location) -> Box<String> {
 }
 
 /// `flag` is that of a process that keeps running.
-pub fn oscillation(program: &Program, flag: usize) -> Box<String> {
+pub fn oscillation(program: &Program, flag: usize) -> Reason {
     let reason = "the Verilog did not settle: it has a loop of logic or of clocks that oscillates";
     stop(program, program.origins[flag], reason)
 }
@@ -83,7 +83,7 @@ impl State {
     }
 
     /// In combinational logic a failure counts only if it lasts, and not before registers have values.
-    fn fail(&mut self, call: &Call, reason: Box<String>) -> Outcome {
+    fn fail(&mut self, call: &Call, reason: Reason) -> Outcome {
         let waits_for_edge = call.task.action == Action::StopOnceSampled;
         let Some((process, inputs)) = &call.logic else {
             return if waits_for_edge && self.is_in_reset { Ok(()) } else { Err(reason) };
