@@ -9,6 +9,7 @@ use rust_hdl_core::prelude::{
 use rust_hdl_core::signal::get_signal_id;
 
 use super::engine::{Simulator, Threaded};
+use super::index_set::IndexSet;
 use super::signals::Values;
 use super::{Error, Model, Port};
 use crate::design::ports::CLOCK;
@@ -40,9 +41,11 @@ pub struct Circuit<S: Simulator + ?Sized = dyn Simulator> {
     values: Values,
     /// The inputs for the next update, laid out like `values`.
     next: Vec<u64>,
-    /// The inputs that have been set to a new value since the last update.
-    pending: Vec<Port>,
+    /// The input words that have been set to a new value since the last update.
+    pending: Vec<usize>,
     changed: bool,
+    /// The words of any port that have changed since [`Self::forget_changes`].
+    changed_words: IndexSet,
     stopped: Option<String>,
     /// rust_hdl's name for each port in a waveform.
     ids: Vec<usize>,
@@ -89,6 +92,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
             simulator,
             clock: layout.find(CLOCK).filter(|clock| clock.is_input()),
             next: values.bits.clone(),
+            changed_words: IndexSet::new(values.bits.len()),
             values,
             pending: Vec::new(),
             changed: false,
@@ -117,22 +121,31 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     /// # Panics
     ///
     /// If the port is an output.
-    #[inline]
+    #[inline(always)]
     pub fn set_words(&mut self, port: Port, words: impl IntoIterator<Item = u64>) {
         assert!(port.is_input(), "a test bench cannot set an output");
         let mut words = words.into_iter();
-        let differs = if port.has_one_word() {
-            let word = words.next().unwrap_or(0) & port.top_mask();
-            self.next[port.first_word()] = word;
-            word != self.values.bits[port.first_word()]
+        if port.has_one_word() {
+            self.set_word(port.first_word(), words.next().unwrap_or(0) & port.top_mask());
         } else {
-            let next = &mut self.next[port.words()];
-            next.fill_with(|| words.next().unwrap_or(0));
-            next[next.len() - 1] &= port.top_mask();
-            *next != self.values.bits[port.words()]
-        };
-        if differs {
-            self.pending.push(port);
+            self.set_wide(port, &mut words);
+        }
+    }
+
+    /// Kept apart, so that the usual case is small enough to inline.
+    #[inline(never)]
+    fn set_wide(&mut self, port: Port, words: &mut impl Iterator<Item = u64>) {
+        for index in port.words() {
+            let mask = if index + 1 == port.words().end { port.top_mask() } else { u64::MAX };
+            self.set_word(index, words.next().unwrap_or(0) & mask);
+        }
+    }
+
+    #[inline(always)]
+    fn set_word(&mut self, index: usize, word: u64) {
+        self.next[index] = word;
+        if word != self.values.bits[index] {
+            self.pending.push(index);
         }
     }
 
@@ -143,13 +156,18 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     }
 
     /// A port's value, least significant word first, unless a bit is unknown.
-    #[inline]
+    #[inline(always)]
     pub fn words(&self, port: Port) -> Option<&[u64]> {
         if port.has_one_word() {
             let index = port.first_word();
             return (self.values.unknown[index] == 0)
                 .then(|| slice::from_ref(&self.values.bits[index]));
         }
+        self.wide_words(port)
+    }
+
+    #[inline(never)]
+    fn wide_words(&self, port: Port) -> Option<&[u64]> {
         let is_known = self.values.unknown[port.words()].iter().all(|&word| word == 0);
         is_known.then(|| &self.values.bits[port.words()])
     }
@@ -173,6 +191,14 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     /// Whether an input has been set to a new value since the last update.
     pub(super) fn has_new_inputs(&self) -> bool {
         !self.pending.is_empty()
+    }
+
+    pub(super) fn changed_words(&self) -> &IndexSet {
+        &self.changed_words
+    }
+
+    pub(super) fn forget_changes(&mut self) {
+        self.changed_words.clear();
     }
 
     /// Applies the inputs that were set, with rust_hdl's `simulate`.
@@ -211,15 +237,18 @@ impl<S: Simulator + ?Sized> Circuit<S> {
     }
 
     #[inline]
-    fn apply(&mut self, port: Port) -> bool {
-        let before = self.values.new_inputs.len();
-        for word in port.words() {
-            let next = self.next[word];
-            if std::mem::replace(&mut self.values.bits[word], next) != next {
-                self.values.new_inputs.push(word);
-            }
+    fn apply(&mut self, word: usize) {
+        let next = self.next[word];
+        if std::mem::replace(&mut self.values.bits[word], next) != next {
+            self.values.new_inputs.push(word);
         }
-        self.values.new_inputs.len() > before
+    }
+
+    #[inline]
+    fn run_engine_if_needed(&mut self) {
+        if !self.values.new_inputs.is_empty() {
+            self.run_engine();
+        }
     }
 
     fn run_engine(&mut self) {
@@ -228,25 +257,28 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         {
             self.stopped = Some(reason);
         }
-        self.values.new_inputs.clear();
-        self.values.new_outputs.clear();
+        for words in [&mut self.values.new_inputs, &mut self.values.new_outputs] {
+            words.iter().for_each(|&word| self.changed_words.insert(word));
+            words.clear();
+        }
     }
 }
 
 impl<S: Simulator + ?Sized> Logic for Circuit<S> {
     fn update(&mut self) {
         self.changed = !self.pending.is_empty();
-        let rising = self.clock.filter(|clock| self.next[clock.first_word()] == 1);
-        if rising.is_some_and(|clock| self.apply(clock)) {
-            self.run_engine();
+        if !self.changed {
+            return;
         }
-        let mut differs = false;
-        while let Some(port) = self.pending.pop() {
-            differs |= self.apply(port);
+        if let Some(clock) = self.clock.map(Port::first_word).filter(|&clock| self.next[clock] == 1)
+        {
+            self.apply(clock);
+            self.run_engine_if_needed();
         }
-        if differs {
-            self.run_engine();
+        while let Some(word) = self.pending.pop() {
+            self.apply(word);
         }
+        self.run_engine_if_needed();
     }
 }
 

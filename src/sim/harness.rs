@@ -203,6 +203,7 @@ impl Harness {
     ) -> Result<(), Error> {
         self.set_clock(false)?;
         let verdict = sample(&self.circuit).map_err(|message| self.violation(message));
+        self.circuit.forget_changes();
         // The edge comes even after a broken rule, so that a waveform shows that cycle whole.
         let edge = self.set_clock(true);
         self.cycle += 1;

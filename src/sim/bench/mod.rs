@@ -3,6 +3,7 @@
 mod host_side;
 mod pipes;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
@@ -40,8 +41,10 @@ pub struct Bench {
     design: Rc<Design>,
     pub(super) harness: Harness,
     pub(super) rigs: Rigs,
+    /// A driver names its kernel in every poll.
+    kernel_indexes: HashMap<String, usize>,
     pub(super) timeout: u64,
-    /// The latest [`hang::progress`], and the cycle in which it was first seen.
+    /// The latest [`Rigs::progress`], and the cycle in which it was first seen.
     progress: (u64, u64),
 }
 
@@ -110,6 +113,12 @@ impl Bench {
             design: Rc::new(design.clone()),
             harness: Harness::new(model)?,
             rigs: Rigs::new(design, model, played)?,
+            kernel_indexes: design
+                .kernels
+                .iter()
+                .map(|kernel| kernel.name.clone())
+                .zip(0..)
+                .collect(),
             timeout: DEFAULT_TIMEOUT,
             progress: (0, 0),
         })
@@ -125,7 +134,7 @@ impl Bench {
     pub fn set_rate(&mut self, rate: f64) {
         self.rigs.sources().for_each(|source| source.set_rate(rate));
         self.rigs.sinks().for_each(|sink| sink.set_rate(rate));
-        for kernel in &mut self.rigs.kernels {
+        for kernel in self.rigs.kernels.iter_mut() {
             kernel.launcher.iter_mut().for_each(|launcher| launcher.ready_rate = rate);
             kernel.memories.iter_mut().for_each(|rig| rig.memory.set_rate(rate));
         }
@@ -229,7 +238,10 @@ impl Bench {
     }
 
     fn kernel(&mut self, name: &str) -> Result<&mut KernelRig, Error> {
-        let index = position("kernel", name, self.rigs.kernels.iter().map(|rig| &rig.kernel.name))?;
+        let index = match self.kernel_indexes.get(name) {
+            Some(&index) => index,
+            None => position("kernel", name, self.rigs.kernels.iter().map(|rig| &rig.kernel.name))?,
+        };
         Ok(&mut self.rigs.kernels[index])
     }
 
@@ -240,7 +252,16 @@ impl Bench {
     /// At least one cycle, in which the host is free to serve its pipes.
     fn pass_time(&mut self) -> Result<(), Error> {
         self.step()?;
-        (0..self.rigs.pipes.len()).try_for_each(|pipe| self.write_next_beat(pipe).map(drop))
+        let next_to_write = |rigs: &Rigs, first: usize| {
+            let mut pipes = rigs.pipes.awake();
+            Some(pipes.find(|(pipe, rig)| *pipe >= first && !rig.unwritten.is_empty())?.0)
+        };
+        let mut first = 0;
+        while let Some(pipe) = next_to_write(&self.rigs, first) {
+            self.write_next_beat(pipe)?;
+            first = pipe + 1;
+        }
+        Ok(())
     }
 
     pub(super) fn violation(&self, message: String) -> Error {
@@ -248,13 +269,13 @@ impl Bench {
     }
 
     fn start_waiting(&mut self) {
-        self.progress = (hang::progress(&self.rigs), self.cycle());
+        self.progress = (self.rigs.progress, self.cycle());
     }
 
     fn keep_waiting(&mut self, subject: Option<Subject>) -> Result<(), Error> {
         self.pass_time()?;
         let (seen, since) = self.progress;
-        if hang::progress(&self.rigs) != seen {
+        if self.rigs.progress != seen {
             self.start_waiting();
         } else if self.cycle() - since >= self.timeout {
             return Err(hang::report(&self.rigs, self.timeout, subject));

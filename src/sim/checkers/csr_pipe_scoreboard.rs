@@ -1,12 +1,15 @@
 //! Holds the csr end of a pipe to its rules: its registers against its side of the inner stream.
 
+use std::ops::Range;
+
 use super::RegisterFile;
 use crate::design::Design;
 use crate::design::end::{CsrEnd, Side};
 use crate::design::pipe::Storage;
 use crate::design::registers::Register;
 use crate::sim::interface::{Traffic, Wire, end_wire};
-use crate::sim::{Circuit, Error, Model};
+use crate::sim::roster::Member;
+use crate::sim::{Circuit, Error, Model, Port};
 
 pub struct CsrPipeScoreboard {
     side: Side,
@@ -82,5 +85,19 @@ impl CsrPipeScoreboard {
             file.store(flag, &[is_set.into()]);
         }
         Ok(())
+    }
+}
+
+impl Member for CsrPipeScoreboard {
+    fn ports(&self) -> Vec<Port> {
+        vec![self.data.port, self.valid.port, self.ready.port]
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        Some(self.register.address..self.flag.as_ref().unwrap_or(&self.register).end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        self.valid.is_raised(circuit) && self.ready.is_raised(circuit)
     }
 }

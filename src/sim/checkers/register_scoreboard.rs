@@ -1,5 +1,7 @@
 //! Holds the registers to their rules, cycle by cycle, from the traffic on the ports alone.
 
+use std::ops::Range;
+
 use super::RunScoreboard;
 use super::csr_pipe_scoreboard::CsrPipeScoreboard;
 use super::register_file::RegisterFile;
@@ -7,15 +9,16 @@ use crate::Design;
 use crate::design::ports::INTERRUPT;
 use crate::design::registers::Register;
 use crate::sim::interface::{Command, Traffic, Wire, kernel_wire};
-use crate::sim::{Circuit, Error, Model};
+use crate::sim::roster::{Member, Roster};
+use crate::sim::{Circuit, Error, Model, Port};
 use crate::spec::csr::Settings;
 
 /// Its traffic is that of the inner bus, so a board's window is already undone.
 pub struct RegisterScoreboard {
     pub file: RegisterFile,
     pub interrupt: Option<Wire>,
-    globals: Vec<Global>,
-    pipes: Vec<CsrPipeScoreboard>,
+    globals: Roster<Global>,
+    pipes: Roster<CsrPipeScoreboard>,
 }
 
 /// With the kernels' ports that show it and that write it.
@@ -49,9 +52,25 @@ impl RegisterScoreboard {
         Ok(Self {
             file: RegisterFile::new(design, csr),
             interrupt: design.has_interrupt().then(|| Wire::bind(model, INTERRUPT)).transpose()?,
-            globals,
-            pipes: pipes.collect::<Result<_, _>>()?,
+            globals: Roster::new(globals),
+            pipes: Roster::new(pipes.collect::<Result<_, _>>()?),
         })
+    }
+
+    pub fn reset(&mut self, is_by_software: bool) {
+        if is_by_software {
+            self.file.reset_by_software()
+        } else {
+            self.file.reset()
+        }
+        self.pipes.rouse_all();
+        self.globals.rouse_all();
+    }
+
+    /// Call it before `judge`, with the bytes that a write touches.
+    pub fn notice_write(&mut self, bytes: &Range<u64>) {
+        self.pipes.notice_access(bytes);
+        self.globals.notice_access(bytes);
     }
 
     /// What a read in this cycle should give.
@@ -60,17 +79,19 @@ impl RegisterScoreboard {
     }
 
     /// Judges this cycle, before any scoreboard has moved on from it.
-    pub fn judge<'r>(
-        &self,
+    pub fn judge(
+        &mut self,
         traffic: &Traffic,
-        mut runs: impl Iterator<Item = &'r RunScoreboard>,
+        any_is_done: bool,
         circuit: &Circuit,
     ) -> Result<(), String> {
         if let Some(interrupt) = &self.interrupt {
-            interrupt.expect_level(circuit, runs.any(RunScoreboard::has_done_bit))?;
+            interrupt.expect_level(circuit, any_is_done)?;
         }
-        self.pipes.iter().try_for_each(|pipe| pipe.judge(&self.file, traffic, circuit))?;
-        self.globals.iter().try_for_each(|Global { register, views, .. }| {
+        self.pipes.notice_changes(circuit);
+        self.globals.notice_changes(circuit);
+        self.pipes.sample(|pipe| pipe.judge(&self.file, traffic, circuit))?;
+        self.globals.sample(|Global { register, views, .. }| {
             views.iter().try_for_each(|view| {
                 view.expect_words(circuit, self.file.value(register), "its register holds")
             })
@@ -79,15 +100,32 @@ impl RegisterScoreboard {
 
     /// Moves on as the coming edge will. The host writes last, so its bytes win.
     pub fn advance(&mut self, traffic: &Traffic, circuit: &Circuit) -> Result<(), String> {
-        self.pipes.iter().try_for_each(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
-        for Global { register, write, .. } in &self.globals {
+        self.pipes.sample(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
+        self.globals.sample(|Global { register, write, .. }| {
             if let Some([strobe, data]) = write
                 && strobe.is_high(circuit)?
             {
                 self.file.store(register, data.words(circuit)?);
             }
-        }
+            Ok(())
+        })?;
         traffic.write.into_iter().for_each(|write| self.file.write(write));
+        self.pipes.end_cycle(circuit);
+        self.globals.end_cycle(circuit);
         Ok(())
+    }
+}
+
+impl Member for Global {
+    fn ports(&self) -> Vec<Port> {
+        self.views.iter().chain(self.write.iter().flatten()).map(|wire| wire.port).collect()
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        Some(self.register.address..self.register.end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        self.write.as_ref().is_some_and(|[strobe, _]| strobe.is_raised(circuit))
     }
 }

@@ -71,6 +71,11 @@ impl RunScoreboard {
         self.runs = Runs::default();
     }
 
+    /// Whether a run begins in the next cycle.
+    pub fn start_is_due(&self) -> bool {
+        self.runs.start_is_due
+    }
+
     pub fn has_done_bit(&self) -> bool {
         matches!(self.control, Control::Csr(_)) && self.runs.unreported_finishes > 0
     }

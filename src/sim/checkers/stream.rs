@@ -30,8 +30,6 @@ pub struct Seen {
     pub marks: Marks,
     /// Beats moved since reset.
     pub beats: u64,
-    /// Cycles since a beat last moved, or since reset.
-    pub quiet_cycles: u64,
     in_packet: bool,
     follows_reset: bool,
 }
@@ -62,6 +60,11 @@ impl StreamChecker {
     /// How many beats have moved since reset.
     pub fn beats(&self) -> u64 {
         self.seen.beats
+    }
+
+    /// Whether a cycle like the latest would leave it as it is.
+    pub(in crate::sim) fn is_steady(&self) -> bool {
+        !self.seen.moves() && self.ready_cycles.is_steady()
     }
 
     /// That of the beat on offer in the latest cycle.
@@ -156,7 +159,6 @@ impl Attachment for StreamChecker {
         seen.follows_reset = false;
         seen.is_ready_cycle = self.ready_cycles.advance(is_ready);
         seen.valid = port.is_valid(seen.is_ready_cycle, circuit)?;
-        seen.quiet_cycles = if seen.moves() { 0 } else { seen.quiet_cycles + 1 };
         if port.ready_latency > 0 && seen.is_stalled() {
             let (valid, ready) = (port.valid.label(), port.ready.label());
             let earlier = counted(port.ready_latency, "cycle");

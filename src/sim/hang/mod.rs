@@ -1,4 +1,4 @@
-//! Tells a slow design from a hung one, and says what a hung one waits for.
+//! Says what a hung design waits for.
 
 mod cause;
 
@@ -8,24 +8,6 @@ use crate::design::Control;
 use crate::design::end::Side;
 use crate::host::Subject;
 use crate::text::counted;
-
-/// Grows whenever something happens that a test can be waiting for.
-///
-/// Each of these happens only so often: a kernel that pours out beats for ever makes no progress
-/// once the test has all that it wants.
-pub fn progress(rigs: &Rigs) -> u64 {
-    let finishes = rigs.kernels.iter().map(|kernel| kernel.checker.finishes);
-    let beats = rigs.pipes.iter().map(|rig| {
-        let sent = match &rig.source {
-            Some(source) => source.sent,
-            None if rig.pipe.from.has_flag() => rig.entering.seen.beats,
-            None => 0,
-        };
-        let wanted = rig.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0);
-        sent + rig.leaving.seen.beats.min(sent.max(wanted))
-    });
-    finishes.chain(beats).sum()
-}
 
 pub fn report(rigs: &Rigs, timeout: u64, subject: Option<Subject>) -> Error {
     let hang = Hang { rigs, timeout };
@@ -45,7 +27,8 @@ type Need = (usize, Side);
 
 impl Hang<'_> {
     fn is_moving(&self, rig: &PipeRig) -> bool {
-        rig.leaving.seen.beats > 0 && rig.leaving.seen.quiet_cycles < self.timeout / 2
+        rig.leaving.seen.beats > 0
+            && rig.quiet_cycles(Side::Leaving, self.rigs.cycles) < self.timeout / 2
     }
 
     fn is_full(&self, rig: &PipeRig) -> bool {

@@ -49,6 +49,11 @@ pub struct Command {
 }
 
 impl Command {
+    /// The addresses of its whole word.
+    pub fn bytes(self, word_bytes: u64) -> Range<u64> {
+        self.word * word_bytes..(self.word + 1) * word_bytes
+    }
+
     /// One command for each bus word that these bytes touch. `written` is `None` for a read.
     pub fn for_bytes(
         word_bytes: u64,

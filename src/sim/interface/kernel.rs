@@ -68,6 +68,11 @@ impl KernelPorts {
             inputs: inputs.collect::<Result<_, Error>>()?,
         })
     }
+
+    pub fn wires(&self) -> impl Iterator<Item = &Wire> {
+        let run = self.run.iter().flat_map(|run| [&run.start, &run.done]);
+        run.chain([&self.reset]).chain(self.inputs.iter().map(|input| &input.wire))
+    }
 }
 
 impl StreamingPorts {
@@ -81,6 +86,10 @@ impl StreamingPorts {
             done: wire("done")?,
             ready_in: downstream_stall.then(|| wire("ready_in")).transpose()?,
         }))
+    }
+
+    pub fn wires(&self) -> impl Iterator<Item = &Wire> {
+        [&self.start, &self.ready_out, &self.done].into_iter().chain(&self.ready_in)
     }
 
     pub fn check_in_reset(&self, circuit: &Circuit) -> Result<(), String> {

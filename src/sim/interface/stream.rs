@@ -117,6 +117,10 @@ impl StreamPort {
         [&self.data].into_iter().chain(super::existing([&self.start, &self.end, &self.tail]))
     }
 
+    pub(in crate::sim) fn wires(&self) -> impl Iterator<Item = &Wire> {
+        self.payload().chain(super::existing([&self.valid, &self.ready]))
+    }
+
     /// Whether a beat is on offer.
     pub(in crate::sim) fn is_valid(
         &self,
@@ -236,6 +240,11 @@ impl ReadyCycles {
     /// Whether a source may raise `valid` in the cycle that comes next.
     pub fn next_permits_valid(self) -> bool {
         self.latency == 0 || self.history >> (self.latency - 1) & 1 == 1
+    }
+
+    /// Whether `ready` has stood still for all of its latency.
+    pub fn is_steady(self) -> bool {
+        (self.history ^ self.history >> 1) & ((1 << self.latency) - 1) == 0
     }
 
     /// Takes in one cycle, and returns whether it is a ready cycle.

@@ -22,7 +22,7 @@ impl Wire {
     }
 
     /// The value of a wire that must have one in this cycle.
-    #[inline]
+    #[inline(always)]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<&'c [u64], String> {
         circuit.words(self.port).ok_or_else(|| self.unknown())
     }
@@ -46,14 +46,20 @@ impl Wire {
         Ok(bits.iter().zip(masks).map(|(bits, mask)| bits & mask))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
         Ok(self.words(circuit)?[0])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
         Ok(self.value(circuit)? == 1)
+    }
+
+    /// For a wire that a checker has already found to be known.
+    #[inline(always)]
+    pub fn is_raised(&self, circuit: &Circuit) -> bool {
+        circuit.words(self.port).is_some_and(|words| words[0] == 1)
     }
 
     #[inline]
@@ -120,17 +126,20 @@ impl Role {
         self.wire.as_ref().map_or(0, |wire| wire.port.bits())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<Option<&'c [u64]>, String> {
         self.wire.as_ref().map(|wire| wire.words(circuit)).transpose()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
-        self.wire.as_ref().map_or(Ok(self.tied), |wire| wire.value(circuit))
+        match &self.wire {
+            Some(wire) => wire.value(circuit),
+            None => Ok(self.tied),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
         Ok(self.value(circuit)? == 1)
     }

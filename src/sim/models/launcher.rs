@@ -27,6 +27,10 @@ impl Launcher {
         circuit.set(self.ports.start.port, 0);
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.start_rate > 0.0 || self.runs.is_waiting || self.runs.is_running
+    }
+
     pub fn drive(&self, circuit: &mut Circuit, random: &mut Random) {
         let starts = self.runs.is_waiting || random.chance(self.start_rate);
         circuit.set(self.ports.start.port, starts.into());
@@ -66,6 +70,10 @@ impl Conduits {
         let is_count = |name: &String| kernel.count_argument().is_some_and(|arg| arg.name == *name);
         let count = ports.iter().find(|(name, _)| is_count(name)).map(|&(_, port)| port);
         Ok(Self { ports, is_noisy: false, count })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_noisy && !self.ports.is_empty()
     }
 
     pub fn reset(&self, circuit: &mut Circuit) {

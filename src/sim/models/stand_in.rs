@@ -51,6 +51,12 @@ impl StandIn {
         self.run.iter().for_each(|run| circuit.set(run.done.port, 0));
     }
 
+    /// Whether it may yet end a run or write a global.
+    pub fn is_busy(&self) -> bool {
+        (self.is_running && self.finish_rate > 0.0)
+            || (!self.globals.is_empty() && self.write_rate > 0.0)
+    }
+
     /// `start` comes from a register, so it already shows this cycle's value.
     pub fn drive(
         &mut self,

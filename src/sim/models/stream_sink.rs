@@ -62,6 +62,11 @@ impl StreamSink {
         Some(beat)
     }
 
+    /// Whether it drives ready the same in every cycle.
+    pub(in crate::sim) fn is_steady(&self) -> bool {
+        self.rate <= 0.0 || self.rate >= 1.0
+    }
+
     /// How many beats came beyond those that were wanted.
     pub(in crate::sim) fn surplus(&self) -> u64 {
         self.wanted.map_or(0, |wanted| self.received.saturating_sub(wanted))

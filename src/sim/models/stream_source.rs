@@ -113,6 +113,11 @@ impl StreamSource {
         self.offers_front
     }
 
+    /// Whether it changes nothing but noise until a beat moves.
+    pub(in crate::sim) fn is_steady(&self) -> bool {
+        self.is_endless && (self.rate <= 0.0 || self.rate >= 1.0)
+    }
+
     fn is_willing(&self, random: &mut Random) -> bool {
         let is_allowed = self.ready_cycles.next_permits_valid();
         if !self.port.valid.exists() {

@@ -7,6 +7,7 @@ use crate::design::registers::{Agent, Bus, Space};
 use crate::sim::attach::{Attachment, BusChecker, BusHost, BusPort};
 use crate::sim::checkers::{BoardScoreboard, RegisterScoreboard, ResponseScoreboard};
 use crate::sim::interface::{Command, Traffic};
+use crate::sim::roster::Roster;
 use crate::sim::{Circuit, Error, Model};
 
 pub struct BusRig {
@@ -17,6 +18,8 @@ pub struct BusRig {
     responses: ResponseScoreboard,
     pub board: Option<BoardScoreboard>,
     pub scoreboard: RegisterScoreboard,
+    /// How many kernels have their done bit set, those that rest included.
+    done_bits: usize,
     /// A read takes effect in the cycle after the one that accepts it.
     accepted_read: Option<Command>,
     /// Where a board's window will be once the queued commands are made, if that is known.
@@ -36,6 +39,7 @@ impl BusRig {
             responses: ResponseScoreboard::new(&port, design.clearing_cycles()),
             board: design.board.as_ref().map(|board| BoardScoreboard::new(design, board)),
             scoreboard: RegisterScoreboard::new(design, agent.settings, model)?,
+            done_bits: 0,
             accepted_read: None,
             queued_segment: None,
         })
@@ -66,8 +70,8 @@ impl BusRig {
         self.checker.reset(circuit);
         self.responses.reset();
         self.board.iter_mut().for_each(BoardScoreboard::reset);
-        self.scoreboard.file.reset();
-        (self.accepted_read, self.queued_segment) = (None, Some(0));
+        self.scoreboard.reset(false);
+        (self.done_bits, self.accepted_read, self.queued_segment) = (0, None, Some(0));
     }
 
     pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
@@ -75,12 +79,17 @@ impl BusRig {
         self.responses.sample_in_reset(circuit)
     }
 
-    pub fn sample(&mut self, kernels: &mut [KernelRig], circuit: &Circuit) -> Result<(), String> {
+    pub fn sample(
+        &mut self,
+        kernels: &mut Roster<KernelRig>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
         self.checker.sample(circuit)?;
         let is_resetting = self.board.as_ref().is_some_and(|board| board.reset_cycle.is_some());
         self.responses.sample(&self.checker.traffic, is_resetting, circuit)?;
         if is_resetting {
-            self.scoreboard.file.reset_by_software();
+            self.scoreboard.reset(true);
+            self.done_bits = 0;
         } else {
             self.sample_registers(kernels, circuit)?;
         }
@@ -90,14 +99,20 @@ impl BusRig {
 
     fn sample_registers(
         &mut self,
-        kernels: &mut [KernelRig],
+        kernels: &mut Roster<KernelRig>,
         circuit: &Circuit,
     ) -> Result<(), String> {
         let read = std::mem::replace(&mut self.accepted_read, self.checker.traffic.read);
         let at_port = &Traffic { read, ..self.checker.traffic };
         let inner = &self.board.as_ref().map_or(*at_port, |board| board.passed_on(at_port));
-        let runs = || kernels.iter().filter_map(KernelRig::runs);
-        self.scoreboard.judge(inner, runs(), circuit)?;
+        let bytes = |command: Command| command.bytes(self.space.word_bytes);
+        inner.read.map(bytes).iter().for_each(|bytes| kernels.notice_access(bytes));
+        if let Some(bytes) = &inner.write.map(bytes) {
+            kernels.notice_access(bytes);
+            self.scoreboard.notice_write(bytes);
+        }
+        self.scoreboard.judge(inner, self.done_bits > 0, circuit)?;
+        let runs = || kernels.awake().filter_map(|(_, rig)| rig.runs());
         let due = match (inner.read, at_port.read.zip(self.board.as_ref())) {
             (Some(read), _) => Some((read, self.scoreboard.answer(read, runs()))),
             (None, own) => own.map(|(read, board)| (read, board.answer(read))),
@@ -105,9 +120,12 @@ impl BusRig {
         due.into_iter().for_each(|(read, right)| {
             self.responses.expect(read.word * self.space.word_bytes, right)
         });
-        for rig in kernels {
-            rig.sample_control(Some((&self.scoreboard.file, inner)), circuit)?;
-        }
+        kernels.sample(|rig| {
+            self.done_bits -= usize::from(rig.has_done_bit());
+            let verdict = rig.sample_control(Some((&self.scoreboard.file, inner)), circuit);
+            self.done_bits += usize::from(rig.has_done_bit());
+            verdict
+        })?;
         self.scoreboard.advance(inner, circuit)
     }
 }

@@ -1,5 +1,7 @@
 //! What stands around one kernel.
 
+use std::ops::Range;
+
 use super::PipeRig;
 use super::memory::MemoryRig;
 use crate::design::{Design, Kernel};
@@ -9,7 +11,8 @@ use crate::sim::checkers::{
 };
 use crate::sim::interface::{KernelPorts, StreamingPorts, Traffic};
 use crate::sim::models::{Conduits, Launcher, StandIn};
-use crate::sim::{Circuit, Error, Model, Random};
+use crate::sim::roster::Member;
+use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct KernelRig {
     pub kernel: Kernel,
@@ -68,6 +71,10 @@ impl KernelRig {
             Control::OneAtATime(runs) => Some(runs),
             Control::Pipelined(_) => None,
         }
+    }
+
+    pub fn has_done_bit(&self) -> bool {
+        self.runs().is_some_and(RunScoreboard::has_done_bit)
     }
 
     /// Whether a start has been accepted whose run has not finished.
@@ -133,5 +140,28 @@ impl KernelRig {
             (Control::Pipelined(_), None) => {}
         }
         self.launcher.iter_mut().try_for_each(|launcher| launcher.sample(circuit))
+    }
+}
+
+impl Member for KernelRig {
+    fn ports(&self) -> Vec<Port> {
+        let outside = self.launcher.iter().flat_map(|launcher| launcher.ports.wires());
+        let wires = self.checker.ports.wires().chain(outside).map(|wire| wire.port);
+        wires.chain(self.conduits.ports.iter().map(|&(_, port)| port)).collect()
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        self.kernel.block.map(|block| block.base..block.end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        let run = self.checker.ports.run.as_ref();
+        self.cluster.is_some()
+            || !self.memories.is_empty()
+            || self.conduits.is_busy()
+            || self.launcher.as_ref().is_some_and(Launcher::is_busy)
+            || self.stand_in.as_ref().is_some_and(StandIn::is_busy)
+            || self.runs().is_some_and(RunScoreboard::start_is_due)
+            || run.is_some_and(|run| run.start.is_raised(circuit) || run.done.is_raised(circuit))
     }
 }

@@ -14,14 +14,20 @@ pub use pipe::PipeRig;
 
 use super::attach::{Attachment, StreamSink, StreamSource};
 use super::models::StandIn;
+use super::roster::Roster;
 use super::{Circuit, Error, Model, Random};
 use crate::Design;
 use crate::design::ports::{Direction, flatten};
 
 pub struct Rigs {
     pub bus: Option<BusRig>,
-    pub kernels: Vec<KernelRig>,
-    pub pipes: Vec<PipeRig>,
+    pub kernels: Roster<KernelRig>,
+    pub pipes: Roster<PipeRig>,
+    /// How many have been sampled.
+    pub cycles: u64,
+    /// Grows whenever something happens that a test can be waiting for: a run finishes, or a pipe
+    /// makes progress.
+    pub progress: u64,
 }
 
 impl Rigs {
@@ -43,8 +49,10 @@ impl Rigs {
             .map(|(kernel, &is_absent)| KernelRig::new(design, kernel, model, is_absent));
         let pipes = (0..design.pipes.len()).map(|pipe| PipeRig::new(design, pipe, model, &absent));
         Ok(Self {
-            kernels: kernels.collect::<Result<_, _>>()?,
-            pipes: pipes.collect::<Result<_, _>>()?,
+            kernels: Roster::new(kernels.collect::<Result<_, _>>()?),
+            pipes: Roster::new(pipes.collect::<Result<_, _>>()?),
+            cycles: 0,
+            progress: 0,
             bus: design.agent().map(|agent| BusRig::new(design, &agent, model)).transpose()?,
         })
     }
@@ -81,7 +89,25 @@ impl Rigs {
 
     fn sample_reset_behind_the_bus(&mut self, circuit: &Circuit) -> Result<(), String> {
         self.kernels.iter_mut().try_for_each(|kernel| kernel.sample_in_reset(circuit))?;
-        self.pipes.iter_mut().try_for_each(|pipe| pipe.sample_in_reset(circuit))
+        self.pipes.iter_mut().try_for_each(|pipe| pipe.sample_in_reset(self.cycles, circuit))
+    }
+
+    /// Pipes go first: `done` usually depends on them, so the fault nearest the cause is the one reported.
+    fn sample_behind_the_bus(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.pipes.notice_changes(circuit);
+        self.kernels.notice_changes(circuit);
+        self.pipes.sample(|pipe| {
+            let before = pipe.progress();
+            pipe.sample(self.cycles, circuit)?;
+            self.progress += pipe.progress() - before;
+            Ok(())
+        })?;
+        self.kernels.sample(|kernel| {
+            let before = kernel.checker.finishes;
+            kernel.sample(&self.pipes, circuit)?;
+            self.progress += kernel.checker.finishes - before;
+            Ok(())
+        })
     }
 }
 
@@ -96,8 +122,8 @@ impl Attachment for Rigs {
         self.bus.iter_mut().for_each(|bus| bus.host.drive(circuit, random));
         match self.software_reset() {
             None => {
-                self.kernels.iter_mut().for_each(|kernel| kernel.drive(circuit, random));
-                self.pipes.iter_mut().for_each(|pipe| pipe.drive(circuit, random));
+                self.kernels.drive(|kernel| kernel.drive(circuit, random));
+                self.pipes.drive(|pipe| pipe.drive(circuit, random));
             }
             Some(0) => self.reset_behind_the_bus(circuit),
             Some(_) => {}
@@ -105,21 +131,23 @@ impl Attachment for Rigs {
     }
 
     fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.cycles += 1;
         self.sample_reset_behind_the_bus(circuit)?;
         self.bus.iter_mut().try_for_each(|bus| bus.sample_in_reset(circuit))
     }
 
-    /// Pipes go first: `done` usually depends on them, so the fault nearest the cause is the one reported.
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        if self.software_reset().is_some() {
-            self.sample_reset_behind_the_bus(circuit)?;
-        } else {
-            self.pipes.iter_mut().try_for_each(|pipe| pipe.sample(circuit))?;
-            self.kernels.iter_mut().try_for_each(|kernel| kernel.sample(&self.pipes, circuit))?;
+        self.cycles += 1;
+        match self.software_reset() {
+            Some(_) => self.sample_reset_behind_the_bus(circuit)?,
+            None => self.sample_behind_the_bus(circuit)?,
         }
         match &mut self.bus {
-            Some(bus) => bus.sample(&mut self.kernels, circuit),
-            None => self.kernels.iter_mut().try_for_each(|rig| rig.sample_control(None, circuit)),
+            Some(bus) => bus.sample(&mut self.kernels, circuit)?,
+            None => self.kernels.sample(|rig| rig.sample_control(None, circuit))?,
         }
+        self.pipes.end_cycle(circuit);
+        self.kernels.end_cycle(circuit);
+        Ok(())
     }
 }

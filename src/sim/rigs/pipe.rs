@@ -12,7 +12,8 @@ use crate::sim::attach::{Attachment, StreamChecker, StreamPort, StreamSink, Stre
 use crate::sim::beats::BeatQueue;
 use crate::sim::checkers::{LossScoreboard, PipeScoreboard};
 use crate::sim::interface::Role;
-use crate::sim::{Circuit, Error, Model, Random};
+use crate::sim::roster::Member;
+use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct PipeRig {
     pub pipe: Pipe,
@@ -33,6 +34,8 @@ pub struct PipeRig {
     /// How they are written there.
     pub host_end: Option<Rc<PipeMap>>,
     pub ready_flag: Option<Register>,
+    /// The latest cycle in which a beat moved at each end, or else that of the reset.
+    moved_at: [u64; 2],
     storage_beats: usize,
     follows_reset: bool,
 }
@@ -77,6 +80,7 @@ impl PipeRig {
                 .filter(|_| pipe.from.is_csr())
                 .map(Rc::new),
             ready_flag: csr_ends.find(|csr| csr.end.side == Side::Leaving).and_then(|csr| csr.flag),
+            moved_at: [0; 2],
             storage_beats: pipe.storage().capacity() as usize,
             follows_reset: false,
         })
@@ -98,10 +102,25 @@ impl PipeRig {
     pub fn is_never_dry(&self) -> bool {
         !self.pipe.from.uses_valid() || self.pipe.from.is_plain_register()
     }
-}
 
-impl Attachment for PipeRig {
-    fn reset(&mut self, circuit: &mut Circuit) {
+    /// The cycles up to `cycle` in which no beat has moved at an end.
+    pub fn quiet_cycles(&self, side: Side, cycle: u64) -> u64 {
+        cycle - self.moved_at[usize::from(side == Side::Leaving)]
+    }
+
+    /// Counts the sent beats that have entered, and those that have left for someone who wants them. A
+    /// kernel that pours out beats for ever makes no progress once the test has all that it wants.
+    pub fn progress(&self) -> u64 {
+        let sent = match &self.source {
+            Some(source) => source.sent,
+            None if self.pipe.from.has_flag() => self.entering.seen.beats,
+            None => 0,
+        };
+        let wanted = self.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0);
+        sent + self.leaving.seen.beats.min(sent.max(wanted))
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
         self.entering.reset(circuit);
         self.leaving.reset(circuit);
         self.source.iter_mut().for_each(|source| source.reset(circuit));
@@ -112,7 +131,8 @@ impl Attachment for PipeRig {
         (self.dropped, self.follows_reset) = (0, false);
     }
 
-    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+    pub fn sample_in_reset(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
+        self.moved_at = [cycle; 2];
         self.entering.sample_in_reset(circuit)?;
         self.leaving.sample_in_reset(circuit)?;
         let ready = &self.entering.port.ready;
@@ -126,7 +146,7 @@ impl Attachment for PipeRig {
         Ok(())
     }
 
-    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+    pub fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         self.source.iter_mut().for_each(|source| source.drive(circuit, random));
         self.sink.iter_mut().for_each(|sink| sink.drive(circuit, random));
         for loss in self.losses.iter().flatten() {
@@ -134,9 +154,12 @@ impl Attachment for PipeRig {
         }
     }
 
-    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+    pub fn sample(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
         self.entering.sample(circuit)?;
         self.leaving.sample(circuit)?;
+        for (moved_at, end) in self.moved_at.iter_mut().zip([&self.entering, &self.leaving]) {
+            *moved_at = if end.seen.moves() { cycle } else { *moved_at };
+        }
         let is_full = self.scoreboard.held() >= self.storage_beats;
         for (loss, end) in self.losses.iter_mut().zip([&self.entering, &self.leaving]) {
             loss.iter_mut().try_for_each(|loss| loss.sample(end, is_full, circuit))?;
@@ -148,5 +171,20 @@ impl Attachment for PipeRig {
             source.sample(circuit)?;
         }
         self.sink.iter_mut().try_for_each(|sink| sink.sample(circuit))
+    }
+}
+
+impl Member for PipeRig {
+    fn ports(&self) -> Vec<Port> {
+        self.entering.port.wires().chain(self.leaving.port.wires()).map(|wire| wire.port).collect()
+    }
+
+    fn is_busy(&self, _: &Circuit) -> bool {
+        !(self.source.as_ref().is_none_or(StreamSource::is_steady)
+            && self.sink.as_ref().is_none_or(StreamSink::is_steady)
+            && self.entering.is_steady()
+            && self.leaving.is_steady()
+            && self.losses.iter().all(Option::is_none)
+            && self.unwritten.is_empty())
     }
 }

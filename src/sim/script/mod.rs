@@ -182,7 +182,7 @@ fn drops(bench: &Bench) -> impl Iterator<Item = String> {
 /// What a test may have meant to check, and did not.
 fn loose_ends(bench: &Bench) -> Vec<String> {
     let mut notes = Vec::from_iter(drops(bench));
-    for rig in &bench.rigs.kernels {
+    for rig in bench.rigs.kernels.iter() {
         let (KernelChecker { ports, disturbed, .. }, name) = (&rig.checker, &rig.kernel.name);
         notes.extend(rig.has_run().then(|| format!("kernel `{name}` was still running")));
         notes.extend(disturbed.map(|input| {
@@ -196,7 +196,7 @@ fn loose_ends(bench: &Bench) -> Vec<String> {
             }),
         );
     }
-    for rig in &bench.rigs.pipes {
+    for rig in bench.rigs.pipes.iter() {
         let unread = rig.sink.as_ref().map_or(0, |sink| sink.surplus() as usize);
         let left =
             rig.unsent() + if rig.is_never_dry() { 0 } else { bench.rigs.held(rig) + unread };

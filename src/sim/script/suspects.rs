@@ -66,7 +66,7 @@ impl<'a> Trial<'a> {
     ) -> Vec<Finding<'a>> {
         let is_used =
             |cluster: &ClusterScoreboard| cluster.state.entered > 0 && is_suspect(cluster);
-        let kernels = self.design.kernels.iter().zip(&bench.rigs.kernels);
+        let kernels = self.design.kernels.iter().zip(bench.rigs.kernels.iter());
         let mut modules = HashSet::new();
         let suspects = kernels
             .filter(|(kernel, rig)| {

@@ -79,10 +79,10 @@ impl SelfTest<'_> {
 
     /// The reset finds every register written, runs under way and the pipes stalled.
     fn reset_by_software_when_stalled(&mut self, Board { space, .. }: &Board) -> Result<(), Error> {
-        let words = super::registers::words_in_use(self.design, space);
+        let words = self.words_to_try(space);
         self.set_finish_rate(0.0);
         self.set_start_rate(1.0);
-        for &address in &words {
+        for &address in &words.written {
             let data = self.bench.harness.random.word() | 1;
             self.push(whole_word(space, address, Some(data)));
         }
@@ -100,9 +100,9 @@ impl SelfTest<'_> {
         self.bench.finish_commands()?;
         self.access_port(space, SEGMENT, None)?;
         // Once before any start, since a run can overwrite what the reset has missed.
-        words.iter().for_each(|&address| self.push(whole_word(space, address, None)));
+        words.read.iter().for_each(|&address| self.push(whole_word(space, address, None)));
         self.bench.finish_commands()?;
-        self.start_and_read(&words)?;
+        self.start_and_read(&words.read)?;
         self.full_rate()
     }
 

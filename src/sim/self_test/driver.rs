@@ -11,6 +11,7 @@ use crate::sim::rigs::PipeRig;
 use crate::sim::signals::bytes_of;
 use crate::sim::{Bench, Error, Random};
 use crate::spec::end::MAX_READY_LATENCY;
+use crate::text::counted;
 use crate::value::Type;
 
 /// More than there are slots.
@@ -27,15 +28,22 @@ impl SelfTest<'_> {
         for waiting in [Waiting::Polling, Waiting::Interrupt] {
             driver.set_waiting(waiting);
             for (index, kernel) in self.design.kernels.iter().enumerate() {
+                let launches = match (self.sample.kernels[index], waiting) {
+                    (true, _) => LAUNCHES,
+                    (false, Waiting::Polling) => 1,
+                    (false, Waiting::Interrupt) => continue,
+                };
                 match kernel.control {
                     Control::Autorun => steer(&mut driver, index, kernel)?,
                     _ if !finishes_alone(kernel, &driver.bus().rigs.pipes) => {}
-                    Control::Csr | Control::Streaming { .. } => launch(&mut driver, index, kernel)?,
+                    Control::Csr | Control::Streaming { .. } => {
+                        launch(&mut driver, index, kernel, launches)?
+                    }
                 }
             }
         }
         self.design.globals.iter().try_for_each(|global| share(&mut driver, global))?;
-        (0..self.design.pipes.len()).try_for_each(|pipe| pass_beats(&mut driver, pipe))
+        pass_beats(&mut driver, &self.sample.pipes)
     }
 }
 
@@ -52,45 +60,65 @@ fn finishes_alone(kernel: &Kernel, pipes: &[PipeRig]) -> bool {
 }
 
 /// The driver's blocking calls must move each beat once, between a flag and a stream that never stalls.
-fn pass_beats(driver: &mut Driver<&mut Bench>, index: usize) -> Result<(), Error> {
-    let rig = &driver.bus().rigs.pipes[index];
-    let (name, ty) = (rig.pipe.name.clone(), rig.pipe.ty);
-    let (writes, reads) = (
-        rig.pipe.from.has_flag() && rig.sink.is_some(),
-        rig.pipe.to.has_flag() && rig.source.is_some(),
-    );
-    if !writes && !reads {
-        return Ok(());
-    }
-    for _ in 0..BEATS {
-        if writes {
-            let value = random_value(ty, &mut driver.bus_mut().harness.random);
-            driver.write_pipe(&name, value)?;
-        } else {
-            driver.read_pipe(&name)?;
+fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<(), Error> {
+    let mut called = Vec::new();
+    for (index, &is_sampled) in is_sampled.iter().enumerate() {
+        let rig = &driver.bus().rigs.pipes[index];
+        let (name, ty) = (rig.pipe.name.clone(), rig.pipe.ty);
+        let (writes, reads) = (
+            rig.pipe.from.has_flag() && rig.sink.is_some(),
+            rig.pipe.to.has_flag() && rig.source.is_some(),
+        );
+        if !writes && !reads {
+            continue;
         }
+        let calls = if is_sampled { BEATS } else { 1 };
+        for _ in 0..calls {
+            if writes {
+                let value = random_value(ty, &mut driver.bus_mut().harness.random);
+                driver.write_pipe(&name, value)?;
+            } else {
+                driver.read_pipe(&name)?;
+            }
+        }
+        called.push((index, calls, writes));
     }
     let bench = driver.bus_mut();
-    bench.idle(u64::from(MAX_READY_LATENCY))?;
-    let rig = &bench.rigs.pipes[index];
-    let moved = rig.entering.beats() - if writes { 0 } else { bench.rigs.held(rig) as u64 };
-    if moved == BEATS {
-        return Ok(());
+    bench.idle(if called.is_empty() { 0 } else { MAX_READY_LATENCY.into() })?;
+    for (index, calls, writes) in called {
+        let rig = &bench.rigs.pipes[index];
+        let moved = rig.entering.beats() - if writes { 0 } else { bench.rigs.held(rig) as u64 };
+        if moved != calls {
+            let (calls, moved, name) =
+                (counted(calls, "call"), counted(moved, "beat"), &rig.pipe.name);
+            return Err(
+                bench.violation(format!("{calls} of the driver moved {moved} of pipe `{name}`"))
+            );
+        }
     }
-    Err(bench
-        .violation(format!("{BEATS} calls of the driver moved {moved} beats of pipe `{name}`")))
+    Ok(())
 }
 
 /// Every launch must be counted, and must show its own inputs to the kernel.
-fn launch(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Result<(), Error> {
+fn launch(
+    driver: &mut Driver<&mut Bench>,
+    index: usize,
+    kernel: &Kernel,
+    launches: u64,
+) -> Result<(), Error> {
     let name = &kernel.name;
-    driver.bus_mut().rigs.kernels[index].checker.history = Some(Vec::new());
+    let rig = &mut driver.bus_mut().rigs.kernels[index];
+    rig.checker.history = Some(Vec::new());
+    if launches == 1 {
+        // No start will wait behind this run, and a longer one would only add polls.
+        rig.stand_in.iter_mut().for_each(|stand_in| stand_in.finish_rate = 1.0);
+    }
     let mut given = Vec::new();
-    for _ in 0..LAUNCHES {
+    for _ in 0..launches {
         given.push(set_random_inputs(driver, kernel)?);
         driver.launch(name, &[])?;
     }
-    let counted = driver.wait(name)?;
+    let finishes = driver.wait(name)?;
 
     let checker = &mut driver.bus_mut().rigs.kernels[index].checker;
     let seen = checker
@@ -100,10 +128,10 @@ fn launch(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Res
         .flatten()
         .map(|run| decode(kernel, run.iter().map(Vec::as_slice)));
     let is_right = seen.eq(given) && checker.disturbed.is_none();
-    if counted != LAUNCHES {
-        return Err(driver
-            .bus()
-            .violation(format!("{LAUNCHES} launches of kernel `{name}` gave {counted} finishes")));
+    if finishes != launches {
+        return Err(driver.bus().violation(format!(
+            "kernel `{name}` reports {finishes} of {launches} runs as finished"
+        )));
     }
     require_given_inputs(is_right, kernel, driver.bus())
 }

@@ -24,15 +24,13 @@ pub struct Service {
     pub launches: bool,
 }
 
-/// The cycles in which the host gets round to everything once, and each cluster passes an item on.
-pub fn service_cycles(design: &Design) -> u64 {
-    let flags = design.csr_ends().filter(|end| end.flag.is_some()).count() as u64;
+/// The cycles in which each cluster is launched and passes an item on.
+pub fn cluster_cycles(design: &Design) -> u64 {
     let clusters = design.kernels.iter().filter_map(|kernel| {
         let words = kernel.count_argument().map_or(0, |count| count.ty.bytes() as u64 / 4 + 2);
         Some(u64::from(kernel.cluster.as_ref()?.latency) + (words + 2) * COMMAND_CYCLES)
     });
-    let segments = design.board.as_ref().map_or(0, |_| design.blocks().count() as u64);
-    (2 * flags + segments) * COMMAND_CYCLES + clusters.sum::<u64>()
+    clusters.sum()
 }
 
 impl SelfTest<'_> {
@@ -40,7 +38,8 @@ impl SelfTest<'_> {
     pub(super) fn serve(&mut self, service: Service) {
         let (Rigs { bus, kernels, .. }, random) =
             (&mut self.bench.rigs, &mut self.bench.harness.random);
-        for rig in kernels.iter_mut().filter(|rig| rig.cluster.is_some()) {
+        for &index in &self.clusters {
+            let rig = &mut kernels[index];
             rig.conduits.is_noisy = true;
             rig.launcher
                 .iter_mut()
@@ -66,9 +65,8 @@ impl SelfTest<'_> {
                 bus.push(whole_word(csr, flag.address, Some(1)));
             }
         }
-        for rig in
-            kernels.iter().filter(|rig| service.launches && rig.cluster.is_some() && !rig.has_run())
-        {
+        let clusters = self.clusters.iter().map(|&index| &kernels[index]);
+        for rig in clusters.filter(|rig| service.launches && !rig.has_run()) {
             if let Some(register) =
                 rig.kernel.count_argument().and_then(|count| count.register.as_ref())
             {
@@ -85,8 +83,19 @@ impl SelfTest<'_> {
         }
     }
 
+    /// A whole round of commands, and at least one cycle.
+    pub(super) fn serve_round(&mut self, service: Service) -> Result<(), Error> {
+        self.serve(service);
+        self.bench.step()?;
+        self.finish_round()
+    }
+
     pub(super) fn finish_service(&mut self) -> Result<(), Error> {
         self.serve(Service { writes: false, reads: false, launches: false });
+        self.finish_round()
+    }
+
+    fn finish_round(&mut self) -> Result<(), Error> {
         if self.bench.rigs.bus.is_some() {
             self.bench.finish_commands()?;
         }

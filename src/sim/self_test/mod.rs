@@ -6,7 +6,9 @@ mod host;
 mod pipes;
 mod random;
 mod registers;
+mod sample;
 
+use self::sample::Sample;
 use super::interface::Command;
 use super::{Bench, Error};
 use crate::Design;
@@ -33,9 +35,16 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     let latencies =
         design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
     let settling = u64::from(latencies.max().unwrap_or(0)) + 8;
-    let (csr_ends, service_cycles) = (design.csr_ends().collect(), host::service_cycles(design));
-    let mut test =
-        SelfTest { design, csr_ends, bench, settling, service_cycles, report: Report::default() };
+    let is_cluster = |&index: &usize| design.kernels[index].cluster.is_some();
+    let mut test = SelfTest {
+        design,
+        csr_ends: design.csr_ends().collect(),
+        clusters: (0..design.kernels.len()).filter(is_cluster).collect(),
+        sample: Sample::draw(design, cycles, &mut bench.harness.random),
+        bench,
+        settling,
+        report: Report::default(),
+    };
     let fullest = cycles.max(ALWAYS_FILLED);
     test.make_room(fullest)?;
     test.bench.reset()?;
@@ -70,6 +79,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         let (name, all) = (&pipe.name, pipe.min_capacity);
         test.report.notes.push(format!("pipe `{name}` was filled to {fullest} beats only; `--cycles {all}` checks its whole capacity"));
     }
+    test.report.notes.extend(test.sample.note.take());
     test.tally();
     Ok(Report {
         cycles: test.bench.cycle(),
@@ -81,10 +91,12 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
 struct SelfTest<'a> {
     design: &'a Design,
     csr_ends: Vec<CsrEnd<'a>>,
+    /// By their indexes among the kernels.
+    clusters: Vec<usize>,
+    sample: Sample,
     bench: &'a mut Bench,
     /// Cycles in which a change of pace reaches both ends of every pipe.
     settling: u64,
-    service_cycles: u64,
     report: Report,
 }
 

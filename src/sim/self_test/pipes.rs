@@ -1,7 +1,8 @@
 //! Each pipe's rate and capacity.
 
 use super::SelfTest;
-use super::host::Service;
+use super::host::{Service, cluster_cycles};
+use crate::design::end::Side;
 use crate::sim::Error;
 use crate::sim::rigs::PipeRig;
 use crate::text::counted;
@@ -14,7 +15,7 @@ impl SelfTest<'_> {
 
     /// Tells now, and not millions of cycles later, if a scoreboard cannot follow `most` beats.
     pub(super) fn make_room(&mut self, most: u64) -> Result<(), Error> {
-        for rig in &mut self.bench.rigs.pipes {
+        for rig in self.bench.rigs.pipes.iter_mut() {
             let beats = most.min(rig.pipe.storage().capacity().into()) + 8 * self.settling;
             rig.scoreboard.reserve(beats as usize).map_err(|reason| {
                 let name = &rig.pipe.name;
@@ -51,11 +52,11 @@ impl SelfTest<'_> {
     /// first. Then it runs at full rate from there.
     pub(super) fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
         self.fill(most)?;
-        let settling = self.settling;
+        let is_still = self.stillness();
         self.check_each_pipe(|rig, held| {
             let (seen, promised) = (rig.entering.seen, u64::from(rig.pipe.min_capacity));
             // A cluster may have had nothing to write.
-            let is_refused = (rig.source.is_some() || seen.valid) && is_still(rig, settling);
+            let is_refused = (rig.source.is_some() || seen.valid) && is_still(rig);
             if is_refused && held < promised.min(most) {
                 return Some(format!(
                     "holds {}, but its `min_capacity` is {promised}",
@@ -83,9 +84,9 @@ impl SelfTest<'_> {
         self.set_rates(0.0, 1.0);
         let service = Service { writes: false, reads: true, launches: false };
         self.run_while_rising(service, |held| -(held as i64))?;
-        let settling = self.settling;
+        let is_still = self.stillness();
         self.check_each_pipe(|rig, _| {
-            let is_idle = !rig.leaving.seen.valid && is_still(rig, settling);
+            let is_idle = !rig.leaving.seen.valid && is_still(rig);
             let lost = rig.scoreboard.held();
             (is_idle && lost > 0).then(|| format!("has lost {}", counted(lost, "beat")))
         })
@@ -97,17 +98,27 @@ impl SelfTest<'_> {
         service: Service,
         score: impl Fn(u64) -> i64,
     ) -> Result<(), Error> {
-        let (mut best, mut since) = (i64::MIN, self.bench.cycle());
-        while self.bench.cycle() - since < 2 * self.settling + self.service_cycles {
-            self.serve(service);
-            self.bench.step()?;
+        let patience = 2 * self.settling + cluster_cycles(self.design);
+        // A round may be long, so the wait begins with the end of the first that gains nothing.
+        let (mut best, mut since) = (i64::MIN, None);
+        while since.is_none_or(|since| self.bench.cycle() - since < patience) {
+            self.serve_round(service)?;
             let rigs = &self.bench.rigs;
             let sum = rigs.pipes.iter().map(|rig| score(rigs.held(rig) as u64)).sum();
-            if sum > best {
-                (best, since) = (sum, self.bench.cycle());
-            }
+            since = (sum <= best).then(|| since.unwrap_or(self.bench.cycle()));
+            best = best.max(sum);
         }
         self.finish_service()
+    }
+
+    /// Tells whether a pipe has by now stood still for long enough to have settled.
+    fn stillness(&self) -> impl Fn(&PipeRig) -> bool + use<> {
+        let (now, settling) = (self.bench.rigs.cycles, self.settling);
+        move |rig| {
+            [Side::Entering, Side::Leaving]
+                .iter()
+                .all(|&side| rig.quiet_cycles(side, now) >= settling)
+        }
     }
 
     /// `fault` is given a pipe and the beats that it holds.
@@ -122,8 +133,4 @@ impl SelfTest<'_> {
             Err(self.bench.violation(format!("pipe `{}` {fault}", rig.pipe.name)))
         })
     }
-}
-
-fn is_still(rig: &PipeRig, cycles: u64) -> bool {
-    rig.entering.seen.quiet_cycles.min(rig.leaving.seen.quiet_cycles) >= cycles
 }

@@ -94,7 +94,7 @@ impl SelfTest<'_> {
         rigs.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = pace());
         rigs.stand_ins()
             .for_each(|kernel| (kernel.finish_rate, kernel.write_rate) = (pace(), pace()));
-        for kernel in &mut rigs.kernels {
+        for kernel in rigs.kernels.iter_mut() {
             for rig in &mut kernel.memories {
                 rig.memory.set_rate(pace().max(LEAST_BUS_RATE));
                 rig.user.iter_mut().for_each(|user| user.rate = pace());

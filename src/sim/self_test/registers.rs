@@ -1,11 +1,12 @@
 //! Register accesses that chance would seldom make. The scoreboards judge them.
 
 use std::iter;
+use std::ops::Range;
 
 use super::SelfTest;
 use crate::csr::{DONE_BIT, START_BIT, STATUS, counter_alias};
+use crate::design::Csr;
 use crate::design::registers::{Block, Space};
-use crate::design::{Csr, Design};
 use crate::sim::Error;
 use crate::sim::interface::Command;
 
@@ -43,32 +44,78 @@ pub(super) fn whole_word(csr: &Space, address: u64, writedata: Option<u64>) -> C
     Command { word: address / csr.word_bytes, byteenable: csr.all_lanes(), writedata }
 }
 
-/// Their addresses.
-pub(super) fn words_in_use(design: &Design, space: &Space) -> Vec<u64> {
-    let in_use = |block: Block| {
-        (block.base..block.base + block.used_bytes).step_by(space.word_bytes as usize)
-    };
-    iter::once(0).chain(design.blocks().flat_map(in_use)).collect()
+/// The addresses of the words to write, and of those to read.
+pub(super) struct Words {
+    pub written: Vec<u64>,
+    pub read: Vec<u64>,
+}
+
+fn words_of(space: &Space, bytes: Range<u64>) -> impl Iterator<Item = u64> + Clone + use<> {
+    (bytes.start - bytes.start % space.word_bytes..bytes.end).step_by(space.word_bytes as usize)
+}
+
+fn used_words(space: &Space, block: Block) -> impl Iterator<Item = u64> + Clone + use<> {
+    words_of(space, block.base..block.base + block.used_bytes)
 }
 
 impl SelfTest<'_> {
-    /// Checks every word that is in use: after reset, after a write, and after accesses to the words
-    /// that are one address bit away, which find a decoder that ignores that bit.
+    /// Every word up to the last register of each block. A kernel outside the sample has only its
+    /// registers, each in the directions that it serves.
+    pub(super) fn words_to_try(&self, space: &Space) -> Words {
+        let (mut written, mut read) = (vec![0], vec![0]);
+        let mut whole = Vec::from_iter(
+            self.design
+                .csr
+                .iter()
+                .filter_map(|csr| csr.shared_block)
+                .flat_map(|block| used_words(space, block)),
+        );
+        for (kernel, &is_sampled) in self.design.kernels.iter().zip(&self.sample.kernels) {
+            if is_sampled {
+                whole.extend(kernel.block.into_iter().flat_map(|block| used_words(space, block)));
+                continue;
+            }
+            let counter = kernel.control_base().zip(space.version.finish_counter);
+            read.extend(kernel.block.map(|block| block.base + STATUS));
+            read.extend(counter.map(|(base, counter)| base + counter));
+            for register in kernel.inputs().filter_map(|input| input.register.as_ref()) {
+                let words = words_of(space, register.address..register.end());
+                read.extend(words.clone().filter(|_| register.access.reads()));
+                written.extend(words);
+            }
+            for end in self.design.csr_ends_of(kernel) {
+                whole.extend(words_of(space, end.data.address..end.end_address()));
+            }
+        }
+        let [written, read] = [written, read].map(|mut words| {
+            words.extend(&whole);
+            words.sort_unstable();
+            words.dedup();
+            words
+        });
+        Words { written, read }
+    }
+
+    /// Checks each word: after reset, after a write, and after accesses to the words that are one
+    /// address bit away, which find a decoder that ignores that bit.
     pub(super) fn every_word(&mut self, csr: &Csr) -> Result<(), Error> {
-        let words = words_in_use(self.design, csr);
+        let words = self.words_to_try(csr);
+        let in_use = self.design.blocks().flat_map(|block| used_words(csr, block));
         let flips = || (0..csr.address_bits).map(|bit| csr.word_bytes << bit);
-        let mut neighbours: Vec<_> =
-            words.iter().flat_map(|word| flips().map(move |flip| word ^ flip)).collect();
+        let mut neighbours: Vec<_> = iter::once(0)
+            .chain(in_use)
+            .flat_map(|word| flips().map(move |flip| word ^ flip))
+            .collect();
         self.bench.harness.random.shuffle(&mut neighbours);
         neighbours.truncate(MAX_NEIGHBOURS);
 
         self.set_finish_rate(1.0);
-        for written in [&[], &words[..], &neighbours] {
+        for written in [&[], &words.written[..], &neighbours] {
             for &address in written {
                 let data = self.bench.harness.random.word();
                 self.push(whole_word(csr, address, Some(data)));
             }
-            self.start_and_read(&words)?;
+            self.start_and_read(&words.read)?;
         }
         neighbours.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
         self.bench.finish_commands()

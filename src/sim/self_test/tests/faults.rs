@@ -70,7 +70,7 @@ const VERSION_3_SPEC: &str =
     "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";
 
 /// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
-fn with_fault(design: &Design, module: &str, right: &str, wrong: &str) -> Model {
+pub(super) fn with_fault(design: &Design, module: &str, right: &str, wrong: &str) -> Model {
     let mut files = emit::shell_rtl(design);
     let file = files.iter_mut().find(|file| file.path == format!("rtl/t_shell{module}.v")).unwrap();
     assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
@@ -335,7 +335,7 @@ fn faults_in_the_axi4_lite_front_end_are_caught() {
             (front, "writing || (bvalid && !bready)", "writing", "`csr_axil_bvalid` fell"),
             (front, "reading || (rvalid && !rready)", "reading", "`csr_axil_rvalid` fell"),
             (front, "!writing_d && !bus_read", "!bus_read", "should"),
-            (front, " && !bus_read", "", "csr_axil_r"),
+            (front, " && !bus_read", "", "a read of the word"),
             (front, " && !rvalid_d", "", "a read of the word"),
             (front, "writing ? wstrb : 4'hf", "4'hf", "of kernel"),
             (front, "rresp = 2'b00", "rresp = 2'b10", "every access is OKAY"),

@@ -4,6 +4,7 @@ mod allocations;
 mod board;
 mod designs;
 mod faults;
+mod large;
 mod matrix;
 mod mirror;
 
