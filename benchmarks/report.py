@@ -12,6 +12,7 @@ import embedded
 import generation
 import pipe_area
 import register_area
+import scaling
 import simulation
 from tables import table
 
@@ -21,6 +22,7 @@ SECTIONS = {
     "generation": generation.report,
     "simulation": simulation.report,
     "embedded": embedded.report,
+    "scaling": scaling.report,
 }
 PEERS = ["amaranth", "corsair", "peakrdl-regblock", "cocotb", "cocotb-bus"]
 
