@@ -34,6 +34,15 @@ pub fn cluster_cycles(design: &Design) -> u64 {
 }
 
 impl SelfTest<'_> {
+    pub(super) fn serve_every_pipe(&mut self) {
+        self.csr_ends = self.design.csr_ends().collect();
+    }
+
+    pub(super) fn serve_the_sample(&mut self) {
+        let pipes = self.design.pipes.iter().zip(&self.sample.pipes).filter(|(_, is_in)| **is_in);
+        self.csr_ends = pipes.flat_map(|(pipe, _)| pipe.csr_ends()).collect();
+    }
+
     /// Queues a round of commands, if the last is over.
     pub(super) fn serve(&mut self, service: Service) {
         let (Rigs { bus, kernels, .. }, random) =

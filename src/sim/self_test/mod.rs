@@ -38,7 +38,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     let is_cluster = |&index: &usize| design.kernels[index].cluster.is_some();
     let mut test = SelfTest {
         design,
-        csr_ends: design.csr_ends().collect(),
+        csr_ends: Vec::new(),
         clusters: (0..design.kernels.len()).filter(is_cluster).collect(),
         sample: Sample::draw(design, cycles, &mut bench.harness.random),
         bench,
@@ -52,7 +52,9 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     test.full_rate()?;
     test.reset_when_stalled()?;
     test.reset()?;
+    test.serve_the_sample();
     test.fill_and_drain(ALWAYS_FILLED)?;
+    test.serve_every_pipe();
     test.reset()?;
     test.through_the_driver()?;
     if let Some(csr) = &design.csr {
@@ -73,7 +75,9 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     test.random_traffic(cycles)?;
     // Again with no reset between, since a pipe that has leaked its room loses no beat.
     test.set_bus_rate(1.0);
+    test.serve_the_sample();
     test.drain()?;
+    test.serve_every_pipe();
     test.fill_and_drain(fullest)?;
     for pipe in design.pipes.iter().filter(|pipe| u64::from(pipe.min_capacity) > fullest) {
         let (name, all) = (&pipe.name, pipe.min_capacity);
@@ -90,6 +94,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
 
 struct SelfTest<'a> {
     design: &'a Design,
+    /// Those that the host serves at present.
     csr_ends: Vec<CsrEnd<'a>>,
     /// By their indexes among the kernels.
     clusters: Vec<usize>,

@@ -1,5 +1,6 @@
 //! Register accesses that chance would seldom make. The scoreboards judge them.
 
+use std::collections::BTreeSet;
 use std::iter;
 use std::ops::Range;
 
@@ -44,56 +45,57 @@ pub(super) fn whole_word(csr: &Space, address: u64, writedata: Option<u64>) -> C
     Command { word: address / csr.word_bytes, byteenable: csr.all_lanes(), writedata }
 }
 
-/// The addresses of the words to write, and of those to read.
+/// Addresses of words, in order.
 pub(super) struct Words {
     pub written: Vec<u64>,
     pub read: Vec<u64>,
+    /// Those that belong to the sample, and so are read at every step.
+    read_often: Vec<u64>,
 }
 
-fn words_of(space: &Space, bytes: Range<u64>) -> impl Iterator<Item = u64> + Clone + use<> {
+fn words_of(space: &Space, bytes: Range<u64>) -> impl Iterator<Item = u64> + use<> {
     (bytes.start - bytes.start % space.word_bytes..bytes.end).step_by(space.word_bytes as usize)
 }
 
-fn used_words(space: &Space, block: Block) -> impl Iterator<Item = u64> + Clone + use<> {
+fn used_words(space: &Space, block: Block) -> impl Iterator<Item = u64> + use<> {
     words_of(space, block.base..block.base + block.used_bytes)
 }
 
 impl SelfTest<'_> {
-    /// Every word up to the last register of each block. A kernel outside the sample has only its
+    /// Every word up to the last register of each block. A part outside the sample has only its
     /// registers, each in the directions that it serves.
     pub(super) fn words_to_try(&self, space: &Space) -> Words {
-        let (mut written, mut read) = (vec![0], vec![0]);
-        let mut whole = Vec::from_iter(
-            self.design
-                .csr
-                .iter()
-                .filter_map(|csr| csr.shared_block)
-                .flat_map(|block| used_words(space, block)),
-        );
-        for (kernel, &is_sampled) in self.design.kernels.iter().zip(&self.sample.kernels) {
-            if is_sampled {
-                whole.extend(kernel.block.into_iter().flat_map(|block| used_words(space, block)));
-                continue;
-            }
+        let in_use = self.design.blocks().flat_map(|block| used_words(space, block));
+        let mut whole = BTreeSet::from_iter(iter::once(0).chain(in_use));
+        let (mut written, mut read, mut registers) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        for (kernel, _) in
+            self.design.kernels.iter().zip(&self.sample.kernels).filter(|(_, is_in)| !**is_in)
+        {
+            let Some(block) = kernel.block else { continue };
+            used_words(space, block).for_each(|word| _ = whole.remove(&word));
             let counter = kernel.control_base().zip(space.version.finish_counter);
-            read.extend(kernel.block.map(|block| block.base + STATUS));
+            read.insert(block.base + STATUS);
             read.extend(counter.map(|(base, counter)| base + counter));
-            for register in kernel.inputs().filter_map(|input| input.register.as_ref()) {
-                let words = words_of(space, register.address..register.end());
-                read.extend(words.clone().filter(|_| register.access.reads()));
-                written.extend(words);
-            }
-            for end in self.design.csr_ends_of(kernel) {
-                whole.extend(words_of(space, end.data.address..end.end_address()));
+            registers.extend(kernel.inputs().filter_map(|input| input.register.clone()));
+        }
+        for (pipe, &is_sampled) in self.design.pipes.iter().zip(&self.sample.pipes) {
+            for end in pipe.csr_ends() {
+                let words = words_of(space, end.data.address..end.end_address());
+                if is_sampled {
+                    whole.extend(words);
+                } else {
+                    words.for_each(|word| _ = whole.remove(&word));
+                    registers.extend(iter::once(end.data).chain(end.flag));
+                }
             }
         }
-        let [written, read] = [written, read].map(|mut words| {
-            words.extend(&whole);
-            words.sort_unstable();
-            words.dedup();
-            words
-        });
-        Words { written, read }
+        for register in registers {
+            let words = || words_of(space, register.address..register.end());
+            written.extend(words().filter(|_| register.access.writes()));
+            read.extend(words().filter(|_| register.access.reads()));
+        }
+        let [written, read] = [written, read].map(|words| words.union(&whole).copied().collect());
+        Words { written, read, read_often: whole.into_iter().collect() }
     }
 
     /// Checks each word: after reset, after a write, and after accesses to the words that are one
@@ -110,12 +112,17 @@ impl SelfTest<'_> {
         neighbours.truncate(MAX_NEIGHBOURS);
 
         self.set_finish_rate(1.0);
-        for written in [&[], &words.written[..], &neighbours] {
+        let steps = [
+            (&[][..], &words.read_often),
+            (&words.written, &words.read_often),
+            (&neighbours, &words.read),
+        ];
+        for (written, read) in steps {
             for &address in written {
                 let data = self.bench.harness.random.word();
                 self.push(whole_word(csr, address, Some(data)));
             }
-            self.start_and_read(&words.read)?;
+            self.start_and_read(read)?;
         }
         neighbours.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
         self.bench.finish_commands()

@@ -67,7 +67,7 @@ fn further_parts_add_few_cycles() {
             let design = design(part, count);
             self_test(&design, &Model::of_shell(&design, Engine::Embedded).unwrap(), 0).unwrap()
         });
-        assert!(large.cycles < small.cycles + 25 * PARTS as u64 / 2, "{small:?}, then {large:?}");
+        assert!(large.cycles < small.cycles + 20 * PARTS as u64 / 2, "{small:?}, then {large:?}");
         assert!(small.notes.is_empty());
         assert!(large.notes[0].contains("150 of the 200"), "{large:?}");
     }
