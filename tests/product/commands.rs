@@ -107,9 +107,10 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn a_pipe_gets_colour_only_if_it_is_forced() {
     let project = Project::example("adder");
-    project.edit("adder.yaml", "[42]", "[43]");
+    let stub = "{name: s, kernels: [{name: k}], tests: [{name: skipped, steps: [launch: k]}]}";
+    project.edit("adder.yaml", "[42]", "[43]").write("stub.yaml", stub);
     let run = |variables: &[&str]| {
-        let mut command = project.command("sim adder.yaml --cycles 1");
+        let mut command = project.command("sim adder.yaml stub.yaml --cycles 1");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         Run::of(command.envs(variables.iter().map(|name| (name, "1")))).exits(1)
     };

@@ -192,24 +192,41 @@ fn ports_are_read_through_parameters_old_style_declarations_and_vendor_cells() {
 }
 
 #[test]
-#[ignore = "needs verilator, make and g++"]
-fn verilator_checks_the_ports_of_a_kernel_that_only_it_can_read() {
-    let class = (BODY, "reg running; class unused; int x; endclass");
-    edited("verilator", &[class, ("[7:0] arg_limit", "[6:0] arg_limit")])
-        .exits(1)
-        .says("`arg_limit` of module `threshold` has 7 bits");
-    edited("verilator", &[class]).exits(0);
+fn ports_are_read_through_types_and_constant_functions_whatever_the_body_holds() {
+    let package = "package p;
+                     typedef struct packed { int bits; bit [3:0] depth; } settings;
+                     typedef struct packed { logic [3:0] tag; logic [1:0][5:0] pair; } item;
+                     function automatic int twice(int x); repeat (x) twice += 2; endfunction
+                   endpackage";
+    let control = "input clock, resetn, start, output done";
+    let headers = [
+        format!("#(p::settings S = '{{bits: 16, default: 0}}) ({control}, input [S.bits-1:0] arg_a);"),
+        format!("import p::*; ({control}, input [twice(8)-1:0] arg_a);"),
+        format!("#(type T = p::item) ({control}, input T arg_a);"),
+        format!("#(real R = 4.0) ({control}, input [$rtoi(R ** 2)-1:0] arg_a);"),
+        "(clock, resetn, start, done, arg_a); input clock, resetn, start; output done; input p::item arg_a;"
+            .into(),
+    ];
+    let body =
+        "class c; int queue [$]; endclass import \"DPI-C\" function int f(); initial fork join";
+    for header in headers {
+        let project = Project::new();
+        let spec = "{name: t, kernels: [{name: k, sources: k.sv, args: [{name: a, type: u16}]}]}";
+        project.write("k.sv", format!("{package} module k {header} {body} endmodule"));
+        project.write("t.yaml", spec).run("check t.yaml").exits(0).never_says("warning");
+        project.edit("t.yaml", "u16", "u8").run("check t.yaml").exits(1).says("has 16 bits");
+    }
 }
 
 #[test]
-fn the_embedded_engine_warns_of_what_it_gets_wrong() {
-    let hazards = "reg running; reg [15:0] m [0:1]; wire signed [3:0] s = -1;\n\
-                   wire [7:0] mixed = arg_limit + s;\n\
-                   always @(posedge clock) m[0][7:0] <= mixed;";
-    edited("embedded", &[(BODY, hazards)])
-        .exits(0)
-        .says("extends this signed operand by its sign, though its expression is unsigned\n  --> threshold.v:28:32")
-        .says("drops this write to part of a memory word\n  --> threshold.v:29:25");
+#[ignore = "needs verilator, make and g++"]
+fn verilator_checks_the_ports_of_a_kernel_that_only_it_can_read() {
+    let with_width = |bits| {
+        let port = format!("[(`ifdef VERILATOR {bits} `endif)-1:0] arg_limit");
+        edited("verilator", &[("[7:0] arg_limit", &port)])
+    };
+    with_width(7).exits(1).says("`arg_limit` of module `threshold` has 7 bits");
+    with_width(8).exits(0);
 }
 
 #[test]
@@ -237,14 +254,15 @@ fn the_embedded_engine_refuses_what_it_cannot_do_by_line() {
             format!("wire deep = {0}1{1};", "(".repeat(20_000), ")".repeat(20_000)),
             "more than 2000 operators deep",
         ),
-        ("wire [31:0] ones = $countones(arg_limit);".into(), "`$countones` needs Verilator"),
-        ("integer x; initial x = $rtoi(1000 * $sin(0.5));".into(), "`$sin` needs Verilator"),
+        ("int queue [$];".into(), "the embedded engine does not support"),
+        ("integer file; initial file = $fopen(\"log\");".into(), "does not support `$fopen`"),
     ];
     for (line, words) in cases {
         edited("embedded", &[(BODY, &format!("{BODY} {line}"))])
             .exits(1)
             .says(words)
-            .says("threshold.v:27:");
+            .says("threshold.v:27:")
+            .says("`--engine verilator`");
     }
     edited("embedded", &[(BODY, &format!("{BODY} {}", chain(300)))]).exits(0);
 }

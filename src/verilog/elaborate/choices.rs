@@ -200,7 +200,7 @@ impl<'a> Elaborator<'a> {
             return Vec::new();
         }
         let compared = Expr::concat(matches.compared.iter().cloned());
-        let is_known = compared.is_unknown().inverted();
+        let is_known = compared.has_unknown().inverted();
         let check = |is_broken: Expr, how: &str| {
             let report = Statement::report(
                 Action::StopOnceSampled,

@@ -67,7 +67,9 @@ impl<'a> Elaborator<'a> {
             ("$countbits", &[value, ref states @ ..]) if !states.is_empty() => {
                 self.count_bits(value, states)?
             }
-            ("$isunknown", &[value]) => Typed::unsigned(self.typed(value)?.finished().is_unknown()),
+            ("$isunknown", &[value]) => {
+                Typed::unsigned(self.typed(value)?.finished().has_unknown())
+            }
             ("$dimensions" | "$unpacked_dimensions", &[value]) => {
                 let all = dimensions(&self.type_of(value)?);
                 Typed::int(

@@ -169,7 +169,7 @@ impl Expr {
     }
 
     /// Whether a bit is X or Z.
-    pub fn is_unknown(self) -> Self {
+    pub fn has_unknown(self) -> Self {
         self.unary(Unary::Parity, 1).binary(Binary::Identical, Self::filled(1, Word::X), 1)
     }
 

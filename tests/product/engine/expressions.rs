@@ -43,6 +43,7 @@ impl Scope {
             writeln!(text, "{head} {body} endfunction // f{n}").unwrap();
             scope.functions.push(result.name);
         }
+        text += "reg signed zero = 0; // zero\n";
         for name in ["quotient", "remainder"] {
             text += &wide_division(dice, name);
             scope.functions.push(name.into());
@@ -119,7 +120,12 @@ impl Scope {
             format!("({} {} {})", next(dice, sized), dice.pick(operators), next(dice, sized))
         };
         match dice.below(26) {
-            0..4 => binary(dice, &["+", "-", "*"]),
+            0..4 if self.unknowns && dice.one_in(3) => {
+                // Icarus folds X times a constant 0 to 0, so no operand is left constant.
+                let mut factor = || format!("({} ^ {})", next(dice, sized), self.zero());
+                format!("({} * {})", factor(), factor())
+            }
+            0..4 => binary(dice, &["+", "-", self.product_or("-")]),
             4..6 => binary(dice, &["&", "|", "^", "~^"]),
             6..9 => binary(dice, &["<", "<=", ">", ">=", "==", "!=", "===", "!==", "&&", "||"]),
             9..12 => {
@@ -157,7 +163,8 @@ impl Scope {
             24 if self.system_verilog => format!("{}'({})", dice.width(), next(dice, sized)),
             _ => {
                 // No brackets, so that precedence decides.
-                let operators = ["+", "-", "*", "&", "|", "^", "<", "==", "&&", "||"];
+                let product = self.product_or("+");
+                let operators = ["+", "-", product, "&", "|", "^", "<", "==", "&&", "||"];
                 let mut text = next(dice, sized);
                 for _ in 0..2 {
                     write!(text, " {} {}", dice.pick(&operators), next(dice, sized)).unwrap();
@@ -165,6 +172,15 @@ impl Scope {
                 format!("({text})")
             }
         }
+    }
+
+    fn product_or(&self, other: &'static str) -> &'static str {
+        if self.unknowns { other } else { "*" }
+    }
+
+    /// A signed bit that is 0, and is no constant unless the expression must be one.
+    fn zero(&self) -> &'static str {
+        if self.variables.is_empty() { "1'sb0" } else { "zero" }
     }
 
     /// Icarus hangs or errs in a division of over 64 bits, so the context must be no wider.
@@ -248,8 +264,9 @@ impl Scope {
         }
         let offset = format!("{}{}", from.name, from.range(from.low, width));
         match first - i64::from(stray) * dice.below(3) as i64 {
-            // In a target, Icarus takes a select of a signed variable as signed.
-            0 if !from.signed => offset,
+            // In a target, Icarus takes a select of a signed variable as signed. It also wraps a
+            // narrow unsigned index that reaches past the end of an ascending vector.
+            0 if !from.signed && !stray => offset,
             first => format!("$signed({{1'b0, {offset}}}) + {first}"),
         }
     }

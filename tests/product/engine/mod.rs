@@ -1,10 +1,14 @@
 //! The embedded engine against the language: fixed probes, and random Verilog that Icarus judges.
 
+mod assertions;
 mod dice;
 mod expressions;
+#[cfg(target_os = "linux")]
+mod limits;
 mod probes;
 mod random;
 mod statements;
+mod system_tasks;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -48,6 +52,22 @@ fn embedded<T>(
         Err(payload) => Err(format!("the engine panicked: {}", message(&*payload))),
     }
 }
+
+/// A project whose test runs the kernel `k`, in `k.sv`, once. `body` starts on line 3, and may use the
+/// counter `n`, which is 1 in the cycle after the start. The kernel is done when `n` is 9.
+fn kernel_with(body: &str) -> Project {
+    let project = Project::new();
+    let spec = "{name: t, kernels: [{name: k, sources: k.sv}],
+                 tests: [{name: runs, steps: [launch: k, wait: k]}]}";
+    let kernel = format!(
+        "module k(input clock, resetn, start, output done); reg [3:0] n; assign done = n == 9;
+         always @(posedge clock) n <= !resetn || done ? 0 : n + (start || n != 0);\n{body}\nendmodule\n"
+    );
+    project.write("t.yaml", spec).write("k.sv", kernel);
+    project
+}
+
+const SIM: &str = "sim t.yaml --cycles 1";
 
 fn message(payload: &dyn Any) -> &str {
     let owned = payload.downcast_ref::<String>().map(String::as_str);

@@ -3,7 +3,8 @@
 //! A probe is a header, `=== Title [v] a=f3b7 b=c5fa y=0000c6x1`, then the body of `dut`, then
 //! optionally `--- outside` and text that goes before `dut`. `[v]` or `[sv]` is the file's
 //! extension. The inputs are held for four clock cycles, and then `y` is read. A digit `x` has an
-//! unknown bit. A title that ends in `Icarus differs)` marks a probe that Icarus 11 gets wrong.
+//! unknown bit. With `y=refused`, the engine must refuse the probe by line. A title that ends in
+//! `Icarus differs)` marks a probe that Icarus 11 gets wrong.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,6 +15,8 @@ use super::{embedded, icarus};
 use crate::project::files_in;
 
 const PORTS: &str = "input wire clock, input wire [15:0] a, input wire [15:0] b";
+
+const REFUSED: &str = "refused";
 
 struct Probe {
     title: String,
@@ -36,7 +39,9 @@ impl Probe {
             file: format!("probe.{}", language.strip_prefix('[')?.strip_suffix(']')?),
             a: u16::from_str_radix(a.strip_prefix("a=")?, 16).ok()?,
             b: u16::from_str_radix(b.strip_prefix("b=")?, 16).ok()?,
-            y: y.strip_prefix("y=").filter(|digits| digits.len() == 8)?.into(),
+            y: y.strip_prefix("y=")
+                .filter(|digits| digits.len() == 8 || *digits == REFUSED)?
+                .into(),
             verilog: format!(
                 "{outside}\nmodule dut ({PORTS}, output wire [31:0] y);\n{body}\nendmodule\n"
             ),
@@ -91,6 +96,13 @@ impl Probe {
         match result {
             Ok(y) if y == self.y => None,
             Ok(y) => Some(format!("wrong: {}: y is {y}, not {}", self.title, self.y)),
+            Err(reason)
+                if self.y == REFUSED
+                    && reason.contains(&format!("--> {}:", self.file))
+                    && reason.contains("`--engine verilator`") =>
+            {
+                None
+            }
             Err(reason) => Some(format!("refused: {}: {reason}", self.title)),
         }
     }
@@ -129,10 +141,10 @@ fn icarus_gives_the_same_values() {
     let probes = probes();
     let results: Vec<_> = probes
         .par_iter()
-        .filter(|probe| !probe.title.ends_with("Icarus differs)"))
+        .filter(|probe| probe.y != REFUSED && !probe.title.ends_with("Icarus differs)"))
         .filter_map(|probe| Some(probe.fault(Ok(probe.on_icarus()?))))
         .collect();
-    // A fault in the bench would look like a probe that Icarus cannot compile.
+    // A bug in the bench would look like a probe that Icarus cannot compile.
     assert!(results.len() * 3 > probes.len() * 2, "Icarus compiled only {}", results.len());
     assert_none(&results.iter().flatten().cloned().collect::<Vec<_>>(), results.len());
 }

@@ -160,10 +160,13 @@ pub struct Array {
     pub watchers: Watchers,
 }
 
+/// The bits of each slot that a process reads.
+type Inputs = Arc<[(Slot, u64)]>;
+
 pub struct Call {
     pub task: Arc<Task>,
-    /// In a combinational process, its flag and the bits of each slot that it reads.
-    pub logic: Option<(u32, Arc<[(Slot, u64)]>)>,
+    /// In a combinational process, its flag and its inputs.
+    pub logic: Option<(u32, Inputs)>,
     pub arguments: Vec<Operand>,
     /// What `$readmemh` loads.
     pub memory: Option<Array>,
