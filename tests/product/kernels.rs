@@ -254,7 +254,7 @@ fn the_embedded_engine_refuses_what_it_cannot_do_by_line() {
             format!("wire deep = {0}1{1};", "(".repeat(20_000), ")".repeat(20_000)),
             "more than 2000 operators deep",
         ),
-        ("int queue [$];".into(), "the embedded engine does not support"),
+        ("int queue [$]; initial queue = {};".into(), "an array whose size is not fixed"),
         ("integer file; initial file = $fopen(\"log\");".into(), "does not support `$fopen`"),
     ];
     for (line, words) in cases {

@@ -89,7 +89,7 @@ impl Property {
     fn bounded(self, at: Location) -> Result<Vec<Way>> {
         let ways = self.sequence(at)?;
         if ways.iter().any(|way| way.is_open) {
-            Err(at.unsupported("a cause of unbounded length"))
+            Err(at.unsupported("an antecedent of unbounded length"))
         } else {
             Ok(ways)
         }
@@ -209,9 +209,6 @@ impl<'a> Elaborator<'a> {
                 causes: self.property(operand, conditions)?.bounded(at)?,
                 effects: Vec::new(),
             }),
-            [Part::Word("s_eventually"), Part::Node(_)] => {
-                Ok(Property::of(vec![Way { is_open: true, ..at_once().remove(0) }]))
-            }
             [Part::Node(first), ref rest @ ..] if first.word() == "@" => {
                 self.set_clock(first)?;
                 inner(self, rest)

@@ -49,10 +49,9 @@ fn a_glitch_breaks_no_check() {
 }
 
 #[test]
-fn a_property_without_a_bound_is_refused() {
-    kernel_with("assert property (@(posedge clock) start |-> ##[1:$] done);")
-        .run(SIM)
-        .exits(1)
-        .says("k.sv:3:")
-        .says("does not support");
+fn a_property_that_cannot_be_checked_is_refused() {
+    for property in ["start ##[1:$] done |-> n == 9", "start |-> s_eventually n == 12"] {
+        let body = format!("assert property (@(posedge clock) {property});");
+        kernel_with(&body).run(SIM).exits(1).says("k.sv:3:").says("does not support");
+    }
 }
