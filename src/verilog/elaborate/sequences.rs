@@ -37,10 +37,10 @@ impl Way {
     }
 }
 
-/// Wherever one of the `causes` matches, one of the `effects` must, from its last cycle on.
+/// Wherever one of the `antecedents` matches, one of the `consequents` must, from its last cycle on.
 struct Property {
-    causes: Vec<Way>,
-    effects: Vec<Way>,
+    antecedents: Vec<Way>,
+    consequents: Vec<Way>,
 }
 
 #[derive(Default)]
@@ -75,13 +75,15 @@ fn combined(
 }
 
 impl Property {
-    fn of(effects: Vec<Way>) -> Self {
-        Self { causes: at_once(), effects }
+    fn of(consequents: Vec<Way>) -> Self {
+        Self { antecedents: at_once(), consequents }
     }
 
     fn sequence(self, at: Location) -> Result<Vec<Way>> {
-        match &self.causes[..] {
-            [only] if matches!(&only.cycles[..], [cycle] if cycle.is_empty()) => Ok(self.effects),
+        match &self.antecedents[..] {
+            [only] if matches!(&only.cycles[..], [cycle] if cycle.is_empty()) => {
+                Ok(self.consequents)
+            }
             _ => Err(at.unsupported("an implication or a `not` inside another operator")),
         }
     }
@@ -100,14 +102,14 @@ impl<'a> Elaborator<'a> {
     /// One bit, which is 1 at a clock edge at which the property is seen to be false.
     pub(super) fn property_fails(&mut self, node: Node<'a>) -> Result<Expr> {
         let (at, mut conditions) = (node.at(), Conditions::default());
-        let Property { causes, effects } = self.property(node, &mut conditions)?;
+        let Property { antecedents, consequents } = self.property(node, &mut conditions)?;
         let default =
             self.default_item(SyntaxKind::DefaultDisable).filter(|_| conditions.disable.is_none());
         let default = default.map(|item| self.condition(item.child(0)?)).transpose()?;
         let disabled =
             conditions.disable.or(default).map_or(Expr::number(1, 0), |disable| disable.is(1));
         let longest = |ways: &[Way]| ways.iter().map(|way| way.cycles.len()).max().unwrap_or(1);
-        let depth = (longest(&causes) + longest(&effects) - 2) as u32;
+        let depth = (longest(&antecedents) + longest(&consequents) - 2) as u32;
         // For each, its value now and then at each earlier edge. The last says that checking was on.
         let mut values = Vec::new();
         for now in conditions.tested.into_iter().chain([disabled.clone().inverted()]) {
@@ -130,13 +132,12 @@ impl<'a> Elaborator<'a> {
                 .ok_or_else(|| at.unsupported("so large a property"))
         };
         let mut failures = Vec::new();
-        for (cause, waited) in causes
-            .iter()
-            .flat_map(|cause| (0..longest(&effects)).map(move |waited| (cause, waited)))
-        {
-            let age = cause.cycles.len() - 1 + waited;
+        for (antecedent, waited) in antecedents.iter().flat_map(|antecedent| {
+            (0..longest(&consequents)).map(move |waited| (antecedent, waited))
+        }) {
+            let age = antecedent.cycles.len() - 1 + waited;
             let mut may_match = |seen: usize| {
-                let each = effects
+                let each = consequents
                     .iter()
                     .map(|way| held(&way.cycles[..seen.min(way.cycles.len())], waited));
                 each.collect::<Result<_>>().map(Expr::some)
@@ -148,7 +149,11 @@ impl<'a> Elaborator<'a> {
             let is_on =
                 [held(&[vec![values.len() - 1]], age)?, held(&[vec![values.len() - 1]], 0)?];
             failures.push(Expr::all(
-                is_on.into_iter().chain([held(&cause.cycles, age)?]).chain(fails_now).collect(),
+                is_on
+                    .into_iter()
+                    .chain([held(&antecedent.cycles, age)?])
+                    .chain(fails_now)
+                    .collect(),
             ));
         }
         self.spend(work, at)?;
@@ -179,11 +184,13 @@ impl<'a> Elaborator<'a> {
             this.nested(node, |this| this.operators(parts, node, conditions))
         };
         if let Some(split) = find(&["|->", "|=>"]) {
-            let (causes, rest) =
+            let (antecedents, rest) =
                 (inner(self, &parts[..split])?.bounded(at)?, inner(self, &parts[split + 1..])?);
             let delay = usize::from(matches!(parts[split], Part::Word("|=>")));
             return Ok(Property {
-                causes: combined(&causes, &rest.causes, at, |a, b| a.then(delay, b))?,
+                antecedents: combined(&antecedents, &rest.antecedents, at, |a, b| {
+                    a.then(delay, b)
+                })?,
                 ..rest
             });
         }
@@ -206,8 +213,8 @@ impl<'a> Elaborator<'a> {
                 self.property(only, conditions)
             }
             [Part::Word("not"), Part::Node(operand)] if is_single(operand) => Ok(Property {
-                causes: self.property(operand, conditions)?.bounded(at)?,
-                effects: Vec::new(),
+                antecedents: self.property(operand, conditions)?.bounded(at)?,
+                consequents: Vec::new(),
             }),
             [Part::Node(first), ref rest @ ..] if first.word() == "@" => {
                 self.set_clock(first)?;
