@@ -257,8 +257,8 @@ impl<'a> Translator<'a> {
             )
         });
         let field = self.code.field(&value);
-        self.code.emit(Instruction { to: clock.slot, b, c, ..field.operand_of(Operation::Edge) });
-        self.code.emit(Instruction::end());
+        let edge = field.operand_of(Operation::Edge);
+        self.code.emit(Instruction { to: clock.slot, b, c, effect: END, ..edge });
         entry
     }
 

@@ -99,14 +99,14 @@ pub enum Operation {
     /// The slot `a` plus `b` times the stride that `from` and `at` hold, or X unless `b` is below
     /// the number `c`.
     Load,
+    /// The field. If its one bit has risen since it was `to`, it fires the clocked processes in the
+    /// list `b`, and if it has fallen, those in `c`.
+    Edge,
 
     /// The rest make no value, and have no effect. This one defers the field to bit `at` of `to`.
     DeferField,
     /// By the field, through [`Program::targets`] from `b` on. To `to` if it is not below `c`.
     Switch,
-    /// If the field's one bit has risen since it was `to`, it fires the clocked processes in the list
-    /// `b`, and if it has fallen, those in `c`.
-    Edge,
     /// This and the next write `to`.
     Time,
     Random,
@@ -268,8 +268,9 @@ impl Instruction {
         Self { mask: 0, effect: JUMP | IF_SAME, ..Self::new(Operation::Extract) }
     }
 
+    /// And does nothing else.
     pub fn makes_value(&self) -> bool {
-        self.operation < Operation::DeferField
+        self.operation < Operation::Edge
     }
 
     /// Of the mask.

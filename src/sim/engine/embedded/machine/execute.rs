@@ -27,6 +27,7 @@ fn field(instruction: &Instruction, slots: &[Word]) -> Word {
 
 impl State {
     /// Runs the code at `start`, and then each process whose flag is set in these words, earliest first.
+    #[inline(always)]
     pub(super) fn execute(
         &mut self,
         program: &Program,
@@ -34,6 +35,13 @@ impl State {
         mut words: Range<usize>,
     ) -> Outcome {
         let mut next = start as usize;
+        if start == bytecode::NOTHING {
+            // Most calls find nothing to do, and should not pay to enter the loop.
+            let Some(first) = self.flags[words.clone()].iter().position(|&word| word != 0) else {
+                return Ok(());
+            };
+            words.start += first;
+        }
         loop {
             match self.inner_loop(program, next, &mut words) {
                 Pause::Done => return Ok(()),
@@ -76,6 +84,13 @@ impl State {
                         to
                     } as usize;
                     continue;
+                } else if instruction.operation == Operation::Edge {
+                    let (new, old) = (value.level(), slots[to as usize].level());
+                    let fired = if new > old { instruction.b } else { instruction.c };
+                    if new != old && fired != bytecode::NO_WATCHERS {
+                        notify(&program.watchers, fired, 1, &mut self.flags);
+                        self.has_fired = true;
+                    }
                 } else {
                     return Pause::Rare(next);
                 }
@@ -117,6 +132,7 @@ impl State {
     }
 
     /// Returns the address to go on at.
+    #[inline(never)]
     fn rare(
         &mut self,
         program: &Program,
@@ -126,15 +142,6 @@ impl State {
         let Instruction { operation, b, c, to, .. } = *instruction;
         let field = field(instruction, &self.slots);
         match operation {
-            Operation::Edge => {
-                let (new, old) = (field.level(), self.slots[to as usize].level());
-                let fired = if new > old { b } else { c };
-                if new != old && fired != bytecode::NO_WATCHERS {
-                    notify(&program.watchers, fired, 1, &mut self.flags);
-                    self.has_fired = true;
-                }
-                self.slots[to as usize] = field;
-            }
             Operation::StoreAt | Operation::DeferAt => {
                 let (array, element, offset) =
                     (program.arrays[to as usize], self.slots[b as usize], self.slots[c as usize]);
