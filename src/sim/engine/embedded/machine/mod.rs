@@ -19,7 +19,7 @@ use crate::verilog::limits::MAX_SETTLING_STEPS;
 use crate::verilog::logic::{View, Word, parts_of_write, word_count};
 
 /// `$time` moves on by this at each edge of `clock`, as a waveform's time does.
-const HALF_CYCLE_FEMTOSECONDS: u64 = 5_000_000;
+const HALF_CYCLE_FEMTOSECONDS: u128 = 5_000_000;
 
 pub struct Machine {
     program: Arc<Program>,
@@ -146,11 +146,9 @@ impl Simulator for Machine {
         let outcome = if std::mem::replace(&mut self.is_on, true) {
             for &word in &values.new_inputs {
                 state.set_input(program, word, values.bits[word]);
-                state.femtoseconds += u128::from(if program.clock == Some(word) {
-                    HALF_CYCLE_FEMTOSECONDS
-                } else {
-                    0
-                });
+                if program.clock == Some(word) {
+                    state.femtoseconds += HALF_CYCLE_FEMTOSECONDS;
+                }
             }
             state.settle(program)
         } else {
@@ -190,6 +188,7 @@ impl State {
         }
     }
 
+    #[inline(always)]
     fn settle(&mut self, program: &Program) -> Outcome {
         self.run_combinational(program)?;
         if self.has_fired && !self.violations.is_empty() {
@@ -214,6 +213,7 @@ impl State {
     }
 
     /// Returns whether there was any non-blocking assignment.
+    #[inline(always)]
     fn commit(&mut self, program: &Program) -> bool {
         let has_any = !self.updates.is_empty();
         for &update in &self.updates {
@@ -223,11 +223,13 @@ impl State {
         has_any
     }
 
+    #[inline(always)]
     fn run_combinational(&mut self, program: &Program) -> Outcome {
         self.execute(program, NOTHING, 0..program.first_clocked)
     }
 
     /// With no new input, a process would only write what is there already.
+    #[inline(always)]
     fn run_clocked(&mut self, program: &Program) -> Outcome {
         let (fired, stale) = self.flags[program.first_clocked..]
             .split_at_mut(program.first_stale - program.first_clocked);

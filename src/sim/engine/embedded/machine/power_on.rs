@@ -4,6 +4,7 @@ use super::{HALF_CYCLE_FEMTOSECONDS, Outcome, Program, State};
 use crate::verilog::logic::Word;
 
 impl State {
+    #[cold]
     pub(super) fn power_on(&mut self, program: &Program) -> Outcome {
         program.initializers.iter().try_for_each(|&address| self.run_alone(program, address))?;
         // An `initial` block may read a wire, and an `always` block what an `initial` one has set.
@@ -32,7 +33,7 @@ impl State {
     /// All of them end before the first clock edge, so a longer delay could not be kept.
     fn finish_initial_blocks(&mut self, program: &Program) -> Outcome {
         while let Some(&(time, _, at)) = self.sleepers.iter().min_by_key(|sleeper| sleeper.0) {
-            if time >= u128::from(HALF_CYCLE_FEMTOSECONDS) && !program.inputs.is_empty() {
+            if time >= HALF_CYCLE_FEMTOSECONDS && !program.inputs.is_empty() {
                 return Err(super::tasks::refusal(
                     program,
                     at,
