@@ -33,7 +33,10 @@ fn icarus(file: &str, text: &str) -> Result<String, String> {
     if built.status != Some(0) {
         return Err(built.text);
     }
-    Ok(run("vvp", &["-n", "bench"]).exits(0).text)
+    // Blocks that wake each other can keep Icarus busy forever.
+    let ran = run("timeout", &["300", "vvp", "-n", "bench"]);
+    // Only `vvp` notices a system function that Icarus lacks.
+    if ran.text.contains("Program not runnable") { Err(ran.text) } else { Ok(ran.exits(0).text) }
 }
 
 /// Drives the module `top` on the embedded engine. A refusal or a panic is an `Err`, so that it
