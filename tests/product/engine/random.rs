@@ -16,6 +16,10 @@ use super::dice::{Dice, Variable};
 use super::expressions::Scope;
 use super::{embedded, icarus, statements};
 
+/// Expressions that Icarus 11 gets wrong, by batch. It folds away an X before `- 2`, and one that is
+/// `<=` the greatest value. In the third, the other arm of a `?:` changes a comparison.
+const ICARUS_IS_WRONG: [(u64, &str); 3] = [(410, "y64"), (392, "y196"), (396, "y63")];
+
 /// A piece of a module, which drives one variable and shares no name with another.
 pub struct Case {
     pub verilog: String,
@@ -49,7 +53,10 @@ impl Batch {
         let inputs = scope.inputs.clone();
         let mut cycle = |_| inputs.iter().map(|input| scope.bits(dice, input.width)).collect();
         let stimulus = (0..cycles).map(&mut cycle).collect();
-        let cases = (0..size).map(|index| case(dice, &scope, index)).collect();
+        let cases = (0..size)
+            .map(|index| case(dice, &scope, index))
+            .filter(|case| !ICARUS_IS_WRONG.contains(&(number, &case.result.name)))
+            .collect();
         let file = if scope.system_verilog { "random.sv" } else { "random.v" };
         Self { number, file, prelude, inputs, stimulus, cases }
     }
