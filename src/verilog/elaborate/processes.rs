@@ -1,7 +1,7 @@
 //! `always` and `initial` blocks.
 
 use super::{Elaborator, Node, Result, SyntaxKind};
-use crate::verilog::ir::{Direction, Edge, Expr, Statement, Trigger};
+use crate::verilog::ir::{Edge, Expr, Statement, Trigger};
 
 /// The events of an `@(...)`, without the parentheses that group them.
 fn events(timing: Node<'_>) -> Vec<Node<'_>> {
@@ -20,11 +20,8 @@ impl<'a> Elaborator<'a> {
     pub(super) fn procedure(&mut self, node: Node<'a>) -> Result<()> {
         let (keyword, at, mut body) = (node.word(), node.at(), node.child(0)?);
         match keyword {
-            // On either engine, a circuit can always take new inputs, so it never ends.
-            "final" if self.design.ports.iter().any(|port| port.direction == Direction::Input) => {
-                return Ok(());
-            }
-            "final" => return Err(at.unsupported("a `final` block in a design with no input")),
+            // A circuit can always take new inputs, so it never ends, and a check here could not fail.
+            "final" => return Err(at.unsupported("a `final` block, which neither engine runs")),
             "initial" if body.word() == "forever" => body = body.child(0)?,
             "initial" => {
                 let body = self.statement(body)?;
