@@ -17,21 +17,15 @@ mod diagnostic;
 mod digest;
 mod disk;
 mod emit;
-#[cfg(any(test, feature = "_fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
+mod engine;
+mod flows;
 pub mod host;
-mod lint;
-mod mmd;
-#[cfg(test)]
-mod mutation;
 mod output;
-mod prove;
-#[cfg(test)]
-mod random;
 pub mod sim;
 mod spec;
-mod synth;
+#[cfg(any(test, feature = "_fuzzing"))]
+#[doc(hidden)]
+pub mod testing;
 mod text;
 mod tools;
 mod value;

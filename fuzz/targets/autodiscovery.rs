@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    cragen::fuzzing::autodiscovery(input);
+    cragen::testing::fuzzing::autodiscovery(input);
 });

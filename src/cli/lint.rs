@@ -3,7 +3,7 @@
 use super::terminal::{GOOD, painted};
 use super::{Outcome, Status, progress};
 use crate::Design;
-use crate::lint::{self, Verdict};
+use crate::flows::lint::{self, Verdict};
 use crate::sim::check_kernels;
 
 pub fn run(design: &Design) -> Outcome {

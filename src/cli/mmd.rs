@@ -5,8 +5,9 @@ use std::path::{self, Path, PathBuf};
 use clap::ValueHint;
 
 use super::{Outcome, Status, each_file, folder, progress, show};
+use crate::Design;
+use crate::flows::mmd;
 use crate::output::{self, Plan};
-use crate::{Design, mmd};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -10,7 +10,7 @@ use super::terminal::{BAD, GOOD, painted};
 use super::{Outcome, Specs, Status, each_file, progress};
 use crate::Design;
 use crate::cleanup::Scratch;
-use crate::prove::{self, Finding, Property, Settings, Verdict};
+use crate::flows::prove::{self, Finding, Property, Settings, Verdict};
 use crate::text::counted;
 
 #[derive(clap::Args)]

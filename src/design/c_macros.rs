@@ -8,7 +8,7 @@ use super::kernel::Argument;
 use super::registers::Register;
 use super::{Control, Design, Kernel};
 use crate::csr::STATUS;
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::text::Span;
 
 /// Intel's headers cut an argument at words of this size, whatever the bus.
@@ -105,12 +105,12 @@ pub fn of_shared_block(design: &Design) -> Vec<Macros> {
     shared
 }
 
-pub(super) fn check(design: &Design, faults: &mut Faults) {
+pub(super) fn check(design: &Design, errors: &mut Errors) {
     let mut taken = HashMap::new();
     for Macros { stem, origin, .. } in of_all_kernels(design).take(MOST_CHECKED) {
         match taken.entry(stem) {
             Entry::Vacant(slot) => drop(slot.insert(origin)),
-            Entry::Occupied(first) => faults.clash(
+            Entry::Occupied(first) => errors.clash(
                 Code::MacroClash,
                 [*first.get(), origin],
                 format!("two macros of the C headers would be named `{}_REG`", first.key()),

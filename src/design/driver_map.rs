@@ -7,7 +7,7 @@ use super::pipe::Pipe;
 use super::registers::Register;
 use super::{Control, Csr, Design, Kernel, layout};
 use crate::csr::{VERSIONS, Version};
-use crate::diagnostic::Faults;
+use crate::diagnostic::Errors;
 use crate::host::map::{self, Field, KernelMap, Layout, PipeMap, Place, RegisterMap};
 use crate::spec::csr::Settings;
 
@@ -30,10 +30,10 @@ pub fn register_map(design: &Design) -> RegisterMap {
 fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<Layout> {
     let (mut kernels, mut pipes, mut globals) =
         (design.kernels.clone(), design.pipes.clone(), design.globals.clone());
-    let mut faults = Faults::new(&design.spec);
+    let mut errors = Errors::new(&design.spec);
     let settings = Settings { version, ..csr.settings };
-    let csr = layout::place(settings, &mut kernels, &mut pipes, &mut globals, &mut faults);
-    (!faults.has_errors()).then(|| layout_of(design, csr.as_ref(), &kernels, &pipes, &globals))
+    let csr = layout::place(settings, &mut kernels, &mut pipes, &mut globals, &mut errors);
+    (!errors.has_errors()).then(|| layout_of(design, csr.as_ref(), &kernels, &pipes, &globals))
 }
 
 fn layout_of(

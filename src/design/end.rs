@@ -11,7 +11,7 @@ use crate::value::Type;
 #[derive(Clone, Debug)]
 pub struct End {
     pub side: Side,
-    pub party: Party,
+    pub endpoint: Endpoint,
     /// Starts the names of its signals in the shell: ports, or for a cluster or a register, wires.
     pub prefix: String,
     /// The name in the spec that the prefix was made from.
@@ -23,7 +23,7 @@ pub struct End {
 
 /// Who is at an end.
 #[derive(Clone, Debug)]
-pub enum Party {
+pub enum Endpoint {
     /// `port` starts the names of the kernel's own ports.
     Kernel {
         kernel: usize,
@@ -120,16 +120,16 @@ impl End {
     }
 
     pub fn kernel(&self) -> Option<usize> {
-        match self.party {
-            Party::Kernel { kernel, .. } => Some(kernel),
+        match self.endpoint {
+            Endpoint::Kernel { kernel, .. } => Some(kernel),
             _ => None,
         }
     }
 
     /// An outside port.
     pub fn stream(&self) -> Option<Stream> {
-        match self.party {
-            Party::Stream(stream) => Some(stream),
+        match self.endpoint {
+            Endpoint::Stream(stream) => Some(stream),
             _ => None,
         }
     }
@@ -139,11 +139,11 @@ impl End {
     }
 
     pub fn is_csr(&self) -> bool {
-        matches!(self.party, Party::Csr { .. })
+        matches!(self.endpoint, Endpoint::Csr { .. })
     }
 
     pub fn has_flag(&self) -> bool {
-        matches!(self.party, Party::Csr { has_flag: true, .. })
+        matches!(self.endpoint, Endpoint::Csr { has_flag: true, .. })
     }
 
     /// A csr end with no flag, which only has the latest value.
@@ -201,7 +201,7 @@ pub struct CsrEnd<'a> {
 
 impl<'a> CsrEnd<'a> {
     pub(super) fn new(pipe: &'a Pipe, end: &'a End) -> Option<Self> {
-        let Party::Csr { address, has_flag, atomicity } = end.party else { return None };
+        let Endpoint::Csr { address, has_flag, atomicity } = end.endpoint else { return None };
         let access = if end.side == Side::Entering { Access::Write } else { Access::Read };
         let data = Register { address, atomicity, ..Register::new(pipe.ty, access) };
         let flag = has_flag.then(|| Register {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::end::{CsrEnd, Party, Side};
+use super::end::{CsrEnd, Endpoint, Side};
 use super::global::Global;
 use super::kernel::Argument;
 use super::pipe::Pipe;
 use super::registers::{Access, Block, Register, Space};
 use super::{Control, Csr, Kernel};
 use crate::csr::Version;
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::csr::Settings;
 use crate::spec::kernel::ADDRESS_LIMIT;
 use crate::text::{Located, Span};
@@ -27,9 +27,9 @@ pub fn place(
     kernels: &mut [Kernel],
     pipes: &mut [Pipe],
     globals: &mut [Global],
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Option<Csr> {
-    let mut space = AddressSpace { faults, blocks: BTreeMap::new(), end: 0, total_bytes: 0 };
+    let mut space = AddressSpace { errors, blocks: BTreeMap::new(), end: 0, total_bytes: 0 };
     for kernel in kernels.iter_mut() {
         // The base depends on the block's size, so the size is measured from a base of 0.
         let used_bytes = pack_kernel(kernel, pipes, settings, 0);
@@ -44,7 +44,7 @@ pub fn place(
         } else if let Some(base) = &kernel.pinned_base {
             let message = format!("kernel `{}` has no registers for `base` to place", kernel.name);
             let help = "remove `base`; only csr control, a csr argument, a csr pipe or `ndrange` makes a block";
-            space.faults.add(Code::BaseWithoutBlock, base.span, message, help);
+            space.errors.add(Code::BaseWithoutBlock, base.span, message, help);
         }
     }
     let first_pipe = pipes.iter().find(|pipe| is_shared(pipe)).map(|pipe| pipe.origin);
@@ -67,7 +67,7 @@ pub fn block_bytes(used_bytes: u64) -> u64 {
 
 /// The blocks placed so far.
 struct AddressSpace<'f> {
-    faults: &'f mut Faults,
+    errors: &'f mut Errors,
     /// By base, with the owner and the place that gave the base.
     blocks: BTreeMap<u64, (Block, String, Span)>,
     /// Just past the highest block. The next one that is not pinned goes here, never in a gap.
@@ -87,7 +87,7 @@ impl AddressSpace<'_> {
         let next_free = self.end.next_multiple_of(bytes);
         let mut block = Block { base: next_free, bytes, used_bytes };
         let mut span = origin;
-        // A base with a fault gives way to the next free one, so that it causes no second fault.
+        // A base with an error gives way to the next free one, so that it causes no second error.
         if let Some(pin) = pinned.filter(|pin| self.admits(&owner, pin, bytes)) {
             (block.base, span) = (pin.value, pin.span);
         }
@@ -104,7 +104,7 @@ impl AddressSpace<'_> {
                 "base {base:#x} is misaligned: the block of {owner} takes {bytes:#x} bytes"
             );
             let help = format!("use a multiple of {bytes:#x}, or leave `base` out");
-            self.faults.add(Code::MisalignedBase, pin.span, message, help);
+            self.errors.add(Code::MisalignedBase, pin.span, message, help);
             return false;
         }
         let below = self.blocks.range(..base + bytes).next_back();
@@ -120,7 +120,7 @@ impl AddressSpace<'_> {
             other.end() - 1
         );
         let help = "move one of them, or leave `base` out to follow the blocks before it";
-        self.faults.clash(Code::BlocksOverlap, [*other_span, pin.span], message, help);
+        self.errors.clash(Code::BlocksOverlap, [*other_span, pin.span], message, help);
         false
     }
 
@@ -131,14 +131,14 @@ impl AddressSpace<'_> {
                 "this block would start at {:#x}, past the 32-bit address space",
                 block.base
             );
-            self.faults.add(Code::RegisterLimit, span, message, "lower the `base` before it");
+            self.errors.add(Code::RegisterLimit, span, message, "lower the `base` before it");
         }
         if self.total_bytes <= MAX_REGISTER_BYTES
             && self.total_bytes + block.bytes > MAX_REGISTER_BYTES
         {
             let message =
                 format!("the registers pass the limit of {} MiB here", MAX_REGISTER_BYTES >> 20);
-            self.faults.add(
+            self.errors.add(
                 Code::RegisterLimit,
                 span,
                 message,
@@ -168,7 +168,7 @@ fn pack_kernel(kernel: &mut Kernel, pipes: &mut [Pipe], settings: Settings, base
 fn pack_pipe(pipe: &mut Pipe, mut next: u64) -> u64 {
     for side in [Side::Entering, Side::Leaving] {
         let end = if side == Side::Entering { &mut pipe.from } else { &mut pipe.to };
-        if let Party::Csr { address, .. } = &mut end.party {
+        if let Endpoint::Csr { address, .. } = &mut end.endpoint {
             *address = next.next_multiple_of(ALIGNMENT);
         }
         next = CsrEnd::new(pipe, pipe.end(side)).map_or(next, |end| end.end_address());

@@ -29,7 +29,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostics, Faults};
+use crate::diagnostic::{Diagnostics, Errors};
 use crate::host::RegisterMap;
 use crate::spec;
 use crate::text::{Located, TextFile};
@@ -43,7 +43,7 @@ use pipe::Pipe;
 pub(crate) use registers::Csr;
 use script::Test;
 
-/// A spec that has been read and found free of faults.
+/// A spec that has been read and found free of errors.
 ///
 /// ```
 /// let design = cragen::Design::load("specs/adder.yaml")?;
@@ -76,7 +76,7 @@ impl Design {
     ///
     /// # Errors
     ///
-    /// Every fault in the spec, or the reason that it could not be read.
+    /// Every error in the spec, or the reason that it could not be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::from_file(spec::load(path.as_ref())?)
     }
@@ -85,20 +85,20 @@ impl Design {
     ///
     /// # Errors
     ///
-    /// Every fault in the spec.
+    /// Every error in the spec.
     pub fn parse(yaml: &str, path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::from_file(TextFile::new(path.as_ref(), yaml.trim_start_matches('\u{feff}')))
     }
 
     fn from_file(file: TextFile) -> Result<Self, Diagnostics> {
         let file = Arc::new(file);
-        let mut faults = Faults::new(&file);
-        let root = spec::yaml::parse(&file, &mut faults);
-        let design = (root.as_ref().and_then(|root| spec::read(root, &file.text, &mut faults)))
-            .and_then(|spec| resolve::design(&spec, &file, &mut faults));
-        match (design, faults.finish()) {
+        let mut errors = Errors::new(&file);
+        let root = spec::yaml::parse(&file, &mut errors);
+        let design = (root.as_ref().and_then(|root| spec::read(root, &file.text, &mut errors)))
+            .and_then(|spec| resolve::design(&spec, &file, &mut errors));
+        match (design, errors.finish()) {
             (Some(design), warnings) if !warnings.has_errors() => Ok(Self { warnings, ..design }),
-            (_, faults) => Err(faults),
+            (_, errors) => Err(errors),
         }
     }
 

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 
 use super::ports::{Group, flatten};
 use super::{Control, Design, Kernel, c_macros, keywords};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::Word;
 use crate::text::{Span, quoted};
 
@@ -14,7 +14,7 @@ use crate::text::{Span, quoted};
 pub fn index<'a>(
     names: impl Iterator<Item = &'a Word<'a>>,
     kind: &str,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> HashMap<&'a str, usize> {
     let mut folded = HashMap::new();
     let mut positions = HashMap::new();
@@ -22,7 +22,7 @@ pub fn index<'a>(
         positions.entry(name.value).or_insert(position);
         match folded.entry(name.value.to_lowercase()) {
             Entry::Vacant(slot) => drop(slot.insert(name.span)),
-            Entry::Occupied(first) => faults.clash(
+            Entry::Occupied(first) => errors.clash(
                 Code::DuplicateName,
                 [*first.get(), name.span],
                 format!("two {kind}s are named {}", quoted(name.value)),
@@ -39,47 +39,47 @@ pub fn find<'a>(
     kind: &str,
     index: &HashMap<&str, usize>,
     known: impl Iterator<Item = &'a str>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Option<usize> {
     let found = index.get(name.value).copied();
     if found.is_none() {
-        faults.unknown(Code::UnknownName, name.span, kind, name.value, known);
+        errors.unknown(Code::UnknownName, name.span, kind, name.value, known);
     }
     found
 }
 
-pub fn check(design: &Design, shell_ports: &[Group], name: Span, faults: &mut Faults) {
-    refuse_reserved(&design.name, name, "choose another name", faults);
+pub fn check(design: &Design, shell_ports: &[Group], name: Span, errors: &mut Errors) {
+    refuse_reserved(&design.name, name, "choose another name", errors);
     let help = format!("for Quartus, rename the design, say to `{}_ip`", design.name);
-    warn_of_primitive(&design.name, name, help, faults);
-    check_driver_name(design, name, faults);
-    check_ports(design, shell_ports, name, faults);
-    check_modules(design, name, faults);
-    c_macros::check(design, faults);
+    warn_of_primitive(&design.name, name, help, errors);
+    check_driver_name(design, name, errors);
+    check_ports(design, shell_ports, name, errors);
+    check_modules(design, name, errors);
+    c_macros::check(design, errors);
 }
 
-fn refuse_reserved(module: &str, span: Span, help: &str, faults: &mut Faults) {
+fn refuse_reserved(module: &str, span: Span, help: &str, errors: &mut Errors) {
     if keywords::is_reserved_in_verilog(module) {
         let message = format!(
             "`{module}` is reserved in Verilog or SystemVerilog, so no module can have that name"
         );
-        faults.add(Code::ReservedName, span, message, help);
+        errors.add(Code::ReservedName, span, message, help);
     }
 }
 
 /// No error, since other tools take the name. Quartus cannot build a wrong circuit from it either:
 /// no primitive has a port `clock`.
-fn warn_of_primitive(module: &str, span: Span, help: String, faults: &mut Faults) {
+fn warn_of_primitive(module: &str, span: Span, help: String, errors: &mut Errors) {
     if keywords::is_quartus_primitive(module) && !keywords::is_reserved_in_verilog(module) {
         let message = format!(
             "Quartus has a primitive named `{module}`, so it will ignore this module and fail to compile"
         );
-        faults.add(Code::NamedAsPrimitive, span, message, help);
+        errors.add(Code::NamedAsPrimitive, span, message, help);
     }
 }
 
 /// Rust and Python load a driver by the name of its file, which is the design's.
-fn check_driver_name(design: &Design, span: Span, faults: &mut Faults) {
+fn check_driver_name(design: &Design, span: Span, errors: &mut Errors) {
     let name = design.name.as_str();
     if design.csr.is_none() || keywords::is_reserved_in_verilog(name) {
         return;
@@ -94,12 +94,12 @@ fn check_driver_name(design: &Design, span: Span, faults: &mut Faults) {
             let help = format!(
                 "rename the design, say to `{name}_ip`, or copy that driver to another name"
             );
-            faults.add(Code::DriverNamedAsKeyword, span, message, help);
+            errors.add(Code::DriverNamedAsKeyword, span, message, help);
         }
     }
 }
 
-fn check_ports(design: &Design, shell_ports: &[Group], name: Span, faults: &mut Faults) {
+fn check_ports(design: &Design, shell_ports: &[Group], name: Span, errors: &mut Errors) {
     let ports = Vec::from_iter(shell_ports.iter().flat_map(|group| &group.ports));
     let modules = [design.name.clone(), design.shell_name()];
     let mut taken = HashMap::with_capacity(ports.len());
@@ -108,11 +108,11 @@ fn check_ports(design: &Design, shell_ports: &[Group], name: Span, faults: &mut 
         // Verilator cannot compile a top module that has a port of its own name.
         if modules.iter().any(|module| module.eq_ignore_ascii_case(&port.name)) {
             let message = format!("`{}` would name both a module and one of its ports", port.name);
-            faults.clash(Code::PortClash, [name, origin], message, "rename the design");
+            errors.clash(Code::PortClash, [name, origin], message, "rename the design");
         }
         match taken.entry(port.name.to_lowercase()) {
             Entry::Vacant(slot) => drop(slot.insert(origin)),
-            Entry::Occupied(first) => faults.clash(
+            Entry::Occupied(first) => errors.clash(
                 Code::PortClash,
                 [*first.get(), origin],
                 format!("two ports would be named `{}`", port.name),
@@ -126,15 +126,15 @@ fn check_ports(design: &Design, shell_ports: &[Group], name: Span, faults: &mut 
     }
 }
 
-fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
+fn check_modules(design: &Design, name: Span, errors: &mut Errors) {
     let help = "name the kernel's Verilog module with `module:`";
     let mut first_users: HashMap<String, &Kernel> = HashMap::new();
     for kernel in &design.kernels {
         let (module, span) = (&kernel.module.value, kernel.module.span);
-        refuse_reserved(module, span, &format!("choose another name, or {help}"), faults);
+        refuse_reserved(module, span, &format!("choose another name, or {help}"), errors);
         if design.reserves_module(module) {
             let message = format!("module `{module}` clashes with the modules that cragen writes");
-            faults.clash(
+            errors.clash(
                 Code::ModuleClash,
                 [name, span],
                 message,
@@ -146,22 +146,22 @@ fn check_modules(design: &Design, name: Span, faults: &mut Faults) {
                 let help = format!(
                     "for Quartus, give the kernel `module: {module}_kernel`, and rename the module in its Verilog too"
                 );
-                warn_of_primitive(module, span, help, faults);
+                warn_of_primitive(module, span, help, errors);
                 slot.insert(kernel);
             }
-            Entry::Occupied(first) => check_shared_module(design, first.get(), kernel, faults),
+            Entry::Occupied(first) => check_shared_module(design, first.get(), kernel, errors),
         }
     }
 }
 
-fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: &mut Faults) {
+fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, errors: &mut Errors) {
     let spans = [first.module.span, later.module.span];
     if first.module.value != later.module.value {
         let message = format!(
             "modules `{}` and `{}` differ only in case",
             first.module.value, later.module.value
         );
-        return faults.clash(
+        return errors.clash(
             Code::ModuleClash,
             spans,
             message,
@@ -185,7 +185,7 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, faults: 
         } else {
             "give them the same arguments, globals and memories, and name their pipes' ports alike with `{kernel, port}`"
         };
-        faults.clash(
+        errors.clash(
             Code::SharedModuleDiffers,
             spans,
             format!(

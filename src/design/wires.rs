@@ -82,12 +82,12 @@ pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
 }
 
 fn named(end: &End, pipe: &Pipe, kernels: &[Kernel], names: &mut Names) -> End {
-    let prefix = match (private_party(end, pipe, kernels), end.side) {
-        (Some(party), Side::Entering) => {
-            names.fresh_prefix(format!("{}_from_{party}", pipe.name), pipe, end.side)
+    let prefix = match (private_endpoint(end, pipe, kernels), end.side) {
+        (Some(endpoint), Side::Entering) => {
+            names.fresh_prefix(format!("{}_from_{endpoint}", pipe.name), pipe, end.side)
         }
-        (Some(party), Side::Leaving) => {
-            names.fresh_prefix(format!("{}_to_{party}", pipe.name), pipe, end.side)
+        (Some(endpoint), Side::Leaving) => {
+            names.fresh_prefix(format!("{}_to_{endpoint}", pipe.name), pipe, end.side)
         }
         (None, Side::Entering) if end.is_csr() => pipe.to.prefix.clone(),
         (None, Side::Leaving) if end.is_csr() => pipe.from.prefix.clone(),
@@ -102,7 +102,7 @@ fn named(end: &End, pipe: &Pipe, kernels: &[Kernel], names: &mut Names) -> End {
 }
 
 /// Who is at this end, if its signals are wires of its own.
-fn private_party<'a>(end: &End, pipe: &Pipe, kernels: &'a [Kernel]) -> Option<&'a str> {
+fn private_endpoint<'a>(end: &End, pipe: &Pipe, kernels: &'a [Kernel]) -> Option<&'a str> {
     if end.is_csr() {
         return (!pipe.is_direct).then_some("host");
     }
@@ -122,7 +122,7 @@ fn joins_registers_to_kernel(pipe: &Pipe, kernels: &[Kernel]) -> bool {
 impl Design {
     /// The wires that stand for an end's ports, if it has none.
     pub(crate) fn end_wires(&self, pipe: &Pipe, end: &End) -> Vec<Port> {
-        match private_party(end, pipe, &self.kernels) {
+        match private_endpoint(end, pipe, &self.kernels) {
             Some(_) => pipe.inner_stream(end.side, &end.prefix),
             None => Vec::new(),
         }

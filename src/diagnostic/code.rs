@@ -1,6 +1,6 @@
 //! The code of every error and warning. `docs/diagnostics.md` says what each means.
 //!
-//! Users search for codes and match on them, so one is never renumbered, or given to another fault.
+//! Users search for codes and match on them, so one is never renumbered, or given to another error.
 
 macro_rules! codes {
     ($($id:ident $name:ident,)*) => {

@@ -1,7 +1,7 @@
-//! Faults and warnings that point into a user's file, printed as rustc prints its own.
+//! Errors and warnings that point into a user's file, printed as rustc prints its own.
 
 mod code;
-mod faults;
+mod errors;
 mod lookalike;
 mod suggest;
 
@@ -13,12 +13,12 @@ use serde::Serialize;
 
 use crate::text::{Span, TextFile, printable};
 pub(crate) use code::Code;
-pub(crate) use faults::Faults;
+pub(crate) use errors::Errors;
 pub(crate) use suggest::{
     did_you_mean, listing, nearest, no_such, position_of, similar_file, suggestion,
 };
 
-/// Past this many, more faults bury the first ones.
+/// Past this many, more errors bury the first ones.
 const MOST_SHOWN: usize = 100;
 /// The bytes of a line that the renderer gets on each side of a mark. It shows fewer still, but
 /// would take seconds to crop a whole spec on one line.
@@ -33,7 +33,7 @@ pub(crate) struct Diagnostic {
     notes: Vec<String>,
     help: String,
     file: Arc<TextFile>,
-    /// `None` when the fault is the file as a whole.
+    /// `None` when the error is the file as a whole.
     span: Option<Span>,
     related: Option<(Span, &'static str)>,
 }

@@ -4,7 +4,7 @@ use super::launch::Launch;
 use super::library::{Library, Module};
 use super::parts::{HIGH, Instance, Section, concatenation, conjunction, select};
 use crate::design::cluster::{Cluster, Items};
-use crate::design::end::{End, Party, Side};
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports::{ENABLE, ITEM_VALID};
 use crate::design::wires::Names;
@@ -73,7 +73,7 @@ impl Builder<'_, '_> {
     /// Each payload port of the kernel's pipes on one side, with the wire of the pipe's own end.
     fn payloads(&self, side: Side) -> (Vec<String>, Vec<String>) {
         let pairs = |(pipe, end): (&Pipe, &End)| {
-            let Party::Kernel { port, .. } = &end.party else { return Vec::new() };
+            let Endpoint::Kernel { port, .. } = &end.endpoint else { return Vec::new() };
             let port = self.kernel.shell_port(port);
             let roles = pipe.payload().into_iter();
             roles.map(|(role, _)| (format!("{port}_{role}"), end.signal(role))).collect()

@@ -1,7 +1,7 @@
 //! The check that every command makes of the kernels' Verilog, with Verilator as the second reader.
 
-use super::engine;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::engine;
 use crate::tools::VERILATOR;
 use crate::verilog::kernel_ports::{self, Findings, Unread};
 use crate::{Design, Diagnostics};

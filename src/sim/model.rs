@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::engine::{self, Compiled, Job, Probe};
 use super::power_on::Subject;
 use super::{Engine, Error, Port, Source, check_kernels};
 use crate::design::ports;
 use crate::diagnostic::no_such;
 use crate::emit::Variant;
+use crate::engine::{self, Compiled, Job, Probe};
 use crate::verilog::{self, Language};
 use crate::{Design, emit};
 

@@ -23,20 +23,20 @@ impl Port {
         self.is_input
     }
 
-    pub(super) fn first_word(self) -> usize {
+    pub(crate) fn first_word(self) -> usize {
         self.first_word
     }
 
-    pub(super) fn has_one_word(self) -> bool {
+    pub(crate) fn has_one_word(self) -> bool {
         self.bits <= u64::BITS
     }
 
-    pub(super) fn words(self) -> Range<usize> {
+    pub(crate) fn words(self) -> Range<usize> {
         self.first_word..self.first_word + self.bits.div_ceil(u64::BITS) as usize
     }
 
     /// The bits of the last word that belong to the port.
-    pub(super) fn top_mask(self) -> u64 {
+    pub(crate) fn top_mask(self) -> u64 {
         u64::MAX >> (self.bits.wrapping_neg() % u64::BITS)
     }
 }

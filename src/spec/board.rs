@@ -36,7 +36,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Bo
     let memory_bytes = reader.located_integer(&fields, "memory_bytes");
     if let Some(bytes) = memory_bytes.as_ref().filter(|bytes| bytes.value % MEMORY_UNIT != 0) {
         let help = format!("use a multiple of {MEMORY_UNIT}");
-        reader.faults.add(
+        reader.errors.add(
             Code::OutOfRange,
             bytes.span,
             format!("`memory_bytes` cannot be {}", bytes.value),

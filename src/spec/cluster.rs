@@ -79,7 +79,7 @@ fn read_iterations<'a>(
     let count = number.and_then(|number| number.to_u64().or(number.to_i64().map(|_| 0)));
     if count.is_none() {
         let message = format!("`iterations` cannot be {}", quoted(text.value));
-        reader.faults.add(
+        reader.errors.add(
             Code::OutOfRange,
             span,
             message,

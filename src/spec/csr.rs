@@ -118,7 +118,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Se
         (fields.key_span("finish_counter_bits"), settings.version.finish_counter)
     {
         let message = format!("version {} has no finish counter", settings.version.number);
-        reader.faults.add(
+        reader.errors.add(
             Code::IgnoredKey,
             span,
             message,

@@ -71,7 +71,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
             for key in ["format", "column"] {
                 if let Some(span) = fields.key_span(key) {
                     let message = format!("`{key}` is for a `file` only");
-                    reader.faults.add(Code::KeyOutOfPlace, span, message, "remove it");
+                    reader.errors.add(Code::KeyOutOfPlace, span, message, "remove it");
                 }
             }
             let list = reader.filled_list(fields, "data");
@@ -80,7 +80,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
         (None, Some(_)) => return read_file(reader, fields),
         (Some(data), Some(file)) => {
             let message = format!("{} takes `data` or `file`, not both", fields.shape.what);
-            reader.faults.clash(
+            reader.errors.clash(
                 Code::KeyOutOfPlace,
                 [data, file],
                 message,
@@ -89,7 +89,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
         }
         (None, None) => {
             let message = format!("{} needs `data` or `file`", fields.shape.what);
-            reader.faults.add(
+            reader.errors.add(
                 Code::MissingKey,
                 fields.span,
                 message,
@@ -111,7 +111,7 @@ fn read_file<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Dat
     };
     if matches!(format, Format::Hex | Format::Binary) {
         let message = "`column` is for decimal text and `.npy` only";
-        reader.faults.add(
+        reader.errors.add(
             Code::KeyOutOfPlace,
             span,
             message,
@@ -145,6 +145,6 @@ fn format_by_name(reader: &mut Reader<'_, '_>, name: &Word<'_>) -> Option<Format
         }
     };
     let message = format!("the name {} does not tell the file's format", quoted(name.value));
-    reader.faults.add(Code::DataFormat, name.span, message, help);
+    reader.errors.add(Code::DataFormat, name.span, message, help);
     None
 }

@@ -167,7 +167,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) 
         "csr" => Some(read_csr(reader, &fields, side, missing)),
         other => {
             let known = PROTOCOLS.into_iter().chain(SYCL_SPELLINGS.map(|(theirs, _)| theirs));
-            reader.faults.unknown(Code::UnknownChoice, word.span, "protocol", other, known);
+            reader.errors.unknown(Code::UnknownChoice, word.span, "protocol", other, known);
             None
         }
     }
@@ -186,13 +186,13 @@ fn check_spelling(
     let (theirs, ours) = (protocol.value, own_spelling(protocol.value));
     if let Some(span) = no_ready.filter(|_| theirs != ours && theirs.ends_with("_uses_ready")) {
         let message = format!("`{theirs}` has ready, so `uses_ready` cannot be `false`");
-        reader.faults.add(Code::Handshake, span, message, format!("write `protocol: {ours}`"));
+        reader.errors.add(Code::Handshake, span, message, format!("write `protocol: {ours}`"));
     }
     if side == Side::Leaving
         && AMBIGUOUS_SPELLINGS.contains(&theirs)
         && fields.get("uses_ready").is_none()
     {
-        reader.faults.add(
+        reader.errors.add(
             Code::AmbiguousProtocol,
             protocol.span,
             format!("`{theirs}` has ready in some releases of SYCL, and none in others"),
@@ -213,7 +213,7 @@ fn allow_only(
     for key in END.names().filter(|key| !allowed.contains(key)) {
         if let Some(span) = fields.key_span(key) {
             let help = format!("remove it; {end} takes only `{}`", allowed.join("`, `"));
-            reader.faults.add(Code::KeyOutOfPlace, span, format!("{end} has no `{key}`"), help);
+            reader.errors.add(Code::KeyOutOfPlace, span, format!("{end} has no `{key}`"), help);
         }
     }
 }
@@ -244,14 +244,14 @@ fn read_ready_latency<'a>(
     let Some(latency) = reader.located_integer(fields, "ready_latency") else { return 0 };
     if latency.value > 0 && !uses_ready {
         let message = "`ready_latency` counts cycles from ready, and this end has no ready";
-        reader.faults.add(
+        reader.errors.add(
             Code::Handshake,
             latency.span,
             message,
             "remove it, or remove `uses_ready: false`",
         );
     } else if latency.value > USUAL_READY_LATENCY {
-        reader.faults.add(
+        reader.errors.add(
             Code::HighReadyLatency,
             latency.span,
             format!(
@@ -294,7 +294,7 @@ fn read_csr<'a>(
         Side::Leaving => ("to", ("uses_ready", no_ready), ("uses_valid", no_valid)),
     };
     if let Some(span) = no_other_half {
-        reader.faults.add(
+        reader.errors.add(
             Code::Handshake,
             span,
             format!(

@@ -87,7 +87,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Gl
         description: reader.description(&fields),
         ty,
         host_access: Access::read(reader, &fields, "host_access"),
-        init: ty.zip(init).and_then(|(ty, text)| super::typed_value(ty, &text, reader.faults)),
+        init: ty.zip(init).and_then(|(ty, text)| super::typed_value(ty, &text, reader.errors)),
         is_atomic: reader.flag_at(&fields, "atomic", false).is_none(),
         readers: reader.scalars(fields.get("readers"), "a kernel's name"),
         writer: fields.get("writer").and_then(|node| reader.scalar(node, "one kernel's name")),

@@ -139,7 +139,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Ke
     if let Some((ours, theirs)) = fields.key_span("memories").zip(fields.key_span("cluster"))
         && !memories.is_empty()
     {
-        reader.faults.clash(
+        reader.errors.clash(
             Code::ClusterMemory,
             [ours, theirs],
             "a cluster has a fixed latency, so it cannot wait for a memory",
@@ -171,7 +171,7 @@ fn read_control<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<
     };
     if let Some(span) = fields.key_span("downstream_stall").filter(|_| control != streaming) {
         let help = "remove it, or add `control: streaming`";
-        reader.faults.add(
+        reader.errors.add(
             Code::KeyOutOfPlace,
             span,
             "`downstream_stall` is for streaming control only",

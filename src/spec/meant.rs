@@ -1,4 +1,4 @@
-//! What a wrong key, name, type, number or flag most likely stands for. This only words a fault's help.
+//! What a wrong key, name, type, number or flag most likely stands for. This only words an error's help.
 
 use super::shape::{Form, Shape};
 use crate::diagnostic::{nearest, suggestion};

@@ -1,7 +1,7 @@
 //! The spec as the user wrote it, with the place of every name.
 //!
 //! This stage checks each value alone. Whatever relates two values belongs to [`crate::design`].
-//! Reading carries on past a fault: a part that could not be read is `None`, or left out.
+//! Reading carries on past an error: a part that could not be read is `None`, or left out.
 
 pub mod board;
 pub mod cluster;
@@ -25,7 +25,7 @@ pub mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Faults, did_you_mean, similar_file};
+use crate::diagnostic::{Code, Diagnostic, Errors, did_you_mean, similar_file};
 use crate::text::{Located, TextFile};
 use crate::value::{Type, Value, ValueError};
 use reader::Reader;
@@ -104,8 +104,8 @@ pub fn load(path: &Path) -> Result<TextFile, crate::Diagnostics> {
     })
 }
 
-pub fn read<'a>(root: &'a Node, text: &'a str, faults: &mut Faults) -> Option<Spec<'a>> {
-    let reader = &mut Reader { text, faults };
+pub fn read<'a>(root: &'a Node, text: &'a str, errors: &mut Errors) -> Option<Spec<'a>> {
+    let reader = &mut Reader { text, errors };
     let fields = reader.fields(root, &SPEC)?;
     let spec = Spec {
         name: reader.required_name(&fields),
@@ -118,16 +118,16 @@ pub fn read<'a>(root: &'a Node, text: &'a str, faults: &mut Faults) -> Option<Sp
         globals: reader.each(fields.get("globals"), global::read),
         tests: reader.each(fields.get("tests"), script::read),
     };
-    // Reading stopped short, so whatever names the rest would be a fault too.
-    (!reader.faults.is_full()).then_some(spec)
+    // Reading stopped short, so whatever names the rest would be an error too.
+    (!reader.errors.is_full()).then_some(spec)
 }
 
 /// The value that `text` stands for, if it fits the type.
-pub fn typed_value(ty: Type, text: &Word<'_>, faults: &mut Faults) -> Option<Value> {
+pub fn typed_value(ty: Type, text: &Word<'_>, errors: &mut Errors) -> Option<Value> {
     let refuse = |error: ValueError| {
         let help =
             meant::number_meant(text.value).map_or(error.accepted, |meant| did_you_mean(&meant));
-        faults.add(Code::ValueMisfit, text.span, error.problem, help);
+        errors.add(Code::ValueMisfit, text.span, error.problem, help);
     };
     ty.parse(text.value).map_err(refuse).ok()
 }

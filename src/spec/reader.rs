@@ -9,7 +9,7 @@ use super::meant::{flag_meant, meaning_of_unknown, name_meant, number_meant, typ
 use super::shape::{Shape, words};
 use super::syntax;
 use super::yaml::{Kind, Node};
-use crate::diagnostic::{Code, Faults, did_you_mean, listing, suggestion};
+use crate::diagnostic::{Code, Errors, did_you_mean, listing, suggestion};
 use crate::text::{Located, Span, is_name, quoted};
 use crate::value::{MAX_BITS, Type, Value, boolean};
 
@@ -18,7 +18,7 @@ pub const MAX_NAME_LENGTH: usize = 100;
 
 pub struct Reader<'a, 'f> {
     pub text: &'a str,
-    pub faults: &'f mut Faults,
+    pub errors: &'f mut Errors,
 }
 
 /// The entries of one YAML map, already checked against the keys that it may have.
@@ -26,7 +26,7 @@ pub struct Fields<'n> {
     pub shape: &'static Shape,
     pub span: Span,
     entries: Vec<(&'n str, Span, &'n Node)>,
-    /// Keys that an unknown one seems to stand for. Their absence is no second fault.
+    /// Keys that an unknown one seems to stand for. Their absence is no second error.
     misspelt: Vec<&'static str>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Reader<'a, '_> {
             (Kind::Map(_), _) => "a map".into(),
             _ => "nothing".into(),
         };
-        self.faults.add(
+        self.errors.add(
             Code::WrongKind,
             node.span,
             format!("expected {wanted}, found {found}"),
@@ -107,7 +107,7 @@ impl<'a> Reader<'a, '_> {
         {
             let start = span.start + offset;
             let (message, help) = syntax::NOT_TEXT;
-            self.faults.add(Code::NotText, Span { start, end: start }, message, help);
+            self.errors.add(Code::NotText, Span { start, end: start }, message, help);
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Reader<'a, '_> {
                 pairs.push((key, value));
             } else {
                 let (message, help) = syntax::duplicate(key.value);
-                self.faults.add(Code::DuplicateKey, key.span, message, help);
+                self.errors.add(Code::DuplicateKey, key.span, message, help);
             }
         }
         Some(pairs)
@@ -139,12 +139,12 @@ impl<'a> Reader<'a, '_> {
         for (key, value) in self.pairs(node, shape.what, shape.example)? {
             if shape.key(key.value).is_some() {
                 fields.entries.push((key.value, key.span, value));
-            } else if !self.faults.is_full() {
+            } else if !self.errors.is_full() {
                 let after = self.text.get(key.span.end..).unwrap_or_default();
                 let (meant, help) = meaning_of_unknown(key.value, after, shape);
                 fields.misspelt.extend(meant);
                 let message = format!("unknown key {}", quoted(key.value));
-                self.faults.add(Code::UnknownKey, key.span, message, help);
+                self.errors.add(Code::UnknownKey, key.span, message, help);
             }
         }
         Some(fields)
@@ -162,7 +162,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 _ => format!("add `{key}:` and its value"),
             };
-            self.faults.add(Code::MissingKey, fields.span, message, help);
+            self.errors.add(Code::MissingKey, fields.span, message, help);
         }
         node
     }
@@ -171,7 +171,7 @@ impl<'a> Reader<'a, '_> {
     pub fn filled_list(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
         let node = self.required(fields, key)?;
         if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
-            self.faults.add(
+            self.errors.add(
                 Code::Empty,
                 node.span,
                 format!("`{key}` is empty"),
@@ -189,7 +189,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Vec<T> {
         let items = self.list(node).iter();
         items
-            .map_while(|item| (!self.faults.is_full()).then(|| read(self, item)))
+            .map_while(|item| (!self.errors.is_full()).then(|| read(self, item)))
             .flatten()
             .collect()
     }
@@ -215,7 +215,7 @@ impl<'a> Reader<'a, '_> {
     pub fn scalars(&mut self, node: Option<&'a Node>, wanted: &str) -> Vec<Word<'a>> {
         let items = self.one_or_more(node).iter();
         let words =
-            items.map_while(|item| (!self.faults.is_full()).then(|| self.scalar(item, wanted)));
+            items.map_while(|item| (!self.errors.is_full()).then(|| self.scalar(item, wanted)));
         words.flatten().collect()
     }
 
@@ -226,7 +226,7 @@ impl<'a> Reader<'a, '_> {
         numbers.into_iter().collect()
     }
 
-    /// A name that is being declared. A badly formed one is kept, so that its uses are not faults
+    /// A name that is being declared. A badly formed one is kept, so that its uses are not errors
     /// too, unless it is far too long to copy into every port's name.
     pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
         let name = self.scalar(node, "a name")?;
@@ -237,7 +237,7 @@ impl<'a> Reader<'a, '_> {
                     "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
                 ),
             };
-            self.faults.add(
+            self.errors.add(
                 Code::InvalidName,
                 name.span,
                 format!("{} is not a valid name", quoted(name.value)),
@@ -276,7 +276,7 @@ impl<'a> Reader<'a, '_> {
                 |ty| did_you_mean(&ty.to_string()),
             );
             let message = format!("unknown type {}", quoted(name.value));
-            self.faults.add(Code::UnknownType, name.span, message, help);
+            self.errors.add(Code::UnknownType, name.span, message, help);
         }
         ty
     }
@@ -295,7 +295,7 @@ impl<'a> Reader<'a, '_> {
                 Some(meant) => did_you_mean(&meant),
                 None => format!("use a whole number from {} to {}", range.start(), range.end()),
             };
-            self.faults.add(
+            self.errors.add(
                 Code::OutOfRange,
                 node.span,
                 format!("`{key}` cannot be {}", quoted(text)),
@@ -325,7 +325,7 @@ impl<'a> Reader<'a, '_> {
         if flag.is_none() {
             let message = format!("`{key}` cannot be {}", quoted(text.value));
             let help = flag_meant(text.value).map_or("use `true` or `false`".into(), did_you_mean);
-            self.faults.add(Code::UnknownChoice, text.span, message, help);
+            self.errors.add(Code::UnknownChoice, text.span, message, help);
         }
         flag.map(|value| Located { value, span: text.span })
     }
@@ -349,7 +349,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Vec<T> {
         let items = self.one_or_more(fields.get(key)).iter();
         let chosen = items
-            .map_while(|item| (!self.faults.is_full()).then(|| self.choose(item, key, choices)));
+            .map_while(|item| (!self.errors.is_full()).then(|| self.choose(item, key, choices)));
         chosen.flatten().map(|choice| choice.value).collect()
     }
 
@@ -371,7 +371,7 @@ impl<'a> Reader<'a, '_> {
             } else {
                 suggestion(text.value, words)
             };
-            self.faults.add(
+            self.errors.add(
                 Code::UnknownChoice,
                 text.span,
                 format!("`{key}` cannot be {}", quoted(text.value)),

@@ -100,7 +100,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         let span = pairs.get(1).map_or(node.span, |(second, _)| second.span);
         let help =
             "start each step with `- `, and indent a step's own keys further than its action";
-        reader.faults.add(Code::StepActions, span, "a step holds exactly one action", help);
+        reader.errors.add(Code::StepActions, span, "a step holds exactly one action", help);
         return None;
     };
     let value = match action.value {
@@ -123,7 +123,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
         "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
         other => {
-            reader.faults.unknown(Code::UnknownKey, action.span, "step", other, STEP.names());
+            reader.errors.unknown(Code::UnknownKey, action.span, "step", other, STEP.names());
             return None;
         }
     };
@@ -163,7 +163,7 @@ fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Locat
     NdRange::new(&global, &local)
         .and_then(|range| range.with_offset(&offset))
         .map(|value| Located { value, span: node.span })
-        .map_err(|error| reader.faults.add(Code::NdRange, node.span, error.problem, error.accepted))
+        .map_err(|error| reader.errors.add(Code::NdRange, node.span, error.problem, error.accepted))
         .ok()
 }
 

@@ -7,7 +7,7 @@ use serde_saphyr::granit_parser::{Parser, Tag};
 use serde_saphyr::{Error, RenderOptions, SnippetMode, UserMessageFormatter};
 
 use super::{limits, yaml};
-use crate::diagnostic::{Code, Diagnostic, Faults};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::text::{Span, TextFile, is_name, is_unprintable, quoted};
 
 pub const NOT_TEXT: (&str, &str) = ("the spec is not UTF-8 text", "save it as UTF-8");
@@ -40,14 +40,14 @@ pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
 
 /// The parser drops a tag that it does not know: the meaning of `!range [0, 9]`, and the first word
 /// of `!urgent fix`.
-pub fn refuse_unknown_tags(file: &Arc<TextFile>, faults: &mut Faults) {
+pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
     let events = file.text.contains('!').then(|| Parser::new_from_str(&file.text));
     for (event, span) in events.into_iter().flatten().map_while(Result::ok) {
         let Some((tag, start)) = event.tag().zip(span.tag_start()) else { continue };
         if is_honoured(tag) {
             continue;
         }
-        if faults.is_full() {
+        if errors.is_full() {
             break;
         }
         let (written, Span { start, .. }) =
@@ -56,7 +56,7 @@ pub fn refuse_unknown_tags(file: &Arc<TextFile>, faults: &mut Faults) {
         let help = format!(
             "remove {tag} and write out the value that it stands for, or put the value in quotes if the `!` is part of its text"
         );
-        faults.add(
+        errors.add(
             Code::UnknownTag,
             span,
             format!("{tag} is a YAML tag, which a spec cannot use"),
@@ -122,7 +122,7 @@ fn likely_mend(file: &TextFile, span: Span, reason: &str) -> String {
     if line.text[line.marked.start..].starts_with(|c| is_unprintable(c) && c != '\t') {
         return "remove this character, which an editor may not show".into();
     }
-    // The parser often notices a fault only on the next line that holds something.
+    // The parser often notices an error only on the next line that holds something.
     let earlier = (1..line.number).rev().map(|number| file.line(file.span_at(number, 1)));
     let mut earlier = earlier.filter(|line| !line.text.trim_ascii_start().starts_with('#'));
     let before = earlier.find(|line| !line.text.trim_ascii().is_empty());

@@ -1,6 +1,6 @@
 //! YAML text to a tree in which every node knows its place.
 //!
-//! Deserialising straight into structs would stop at the first fault; a tree lets the reader
+//! Deserialising straight into structs would stop at the first error; a tree lets the reader
 //! report them all.
 
 use std::fmt;
@@ -10,7 +10,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, Error, Location, NonFiniteFloatPolicy, Spanned};
 
 use super::{limits, syntax};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::text::{Span, TextFile};
 
 pub struct Node {
@@ -29,13 +29,13 @@ pub enum Kind {
 }
 
 /// If it returns `None`, it has recorded why.
-pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
+pub fn parse(file: &Arc<TextFile>, errors: &mut Errors) -> Option<Node> {
     let breach = || limits::may_be_too_large(&file.text).then(|| limits::first_breach(file))?;
-    if let Some(fault) = syntax::binary(file).or_else(breach) {
-        faults.push(fault);
+    if let Some(error) = syntax::binary(file).or_else(breach) {
+        errors.push(error);
         return None;
     }
-    syntax::refuse_unknown_tags(file, faults);
+    syntax::refuse_unknown_tags(file, errors);
     let mut read = |duplicate_keys| {
         let options = serde_saphyr::options! {
             strict_booleans: true,
@@ -47,13 +47,13 @@ pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
         };
         serde_saphyr::from_str_multiple_with_options::<Node, Vec<_>>(&file.text, options)
             .inspect_err(|error| {
-                faults.push(
+                errors.push(
                     limits::first_breach(file).unwrap_or_else(|| syntax::explain(file, error)),
                 )
             })
     };
     let documents = match read(DuplicateKeyPolicy::Error) {
-        // A repeated key need not hide the other faults. The reader finds any more of them.
+        // A repeated key need not hide the other errors. The reader finds any more of them.
         Err(error) if matches!(error.original_error(), Error::DuplicateMappingKey { .. }) => {
             read(DuplicateKeyPolicy::PassThrough).ok()
         }
@@ -64,7 +64,7 @@ pub fn parse(file: &Arc<TextFile>, faults: &mut Faults) -> Option<Node> {
     let root = documents.next().unwrap_or(Node { span: Span::default(), kind: Kind::Null });
     if let Some(second) = documents.next() {
         let help = "put each design in a file of its own, or remove the `---` before this";
-        faults.add(Code::SeveralDocuments, second.span, "a second YAML document starts here", help);
+        errors.add(Code::SeveralDocuments, second.span, "a second YAML document starts here", help);
     }
     Some(root)
 }

@@ -1,6 +1,6 @@
 //! The words of every error and warning.
 //!
-//! To cover a new message, add a line to a spec in `faults/`, and review the snapshot. A spec is
+//! To cover a new message, add a line to a spec in `errors/`, and review the snapshot. A spec is
 //! run by `check`, unless its first line is another command, such as `# cragen sim`.
 
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use crate::project::{Project, files_in, repository};
 
 fn project_with_fault_files() -> Project {
     let project = Project::new();
-    let root = repository().join("tests/product/faults/files");
+    let root = repository().join("tests/product/errors/files");
     for folder in [&root, &root.join("other")] {
         let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         for path in paths.filter(|path| path.is_file()) {
@@ -23,7 +23,7 @@ fn project_with_fault_files() -> Project {
 
 /// Each spec by name, with those that are too large or too odd to keep in a file.
 fn specs() -> Vec<(String, Vec<u8>)> {
-    let kept = files_in("tests/product/faults", "yaml").into_iter().map(|path| {
+    let kept = files_in("tests/product/errors", "yaml").into_iter().map(|path| {
         (path.file_stem().unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap())
     });
     let wide = format!(
@@ -74,7 +74,7 @@ fn every_code_has_a_snapshot() {
 fn every_command_reports_the_same_faults_and_writes_nothing() {
     for name in ["values", "names", "steps", "syntax"] {
         let project = project_with_fault_files();
-        let spec = repository().join(format!("tests/product/faults/{name}.yaml"));
+        let spec = repository().join(format!("tests/product/errors/{name}.yaml"));
         project.write("spec.yaml", fs::read(spec).unwrap());
         let checked = project.run("check spec.yaml").exits(1);
         for command in ["generate", "map", "sim", "lint"] {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DISCLAIMER, Scope};
-use crate::synth::{Cells, ClockRate, DEVICE, Family, Figures, ModuleArea};
+use crate::flows::synth::{Cells, ClockRate, DEVICE, Family, Figures, ModuleArea};
 
 pub fn document(top: &str, scope: Scope, figures: &[Figures]) -> Value {
     let families = Value::from_iter(figures.iter().map(|it| (it.family.key(), of_family(it))));

@@ -13,7 +13,7 @@ use clap::ValueHint;
 use super::{Outcome, Status, each_file, progress, report, wrong_usage};
 use crate::Design;
 use crate::design::ports::CLOCK;
-use crate::synth::{self, Family, Figures, Settings, Subject};
+use crate::flows::synth::{self, Family, Figures, Settings, Subject};
 use crate::text::{is_name, printable};
 use crate::verilog::{self, Source};
 

@@ -1,6 +1,6 @@
 //! The figures for people.
 
-use crate::synth::{Cells, DEVICE, Family, Figures};
+use crate::flows::synth::{Cells, DEVICE, Family, Figures};
 use crate::text::printable;
 
 pub fn print(top: &str, figures: &Figures) {

@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn faults_in_hex_text_are_located() {
+    fn errors_in_hex_text_are_located() {
         let cases = [
             ("1\n 1000", "d.hex:2:2: `1000` does not fit `u12`"),
             ("ffff", "d.hex:1:1: `ffff` does not fit `u12`"),

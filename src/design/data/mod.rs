@@ -11,7 +11,7 @@ use std::slice::ChunksExact;
 use std::sync::Arc;
 
 use super::files;
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::data::{self as written, Column, Format};
 use crate::spec::typed_value;
 use crate::text::{Span, TextFile, read_bytes};
@@ -69,13 +69,13 @@ impl<'a> Loader<'a> {
         &mut self,
         data: &written::Data<'_>,
         ty: Type,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<Data> {
         let bytes = match data {
             written::Data::List(words) => {
-                self.make_room(words.len() * ty.bytes(), words.first()?.span, faults)?;
+                self.make_room(words.len() * ty.bytes(), words.first()?.span, errors)?;
                 let values = (words.iter())
-                    .map_while(|word| (!faults.is_full()).then(|| typed_value(ty, word, faults)));
+                    .map_while(|word| (!errors.is_full()).then(|| typed_value(ty, word, errors)));
                 let bytes =
                     values.flatten().flat_map(|value| ty.encode(&value).unwrap_or_default());
                 bytes.collect()
@@ -93,24 +93,24 @@ impl<'a> Loader<'a> {
                 let bytes = bytes
                     .clone()
                     .map_err(|Refusal(code, message, help)| {
-                        faults.add(code, name.span, message, help)
+                        errors.add(code, name.span, message, help)
                     })
                     .ok()?;
                 self.files.push(path);
-                self.make_room(bytes.len(), name.span, faults)?;
+                self.make_room(bytes.len(), name.span, errors)?;
                 bytes
             }
         };
         Some(Data { ty, bytes })
     }
 
-    fn make_room(&mut self, bytes: usize, span: Span, faults: &mut Faults) -> Option<()> {
+    fn make_room(&mut self, bytes: usize, span: Span, errors: &mut Errors) -> Option<()> {
         self.room = self.room?.checked_sub(bytes);
         if self.room.is_none() {
             let message =
                 format!("the tests' data passes the limit of {} MiB here", MAX_TOTAL_BYTES >> 20);
             let help = "use less, or send it from a test bench in Rust";
-            faults.add(Code::DataLimit, span, message, help);
+            errors.add(Code::DataLimit, span, message, help);
         }
         self.room.map(drop)
     }

@@ -9,7 +9,7 @@ mod pipe;
 
 use std::fmt;
 
-use super::end::{Party, Side};
+use super::end::{Endpoint, Side};
 use super::{Design, Kernel};
 use crate::text::Span;
 pub use interface::{Interface, Kind};
@@ -160,7 +160,7 @@ impl Design {
         );
         for &(index, side) in &kernel.pipes {
             let pipe = &self.pipes[index];
-            if let Party::Kernel { port, .. } = &pipe.end(side).party {
+            if let Endpoint::Kernel { port, .. } = &pipe.end(side).endpoint {
                 groups.push(pipe.kernel_ports(side, port, kernel.cluster.is_some()));
             }
         }
@@ -177,8 +177,8 @@ impl Design {
 
     /// The ports of a cluster's module at the ends on this side of their pipes.
     pub(crate) fn cluster_payloads(&self, kernel: &Kernel, side: Side) -> Vec<Port> {
-        let ports = self.ends_at(kernel, side).flat_map(|(pipe, end)| match &end.party {
-            Party::Kernel { port, .. } => pipe.kernel_ports(end.side, port, true).ports,
+        let ports = self.ends_at(kernel, side).flat_map(|(pipe, end)| match &end.endpoint {
+            Endpoint::Kernel { port, .. } => pipe.kernel_ports(end.side, port, true).ports,
             _ => Vec::new(),
         });
         ports.collect()

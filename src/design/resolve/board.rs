@@ -5,7 +5,7 @@ use crate::csr::FLAG_BYTES;
 use crate::design::board::Board;
 use crate::design::registers::Space;
 use crate::design::{Control, Design, Kernel};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec;
 use crate::spec::board::MIN_MEMORY_BYTES;
 use crate::spec::csr::Settings;
@@ -21,19 +21,19 @@ pub fn resolve(
     written: &spec::board::Board<'_>,
     settings: Settings,
     design: &Design,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Board {
-    let memory_bytes = memory_bytes(written, design, faults);
+    let memory_bytes = memory_bytes(written, design, errors);
     let board =
         Board::new(design, written.name.value, memory_bytes, Space::reaching(SPAN, settings));
     for kernel in &design.kernels {
-        check_block(kernel, faults);
+        check_block(kernel, errors);
         if settings.version.finish_counter.is_none() {
-            check_version_3(kernel, faults);
+            check_version_3(kernel, errors);
         }
     }
-    check_pipes(design, &board, written.name.span, faults);
-    check_rom(design, &board, written.name.span, faults);
+    check_pipes(design, &board, written.name.span, errors);
+    check_rom(design, &board, written.name.span, errors);
     board
 }
 
@@ -48,7 +48,7 @@ fn pointer_reach(design: &Design) -> Option<(u32, &Kernel)> {
 }
 
 /// A buffer may lie anywhere in the memory, so every port has to reach all of it.
-fn memory_bytes(written: &spec::board::Board<'_>, design: &Design, faults: &mut Faults) -> u64 {
+fn memory_bytes(written: &spec::board::Board<'_>, design: &Design, errors: &mut Errors) -> u64 {
     let ports = design.kernels.iter().flat_map(|kernel| &kernel.memories);
     let narrowest = ports.min_by_key(|memory| memory.address_bits);
     let bits = narrowest.map_or(u64::BITS, |memory| memory.address_bits);
@@ -66,25 +66,25 @@ fn memory_bytes(written: &spec::board::Board<'_>, design: &Design, faults: &mut 
             1u64 << bits,
             (bytes - 1).ilog2() + 1
         );
-        faults.add(Code::OutOfRange, stated.span, message, help);
+        errors.add(Code::OutOfRange, stated.span, message, help);
     } else if let Some(memory) = narrowest.filter(|_| (bytes - 1).unbounded_shr(bits) > 0) {
         let message = format!(
             "memory port `{}` cannot reach every buffer in the board's {bytes} bytes",
             memory.name
         );
         let help = format!("give it an `address_width` of {}", (bytes - 1).ilog2() + 1);
-        faults.add(Code::NarrowMemory, memory.origin, message, help);
+        errors.add(Code::NarrowMemory, memory.origin, message, help);
     }
     bytes
 }
 
-fn check_block(kernel: &Kernel, faults: &mut Faults) {
+fn check_block(kernel: &Kernel, errors: &mut Errors) {
     if let Some(block) = kernel.block.filter(|block| block.used_bytes > WINDOW_BYTES) {
         let message = format!(
             "the registers of kernel `{}` take {} bytes, but Intel's runtime sends wrong bytes across a 4 KiB boundary",
             kernel.name, block.used_bytes
         );
-        faults.add(
+        errors.add(
             Code::BlockPastWindow,
             kernel.origin,
             message,
@@ -93,7 +93,7 @@ fn check_block(kernel: &Kernel, faults: &mut Faults) {
     }
 }
 
-fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
+fn check_version_3(kernel: &Kernel, errors: &mut Errors) {
     let registers = || kernel.args.iter().filter(|arg| arg.register.is_some());
     let bytes: u64 = registers().map(|arg| arg.ty.bytes() as u64).sum();
     if bytes > VERSION_3_ARGUMENT_BYTES {
@@ -101,7 +101,7 @@ fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
             "kernel `{}` has {bytes} bytes of arguments, but in version 3 Intel's runtime has room for {VERSION_3_ARGUMENT_BYTES}",
             kernel.name
         );
-        faults.add(
+        errors.add(
             Code::Version3Arguments,
             kernel.origin,
             message,
@@ -111,7 +111,7 @@ fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
     if let (Control::Streaming { .. }, Some(arg)) = (kernel.control, registers().next()) {
         let message =
             "in version 3 Intel's runtime writes no argument of a kernel under streaming control";
-        faults.add(
+        errors.add(
             Code::Version3Arguments,
             arg.origin,
             message,
@@ -120,7 +120,7 @@ fn check_version_3(kernel: &Kernel, faults: &mut Faults) {
     }
 }
 
-fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Faults) {
+fn check_pipes(design: &Design, board: &Board, board_span: Span, errors: &mut Errors) {
     const SEGMENT_QUIRK: &str = "Intel's runtime reaches a csr pipe without setting the segment";
     for csr in design.csr_ends() {
         let (name, bytes) = (&csr.pipe.name, csr.pipe.ty.bytes() as u64);
@@ -128,7 +128,7 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
             let message = format!(
                 "a beat of pipe `{name}` takes {bytes} bytes, but Intel's runtime looks for its flag {FLAG_BYTES} bytes after its start"
             );
-            faults.add(
+            errors.add(
                 Code::WideCsrPipe,
                 csr.pipe.origin,
                 message,
@@ -145,7 +145,7 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
             kernel.name, first.pipe.name
         );
         let span = kernel.pinned_base.as_ref().map_or(kernel.origin, |base| base.span);
-        faults.add(
+        errors.add(
             Code::PipePastSegment,
             span,
             message,
@@ -154,7 +154,7 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
     } else if let Some(csr) = design.csr_ends().find(|csr| csr.end_address() > WINDOW_BYTES) {
         let message =
             format!("pipe `{}` lies past the first 4 KiB, but {SEGMENT_QUIRK}", csr.pipe.name);
-        faults.add(
+        errors.add(
             Code::PipePastSegment,
             csr.pipe.origin,
             message,
@@ -164,7 +164,7 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
         let message = format!(
             "the ROM is long enough to lie behind the window, but {SEGMENT_QUIRK}, and with no kernel to launch it never leaves the ROM"
         );
-        faults.add(
+        errors.add(
             Code::PipePastSegment,
             board_span,
             message,
@@ -173,10 +173,10 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, faults: &mut Fa
     }
 }
 
-fn check_rom(design: &Design, board: &Board, board_span: Span, faults: &mut Faults) {
+fn check_rom(design: &Design, board: &Board, board_span: Span, errors: &mut Errors) {
     if board.rom.text.len() as u64 > MAX_ROM_BYTES {
         let message = format!("the ROM passes the limit of {} MiB", MAX_ROM_BYTES >> 20);
-        return faults.add(
+        return errors.add(
             Code::BoardLimit,
             board_span,
             message,
@@ -192,7 +192,7 @@ fn check_rom(design: &Design, board: &Board, board_span: Span, faults: &mut Faul
     let pins = design.kernels.iter().filter_map(|kernel| kernel.pinned_base.as_ref());
     let pin = pins.filter(|pin| pin.value <= block.base).max_by_key(|pin| pin.value);
     let message = format!("the block at {:#x} passes {limit:#x}, where {obstacle}", block.base);
-    faults.add(
+    errors.add(
         Code::BoardLimit,
         pin.map_or(board_span, |pin| pin.span),
         message,

@@ -2,17 +2,17 @@
 
 use crate::design::Control;
 use crate::design::cluster::{Cluster, Items};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::cluster::{self as written, Iterations};
 use crate::spec::kernel::Kernel;
 use crate::text::{Located, Span};
 use crate::value::Type;
 
-pub fn resolve(kernel: &Kernel<'_>, faults: &mut Faults) -> Option<Cluster> {
+pub fn resolve(kernel: &Kernel<'_>, errors: &mut Errors) -> Option<Cluster> {
     let written::Cluster { latency, stall_enable, iterations, pipelined } =
         kernel.cluster.as_ref()?;
-    let mut items = items(kernel, iterations.as_ref(), faults);
-    if pipelined.is_some_and(|span| can_pipeline(span, kernel.control, items, faults)) {
+    let mut items = items(kernel, iterations.as_ref(), errors);
+    if pipelined.is_some_and(|span| can_pipeline(span, kernel.control, items, errors)) {
         items = Items::Pipelined;
     }
     Some(Cluster { latency: *latency, stall_enable: *stall_enable, items, run_wires: None })
@@ -21,13 +21,13 @@ pub fn resolve(kernel: &Kernel<'_>, faults: &mut Faults) -> Option<Cluster> {
 fn items(
     kernel: &Kernel<'_>,
     iterations: Option<&Located<Iterations<'_>>>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Items {
     match (kernel.control, iterations) {
         (Control::Autorun, iterations) => {
             if let Some(iterations) = iterations {
                 let message = "an autorun cluster has no runs, and takes items for ever";
-                faults.add(Code::Iterations, iterations.span, message, "remove `iterations`");
+                errors.add(Code::Iterations, iterations.span, message, "remove `iterations`");
             }
             Items::Endless
         }
@@ -36,13 +36,13 @@ fn items(
         (_, Some(Located { value: Iterations::Argument(name), span })) => {
             let names = kernel.args.iter().map(|arg| arg.name.value);
             let Some(index) = names.clone().position(|known| known == name.value) else {
-                faults.unknown(Code::UnknownName, *span, "argument", name.value, names);
+                errors.unknown(Code::UnknownName, *span, "argument", name.value, names);
                 return Items::Fixed(1);
             };
             if let Some(ty @ (Type::F32 | Type::F64)) = kernel.args[index].ty {
                 let message =
                     format!("argument `{}` is an `{ty}`, and cannot count items", name.value);
-                faults.add(
+                errors.add(
                     Code::Iterations,
                     *span,
                     message,
@@ -54,11 +54,11 @@ fn items(
     }
 }
 
-fn can_pipeline(span: Span, control: Control, items: Items, faults: &mut Faults) -> bool {
+fn can_pipeline(span: Span, control: Control, items: Items, errors: &mut Errors) -> bool {
     if !matches!(control, Control::Streaming { .. }) {
         let message =
             "`pipelined` accepts a run every cycle, which only streaming control can offer";
-        faults.add(
+        errors.add(
             Code::Pipelined,
             span,
             message,
@@ -68,7 +68,7 @@ fn can_pipeline(span: Span, control: Control, items: Items, faults: &mut Faults)
     }
     if items != Items::Fixed(1) {
         let message = "`pipelined` accepts a run every cycle, so a run must be one item";
-        faults.add(Code::Pipelined, span, message, "remove `iterations` or `pipelined`");
+        errors.add(Code::Pipelined, span, message, "remove `iterations` or `pipelined`");
     }
     true
 }

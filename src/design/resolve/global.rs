@@ -7,7 +7,7 @@ use crate::design::global::Global;
 use crate::design::kernel::GlobalUse;
 use crate::design::names::find;
 use crate::design::registers::{Atomicity, Register};
-use crate::diagnostic::Faults;
+use crate::diagnostic::Errors;
 use crate::spec::{self, Spec, Word};
 use crate::value::Type;
 
@@ -15,11 +15,11 @@ pub fn resolve_all(
     spec: &Spec<'_>,
     kernels: &mut [Kernel],
     kernel_index: &HashMap<&str, usize>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Vec<Global> {
     let mut find_kernel = |name: &Word<'_>| {
         let known = spec.kernels.iter().map(|kernel| kernel.name.value);
-        find(name, "kernel", kernel_index, known, faults)
+        find(name, "kernel", kernel_index, known, errors)
     };
     let resolve = |(index, global): (usize, &spec::global::Global<'_>)| {
         let writer = global.writer.as_ref().and_then(&mut find_kernel);

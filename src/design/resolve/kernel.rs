@@ -7,13 +7,13 @@ use crate::design::kernel::Argument;
 use crate::design::memory::Memory;
 use crate::design::registers::{Atomicity, Register};
 use crate::design::{Control, Kernel};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::kernel::Interface;
 use crate::spec::{self, Spec};
 use crate::text::Located;
 use crate::value::Type;
 
-pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
+pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
     let supplied: HashSet<_> = (spec.kernels.iter())
         .filter(|kernel| !kernel.sources.is_empty())
         .map(|kernel| kernel.module().value)
@@ -21,7 +21,7 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
     let unchecked = spec.kernels.iter().filter(|kernel| !kernel.check_ports);
     let unchecked: HashSet<_> = unchecked.map(|kernel| kernel.module().value).collect();
     let resolve = |kernel: &spec::kernel::Kernel<'_>| {
-        refuse_protocol_name(&kernel.name, faults);
+        refuse_protocol_name(&kernel.name, errors);
         Kernel {
             name: kernel.name.value.into(),
             origin: kernel.name.span,
@@ -32,18 +32,18 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
             checks_ports: !unchecked.contains(kernel.module().value),
             sources: BTreeSet::new(),
             control: kernel.control,
-            is_buffered: is_buffered(kernel, spec.csr.version, faults),
+            is_buffered: is_buffered(kernel, spec.csr.version, errors),
             is_ndrange: kernel.ndrange,
             work_sizes: Vec::new(),
             args: kernel
                 .args
                 .iter()
-                .map(|arg| argument(arg, kernel.control, spec, faults))
+                .map(|arg| argument(arg, kernel.control, spec, errors))
                 .collect(),
             globals: Vec::new(),
             pipes: Vec::new(),
             memories: kernel.memories.iter().map(memory).collect(),
-            cluster: super::cluster::resolve(kernel, faults),
+            cluster: super::cluster::resolve(kernel, errors),
             pinned_base: kernel.base.clone(),
             block: None,
         }
@@ -51,11 +51,11 @@ pub fn resolve_all(spec: &Spec<'_>, faults: &mut Faults) -> Vec<Kernel> {
     spec.kernels.iter().map(resolve).collect()
 }
 
-fn refuse_protocol_name(name: &spec::Word<'_>, faults: &mut Faults) {
+fn refuse_protocol_name(name: &spec::Word<'_>, errors: &mut Errors) {
     if spec::end::is_protocol(&name.value.to_lowercase()) {
         let message =
             format!("`{}` is a protocol, so a pipe's end could not name this kernel", name.value);
-        faults.add(
+        errors.add(
             Code::ReservedName,
             name.span,
             message,
@@ -64,7 +64,7 @@ fn refuse_protocol_name(name: &spec::Word<'_>, faults: &mut Faults) {
     }
 }
 
-fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, faults: &mut Faults) -> bool {
+fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, errors: &mut Errors) -> bool {
     let counts_finishes = version.finish_counter.is_some();
     match (&kernel.fast_launch_depth, kernel.control) {
         (Some(Located { value: 0, .. }), _) | (None, Control::Autorun) => false,
@@ -83,13 +83,13 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, faults: &mu
                 "version {} has no finish counter, and so no `fast_launch_depth: 1`",
                 version.number
             );
-            faults.add(Code::FastLaunchUncounted, depth.span, message, help);
+            errors.add(Code::FastLaunchUncounted, depth.span, message, help);
             false
         }
         (Some(depth), Control::Autorun) => {
             let message =
                 "an autorun kernel has no runs to buffer, so it sees its registers directly";
-            faults.add(Code::IgnoredKey, depth.span, message, "remove `fast_launch_depth`");
+            errors.add(Code::IgnoredKey, depth.span, message, "remove `fast_launch_depth`");
             false
         }
         (Some(_), _) | (None, Control::Streaming { .. }) => true,
@@ -100,7 +100,7 @@ fn argument(
     arg: &spec::kernel::Argument<'_>,
     control: Control,
     spec: &Spec<'_>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Argument {
     let default = match control {
         Control::Streaming { .. } => Interface::Conduit,
@@ -112,7 +112,7 @@ fn argument(
     let is_live = is_register && control == Control::Autorun;
     if let Some(atomic) = arg.atomic.as_ref().filter(|_| !is_live) {
         let message = "`atomic` is only for a csr argument of an autorun kernel";
-        faults.add(Code::KeyOutOfPlace, atomic.span, message, "remove it");
+        errors.add(Code::KeyOutOfPlace, atomic.span, message, "remove it");
     }
     let is_atomic = is_live && arg.atomic.as_ref().is_none_or(|flag| flag.value);
     let atomicity = Atomicity::new(is_atomic, false);

@@ -1,7 +1,7 @@
 //! Joins the parts of a spec by name.
 //!
-//! A part with a fault gets a placeholder, so that the parts after it are still checked. The
-//! caller discards the design if there was any fault.
+//! A part with an error gets a placeholder, so that the parts after it are still checked. The
+//! caller discards the design if there was any error.
 
 mod board;
 mod cluster;
@@ -18,31 +18,31 @@ use super::data::Loader;
 use super::mirror::Mirror;
 use super::{Csr, Design, Kernel, files, layout, layout_id, names, wires};
 use crate::board::SPAN;
-use crate::diagnostic::{Code, Diagnostics, Faults};
+use crate::diagnostic::{Code, Diagnostics, Errors};
 use crate::spec::Spec;
 use crate::text::{Located, TextFile};
 
-/// `None` if it gave up on a spec with too many faults.
-pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Option<Design> {
+/// `None` if it gave up on a spec with too many errors.
+pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Option<Design> {
     let kernel_index =
-        names::index(spec.kernels.iter().map(|kernel| &kernel.name), "kernel", faults);
-    let pipe_index = names::index(spec.pipes.iter().map(|pipe| &pipe.name), "pipe", faults);
+        names::index(spec.kernels.iter().map(|kernel| &kernel.name), "kernel", errors);
+    let pipe_index = names::index(spec.pipes.iter().map(|pipe| &pipe.name), "pipe", errors);
     let global_index =
-        names::index(spec.globals.iter().map(|global| &global.name), "global", faults);
+        names::index(spec.globals.iter().map(|global| &global.name), "global", errors);
     let arg_indexes: Vec<_> = (spec.kernels.iter())
-        .map(|kernel| names::index(kernel.args.iter().map(|arg| &arg.name), "argument", faults))
+        .map(|kernel| names::index(kernel.args.iter().map(|arg| &arg.name), "argument", errors))
         .collect();
     let memory_indexes: Vec<_> = (spec.kernels.iter())
         .map(|kernel| kernel.memories.iter().map(|memory| &memory.name))
-        .map(|names| names::index(names, "memory port", faults))
+        .map(|names| names::index(names, "memory port", errors))
         .collect();
-    if faults.is_full() {
+    if errors.is_full() {
         return None;
     }
 
-    let mut kernels = kernel::resolve_all(spec, faults);
+    let mut kernels = kernel::resolve_all(spec, errors);
     let resolved: Vec<_> =
-        spec.pipes.iter().map(|pipe| pipe::resolve(pipe, spec, &kernel_index, faults)).collect();
+        spec.pipes.iter().map(|pipe| pipe::resolve(pipe, spec, &kernel_index, errors)).collect();
     let mut pipes: Vec<_> = resolved.iter().flatten().cloned().collect();
     for (index, pipe) in pipes.iter().enumerate() {
         for end in pipe.ends() {
@@ -51,8 +51,8 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
             }
         }
     }
-    let mut globals = global::resolve_all(spec, &mut kernels, &kernel_index, faults);
-    let csr = layout::place(spec.csr, &mut kernels, &mut pipes, &mut globals, faults);
+    let mut globals = global::resolve_all(spec, &mut kernels, &kernel_index, errors);
+    let csr = layout::place(spec.csr, &mut kernels, &mut pipes, &mut globals, errors);
     let scope = script::Scope {
         spec,
         kernel_index,
@@ -69,9 +69,9 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
     let mut design = Design {
         name: spec.name.as_ref().map_or("", |name| name.value).into(),
         spec: Arc::clone(file),
-        tests: scope.tests(&mut loader, faults),
+        tests: scope.tests(&mut loader, errors),
         data_files: loader.files,
-        sources: sources(spec, file, &mut kernels, faults),
+        sources: sources(spec, file, &mut kernels, errors),
         csr,
         mirror: None,
         board: None,
@@ -82,16 +82,16 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
         warnings: Diagnostics::default(),
     };
     design.board =
-        spec.board.as_ref().map(|board| board::resolve(board, spec.csr, &design, faults));
+        spec.board.as_ref().map(|board| board::resolve(board, spec.csr, &design, errors));
     let ports = design.shell_ports();
     if let Some(name) = &spec.name {
-        names::check(&design, &ports, name.span, faults);
+        names::check(&design, &ports, name.span, errors);
         if spec.kernels.is_empty()
             && spec.pipes.is_empty()
             && spec.globals.is_empty()
-            && !faults.has_errors()
+            && !errors.has_errors()
         {
-            faults.add(
+            errors.add(
                 Code::Empty,
                 name.span,
                 "this design holds nothing",
@@ -99,7 +99,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, faults: &mut Faults) -> Opt
             );
         }
     }
-    if !faults.has_errors() {
+    if !errors.has_errors() {
         wires::name_all(&mut design, &ports);
         design.mirror = design.csr.as_ref().and_then(|csr| Mirror::new(csr, &design.kernels));
         design.csr = (design.csr.as_ref())
@@ -113,18 +113,18 @@ fn sources(
     spec: &Spec<'_>,
     file: &TextFile,
     kernels: &mut [Kernel],
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Vec<Located<PathBuf>> {
     let (mut sources, mut indexes) = (Vec::new(), HashMap::new());
     let mut of_module: HashMap<_, BTreeSet<_>> = HashMap::new();
     for kernel in &spec.kernels {
         for source in &kernel.sources {
-            if faults.is_full() {
+            if errors.is_full() {
                 break;
             }
             let path = file.beside(source.value);
             let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-                faults.add(
+                errors.add(
                     Code::Unreadable,
                     source.span,
                     format!("there is no file {}", files::shown(&path)),

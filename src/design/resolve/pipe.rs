@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::design::end::{End, Loss, Party, Protocol, Side};
+use crate::design::end::{End, Endpoint, Loss, Protocol, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
 use crate::design::registers::Atomicity;
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::spec::{self, Spec};
 use crate::value::Type;
 
@@ -16,17 +16,17 @@ pub fn resolve(
     written: &Written<'_>,
     spec: &Spec<'_>,
     kernel_index: &HashMap<&str, usize>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Option<Pipe> {
     let mut resolve = |end: &Option<spec::end::End<'_>>, side| {
-        resolve_end(end.as_ref()?, side, written, spec, kernel_index, faults)
+        resolve_end(end.as_ref()?, side, written, spec, kernel_index, errors)
     };
     let (from, to) = (resolve(&written.from, Side::Entering), resolve(&written.to, Side::Leaving));
     let ends: Vec<_> = from.iter().chain(&to).collect();
-    check_ends(written, &ends, faults);
-    check_packed(written, faults);
-    let symbol_bits = written.ty.and_then(|ty| symbol_bits(written, ty, faults));
-    let uses_empty = can_use_empty(written, symbol_bits, &ends, faults);
+    check_ends(written, &ends, errors);
+    check_packed(written, errors);
+    let symbol_bits = written.ty.and_then(|ty| symbol_bits(written, ty, errors));
+    let uses_empty = can_use_empty(written, symbol_bits, &ends, errors);
     Some(Pipe {
         name: written.name.value.into(),
         origin: written.name.span,
@@ -49,15 +49,15 @@ fn resolve_end(
     written: &Written<'_>,
     spec: &Spec<'_>,
     kernel_index: &HashMap<&str, usize>,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Option<End> {
     let pipe = &written.name;
-    let (party, prefix, origin) = match end {
+    let (endpoint, prefix, origin) = match end {
         spec::end::End::Kernel { kernel, port } => {
             let Some(&index) = kernel_index.get(kernel.value) else {
                 let kernels = spec.kernels.iter().map(|kernel| kernel.name.value);
                 let known = kernels.chain(spec::end::PROTOCOLS);
-                faults.unknown(
+                errors.unknown(
                     Code::UnknownName,
                     kernel.span,
                     "kernel or protocol",
@@ -67,18 +67,18 @@ fn resolve_end(
                 return None;
             };
             let port = port.as_ref().unwrap_or(pipe);
-            let party = Party::Kernel { kernel: index, port: port.value.into() };
-            (party, ports::shell_port(kernel.value, port.value), port.span)
+            let endpoint = Endpoint::Kernel { kernel: index, port: port.value.into() };
+            (endpoint, ports::shell_port(kernel.value, port.value), port.span)
         }
         spec::end::End::Stream { stream, prefix: Some(prefix), .. } => {
-            (Party::Stream(*stream), prefix.value.into(), prefix.span)
+            (Endpoint::Stream(*stream), prefix.value.into(), prefix.span)
         }
         spec::end::End::Stream { stream, prefix: None, .. } if spec.has_intel_ports => {
-            (Party::Stream(*stream), ports::intel::stream_prefix(pipe.value, side), pipe.span)
+            (Endpoint::Stream(*stream), ports::intel::stream_prefix(pipe.value, side), pipe.span)
         }
         spec::end::End::Stream { stream, prefix: None, .. } => {
             let suffix = if side == Side::Entering { "in" } else { "out" };
-            (Party::Stream(*stream), format!("{}_{suffix}", pipe.value), pipe.span)
+            (Endpoint::Stream(*stream), format!("{}_{suffix}", pipe.value), pipe.span)
         }
         // It gets its address with the layout, and its prefix once all ports are known.
         &spec::end::End::Csr { has_flag } => {
@@ -86,22 +86,22 @@ fn resolve_end(
             let is_atomic = !has_flag && written.atomic.as_ref().is_none_or(|flag| flag.value);
             let atomicity =
                 Atomicity::new(is_atomic, side == Side::Leaving || spec.board.is_some());
-            (Party::Csr { address: 0, has_flag, atomicity }, String::new(), pipe.span)
+            (Endpoint::Csr { address: 0, has_flag, atomicity }, String::new(), pipe.span)
         }
     };
-    Some(End { side, party, prefix, origin, inner_half: None, guard: None })
+    Some(End { side, endpoint, prefix, origin, inner_half: None, guard: None })
 }
 
-fn check_ends(written: &Written<'_>, ends: &[&End], faults: &mut Faults) {
+fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
     if let Some(span) = written.packets {
         if ends.iter().any(|end| end.is_csr()) {
             let message =
                 "a pipe with a `csr` end cannot carry packets: it has no register for their marks";
-            faults.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
+            errors.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
         }
         if ends.iter().any(|end| end.loss() == Some(Loss::Overflow)) {
             let message = "a pipe that enters with no ready cannot carry packets: a dropped beat could be the start or end of one";
-            faults.add(
+            errors.add(
                 Code::Packets,
                 span,
                 message,
@@ -115,11 +115,11 @@ fn check_ends(written: &Written<'_>, ends: &[&End], faults: &mut Faults) {
     {
         let message = "`atomic` is only for a pipe that has a `csr` end with no flag";
         let help = "remove it; this pipe's beats always move whole";
-        faults.add(Code::KeyOutOfPlace, atomic.span, message, help);
+        errors.add(Code::KeyOutOfPlace, atomic.span, message, help);
     }
     if written.min_capacity.value > 0 && ends.iter().any(|end| end.is_plain_register()) {
         let message = "a `csr` end with no flag keeps only the latest value, so a FIFO would queue stale ones";
-        faults.add(
+        errors.add(
             Code::CapacityOfRegister,
             written.min_capacity.span,
             message,
@@ -128,7 +128,7 @@ fn check_ends(written: &Written<'_>, ends: &[&End], faults: &mut Faults) {
     }
 }
 
-fn check_packed(written: &Written<'_>, faults: &mut Faults) {
+fn check_packed(written: &Written<'_>, errors: &mut Errors) {
     let [from, to] = [&written.from, &written.to].map(|end| match end {
         Some(spec::end::End::Stream { packed, .. }) => *packed,
         _ => None,
@@ -136,23 +136,23 @@ fn check_packed(written: &Written<'_>, faults: &mut Faults) {
     if let Some(span) = from.filter(|_| written.uses_empty.is_none()) {
         let message = "`packed` is a promise about `tkeep`, and this pipe has none";
         let help = "remove `packed`, or give the pipe `packets: true` and `uses_empty: true`";
-        faults.add(Code::Packed, span, message, help);
+        errors.add(Code::Packed, span, message, help);
     }
     if let Some(span) = to {
         let message =
             "`packed` is a promise about the beats that enter, so it cannot be under `to`";
         let help = "remove it; this end is packed unless null bytes enter by AXI4-Stream";
-        faults.add(Code::Packed, span, message, help);
+        errors.add(Code::Packed, span, message, help);
     }
 }
 
-fn symbol_bits(written: &Written<'_>, ty: Type, faults: &mut Faults) -> Option<u32> {
+fn symbol_bits(written: &Written<'_>, ty: Type, errors: &mut Errors) -> Option<u32> {
     let Some(bits) = &written.bits_per_symbol else {
         return Some(if ty.bits().is_multiple_of(8) { 8 } else { ty.bits() });
     };
     let divides = ty.bits().is_multiple_of(bits.value);
     if !divides {
-        faults.add(
+        errors.add(
             Code::SymbolWidth,
             bits.span,
             format!("a beat of `{ty}` is not a whole number of {}-bit symbols", bits.value),
@@ -166,17 +166,17 @@ fn can_use_empty(
     written: &Written<'_>,
     symbol_bits: Option<u32>,
     ends: &[&End],
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> bool {
     let Some(span) = written.uses_empty else { return false };
     if written.packets.is_none() {
         let message = "`empty` counts the unused symbols at the end of a packet, and this pipe has no packets";
-        faults.add(Code::UsesEmpty, span, message, "add `packets: true`, or remove `uses_empty`");
+        errors.add(Code::UsesEmpty, span, message, "add `packets: true`, or remove `uses_empty`");
     }
     let Some((ty, symbol_bits)) = written.ty.zip(symbol_bits) else { return false };
     if symbol_bits == ty.bits() {
         let message = format!("a beat of `{ty}` is one symbol here, so no part of it can be empty");
-        faults.add(
+        errors.add(
             Code::UsesEmpty,
             span,
             message,
@@ -185,7 +185,7 @@ fn can_use_empty(
         return false;
     }
     if symbol_bits != 8 && ends.iter().any(|end| end.speaks(Protocol::AxiStream)) {
-        faults.add(
+        errors.add(
             Code::UsesEmpty,
             span,
             format!("on AXI `empty` is `tkeep`, which counts bytes, not {symbol_bits}-bit symbols"),

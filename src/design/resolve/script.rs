@@ -9,7 +9,7 @@ use crate::design::names::find;
 use crate::design::pipe::Pipe;
 use crate::design::script::{Beats, Contents, Step, Test};
 use crate::design::{Control, Kernel};
-use crate::diagnostic::{Code, Faults};
+use crate::diagnostic::{Code, Errors};
 use crate::host::NdRange;
 use crate::spec::{self, Spec, Word, typed_value};
 use crate::text::{Located, Span, counted};
@@ -25,14 +25,14 @@ pub(super) struct Scope<'a> {
     pub global_index: HashMap<&'a str, usize>,
     pub kernels: &'a [Kernel],
     pub globals: &'a [Global],
-    /// In the order of the spec; `None` where an end has a fault.
+    /// In the order of the spec; `None` where an end has an error.
     pub pipes: &'a [Option<Pipe>],
     /// The bytes that the bus reaches, if there is one.
     pub span: Option<u64>,
 }
 
 impl Scope<'_> {
-    pub fn tests(&self, loader: &mut Loader<'_>, faults: &mut Faults) -> Vec<Test> {
+    pub fn tests(&self, loader: &mut Loader<'_>, errors: &mut Errors) -> Vec<Test> {
         let resolve = |test: &spec::script::Test<'_>| Test {
             name: test.name.value.into(),
             origin: test.name.span,
@@ -41,7 +41,7 @@ impl Scope<'_> {
             steps: (test.steps.iter())
                 .filter_map(|step| {
                     Some(Located {
-                        value: self.step(&step.value, loader, faults)?,
+                        value: self.step(&step.value, loader, errors)?,
                         span: step.span,
                     })
                 })
@@ -54,59 +54,59 @@ impl Scope<'_> {
         &self,
         step: &spec::script::Step<'_>,
         loader: &mut Loader<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<Step> {
         use spec::script::Step as Written;
         Some(match step {
             Written::Launch { kernel: name, args, ndrange } => {
                 let has_values = !args.is_empty() || ndrange.is_some();
                 let kernel = if has_values {
-                    self.kernel(name, faults)
+                    self.kernel(name, errors)
                 } else {
-                    self.kernel_with_runs(name, faults)
+                    self.kernel_with_runs(name, errors)
                 }?;
                 let args = args
                     .iter()
-                    .filter_map(|(name, text)| self.argument(kernel, name, text, faults));
+                    .filter_map(|(name, text)| self.argument(kernel, name, text, errors));
                 Step::Launch {
                     kernel,
                     args: args.collect(),
-                    ndrange: ndrange.as_ref().map(|range| self.ndrange(kernel, range, faults)),
+                    ndrange: ndrange.as_ref().map(|range| self.ndrange(kernel, range, errors)),
                 }
             }
-            Written::Wait(kernel) => Step::Wait { kernel: self.kernel_with_runs(kernel, faults)? },
-            Written::Set(step) => self.set(step, faults)?,
-            Written::Get(step) => self.get(step, faults)?,
+            Written::Wait(kernel) => Step::Wait { kernel: self.kernel_with_runs(kernel, errors)? },
+            Written::Set(step) => self.set(step, errors)?,
+            Written::Get(step) => self.get(step, errors)?,
             Written::Send(beats) => {
-                Step::Send(self.beats(beats, Side::Entering, None, loader, faults)?)
+                Step::Send(self.beats(beats, Side::Entering, None, loader, errors)?)
             }
             Written::Expect(beats, packet) => Step::Expect {
-                beats: self.beats(beats, Side::Leaving, *packet, loader, faults)?,
+                beats: self.beats(beats, Side::Leaving, *packet, loader, errors)?,
                 packet: packet.is_some(),
             },
-            Written::Load(contents) => Step::Load(self.contents(contents, loader, faults)?),
-            Written::Compare(contents) => Step::Compare(self.contents(contents, loader, faults)?),
+            Written::Load(contents) => Step::Load(self.contents(contents, loader, errors)?),
+            Written::Compare(contents) => Step::Compare(self.contents(contents, loader, errors)?),
             Written::Write(access) => {
-                let (address, ty, value) = self.access(access, faults)?;
+                let (address, ty, value) = self.access(access, errors)?;
                 Step::Write { address, ty, value }
             }
             Written::Read(access) => {
-                let (address, ty, expect) = self.access(access, faults)?;
+                let (address, ty, expect) = self.access(access, errors)?;
                 Step::Read { address, ty, expect }
             }
             Written::Idle(cycles) => Step::Idle { cycles: *cycles },
         })
     }
 
-    fn kernel(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
+    fn kernel(&self, name: &Word<'_>, errors: &mut Errors) -> Option<usize> {
         let known = self.spec.kernels.iter().map(|kernel| kernel.name.value);
-        find(name, "kernel", &self.kernel_index, known, faults)
+        find(name, "kernel", &self.kernel_index, known, errors)
     }
 
-    fn kernel_with_runs(&self, name: &Word<'_>, faults: &mut Faults) -> Option<usize> {
-        let kernel = self.kernel(name, faults)?;
+    fn kernel_with_runs(&self, name: &Word<'_>, errors: &mut Errors) -> Option<usize> {
+        let kernel = self.kernel(name, errors)?;
         if self.kernels[kernel].control == Control::Autorun {
-            faults.add(
+            errors.add(
                 Code::StepNeedsMore,
                 name.span,
                 format!("kernel `{}` is autorun, so it has no start or done", name.value),
@@ -116,18 +116,18 @@ impl Scope<'_> {
         Some(kernel)
     }
 
-    fn ndrange(&self, kernel: usize, range: &Located<NdRange>, faults: &mut Faults) -> NdRange {
+    fn ndrange(&self, kernel: usize, range: &Located<NdRange>, errors: &mut Errors) -> NdRange {
         let kernel = &self.kernels[kernel];
         if !kernel.is_ndrange {
             let message = format!("kernel `{}` has no work-size registers", kernel.name);
-            faults.add(Code::StepNeedsMore, range.span, message, "give the kernel `ndrange: true`");
+            errors.add(Code::StepNeedsMore, range.span, message, "give the kernel `ndrange: true`");
         }
         let registers = kernel.work_sizes.iter().filter_map(|size| size.register.as_ref());
         let misfit = registers
             .zip(range.value.registers())
             .find_map(|(register, value)| register.ty.encode(&value).err());
         if let Some(misfit) = misfit {
-            faults.add(
+            errors.add(
                 Code::ValueMisfit,
                 range.span,
                 misfit.problem,
@@ -140,17 +140,17 @@ impl Scope<'_> {
     fn global(
         &self,
         step: &spec::script::GlobalValue<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<(usize, Value)> {
         let known = self.spec.globals.iter().map(|global| global.name.value);
-        let index = find(&step.global, "global", &self.global_index, known, faults)?;
-        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, faults)?))
+        let index = find(&step.global, "global", &self.global_index, known, errors)?;
+        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, errors)?))
     }
 
-    fn set(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
-        let (global, value) = self.global(step, faults)?;
+    fn set(&self, step: &spec::script::GlobalValue<'_>, errors: &mut Errors) -> Option<Step> {
+        let (global, value) = self.global(step, errors)?;
         if !self.globals[global].register.access.writes() {
-            faults.add(
+            errors.add(
                 Code::HostAccess,
                 step.global.span,
                 format!(
@@ -163,11 +163,11 @@ impl Scope<'_> {
         Some(Step::Set { global, value })
     }
 
-    fn get(&self, step: &spec::script::GlobalValue<'_>, faults: &mut Faults) -> Option<Step> {
-        let (global, expect) = self.global(step, faults)?;
+    fn get(&self, step: &spec::script::GlobalValue<'_>, errors: &mut Errors) -> Option<Step> {
+        let (global, expect) = self.global(step, errors)?;
         let register = &self.globals[global].register;
         if !register.access.reads() && expect != register.ty.zero() {
-            faults.add(
+            errors.add(
                 Code::HostAccess,
                 step.global.span,
                 format!(
@@ -185,7 +185,7 @@ impl Scope<'_> {
         kernel: usize,
         name: &Word<'_>,
         text: &Word<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<(String, Value)> {
         let args = &self.spec.kernels[kernel].args;
         let index = find(
@@ -193,9 +193,9 @@ impl Scope<'_> {
             "argument",
             &self.arg_indexes[kernel],
             args.iter().map(|arg| arg.name.value),
-            faults,
+            errors,
         )?;
-        Some((name.value.into(), typed_value(args[index].ty?, text, faults)?))
+        Some((name.value.into(), typed_value(args[index].ty?, text, errors)?))
     }
 
     /// `side` is the end of the pipe that the step stands at.
@@ -205,10 +205,10 @@ impl Scope<'_> {
         side: Side,
         packet: Option<Span>,
         loader: &mut Loader<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<Beats> {
         let known = self.spec.pipes.iter().map(|pipe| pipe.name.value);
-        let index = find(&beats.pipe, "pipe", &self.pipe_index, known, faults)?;
+        let index = find(&beats.pipe, "pipe", &self.pipe_index, known, errors)?;
         let (name, written) = (beats.pipe.value, &self.spec.pipes[index]);
         if let Some(kernel) = self.pipes[index].as_ref().and_then(|pipe| pipe.end(side).kernel()) {
             let kernel = self.spec.kernels[kernel].name.value;
@@ -222,10 +222,10 @@ impl Scope<'_> {
                     "expect from a pipe whose `to` is a protocol",
                 ),
             };
-            faults.add(Code::KernelsEnd, beats.pipe.span, message, help);
+            errors.add(Code::KernelsEnd, beats.pipe.span, message, help);
         }
         if let Some(span) = packet.filter(|_| written.packets.is_none()) {
-            faults.add(
+            errors.add(
                 Code::StepNeedsMore,
                 span,
                 format!("pipe `{name}` carries no packets"),
@@ -235,8 +235,8 @@ impl Scope<'_> {
         let empty = beats.empty.as_ref().zip(self.pipes[index].as_ref());
         Some(Beats {
             pipe: index,
-            empty: empty.map(|(empty, pipe)| checked_empty(empty, pipe, faults)),
-            data: loader.load(&beats.data, written.ty?, faults)?,
+            empty: empty.map(|(empty, pipe)| checked_empty(empty, pipe, errors)),
+            data: loader.load(&beats.data, written.ty?, errors)?,
         })
     }
 
@@ -244,22 +244,22 @@ impl Scope<'_> {
         &self,
         contents: &spec::script::Contents<'_>,
         loader: &mut Loader<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<Contents> {
-        let kernel = self.kernel(&contents.kernel, faults)?;
+        let kernel = self.kernel(&contents.kernel, errors)?;
         let memories = &self.spec.kernels[kernel].memories;
         let known = memories.iter().map(|memory| memory.name.value);
-        let index = find(&contents.memory, "memory", &self.memory_indexes[kernel], known, faults)?;
+        let index = find(&contents.memory, "memory", &self.memory_indexes[kernel], known, errors)?;
         // A file of raw bytes need not fill its last word.
         let is_raw = matches!(
             contents.data,
             spec::data::Data::File { format: spec::data::Format::Binary, .. }
         );
         let word = Type::Unsigned(if is_raw { 8 } else { memories[index].data_bits? });
-        let data = loader.load(&contents.data, contents.ty.unwrap_or(word), faults)?;
+        let data = loader.load(&contents.data, contents.ty.unwrap_or(word), errors)?;
         let (address, span) = (contents.address.value, 1u128 << memories[index].address_bits?);
         if u128::from(address) + data.bytes.len() as u128 > span {
-            faults.add(
+            errors.add(
                 Code::PastLastAddress,
                 contents.address.span,
                 format!(
@@ -276,17 +276,17 @@ impl Scope<'_> {
     fn access(
         &self,
         access: &spec::script::Access<'_>,
-        faults: &mut Faults,
+        errors: &mut Errors,
     ) -> Option<(u64, Type, Value)> {
         let Located { value: address, span } = access.address;
         match self.span {
-            None => faults.add(
+            None => errors.add(
                 Code::StepNeedsMore,
                 span,
                 "this design has no registers, and so no bus",
                 "remove this step",
             ),
-            Some(end) if address + u64::from(access.bytes) > end => faults.add(
+            Some(end) if address + u64::from(access.bytes) > end => errors.add(
                 Code::PastLastAddress,
                 span,
                 format!(
@@ -299,13 +299,13 @@ impl Scope<'_> {
             Some(_) => {}
         }
         let ty = Type::Unsigned(access.bytes * 8);
-        Some((address, ty, typed_value(ty, &access.value, faults)?))
+        Some((address, ty, typed_value(ty, &access.value, errors)?))
     }
 }
 
-fn checked_empty(empty: &Located<u64>, pipe: &Pipe, faults: &mut Faults) -> u32 {
+fn checked_empty(empty: &Located<u64>, pipe: &Pipe, errors: &mut Errors) -> u32 {
     if let Err(misfit) = pipe.check_empty(empty.value) {
-        faults.add(Code::StepNeedsMore, empty.span, misfit.problem, misfit.accepted);
+        errors.add(Code::StepNeedsMore, empty.span, misfit.problem, misfit.accepted);
     }
     empty.value as u32
 }

@@ -6,7 +6,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::design::cluster::Items;
-use crate::design::end::{CsrEnd, End, Party, Protocol};
+use crate::design::end::{CsrEnd, End, Endpoint, Protocol};
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
 use crate::design::listing::{Block, Field, Register};
@@ -230,13 +230,13 @@ fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
 }
 
 fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
-    match &end.party {
-        Party::Kernel { kernel, port } => AnyEnd::Kernel(object! {
+    match &end.endpoint {
+        Endpoint::Kernel { kernel, port } => AnyEnd::Kernel(object! {
             kind: "kernel",
             kernel: design.kernels[*kernel].name.as_str(),
             port: port.as_str(),
         }),
-        Party::Stream(stream) => AnyEnd::Stream(object! {
+        Endpoint::Stream(stream) => AnyEnd::Stream(object! {
             kind: match stream.protocol {
                 Protocol::AvalonSt => "avalon_st",
                 Protocol::AxiStream => "axi_stream",
@@ -248,7 +248,7 @@ fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
             first_symbol_in_high_order_bits: stream.first_symbol_is_high,
             packed: stream.is_packed,
         }),
-        Party::Csr { address, .. } => {
+        Endpoint::Csr { address, .. } => {
             let own = |csr: &CsrEnd<'_>| csr.end.side == end.side;
             let flag = pipe.csr_ends().find(own).and_then(|csr| csr.flag);
             AnyEnd::Csr(object! {

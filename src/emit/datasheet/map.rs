@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::Design;
-use crate::design::end::{End, Party, Protocol};
+use crate::design::end::{End, Endpoint, Protocol};
 use crate::design::listing::{Block, Effect, Field, Kind, Owner, Register};
 use crate::design::ports::{Group, flatten};
 use crate::design::registers::{Access, Agent, Bus};
@@ -154,10 +154,10 @@ fn control_rows<'a>(register: &Register<'a>) -> Vec<Row<'a>> {
 }
 
 fn pipes(design: &Design) -> Option<Table> {
-    let describe = |end: &End| match end.party {
-        Party::Kernel { kernel, .. } => design.kernels[kernel].name.clone(),
-        Party::Csr { .. } => "csr".into(),
-        Party::Stream(stream) => {
+    let describe = |end: &End| match end.endpoint {
+        Endpoint::Kernel { kernel, .. } => design.kernels[kernel].name.clone(),
+        Endpoint::Csr { .. } => "csr".into(),
+        Endpoint::Stream(stream) => {
             let mut parts = vec![match stream.protocol {
                 Protocol::AvalonSt if stream.uses_ready => {
                     format!("avalon_st, ready latency {}", stream.ready_latency)

@@ -8,7 +8,7 @@ use super::guards;
 use super::library::{Library, Module};
 use super::parts::{HIGH, Instance, Section, conjunction, or_high};
 use crate::Design;
-use crate::design::end::{End, Party, Protocol};
+use crate::design::end::{End, Endpoint, Protocol};
 use crate::design::pipe::{Pipe, REPACKER_BEATS, Storage};
 use crate::design::wires::Names;
 use crate::text::counted;
@@ -114,13 +114,13 @@ impl Link {
 }
 
 fn title(design: &Design, pipe: &Pipe) -> String {
-    let describe = |end: &End| match &end.party {
-        Party::Kernel { kernel, .. } => format!("kernel {}", design.kernels[*kernel].name),
-        Party::Csr { .. } => "a register".into(),
-        Party::Stream(stream) if stream.protocol == Protocol::AvalonSt && stream.uses_ready => {
+    let describe = |end: &End| match &end.endpoint {
+        Endpoint::Kernel { kernel, .. } => format!("kernel {}", design.kernels[*kernel].name),
+        Endpoint::Csr { .. } => "a register".into(),
+        Endpoint::Stream(stream) if stream.protocol == Protocol::AvalonSt && stream.uses_ready => {
             format!("{} at ready latency {}", stream.protocol, stream.ready_latency)
         }
-        Party::Stream(stream) => stream.protocol.to_string(),
+        Endpoint::Stream(stream) => stream.protocol.to_string(),
     };
     let holds = match pipe.storage().capacity() {
         0 if pipe.repacks() => format!("It holds the {REPACKER_BEATS} beats of its repacker"),

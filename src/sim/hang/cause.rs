@@ -144,7 +144,7 @@ impl Hang<'_> {
         let sentence = |&(pipe, side): &Need| {
             format!(
                 "{} waits for {}",
-                self.party(&self.rigs.pipes[pipe], side),
+                self.endpoint(&self.rigs.pipes[pipe], side),
                 self.wish((pipe, side))
             )
         };

@@ -66,7 +66,7 @@ impl Hang<'_> {
         }
     }
 
-    fn party(&self, rig: &PipeRig, side: Side) -> String {
+    fn endpoint(&self, rig: &PipeRig, side: Side) -> String {
         let kernel = rig.pipe.end(side).kernel().map(|kernel| &self.rigs.kernels[kernel].kernel);
         kernel.map_or("the test".into(), |kernel| format!("kernel `{}`", kernel.name))
     }
@@ -95,7 +95,7 @@ impl Hang<'_> {
 
     fn pipe_state(&self, rig: &PipeRig) -> String {
         let name = &rig.pipe.name;
-        let [writer, reader] = [Side::Entering, Side::Leaving].map(|side| self.party(rig, side));
+        let [writer, reader] = [Side::Entering, Side::Leaving].map(|side| self.endpoint(rig, side));
         if rig.pipe.from.is_plain_register() {
             return format!("pipe `{name}` always offers its register to {reader}");
         }

@@ -3,7 +3,7 @@
 use super::kernel::labelled;
 use super::{Role, StreamPort, Wire, kernel_wire};
 use crate::design::Design;
-use crate::design::end::{End, Party, Protocol, Side};
+use crate::design::end::{End, Endpoint, Protocol, Side};
 use crate::design::pipe::Pipe;
 use crate::sim::{Error, Model};
 
@@ -17,8 +17,8 @@ pub fn end_wire(
 ) -> Result<Wire, Error> {
     let mut sharers =
         pipe.ends().into_iter().filter(|other| pipe.is_direct || other.side == end.side);
-    match sharers.find(|end| end.kernel().is_some()).map(|end| &end.party) {
-        Some(Party::Kernel { kernel, port }) => {
+    match sharers.find(|end| end.kernel().is_some()).map(|end| &end.endpoint) {
+        Some(Endpoint::Kernel { kernel, port }) => {
             labelled(model, &design.kernels[*kernel], &end.signal(role), &format!("{port}_{role}"))
         }
         _ => Wire::bind(model, &end.signal(role)),
@@ -69,7 +69,7 @@ impl StreamPort {
         pipe: &Pipe,
         side: Side,
     ) -> Result<Self, Error> {
-        let Party::Kernel { kernel, port } = &pipe.end(side).party else {
+        let Endpoint::Kernel { kernel, port } = &pipe.end(side).endpoint else {
             return Err(Error::Misuse(format!("no kernel is at that end of pipe `{}`", pipe.name)));
         };
         let wire =

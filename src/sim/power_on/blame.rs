@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::contents;
 use super::solve::bisect;
 use super::trials::{Mode, Traffic, Trials};
+use crate::engine::power_on::{Contents, Register};
 use crate::sim::Error;
-use crate::sim::engine::power_on::{Contents, Register};
 use crate::verilog::logic::{Word, word_count};
 
 /// How many words to name.

@@ -15,9 +15,9 @@ pub use blame::{Blame, Cause};
 use search::Search;
 pub use trials::{Played, Traffic};
 
-use super::engine::power_on::{Adjustable, Register};
-use super::engine::{Compiled, Job, Probe};
 use super::{Engine, Error, Model, Source};
+use crate::engine::power_on::{Adjustable, Register};
+use crate::engine::{Compiled, Job, Probe};
 use crate::{Design, verilog};
 
 /// What a model was compiled from, to compile it again for any power-on state once a test needs that.
@@ -127,6 +127,6 @@ impl Subject {
 /// Each word's value is a function of its index.
 fn contents(
     word: impl Fn(usize) -> crate::verilog::logic::Word + Send + Sync + 'static,
-) -> super::engine::power_on::Contents {
+) -> crate::engine::power_on::Contents {
     Arc::new(word)
 }

@@ -4,7 +4,7 @@ use super::blame::{self, Blame};
 use super::solve::{self, Solution};
 use super::trials::{Mode, Traffic, Trials};
 use super::{Finding, Play, contents};
-use crate::sim::engine::power_on::{Adjustable, Contents};
+use crate::engine::power_on::{Adjustable, Contents};
 use crate::sim::harness::RESET_CYCLES;
 use crate::sim::{Error, Random};
 use crate::verilog::logic::Word;

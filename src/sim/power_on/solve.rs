@@ -5,8 +5,8 @@
 
 use super::contents;
 use super::trials::{Mode, Trials};
+use crate::engine::power_on::Contents;
 use crate::sim::Error;
-use crate::sim::engine::power_on::Contents;
 use crate::verilog::logic::Word;
 
 /// Of words that reach a port only together, and of such groups.

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::Play;
 use crate::design::ports::{CLOCK, RESET};
-use crate::sim::engine::power_on::{Adjustable, Contents, Inspectable, Register, Start};
-use crate::sim::engine::{Compiled, Simulator};
+use crate::engine::power_on::{Adjustable, Contents, Inspectable, Register, Start};
+use crate::engine::{Compiled, Simulator};
 use crate::sim::harness::RESET_CYCLES;
 use crate::sim::signals::Values;
 use crate::sim::{Error, Model};

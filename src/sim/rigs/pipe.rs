@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::design::Design;
 use crate::design::driver_map::pipe_map;
-use crate::design::end::{End, Loss, Party, Side};
+use crate::design::end::{End, Endpoint, Loss, Side};
 use crate::design::pipe::Pipe;
 use crate::design::registers::Register;
 use crate::host::map::PipeMap;
@@ -53,12 +53,12 @@ impl PipeRig {
         absent: &[bool],
     ) -> Result<Self, Error> {
         let pipe = &design.pipes[index];
-        let has_model = |end: &End| match end.party {
-            Party::Stream(_) => true,
-            Party::Kernel { kernel, .. } => {
+        let has_model = |end: &End| match end.endpoint {
+            Endpoint::Stream(_) => true,
+            Endpoint::Kernel { kernel, .. } => {
                 absent[kernel] && design.kernels[kernel].cluster.is_none()
             }
-            Party::Csr { .. } => false,
+            Endpoint::Csr { .. } => false,
         };
         let [from, to] = pipe.ends().map(|end| StreamPort::of_end(model, design, pipe, end));
         let (from, to) = (from?, to?);

@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::Design;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::sim::engine::power_on::Register;
+use crate::engine::power_on::Register;
 use crate::sim::harness::RESET_CYCLES;
 use crate::sim::power_on::{Blame, Cause, Finding, Played, Traffic};
 use crate::sim::{Bench, Model};

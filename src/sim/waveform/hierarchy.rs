@@ -1,7 +1,7 @@
 //! Names and orders the signals of a waveform, whatever order the engine lists them in.
 
+use crate::engine::Traced;
 use crate::sim::Port;
-use crate::sim::engine::Traced;
 
 /// Holds the ports, and the top module. It is rust_hdl's name for a circuit under test.
 const ROOT: &str = "uut";

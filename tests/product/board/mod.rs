@@ -12,7 +12,7 @@ fn fault(rest: &str) -> String {
     Design::parse(&spec, "t.yaml").map(drop).unwrap_err().to_string()
 }
 
-/// `faults/board.yaml` has the refusals that fit in one spec.
+/// `errors/board.yaml` has the refusals that fit in one spec.
 #[test]
 fn a_layout_that_the_runtime_would_miss_is_refused_only_on_a_board() {
     let globals = |count, ty| {

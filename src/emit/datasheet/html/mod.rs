@@ -15,7 +15,7 @@ use askama::Template;
 
 use super::printable_lines;
 use crate::Design;
-use crate::design::end::{End, Party, Protocol, Side};
+use crate::design::end::{End, Endpoint, Protocol, Side};
 use crate::design::global::Global;
 use crate::design::listing::{Block, Listing, Owner};
 use crate::design::pipe::{NullBytes, Pipe};
@@ -202,12 +202,12 @@ fn pipe_row(design: &Design, pipe: &Pipe) -> PipeRow {
 }
 
 fn describe_end(design: &Design, pipe: &Pipe, end: &End) -> (Link, String) {
-    match end.party {
-        Party::Kernel { kernel, .. } => (kernel_link(design, kernel), "kernel".into()),
-        Party::Stream(_) => {
+    match end.endpoint {
+        Endpoint::Kernel { kernel, .. } => (kernel_link(design, kernel), "kernel".into()),
+        Endpoint::Stream(_) => {
             (Link { id: None, text: end.prefix.clone() }, stream_notes(end).join(", "))
         }
-        Party::Csr { address, has_flag, .. } => {
+        Endpoint::Csr { address, has_flag, .. } => {
             let kernel = pipe.ends().into_iter().find_map(End::kernel);
             let owner = kernel.map_or(Owner::Shared, |index| Owner::Kernel(&design.kernels[index]));
             let remark = if has_flag { "register with a flag" } else { "plain register" };

@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::design::ports::{CLOCK, Port};
 use crate::design::{Design, Kernel};
-use crate::sim::engine::power_on::{Adjustable, Contents, Start};
-use crate::sim::engine::{Compiled, Job, Simulator};
+use crate::engine::power_on::{Adjustable, Contents, Start};
+use crate::engine::{Compiled, Job, Simulator};
 use crate::sim::rust_kernel::Plugged;
 use crate::sim::{Circuit, Engine, Error, Model};
 use crate::verilog::{self, logic::Word};

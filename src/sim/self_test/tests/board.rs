@@ -1,6 +1,6 @@
 //! Boards of every shape, and wrong ones.
 
-use super::faults::assert_caught;
+use super::planted_bugs::assert_caught;
 use super::{assert_clean_in_lockstep, assert_passes, self_test};
 use crate::sim::{Engine, Model};
 use crate::{Design, emit};

@@ -1,6 +1,6 @@
 //! In a large design most parts rest, and most get only the short test. Their faults must still show.
 
-use super::faults::with_fault;
+use super::planted_bugs::with_fault;
 use super::self_test;
 use crate::Design;
 use crate::sim::self_test::sample::Sample;

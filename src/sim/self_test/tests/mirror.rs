@@ -1,9 +1,9 @@
 //! Read-back from a RAM, in every shape, and wrong ones.
 
-use super::faults::assert_caught;
+use super::planted_bugs::assert_caught;
 use super::{assert_clean_in_lockstep, assert_passes};
 use crate::Design;
-use crate::prove::samples::MIRROR;
+use crate::flows::prove::samples::MIRROR;
 use crate::sim::Engine;
 
 const CYCLES: u64 = 3000;

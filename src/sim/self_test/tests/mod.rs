@@ -3,15 +3,16 @@
 mod allocations;
 mod board;
 mod designs;
-mod faults;
 mod large;
 mod matrix;
 mod mirror;
+mod planted_bugs;
 mod wide;
 
 use super::{Report, run};
+use crate::Design;
+use crate::flows::lint;
 use crate::sim::{Bench, Engine, Error, Model};
-use crate::{Design, lint};
 
 fn is_full_matrix() -> bool {
     std::env::var_os("CRAGEN_FULL_MATRIX").is_some()

@@ -1,9 +1,9 @@
 //! Shells that tear a wide value, lose a finish to a wide read, or give another layout ID.
 
 use super::assert_passes;
-use super::faults::assert_caught;
+use super::planted_bugs::assert_caught;
 use crate::Design;
-use crate::prove::samples::{GLOBALS, NARROW_WIDE, WIDE};
+use crate::flows::prove::samples::{GLOBALS, NARROW_WIDE, WIDE};
 use crate::sim::Engine;
 
 const CORE: &str = "_registers";

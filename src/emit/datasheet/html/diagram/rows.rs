@@ -2,7 +2,7 @@
 
 use super::Route;
 use super::card::Card;
-use crate::design::end::{End, Party, Side};
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::global::Global;
 use crate::design::listing::Owner;
 use crate::design::memory::Memory;
@@ -235,9 +235,9 @@ pub fn port_card(name: &str) -> Card {
 
 /// Of an end that is no kernel.
 fn far_end(end: &End, flow: Flow) -> Far {
-    match end.party {
-        Party::Stream(_) => Far::Port(port_card(&end.signal("*")).notes(stream_notes(end))),
-        Party::Csr { .. } | Party::Kernel { .. } => Far::Bus(flow),
+    match end.endpoint {
+        Endpoint::Stream(_) => Far::Port(port_card(&end.signal("*")).notes(stream_notes(end))),
+        Endpoint::Csr { .. } | Endpoint::Kernel { .. } => Far::Bus(flow),
     }
 }
 

@@ -1,0 +1,272 @@
+//! Runs a program by Verilog's rules. Combinational logic settles, the processes of each clock edge
+//! run, and only then do non-blocking assignments take effect. Nothing runs unless one of its inputs
+//! has changed.
+
+mod compute;
+mod execute;
+mod memory_file;
+mod merge;
+mod power_on;
+mod tasks;
+mod trace;
+mod trial;
+
+use std::sync::Arc;
+
+use super::bytecode::{Address, Array, NOTHING, Operand, Program, Slot, Watcher, Watchers};
+use crate::engine::{Simulator, Traced};
+use crate::sim::signals::Values;
+use crate::verilog::Location;
+use crate::verilog::limits::MAX_SETTLING_STEPS;
+use crate::verilog::logic::{View, Word, parts_of_write, word_count};
+pub use trial::{Stored, Trial};
+
+/// `$time` moves on by this at each edge of `clock`, as a waveform's time does.
+const HALF_CYCLE_FEMTOSECONDS: u128 = 5_000_000;
+
+pub struct Machine {
+    program: Arc<Program>,
+    state: State,
+    is_on: bool,
+}
+
+/// Why a run stopped. It is boxed so that a result fits in registers.
+type Reason = Box<String>;
+type Outcome = Result<(), Reason>;
+
+struct State {
+    slots: Vec<Word>,
+    /// See [`Program`].
+    flags: Vec<u64>,
+    /// Whether a clock has had an edge that a process waits for.
+    has_fired: bool,
+    has_been_clocked: bool,
+    updates: Vec<Update>,
+    /// What is left of [`MAX_SETTLING_STEPS`].
+    steps: i64,
+    femtoseconds: u128,
+    is_in_reset: bool,
+    has_left_reset: bool,
+    /// No check counts now, since the registers still hold what they powered up with.
+    is_excused: bool,
+    /// A [`Trial`] prints nothing, and may have no checks.
+    is_trial: bool,
+    has_checks: bool,
+    merges_left: i64,
+    seed: u32,
+    scratch: Vec<Word>,
+    postponed: Vec<Address>,
+    violations: Vec<tasks::Violation>,
+    /// The `initial` blocks that wait: until when, where they go on, and at which delay.
+    sleepers: Vec<(u128, Address, Location)>,
+}
+
+/// A non-blocking assignment.
+#[derive(Clone, Copy)]
+struct Update {
+    value: Word,
+    mask: u64,
+    slot: Slot,
+    watchers: Watchers,
+}
+
+/// Sets the flags of those in the list that watch one of the `changed` bits.
+#[inline(always)]
+fn notify(all: &[Watcher], list: Watchers, changed: u64, flags: &mut [u64]) {
+    let mut next = list as usize;
+    loop {
+        let watcher = &all[next];
+        flags[watcher.index as usize] |=
+            if watcher.bits & changed == 0 { 0 } else { watcher.flags };
+        if watcher.is_last {
+            return;
+        }
+        next += 1;
+    }
+}
+
+#[inline(always)]
+fn apply(update: Update, slots: &mut [Word], watchers: &[Watcher], flags: &mut [u64]) {
+    let word = &mut slots[update.slot as usize];
+    let changed = word.differences(update.value) & update.mask;
+    if changed != 0 {
+        *word = word.with(update.mask, update.value);
+        notify(watchers, update.watchers, changed, flags);
+    }
+}
+
+fn view(slots: &[Word], Operand { first, width }: Operand) -> View<'_> {
+    View { words: &slots[first as usize..][..word_count(width)], width }
+}
+
+/// The updates of a write at a variable index. It has none if that is unknown or beyond the array.
+#[inline(always)]
+fn updates_of(
+    array: Array,
+    element: Word,
+    offset: Word,
+    value: Word,
+    width: u32,
+) -> impl Iterator<Item = Update> {
+    let is_inside =
+        element.unknown | offset.unknown == 0 && element.bits < u64::from(array.elements);
+    let first = array
+        .first
+        .wrapping_add((element.bits as u32).wrapping_mul(word_count(array.width) as u32));
+    let parts =
+        parts_of_write(if is_inside { array.width } else { 0 }, offset.bits as i64, value, width);
+    parts.map(move |(word, mask, value)| Update {
+        value,
+        mask,
+        slot: first + word as u32,
+        watchers: array.watchers,
+    })
+}
+
+impl Machine {
+    pub fn new(program: &Arc<Program>) -> Self {
+        let mut slots = Vec::with_capacity(program.slots as usize);
+        for (words, copies) in &program.power_on {
+            (0..*copies).for_each(|_| slots.extend_from_slice(words));
+        }
+        let state = State {
+            slots,
+            flags: program.flags.clone(),
+            has_fired: false,
+            has_been_clocked: false,
+            updates: Vec::new(),
+            steps: 0,
+            femtoseconds: 0,
+            is_in_reset: false,
+            has_left_reset: false,
+            is_excused: false,
+            is_trial: false,
+            has_checks: true,
+            merges_left: merge::MAX_MERGED_WORDS,
+            seed: 0,
+            scratch: Vec::new(),
+            postponed: Vec::new(),
+            violations: Vec::new(),
+            sleepers: Vec::new(),
+        };
+        Self { program: Arc::clone(program), state, is_on: false }
+    }
+}
+
+impl Simulator for Machine {
+    fn settle(&mut self, values: &mut Values) -> Result<(), String> {
+        let (program, state) = (&*self.program, &mut self.state);
+        state.steps = MAX_SETTLING_STEPS;
+        state.is_in_reset = program.resetn.is_some_and(|word| values.bits[word] == 0);
+        state.has_left_reset |= !state.is_in_reset;
+        state.is_excused = !state.has_checks
+            || !state.has_left_reset && (state.is_trial || !state.has_been_clocked);
+        let outcome = if std::mem::replace(&mut self.is_on, true) {
+            for &word in &values.new_inputs {
+                state.set_input(program, word, values.bits[word]);
+                if program.clock == Some(word) {
+                    state.femtoseconds += HALF_CYCLE_FEMTOSECONDS;
+                }
+            }
+            state.settle(program)
+        } else {
+            (0..program.inputs.len())
+                .for_each(|word| state.set_input(program, word, values.bits[word]));
+            state.power_on(program)
+        };
+        for (index, flags) in state.flags[program.first_output..].iter_mut().enumerate() {
+            while *flags != 0 {
+                let (word, slot) = program.outputs[64 * index + flags.trailing_zeros() as usize];
+                let Word { bits, unknown } = state.slots[slot as usize];
+                values.put_output(word, bits, unknown);
+                *flags &= *flags - 1;
+            }
+        }
+        outcome.map_err(|reason| *reason)
+    }
+
+    fn finish(&mut self) -> Result<(), String> {
+        let (program, state) = (&*self.program, &mut self.state);
+        let Some((slot, watchers)) = program.ending else { return Ok(()) };
+        (state.steps, state.is_excused) = (MAX_SETTLING_STEPS, !state.has_checks);
+        let rise = Update { value: Word::known(1), mask: 1, slot, watchers };
+        apply(rise, &mut state.slots, &program.watchers, &mut state.flags);
+        state.settle(program).map_err(|reason| *reason)
+    }
+
+    fn traced(&self) -> Vec<Traced> {
+        trace::signals(&self.program)
+    }
+
+    fn sample(&mut self, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
+        for word in trace::words(&self.program, &self.state.slots) {
+            bits.push(word.bits);
+            unknown.push(word.unknown);
+        }
+    }
+}
+
+impl State {
+    #[inline]
+    fn set_input(&mut self, program: &Program, word: usize, bits: u64) {
+        if let Some(&Some((slot, watchers))) = program.inputs.get(word) {
+            let update = Update { value: Word::known(bits), mask: u64::MAX, slot, watchers };
+            apply(update, &mut self.slots, &program.watchers, &mut self.flags);
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, program: &Program) -> Outcome {
+        self.run_combinational(program)?;
+        if self.has_fired && !self.violations.is_empty() {
+            self.judge_violations(true)?;
+        }
+        loop {
+            if std::mem::take(&mut self.has_fired) {
+                self.has_been_clocked = true;
+                self.run_clocked(program)?;
+            } else if !self.commit(program) {
+                break;
+            }
+            self.run_combinational(program)?;
+        }
+        if self.postponed.is_empty() && self.violations.is_empty() {
+            return Ok(());
+        }
+        for address in std::mem::take(&mut self.postponed) {
+            self.run_alone(program, address)?;
+        }
+        self.judge_violations(false)
+    }
+
+    /// Returns whether there was any non-blocking assignment.
+    #[inline(always)]
+    fn commit(&mut self, program: &Program) -> bool {
+        let has_any = !self.updates.is_empty();
+        for &update in &self.updates {
+            apply(update, &mut self.slots, &program.watchers, &mut self.flags);
+        }
+        self.updates.clear();
+        has_any
+    }
+
+    #[inline(always)]
+    fn run_combinational(&mut self, program: &Program) -> Outcome {
+        self.execute(program, NOTHING, 0..program.first_clocked)
+    }
+
+    /// With no new input, a process would only write what is there already.
+    #[inline(always)]
+    fn run_clocked(&mut self, program: &Program) -> Outcome {
+        let (fired, stale) = self.flags[program.first_clocked..]
+            .split_at_mut(program.first_stale - program.first_clocked);
+        for (fired, stale) in fired.iter_mut().zip(stale) {
+            (*fired, *stale) = (*fired & *stale, *stale & !*fired);
+        }
+        self.execute(program, NOTHING, program.first_clocked..program.first_stale)
+    }
+
+    fn run_alone(&mut self, program: &Program, address: Address) -> Outcome {
+        self.execute(program, address, 0..0)
+    }
+}

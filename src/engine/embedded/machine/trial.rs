@@ -1,0 +1,72 @@
+//! A machine whose registers power up with given values.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Machine, Program};
+use crate::engine::Simulator;
+use crate::engine::power_on::{Inspectable, Start};
+use crate::sim::signals::Values;
+use crate::verilog::logic::{Word, ones, word_spans};
+
+/// A variable that holds state.
+pub struct Stored {
+    pub slots: Range<usize>,
+    pub bits: u32,
+    /// All its bits are then set, and otherwise only those that start unknown.
+    pub is_two_state: bool,
+    /// If it is the user's, its index among the registers and its first word. The shell's start at 0.
+    pub register: Option<(usize, usize)>,
+}
+
+pub struct Trial {
+    machine: Machine,
+    storage: Arc<Vec<Stored>>,
+}
+
+impl Trial {
+    pub fn new(program: &Arc<Program>, storage: &Arc<Vec<Stored>>, start: &Start) -> Self {
+        let mut machine = Machine::new(program);
+        (machine.state.is_trial, machine.state.has_checks) = (true, start.has_checks);
+        for Stored { slots, bits, is_two_state, register } in storage.iter() {
+            let words = machine.state.slots[slots.clone()].iter_mut();
+            for (index, (word, (_, count))) in words.zip(word_spans(*bits).cycle()).enumerate() {
+                let given =
+                    register.map(|(register, first)| start.contents[register](first + index));
+                let free = if *is_two_state { ones(count) } else { word.unknown };
+                *word = word.with(free, given.unwrap_or(Word::ZERO));
+            }
+        }
+        Self { machine, storage: Arc::clone(storage) }
+    }
+
+    fn words(&self, stored: &Stored) -> &[Word] {
+        &self.machine.state.slots[stored.slots.clone()]
+    }
+}
+
+impl Simulator for Trial {
+    fn settle(&mut self, values: &mut Values) -> Result<(), String> {
+        self.machine.settle(values)
+    }
+
+    fn finish(&mut self) -> Result<(), String> {
+        self.machine.finish()
+    }
+}
+
+impl Inspectable for Trial {
+    fn registers(&self) -> Vec<Word> {
+        let users = self.storage.iter().filter(|stored| stored.register.is_some());
+        users.flat_map(|stored| self.words(stored)).copied().collect()
+    }
+
+    fn is_known(&self) -> bool {
+        self.storage.iter().flat_map(|stored| self.words(stored)).all(|word| word.unknown == 0)
+    }
+
+    fn has_unknown_clock(&self) -> bool {
+        let Machine { program, state, .. } = &self.machine;
+        program.clocks.iter().any(|&slot| state.slots[slot as usize] == Word::X.masked(1))
+    }
+}

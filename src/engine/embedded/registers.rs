@@ -1,0 +1,87 @@
+//! Finds the variables whose values at power-on could matter.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Planned;
+use super::bytecode::Program;
+use super::machine::Stored;
+use super::plan::{Plan, Usage};
+use crate::engine::power_on::Register;
+use crate::verilog::ir::{Process, Trigger, VariableId, VariableKind};
+use crate::verilog::logic::Word;
+
+/// The user's, and the storage of those and of all others.
+pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>) {
+    let (plan, design) = (&planned.plan, &planned.plan.design);
+    let edges = design.processes.iter().flat_map(Process::edges).map(|edge| &edge.signal);
+    let clocks = Usage::of_values(design, edges);
+    let usages = plan.usages.iter().chain([&clocks]);
+    let read = FxHashSet::from_iter(usages.flat_map(|usage| usage.reads.keys().map(|key| key.0)));
+    let has_hidden_state = plan.usages.iter().any(|usage| usage.has_hidden_state);
+    let signals = design.scopes.iter().enumerate().flat_map(|(scope, each)| {
+        each.signals.iter().map(move |signal| (signal.variable, (scope, &signal.dimensions)))
+    });
+    let signals = FxHashMap::from_iter(signals);
+
+    let (mut registers, mut storage) = (Vec::<Register>::new(), Vec::new());
+    for (variable, id) in design.variables.iter().zip(0..) {
+        let is_two_state = variable.initial.is_all(Word::ZERO) && !design.preset.contains(&id);
+        let has_x = variable.initial.words.iter().any(|word| word.unknown & !word.bits != 0);
+        let holds_state = match variable.kind {
+            _ if variable.name.is_empty() || plan.storage[id as usize] != id => false,
+            VariableKind::Variable if read.contains(&id) => {
+                is_clocked(plan, id) || has_x && !is_logic(plan, id)
+            }
+            VariableKind::Static => has_hidden_state && has_x,
+            _ => false,
+        };
+        if !holds_state {
+            continue;
+        }
+        let count = variable.elements as usize * variable.initial.words.len();
+        let first_slot = program.first_slots[id as usize] as usize;
+        let mut stored = Stored {
+            slots: first_slot..first_slot + count,
+            bits: variable.initial.width,
+            is_two_state,
+            register: None,
+        };
+        if !planned.generated.contains(&variable.at.file) {
+            let first = registers.last().map_or(0, |last| last.words.end);
+            let signal = signals.get(&id);
+            stored.register = Some((registers.len(), first));
+            registers.push(Register {
+                name: variable.name.to_string(),
+                scope: signal.map(|&(scope, _)| design.path(scope).join(".")).unwrap_or_default(),
+                declaration: Some((
+                    planned.files.0[variable.at.file as usize].clone(),
+                    variable.at.span(),
+                )),
+                bits: variable.initial.width,
+                lowest: signal.filter(|(_, sizes)| sizes.len() == 1).map(|(_, sizes)| sizes[0].0),
+                is_two_state,
+                words: first..first + count,
+            });
+        }
+        storage.push(stored);
+    }
+    (registers, storage)
+}
+
+fn is_clocked(plan: &Plan, id: VariableId) -> bool {
+    plan.writers[id as usize]
+        .iter()
+        .any(|&writer| !plan.design.processes[writer].edges().is_empty())
+}
+
+/// Whether it is driven, and by no latch.
+fn is_logic(plan: &Plan, id: VariableId) -> bool {
+    let mut latches = plan.writers[id as usize].iter().filter_map(|&writer| {
+        match plan.design.processes[writer].trigger {
+            Trigger::Continuous => Some(false),
+            Trigger::Combinational { .. } => Some(plan.usages[writer].written[&id].is_latched),
+            _ => None,
+        }
+    });
+    latches.clone().next().is_some() && !latches.any(|is_latch| is_latch)
+}

@@ -1,0 +1,55 @@
+//! Builds the board library from the C++ in `templates/mmd`, around the Verilated design.
+
+use askama::Template;
+
+use super::reach::{Channel, channels};
+use crate::Design;
+use crate::design::board::Board;
+use crate::design::registers::Bus;
+use crate::sim::{Error, verilated_library};
+
+macro_rules! sources {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../templates/mmd/", $name)))),*]
+    };
+}
+
+const SOURCES: [(&str, &str); 6] =
+    sources!["board.h", "channel.h", "circuit.h", "design.h", "memory.h", "mmd.cpp"];
+
+/// Every text in it is a name, which needs no escape.
+#[derive(Template)]
+#[template(path = "mmd/design.cpp.in", escape = "none")]
+struct Table<'a> {
+    board: &'a str,
+    handle: u32,
+    bus_prefix: &'static str,
+    is_axi: bool,
+    span: u64,
+    memory_bytes: u64,
+    clearing_cycles: u64,
+    /// The start of each port's names.
+    memories: Vec<String>,
+    channels: Vec<Channel>,
+}
+
+/// The library's own bytes.
+pub fn build(design: &Design, board: &Board) -> Result<Vec<u8>, Error> {
+    let memories =
+        design.guarded_memories().map(|(kernel, memory)| kernel.outside_port(&memory.name));
+    let table = Table {
+        board: &board.device.board,
+        // The runtime tells devices apart by handle alone, even those of two libraries.
+        handle: u32::from_str_radix(&board.device.hash[..7], 16).unwrap_or(0) + 1,
+        bus_prefix: board.agent().prefix,
+        is_axi: board.space.bus == Bus::Axi4Lite,
+        span: board.space.span(),
+        memory_bytes: board.device.memory_bytes,
+        clearing_cycles: design.clearing_cycles(),
+        memories: memories.collect(),
+        channels: channels(design),
+    };
+    let table = format!("{table}\n");
+    let sources = Vec::from_iter(SOURCES.into_iter().chain([("design.cpp", table.as_str())]));
+    Ok(std::fs::read(verilated_library(design, &sources)?)?)
+}

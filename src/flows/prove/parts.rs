@@ -1,0 +1,168 @@
+//! Cuts a proof into parts: each different storage alone, then the subjects in the shell.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use heck::ToSnakeCase;
+
+use super::properties::{Properties, Store, Subject};
+use super::solver::{Solver, Stop};
+use super::yosys::{Netlist, Selection};
+use super::{Finding, Property, Settings, Verdict};
+use crate::Design;
+use crate::design::lfsr;
+use crate::emit::File;
+
+/// Each part reads the whole netlist, so a large design has its subjects proved in groups.
+const MOST_GROUPS: usize = 48;
+
+pub struct Plan<'a> {
+    design: &'a Design,
+    files: &'a [File],
+    folder: &'a Path,
+    pub(super) properties: Properties,
+    /// Of subjects. Their parts follow those of the stores.
+    groups: Vec<Range<usize>>,
+    shell: OnceLock<Result<Netlist, Stop>>,
+}
+
+impl<'a> Plan<'a> {
+    /// `files` hold the shell as it is shipped.
+    pub fn new(design: &'a Design, files: &'a [File], folder: &'a Path) -> Self {
+        let properties = Properties::of(design);
+        // The bus stands alone, since the others take it as given.
+        let (first, all) = (usize::from(design.agent().is_some()), properties.subjects.len());
+        let size = all.div_ceil(MOST_GROUPS).max(1);
+        let others = (first..all).step_by(size).map(|start| start..all.min(start + size));
+        let groups = (0..first).map(|_| 0..1).chain(others).collect();
+        Self { design, files, folder, properties, groups, shell: OnceLock::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.properties.stores.len() + self.groups.len()
+    }
+
+    fn store(&self, part: usize) -> Option<&Store> {
+        self.properties.stores.get(part)
+    }
+
+    fn group(&self, part: usize) -> Option<Range<usize>> {
+        Some(self.groups[part.checked_sub(self.properties.stores.len())?].clone())
+    }
+
+    fn subjects(&self, part: usize) -> &[Subject] {
+        &self.properties.subjects[self.group(part).unwrap_or_default()]
+    }
+
+    /// The subjects of earlier parts whose properties this one takes as given.
+    fn given_subjects(&self, part: usize) -> BTreeSet<usize> {
+        let Some(group) = self.group(part) else { return BTreeSet::new() };
+        let leaned_on = |subject: &Subject| [subject.assumes_bus.then_some(0), subject.depends_on];
+        let givens = self.subjects(part).iter().flat_map(leaned_on).flatten();
+        givens.filter(|&given| given < group.start).collect()
+    }
+
+    /// The earlier parts whose properties this one takes as given.
+    pub(super) fn givens(&self, part: usize) -> BTreeSet<usize> {
+        let stores =
+            self.subjects(part).iter().filter_map(|subject| Some(subject.store.as_ref()?.1));
+        let part_of = |subject| {
+            self.properties.stores.len() + self.groups.partition_point(|group| group.end <= subject)
+        };
+        stores.chain(self.given_subjects(part).into_iter().map(part_of)).collect()
+    }
+
+    fn title(&self, part: usize) -> String {
+        match self.subjects(part) {
+            [] => self.properties.stores[part].title(),
+            [only] => only.title.clone(),
+            [first, .., last] => format!("{} to {}", first.title, last.title),
+        }
+    }
+
+    pub fn prove(&self, part: usize, settings: Settings) -> io::Result<Finding> {
+        let title = self.title(part);
+        // Whichever part comes first elaborates the shell for all, on a clock of its own.
+        let shell = self.store(part).is_none().then(|| self.shell(settings));
+        let start = Instant::now();
+        // A group's title holds two names, which together may be too long for a file's.
+        let folder = self.folder.join(format!("{part}_{:.100}", title.to_snake_case()));
+        std::fs::create_dir(&folder)?;
+        let describe = |cell: &str| self.describe(part, cell);
+        let mut solver = Solver::new(&folder, start + settings.timeout, settings, &describe);
+        let verdict = match shell {
+            Some(Ok(shell)) => solver.settle(shell, &self.selection(part)),
+            Some(Err(stop)) => Err(stop.clone()),
+            None => self.prove_store(&self.properties.stores[part], &mut solver),
+        };
+        let verdict = match verdict {
+            Ok(verdict) => verdict,
+            Err(Stop::OutOfTime) => Verdict::TimedOut,
+            Err(Stop::System(code)) => return Err(io::Error::from_raw_os_error(code)),
+            Err(Stop::Error(message)) => return Err(io::Error::other(message)),
+        };
+        let narrowed_bits = self.store(part).and_then(Store::narrowed_bits);
+        let time = match shell {
+            Some(Err(_)) => settings.timeout,
+            _ => start.elapsed(),
+        };
+        let Solver { properties, covers_reached, .. } = solver;
+        Ok(Finding { title, verdict, properties, covers_reached, narrowed_bits, time })
+    }
+
+    fn shell(&self, settings: Settings) -> &Result<Netlist, Stop> {
+        self.shell.get_or_init(|| {
+            let files = self.properties.added_to(self.design, self.files);
+            let deadline = Instant::now() + settings.timeout;
+            Netlist::of_shell(self.folder, deadline, &files, &self.design.shell_name())
+        })
+    }
+
+    fn prove_store(&self, store: &Store, solver: &mut Solver<'_>) -> Result<Verdict, Stop> {
+        // Induction assumes the full period, so wrong taps would pass it.
+        if let Some((bits, taps)) = store.lfsr {
+            let (period, needed) = (lfsr::period(bits, taps), (1 << bits) - 1);
+            if period != Some(needed) {
+                return Ok(Verdict::WrongTaps { period, needed });
+            }
+        }
+        let (files, top) = (store.alone(self.design, self.files), store.module.name(self.design));
+        let netlist =
+            Netlist::of_storage(solver.folder, solver.deadline, &files, &top, &store.parameters())?;
+        solver.settle(&netlist, &Selection { own: vec!["*".into()], given: Vec::new() })
+    }
+
+    fn selection(&self, part: usize) -> Selection {
+        let subjects = self.subjects(part);
+        let cells = |subject: &Subject| format!("{}*", subject.prefix);
+        let stores = subjects.iter().filter_map(|subject| subject.store.as_ref());
+        let mut given = Vec::from_iter(stores.map(|(instance, _)| format!("{instance}._rules.*")));
+        given.push("_starts_in_reset".into());
+        let earlier = self.given_subjects(part).into_iter();
+        given.extend(earlier.map(|subject| cells(&self.properties.subjects[subject])));
+        Selection { own: subjects.iter().map(cells).collect(), given }
+    }
+
+    /// A cell's name ends with its label, which is a sentence.
+    fn describe(&self, part: usize, cell: &str) -> Property {
+        let subjects = self.subjects(part);
+        let topic = subjects.iter().find_map(|subject| {
+            let owner = (subjects.len() > 1).then_some(subject.title.as_str());
+            let topics =
+                owner.into_iter().chain([subject.topic(cell)?]).filter(|topic| !topic.is_empty());
+            Some(Vec::from_iter(topics).join(", "))
+        });
+        let label =
+            cell.rsplit('.').next().and_then(|last| last.rsplit("__").next()).unwrap_or(cell);
+        let lemma = label.strip_prefix("lemma_");
+        Property {
+            topic: topic.unwrap_or_default(),
+            words: lemma.unwrap_or(label).replace('_', " "),
+            is_lemma: lemma.is_some(),
+        }
+    }
+}

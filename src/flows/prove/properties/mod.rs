@@ -1,0 +1,264 @@
+//! What is claimed of a design: checkers from `templates/prove/`, wired to its shell.
+//!
+//! A checker knows the spec's rules and the shell's ports. Induction also needs to know how the shell
+//! keeps its state, so a checker's last ports look inside, for assertions that are labelled `lemma_`.
+
+mod bus;
+mod cluster;
+mod guards;
+mod keep;
+mod kernel;
+mod pipe;
+mod reads;
+mod registers;
+mod slices;
+mod storage;
+mod wide;
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+
+use crate::Design;
+use crate::emit::parts::{Instance, Section};
+use crate::emit::{self, CORE, File, Module, Shell};
+pub use storage::Store;
+
+macro_rules! checkers {
+    ($($name:literal),*) => {
+        concat!($(include_str!(concat!("../../../../templates/prove/checkers/", $name, ".v")), "\n"),*)
+    };
+}
+
+/// Their names start with `_`, as no name from a spec can.
+pub const CHECKERS: &str = checkers!(
+    "answers",
+    "argument",
+    "avalon_mm",
+    "axi4_lite",
+    "board",
+    "clearing",
+    "cluster",
+    "control",
+    "delay",
+    "entering",
+    "flag",
+    "from_axi",
+    "iterations",
+    "kept_bytes",
+    "leaving",
+    "loss",
+    "malformed",
+    "memory_guard",
+    "pipelined",
+    "read",
+    "ready_cycle",
+    "register",
+    "repack",
+    "repack_step",
+    "sink_guard",
+    "source_guard",
+    "split_counter",
+    "staged",
+    "storage",
+    "streaming"
+);
+
+pub struct Properties {
+    /// The bus comes first, if there is one.
+    pub subjects: Vec<Subject>,
+    /// Each different stage, skid buffer and FIFO.
+    pub stores: Vec<Store>,
+    /// The signals inside instances that the checkers read, with their widths.
+    probes: BTreeMap<String, u32>,
+}
+
+/// A kernel, a pipe or another part of the shell, whose properties are proved together.
+pub struct Subject {
+    pub title: String,
+    /// Starts the name of each of its checkers and claims.
+    pub prefix: String,
+    /// What each of those is about, by the number that follows the prefix.
+    topics: Vec<String>,
+    section: Section,
+    /// Label and expression.
+    claims: Vec<(String, String)>,
+    /// It takes the bus's properties as given.
+    pub assumes_bus: bool,
+    /// It takes the promises of this instance as given, which is one of [`Properties::stores`].
+    pub store: Option<(String, usize)>,
+    /// It takes the properties of this earlier subject as given.
+    pub depends_on: Option<usize>,
+    /// Of the registers and arguments that it follows.
+    bits: u32,
+}
+
+impl Subject {
+    fn new(number: usize, title: String) -> Self {
+        Self {
+            section: Section::new(&format!("Properties of {title}."), ""),
+            title,
+            prefix: format!("_{number}_"),
+            topics: Vec::new(),
+            claims: Vec::new(),
+            assumes_bus: false,
+            store: None,
+            depends_on: None,
+            bits: 0,
+        }
+    }
+
+    /// What the property in this cell is about, if it is one of this subject's.
+    pub fn topic(&self, cell: &str) -> Option<&str> {
+        let number = cell.strip_prefix(&self.prefix)?.split(['_', '.']).next()?;
+        self.topics.get(number.parse::<usize>().ok()?).map(String::as_str)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "prove/inside/shell.v", escape = "none")]
+struct InsideShell<'a> {
+    probes: &'a BTreeMap<String, u32>,
+    subjects: &'a [Subject],
+}
+
+impl Properties {
+    pub fn of(design: &Design) -> Self {
+        let shell = &emit::shell(design);
+        let properties = Self { subjects: Vec::new(), stores: Vec::new(), probes: BTreeMap::new() };
+        let mut builder =
+            PropertyBuilder { design, shell, properties, current: 0, readable: Vec::new() };
+        if let Some(agent) = &design.agent() {
+            builder.bus(agent);
+        }
+        shell.launches.iter().for_each(|launch| builder.kernel(launch));
+        design.globals.iter().for_each(|global| builder.global(global));
+        design.pipes.iter().for_each(|pipe| builder.pipe(pipe));
+        if let Some(agent) = &design.agent() {
+            builder.reads(agent);
+        }
+        builder.tie_offs();
+        builder.properties
+    }
+
+    /// The shipped files, with the checkers added to the shell and the promises to its storage.
+    pub fn added_to(&self, design: &Design, files: &[File]) -> Vec<File> {
+        let added = |file: &File| {
+            let store = self.stores.iter().find(|store| file.holds(&store.module.name(design)));
+            match store {
+                Some(store) => extended(file, &store.inside(true)),
+                None if file.holds(&design.shell_name()) => {
+                    extended(file, &InsideShell { probes: &self.probes, subjects: &self.subjects })
+                }
+                None if file.holds(&Module::Mirror.name(design)) => {
+                    extended(file, &include_str!("../../../../templates/prove/inside/mirror.v"))
+                }
+                None => file.clone(),
+            }
+        };
+        files.iter().map(added).collect()
+    }
+}
+
+/// The file with more text at the end of its module.
+fn extended(file: &File, more: &impl std::fmt::Display) -> File {
+    let (module, end) = file.text.split_at(file.text.rfind("endmodule").unwrap_or_default());
+    File { text: format!("{module}{more}\n\n{end}"), ..file.clone() }
+}
+
+/// The properties as they are gathered. Each call adds to the current subject.
+struct PropertyBuilder<'a> {
+    design: &'a Design,
+    shell: &'a Shell<'a>,
+    properties: Properties,
+    current: usize,
+    /// For each readable register, a bus word that is 0 unless it is addressed.
+    readable: Vec<String>,
+}
+
+impl PropertyBuilder<'_> {
+    fn begin(&mut self, title: String) {
+        let subjects = &mut self.properties.subjects;
+        self.current = subjects.len();
+        subjects.push(Subject::new(self.current, title));
+    }
+
+    fn subject(&mut self) -> &mut Subject {
+        &mut self.properties.subjects[self.current]
+    }
+
+    fn next_name(&mut self, topic: &str) -> String {
+        let subject = self.subject();
+        subject.topics.push(topic.into());
+        format!("{}{}", subject.prefix, subject.topics.len() - 1)
+    }
+
+    /// A checker with its clock alone. It counts once it is given to [`add`](Self::add).
+    fn unreset_checker(&mut self, module: &str, topic: &str) -> Instance {
+        Instance::new(format!("_{module}"), self.next_name(topic)).connect("clock", "clock")
+    }
+
+    /// One that shares the reset of the kernels and pipes.
+    fn checker(&mut self, module: &str, topic: &str) -> Instance {
+        self.unreset_checker(module, topic).connect("resetn", self.design.inner_reset())
+    }
+
+    fn add(&mut self, checker: Instance) {
+        self.subject().section.instances.push(checker);
+    }
+
+    fn claim(&mut self, topic: &str, words: &str, expression: String) {
+        let label = format!("{}__{}", self.next_name(topic), words.replace(' ', "_"));
+        self.subject().claims.push((label, expression));
+    }
+
+    fn claim_equal(&mut self, topic: &str, words: &str, left: &str, right: &str) {
+        self.claim(topic, words, format!("{left} == {right}"));
+    }
+
+    /// A wire for a checker to drive.
+    fn wire(&mut self, role: &str, bits: u32) -> String {
+        let subject = self.subject();
+        let name = format!("{}{role}_{}", subject.prefix, subject.topics.len());
+        subject.section.wire(name, bits)
+    }
+
+    /// A signal inside an instance.
+    fn probe(&mut self, instance: &str, signal: &str, bits: u32) -> String {
+        format!("({})", self.probe_name(instance, signal, bits))
+    }
+
+    /// The same, as the target of an assignment.
+    fn probe_name(&mut self, instance: &str, signal: &str, bits: u32) -> String {
+        let name = format!("\\{instance}.{signal} ");
+        self.properties.probes.insert(name.clone(), bits);
+        name
+    }
+
+    /// A signal inside one of the shell's instances for a kernel or pipe.
+    fn probe_part(&mut self, owner: &str, role: &str, signal: &str, bits: u32) -> String {
+        self.probe(self.shell.names.of(owner, role), signal, bits)
+    }
+
+    /// A part of the register core, or with a `path` such as `.count`, a signal inside that.
+    fn probe_core(&mut self, owner: &str, role: &str, path: &str, bits: u32) -> String {
+        self.probe(CORE, &format!("{}{path}", self.core_name(owner, role)), bits)
+    }
+
+    fn core_name(&self, owner: &str, role: &str) -> String {
+        self.shell.core_names.as_ref().expect("it has a register").of(owner, role).into()
+    }
+
+    fn tie_offs(&mut self) {
+        if self.design.has_intel_ports {
+            self.begin("Intel's ports".into());
+            let port = crate::design::ports::intel::EXCEPTION_BUS;
+            self.claim_equal("", "no exception is raised", port, "0");
+        }
+    }
+}
+
+/// A parameter's value.
+fn bit(is_set: bool) -> u8 {
+    is_set.into()
+}

@@ -1,0 +1,491 @@
+//! True shells are proved and covered, and a planted fault fails each family of properties.
+
+use std::fs;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::samples::*;
+use super::{Finding, Plan, Settings, Verdict};
+use crate::Design;
+use crate::emit::{self, File};
+
+const SETTINGS: Settings =
+    Settings { timeout: Duration::from_secs(600), depth: 24, with_covers: false };
+
+/// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
+fn with_fault(design: &Design, [module, right, wrong]: [&str; 3]) -> Vec<File> {
+    let mut files = emit::shell_rtl(design);
+    let file = files.iter_mut().find(|file| file.holds(&format!("t_shell{module}"))).unwrap();
+    assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
+    file.text = file.text.replacen(right, wrong, 1);
+    files
+}
+
+fn verdicts(spec: &str, fault: [&str; 3], settings: Settings) -> Vec<Verdict> {
+    let (design, folder) = (Design::parse(spec, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
+    let files = with_fault(&design, fault);
+    let findings = Plan::new(&design, &files, folder.path()).prove_all(settings).unwrap();
+    for finding in &findings {
+        if let Verdict::Failed { trace, .. } | Verdict::Bounded { trace, .. } = &finding.verdict {
+            assert!(fs::read_to_string(trace).unwrap().contains(" resetn "), "{trace:?}");
+        }
+    }
+    findings.into_iter().map(|finding| finding.verdict).collect()
+}
+
+/// Each case is a module, its right text, the fault, and words of the property that must fail.
+fn assert_caught(spec: &str, cases: &[[&str; 4]]) {
+    for &[module, right, wrong, words] in cases {
+        let verdicts = verdicts(spec, [module, right, wrong], SETTINGS);
+        let is_caught = verdicts.iter().any(|verdict| {
+            matches!(verdict, Verdict::Failed { broken, .. } if broken.iter().any(|property| property.words.contains(words)))
+        });
+        assert!(is_caught, "`{wrong}` in place of `{right}`: {verdicts:#?}");
+    }
+}
+
+fn assert_proved(spec: &str, settings: Settings) -> Vec<Finding> {
+    let (design, folder) = (Design::parse(spec, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
+    let findings = super::prove(&design, settings, folder.path()).unwrap();
+    let unproved =
+        Vec::from_iter(findings.iter().filter(|finding| finding.verdict != Verdict::Proved));
+    assert!(unproved.is_empty(), "{spec}\n{unproved:#?}");
+    findings
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn every_sample_is_proved_and_covered() {
+    let findings = Vec::from_iter(
+        SPECS
+            .iter()
+            .flat_map(|spec| assert_proved(spec, Settings { with_covers: true, ..SETTINGS })),
+    );
+    // A property that no sample has could be dead text.
+    let proved = Vec::from_iter(findings.iter().flat_map(|finding| &finding.properties));
+    for line in super::properties::CHECKERS.lines().filter(|line| line.contains(" assert (")) {
+        let words =
+            line.split(':').next().unwrap().trim().trim_start_matches("lemma_").replace('_', " ");
+        assert!(proved.iter().any(|property| property.words == words), "{words}");
+    }
+}
+
+/// `CRAGEN_PROVE_COUNT` says how many.
+#[test]
+#[ignore = "needs yosys and z3"]
+fn random_designs_are_proved() {
+    let count = std::env::var("CRAGEN_PROVE_COUNT").map_or(3, |text| text.parse().unwrap());
+    (0..count)
+        .into_par_iter()
+        .for_each(|seed| drop(assert_proved(&crate::testing::random::spec(seed), SETTINGS)));
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_the_buses_fail() {
+    assert_caught(
+        REGISTERS,
+        &[
+            [
+                "_avalon_mm",
+                "waitrequest = !resetn",
+                "waitrequest = 1'b0",
+                "no command is taken during a reset",
+            ],
+            [
+                "_avalon_mm",
+                "readdatavalid <= reading;",
+                "readdatavalid <= reading || write;",
+                "only a read is answered",
+            ],
+        ],
+    );
+    assert_caught(
+        GLOBALS,
+        &[
+            [
+                "_axi4_lite",
+                "writing || (bvalid && !bready)",
+                "writing",
+                "every write gets one response",
+            ],
+            [
+                "_axi4_lite",
+                "reading || (rvalid && !rready)",
+                "reading",
+                "every read gets one response",
+            ],
+        ],
+    );
+    assert_caught(
+        BOARD,
+        &[["_board", "resetting <= 2'b11", "resetting <= 2'b01", "a software reset lasts"]],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_registers_and_arguments_fail() {
+    assert_caught(
+        REGISTERS,
+        &[
+            ["_registers", "if (row_1_lanes[1]) k_a", "k_a", "changes exactly as it is written"],
+            ["_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its first value"],
+            ["_registers", "word = 64'd0", "word = bus_readdata", "a read gives what the map has"],
+            ["", "if (k_free)", "if (1'b1)", "an argument is stable through its run"],
+            ["", "if (k_free)", "if (k_free && !k_k_done)", "a run gets its argument"],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn bugs_in_wide_values_and_the_layout_id_fail() {
+    let (core, written) = ("_registers", "changes exactly as it is written");
+    assert_caught(
+        WIDE,
+        &[
+            [core, "if (g_value_pending[1]) ", "", written],
+            [core, "(k_k_arg_b_commit)", "(column == 4'h0 && row_1_lanes[3])", written],
+            [core, "at_0x108 && low_half", "at_0x108", "reading the lowest word captures"],
+            [
+                core,
+                "(low_half ? g_value[39:32]",
+                "(1'b1 ? g_value[39:32]",
+                "a read gives what the map",
+            ],
+            [
+                core,
+                "at_0x0}} & {",
+                "at_0x0}} & {1'b1, 63'd0} ^ {64{at_0x0}} & {",
+                "a read gives what the map",
+            ],
+        ],
+    );
+    assert_caught(GLOBALS, &[[core, "!resetn || bus_write", "!resetn", "the rest of a wide read"]]);
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_the_ram_for_read_back_fail() {
+    assert_caught(MIRROR, &[["_mirror", "!resetn || !cleared", "!resetn", "no command is taken"]]);
+    // A trace from reset would have to cross the whole clear, which takes the solver minutes.
+    let ignores_lanes = ["_mirror", " && byteenable[n]", ""];
+    let verdicts = verdicts(MIRROR, ignores_lanes, Settings { depth: 3, ..SETTINGS });
+    let [.., Verdict::Bounded { unproved, .. }] = &verdicts[..] else { panic!("{verdicts:#?}") };
+    assert!(unproved.iter().any(|lemma| lemma.words.contains("the RAM holds")), "{unproved:?}");
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn the_last_bit_of_a_wide_argument_is_followed() {
+    let wide =
+        "{name: t, kernels: [{name: k, args: [{name: z, type: u8}, {name: a, type: u521}]}]}";
+    assert_caught(
+        wide,
+        &[[
+            "_registers",
+            "k_a_staged[520] <= ",
+            "k_a_staged[520] <= ~",
+            "changes exactly as it is written",
+        ]],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_starts_and_finishes_fail() {
+    assert_caught(
+        REGISTERS,
+        &[
+            ["_control", "start_write || (busy && !free)", "1'b0", "runs that are owed"],
+            ["_control", "start <= wanted", "start <= start_write", "every accepted start runs"],
+            [
+                "_control",
+                "(!resetn || !free) start",
+                "(!resetn) start",
+                "no run starts unasked or twice",
+            ],
+            ["_control", "clear ? ONE", "clear ? ZERO", "every finish is counted once"],
+        ],
+    );
+    assert_caught(
+        STREAMING,
+        &[
+            [
+                "_streaming",
+                "done_is_stalled || (running && done)",
+                "running && done",
+                "every finish is reported once",
+            ],
+            [
+                "",
+                "= k_s_m_address;",
+                "= {1'b0, k_s_m_address[30:0]};",
+                "a memory port passes through",
+            ],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_in_storage_fail() {
+    assert_caught(
+        LATENCIES,
+        &[
+            [
+                "_fifo",
+                "stored || (out_valid && !out_ready)",
+                "stored || out_valid",
+                "no beat is invented or repeated",
+            ],
+            ["_fifo", "stored || (out_valid && !out_ready)", "stored", "no beat is lost"],
+            [
+                "_fifo",
+                "out_data <= ram[read_address]",
+                "out_data <= ram[read_next]",
+                "in order and unchanged",
+            ],
+        ],
+    );
+    assert_caught(
+        PACKETS,
+        &[
+            ["_skid", "older_full ? older : newer", "newer", "in order and unchanged"],
+            ["_stage", "if (in_ready) out_data", "out_data", "a stalled beat stands still"],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_at_the_ends_of_pipes_fail() {
+    assert_caught(
+        LATENCIES,
+        &[
+            ["", ".SLOTS(4'd8)", ".SLOTS(4'd7)", "holds its minimum capacity"],
+            [
+                "_st_sink",
+                "push = ready_cycle && valid",
+                "push = ready && valid",
+                "no beat is invented",
+            ],
+            [
+                "_st_sink",
+                "push = ready_cycle && valid",
+                "push = ready_cycle && valid && ready",
+                "no beat is lost as it enters",
+            ],
+            ["_st_source", "= ready_cycle && in_valid", "= in_valid", "only in a ready cycle"],
+        ],
+    );
+    assert_caught(
+        PACKETS,
+        &[
+            [
+                "_packet_start",
+                "else if (moves)",
+                "else",
+                "a packet starts with the beat after a tlast",
+            ],
+            ["_keep_to_empty", "tkeep & ~(tkeep >> 1)", "tkeep", "a beat enters unchanged"],
+            ["", "(b_out_tlast ? b_next_empty : 2'd0)", "b_next_empty", "a beat leaves unchanged"],
+        ],
+    );
+    assert_caught(
+        LOSSES,
+        &[
+            [
+                "_overflow",
+                "(valid && !fits)",
+                "(valid && !fits && !clear)",
+                "every loss raises the flag",
+            ],
+            ["_underflow", "(begun && ready_cycle", "(ready_cycle", "only a loss raises the flag"],
+        ],
+    );
+    assert_caught(
+        CSR_PIPES,
+        &[["_registers", "? !single_take :", "? 1'b0 :", "until it is taken once"]],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn bugs_in_the_guards_fail() {
+    let board = "{name: t, board: {name: b}, ";
+    let memory = "_memory_guard";
+    assert_caught(
+        &format!(
+            "{board}kernels: [{{name: k, control: autorun, \
+             memories: [{{name: m, data_width: 8, address_width: 12, max_burst: 3}}]}}]}}"
+        ),
+        &[
+            [memory, "is_isolated ? past_payload : ", "", "a stalled command outlasts"],
+            [memory, "stalled_write || in_burst", "stalled_write", "a cut write burst is finished"],
+            [memory, "readdatavalid && !is_isolated", "readdatavalid", "old read is discarded"],
+        ],
+    );
+    let source = "_source_guard";
+    assert_caught(
+        &format!(
+            "{board}pipes: [{{name: p, type: u8, packets: true, from: axi_stream, to: axi_stream}}]}}"
+        ),
+        &[
+            ["_sink_guard", " && !dropping;", ";", "the rest of a cut packet does not enter"],
+            [source, "? past_payload", "? in_payload", "a stalled AXI beat outlasts"],
+            [source, "stalled || closes", "stalled", "a cut packet is closed"],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn bugs_in_the_handling_of_tkeep_fail() {
+    let waits = "older_is_full && newer_has_bytes";
+    let crosses = "newer_keep[0] && !older_last";
+    assert_caught(
+        NULL_BYTES,
+        &[
+            ["_repack", waits, "older_is_full", "offered exactly when it is complete"],
+            ["_repack", " && !older_has_gap", "", "no null byte before its end"],
+            ["_repack", "= older_data;", "= ~older_data;", "leave in order and unchanged"],
+            ["_repack", "older_last || (", "(", "a packet ends with its last kept byte"],
+            ["", "{s_in_tkeep, ", "{s_in_tkeep | 2'd1, ", "a beat enters unchanged"],
+        ],
+    );
+    // Too wide for its bytes to be counted.
+    assert_caught(
+        "{name: t, pipes: [{name: p, type: u72, packets: true, uses_empty: true, from: axi_stream, to: avalon_st}]}",
+        &[
+            ["_repack", crosses, "newer_keep[0]", "only null bytes are deleted"],
+            ["_repack", "newer_data >> 8", "newer_data", "each byte moves unchanged"],
+        ],
+    );
+    assert_caught(
+        PACKETS,
+        &[
+            ["_malformed", " && (tlast || tkeep[BYTES-1])", "", "every malformed beat raises"],
+            ["_malformed", "moves && !is_packed", "!is_packed", "only a malformed beat raises"],
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn faults_around_clusters_fail() {
+    assert_caught(
+        STALL_FREE,
+        &[
+            ["_fork", " & ~taken", "", "each result goes once to every output"],
+            ["_iterations", " && drained", "", "done exactly when its last item has left"],
+            ["", "a_to_f_ready = f_enters", "a_to_f_ready = f_open", "one beat from every input"],
+            ["_stall_free", " && !claimed[SLOT_BITS]", "", "has beats and room"],
+            [
+                "_stall_free",
+                "result_valid = items[LATENCY]",
+                "result_valid = items[LATENCY] || !drained",
+                "every result enters the exit FIFO once",
+            ],
+            // Results come out of nowhere only once the FIFO is full.
+            [
+                "_stall_free",
+                "result_valid = items[LATENCY]",
+                "result_valid = items[LATENCY] || (claimed[SLOT_BITS] && !in_flight)",
+                "the exit FIFO never overflows",
+            ],
+        ],
+    );
+    assert_caught(
+        PIPELINED,
+        &[["_pipelined", "finished_d != ZERO", "leaves", "every finish is reported once"]],
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn wrong_taps_fail_even_where_no_trace_is_short_enough() {
+    let deep = "{name: t, pipes: [{name: p, type: u8, min_capacity: 65536, from: avalon_st, to: avalon_st}]}";
+    assert_caught(
+        deep,
+        &[["", "16'b1101000000001000", "16'b1101000000000100", "the LFSR taps that are proved"]],
+    );
+
+    // As if the table of taps were wrong, so that the shell and the checkers agree on them.
+    let (design, folder) = (Design::parse(deep, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
+    let files = emit::shell_rtl(&design);
+    let mut plan = Plan::new(&design, &files, folder.path());
+    plan.properties.stores[0].lfsr = Some((16, 0b1100_0000_0000_0000));
+    let verdict = plan.prove(0, SETTINGS).unwrap().verdict;
+    assert_eq!(verdict, Verdict::WrongTaps { period: Some(255), needed: 65535 });
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn a_wrong_clock_or_edge_stops_the_proof() {
+    for fault in [
+        ["_fifo", "posedge clock", "negedge clock"],
+        ["_st_sink", "posedge clock", "posedge valid"],
+        ["", "(clock)", "(1'b0)"],
+    ] {
+        let (design, folder) =
+            (Design::parse(LATENCIES, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
+        let files = with_fault(&design, fault);
+        let error = Plan::new(&design, &files, folder.path()).prove_all(SETTINGS).unwrap_err();
+        assert!(error.to_string().contains("rising_edge_of_clock"), "{fault:?}: {error}");
+    }
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn a_fault_beyond_the_depth_is_bounded_and_what_leans_on_it_is_not_proved() {
+    let never_full = ["_fifo", "write_next == read_address", "1'b0"];
+    let verdicts = verdicts(LATENCIES, never_full, Settings { depth: 5, ..SETTINGS });
+    assert!(
+        matches!(verdicts[..], [Verdict::Bounded { cycles: 5, .. }, Verdict::ProvedIf(_)]),
+        "{verdicts:#?}"
+    );
+}
+
+#[test]
+#[ignore = "needs yosys and z3"]
+fn assumptions_that_leave_nothing_to_prove_fail_their_covers() {
+    let nothing_enters = ["_skid", "endmodule", "always @* assume (!in_valid);\nendmodule"];
+    let verdicts =
+        verdicts(PACKETS, nothing_enters, Settings { with_covers: true, depth: 8, ..SETTINGS });
+    let Verdict::Uncovered(covers) = &verdicts[0] else { panic!("{verdicts:#?}") };
+    assert!(covers.iter().any(|cover| cover.words == "the storage fills"), "{covers:?}");
+}
+
+#[test]
+fn the_shipped_files_hold_no_property() {
+    for file in SPECS.iter().flat_map(|spec| emit::rtl(&Design::parse(spec, "t.yaml").unwrap())) {
+        let words = ["assert", "assume", " cover", "anyseq", "hierconn", "`ifdef"];
+        // Only the time unit depends on the tool.
+        let text = file.text.replace("`ifdef MODEL_TECH\n", "");
+        assert!(!words.iter().any(|word| text.contains(word)), "{}", file.path);
+    }
+}
+
+/// Wide storage is proved at a smaller width, which holds only if every bit of a beat fares alike.
+#[test]
+fn storage_uses_its_width_only_to_declare_whole_beats() {
+    let beats = ["in_data", "out_data", "newer", "older"];
+    let files = [LATENCIES, PACKETS]
+        .map(|spec| emit::shell_rtl(&Design::parse(spec, "t.yaml").unwrap()))
+        .concat();
+    for module in ["t_shell_stage", "t_shell_skid", "t_shell_fifo"] {
+        let text = &files.iter().find(|file| file.holds(module)).unwrap().text;
+        assert_eq!(
+            text.matches("WIDTH").count(),
+            text.matches("[WIDTH-1:0] ").count() + 1,
+            "{module}"
+        );
+        assert!(
+            !beats.iter().any(|beat| text.contains(&format!("{beat}["))) && !text.contains("]["),
+            "{module}"
+        );
+    }
+}

@@ -1,0 +1,7 @@
+//! Code that only tests and fuzz targets use.
+
+pub mod fuzzing;
+#[cfg(test)]
+mod mutation;
+#[cfg(test)]
+pub(crate) mod random;

@@ -1,0 +1,277 @@
+//! Every choice in a spec, each drawn alone. `None` leaves a key out.
+//!
+//! The weights keep most designs small, and the first of each set of choices is the simplest.
+
+use std::fmt::Debug;
+
+use proptest::collection::vec;
+use proptest::option::weighted;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::names::{Name, name};
+use crate::value::Type;
+
+/// Declares a struct, and the strategy that draws each of its fields.
+macro_rules! drafts {
+    ($($(#[$about:meta])* $draft:ident by $draw:ident {
+        $($(#[$field_about:meta])* $field:ident: $ty:ty = $strategy:expr,)*
+    })*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Debug)]
+        pub struct $draft {
+            $($(#[$field_about])* pub $field: $ty),*
+        }
+
+        pub fn $draw() -> BoxedStrategy<$draft> {
+            ($($strategy.boxed(),)*).prop_map(|($($field,)*)| $draft { $($field),* }).boxed()
+        }
+    )*};
+}
+
+drafts! {
+    Design by design {
+        families: Vec<Family> = few(family(), 0.8, 3),
+        pipes: Vec<Pipe> = few(pipe(), 0.85, 5),
+        globals: Vec<Global> = few(global(), 0.35, 3),
+        /// For a design that would otherwise hold nothing.
+        spare_global: Global = global(),
+        board: Option<Board> = weighted(0.2, board()),
+        csr: Csr = csr(),
+        ports: Option<&'static str> = one_of(0.3, &["plain", "intel"]),
+        name: Name = name(),
+        has_test: bool = prop::bool::weighted(0.8),
+        test: Test = test(),
+    }
+
+    Csr by csr {
+        version: Option<u32> = one_of(0.7, &[5, 4, 3]),
+        bus: Option<&'static str> = one_of(0.8, &["avalon_mm", "axi4_lite"]),
+        data_width: Option<u32> = one_of(0.8, &[64, 32]),
+        readback: Option<bool> = flag(0.8),
+        readback_ram: Option<bool> = flag(0.3),
+        finish_counter_bits: Option<u32> = weighted(0.5, prop_oneof![2..=4u32, 2..=32u32]),
+    }
+
+    Board by board {
+        name: Name = name(),
+        memory_kib: Option<u64> = weighted(0.5, prop_oneof![4..=64u64, 4..=1u64 << 38]),
+        /// Arguments with the longest names, which push the ROM behind the window.
+        filler_args: usize = prop_oneof![7 => Just(0), 1 => 28..=36usize],
+    }
+
+    /// A module, and the one or two kernels that are made of it.
+    Family by family {
+        kernels: Vec<Kernel> = prop_oneof![5 => vec(kernel(), 1), 1 => vec(kernel(), 2)],
+        args: Vec<Argument> = few(argument(), 0.75, 4),
+        memories: Vec<Memory> = few(memory(), 0.25, 2),
+        is_cluster: bool = prop::bool::weighted(0.4),
+        ndrange: Option<bool> = flag(0.15),
+        module: Option<Name> = weighted(0.3, name()),
+    }
+
+    Kernel by kernel {
+        control: Option<&'static str> = one_of(0.8, &["csr", "streaming", "streaming", "autorun"]),
+        cluster: Cluster = cluster(),
+        fast_launch_depth: Option<u32> = one_of(0.4, &[1, 0]),
+        downstream_stall: Option<bool> = flag(0.6),
+        base: Option<Base> = weighted(0.25, base()),
+        /// Turns by this many places the interfaces of the arguments, which no port of the module shows.
+        interface_turn: usize = 0..2usize,
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Cluster by cluster {
+        latency: u32 = prop_oneof![40 => 1..=6u32, 10 => 7..=33u32, 1 => 34..=300u32],
+        stall_enable: Option<bool> = flag(0.8),
+        iterations: Option<Iterations> = weighted(0.7, iterations()),
+        pipelined: Option<bool> = flag(0.7),
+    }
+
+    Argument by argument {
+        ty: Type = ty(),
+        interface: Option<&'static str> = one_of(0.5, &["csr", "conduit"]),
+        atomic: Option<bool> = flag(0.3),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Memory by memory {
+        data_width: u32 = select(&[8, 16, 32, 64, 128, 256, 512, 1024][..]),
+        address_width: u32 = prop_oneof![1..=12u32, 1..=64u32, Just(64)],
+        access: Option<&'static str> = access(),
+        max_burst: Option<u32> = weighted(0.6, prop_oneof![4 => 1..=9u32, 1 => 1..=1024u32]),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Global by global {
+        ty: Type = ty(),
+        host_access: Option<&'static str> = access(),
+        /// Repeated to fill the type.
+        init: Option<Vec<u8>> = weighted(0.6, vec(byte(), 1..9)),
+        readers: Vec<Index> = vec(any::<Index>(), 0..3),
+        writer: Option<Index> = weighted(0.6, any::<Index>()),
+        atomic: Option<bool> = flag(0.3),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Pipe by pipe {
+        from: End = end(),
+        to: End = end(),
+        ty: Type = ty(),
+        min_capacity: Option<u32> = weighted(0.6, capacity()),
+        packets: Option<bool> = weighted(0.7, prop::bool::weighted(0.8)),
+        uses_empty: Option<bool> = weighted(0.8, prop::bool::weighted(0.8)),
+        /// Among the divisors of the beat's width.
+        bits_per_symbol: Option<Index> = weighted(0.35, any::<Index>()),
+        atomic: Option<bool> = flag(0.3),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    End by end {
+        /// With none, or no kernel in the design, the end has the protocol.
+        family: Option<Index> = weighted(0.5, any::<Index>()),
+        protocol: &'static str = protocol(),
+        uses_valid: Option<bool> = flag(0.45),
+        uses_ready: Option<bool> = flag(0.45),
+        ready_latency: Option<u32> = weighted(0.6, prop_oneof![9 => 0..=8u32, 1 => 9..=64u32]),
+        first_symbol_is_high: Option<bool> = flag(0.6),
+        packed: Option<bool> = flag(0.6),
+        /// Its `port` or `prefix`.
+        name: Option<Name> = weighted(0.3, name()),
+        /// Whether to write a map where one word would do.
+        is_map: bool = prop::bool::weighted(0.2),
+    }
+
+    Test by test {
+        /// Every value is cut from these.
+        bytes: Vec<u8> = vec(byte(), 1..24),
+        beats: usize = 1..=6usize,
+        packet: Option<bool> = flag(0.8),
+        /// Among the symbols of a beat.
+        empty: Index = any::<Index>(),
+        /// Each dimension's groups, local size and offset.
+        ndrange: Vec<(u32, u32, u32)> = vec((1..=1000u32, 1..=1000u32, any::<u32>()), 1..=3),
+        memory_type: Option<Type> = weighted(0.7, prop_oneof![ty(), machine_integer()]),
+        idle: u32 = 0..=20u32,
+        /// A loose end to allow, beside those that the design needs.
+        allow: Option<&'static str> = one_of(0.3, &["extra_beats", "unread_beats", "running", "overflow"]),
+        timeout: Option<u32> = weighted(0.3, 20_000..=200_000u32),
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Iterations {
+    Fixed(i128),
+    Argument(Index),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Base {
+    /// This many of its own sizes past the next free address.
+    After(u64),
+    /// In the room that an earlier `base` left.
+    InGap,
+    /// Just below 2 to this power.
+    Below(u32),
+}
+
+/// By this chance from one to `most` items, and otherwise none.
+fn few<T: Debug + 'static>(
+    item: BoxedStrategy<T>,
+    chance: f64,
+    most: usize,
+) -> impl Strategy<Value = Vec<T>> {
+    let items = prop_oneof![vec(item.clone(), 1..=most.div_ceil(2)), vec(item, 1..=most)];
+    weighted(chance, items).prop_map(Option::unwrap_or_default)
+}
+
+fn one_of<T: Clone + Debug>(chance: f64, all: &'static [T]) -> impl Strategy<Value = Option<T>> {
+    weighted(chance, select(all))
+}
+
+fn flag(chance: f64) -> impl Strategy<Value = Option<bool>> {
+    weighted(chance, any::<bool>())
+}
+
+fn access() -> impl Strategy<Value = Option<&'static str>> {
+    one_of(0.7, &["read_write", "read", "write"])
+}
+
+fn byte() -> impl Strategy<Value = u8> {
+    prop_oneof![Just(0), Just(255), any::<u8>()]
+}
+
+fn ty() -> impl Strategy<Value = Type> {
+    let bits = prop_oneof![
+        80 => (1..=9u32).prop_map(|bytes| 8 * bytes),
+        60 => 1..=17u32,
+        30 => select(&[1, 31, 32, 33, 63, 64, 65, 127, 128, 129][..]),
+        25 => 18..=140u32,
+        4 => 141..=1100u32,
+        1 => select(&[1024, 4097, 8191, 8192][..]),
+    ];
+    let others = select(&[Type::Bool, Type::F32, Type::F64, Type::Pointer][..]);
+    prop_oneof![5 => integer(bits), 1 => others]
+}
+
+fn machine_integer() -> impl Strategy<Value = Type> {
+    integer(select(&[8, 16, 32, 64][..]))
+}
+
+fn integer(bits: impl Strategy<Value = u32>) -> impl Strategy<Value = Type> {
+    (bits, any::<bool>()).prop_map(|(bits, is_signed)| match is_signed {
+        true => Type::Signed(bits),
+        false => Type::Unsigned(bits),
+    })
+}
+
+fn capacity() -> impl Strategy<Value = u32> {
+    let near_a_power = (2..=9u32, 0..3u32).prop_map(|(power, step)| (1 << power) + step - 1);
+    prop_oneof![100 => 0..=5u32, 50 => 6..=40u32, 30 => near_a_power, 1 => 514..=70_000u32]
+}
+
+fn protocol() -> impl Strategy<Value = &'static str> {
+    const SYCL: &[&str] = &[
+        "avalon_streaming",
+        "avalon_streaming_uses_ready",
+        "axi_streaming",
+        "avalon_mm",
+        "avalon_mm_uses_ready",
+    ];
+    prop_oneof![4 => Just("avalon_st"), 3 => Just("axi_stream"), 2 => Just("csr"), 3 => select(SYCL)]
+}
+
+fn iterations() -> impl Strategy<Value = Iterations> {
+    let extremes = select(&[-1, 255, 256, 1 << 32, u64::MAX as i128][..]);
+    prop_oneof![
+        4 => (0..=9i128).prop_map(Iterations::Fixed),
+        1 => extremes.prop_map(Iterations::Fixed),
+        6 => any::<Index>().prop_map(Iterations::Argument),
+    ]
+}
+
+fn base() -> impl Strategy<Value = Base> {
+    prop_oneof![
+        (0..6u64).prop_map(Base::After),
+        Just(Base::InGap),
+        (12..=32u32).prop_map(Base::Below)
+    ]
+}
+
+/// Text that could end a comment or a string, or be obeyed, in some output.
+fn description() -> impl Strategy<Value = Option<String>> {
+    #[rustfmt::skip]
+    const PIECES: &[&str] = &[
+        "Plain words.", " ", "\n", "\r", "\t", "\\", "\"", "'''", "*/", "/*", "//", "(* keep *)", "??/",
+        "`define X", "`include \"x\"", "synthesis translate_off", "synopsys full_case",
+        "verilator lint_off WIDTH", "{{", "}", "[exit]", "$x", "%d", "</p>", "&amp;", "<% 1 %>", "# ",
+        "é", "漢", "\0", "\x1b", "\u{85}", "\u{2028}", "\u{202e}", "\u{feff}", "\u{1f600}",
+    ];
+    let piece = prop_oneof![9 => select(PIECES).prop_map(String::from), 1 => "[!-~]{1,120}"];
+    weighted(0.25, vec(piece, 0..6).prop_map(|pieces| pieces.concat()))
+}

@@ -1,0 +1,68 @@
+//! Holds the specs against the JSON Schema, which is made from the reader's own tables.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::diagnostic::Errors;
+use crate::spec::schema;
+use crate::spec::yaml::{Kind, Node, parse};
+use crate::testing::random::spec;
+use crate::text::TextFile;
+
+/// A drawn spec stands alone, and these keys are about other files.
+const NEVER_DRAWN: [&str; 5] = ["sources", "check_ports", "file", "format", "column"];
+
+/// Each key as `/kernels/control`, and each word of a choice or flag as `/kernels/control=csr`.
+fn allowed(schema: &Value, path: &str, all: &mut BTreeSet<String>) {
+    for (key, value) in schema["properties"].as_object().into_iter().flatten() {
+        if !NEVER_DRAWN.contains(&key.as_str()) {
+            let path = format!("{path}/{key}");
+            allowed(value.get("items").unwrap_or(value), &path, all);
+            all.insert(path);
+        }
+    }
+    let flags = [true, false].map(Value::from);
+    let choices = [&schema["enum"], &schema["examples"]].into_iter().filter_map(Value::as_array);
+    let words = choices.flatten().chain(flags.iter().filter(|_| schema["type"][0] == "boolean"));
+    let words = words.filter(|word| !word.is_null()).map(Value::to_string);
+    all.extend(words.map(|word| format!("{path}={}", word.trim_matches('"'))));
+}
+
+/// Removes what the node uses.
+fn strike(node: &Node, text: &str, path: &str, unused: &mut BTreeSet<String>) {
+    let word = |node: &Node| &text[node.span.start..node.span.end];
+    unused.remove(path);
+    match &node.kind {
+        Kind::Map(entries) => entries
+            .iter()
+            .for_each(|(key, value)| strike(value, text, &format!("{path}/{}", word(key)), unused)),
+        Kind::List(items) => items.iter().for_each(|item| strike(item, text, path, unused)),
+        _ => drop(unused.remove(&format!("{path}={}", word(node)))),
+    }
+}
+
+#[test]
+fn every_key_and_every_choice_is_drawn() {
+    let mut unused = BTreeSet::new();
+    allowed(&serde_json::from_str(&schema()).unwrap(), "", &mut unused);
+    for example in [
+        "/pipes/to/protocol=avalon_mm",
+        "/kernels/cluster/pipelined=false",
+        "/tests/steps/launch/ndrange/local_size",
+    ] {
+        assert!(unused.contains(example), "the walk of the schema missed {example}");
+    }
+    // Both ends share one schema, and only the entering one can make this promise.
+    unused.remove("/pipes/to/packed=true");
+    for seed in 0..2000 {
+        let file = Arc::new(TextFile::new("random.yaml", spec(seed)));
+        let root = parse(&file, &mut Errors::new(&file)).unwrap();
+        strike(&root, &file.text, "", &mut unused);
+        if unused.is_empty() {
+            return;
+        }
+    }
+    panic!("never drawn: {unused:#?}");
+}
