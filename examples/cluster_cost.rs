@@ -1,4 +1,4 @@
-//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in `docs/clusters.md`.
+//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in `docs/reference/clusters.md`.
 //! It needs `yosys`.
 
 use std::error::Error;
@@ -75,8 +75,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[test]
 #[ignore = "needs yosys"]
 fn the_docs_have_this_table() -> Result<(), Box<dyn Error>> {
-    let (docs, version) =
-        (fs::read_to_string("docs/clusters.md")?, Command::new("yosys").arg("-V").output()?.stdout);
+    let (docs, version) = (
+        fs::read_to_string("docs/reference/clusters.md")?,
+        Command::new("yosys").arg("-V").output()?.stdout,
+    );
     let columns = if version.starts_with(b"Yosys 0.23 ") { usize::MAX } else { 4 };
     for line in table()?.lines() {
         let measured: String = line.split_inclusive('|').take(columns).collect();

@@ -1,4 +1,4 @@
-//! Measures what a launch costs in each CSR version, and prints the table in `docs/driver.md`.
+//! Measures what a launch costs in each CSR version, and prints the table in `docs/reference/drivers.md`.
 
 use cragen::host::{Bus, Driver, Wait};
 use cragen::sim::{Bench, Engine, Error, Model};
@@ -88,6 +88,9 @@ fn main() -> Result<(), Error> {
 #[test]
 fn the_docs_hold_the_measured_table() -> Result<(), Error> {
     let table = table()?;
-    assert!(include_str!("../docs/driver.md").replace('\r', "").contains(&table), "{table}");
+    assert!(
+        include_str!("../docs/reference/drivers.md").replace('\r', "").contains(&table),
+        "{table}"
+    );
     Ok(())
 }

@@ -38,8 +38,8 @@ pub use value::{Value, ValueError};
 
 /// Runs the Rust examples in the docs.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/board.md")]
-#[doc = include_str!("../docs/commands.md")]
-#[doc = include_str!("../docs/simulation.md")]
-#[cfg_attr(unix, doc = include_str!("../docs/driver.md"))]
+#[doc = include_str!("../docs/reference/boards.md")]
+#[doc = include_str!("../docs/reference/commands.md")]
+#[doc = include_str!("../docs/reference/simulation.md")]
+#[cfg_attr(unix, doc = include_str!("../docs/reference/drivers.md"))]
 struct DocExamples;

@@ -1,4 +1,4 @@
-//! The code of every error and warning. `docs/diagnostics.md` says what each means.
+//! The code of every error and warning. `docs/reference/diagnostics.md` says what each means.
 //!
 //! Users search for codes and match on them, so one is never renumbered, or given to another error.
 
@@ -133,7 +133,7 @@ mod tests {
     /// `tests/product/diagnostics.rs` goes on from the docs, and wants a snapshot of each.
     #[test]
     fn the_docs_list_each_code_once() {
-        let rows = include_str!("../../docs/diagnostics.md").lines();
+        let rows = include_str!("../../docs/reference/diagnostics.md").lines();
         let listed = Vec::from_iter(rows.filter_map(|row| row.strip_prefix("| `")?.get(..4)));
         assert_eq!(listed, Vec::from_iter(Code::ALL.iter().map(|code| code.id())));
         assert_eq!(HashSet::<_>::from_iter(&listed).len(), listed.len());

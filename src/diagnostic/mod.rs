@@ -38,7 +38,7 @@ pub(crate) struct Diagnostic {
     related: Option<(Span, &'static str)>,
 }
 
-/// A diagnostic for a program to read. `docs/commands.md` describes every key.
+/// A diagnostic for a program to read. `docs/reference/commands.md` describes every key.
 #[derive(Clone, Serialize)]
 pub(crate) struct Record {
     code: &'static str,

@@ -1,4 +1,4 @@
-//! How much Verilog the front end takes. Each limit bounds time or memory, and `docs/simulation.md`
+//! How much Verilog the front end takes. Each limit bounds time or memory, and `docs/reference/simulation.md`
 //! states them.
 
 /// Of one file.

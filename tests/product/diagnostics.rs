@@ -63,7 +63,7 @@ fn every_code_has_a_snapshot() {
         }
         seen.extend(codes);
     }
-    let docs = fs::read_to_string(repository().join("docs/diagnostics.md")).unwrap();
+    let docs = fs::read_to_string(repository().join("docs/reference/diagnostics.md")).unwrap();
     let listed = docs.lines().filter_map(|row| Some(row.strip_prefix("| `")?[..4].to_owned()));
     let differing =
         Vec::from_iter(BTreeSet::from_iter(listed).symmetric_difference(&seen).cloned());

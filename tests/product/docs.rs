@@ -9,7 +9,8 @@ use crate::project::{Project, files_in, repository};
 
 /// The text of every block that is fenced as this language.
 pub fn blocks(language: &str) -> Vec<String> {
-    let pages = files_in("docs", "md").into_iter().chain([repository().join("README.md")]);
+    let folders = ["docs", "docs/guide", "docs/reference"].map(|folder| files_in(folder, "md"));
+    let pages = folders.concat().into_iter().chain([repository().join("README.md")]);
     let of_page = |page: String| {
         let fenced = page.split("```").skip(1).step_by(2);
         fenced

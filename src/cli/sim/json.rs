@@ -1,4 +1,4 @@
-//! `sim --json`. Programs read it, so `docs/commands.md` describes every key.
+//! `sim --json`. Programs read it, so `docs/reference/commands.md` describes every key.
 
 use std::io::{self, Write};
 

@@ -91,7 +91,7 @@ fn json_is_the_same_on_verilator() {
 #[test]
 #[cfg(unix)]
 fn the_docs_show_a_true_document() {
-    let page = include_str!("../../../docs/commands.md");
+    let page = include_str!("../../../docs/reference/commands.md");
     let shown = page.split_once("```json\n").unwrap().1.split_once("```").unwrap().0;
     let project = Project::new();
     project.run("init demo").exits(0);

@@ -7,7 +7,7 @@ use cragen::Design;
 use serde_json::{Value, json};
 
 use super::{json_of, python};
-use crate::project::{Project, files_in, repository};
+use crate::project::{Project, files_in};
 
 fn schema() -> Value {
     json_of(&mut Project::new().command("schema"), 0)
@@ -145,11 +145,7 @@ fn every_spec_in_the_project_passes_and_so_does_unusual_dress() {
     let read = |path| fs::read_to_string(path).unwrap();
     let files = files_in("specs", "yaml").into_iter().chain(files_in("tests", "yaml"));
     let mut specs = Vec::from_iter(files.map(read));
-    for page in files_in("docs", "md").into_iter().chain([repository().join("README.md")]).map(read)
-    {
-        let blocks = page.split("```").skip(1).step_by(2);
-        specs.extend(blocks.filter_map(|block| block.strip_prefix("yaml\n")).map(String::from));
-    }
+    specs.extend(crate::docs::blocks("yaml"));
     let project = Project::new();
     project.run("init x").exits(0);
     specs.push(project.read("x/x.yaml"));

@@ -76,7 +76,7 @@ fn the_tcl_driver_runs_the_hardware() {
 
 /// The first example of this language in the manual, with a link around it.
 fn run_the_manual(build: Build, language: &str, extension: &str, linked: impl Fn(&str) -> String) {
-    let manual = std::fs::read_to_string(repository().join("docs/software.md")).unwrap();
+    let manual = std::fs::read_to_string(repository().join("docs/guide/software.md")).unwrap();
     let example = manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next();
     let client = linked(example.unwrap()).replace("generated/adder_ip", "out");
     let project = project();

@@ -37,7 +37,7 @@ fn shell(project: &Project, script: &str) -> Run {
 fn the_commands_for_project_files_work() {
     let project = Project::example("adder");
     project.run("generate adder.yaml").exits(0);
-    shell(&project, &blocks("integration.md", "sh").concat()).exits(0);
+    shell(&project, &blocks("reference/output.md", "sh").concat()).exits(0);
     assert!(project.path("adder_ip.vvp").exists());
 }
 
@@ -46,11 +46,11 @@ fn the_commands_for_project_files_work() {
 fn each_check_for_ci_passes_and_fails_when_the_page_says() {
     let project = Project::example("threshold");
     project.run("generate threshold.yaml").exits(0);
-    let checks = blocks("linting.md", "sh");
+    let checks = blocks("guide/testing.md", "sh");
     let [current, shell_only, verilator, fusesoc, icarus] = &checks[..] else {
         panic!("{checks:?}")
     };
-    let workflow = blocks("linting.md", "yml").concat();
+    let workflow = blocks("guide/testing.md", "yml").concat();
     let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("- run: "));
     for script in steps.chain([fusesoc.as_str(), icarus]) {
         shell(&project, script).exits(0);
@@ -63,7 +63,7 @@ fn each_check_for_ci_passes_and_fails_when_the_page_says() {
     for check in [verilator, fusesoc] {
         shell(&project, check).exits(1).says("%Warning-WIDTH");
     }
-    project.write("waivers.vlt", blocks("linting.md", "vlt").concat());
+    project.write("waivers.vlt", blocks("guide/testing.md", "vlt").concat());
     shell(&project, &verilator.replace("-F", "waivers.vlt -F")).exits(0);
     project.edit("threshold.v", "arg_limit[3:0]", "arg_limit[9:2]");
     shell(&project, icarus).exits(1).says("warning");
@@ -74,16 +74,17 @@ fn each_check_for_ci_passes_and_fails_when_the_page_says() {
 /// A project as it stands before the tutorial's step 4, with its scripts.
 fn tutorial() -> Project {
     let project = Project::new();
-    let scripts = blocks("tutorial.md", "tcl");
-    project.write("total.yaml", &blocks("tutorial.md", "yaml")[0]);
-    project.write("total.v", &blocks("tutorial.md", "verilog")[0]);
+    let scripts = blocks("guide/fpga-project.md", "tcl");
+    project.write("total.yaml", &blocks("guide/fpga-project.md", "yaml")[0]);
+    project.write("total.v", &blocks("guide/fpga-project.md", "verilog")[0]);
     project.write("system.tcl", &scripts[0]).write("run.tcl", &scripts[1]);
     project
 }
 
 /// Those commands of the tutorial that start with this.
 fn tutorial_commands(start: &str) -> Vec<String> {
-    let block = blocks("tutorial.md", "sh").into_iter().find(|block| block.starts_with(start));
+    let block =
+        blocks("guide/fpga-project.md", "sh").into_iter().find(|block| block.starts_with(start));
     block.unwrap().lines().map(str::to_owned).collect()
 }
 
@@ -130,7 +131,7 @@ module tb;
   end
 endmodule
 ";
-    project.write("tb.v", bench).write("top.v", &blocks("tutorial.md", "verilog")[1]);
+    project.write("tb.v", bench).write("top.v", &blocks("guide/fpga-project.md", "verilog")[1]);
     let run = || {
         let mut sh = output.tool("sh");
         Run::of(sh.args(["-c", "iverilog -s tb -o tb *.v out/rtl/*.v && vvp tb"])).exits(0)
