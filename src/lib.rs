@@ -7,11 +7,9 @@
 //! - [`host`] launches kernels, in simulation or on a board.
 //! - [`sim`] runs the generated Verilog as a rust_hdl `Block`.
 
-mod board;
 mod cleanup;
 #[doc(hidden)]
 pub mod cli;
-mod csr;
 mod design;
 mod diagnostic;
 mod digest;
@@ -28,13 +26,20 @@ mod spec;
 pub mod testing;
 mod text;
 mod tools;
-mod value;
 mod verilog;
 
+use cragen_host::internal::{board, csr};
+#[doc(inline)]
+pub use cragen_host::{Value, ValueError};
 pub use design::Design;
 pub use diagnostic::Diagnostics;
 pub use output::GenerateError;
-pub use value::{Value, ValueError};
+
+/// Values and their types, which the driver shares.
+mod value {
+    pub use cragen_host::internal::types::{MAX_BITS, Type, boolean};
+    pub use cragen_host::{Value, ValueError};
+}
 
 /// Runs the Rust examples in the docs.
 #[cfg(doctest)]

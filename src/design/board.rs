@@ -28,55 +28,44 @@ impl Board {
         let kernels = design.kernels.iter().filter(|kernel| kernel.control != Control::Autorun);
         let globals = design.globals.iter().map(|global| {
             let Register { address, ty, access, .. } = global.register;
-            rom::Global {
-                name: global.name.clone(),
-                address,
-                bytes: ty.bytes() as u64,
-                is_readable: access.reads(),
-                is_writable: access.writes(),
-            }
+            let mut entry = rom::Global::new(&global.name, address, ty.bytes() as u64);
+            (entry.is_readable, entry.is_writable) = (access.reads(), access.writes());
+            entry
         });
-        let mut device = Device {
-            hash: design.name.clone(),
-            board: name.into(),
-            memory_bytes,
-            has_csr: design.csr.is_some(),
-            kernels: kernels.map(describe_kernel).collect(),
-            pipes: design.csr_ends().map(describe_pipe).collect(),
-            globals: globals.collect(),
-        };
+        let mut device = Device::new(name, memory_bytes);
+        device.has_csr = design.csr.is_some();
+        device.kernels = kernels.map(describe_kernel).collect();
+        device.pipes = design.csr_ends().map(describe_pipe).collect();
+        device.globals = globals.collect();
+        // The hash covers the rest of the string, and the design's name.
+        device.hash = design.name.clone();
         device.hash = sha256([device.to_text()])[..HASH_DIGITS].into();
         Self { space, rom: Rom { text: device.to_text() }, device }
     }
 }
 
 fn describe_kernel(kernel: &Kernel) -> rom::Kernel {
-    let describe = |arg: &Argument| rom::Argument {
-        name: arg.name.clone(),
-        type_name: arg.ty.to_string(),
-        bytes: arg.ty.bytes() as u64,
-        is_buffer: arg.ty == Type::Pointer,
-        port: arg.register.is_none().then(|| kernel.outside_port(&arg.port)),
+    let describe = |arg: &Argument| {
+        let mut entry = rom::Argument::new(&arg.name, arg.ty.to_string(), arg.ty.bytes() as u64);
+        entry.is_buffer = arg.ty == Type::Pointer;
+        entry.port = arg.register.is_none().then(|| kernel.outside_port(&arg.port));
+        entry
     };
-    rom::Kernel {
-        name: kernel.name.clone(),
-        // The runtime reads the version at the first kernel's base, and address 0 always has it.
-        base: kernel.block.map_or(0, |block| block.base),
-        bytes: kernel.block.map_or(0, |block| block.bytes),
-        fast_launch_depth: kernel.is_buffered.into(),
-        is_ndrange: kernel.is_ndrange,
-        args: kernel.args.iter().map(describe).collect(),
-        streaming_ports: matches!(kernel.control, Control::Streaming { .. })
-            .then(|| ["start", "done"].map(|role| kernel.streaming_port(role))),
-    }
+    let mut entry = rom::Kernel::new(&kernel.name, kernel.args.iter().map(describe).collect());
+    // The runtime reads the version at the first kernel's base, and address 0 always has it.
+    (entry.base, entry.bytes) = kernel.block.map_or((0, 0), |block| (block.base, block.bytes));
+    entry.fast_launch_depth = kernel.is_buffered.into();
+    entry.is_ndrange = kernel.is_ndrange;
+    entry.streaming_ports = matches!(kernel.control, Control::Streaming { .. })
+        .then(|| ["start", "done"].map(|role| kernel.streaming_port(role)));
+    entry
 }
 
 fn describe_pipe(CsrEnd { pipe, end, data, flag }: CsrEnd<'_>) -> rom::Pipe {
-    rom::Pipe {
-        address: Some(WINDOW.start + data.address),
-        has_flag: flag.is_some(),
-        ..pipe.host_end(end)
-    }
+    let mut entry = pipe.host_end(end);
+    entry.address = Some(WINDOW.start + data.address);
+    entry.has_flag = flag.is_some();
+    entry
 }
 
 impl Pipe {
@@ -92,13 +81,25 @@ impl Pipe {
             Side::Entering => ".in",
             Side::Leaving => ".out",
         };
-        rom::Pipe {
-            name: format!("{}{suffix}", self.name),
-            is_from_host,
-            bytes: self.ty.bytes() as u64,
-            depth: self.capacity().max(1).into(),
-            address: None,
-            has_flag: false,
-        }
+        let mut entry = rom::Pipe::new(&format!("{}{suffix}", self.name), self.ty.bytes() as u64);
+        entry.is_from_host = is_from_host;
+        entry.depth = self.capacity().max(1).into();
+        entry
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_printed_is_read_back_whole() {
+        let spec = format!("{}board: {{name: b}}", include_str!("../../tests/control.yaml"));
+        let mut device = Design::parse(&spec, "t.yaml").unwrap().board.unwrap().device;
+        let mut stream = device.pipes[0].clone();
+        (stream.name, stream.address) = ("stream".into(), None);
+        device.pipes.push(stream);
+        assert_eq!((device.kernels.len(), device.pipes.len(), device.globals.len()), (6, 3, 6));
+        assert_eq!(device.to_text().parse::<Device>().unwrap(), device);
     }
 }

@@ -8,7 +8,8 @@ use super::registers::Register;
 use super::{Control, Csr, Design, Kernel, layout};
 use crate::csr::{VERSIONS, Version};
 use crate::diagnostic::Errors;
-use crate::host::map::{self, Field, KernelMap, Layout, PipeMap, Place, RegisterMap};
+use crate::host::RegisterMap;
+use crate::host::map::{self, Field, KernelMap, Layout, PipeMap, Place};
 use crate::spec::csr::Settings;
 
 pub fn register_map(design: &Design) -> RegisterMap {
@@ -17,12 +18,8 @@ pub fn register_map(design: &Design) -> RegisterMap {
         let versions = VERSIONS.into_iter().filter(|&version| version != csr.version);
         versions.filter_map(|version| layout_in(version, design, csr))
     });
-    RegisterMap {
-        own: layout_of(design, csr, &design.kernels, &design.pipes, &design.globals),
-        others: others.collect(),
-        takes_any_version: false,
-        layout_id: csr.map(|csr| csr.layout_id),
-    }
+    let own = layout_of(design, csr, &design.kernels, &design.pipes, &design.globals);
+    RegisterMap::new(own, others.collect(), csr.map(|csr| csr.layout_id))
 }
 
 /// The layout that the spec would have in another version, if its blocks fit there. The arguments

@@ -67,8 +67,12 @@ pub fn read(
             _ => stored.rfold(0, append),
         };
         let misfit = match element(bits, size) {
-            Element::Integer(it) if !push_integer(it, ty, &mut bytes) => ty.misfit(&it.to_string()),
-            Element::Float(it) if !push_float(it, ty, &mut bytes) => ty.misfit(&format!("{it:?}")),
+            Element::Integer(it) if !push_integer(it, ty, &mut bytes) => {
+                ty.does_not_fit(&it.to_string())
+            }
+            Element::Float(it) if !push_float(it, ty, &mut bytes) => {
+                ty.does_not_fit(&format!("{it:?}"))
+            }
             _ => continue,
         };
         let problem = format!("at index {row}: {}", misfit.problem);

@@ -99,7 +99,7 @@ impl<'a> Number<'a> {
             (Self::Digits(digits), Type::F32 | Type::F64) => push_text(&digits.plain(), ty, bytes),
             (Self::Digits(digits), _) => digits.push_whole(ty, bytes)?,
         };
-        if fits { Ok(()) } else { Err(Misfit::Value(ty.misfit(text))) }
+        if fits { Ok(()) } else { Err(Misfit::Value(ty.does_not_fit(text))) }
     }
 }
 

@@ -45,11 +45,15 @@ fn kernel_obstacle(kernel: &Kernel) -> Option<&'static str> {
 
 pub fn channels(design: &Design) -> Vec<Channel> {
     let offered = streams(design).filter(|(pipe, end)| stream_obstacle(pipe, end).is_none());
-    let channel = |(pipe, end): (&Pipe, &End)| Channel {
-        pipe: autodiscovery::Pipe { depth: CHANNEL_DEPTH, has_flag: true, ..pipe.host_end(end) },
-        ports: ["data", "valid", "ready"].map(|role| end.port(end.core_role(role))),
-        ready_latency: end.ready_latency(),
-        holds_stalled_beat: end.holds_stalled_beat(),
+    let channel = |(pipe, end): (&Pipe, &End)| {
+        let mut entry = pipe.host_end(end);
+        (entry.depth, entry.has_flag) = (CHANNEL_DEPTH, true);
+        Channel {
+            pipe: entry,
+            ports: ["data", "valid", "ready"].map(|role| end.port(end.core_role(role))),
+            ready_latency: end.ready_latency(),
+            holds_stalled_beat: end.holds_stalled_beat(),
+        }
     };
     offered.map(channel).collect()
 }

@@ -80,7 +80,7 @@ impl Bus for Bench {
         if wait.pauses == 0 {
             self.start_waiting();
         }
-        self.keep_waiting(wait.subject)
+        self.keep_waiting(wait.subject())
     }
 
     fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), Error> {
@@ -88,7 +88,7 @@ impl Bus for Bench {
         let interrupt =
             self.rigs.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
         while interrupt.is_some_and(|port| self.circuit().get(port) == Some(0)) {
-            self.keep_waiting(wait.subject)?;
+            self.keep_waiting(wait.subject())?;
         }
         Ok(())
     }
@@ -124,7 +124,9 @@ impl Ports for Bench {
 
     fn runs(&mut self, kernel: &str) -> Result<Runs, Cause> {
         let runs = &mut self.launcher(kernel)?.runs;
-        Ok(std::mem::replace(runs, Runs { finished: 0, ..*runs }))
+        let seen = *runs;
+        runs.finished = 0;
+        Ok(seen)
     }
 
     fn try_send(&mut self, pipe: &str, beat: &[u8]) -> Result<bool, Cause> {

@@ -31,7 +31,7 @@ impl SelfTest<'_> {
                 let launches = match (self.sample.kernels[index], waiting) {
                     (true, _) => LAUNCHES,
                     (false, Waiting::Polling) => 1,
-                    (false, Waiting::Interrupt) => continue,
+                    (false, _) => continue,
                 };
                 match kernel.control {
                     Control::Autorun => steer(&mut driver, index, kernel)?,

@@ -27,19 +27,6 @@ const SLEEP: Duration = Duration::from_micros(100);
 /// other byte. A memory barrier comes before each, and after a read. So a buffer that is written before a
 /// launch, or read after a wait, stays on its side of it. Caches are not flushed: a kernel's buffer must
 /// be coherent or uncached, and a `pointer` to it is its bus address.
-///
-/// ```
-/// use cragen::host::{Driver, MappedBus};
-///
-/// let map = cragen::Design::load("specs/adder.yaml")?.register_map();
-/// # let file = tempfile::NamedTempFile::new()?;
-/// # std::fs::write(&file, [[0, 0, 5, 0], map.layout_id().unwrap().to_le_bytes()].concat().repeat(32))?;
-/// # let resource = file.path();
-/// // `resource` is a path like /sys/bus/pci/devices/0000:01:00.0/resource0.
-/// let mut driver = Driver::connect(MappedBus::open(resource, 0, map.span())?, map)?;
-/// driver.launch("adder", &[("a", 1.into()), ("b", 2.into())])?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
 pub struct MappedBus {
     window: Window,

@@ -1,9 +1,9 @@
 //! Moves one beat at the host's end of a pipe, in the sequence that Intel's runtime uses.
 
 use super::bus::{read_padded, read_register, write_padded};
-use super::map::PipeMap;
 use super::ports::no_stream;
 use super::{Bus, Error, Ports};
+use crate::internal::layout::PipeMap;
 
 impl PipeMap {
     /// Returns whether the pipe took the beat.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Driver, ports};
 use crate::Value;
-use crate::csr::REGISTER_BYTES;
-use crate::host::bus::{read_padded, write_padded};
-use crate::host::map::{Control, Field, KernelMap, Place};
-use crate::host::{Bus, Error};
+use crate::bus::{read_padded, write_padded};
+use crate::internal::csr::REGISTER_BYTES;
+use crate::internal::layout::{Control, Field, KernelMap, Place};
+use crate::{Bus, Error};
 
 impl<B: Bus> Driver<B> {
     /// Writes those of a kernel's inputs that change, given by index and already encoded.

@@ -1,15 +1,4 @@
-use super::{Device, Pipe};
-use crate::Design;
-
-#[test]
-fn what_is_printed_is_read_back_whole() {
-    let spec = format!("{}board: {{name: b}}", include_str!("../../../tests/control.yaml"));
-    let mut device = Design::parse(&spec, "t.yaml").unwrap().board.unwrap().device;
-    let stream = Pipe { name: "stream".into(), address: None, ..device.pipes[0].clone() };
-    device.pipes.push(stream);
-    assert_eq!((device.kernels.len(), device.pipes.len(), device.globals.len()), (6, 3, 6));
-    assert_eq!(device.to_text().parse::<Device>().unwrap(), device);
-}
+use super::{Argument, Device, Kernel, Pipe};
 
 /// Fields have been added at the ends of sections over the years.
 #[test]
@@ -24,7 +13,8 @@ fn a_string_from_an_older_or_a_newer_compiler_is_read() {
 }
 
 fn scale() -> Device {
-    Design::load("specs/scale.yaml").unwrap().board.unwrap().device
+    let kernels = vec![Kernel::new("scale", vec![Argument::new("gain", "u32".into(), 4)])];
+    Device { hash: "hash".into(), has_csr: true, kernels, ..Device::new("board", 1 << 20) }
 }
 
 #[test]

@@ -1,17 +1,4 @@
 //! What a board says of itself: the autodiscovery string in its ROM, in the format of Intel's runtime.
-//!
-//! ```
-//! use cragen::host::Driver;
-//! use cragen::host::autodiscovery::Device;
-//! use cragen::sim::{Bench, Engine};
-//!
-//! # let mut bus = Bench::new(&cragen::Design::load("specs/scale.yaml")?, Engine::Embedded)?;
-//! let device = Device::read(&mut bus)?;
-//! assert_eq!(device.kernels[0].name, "scale");
-//! let driver = Driver::connect(bus, device.register_map())?;
-//! assert_eq!(driver.version(), Some(5));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod map;
 mod parse;

@@ -17,7 +17,8 @@ macro_rules! tokens {
 
 impl Device {
     /// Names must hold no space.
-    pub(crate) fn to_text(&self) -> String {
+    #[doc(hidden)]
+    pub fn to_text(&self) -> String {
         let [little_endian, private_to_device, has_argument_names, sideband_groups] = [0, 2, 1, 0];
         let bank = list([tokens![0, self.memory_bytes]]);
         let memory = [tokens!["DDR", private_to_device], bank].concat();

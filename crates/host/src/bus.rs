@@ -1,7 +1,8 @@
 //! How a driver reaches the registers.
 
-use super::{Cause, Error, Ports};
-use crate::csr::REGISTER_BYTES;
+use crate::internal::Subject;
+use crate::internal::csr::REGISTER_BYTES;
+use crate::{Cause, Error, Ports};
 
 /// A way to the shell's registers: a simulation, a memory-mapped device, a JTAG link.
 ///
@@ -65,19 +66,6 @@ pub struct Wait {
     pub(crate) subject: Option<Subject>,
 }
 
-/// What a wait is for, by its place in the design's lists. A simulation explains a hang from there.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Subject {
-    Kernel(usize),
-    Pipe(usize),
-}
-
-impl Wait {
-    pub(crate) fn on(subject: Option<Subject>) -> Self {
-        Self { pauses: 0, subject }
-    }
-}
-
 macro_rules! forward_bus {
     ($pointer:ty) => {
         impl<B: Bus + ?Sized> Bus for $pointer {
@@ -112,7 +100,7 @@ macro_rules! forward_bus {
 forward_bus!(&mut B);
 forward_bus!(Box<B>);
 
-pub(super) fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Error> {
+pub(crate) fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Error> {
     let mut bytes = [0; REGISTER_BYTES];
     bus.read(address, &mut bytes).map_err(Error::bus)?;
     Ok(u32::from_le_bytes(bytes))
@@ -124,7 +112,7 @@ fn with_padding(length: usize) -> usize {
     length + usize::from(length % REGISTER_BYTES == 3)
 }
 
-pub(super) fn read_padded<B: Bus>(
+pub(crate) fn read_padded<B: Bus>(
     bus: &mut B,
     address: u64,
     bytes: &mut [u8],
@@ -135,7 +123,7 @@ pub(super) fn read_padded<B: Bus>(
     Ok(())
 }
 
-pub(super) fn write_padded<B: Bus>(
+pub(crate) fn write_padded<B: Bus>(
     bus: &mut B,
     address: u64,
     bytes: &[u8],

@@ -1,140 +1,18 @@
-//! The types of arguments and beats, and the numbers that fill them.
+//! The types of arguments, beats and globals, and how a value of each is encoded.
 
 use std::fmt;
-use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use crate::text::{counted, quoted};
+use super::messages::{counted, quoted};
+use crate::value::{Number, Value, ValueError};
 
 /// Avalon-ST's own limit on a beat.
-pub(crate) const MAX_BITS: u32 = 8192;
-
-/// An integer of any size, or a floating-point number. `true` and `false` are 1 and 0.
-///
-/// ```
-/// use cragen::Value;
-///
-/// assert_eq!(Value::from(200).to_u64(), Some(200));
-/// let wide: Value = "0x1_0000_0000_0000_0000".parse()?;
-/// assert_eq!(wide, Value::from(1u128 << 64));
-/// # Ok::<(), cragen::ValueError>(())
-/// ```
-#[derive(Clone, PartialEq, Eq)]
-pub struct Value(Number);
-
-#[derive(Clone, PartialEq, Eq)]
-enum Number {
-    Integer(BigInt),
-    /// The bits of an `f64`: hardware tells 0.0 from -0.0, and a NaN equals itself.
-    Float(u64),
-}
-
-/// Text that is not a number, or a number that does not fit its type.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{problem}: {accepted}")]
-pub struct ValueError {
-    pub(crate) problem: String,
-    pub(crate) accepted: String,
-}
-
-impl Value {
-    /// The value, if it is an integer in the range of `u64`.
-    pub fn to_u64(&self) -> Option<u64> {
-        self.integer()?.to_u64()
-    }
-
-    /// The value, if it is an integer in the range of `i64`.
-    pub fn to_i64(&self) -> Option<i64> {
-        self.integer()?.to_i64()
-    }
-
-    /// The nearest `f64`.
-    pub fn to_f64(&self) -> f64 {
-        match &self.0 {
-            Number::Integer(integer) => integer.to_f64().unwrap_or(f64::NAN),
-            Number::Float(bits) => f64::from_bits(*bits),
-        }
-    }
-
-    fn integer(&self) -> Option<&BigInt> {
-        match &self.0 {
-            Number::Integer(integer) => Some(integer),
-            Number::Float(_) => None,
-        }
-    }
-}
-
-macro_rules! value_from_integers {
-    ($($integer:ty),*) => {$(
-        impl From<$integer> for Value {
-            fn from(integer: $integer) -> Self {
-                Self(Number::Integer(integer.into()))
-            }
-        }
-    )*};
-}
-value_from_integers!(bool, u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-
-impl From<f64> for Value {
-    fn from(float: f64) -> Self {
-        Self(Number::Float(float.to_bits()))
-    }
-}
-
-impl From<f32> for Value {
-    fn from(float: f32) -> Self {
-        f64::from(float).into()
-    }
-}
-
-/// Reads an integer in decimal or after `0x`, `0o` or `0b`, with a sign and `_` allowed.
-impl FromStr for Value {
-    type Err = ValueError;
-
-    fn from_str(text: &str) -> Result<Self, ValueError> {
-        let (sign, unsigned) = match text.strip_prefix('-') {
-            Some(rest) => (Sign::Minus, rest),
-            None => (Sign::Plus, text.strip_prefix('+').unwrap_or(text)),
-        };
-        let (radix, digits) = match unsigned.split_at_checked(2) {
-            Some(("0x" | "0X", digits)) => (16, digits),
-            Some(("0o" | "0O", digits)) => (8, digits),
-            Some(("0b" | "0B", digits)) => (2, digits),
-            _ => (10, unsigned),
-        };
-        let digits = if radix == 10 { digits } else { digits.trim_start_matches('_') };
-        // Conversion is quadratic, and no type has room for a longer number.
-        let plausible = digits.len() <= 2 * MAX_BITS as usize && !digits.starts_with('+');
-        plausible
-            .then(|| BigUint::parse_bytes(digits.as_bytes(), radix))
-            .flatten()
-            .map(|magnitude| Self(Number::Integer(BigInt::from_biguint(sign, magnitude))))
-            .ok_or_else(|| ValueError {
-                problem: format!("{} is not a whole number", quoted(text)),
-                accepted: "write it like `200`, `0xC8` or `0b1100_1000`".into(),
-            })
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Number::Integer(integer) => integer.fmt(f),
-            Number::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
-        }
-    }
-}
-
-impl fmt::Debug for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+pub const MAX_BITS: u32 = 8192;
 
 /// YAML 1.2's spellings of a boolean.
-pub(crate) fn boolean(text: &str) -> Option<bool> {
+pub fn boolean(text: &str) -> Option<bool> {
     match text {
         "true" | "True" | "TRUE" => Some(true),
         "false" | "False" | "FALSE" => Some(false),
@@ -143,7 +21,7 @@ pub(crate) fn boolean(text: &str) -> Option<bool> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Type {
+pub enum Type {
     Unsigned(u32),
     Signed(u32),
     Bool,
@@ -188,13 +66,13 @@ impl Type {
     pub fn parse(self, text: &str) -> Result<Value, ValueError> {
         let value = match (self, boolean(text)) {
             (Self::F32 | Self::F64, _) => {
-                self.parse_float(text).ok_or_else(|| self.misfit(text))?
+                self.parse_float(text).ok_or_else(|| self.does_not_fit(text))?
             }
             (Self::Bool | Self::Unsigned(1), Some(flag)) => flag.into(),
-            (Self::Bool, None) => text.parse().map_err(|_| self.misfit(text))?,
+            (Self::Bool, None) => text.parse().map_err(|_| self.does_not_fit(text))?,
             _ => text.parse()?,
         };
-        self.encode(&value).map_err(|_| self.misfit(text))?;
+        self.encode(&value).map_err(|_| self.does_not_fit(text))?;
         Ok(value)
     }
 
@@ -213,19 +91,21 @@ impl Type {
 
     /// The value's bits, least significant byte first, with the padding of the last byte 0.
     pub fn encode(self, value: &Value) -> Result<Vec<u8>, ValueError> {
-        let misfit = || self.misfit(&value.to_string());
+        let does_not_fit = || self.does_not_fit(&value.to_string());
         let overflows = |float: f64| {
             float.is_infinite() && (value.integer().is_some() || value.to_f64().is_finite())
         };
         match self {
-            Self::F32 if overflows(f64::from(value.to_f64() as f32)) => Err(misfit()),
-            Self::F64 if overflows(value.to_f64()) => Err(misfit()),
+            Self::F32 if overflows(f64::from(value.to_f64() as f32)) => Err(does_not_fit()),
+            Self::F64 if overflows(value.to_f64()) => Err(does_not_fit()),
             Self::F32 => Ok((value.to_f64() as f32).to_le_bytes().into()),
             Self::F64 => Ok(value.to_f64().to_le_bytes().into()),
             _ => {
                 let (least, most) = self.range();
-                let integer =
-                    value.integer().filter(|&n| &least <= n && n <= &most).ok_or_else(misfit)?;
+                let integer = value
+                    .integer()
+                    .filter(|&n| &least <= n && n <= &most)
+                    .ok_or_else(does_not_fit)?;
                 let mut bytes = (integer & self.mask()).to_bytes_le().1;
                 bytes.resize(self.bytes(), 0);
                 Ok(bytes)
@@ -283,7 +163,7 @@ impl Type {
         }
     }
 
-    pub fn misfit(self, text: &str) -> ValueError {
+    pub fn does_not_fit(self, text: &str) -> ValueError {
         let accepted = match self {
             Self::Bool => "`true` or `false`".into(),
             Self::F32 | Self::F64 => {

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::tokens::{Fault, Tokens};
 use super::{Argument, Device, FORMAT, Global, Kernel, Pipe};
-use crate::board::{MAX_ROM_BYTES, REGISTER_SPAN};
-use crate::host::Error;
-use crate::text::quoted;
+use crate::Error;
+use crate::internal::board::{MAX_ROM_BYTES, REGISTER_SPAN};
+use crate::internal::messages::quoted;
 
 /// Of an argument, a beat or a global.
 const MAX_VALUE_BYTES: u64 = 1 << 20;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::text::quoted;
+use crate::internal::messages::quoted;
 
 /// Why a string is malformed.
 pub type Fault = String;

@@ -7,29 +7,17 @@ mod runs;
 mod values;
 
 use super::bus::read_register;
-use super::map::{Control, Field, Layout, RegisterMap};
-use super::window::Window;
 use super::{Bus, Error, NdRange, Ports};
+use crate::RegisterMap;
 use crate::Value;
-use crate::csr::{LAYOUT_ID, STATUS, Status};
+use crate::internal::csr::{LAYOUT_ID, STATUS, Status};
+use crate::internal::layout::{Control, Field, Layout};
+use crate::internal::window::Window;
 
 /// Launches kernels and waits for them, under any kind of control.
 ///
 /// It remembers what it wrote and how many runs may be under way. So a launch rewrites only the
 /// arguments that changed, and in version 5 a launch into a free slot makes no read.
-///
-/// ```
-/// use cragen::host::Driver;
-/// use cragen::sim::{Bench, Engine};
-///
-/// let design = cragen::Design::load("specs/adder.yaml")?;
-/// let bench = Bench::new(&design, Engine::Embedded)?;
-/// let mut driver = Driver::connect(bench, design.register_map())?;
-/// driver.launch("adder", &[("a", 1.into()), ("b", 2.into())])?;
-/// assert_eq!(driver.wait("adder")?, 1);
-/// assert_eq!(driver.read_pipe("sum")?, 3.into());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
 pub struct Driver<B> {
     window: Window<B>,

@@ -1,39 +1,16 @@
-//! The host's side: a [`Driver`] that launches kernels over any [`Bus`].
-//!
-//! Nothing here knows of simulation or of specs, so the code that a test bench exercises is the
-//! code that can run against hardware.
-
-pub mod autodiscovery;
-mod bus;
-mod driver;
-pub(crate) mod map;
-#[cfg(unix)]
-mod mapped;
-mod ndrange;
-mod pipe;
-mod ports;
-pub(crate) mod window;
-
-pub(crate) use bus::Subject;
-pub use bus::{Bus, Wait};
-pub use driver::{Driver, Waiting};
-pub use map::RegisterMap;
-#[cfg(unix)]
-pub use mapped::MappedBus;
-pub use ndrange::NdRange;
-pub use ports::{Ports, Runs};
+//! Why a call of the driver failed.
 
 use crate::ValueError;
-use crate::csr::VERSIONS;
+use crate::internal::csr::VERSIONS;
 
-/// The error of a [`Bus`] or of [`Ports`], whatever its type.
+/// The error of a [`Bus`](crate::Bus) or of [`Ports`](crate::Ports), whatever its type.
 pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
-/// Why a call of the [`Driver`] failed.
+/// Why a call of the [`Driver`](crate::Driver) failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The bus failed. This holds the [`Bus::Error`].
+    /// The bus failed. This holds the [`Bus::Error`](crate::Bus::Error).
     #[error(transparent)]
     Bus(Cause),
 
@@ -44,7 +21,7 @@ pub enum Error {
     Unfinished {
         /// The kernel that was waited for.
         kernel: String,
-        /// The [`Bus::Error`] that ended the wait.
+        /// The [`Bus::Error`](crate::Bus::Error) that ended the wait.
         cause: Cause,
     },
 
@@ -55,7 +32,7 @@ pub enum Error {
     Blocked {
         /// The pipe that stayed full, or empty.
         pipe: String,
-        /// The [`Bus::Error`] that ended the wait.
+        /// The [`Bus::Error`](crate::Bus::Error) that ended the wait.
         cause: Cause,
     },
 
@@ -72,7 +49,7 @@ pub enum Error {
     },
 
     /// The hardware is not the design that the register map describes.
-    #[error("{}", version_fault(*found, *expected))]
+    #[error("{}", wrong_version(*found, *expected))]
     #[non_exhaustive]
     Version {
         /// Bits 31:16 of the status register.
@@ -132,20 +109,20 @@ pub enum Error {
 }
 
 impl Error {
-    fn bus(error: impl Into<Cause>) -> Self {
+    pub(crate) fn bus(error: impl Into<Cause>) -> Self {
         Self::Bus(error.into())
     }
 
-    fn discovery(message: String) -> Self {
+    pub(crate) fn discovery(message: String) -> Self {
         Self::Discovery { message }
     }
 
-    fn refused(message: String) -> Self {
+    pub(crate) fn refused(message: String) -> Self {
         Self::Refused { message }
     }
 }
 
-fn version_fault(found: u16, expected: u16) -> String {
+fn wrong_version(found: u16, expected: u16) -> String {
     if VERSIONS.iter().any(|version| version.number == found) {
         format!(
             "the hardware reports CSR version {found}, but the register map is for version {expected}"

@@ -2,8 +2,9 @@
 
 use super::Driver;
 use crate::Value;
-use crate::host::map::PipeMap;
-use crate::host::{Bus, Error, Subject, Wait};
+use crate::internal::Subject;
+use crate::internal::layout::PipeMap;
+use crate::{Bus, Error, Wait};
 
 impl<B: Bus> Driver<B> {
     /// Waits for the next beat of a pipe, and takes it.

@@ -1,10 +1,10 @@
 //! The driver's calls that need a board.
 
 use super::Driver;
-use crate::board::SOFTWARE_RESET;
-use crate::host::autodiscovery::Device;
-use crate::host::bus::read_register;
-use crate::host::{Bus, Error, Wait};
+use crate::autodiscovery::Device;
+use crate::bus::read_register;
+use crate::internal::board::SOFTWARE_RESET;
+use crate::{Bus, Error, Wait};
 
 impl<B: Bus> Driver<B> {
     /// Connects to a board with no spec at hand, by what its ROM says. If that says there is no CSR,

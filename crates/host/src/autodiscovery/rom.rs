@@ -1,12 +1,12 @@
 //! Fetches the string from a board.
 
 use super::Device;
-use crate::board::{
+use crate::bus::read_register;
+use crate::internal::board::{
     ID, LENGTH_DIGITS, LONG_ROM_ID, MAX_ROM_BYTES, REGISTER_SPAN, SHORT_ROM, SHORT_ROM_ID, long_rom,
 };
-use crate::host::bus::read_register;
-use crate::host::window::Window;
-use crate::host::{Bus, Error};
+use crate::internal::window::Window;
+use crate::{Bus, Error};
 
 /// A slow link is spared most of what follows a short string.
 const CHUNK_BYTES: usize = 256;

@@ -1,13 +1,14 @@
 //! The register map that a string implies.
 
 use super::{Argument, Device, Global, Kernel, Pipe};
-use crate::csr::{FLAG_BYTES, LATEST, VERSIONS, Version};
-use crate::host::map::{Control, Field, KernelMap, Layout, PipeMap, Place, RegisterMap};
-use crate::host::window::register_address;
-use crate::value::Type;
+use crate::RegisterMap;
+use crate::internal::csr::{FLAG_BYTES, LATEST, VERSIONS, Version};
+use crate::internal::layout::{Control, Field, KernelMap, Layout, PipeMap, Place};
+use crate::internal::types::Type;
+use crate::internal::window::register_address;
 
 impl Device {
-    /// What a [`Driver`](crate::host::Driver) needs to know of this board, in any CSR version.
+    /// What a [`Driver`](crate::Driver) needs to know of this board, in any CSR version.
     ///
     /// The string gives only the sizes of pipes and globals, so they are unsigned integers here.
     pub fn register_map(&self) -> RegisterMap {
@@ -30,7 +31,11 @@ impl Device {
         Layout {
             version: first.map(|_| version),
             version_base: first.map_or(0, |kernel| kernel.base),
-            span: self.pipes.iter().filter_map(end_address).fold(crate::board::SPAN, u64::max),
+            span: self
+                .pipes
+                .iter()
+                .filter_map(end_address)
+                .fold(crate::internal::board::SPAN, u64::max),
             is_board: true,
             kernels: self.kernels.iter().map(|kernel| kernel_map(kernel, version)).collect(),
             writable_pipes: pipes(true),

@@ -1,51 +1,13 @@
-//! What a driver knows of a design.
+//! The contents of a register map: the kernels, pipes and globals of a design, and their addresses.
 
-use super::Error;
-use crate::csr::Version;
-use crate::diagnostic::position_of;
-use crate::value::{Type, Value};
-
-/// The names, types and addresses of a design's registers. It holds nothing else of the spec.
-///
-/// [`Design::register_map`](crate::Design::register_map) gives one, and so does a board's
-/// [`Device`](super::autodiscovery::Device).
-#[derive(Clone, Debug)]
-pub struct RegisterMap {
-    pub(crate) own: Layout,
-    /// The same design in the other CSR versions.
-    pub(crate) others: Vec<Layout>,
-    pub(crate) takes_any_version: bool,
-    pub(crate) layout_id: Option<u32>,
-}
-
-impl RegisterMap {
-    /// Also accepts hardware that was generated from the same spec with another CSR version. The
-    /// driver then moves its addresses to suit the version that it finds.
-    #[must_use]
-    pub fn any_version(self) -> Self {
-        Self { takes_any_version: true, ..self }
-    }
-
-    /// How many bytes of address space the bus needs: 0 for a design with no bus. After
-    /// [`any_version`](Self::any_version), it is enough for each of them.
-    pub fn span(&self) -> u64 {
-        self.accepted().map(|layout| layout.span).max().unwrap_or(0)
-    }
-
-    /// What register address 0x04 must read. It is `None` for a design with no registers, and for a
-    /// map that a board's ROM gave.
-    pub fn layout_id(&self) -> Option<u32> {
-        self.layout_id
-    }
-
-    pub(super) fn accepted(&self) -> impl Iterator<Item = &Layout> {
-        self.others.iter().filter(|_| self.takes_any_version).chain([&self.own])
-    }
-}
+use super::csr::Version;
+use super::messages::position_of;
+use super::types::Type;
+use crate::{Error, Value};
 
 /// A design in one CSR version.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub struct Layout {
     /// `None` with no registers.
     pub version: Option<&'static Version>,
     /// The block whose status tells the version.
@@ -60,7 +22,7 @@ pub(crate) struct Layout {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct KernelMap {
+pub struct KernelMap {
     pub name: String,
     /// Among all the design's kernels, if the map is from a design.
     pub index: Option<usize>,
@@ -73,7 +35,7 @@ pub(crate) struct KernelMap {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Control {
+pub enum Control {
     Csr { base: u64, version: &'static Version },
     Streaming,
     Autorun,
@@ -81,7 +43,7 @@ pub(crate) enum Control {
 
 /// The host's end of a pipe.
 #[derive(Clone, Debug)]
-pub(crate) struct PipeMap {
+pub struct PipeMap {
     /// Among all the design's pipes, if the map is from a design.
     pub index: Option<usize>,
     pub data: Field,
@@ -90,14 +52,14 @@ pub(crate) struct PipeMap {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
+pub struct Field {
     pub name: String,
     pub ty: Type,
     pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Place {
+pub enum Place {
     Register {
         address: u64,
         is_readable: bool,

@@ -1,10 +1,11 @@
 //! Starts runs and collects their finishes, so that each is counted exactly once.
 
 use super::{Driver, Waiting, ports};
-use crate::csr::{START_BIT, STATUS, Status, Version};
-use crate::host::bus::read_register;
-use crate::host::map::{Control, KernelMap};
-use crate::host::{Bus, Error, Runs, Subject, Wait};
+use crate::bus::read_register;
+use crate::internal::Subject;
+use crate::internal::csr::{START_BIT, STATUS, Status, Version};
+use crate::internal::layout::{Control, KernelMap};
+use crate::{Bus, Error, Runs, Wait};
 
 impl<B: Bus> Driver<B> {
     /// Waits until the kernel's inputs belong to no run, and it has room for another start.

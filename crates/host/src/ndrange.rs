@@ -1,6 +1,6 @@
 //! The sizes of a run that covers a range of work items.
 
-use crate::text::counted;
+use crate::internal::messages::counted;
 use crate::{Value, ValueError};
 
 const AXES: usize = 3;
@@ -9,12 +9,12 @@ const AXES: usize = 3;
 /// single task, which is also what the registers hold after reset.
 ///
 /// ```
-/// use cragen::host::NdRange;
+/// use cragen_host::NdRange;
 ///
 /// let tiles = NdRange::new(&[12, 10], &[4, 2])?.with_offset(&[0x70, 0x90])?;
 /// assert_ne!(tiles, NdRange::default());
 /// assert!(NdRange::new(&[12], &[5]).is_err());
-/// # Ok::<(), cragen::ValueError>(())
+/// # Ok::<(), cragen_host::ValueError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NdRange {
@@ -85,7 +85,8 @@ impl NdRange {
     }
 
     /// The values of the work-size registers, in address order.
-    pub(crate) fn registers(&self) -> impl Iterator<Item = Value> {
+    #[doc(hidden)]
+    pub fn registers(&self) -> impl Iterator<Item = Value> {
         let groups =
             self.global_size.into_iter().zip(self.local_size).map(|(global, local)| global / local);
         let sizes = [self.dimensions as u32, self.group_items]

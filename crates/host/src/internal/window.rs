@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Bus, Ports, Wait};
-use crate::board::{REGISTER_SPAN, SEGMENT, WINDOW, WINDOW_BYTES, through_window};
+use crate::internal::board::{REGISTER_SPAN, SEGMENT, WINDOW, WINDOW_BYTES, through_window};
+use crate::{Bus, Ports, Wait};
 
 /// Another maker's board may keep a pipe in the kernel interface itself. Such an address is given
 /// with this added, which no register address has.
@@ -11,7 +11,7 @@ const BESIDE_WINDOW: u64 = 4 * REGISTER_SPAN;
 
 /// A bus whose addresses are register addresses, on a board or not.
 #[derive(Debug)]
-pub(crate) struct Window<B> {
+pub struct Window<B> {
     pub bus: B,
     is_board: bool,
     /// What the segment register is known to hold.
@@ -19,7 +19,7 @@ pub(crate) struct Window<B> {
 }
 
 /// What to give a [`Window`] for an address of the kernel interface, as the first segment has it.
-pub(super) fn register_address(address: u64) -> u64 {
+pub(crate) fn register_address(address: u64) -> u64 {
     if WINDOW.contains(&address) { address - WINDOW.start } else { address + BESIDE_WINDOW }
 }
 
