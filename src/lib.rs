@@ -18,6 +18,7 @@ mod emit;
 mod engine;
 mod flows;
 pub mod host;
+mod kernels;
 mod output;
 pub mod sim;
 mod spec;

@@ -3,11 +3,11 @@
 use super::terminal::{GOOD, painted};
 use super::{Outcome, Status};
 use crate::Design;
-use crate::sim::check_kernels;
+use crate::kernels;
 use crate::text::counted;
 
 pub fn run(design: &Design) -> Outcome {
-    check_kernels(design)?;
+    kernels::check(design)?;
     let parts = [
         (design.kernels.len(), "kernel"),
         (design.pipes.len(), "pipe"),

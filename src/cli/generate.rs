@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, Specs, Status, folder, load, report, show, sim, worst};
 use crate::Design;
+use crate::kernels;
 use crate::output::{Action, Plan};
-use crate::sim::check_kernels;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -75,7 +75,7 @@ fn plan<'d>(
             design.name
         );
     }
-    check_kernels(design)?;
+    kernels::check(design)?;
     let mut plan = Plan::new(design, &destination(design, options), options.force)?;
     plan.warnings.iter().for_each(show);
     let status = if options.check { Status::Success } else { folder::require_clear(&mut plan)? };

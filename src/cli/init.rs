@@ -8,7 +8,7 @@ use anyhow::Context;
 use askama::Template;
 
 use super::{Outcome, Status};
-use crate::output::{Lock, write_together};
+use crate::disk::{Lock, write_together};
 use crate::{Design, spec};
 
 const KERNEL_FILE: &str = "scale.v";

@@ -4,11 +4,11 @@ use super::terminal::{GOOD, painted};
 use super::{Outcome, Status, progress};
 use crate::Design;
 use crate::flows::lint::{self, Verdict};
-use crate::sim::check_kernels;
+use crate::kernels;
 
 pub fn run(design: &Design) -> Outcome {
     lint::require_a_linter()?;
-    check_kernels(design)?;
+    kernels::check(design)?;
     let mut status = Status::Success;
     let label = format!("{}: linting", design.name);
     for (tool, verdict) in progress::spinner(&label, || lint::lint(design))? {

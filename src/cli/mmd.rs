@@ -28,7 +28,7 @@ pub fn run(options: &Options) -> Status {
 
 fn build(design: &Design, options: &Options) -> Outcome {
     let board = mmd::require_board(design)?;
-    crate::sim::check_kernels(design)?;
+    crate::kernels::check(design)?;
     show(&mmd::warnings(design));
     let default = || Path::new(folder::DEFAULT_PARENT).join(&design.name);
     let destination = options.output.clone().unwrap_or_else(default);

@@ -25,7 +25,7 @@ mod resolve;
 pub(crate) mod script;
 pub(crate) mod wires;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -135,22 +135,6 @@ impl Design {
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Kernel> {
         let mut seen = HashSet::new();
         self.kernels.iter().filter(move |kernel| seen.insert(&kernel.module.value))
-    }
-
-    /// For reading the other kernels' Verilog only, since pipes and globals still count the absent ones.
-    pub(crate) fn without_kernels(&self, absent: &[usize]) -> Self {
-        let mut design = self.clone();
-        let mut indexes = 0..;
-        design.kernels.retain(|_| indexes.next().is_some_and(|index| !absent.contains(&index)));
-        let needed: BTreeSet<_> =
-            design.kernels.iter().flat_map(|kernel| kernel.sources.iter().copied()).collect();
-        let mut indexes = 0..;
-        design.sources.retain(|_| indexes.next().is_some_and(|index| needed.contains(&index)));
-        let moved: HashMap<_, _> = needed.into_iter().zip(0..).collect();
-        for kernel in &mut design.kernels {
-            kernel.sources = kernel.sources.iter().map(|index| moved[index]).collect();
-        }
-        design
     }
 
     /// The shell's signal that resets kernels, control, pipes and globals.

@@ -111,7 +111,7 @@ codes! {
     // Your Verilog
     E601 Verilog,
     E602 MissingModule,
-    E603 PortMisfit,
+    E603 PortMismatch,
     E604 ModuleTwice,
     E605 UnreadKernel,
     E606 ShadowedInclude,

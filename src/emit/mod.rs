@@ -101,6 +101,6 @@ pub fn shell_rtl(design: &Design) -> Vec<File> {
 }
 
 /// A stub for each module that has no sources.
-pub fn missing_kernels(design: &Design) -> impl Iterator<Item = File> {
+fn missing_kernels(design: &Design) -> impl Iterator<Item = File> {
     design.modules().filter(|kernel| kernel.is_stub).map(|kernel| stub(design, kernel))
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Compiled, Engine, Job, Simulator, Traced};
-use crate::sim::Error;
-use crate::sim::signals::{Layout, Values, hex};
+use crate::engine::Error;
+use crate::engine::signals::{Layout, Values, hex};
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     let (embedded, verilator) = (Engine::Embedded.compile(job)?, Engine::Verilator.compile(job)?);

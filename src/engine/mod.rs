@@ -1,28 +1,23 @@
 //! The programs that run Verilog. An engine takes any text and the name of its top module.
 
 mod embedded;
+mod error;
 mod lockstep;
 pub mod power_on;
 pub mod room;
+pub mod signals;
 mod threaded;
 mod verilator;
-mod verilator_build;
-mod verilator_cache;
-mod verilator_registers;
-mod verilator_text;
-mod verilator_trace;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use threaded::Threaded;
-pub use verilator::evaluation_under_way;
-pub use verilator_build::{declared_ports, library};
-pub use verilator_cache::Entry as CacheEntry;
-
-use crate::sim::signals::{Layout, Values};
-use crate::sim::{Error, Source};
 use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
+use crate::verilog::Source;
+pub use error::Error;
+use signals::{Layout, Values};
+pub use threaded::Threaded;
+pub use verilator::{CacheEntry, evaluation_under_way, library};
 
 /// What runs the Verilog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +129,3 @@ pub struct Traced {
 
 /// A larger array is left out of a waveform.
 pub const MAX_TRACED_ELEMENTS: u64 = 1024;
-
-fn inout_error(port: &str) -> Error {
-    Error::Build(format!("port `{port}` is an `inout`, which a circuit cannot drive"))
-}

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Compiled, Engine, Job, Simulator, embedded, verilator};
-use crate::sim::Error;
+use crate::engine::Error;
 use crate::text::{Span, TextFile};
 use crate::verilog::logic::{Word, ones, word_count};
 

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::sim::Error;
+use crate::engine::Error;
 
 /// For all else that a simulation holds, and for the heaps that the allocator reserves whole.
 const MOST_SPARE_BYTES: u64 = 128 << 20;

@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::{Compiled, Simulator};
-use crate::sim::Error;
-use crate::sim::signals::Values;
+use crate::engine::Error;
+use crate::engine::signals::Values;
 
 /// Dropping it closes the channel, which ends the thread.
 pub struct Threaded {
@@ -35,7 +35,7 @@ impl Threaded {
                 outbox.send((values, outcome)).ok()
             })
         })?;
-        started.recv().map_err(|_| Error::Stopped(GONE.into()))??;
+        started.recv().map_err(|_| Error::Build(GONE.into()))??;
         Ok(Self { requests, replies })
     }
 }

@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::record::Record;
-use super::step::{Step, draft_of};
-use super::{Action, Error, Lock, Plan};
+use super::{Action, Error, Plan};
+use crate::disk::Lock;
+use crate::disk::step::{Step, draft_of};
 
 impl Plan {
     /// Looks again, alone, if anything seems in the way: another run may have just written it.
@@ -20,7 +21,7 @@ impl Plan {
     /// Makes the folder what the design needs, unless a file is in the way. Afterwards `changes` says
     /// what was done, which may be less than was planned if another run came first.
     pub fn apply(&mut self) -> Result<(), Error> {
-        self.apply_by(|step| step.take())
+        self.apply_by(|step| Ok(step.take()?))
     }
 
     pub(super) fn apply_by(

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::{Error, Obstacle, Plan};
-use crate::sim::check_kernels;
+use crate::kernels;
 use crate::{Design, Diagnostics};
 
 /// Why [`Design::generate`] failed.
@@ -70,7 +70,7 @@ impl Design {
     ///
     /// A file is in the way, or the folder holds another design or cannot be written.
     pub fn generate(&self, folder: impl AsRef<Path>) -> Result<(), GenerateError> {
-        check_kernels(self)?;
+        kernels::check(self)?;
         let written = Plan::new(self, folder.as_ref(), false).and_then(|mut plan| plan.apply());
         written.map_err(|error| match error {
             Error::InTheWay { path, obstacle: obstacle @ Obstacle::NotAFolder } => {

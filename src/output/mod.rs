@@ -3,13 +3,11 @@
 mod apply;
 mod build_script;
 mod contents;
-mod lock;
 mod owner;
 mod plan;
 pub mod record;
 pub mod report;
 pub mod sources;
-mod step;
 mod stubs;
 #[cfg(test)]
 mod tests;
@@ -17,17 +15,16 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::disk;
 pub use build_script::GenerateError;
-pub use lock::Lock;
 pub use owner::require_own_for_board;
 pub use plan::Plan;
 use record::RecordError;
-pub use step::{drafted_name, write_together};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot {verb} `{}`: {cause}", path.display())]
-    Io { verb: &'static str, path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Io(#[from] disk::Error),
     #[error("cannot use the record `{}`: {cause}", path.display())]
     Record { path: PathBuf, cause: RecordError },
     #[error("`{}` {obstacle}", path.display())]
@@ -41,7 +38,7 @@ pub enum Error {
 }
 
 fn io_error(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Io { verb, path: path.into(), cause }
+    move |cause| disk::io_error(verb, path)(cause).into()
 }
 
 /// What becomes of one path.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::contents::{self, File};
 use super::record::{self, Record, RecordError};
-use super::step::is_absent;
 use super::{Action, Error, Obstacle, io_error, owner, sources};
+use crate::disk::step::is_absent;
 use crate::{Design, Diagnostics};
 
 pub struct Change {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Action, Plan};
 use crate::design::Kernel;
-use crate::sim::check_kernels;
+use crate::kernels;
 use crate::text::Located;
 use crate::{Design, Diagnostics, emit};
 
@@ -19,7 +19,7 @@ impl Plan {
         let misfit = |kernel: &Kernel| {
             let path = Some(self.folder.join(emit::stub_path(kernel)))
                 .filter(|path| kept.contains(path))?;
-            let errors = check_kernels(&with_source(design, kernel, path)).err()?;
+            let errors = kernels::check(&with_source(design, kernel, path)).err()?;
             Some((kernel.module.value.clone(), errors.with_note(NOTE).into_warnings()))
         };
         design.modules().filter(|kernel| kernel.is_stub).filter_map(misfit).collect()

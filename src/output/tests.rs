@@ -5,9 +5,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::step::{Step, draft_of};
 use super::{Error, Plan, io_error};
 use crate::Design;
+use crate::disk::step::{Step, draft_of};
 
 type Files = &'static [(&'static str, &'static str)];
 
@@ -52,7 +52,7 @@ fn interrupt(files: Files, folder: &Path, mut count: usize, stop: Stop) -> bool 
     let take = |step: &Step<'_>| -> Result<(), Error> {
         if count > 0 {
             count -= 1;
-            return step.take();
+            return Ok(step.take()?);
         }
         if let Step::Draft(path, content) = step {
             Step::Draft(path.clone(), content[..content.len() / 2].into()).take()?;

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::signals::{bytes_of, count_ones, low_ones};
 use crate::Value;
+use crate::engine::signals::{bytes_of, count_ones, low_ones};
 
 /// One beat that left a stream.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,9 @@ use rust_hdl_core::prelude::{
 use rust_hdl_core::signal::get_signal_id;
 
 use super::index_set::IndexSet;
-use super::signals::Values;
 use super::{Error, Model, Port};
 use crate::design::ports::CLOCK;
+use crate::engine::signals::Values;
 use crate::engine::{Simulator, Threaded};
 
 /// A running [`Model`], as a rust_hdl `Block`.

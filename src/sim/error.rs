@@ -3,7 +3,7 @@
 use std::io;
 
 use super::MissingTools;
-use crate::{Diagnostics, host};
+use crate::{Diagnostics, engine, host};
 
 /// Why a simulation could not be built, or could not go on.
 #[derive(Debug, thiserror::Error)]
@@ -13,7 +13,7 @@ pub enum Error {
     #[error(transparent)]
     MissingTools(#[from] MissingTools),
 
-    /// The Verilog has faults, or a kernel's ports do not fit the spec.
+    /// The Verilog has errors, or a kernel's ports do not fit the spec.
     #[error(transparent)]
     Verilog(#[from] Diagnostics),
 
@@ -71,12 +71,15 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-impl Error {
-    /// For an error from the temporary folder of a build.
-    pub(crate) fn naming_full_disk(self) -> Self {
-        match self {
-            Self::Io(error) => Self::Io(crate::disk::explain(error)),
-            other => other,
+#[doc(hidden)]
+impl From<engine::Error> for Error {
+    fn from(error: engine::Error) -> Self {
+        match error {
+            engine::Error::MissingTools(tools) => Self::MissingTools(tools),
+            engine::Error::Verilog(errors) => Self::Verilog(errors),
+            engine::Error::Build(message) => Self::Build(message),
+            engine::Error::TooLarge(message) => Self::TooLarge(message),
+            engine::Error::Io(error) => Self::Io(error),
         }
     }
 }

@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::power_on::Subject;
-use super::{Engine, Error, Port, Source, check_kernels};
+use super::{Engine, Error, Port, Source};
 use crate::design::ports;
 use crate::diagnostic::no_such;
 use crate::emit::Variant;
 use crate::engine::{self, Compiled, Job, Probe};
-use crate::verilog::{self, Language};
+use crate::kernels::{self, Selection};
+use crate::verilog::Language;
 use crate::{Design, emit};
 
 /// The pipes' storage exists twice in a simulation: in the model, and in the scoreboards.
@@ -27,7 +28,7 @@ impl Model {
     ///
     /// The engine's tools are missing, or it cannot compile the sources.
     pub fn compile(top: &str, sources: &[Source], engine: Engine) -> Result<Self, Error> {
-        engine.compile(&Job { top, sources, probes: &[] }).map(Self::plain)
+        Ok(Self::plain(engine.compile(&Job { top, sources, probes: &[] })?))
     }
 
     /// Compiles `<name>`: the shell around the kernels in the spec's `sources`, or around their stubs.
@@ -47,7 +48,7 @@ impl Model {
     ) -> Result<Self, Error> {
         with_job(design, variant, |job| match Subject::new(design, job, engine, variant.absent) {
             Some(subject) => Ok(Self(subject.compile()?, Some(Arc::new(subject)))),
-            None => engine.compile(job).map(Self::plain),
+            None => Ok(Self::plain(engine.compile(job)?)),
         })
     }
 
@@ -74,7 +75,7 @@ impl Model {
         let (top, sources) =
             (&design.shell_name(), Vec::from_iter(files.into_iter().map(generated)));
         let probes = probes_of(design.watched_wires(), top, top);
-        engine.compile(&Job { top, sources: &sources, probes: &probes }).map(Self::plain)
+        Ok(Self::plain(engine.compile(&Job { top, sources: &sources, probes: &probes })?))
     }
 
     /// Looks up a port once, for use in every cycle.
@@ -102,7 +103,7 @@ pub(crate) fn verilated_library(
     cpp: &[(&str, &str)],
 ) -> Result<engine::CacheEntry, Error> {
     Engine::Verilator.require_tools()?;
-    with_job(design, &Variant::default(), |job| engine::library(job, cpp))
+    with_job(design, &Variant::default(), |job| Ok(engine::library(job, cpp)?))
 }
 
 /// Gathers the Verilog of `<name>` and the wires to watch, for `build`.
@@ -112,11 +113,12 @@ fn with_job<T>(
     build: impl FnOnce(&Job<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     refuse_huge_storage(design)?;
-    let present = design.without_kernels(variant.absent);
-    check_kernels(&present)?;
-    let mut sources = verilog::user_sources(&present)?;
+    let present = Selection::without(design, variant.absent);
+    kernels::check_selection(&present)?;
+    let mut sources = present.read()?;
     let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, variant)]);
-    sources.extend(files.chain(emit::missing_kernels(&present)).map(generated));
+    let stubs = present.modules().filter(|kernel| kernel.is_stub);
+    sources.extend(files.chain(stubs.map(|kernel| emit::stub(design, kernel))).map(generated));
     let (top, shell) = (&design.name, design.shell_name());
     let facing = present.kernels.iter().flat_map(|kernel| design.kernel_facing_ports(kernel).ports);
     let mut probes = probes_of(facing, top, top);
@@ -125,7 +127,7 @@ fn with_job<T>(
         &shell,
         &format!("{top}.{}", design.shell_instance()),
     ));
-    let vhdl = present.sources.iter().find(|source| Language::is_vhdl(&source.value));
+    let vhdl = present.paths.iter().find(|source| Language::is_vhdl(&source.value));
     build(&Job { top, sources: &sources, probes: &probes }).map_err(|error| match (vhdl, error) {
         (Some(vhdl), error @ (Error::Verilog(_) | Error::Build(_))) => Error::Build(format!(
             "neither engine reads VHDL, so `{}` was left out; list a Verilog model of it in a spec for simulation\n{error}",
@@ -166,5 +168,5 @@ fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
         );
         return Err(Error::TooLarge(reason));
     }
-    engine::room::require(bytes, "the pipes hold", "lower `min_capacity`")
+    Ok(engine::room::require(bytes, "the pipes hold", "lower `min_capacity`")?)
 }

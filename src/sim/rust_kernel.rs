@@ -5,12 +5,14 @@ use rust_hdl_core::prelude::{
     Bit, Bits, Block, Clock, In, ModuleDefines, Out, Signal, Signed, Synth, check_all, signed_cast,
 };
 
-use super::signals::bytes_of;
 use super::{Circuit, Error, Model, Port};
-use crate::design::ports::{CLOCK, Direction};
+use crate::design::ports::CLOCK;
 use crate::design::{Design, Kernel};
+use crate::engine::signals::bytes_of;
+use crate::kernels::ports::mismatches;
 use crate::text::{is_name, quoted};
-use crate::verilog::kernel_ports::{Declared, misfits};
+use crate::verilog::DeclaredPort;
+use crate::verilog::ir::Direction;
 
 /// Logic that has not settled after this many rounds is a loop.
 const MAX_ROUNDS: usize = 1000;
@@ -183,14 +185,10 @@ impl Plugged {
         block.visit_ports(&mut |name, pin| {
             let direction =
                 if pin.output().is_some() { Direction::Output } else { Direction::Input };
-            declared.push(Declared {
-                name: name.into(),
-                direction: Some(direction),
-                bits: pin.bits() as u32,
-            });
+            declared.push(DeclaredPort { name: name.into(), direction, bits: pin.bits() as u32 });
         });
         let faults = Vec::from_iter(
-            misfits(design, kernel, &declared).into_iter().map(|misfit| misfit.message),
+            mismatches(design, kernel, &declared).into_iter().map(|mismatch| mismatch.message),
         );
         if !faults.is_empty() {
             return Err(Error::Misuse(format!(
@@ -199,7 +197,7 @@ impl Plugged {
                 faults.join("; ")
             )));
         }
-        let port = |Declared { name, .. }| {
+        let port = |DeclaredPort { name, .. }| {
             model.port(&if name == CLOCK { name } else { kernel.shell_port(&name) })
         };
         let ports = declared

@@ -5,7 +5,6 @@
 use std::path::{Path, PathBuf};
 
 use super::{Language, Source, includes};
-use crate::Design;
 
 /// Where to look after the folder of the file that holds the call.
 #[derive(Clone, Debug, Default)]
@@ -17,12 +16,6 @@ pub struct MemoryFiles {
 }
 
 impl MemoryFiles {
-    pub(super) fn of_spec(design: &Design) -> Self {
-        let paths = design.sources.iter().map(|source| source.value.clone());
-        let listed = paths.filter(|path| !Language::is_code(path)).collect();
-        Self { listed, folders: vec![design.spec.folder().into()] }
-    }
-
     pub fn of(sources: &[Source]) -> Self {
         let of_spec = sources.iter().find_map(|source| source.memory_files.as_deref());
         let mut files = of_spec.cloned().unwrap_or_default();
@@ -31,19 +24,18 @@ impl MemoryFiles {
     }
 
     /// The tables that the sources name in so many words, in a call, a parameter or a macro.
-    pub fn named_in(design: &Design, sources: &[Source]) -> Vec<PathBuf> {
+    pub fn named_in(mut self, sources: &[Source]) -> Vec<PathBuf> {
         if !sources.iter().any(|source| source.file.text.contains("$readmem")) {
             return Vec::new();
         }
-        let mut places = Self::of_spec(design);
-        places.folders.extend(includes::folders(sources).into_iter().map(PathBuf::from));
+        self.folders.extend(includes::folders(sources).into_iter().map(PathBuf::from));
         let mut tables = Vec::new();
         for Source { file, .. } in sources {
             let names = includes::code_lines(&file.text)
                 .flat_map(|line| line.split('"').skip(1).step_by(2));
             let names =
                 names.map(Path::new).filter(|name| name.is_relative() && !Language::is_code(name));
-            tables.extend(names.filter_map(|name| places.find(&file.path, name.to_str()?).ok()));
+            tables.extend(names.filter_map(|name| self.find(&file.path, name.to_str()?).ok()));
         }
         tables
     }

@@ -4,20 +4,18 @@ mod elaborate;
 mod error;
 pub mod includes;
 pub mod ir;
-pub mod kernel_ports;
 mod language;
 pub mod limits;
 pub mod logic;
 mod memory_files;
 pub mod read;
 mod synthesis;
+pub mod verilator;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{io, panic, thread};
 
-use crate::Design;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::TextFile;
 pub use elaborate::Elaborator;
 pub use error::{Cause, Error, Files, Location, Result};
@@ -28,6 +26,20 @@ pub use synthesis::as_synthesized;
 
 /// Of a file that is listed for other tools. The front end has a lower limit of its own.
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
+
+/// A port of a module, as its Verilog declares it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DeclaredPort {
+    pub name: String,
+    pub direction: ir::Direction,
+    pub bits: u32,
+}
+
+impl From<&ir::Port> for DeclaredPort {
+    fn from(port: &ir::Port) -> Self {
+        Self { name: port.name.clone(), direction: port.direction, bits: port.bits }
+    }
+}
 
 /// One file of Verilog or SystemVerilog.
 #[derive(Clone, Debug)]
@@ -53,6 +65,10 @@ impl Source {
         Self { is_generated: true, ..Self::new(name, text) }
     }
 
+    pub(crate) fn with_memory_files(self, memory_files: &Arc<MemoryFiles>) -> Self {
+        Self { memory_files: Some(Arc::clone(memory_files)), ..self }
+    }
+
     /// Verilog in a file.
     ///
     /// # Errors
@@ -72,25 +88,6 @@ fn read_code(path: &Path) -> io::Result<TextFile> {
     }
     // To both engines, a comment goes on past a line that ends with CR alone.
     Ok(TextFile::new(path, file.text.replace("\r\n", "\n").replace('\r', "\n")))
-}
-
-/// The files that the spec's `sources` name, but for constraints and memory contents.
-pub fn user_sources(design: &Design) -> std::result::Result<Vec<Source>, Diagnostics> {
-    let memory_files = Arc::new(MemoryFiles::of_spec(design));
-    let listed = |source| Source { memory_files: Some(Arc::clone(&memory_files)), ..source };
-    let read = |source: &crate::text::Located<PathBuf>| {
-        Source::read(&source.value).map(listed).map_err(|error| {
-            let message = format!("cannot read `{}`: {error}", source.value.display());
-            Diagnostics::from(Diagnostic::new(
-                Code::from(&error),
-                &design.spec,
-                source.span,
-                message,
-                "name a Verilog file that you may read",
-            ))
-        })
-    };
-    design.sources.iter().filter(|source| Language::is_code(&source.value)).map(read).collect()
 }
 
 /// Parsing and elaboration recurse, as deeply as [`limits`] allow. Only the pages of this stack that

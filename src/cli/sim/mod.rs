@@ -15,7 +15,6 @@ use super::{Outcome, Specs, Status, diagnostics_in, report, show, watchdog, wors
 use crate::design::script::Test;
 use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
 use crate::text::counted;
-use crate::verilog;
 use crate::{Design, Diagnostics};
 use json::JsonOutput;
 use junit::JunitFile;
@@ -130,7 +129,7 @@ fn simulate_file(path: &Path, settings: &Settings, results: &Results) -> Outcome
     let design = Design::load(path)?;
     show_and_record(design.warnings(), results);
     results.loaded(&design);
-    crate::sim::check_kernels(&design)?;
+    crate::kernels::check(&design)?;
     simulate(&design, settings, results)
 }
 
@@ -273,7 +272,7 @@ fn kernels_may_print(design: &Design) -> bool {
         "$warning",
         "`include",
     ];
-    let sources = verilog::user_sources(design).unwrap_or_default();
+    let sources = crate::kernels::sources(design).unwrap_or_default();
     sources.iter().any(|source| SIGNS.iter().any(|sign| source.file.text.contains(sign)))
 }
 

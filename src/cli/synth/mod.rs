@@ -15,7 +15,7 @@ use crate::Design;
 use crate::design::ports::CLOCK;
 use crate::flows::synth::{self, Family, Figures, Settings, Subject};
 use crate::text::{is_name, printable};
-use crate::verilog::{self, Source};
+use crate::verilog::Source;
 
 const DISCLAIMER: &str =
     "These figures come from Yosys and nextpnr, not from a vendor's tools, which will give others.";
@@ -98,8 +98,8 @@ fn of_design(design: &Design, options: &Options) -> Outcome {
         }
         return Ok(Status::Success);
     }
-    crate::sim::check_kernels(design)?;
-    let subject = Subject::with_kernels(design, verilog::user_sources(design)?)?;
+    crate::kernels::check(design)?;
+    let subject = Subject::with_kernels(design, crate::kernels::sources(design)?)?;
     measure(&subject, Scope::ShellAndKernels, options)
 }
 

@@ -13,13 +13,12 @@ mod tests;
 use std::sync::Arc;
 
 use super::power_on::{Adjustable, Inspectable, Start};
-use super::{Compiled, Job, inout_error, room};
+use super::{Compiled, Job, room};
 use crate::Diagnostics;
-use crate::design::ports::Direction;
-use crate::sim::Error;
-use crate::sim::signals::Layout;
-use crate::verilog::ir::{Design, Variable, VariableId};
-use crate::verilog::{self, Files, MemoryFiles, Parsed, kernel_ports};
+use crate::engine::Error;
+use crate::engine::signals::Layout;
+use crate::verilog::ir::{Design, Direction, Variable, VariableId};
+use crate::verilog::{self, DeclaredPort, Files, MemoryFiles, Parsed};
 use bytecode::Program;
 use machine::{Machine, Trial};
 use plan::Plan;
@@ -151,17 +150,14 @@ fn ports(job: &Job<'_>, design: &Design) -> Result<(Layout, Vec<VariableId>), Er
         let unreachable =
             || Error::Build(format!("the embedded engine cannot reach `{}`", probe.name));
         let variable = *signals.get(&(&*probe.scope, &*probe.name)).ok_or_else(unreachable)?;
-        ports.push(((probe.name.clone(), Direction::Output, probe.bits), variable));
+        let (name, direction) = (probe.name.clone(), Direction::Output);
+        ports.push((DeclaredPort { name, direction, bits: probe.bits }, variable));
     }
-    for port in &design.ports {
-        let direction =
-            kernel_ports::direction(port.direction).ok_or_else(|| inout_error(&port.name))?;
-        ports.push(((port.name.clone(), direction, port.bits), port.variable));
-    }
-    // As the layout will be.
-    ports.sort();
+    ports.extend(design.ports.iter().map(|port| (port.into(), port.variable)));
+    // This is the layout's order.
+    ports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
     let (ports, variables) = ports.into_iter().unzip();
-    Ok((Layout::new(ports), variables))
+    Ok((Layout::new(ports)?, variables))
 }
 
 fn require_room(bytes: u64) -> Result<(), Error> {

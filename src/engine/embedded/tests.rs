@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use crate::engine::Job;
 use crate::engine::power_on::{Adjustable, Contents, Start};
-use crate::sim::Source;
-use crate::sim::signals::Values;
+use crate::engine::signals::Values;
+use crate::verilog::Source;
 use crate::verilog::logic::Word;
 
 /// The inputs of a probe come from one register, `given`.

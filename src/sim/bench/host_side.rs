@@ -1,12 +1,12 @@
 //! The bench as a driver sees it: a bus, and the ports that have no register.
 
 use super::Bench;
+use crate::engine::signals::words_of;
 use crate::host::{Bus, Cause, Ports, Runs, Wait};
 use crate::sim::Error;
 use crate::sim::interface::Command;
 use crate::sim::models::Launcher;
 use crate::sim::rigs::BusRig;
-use crate::sim::signals::words_of;
 
 impl Bench {
     pub(in crate::sim) fn finish_commands(&mut self) -> Result<(), Error> {

@@ -2,11 +2,11 @@
 
 use super::{Bench, position};
 use crate::Value;
+use crate::engine::signals::words_of;
 use crate::host::Subject;
 use crate::host::window::Window;
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
-use crate::sim::signals::words_of;
 use crate::sim::{Beat, Error};
 
 impl Bench {

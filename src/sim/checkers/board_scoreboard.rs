@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
 use crate::design::Design;
 use crate::design::board::Board;
+use crate::engine::signals::words_of;
 use crate::sim::interface::{Command, Traffic};
-use crate::sim::signals::words_of;
 
 const RESET_CYCLES: u8 = 2;
 

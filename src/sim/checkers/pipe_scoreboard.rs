@@ -3,9 +3,9 @@
 use super::StreamChecker;
 use super::repacking::Repacking;
 use crate::design::pipe::{NullBytes, Pipe};
+use crate::engine::signals::{hex, low_ones, words_of};
 use crate::sim::Circuit;
 use crate::sim::beats::{BeatQueue, Marks};
-use crate::sim::signals::{hex, low_ones, words_of};
 
 pub struct PipeScoreboard {
     inside: Expected,

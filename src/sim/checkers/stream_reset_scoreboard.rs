@@ -2,10 +2,10 @@
 
 use super::StreamChecker;
 use crate::design::end::Side;
+use crate::engine::signals::count_ones;
 use crate::sim::Circuit;
 use crate::sim::attach::{Attachment, StreamPort};
 use crate::sim::beats::Marks;
-use crate::sim::signals::count_ones;
 
 pub struct StreamResetScoreboard {
     /// Only `resetn` resets it.

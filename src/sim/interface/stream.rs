@@ -2,8 +2,8 @@
 
 use super::{Role, Wire};
 use crate::design::end::Protocol;
+use crate::engine::signals::low_ones;
 use crate::sim::beats::Marks;
-use crate::sim::signals::low_ones;
 use crate::sim::{Circuit, Error, Model, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::sim::signals::hex;
+use crate::engine::signals::hex;
 use crate::sim::{Circuit, Error, Model, Port};
 
 #[derive(Clone, Debug)]

@@ -4,10 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::USUAL_RATE;
+use crate::engine::signals::words_of;
 use crate::sim::attach::{Attachment, BusPort, Random};
 use crate::sim::beats::{BeatQueue, Marks};
 use crate::sim::interface::{AvalonMm, Burst, BusKind, require_inputs};
-use crate::sim::signals::words_of;
 use crate::sim::{Circuit, Error};
 
 /// Avalon-MM's widest word, so that no word spans two pages.

@@ -1,9 +1,9 @@
 //! The beats that an endless source invents.
 
+use crate::engine::signals::low_ones;
 use crate::sim::Circuit;
 use crate::sim::attach::{Random, StreamPort};
 use crate::sim::beats::Marks;
-use crate::sim::signals::low_ones;
 
 /// The chance that a beat is its packet's last.
 const END_RATE: f64 = 0.25;

@@ -70,7 +70,7 @@ impl Subject {
     /// For ordinary runs. On the embedded engine, one elaboration serves those and the search.
     pub fn compile(&self) -> Result<Compiled, Error> {
         if self.engine != Engine::Embedded {
-            return self.engine.compile(&self.job());
+            return Ok(self.engine.compile(&self.job())?);
         }
         let design = Adjustable::compile(&self.job(), self.engine, &self.shell)?;
         let ordinary = design.ordinary.clone();

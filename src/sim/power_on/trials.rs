@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::Play;
 use crate::design::ports::{CLOCK, RESET};
 use crate::engine::power_on::{Adjustable, Contents, Inspectable, Register, Start};
+use crate::engine::signals::Values;
 use crate::engine::{Compiled, Simulator};
 use crate::sim::harness::RESET_CYCLES;
-use crate::sim::signals::Values;
 use crate::sim::{Error, Model};
 use crate::verilog::logic::Word;
 
@@ -100,7 +100,7 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
             (self.start(contents, mode), self.horizon.min(self.patience), self.word_of(CLOCK));
         let cut_short = Arc::new(OnceLock::new());
         let mark = Arc::clone(&cut_short);
-        let start = move || -> Result<Box<dyn Simulator>, Error> {
+        let start = move || -> Result<Box<dyn Simulator>, crate::engine::Error> {
             let (inner, cut_short) = (starter(&start)?, Arc::clone(&mark));
             Ok(Box::new(Watched { inner, mode, horizon, clock, cycles: 0, cut_short }))
         };

@@ -9,9 +9,9 @@ use super::scratch;
 use crate::diagnostic::Errors;
 use crate::flows::mmd;
 use crate::host::autodiscovery::Device;
+use crate::kernels::{self, Selection};
 use crate::spec::yaml::{self, Kind, Node};
 use crate::text::TextFile;
-use crate::verilog::kernel_ports;
 use crate::{Design, emit, output};
 
 thread_local! {
@@ -52,7 +52,7 @@ fn leads_outside(node: &Node, file: &TextFile) -> bool {
 
 fn make_every_output(design: &Design) -> bool {
     let folder = scratch::path("out");
-    let ports = kernel_ports::check(design)
+    let ports = kernels::check_without_verilator(&Selection::all(design))
         .map_or_else(|errors| errors, |found| found.errors.into_iter().collect());
     black_box((design.warnings().to_string(), ports.to_string()));
     black_box((emit::map(design), design.register_map()));

@@ -3,8 +3,9 @@
 use std::hint::black_box;
 
 use super::scratch;
+use crate::kernels::{self, Selection};
 use crate::sim::{Engine, Model};
-use crate::verilog::{Parsed, Source, kernel_ports, with_deep_stack};
+use crate::verilog::{Parsed, Source, with_deep_stack};
 use crate::{Design, output};
 
 const SPEC: &str = "
@@ -28,7 +29,8 @@ pub fn verilog(input: &[u8]) -> bool {
         design.kernels[0].module.value = first;
     }
     output::sources::seen_from(&scratch::path("out"), &design).expect("the source can be listed");
-    let findings = kernel_ports::check(&design).expect("the source can be read");
+    let findings =
+        kernels::check_without_verilator(&Selection::all(&design)).expect("the source can be read");
     black_box(crate::Diagnostics::from_iter(findings.errors).to_string());
     let unread = crate::Diagnostics::from_iter(findings.unread.into_iter().map(|it| it.error));
     black_box(unread.to_string());

@@ -11,9 +11,8 @@ mod watchers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::{ANY, Plan, Usage};
-use crate::design::ports::{CLOCK, RESET};
 use crate::engine::MAX_TRACED_ELEMENTS;
-use crate::sim::signals::Layout;
+use crate::engine::signals::{CLOCK, Layout, RESET};
 use crate::verilog::ir::{self, Expr, Label, Trigger, VariableId};
 use crate::verilog::limits::MAX_INSTRUCTIONS;
 use crate::verilog::logic::{Word, word_count};

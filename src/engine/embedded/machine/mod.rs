@@ -14,8 +14,8 @@ mod trial;
 use std::sync::Arc;
 
 use super::bytecode::{Address, Array, NOTHING, Operand, Program, Slot, Watcher, Watchers};
+use crate::engine::signals::Values;
 use crate::engine::{Simulator, Traced};
-use crate::sim::signals::Values;
 use crate::verilog::Location;
 use crate::verilog::limits::MAX_SETTLING_STEPS;
 use crate::verilog::logic::{View, Word, parts_of_write, word_count};

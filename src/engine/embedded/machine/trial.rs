@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Machine, Program};
 use crate::engine::Simulator;
 use crate::engine::power_on::{Inspectable, Start};
-use crate::sim::signals::Values;
+use crate::engine::signals::Values;
 use crate::verilog::logic::{Word, ones, word_spans};
 
 /// A variable that holds state.

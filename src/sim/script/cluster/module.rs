@@ -12,7 +12,7 @@ use crate::engine::power_on::{Adjustable, Contents, Start};
 use crate::engine::{Compiled, Job, Simulator};
 use crate::sim::rust_kernel::Plugged;
 use crate::sim::{Circuit, Engine, Error, Model};
-use crate::verilog::{self, logic::Word};
+use crate::verilog::logic::Word;
 
 /// The modules that have been compiled alone, by name.
 pub type Modules = HashMap<String, Model>;
@@ -28,14 +28,14 @@ pub fn alone(design: &Design, kernel: &Kernel, modules: &mut Modules) -> Result<
 /// On the embedded engine, which compiles at once, unless only Verilator can read it. It starts
 /// from zeros and prints nothing, and its assertions are off, since the items are not the test's.
 fn compile(design: &Design, top: &str) -> Result<Model, Error> {
-    let job = Job { top, sources: &verilog::user_sources(design)?, probes: &[] };
+    let job = Job { top, sources: &crate::kernels::sources(design)?, probes: &[] };
     let Adjustable { ordinary: Compiled { layout, .. }, registers, start, .. } =
         Adjustable::compile(&job, Engine::Embedded, &[])
             .or_else(|_| Adjustable::compile(&job, Engine::Verilator, &[]))?;
     let zeros: Contents = Arc::new(|_| Word::ZERO);
     let how =
         Start { contents: vec![zeros; registers.len()], is_symbolic: false, has_checks: false };
-    let start = move || -> Result<Box<dyn Simulator>, Error> { Ok(start(&how)?) };
+    let start = move || -> Result<Box<dyn Simulator>, crate::engine::Error> { Ok(start(&how)?) };
     Ok(Model::plain(Compiled { layout, start: Arc::new(start) }))
 }
 

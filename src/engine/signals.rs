@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
-use crate::design::ports::Direction;
+use super::Error;
+use crate::verilog::DeclaredPort;
+use crate::verilog::ir::Direction;
 
-/// A handle to one port of a [`Model`](super::Model), good for every circuit made from it.
+/// The inputs that an engine looks for, in any top module, to tell when its assertions start to count.
+pub const CLOCK: &str = "clock";
+pub const RESET: &str = "resetn";
+
+/// A handle to one port of a [`Model`](crate::sim::Model), good for every circuit made from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Port {
     first_word: usize,
@@ -49,16 +55,22 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(mut ports: Vec<(String, Direction, u32)>) -> Self {
-        ports.sort();
+    pub fn new(mut ports: Vec<DeclaredPort>) -> Result<Self, Error> {
+        if let Some(DeclaredPort { name, .. }) =
+            ports.iter().find(|port| port.direction == Direction::Inout)
+        {
+            let message = format!("port `{name}` is an `inout`, which a circuit cannot drive");
+            return Err(Error::Build(message));
+        }
+        ports.sort_by(|a, b| a.name.cmp(&b.name));
         let mut words = 0;
-        let place = |(name, direction, bits)| {
+        let place = |DeclaredPort { name, direction, bits }| {
             let port = Port { first_word: words, bits, is_input: direction == Direction::Input };
             words = port.words().end;
             (name, port)
         };
         let ports = ports.into_iter().map(place).collect();
-        Self { ports, words }
+        Ok(Self { ports, words })
     }
 
     pub fn find(&self, name: &str) -> Option<Port> {

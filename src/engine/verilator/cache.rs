@@ -11,7 +11,7 @@ use std::{env, io};
 
 use same_file::Handle;
 
-use crate::output::Lock;
+use crate::disk::Lock;
 
 const LIMIT_VARIABLE: &str = "CRAGEN_CACHE_MIB";
 const DEFAULT_LIMIT_MIB: u64 = 512;
@@ -109,7 +109,7 @@ fn children(folder: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = Pa
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(move |entry| {
         let name = entry.file_name().into_string().ok()?;
-        is_ours(crate::output::drafted_name(&name).unwrap_or(&name)).then(|| entry.path())
+        is_ours(crate::disk::drafted_name(&name).unwrap_or(&name)).then(|| entry.path())
     })
 }
 
@@ -182,7 +182,7 @@ mod tests {
                 let entry = Entry::open(&path).unwrap().unwrap_or_else(|| {
                     let _lock = Lock::acquire(path.parent().unwrap()).unwrap();
                     if !path.exists() {
-                        crate::output::write_together(&[(path.clone(), "ten bytes.")]).unwrap();
+                        crate::disk::write_together(&[(path.clone(), "ten bytes.")]).unwrap();
                     }
                     Entry::open(&path).unwrap().unwrap()
                 });

@@ -1,5 +1,11 @@
 //! Runs a library that Verilator built, through the C interface in `templates/verilator/shim.cpp`.
 
+mod build;
+mod cache;
+mod memory_files;
+mod registers;
+mod trace;
+
 use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
 use std::ptr;
@@ -7,14 +13,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::power_on::{Adjustable, Inspectable, Register, Start};
-use super::verilator_build::{self, direction, verilog_name};
-use super::verilator_registers::Variable;
-use super::verilator_trace::Trace;
-use super::{Compiled, Job, Simulator, Traced};
-use crate::design::ports::{Direction, RESET};
-use crate::sim::Error;
-use crate::sim::signals::{Layout, Port, Values};
-use crate::verilog::logic;
+use super::signals::{Layout, Port, RESET, Values};
+use super::{Compiled, Error, Job, Simulator, Traced};
+use crate::verilog::ir::Direction;
+use crate::verilog::verilator::verilog_name;
+use crate::verilog::{DeclaredPort, logic};
+pub use build::library;
+pub use cache::Entry as CacheEntry;
+use registers::Variable;
+use trace::Trace;
 
 // Ports are copied as bytes between Verilator's integers and arrays of `u64`.
 const _: () = assert!(cfg!(target_endian = "little"));
@@ -34,18 +41,14 @@ fn count_crossing() {
 }
 
 fn load(job: &Job<'_>, is_traced: bool) -> Result<(Arc<Library>, Arc<Layout>), Error> {
-    let path = if is_traced {
-        verilator_build::traced_library(job)
-    } else {
-        verilator_build::library(job, &[])
-    }?;
+    let path = if is_traced { build::traced_library(job) } else { build::library(job, &[]) }?;
     let library = Library::load(&path).map_err(|error| {
         Error::Build(format!(
             "cannot load `{}`: {error}; delete it to build it again",
             path.display()
         ))
     })?;
-    let layout = Arc::new(Layout::new(library.ports.clone()));
+    let layout = Arc::new(Layout::new(library.ports.clone())?);
     Ok((Arc::new(library), layout))
 }
 
@@ -98,7 +101,7 @@ pub fn adjustable(job: &Job<'_>, is_traced: bool, shell: &[String]) -> Result<Ad
 
 struct Library {
     /// In the order in which `new` hands out their pointers.
-    ports: Vec<(String, Direction, u32)>,
+    ports: Vec<DeclaredPort>,
     new: unsafe extern "C" fn(*mut *mut u8) -> *mut c_void,
     settle: unsafe extern "C" fn(*mut c_void, bool) -> *const c_char,
     finish: unsafe extern "C" fn(*mut c_void) -> *const c_char,
@@ -136,13 +139,16 @@ impl Library {
     }
 }
 
-fn table_line(line: &str) -> Option<(String, Direction, u32)> {
+fn table_line(line: &str) -> Option<DeclaredPort> {
     let mut fields = line.split(' ');
     let (name, kind, bits) = (fields.next()?, fields.next()?, fields.next()?.parse().ok()?);
-    match kind {
-        "probe" => Some((name.into(), Direction::Output, bits)),
-        _ => Some((verilog_name(name), direction(kind)?, bits)),
-    }
+    let (name, direction) = match kind {
+        "i" => (verilog_name(name), Direction::Input),
+        "o" => (verilog_name(name), Direction::Output),
+        "probe" => (name.into(), Direction::Output),
+        _ => return None,
+    };
+    Some(DeclaredPort { name, direction, bits })
 }
 
 struct Verilated {
@@ -209,7 +215,7 @@ impl Verilated {
         model.with_trace_text(|trace, header| {
             *trace = Trace::new(&String::from_utf8_lossy(header), top)
         });
-        for ((name, ..), pointer) in library.ports.iter().zip(pointers) {
+        for (DeclaredPort { name, .. }, pointer) in library.ports.iter().zip(pointers) {
             let port = layout.find(name).filter(|_| !pointer.is_null());
             let port =
                 port.ok_or_else(|| Error::Build(format!("Verilator does not show `{name}`")))?;

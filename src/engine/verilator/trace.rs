@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Traced;
+use crate::engine::Traced;
 
 #[derive(Default)]
 pub struct Trace {

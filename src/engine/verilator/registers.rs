@@ -5,9 +5,9 @@
 use std::collections::HashMap;
 use std::ffi::{CStr, c_char, c_int};
 
-use super::power_on::{Contents, Register};
-use super::verilator_build::verilog_name;
+use crate::engine::power_on::{Contents, Register};
 use crate::verilog::logic::{Word, ones, word_count, word_spans};
+use crate::verilog::verilator::verilog_name;
 
 /// The width of each member in the model's headers, by its name.
 pub fn widths(header: &str) -> impl Iterator<Item = (String, u32)> {

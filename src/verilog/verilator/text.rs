@@ -1,11 +1,7 @@
 //! Edits to the preprocessed Verilog that Verilator gets.
 
-use std::collections::HashMap;
-use std::io;
 use std::ops::Range;
-use std::path::{self, Path, PathBuf};
-
-use crate::verilog::{MemoryFiles, Source, includes};
+use std::path::Path;
 
 /// The name by which Verilator knows a file. Release 5.006 cuts it at a space, but not at a no-break space.
 pub fn own_name(path: &Path) -> String {
@@ -14,7 +10,7 @@ pub fn own_name(path: &Path) -> String {
 }
 
 /// Each word, string and sign. The text has no comments left.
-fn tokens(text: &str) -> Vec<Range<usize>> {
+pub fn tokens(text: &str) -> Vec<Range<usize>> {
     let (bytes, mut tokens, mut end) = (text.as_bytes(), Vec::new(), 0);
     let is_in_word =
         |byte: &u8| byte.is_ascii_alphanumeric() || b"_$`".contains(byte) || *byte > 127;
@@ -40,7 +36,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Where the first `sign` outside any brackets starts.
-fn next_sign(text: &str, tokens: &[Range<usize>], sign: &str) -> Option<usize> {
+pub fn next_sign(text: &str, tokens: &[Range<usize>], sign: &str) -> Option<usize> {
     let mut depth = 0;
     let found = tokens.iter().find(|&token| {
         let token = &text[token.clone()];
@@ -49,46 +45,6 @@ fn next_sign(text: &str, tokens: &[Range<usize>], sign: &str) -> Option<usize> {
         depth < 0 || depth == 0 && token == sign
     });
     found.filter(|&token| text[token.clone()] == *sign).map(|token| token.start)
-}
-
-/// Puts the index of the file that holds each `$readmemh` before the name that it loads. It also
-/// returns the fields of the shim's `MemoryFiles`, so the tables are read only as the model runs.
-pub fn locate_memory_files(text: String, sources: &[Source]) -> io::Result<(String, String)> {
-    if !text.contains("$readmem") {
-        return Ok((text, String::new()));
-    }
-    let headers = includes::headers(sources);
-    let files = sources.iter().map(|source| &*source.file).chain(headers.iter().map(|it| &it.file));
-    let paths: HashMap<_, _> = files.map(|file| (own_name(&file.path), &file.path)).collect();
-    let (tokens, mut holders) = (tokens(&text), Vec::new());
-    let (mut edited, mut copied, mut file) = (String::new(), 0, "");
-    for (index, three) in tokens.windows(3).enumerate() {
-        match [0, 1, 2].map(|each| &text[three[each].clone()]) {
-            ["`line", _, name] => file = name.trim_matches('"'),
-            ["$readmemh" | "$readmemb", "(", _] if three[1].end >= copied => {
-                let Some(end) = next_sign(&text, &tokens[index + 2..], ",") else { continue };
-                let (before, name) = (&text[copied..three[1].end], &text[three[1].end..end]);
-                edited += &format!("{before}$sformatf(\"{}:%0s\", {name})", holders.len());
-                holders.push(paths.get(file).map_or(file.into(), |&path| path.clone()));
-                copied = end;
-            }
-            _ => {}
-        }
-    }
-    let MemoryFiles { listed, folders } = MemoryFiles::of(sources);
-    let lists = [holders, listed, folders].map(|paths| cpp_list(&paths));
-    Ok((edited + &text[copied..], lists.into_iter().collect::<io::Result<_>>()?))
-}
-
-fn cpp_list(paths: &[PathBuf]) -> io::Result<String> {
-    let mut list = String::from("MemoryFiles::Paths{");
-    for path in paths {
-        let path = path::absolute(Path::new(".").join(path))?;
-        let bytes = path.as_os_str().as_encoded_bytes().iter();
-        let escaped = String::from_iter(bytes.map(|byte| format!("\\{byte:03o}")));
-        list += &format!("std::string(\"{escaped}\"), ");
-    }
-    Ok(list + "},\n")
 }
 
 /// The text without the instances of the modules that Verilator's `report` misses, unless it misses none.

@@ -1,0 +1,24 @@
+//! Reads the Verilog of a design's kernels, and checks it against the spec. It needs no simulator.
+
+mod check;
+mod front_end;
+pub mod ports;
+mod selection;
+
+pub use check::check_selection;
+#[cfg(any(test, feature = "_fuzzing"))]
+pub use front_end::check as check_without_verilator;
+pub use selection::Selection;
+
+use crate::verilog::Source;
+use crate::{Design, Diagnostics};
+
+/// Fails unless each kernel can be read, includes the files that it means to, and has the spec's ports.
+pub fn check(design: &Design) -> Result<(), Diagnostics> {
+    check_selection(&Selection::all(design))
+}
+
+/// The Verilog and VHDL files among the spec's `sources`.
+pub fn sources(design: &Design) -> Result<Vec<Source>, Diagnostics> {
+    Selection::all(design).read()
+}

@@ -1,0 +1,135 @@
+//! The temporary folder in which Verilator runs.
+
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use super::text;
+use crate::cleanup::Scratch;
+use crate::text::TextFile;
+use crate::tools::{Tool, VERILATOR};
+use crate::verilog::read::Dialect;
+use crate::verilog::{Parsed, Source, includes, with_deep_stack};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("`{program}` failed:\n{report}")]
+    Failed { program: &'static str, report: String },
+    /// Verilator accepts the Verilog, but cragen cannot use the result.
+    #[error("{0}")]
+    Unusable(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Text for a copy of the file, in which messages name the user's own.
+fn under_own_name(file: &TextFile) -> String {
+    format!("`line 1 \"{}\" 0\n{}", text::own_name(&file.path), file.text)
+}
+
+/// Where a workspace keeps the included files.
+const HEADERS: &str = "headers";
+
+/// The flags for every translation to C++.
+const VERILATE: &[&str] = &[
+    "--cc",
+    "--prefix",
+    "Vmodel",
+    "--Mdir",
+    ".",
+    "--no-MMD",
+    "--assert",
+    "--no-timing",
+    "-Wno-fatal",
+    "-Werror-MODDUP",
+    "-Wno-lint",
+    "-Wno-style",
+    // Long names would otherwise be replaced by hashes, and ports could not be found by name.
+    "--comp-limit-syms",
+    "0",
+];
+
+pub struct Workspace {
+    folder: Scratch,
+    /// All of the sources, preprocessed. Verilator gets nothing else, so this can key a cache.
+    /// Given the include folders, it would also take modules from files that the spec does not list.
+    pub verilog: String,
+}
+
+impl Workspace {
+    /// The flags that [`verilate`](Self::verilate) always passes, for the key of a cache.
+    pub const FLAGS: &[&str] = VERILATE;
+
+    /// Preprocesses the sources in a new folder.
+    pub fn new(sources: &[Source]) -> Result<Self, Error> {
+        let work = Self { folder: Scratch::new()?, verilog: String::new() };
+        work.copy_headers(sources)?;
+        let mut arguments = vec![OsString::from(format!("-I{HEADERS}"))];
+        for include in includes::folders(sources) {
+            let mut flag = OsString::from("-I");
+            flag.push(env::current_dir()?.join(include));
+            arguments.push(flag);
+        }
+        let compiled = with_deep_stack(|| Parsed::new(sources).compiled)?;
+        for (index, (source, dialect)) in compiled.into_iter().enumerate() {
+            let standard =
+                if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
+            let text = format!(
+                "`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
+                under_own_name(&source.file)
+            );
+            let copy = format!("source-{index}.sv");
+            fs::write(work.path(&copy), text)?;
+            arguments.push(copy.into());
+        }
+        let verilog =
+            work.run(VERILATOR, |command| command.args(["-E", "-Wno-fatal"]).args(arguments))?;
+        Ok(Self { verilog, ..work })
+    }
+
+    /// Verilator cannot read UTF-16. One that is named by way of `..` has no place here.
+    fn copy_headers(&self, sources: &[Source]) -> io::Result<()> {
+        for header in includes::headers(sources) {
+            let mut steps = Path::new(&header.name).components();
+            if steps.all(|step| matches!(step, Component::Normal(_) | Component::CurDir)) {
+                let copy = self.path(HEADERS).join(&header.name);
+                copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+                fs::write(copy, under_own_name(&header.file))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn run(
+        &self,
+        tool: Tool,
+        prepare: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Result<String, Error> {
+        // An outer make's flags name a job server that this one cannot reach.
+        let output =
+            tool.run(|command| prepare(command.current_dir(&self.folder).env_remove("MAKEFLAGS")))?;
+        if !output.success {
+            return Err(Error::Failed { program: tool.program, report: output.text() });
+        }
+        Ok(output.stdout)
+    }
+
+    /// Translates the Verilog to C++, whose model is the class `Vmodel`.
+    pub fn verilate(&self, top: &str, arguments: &[&str]) -> Result<(), Error> {
+        const ALL_SOURCES: &str = "all-sources.sv";
+        fs::write(self.path(ALL_SOURCES), &self.verilog)?;
+        self.run(VERILATOR, |command| {
+            command.args(VERILATE).args(arguments).args(["--top-module", top, ALL_SOURCES])
+        })?;
+        Ok(())
+    }
+}
