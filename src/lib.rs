@@ -10,6 +10,7 @@
 mod cleanup;
 #[doc(hidden)]
 pub mod cli;
+mod data;
 mod design;
 mod diagnostic;
 mod digest;
@@ -17,9 +18,11 @@ mod disk;
 mod emit;
 mod engine;
 mod flows;
+mod generate;
 pub mod host;
 mod kernels;
 mod output;
+mod script;
 pub mod sim;
 mod spec;
 #[cfg(any(test, feature = "_fuzzing"))]
@@ -34,7 +37,7 @@ use cragen_host::internal::{board, csr};
 pub use cragen_host::{Value, ValueError};
 pub use design::Design;
 pub use diagnostic::Diagnostics;
-pub use output::GenerateError;
+pub use generate::GenerateError;
 
 /// Values and their types, which the driver shares.
 mod value {

@@ -3,10 +3,8 @@
 pub(crate) mod board;
 pub(crate) mod c_macros;
 pub(crate) mod cluster;
-pub(crate) mod data;
 pub(crate) mod driver_map;
 pub(crate) mod end;
-mod files;
 pub(crate) mod global;
 pub(crate) mod guard;
 pub(crate) mod kernel;
@@ -22,7 +20,6 @@ pub(crate) mod pipe;
 pub(crate) mod ports;
 pub(crate) mod registers;
 mod resolve;
-pub(crate) mod script;
 pub(crate) mod wires;
 
 use std::collections::HashSet;
@@ -31,6 +28,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostics, Errors};
 use crate::host::RegisterMap;
+use crate::script::Test;
 use crate::spec;
 use crate::text::{Located, TextFile};
 use board::Board;
@@ -41,15 +39,15 @@ use memory::Memory;
 use mirror::Mirror;
 use pipe::Pipe;
 pub(crate) use registers::Csr;
-use script::Test;
 
-/// A spec that has been read and found free of errors.
+/// A spec that has been read and found free of errors. [`Design::generate`] writes its files.
 ///
 /// ```
 /// let design = cragen::Design::load("specs/adder.yaml")?;
 /// assert_eq!(design.name(), "adder_ip");
 /// # Ok::<(), cragen::Diagnostics>(())
 /// ```
+// That method is in `src/generate.rs`, since it needs `emit` and `output`, which import this module.
 #[derive(Clone, Debug)]
 pub struct Design {
     pub(crate) name: String,
@@ -110,6 +108,16 @@ impl Design {
     /// What is legal in the spec but worth a second look.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
+    }
+
+    /// The spec, then the `sources` and data files that it names, each once.
+    pub fn input_files(&self) -> Vec<PathBuf> {
+        let mut files = vec![self.spec.path.clone()];
+        files.extend(self.sources.iter().map(|source| source.value.clone()));
+        files.extend(self.data_files.iter().cloned());
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(file.clone()));
+        files
     }
 
     /// What a [`Driver`](crate::host::Driver) needs to know of this design.

@@ -7,46 +7,7 @@ use std::collections::hash_map::Entry;
 use super::ports::{Group, flatten};
 use super::{Control, Design, Kernel, c_macros, keywords};
 use crate::diagnostic::{Code, Errors};
-use crate::spec::Word;
-use crate::text::{Span, quoted};
-
-/// Reports each name that repeats an earlier one, and returns the others' positions by name.
-pub fn index<'a>(
-    names: impl Iterator<Item = &'a Word<'a>>,
-    kind: &str,
-    errors: &mut Errors,
-) -> HashMap<&'a str, usize> {
-    let mut folded = HashMap::new();
-    let mut positions = HashMap::new();
-    for (position, name) in names.enumerate() {
-        positions.entry(name.value).or_insert(position);
-        match folded.entry(name.value.to_lowercase()) {
-            Entry::Vacant(slot) => drop(slot.insert(name.span)),
-            Entry::Occupied(first) => errors.clash(
-                Code::DuplicateName,
-                [*first.get(), name.span],
-                format!("two {kind}s are named {}", quoted(name.value)),
-                "rename one; names must differ by more than case",
-            ),
-        }
-    }
-    positions
-}
-
-/// The position of a name that is being used. `known` gives the choices, in spec order.
-pub fn find<'a>(
-    name: &Word<'_>,
-    kind: &str,
-    index: &HashMap<&str, usize>,
-    known: impl Iterator<Item = &'a str>,
-    errors: &mut Errors,
-) -> Option<usize> {
-    let found = index.get(name.value).copied();
-    if found.is_none() {
-        errors.unknown(Code::UnknownName, name.span, kind, name.value, known);
-    }
-    found
-}
+use crate::text::Span;
 
 pub fn check(design: &Design, shell_ports: &[Group], name: Span, errors: &mut Errors) {
     refuse_reserved(&design.name, name, "choose another name", errors);

@@ -62,30 +62,16 @@ fn rtl_path(module: &str) -> String {
     format!("rtl/{module}.v")
 }
 
-/// Makes some of the files, given the user's Verilog as the output folder reaches it.
-pub type Emitter = fn(&Design, &[UserFile]) -> Vec<File>;
-
-/// Together they make every output of `generate`. None needs another, so they can run side by side.
-/// Two threads each start with one half of this list, so a slow one leads each half.
-pub const EMITTERS: [Emitter; 5] = [
-    project,
-    |design, _| drivers::files(design),
-    |design, _| vec![datasheet::html_file(design)],
-    |design, _| vec![datasheet::json_file(design)],
-    |design, _| vec![datasheet::rdl_file(design)],
-];
-
-/// The Verilog, and the files that list it.
-fn project(design: &Design, sources: &[UserFile]) -> Vec<File> {
+/// Every output of `generate`. `sources` are the user's files, as the output folder reaches them.
+pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
     let mut files = rtl(design);
     files.extend(missing_kernels(design));
     files.extend(project::files(design, &files, sources));
+    files.extend(drivers::files(design));
+    files.push(datasheet::html_file(design));
+    files.push(datasheet::json_file(design));
+    files.push(datasheet::rdl_file(design));
     files
-}
-
-/// Every output of `generate`, made on this thread.
-pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
-    EMITTERS.iter().flat_map(|emit| emit(design, sources)).collect()
 }
 
 /// `<name>` and all that it needs but the kernels.

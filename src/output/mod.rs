@@ -1,7 +1,6 @@
 //! The one writer of an output folder. It plans every change first, so a refusal changes nothing.
 
 mod apply;
-mod build_script;
 mod contents;
 mod owner;
 mod plan;
@@ -16,7 +15,6 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::disk;
-pub use build_script::GenerateError;
 pub use owner::require_own_for_board;
 pub use plan::Plan;
 use record::RecordError;
@@ -65,7 +63,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    fn reason(self) -> &'static str {
+    pub fn reason(self) -> &'static str {
         match self {
             Self::Edited => "has been edited since cragen wrote it",
             Self::Foreign => "was not written by cragen",

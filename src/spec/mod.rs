@@ -8,11 +8,13 @@ pub mod cluster;
 pub mod csr;
 pub mod data;
 pub mod end;
+pub mod files;
 pub mod global;
 pub mod kernel;
 mod limits;
 mod meant;
 pub mod memory;
+mod names;
 pub mod pipe;
 mod reader;
 mod schema;
@@ -28,6 +30,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic, Errors, did_you_mean, similar_file};
 use crate::text::{Located, TextFile};
 use crate::value::{Type, Value, ValueError};
+pub use names::{Index, Names};
 use reader::Reader;
 pub use schema::schema;
 use shape::{Form, Key, Shape, words};
@@ -47,7 +50,7 @@ pub struct Spec<'a> {
     pub tests: Vec<script::Test<'a>>,
 }
 
-pub const BACKSLASH_IN_QUOTES: &str =
+const BACKSLASH_IN_QUOTES: &str =
     "between double quotes a `\\` starts an escape; use single quotes, or `/` in a path";
 
 const PORT_STYLES: [(&str, bool); 2] = [("plain", false), ("intel", true)];

@@ -127,8 +127,7 @@ impl<'a> Reader<'a, '_> {
             if seen.insert(key.value) {
                 pairs.push((key, value));
             } else {
-                let (message, help) = syntax::duplicate(key.value);
-                self.errors.add(Code::DuplicateKey, key.span, message, help);
+                syntax::report_duplicate(key.value, key.span, self.errors);
             }
         }
         Some(pairs)

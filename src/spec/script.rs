@@ -9,7 +9,6 @@ use super::steps::{
 };
 use super::yaml::{Kind, Node};
 use crate::diagnostic::Code;
-use crate::host::NdRange;
 use crate::text::{Located, Span};
 use crate::value::Type;
 
@@ -40,7 +39,7 @@ pub enum Step<'a> {
     Launch {
         kernel: Word<'a>,
         args: Vec<(Word<'a>, Word<'a>)>,
-        ndrange: Option<Located<NdRange>>,
+        ndrange: Option<Located<WorkSizes>>,
     },
     Wait(Word<'a>),
     Send(Beats<'a>),
@@ -53,6 +52,13 @@ pub enum Step<'a> {
     Write(Access<'a>),
     Read(Access<'a>),
     Idle(u64),
+}
+
+/// The `ndrange` of a launch, with one number for each dimension in every list.
+pub struct WorkSizes {
+    pub global_size: Vec<u32>,
+    pub local_size: Vec<u32>,
+    pub global_offset: Vec<u64>,
 }
 
 pub struct Beats<'a> {
@@ -148,7 +154,7 @@ fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'
     })
 }
 
-fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<NdRange>> {
+fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<WorkSizes>> {
     let fields = reader.fields(node, &NDRANGE)?;
     let global = reader.required(&fields, "global_size");
     let global = global.and_then(|_| reader.integers(&fields, "global_size"));
@@ -157,14 +163,10 @@ fn read_ndrange<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Locat
         None => Some(vec![default; global.as_ref()?.len()]),
     };
     let local = each_dimension("local_size", 1);
-    let offset = each_dimension("global_offset", 0)?;
-    let [global, local] =
+    let global_offset = each_dimension("global_offset", 0)?;
+    let [global_size, local_size] =
         [global?, local?].map(|sizes| Vec::from_iter(sizes.into_iter().map(|size| size as u32)));
-    NdRange::new(&global, &local)
-        .and_then(|range| range.with_offset(&offset))
-        .map(|value| Located { value, span: node.span })
-        .map_err(|error| reader.errors.add(Code::NdRange, node.span, error.problem, error.accepted))
-        .ok()
+    Some(Located { value: WorkSizes { global_size, local_size, global_offset }, span: node.span })
 }
 
 fn read_global_value<'a>(

@@ -1,12 +1,14 @@
 //! Says why a file is not YAML, in terms of what its author most likely did.
 
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::granit_parser::{Parser, Tag};
+use serde_saphyr::granit_parser::{Event, Marker, Parser, Tag};
 use serde_saphyr::{Error, RenderOptions, SnippetMode, UserMessageFormatter};
 
-use super::{limits, yaml};
+use super::limits;
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::text::{Span, TextFile, is_name, is_unprintable, quoted};
 
@@ -73,8 +75,52 @@ fn is_honoured(tag: &Tag) -> bool {
         || tag.suffix_in_namespace("!").is_some_and(|rest| rest.is_empty())
 }
 
-pub fn duplicate(key: &str) -> (String, &'static str) {
-    (format!("duplicate key {}", quoted(key)), "keep one of the two")
+/// The reader finds duplicate keys in the tree, but never sees those of a map that is only merged
+/// into another with `<<`: the parser keeps the first, and drops the rest without a word.
+pub fn refuse_merged_duplicates(file: &Arc<TextFile>, errors: &mut Errors) {
+    /// A list or a map whose end has not been reached.
+    enum Open {
+        List,
+        Map { keys: HashSet<Rc<str>>, expects_key: bool },
+    }
+    let events = file.text.contains("<<").then(|| Parser::new_from_str(&file.text));
+    let (mut open, mut anchored) = (Vec::new(), HashMap::new());
+    for (event, span) in events.into_iter().flatten().map_while(Result::ok) {
+        let (text, opened) = match event {
+            Event::Scalar { value, anchor_id, .. } => {
+                let text: Rc<str> = value.into();
+                anchored.insert(anchor_id, Rc::clone(&text));
+                (Some(text), None)
+            }
+            Event::Alias { anchor_id, .. } => (anchored.get(&anchor_id).cloned(), None),
+            Event::SequenceStart { .. } => (None, Some(Open::List)),
+            Event::MappingStart { .. } => {
+                (None, Some(Open::Map { keys: HashSet::new(), expects_key: true }))
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                open.pop();
+                continue;
+            }
+            _ => continue,
+        };
+        if let Some(Open::Map { keys, expects_key }) = open.last_mut() {
+            if let Some(key) = text.filter(|key| *expects_key && &**key != "<<")
+                && !keys.insert(Rc::clone(&key))
+                && !errors.is_full()
+            {
+                let offset = |at: Marker| file.span_at(at.line(), at.col() + 1).start;
+                let span = Span { start: offset(span.start), end: offset(span.end) };
+                report_duplicate(&key, span, errors);
+            }
+            *expects_key = !*expects_key;
+        }
+        open.extend(opened);
+    }
+}
+
+pub fn report_duplicate(key: &str, span: Span, errors: &mut Errors) {
+    let message = format!("duplicate key {}", quoted(key));
+    errors.add(Code::DuplicateKey, span, message, "keep one of the two");
 }
 
 pub fn explain(file: &Arc<TextFile>, error: &Error) -> Diagnostic {
@@ -88,12 +134,6 @@ pub fn explain(file: &Arc<TextFile>, error: &Error) -> Diagnostic {
         }
         Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
             return limits::too_large(file, span);
-        }
-        Error::DuplicateMappingKey { key, location, .. } => {
-            let span = yaml::span_of(*location);
-            let written = file.text.get(span.start..span.end).unwrap_or_default();
-            let (message, help) = duplicate(key.as_deref().unwrap_or(written));
-            return Diagnostic::new(Code::DuplicateKey, file, span, message, help);
         }
         Error::UnknownAnchor { .. } => {
             Some("mark a value with `&name` before `*name` uses it, or quote the `*`")

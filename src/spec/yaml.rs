@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{DuplicateKeyPolicy, Error, Location, NonFiniteFloatPolicy, Spanned};
+use serde_saphyr::{DuplicateKeyPolicy, Location, NonFiniteFloatPolicy, Spanned};
 
 use super::{limits, syntax};
 use crate::diagnostic::{Code, Errors};
@@ -36,29 +36,24 @@ pub fn parse(file: &Arc<TextFile>, errors: &mut Errors) -> Option<Node> {
         return None;
     }
     syntax::refuse_unknown_tags(file, errors);
-    let mut read = |duplicate_keys| {
-        let options = serde_saphyr::options! {
-            strict_booleans: true,
-            with_snippet: false,
-            non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-            duplicate_keys: duplicate_keys,
-            budget: limits::budget(),
-            alias_limits: limits::alias_limits(),
-        };
+    syntax::refuse_merged_duplicates(file, errors);
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+        // The reader reports duplicate keys, together with the spec's other errors.
+        duplicate_keys: DuplicateKeyPolicy::PassThrough,
+        budget: limits::budget(),
+        alias_limits: limits::alias_limits(),
+    };
+    let documents =
         serde_saphyr::from_str_multiple_with_options::<Node, Vec<_>>(&file.text, options)
-            .inspect_err(|error| {
+            .map_err(|error| {
                 errors.push(
-                    limits::first_breach(file).unwrap_or_else(|| syntax::explain(file, error)),
+                    limits::first_breach(file).unwrap_or_else(|| syntax::explain(file, &error)),
                 )
             })
-    };
-    let documents = match read(DuplicateKeyPolicy::Error) {
-        // A repeated key need not hide the other errors. The reader finds any more of them.
-        Err(error) if matches!(error.original_error(), Error::DuplicateMappingKey { .. }) => {
-            read(DuplicateKeyPolicy::PassThrough).ok()
-        }
-        documents => documents.ok(),
-    };
+            .ok();
     // Empty ones, as a last `---` leaves, are not among them.
     let mut documents = documents?.into_iter();
     let root = documents.next().unwrap_or(Node { span: Span::default(), kind: Kind::Null });
@@ -69,7 +64,7 @@ pub fn parse(file: &Arc<TextFile>, errors: &mut Errors) -> Option<Node> {
     Some(root)
 }
 
-pub(super) fn span_of(location: Location) -> Span {
+fn span_of(location: Location) -> Span {
     let span = location.span();
     let start = span.byte_offset().unwrap_or_default() as usize;
     Span { start, end: start + span.byte_len().unwrap_or_default() as usize }

@@ -101,6 +101,11 @@ fn what_is_not_a_spec_is_refused_with_its_cause() {
         ("name: t\nkernels: *all\n", "2:10", "`&name`"),
         ("name: t\n<<: 1\n", "2:", "alias of a map"),
         ("name: t\n<<: {ports: plain, ports: intel}\n", "2:20", "duplicate key `ports`"),
+        (
+            "name: t\n<<: [{&k ports: plain, csr: {}, *k : intel}]\n",
+            "2:33",
+            "duplicate key `ports`",
+        ),
         ("name:\u{a0}t\n\n# note\nkernels: []\n", "4:1", "on line 1, replace each no-break"),
         ("name:t\nkernels: []\n", "2:8", "on line 1, put a space after the colon"),
         ("name: t\n\x1a", "2:1", "remove this character"),

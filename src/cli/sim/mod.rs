@@ -12,7 +12,7 @@ use anyhow::Context;
 use super::progress::{self, Gauge};
 use super::terminal::{BAD, GOOD, painted};
 use super::{Outcome, Specs, Status, diagnostics_in, report, show, watchdog, worst, wrong_usage};
-use crate::design::script::Test;
+use crate::script::Test;
 use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
 use crate::text::counted;
 use crate::{Design, Diagnostics};

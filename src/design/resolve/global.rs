@@ -1,26 +1,22 @@
 //! Joins each global to the kernels that read and write it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use crate::design::Kernel;
 use crate::design::global::Global;
 use crate::design::kernel::GlobalUse;
-use crate::design::names::find;
 use crate::design::registers::{Atomicity, Register};
 use crate::diagnostic::Errors;
-use crate::spec::{self, Spec, Word};
+use crate::spec::{self, Index, Spec, Word};
 use crate::value::Type;
 
 pub fn resolve_all(
     spec: &Spec<'_>,
     kernels: &mut [Kernel],
-    kernel_index: &HashMap<&str, usize>,
+    kernel_index: &Index<'_>,
     errors: &mut Errors,
 ) -> Vec<Global> {
-    let mut find_kernel = |name: &Word<'_>| {
-        let known = spec.kernels.iter().map(|kernel| kernel.name.value);
-        find(name, "kernel", kernel_index, known, errors)
-    };
+    let mut find_kernel = |name: &Word<'_>| kernel_index.find(name, errors);
     let resolve = |(index, global): (usize, &spec::global::Global<'_>)| {
         let writer = global.writer.as_ref().and_then(&mut find_kernel);
         let readers: BTreeSet<_> =

@@ -8,41 +8,35 @@ mod cluster;
 mod global;
 mod kernel;
 mod pipe;
-mod script;
+mod test_target;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::data::Loader;
 use super::mirror::Mirror;
-use super::{Csr, Design, Kernel, files, layout, layout_id, names, wires};
+use super::{Csr, Design, Kernel, layout, layout_id, names, wires};
 use crate::board::SPAN;
+use crate::data::Loader;
 use crate::diagnostic::{Code, Diagnostics, Errors};
-use crate::spec::Spec;
+use crate::script;
+use crate::spec::{Names, Spec, files};
 use crate::text::{Located, TextFile};
+use test_target::TestTarget;
 
 /// `None` if it gave up on a spec with too many errors.
 pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Option<Design> {
-    let kernel_index =
-        names::index(spec.kernels.iter().map(|kernel| &kernel.name), "kernel", errors);
-    let pipe_index = names::index(spec.pipes.iter().map(|pipe| &pipe.name), "pipe", errors);
-    let global_index =
-        names::index(spec.globals.iter().map(|global| &global.name), "global", errors);
-    let arg_indexes: Vec<_> = (spec.kernels.iter())
-        .map(|kernel| names::index(kernel.args.iter().map(|arg| &arg.name), "argument", errors))
-        .collect();
-    let memory_indexes: Vec<_> = (spec.kernels.iter())
-        .map(|kernel| kernel.memories.iter().map(|memory| &memory.name))
-        .map(|names| names::index(names, "memory port", errors))
-        .collect();
+    let declared = Names::new(spec, errors);
     if errors.is_full() {
         return None;
     }
 
     let mut kernels = kernel::resolve_all(spec, errors);
-    let resolved: Vec<_> =
-        spec.pipes.iter().map(|pipe| pipe::resolve(pipe, spec, &kernel_index, errors)).collect();
+    let resolved: Vec<_> = spec
+        .pipes
+        .iter()
+        .map(|pipe| pipe::resolve(pipe, spec, &declared.kernels, errors))
+        .collect();
     let mut pipes: Vec<_> = resolved.iter().flatten().cloned().collect();
     for (index, pipe) in pipes.iter().enumerate() {
         for end in pipe.ends() {
@@ -51,25 +45,18 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
             }
         }
     }
-    let mut globals = global::resolve_all(spec, &mut kernels, &kernel_index, errors);
+    let mut globals = global::resolve_all(spec, &mut kernels, &declared.kernels, errors);
     let csr = layout::place(spec.csr, &mut kernels, &mut pipes, &mut globals, errors);
-    let scope = script::Scope {
-        spec,
-        kernel_index,
-        arg_indexes,
-        memory_indexes,
-        pipe_index,
-        global_index,
+    let target = TestTarget {
         kernels: &kernels,
-        globals: &globals,
         pipes: &resolved,
-        span: spec.board.as_ref().map(|_| SPAN).or(csr.as_ref().map(|csr| csr.span())),
+        address_span: spec.board.as_ref().map(|_| SPAN).or(csr.as_ref().map(|csr| csr.span())),
     };
     let mut loader = Loader::new(file);
     let mut design = Design {
         name: spec.name.as_ref().map_or("", |name| name.value).into(),
         spec: Arc::clone(file),
-        tests: scope.tests(&mut loader, errors),
+        tests: script::resolve(spec, &declared, &target, &mut loader, errors),
         data_files: loader.files,
         sources: sources(spec, file, &mut kernels, errors),
         csr,

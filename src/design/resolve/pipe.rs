@@ -1,7 +1,5 @@
 //! Joins each end of a pipe to its kernel, or names its ports, and refuses what cannot go together.
 
-use std::collections::HashMap;
-
 use crate::design::end::{End, Endpoint, Loss, Protocol, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
@@ -15,7 +13,7 @@ type Written<'a> = spec::pipe::Pipe<'a>;
 pub fn resolve(
     written: &Written<'_>,
     spec: &Spec<'_>,
-    kernel_index: &HashMap<&str, usize>,
+    kernel_index: &spec::Index<'_>,
     errors: &mut Errors,
 ) -> Option<Pipe> {
     let mut resolve = |end: &Option<spec::end::End<'_>>, side| {
@@ -48,13 +46,13 @@ fn resolve_end(
     side: Side,
     written: &Written<'_>,
     spec: &Spec<'_>,
-    kernel_index: &HashMap<&str, usize>,
+    kernel_index: &spec::Index<'_>,
     errors: &mut Errors,
 ) -> Option<End> {
     let pipe = &written.name;
     let (endpoint, prefix, origin) = match end {
         spec::end::End::Kernel { kernel, port } => {
-            let Some(&index) = kernel_index.get(kernel.value) else {
+            let Some(index) = kernel_index.get(kernel.value) else {
                 let kernels = spec.kernels.iter().map(|kernel| kernel.name.value);
                 let known = kernels.chain(spec::end::PROTOCOLS);
                 errors.unknown(

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::ending::{Ending, QUIET_CYCLES};
 use super::steps::{Failure, compare_memory};
-use crate::design::script::{Beats, Contents, LooseEnd, Step};
+use crate::script::{Beats, Contents, LooseEnd, Step};
 use crate::sim::Bench;
 use crate::sim::monitors::RegisterMonitor;
 use crate::value::Value;

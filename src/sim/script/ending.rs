@@ -1,7 +1,7 @@
 //! The end of a test: the bench runs on, and what is then left over is a loose end.
 
 use crate::design::Control;
-use crate::design::script::{LooseEnd, Test};
+use crate::script::{LooseEnd, Test};
 use crate::sim::rigs::{KernelRig, PipeRig, Rigs};
 use crate::sim::{Bench, Error};
 use crate::spec::script::LOOSE_ENDS;

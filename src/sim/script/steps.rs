@@ -3,10 +3,10 @@
 use crate::Design;
 use crate::design::global::Global;
 use crate::design::pipe::Pipe;
-use crate::design::script::{Beats, Contents, Step};
 use crate::design::{Control, Kernel};
 use crate::host::window::Window;
 use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
+use crate::script::{Beats, Contents, Step};
 use crate::sim::attach::StreamSink;
 use crate::sim::beats::Marks;
 use crate::sim::{Bench, Error};

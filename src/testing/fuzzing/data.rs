@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::scratch;
-use crate::design::data::{Data, Loader};
+use crate::data::{Data, Loader};
 use crate::diagnostic::Errors;
 use crate::spec::data::{Column, Data as Written, Format};
 use crate::text::{Located, Span, TextFile};

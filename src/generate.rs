@@ -1,11 +1,12 @@
-//! Generating from a program, such as a `build.rs`.
+//! [`Design::generate`]: what `cragen generate` does, for a program such as a `build.rs`.
+//!
+//! The method is defined here, above `design`, because it checks the kernels and writes a folder.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Obstacle, Plan};
 use crate::kernels;
+use crate::output::{Error, Obstacle, Plan};
 use crate::{Design, Diagnostics};
 
 /// Why [`Design::generate`] failed.
@@ -84,15 +85,5 @@ impl Design {
             }
             other => GenerateError::Folder(other.into()),
         })
-    }
-
-    /// The spec, then the `sources` and data files that it names, each once.
-    pub fn input_files(&self) -> Vec<PathBuf> {
-        let mut files = vec![self.spec.path.clone()];
-        files.extend(self.sources.iter().map(|source| source.value.clone()));
-        files.extend(self.data_files.iter().cloned());
-        let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.clone()));
-        files
     }
 }

@@ -1,10 +1,13 @@
-//! The spec's tests, with every name found and every value known to fit.
+//! The spec's tests, with every name looked up and every value known to fit. `sim` runs them.
 
-use super::data::Data;
+mod resolve;
+
+use crate::data::Data;
 use crate::host::NdRange;
 pub use crate::spec::script::LooseEnd;
 use crate::text::{Located, Span};
 use crate::value::{Type, Value};
+pub use resolve::{Hardware, resolve};
 
 #[derive(Clone, Debug)]
 pub struct Test {

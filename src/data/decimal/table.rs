@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use crate::design::data::number::without_sign;
+use crate::data::number::without_sign;
 use crate::text::TextFile;
 
 /// In the order in which they are believed: a comma may also be part of a number.

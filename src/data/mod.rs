@@ -10,10 +10,9 @@ use std::path::{Path, PathBuf};
 use std::slice::ChunksExact;
 use std::sync::Arc;
 
-use super::files;
 use crate::diagnostic::{Code, Errors};
 use crate::spec::data::{self as written, Column, Format};
-use crate::spec::typed_value;
+use crate::spec::{files, typed_value};
 use crate::text::{Span, TextFile, read_bytes};
 use crate::value::Type;
 

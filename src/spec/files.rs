@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use super::BACKSLASH_IN_QUOTES;
 use crate::diagnostic::similar_file;
-use crate::spec::BACKSLASH_IN_QUOTES;
 use crate::text::quoted;
 
 /// The path for a message, whole unless no file system could hold it.

@@ -1,0 +1,279 @@
+//! Looks up the names in each step of a test, and checks that its values fit.
+
+use super::{Beats, Contents, Step, Test};
+use crate::data::Loader;
+use crate::diagnostic::{Code, Errors};
+use crate::host::NdRange;
+use crate::spec::end::Side;
+use crate::spec::kernel::Control;
+use crate::spec::{self, Names, Spec, Word, script as written, typed_value};
+use crate::text::{Located, Span, counted};
+use crate::value::{Type, Value, ValueError};
+
+/// What the checks must know that `design` decides. Kernels and pipes are positions in the spec.
+pub trait Hardware {
+    /// The number of byte addresses on the control bus. `None` if there is no bus.
+    fn address_span(&self) -> Option<u64>;
+
+    /// The types of a kernel's work-size registers, in address order.
+    fn work_size_types(&self, kernel: usize) -> Vec<Type>;
+
+    /// The kernel at this end of a pipe, if the end is a kernel.
+    fn kernel_at(&self, pipe: usize, side: Side) -> Option<usize>;
+
+    /// Whether the last beat of a packet in this pipe can have `empty` unused symbols.
+    fn check_empty(&self, pipe: usize, empty: u64) -> Result<(), ValueError>;
+}
+
+/// Checks every test of a spec. A step that cannot be resolved is reported and left out.
+pub fn resolve(
+    spec: &Spec<'_>,
+    names: &Names<'_>,
+    hardware: &dyn Hardware,
+    loader: &mut Loader<'_>,
+    errors: &mut Errors,
+) -> Vec<Test> {
+    let mut resolver = Resolver { spec, names, hardware, loader, errors };
+    spec.tests.iter().map(|test| resolver.test(test)).collect()
+}
+
+struct Resolver<'a, 'f> {
+    spec: &'a Spec<'a>,
+    names: &'a Names<'a>,
+    hardware: &'a dyn Hardware,
+    loader: &'a mut Loader<'f>,
+    errors: &'a mut Errors,
+}
+
+impl Resolver<'_, '_> {
+    fn test(&mut self, test: &written::Test<'_>) -> Test {
+        let steps = (test.steps.iter())
+            .filter_map(|step| Some(Located { value: self.step(&step.value)?, span: step.span }));
+        Test {
+            name: test.name.value.into(),
+            origin: test.name.span,
+            allow: test.allow.clone(),
+            timeout: test.timeout,
+            steps: steps.collect(),
+        }
+    }
+
+    fn step(&mut self, step: &written::Step<'_>) -> Option<Step> {
+        use written::Step as Written;
+        Some(match step {
+            Written::Launch { kernel, args, ndrange } => {
+                self.launch(kernel, args, ndrange.as_ref())?
+            }
+            Written::Wait(kernel) => Step::Wait { kernel: self.startable_kernel(kernel)? },
+            Written::Set(step) => self.set(step)?,
+            Written::Get(step) => self.get(step)?,
+            Written::Send(beats) => Step::Send(self.beats(beats, Side::Entering, None)?),
+            Written::Expect(beats, packet) => Step::Expect {
+                beats: self.beats(beats, Side::Leaving, *packet)?,
+                packet: packet.is_some(),
+            },
+            Written::Load(contents) => Step::Load(self.contents(contents)?),
+            Written::Compare(contents) => Step::Compare(self.contents(contents)?),
+            Written::Write(access) => {
+                let (address, ty, value) = self.access(access)?;
+                Step::Write { address, ty, value }
+            }
+            Written::Read(access) => {
+                let (address, ty, expect) = self.access(access)?;
+                Step::Read { address, ty, expect }
+            }
+            Written::Idle(cycles) => Step::Idle { cycles: *cycles },
+        })
+    }
+
+    fn launch(
+        &mut self,
+        name: &Word<'_>,
+        args: &[(Word<'_>, Word<'_>)],
+        sizes: Option<&Located<written::WorkSizes>>,
+    ) -> Option<Step> {
+        let range = sizes.and_then(|sizes| self.ndrange(sizes));
+        let kernel = match args.is_empty() && range.is_none() {
+            true => self.startable_kernel(name),
+            false => self.names.kernels.find(name, self.errors),
+        }?;
+        if let Some(range) = &range {
+            self.check_ndrange_fits(kernel, range);
+        }
+        let args = args.iter().filter_map(|(name, text)| self.argument(kernel, name, text));
+        Some(Step::Launch { kernel, args: args.collect(), ndrange: range.map(|range| range.value) })
+    }
+
+    /// Looks up a kernel that must have a start and a done.
+    fn startable_kernel(&mut self, name: &Word<'_>) -> Option<usize> {
+        let kernel = self.names.kernels.find(name, self.errors)?;
+        if self.spec.kernels[kernel].control == Control::Autorun {
+            self.errors.add(
+                Code::StepNeedsMore,
+                name.span,
+                format!("kernel `{}` is autorun, so it has no start or done", name.value),
+                "remove this step; a `launch` with `args` sets its arguments",
+            );
+        }
+        Some(kernel)
+    }
+
+    fn ndrange(&mut self, sizes: &Located<written::WorkSizes>) -> Option<Located<NdRange>> {
+        let Located { value: sizes, span } = sizes;
+        NdRange::new(&sizes.global_size, &sizes.local_size)
+            .and_then(|range| range.with_offset(&sizes.global_offset))
+            .map(|value| Located { value, span: *span })
+            .map_err(|error| self.errors.add(Code::NdRange, *span, error.problem, error.accepted))
+            .ok()
+    }
+
+    fn check_ndrange_fits(&mut self, kernel: usize, range: &Located<NdRange>) {
+        let written = &self.spec.kernels[kernel];
+        if !written.ndrange {
+            let message = format!("kernel `{}` has no work-size registers", written.name.value);
+            let help = "give the kernel `ndrange: true`";
+            self.errors.add(Code::StepNeedsMore, range.span, message, help);
+        }
+        let too_wide = (self.hardware.work_size_types(kernel).into_iter())
+            .zip(range.value.registers())
+            .find_map(|(ty, value)| ty.encode(&value).err());
+        if let Some(error) = too_wide {
+            let help = "version 3 keeps only 32 bits of each `global_offset`";
+            self.errors.add(Code::ValueMisfit, range.span, error.problem, help);
+        }
+    }
+
+    fn argument(
+        &mut self,
+        kernel: usize,
+        name: &Word<'_>,
+        text: &Word<'_>,
+    ) -> Option<(String, Value)> {
+        let index = self.names.arguments[kernel].find(name, self.errors)?;
+        let ty = self.spec.kernels[kernel].args[index].ty?;
+        Some((name.value.into(), typed_value(ty, text, self.errors)?))
+    }
+
+    fn global(&mut self, step: &written::GlobalValue<'_>) -> Option<(usize, Value)> {
+        let index = self.names.globals.find(&step.global, self.errors)?;
+        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, self.errors)?))
+    }
+
+    fn set(&mut self, step: &written::GlobalValue<'_>) -> Option<Step> {
+        let (global, value) = self.global(step)?;
+        if !self.spec.globals[global].host_access.writes() {
+            let Located { value: name, span } = step.global;
+            let message = format!("a test cannot set global `{name}`: it has `host_access: read`");
+            self.errors.add(Code::HostAccess, span, message, USE_READ_WRITE);
+        }
+        Some(Step::Set { global, value })
+    }
+
+    fn get(&mut self, step: &written::GlobalValue<'_>) -> Option<Step> {
+        let (global, expect) = self.global(step)?;
+        let written = &self.spec.globals[global];
+        if !written.host_access.reads() && expect != written.ty?.zero() {
+            let Located { value: name, span } = step.global;
+            let message = format!("global `{name}` has `host_access: write`, so it reads as 0");
+            self.errors.add(Code::HostAccess, span, message, USE_READ_WRITE);
+        }
+        Some(Step::Get { global, expect })
+    }
+
+    /// `side` is the end of the pipe that the step uses, and `packet` locates `packet: true`.
+    fn beats(
+        &mut self,
+        beats: &written::Beats<'_>,
+        side: Side,
+        packet: Option<Span>,
+    ) -> Option<Beats> {
+        let pipe = self.names.pipes.find(&beats.pipe, self.errors)?;
+        let (name, written) = (beats.pipe.value, &self.spec.pipes[pipe]);
+        if let Some(kernel) = self.hardware.kernel_at(pipe, side) {
+            let kernel = self.spec.kernels[kernel].name.value;
+            let (message, help) = match side {
+                Side::Entering => (
+                    format!("a test cannot send into pipe `{name}`: kernel `{kernel}` writes it"),
+                    "send into a pipe whose `from` is a protocol",
+                ),
+                Side::Leaving => (
+                    format!("a test cannot expect from pipe `{name}`: kernel `{kernel}` reads it"),
+                    "expect from a pipe whose `to` is a protocol",
+                ),
+            };
+            self.errors.add(Code::KernelsEnd, beats.pipe.span, message, help);
+        }
+        if let Some(span) = packet.filter(|_| written.packets.is_none()) {
+            self.errors.add(
+                Code::StepNeedsMore,
+                span,
+                format!("pipe `{name}` carries no packets"),
+                "remove `packet`, or give the pipe `packets: true`",
+            );
+        }
+        if let Some(empty) = &beats.empty
+            && let Err(error) = self.hardware.check_empty(pipe, empty.value)
+        {
+            self.errors.add(Code::StepNeedsMore, empty.span, error.problem, error.accepted);
+        }
+        Some(Beats {
+            pipe,
+            empty: beats.empty.as_ref().map(|empty| empty.value as u32),
+            data: self.loader.load(&beats.data, written.ty?, self.errors)?,
+        })
+    }
+
+    fn contents(&mut self, contents: &written::Contents<'_>) -> Option<Contents> {
+        let kernel = self.names.kernels.find(&contents.kernel, self.errors)?;
+        let memory = self.names.memories[kernel].find(&contents.memory, self.errors)?;
+        let port = &self.spec.kernels[kernel].memories[memory];
+        // A binary file is read as bytes, so it may end partway through a word.
+        let is_raw = matches!(
+            contents.data,
+            spec::data::Data::File { format: spec::data::Format::Binary, .. }
+        );
+        let word = Type::Unsigned(if is_raw { 8 } else { port.data_bits? });
+        let data = self.loader.load(&contents.data, contents.ty.unwrap_or(word), self.errors)?;
+        let (address, end) = (contents.address.value, 1u128 << port.address_bits?);
+        if u128::from(address) + data.bytes.len() as u128 > end {
+            self.errors.add(
+                Code::PastLastAddress,
+                contents.address.span,
+                format!(
+                    "data of {} at {address:#x} goes past the memory's last address, {:#x}",
+                    counted(data.bytes.len(), "byte"),
+                    end - 1
+                ),
+                "addresses count bytes; lower this one, or raise the memory's `address_width`",
+            );
+        }
+        Some(Contents { kernel, memory, address, data })
+    }
+
+    fn access(&mut self, access: &written::Access<'_>) -> Option<(u64, Type, Value)> {
+        let Located { value: address, span } = access.address;
+        match self.hardware.address_span() {
+            None => self.errors.add(
+                Code::StepNeedsMore,
+                span,
+                "this design has no registers, and so no bus",
+                "remove this step",
+            ),
+            Some(end) if address + u64::from(access.bytes) > end => self.errors.add(
+                Code::PastLastAddress,
+                span,
+                format!(
+                    "an access of {} at {address:#x} goes past the last address, {:#x}",
+                    counted(access.bytes, "byte"),
+                    end - 1
+                ),
+                "addresses count bytes; `cragen map` lists them",
+            ),
+            Some(_) => {}
+        }
+        let ty = Type::Unsigned(access.bytes * 8);
+        Some((address, ty, typed_value(ty, &access.value, self.errors)?))
+    }
+}
+
+const USE_READ_WRITE: &str = "use `host_access: read_write`, or remove this step";
