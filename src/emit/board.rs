@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use askama::Template;
 
-use super::File;
+use super::RtlModule;
 use super::parts::{
     Header, Instance, PortList, Section, Unused, bit_range, conjunction, declaration, hex_literal,
     select, zero_extended,
@@ -92,7 +92,7 @@ pub fn core_bus(design: &Design, csr: &Csr) -> impl Iterator<Item = Port> + use<
     inner_bus(csr).into_iter().chain(mirror_pause(design)).map(renamed)
 }
 
-pub fn modules(design: &Design, board: &Board) -> [File; 2] {
+pub fn modules(design: &Design, board: &Board) -> [RtlModule; 2] {
     let about = format!(
         "The kernel interface of board {}: its ID, software reset, ROM and window onto the registers.",
         board.device.board
@@ -101,8 +101,8 @@ pub fn modules(design: &Design, board: &Board) -> [File; 2] {
     let rom_about = "The autodiscovery string, from which Intel's runtime learns of the kernels.";
     let rom_header = &Header::new(design, format!("{}_rom", design.shell_name()), rom_about);
     [
-        File::rtl(header, &interface(header, &rom_header.name, board, design)),
-        File::rtl(rom_header, &rom(rom_header, board)),
+        RtlModule::new(header, &interface(header, &rom_header.name, board, design)),
+        RtlModule::new(rom_header, &rom(rom_header, board)),
     ]
 }
 

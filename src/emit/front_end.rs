@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::File;
+use super::RtlModule;
 use super::parts::{Header, PortList, Unused, bit_range};
 use super::registers::{PAUSE_RULE, inner_bus, pause_port};
 use crate::Design;
@@ -41,7 +41,7 @@ pub fn module_name(design: &Design, agent: &Agent) -> String {
     format!("{}_{suffix}", design.shell_name())
 }
 
-pub fn module(design: &Design, agent: &Agent) -> File {
+pub fn module(design: &Design, agent: &Agent) -> RtlModule {
     let header = |about| Header::new(design, module_name(design, agent), about);
     let can_pause = design.can_pause_bus();
     match agent.bus {
@@ -55,14 +55,14 @@ pub fn module(design: &Design, agent: &Agent) -> File {
                 }
             });
             let ports = port_list(agent, can_pause, &["readdatavalid"]);
-            File::rtl(header, &AvalonMm { header, ports, can_pause })
+            RtlModule::new(header, &AvalonMm { header, ports, can_pause })
         }
         Bus::Axi4Lite => {
             let header = &header(
                 "The AXI4-Lite front end. It takes a write every two cycles, and a read every three. \
                  No input reaches an output within a cycle.",
             );
-            File::rtl(header, &axi4_lite(header, agent, can_pause))
+            RtlModule::new(header, &axi4_lite(header, agent, can_pause))
         }
     }
 }

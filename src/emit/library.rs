@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::File;
+use super::RtlModule;
 use super::parts::{Header, Instance};
 use crate::design::{Design, lfsr};
 
@@ -24,7 +24,7 @@ macro_rules! modules {
                 }
             }
 
-            fn file(self, design: &Design) -> File {
+            fn rtl(self, design: &Design) -> RtlModule {
                 match self {
                     $(Self::$module => {
                         #[derive(Template)]
@@ -35,7 +35,7 @@ macro_rules! modules {
                             has_software_reset: bool,
                         }
                         let header = &Header::new(design, self.name(design), $about);
-                        File::rtl(header, &Text { header, has_software_reset: design.board.is_some() })
+                        RtlModule::new(header, &Text { header, has_software_reset: design.board.is_some() })
                     })*
                 }
             }
@@ -127,7 +127,7 @@ impl<'a> Library<'a> {
             .parameter("TAPS", format!("{address_bits}'b{:b}", lfsr::taps(address_bits)))
     }
 
-    pub fn files(&self) -> impl Iterator<Item = File> {
-        self.used.iter().map(|module| module.file(self.design))
+    pub fn modules(&self) -> impl Iterator<Item = RtlModule> {
+        self.used.iter().map(|module| module.rtl(self.design))
     }
 }

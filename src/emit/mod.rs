@@ -14,6 +14,7 @@ pub mod parts;
 mod pipes;
 mod project;
 mod registers;
+mod rtl_module;
 mod shell;
 mod stub;
 
@@ -24,9 +25,9 @@ pub use bus::{AGENT, BOARD, CORE};
 pub use datasheet::{json, map};
 pub use launch::Launch;
 pub use library::Module;
-use parts::Header;
 pub use project::{Usage, UserFile};
 pub use registers::MIRROR;
+pub use rtl_module::RtlModule;
 pub use shell::{Shell, Variant, shell, top};
 pub use stub::{stub, stub_path};
 
@@ -47,19 +48,6 @@ impl File {
     fn of_text(path: String, text: String) -> Self {
         Self { path, text: text + "\n", is_stub: false }
     }
-
-    /// Whether it is the file of this generated module.
-    pub fn holds(&self, module: &str) -> bool {
-        self.path == rtl_path(module)
-    }
-
-    fn rtl(header: &Header, template: &impl Template) -> Self {
-        Self::new(rtl_path(&header.name), template)
-    }
-}
-
-fn rtl_path(module: &str) -> String {
-    format!("rtl/{module}.v")
 }
 
 /// Every output of `generate`. `sources` are the user's files, as the output folder reaches them.
@@ -83,7 +71,12 @@ pub fn rtl(design: &Design) -> Vec<File> {
 
 /// `<name>_shell` and the modules inside it.
 pub fn shell_rtl(design: &Design) -> Vec<File> {
-    shell(design).files
+    shell_modules(design).iter().map(RtlModule::file).collect()
+}
+
+/// The same modules, before they are printed as files.
+pub fn shell_modules(design: &Design) -> Vec<RtlModule> {
+    shell(design).modules
 }
 
 /// A stub for each module that has no sources.

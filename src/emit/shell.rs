@@ -7,7 +7,7 @@ use askama::Template;
 use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, Instance, PortList, Section, Unused};
-use super::{File, board, bus, cluster, front_end, guards, pipes, registers};
+use super::{File, RtlModule, board, bus, cluster, front_end, guards, pipes, registers};
 use crate::Design;
 use crate::design::ports::{CLOCK, Group, RESET, SOFT_RESET, flatten};
 use crate::design::wires::Names;
@@ -26,7 +26,7 @@ fn netlist(
     ports: &[Group],
     sections: Vec<Section>,
     mut unused: Vec<String>,
-) -> File {
+) -> RtlModule {
     unused.extend(sections.iter().flat_map(|section| section.unused.iter().cloned()));
     let captures = sections.iter().filter_map(|section| section.capture.as_ref());
     let regs: HashSet<_> =
@@ -36,7 +36,10 @@ fn netlist(
         name: "unused_inputs".into(),
         signals: unused,
     };
-    File::rtl(header, &Netlist { header, ports: PortList::new(ports, &regs), sections, unused })
+    RtlModule::new(
+        header,
+        &Netlist { header, ports: PortList::new(ports, &regs), sections, unused },
+    )
 }
 
 /// How a simulation's top module differs from the user's.
@@ -78,13 +81,13 @@ pub fn top(design: &Design, variant: &Variant<'_>) -> File {
     sections.push(section);
     let header =
         Header::new(design, design.name.clone(), "The top module: the kernels inside their shell.");
-    netlist(&header, &ports, sections, Vec::new())
+    netlist(&header, &ports, sections, Vec::new()).file()
 }
 
 /// `<name>_shell`, and what its private signals are called.
 pub struct Shell<'a> {
-    /// Its own file comes after those of the modules that it instantiates.
-    pub files: Vec<File>,
+    /// The shell itself comes last, after the modules that it instantiates.
+    pub modules: Vec<RtlModule>,
     pub names: Names,
     /// Those in the register core.
     pub core_names: Option<Names>,
@@ -97,19 +100,19 @@ pub fn shell(design: &Design) -> Shell<'_> {
     let mut names = Names::new(&design.shell_name(), &ports);
     names.reserve(&design.watched_wires());
     let mut library = Library::new(design);
-    let mut files = Vec::new();
+    let mut modules = Vec::new();
     let mut sections = Vec::new();
     let launches: Vec<_> =
         design.kernels.iter().map(|kernel| Launch::new(kernel, &mut names)).collect();
     if let Some(agent) = &design.agent() {
         sections.push(bus::section(design, agent, &launches, &mut names));
-        files.push(front_end::module(design, agent));
+        modules.push(front_end::module(design, agent));
     }
-    files.extend(design.board.iter().flat_map(|own| board::modules(design, own)));
+    modules.extend(design.board.iter().flat_map(|own| board::modules(design, own)));
     let core =
         design.csr.as_ref().map(|csr| registers::module(design, csr, &launches, &mut library));
-    let (core_file, core_names) = core.unzip();
-    files.extend(core_file);
+    let (core_module, core_names) = core.unzip();
+    modules.extend(core_module);
     for launch in &launches {
         sections.extend(cluster::section(design, launch, &mut names, &mut library));
         sections.push(launch.section(design, &mut names, &mut library));
@@ -124,10 +127,15 @@ pub fn shell(design: &Design) -> Shell<'_> {
     sections.extend(super::intel::section(design));
 
     let about = "The shell without its kernels. Each kernel port but the clock appears here as k_<kernel>_<port>.";
-    files.extend(library.files());
+    modules.extend(library.modules());
     let unused = unused_inputs(design, &sections);
-    files.push(netlist(&Header::new(design, design.shell_name(), about), &ports, sections, unused));
-    Shell { files, names, core_names, launches }
+    modules.push(netlist(
+        &Header::new(design, design.shell_name(), about),
+        &ports,
+        sections,
+        unused,
+    ));
+    Shell { modules, names, core_names, launches }
 }
 
 /// A shell that is only wires needs no clock, and no reset unless a kernel does.

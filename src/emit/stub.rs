@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::File;
 use super::parts::{Comment, Header, PortList, Unused, spec_name};
+use super::{File, RtlModule};
 use crate::design::ports::{Direction, Port};
 use crate::design::wires::Names;
 use crate::design::{Control, Design, Kernel};
@@ -54,7 +54,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
             signals: inputs.into_iter().map(|port| port.name.clone()).collect(),
         },
     };
-    File { is_stub: true, ..File::new(stub_path(kernel), &stub) }
+    File { path: stub_path(kernel), is_stub: true, ..RtlModule::new(&stub.header, &stub).file() }
 }
 
 pub fn stub_path(kernel: &Kernel) -> String {

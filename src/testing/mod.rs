@@ -4,4 +4,6 @@ pub mod fuzzing;
 #[cfg(test)]
 mod mutation;
 #[cfg(test)]
+pub(crate) mod planted;
+#[cfg(test)]
 pub(crate) mod random;

@@ -1,4 +1,4 @@
-// The true shell beside a mutant, with the same inputs. The first two cycles are a reset.
+// The correct shell and a mutant, with the same inputs. The first two cycles are a reset.
 
 module miter (
 {%- for port in inputs %}

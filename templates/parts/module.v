@@ -8,7 +8,4 @@ module {{ header.name }} {% block parameters %}{% endblock %}(
 {%- block ports %}{% endblock %}
 );
 {%- block body %}{% endblock %}
-
-endmodule
-
-{% include "parts/file_end.v" %}
+{#- The module stays open here. parts/module_end.v closes it. #}

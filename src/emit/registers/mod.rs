@@ -13,7 +13,7 @@ use std::fmt::Display;
 
 use askama::Template;
 
-use super::File;
+use super::RtlModule;
 use super::launch::Launch;
 use super::library::Library;
 use super::parts::{Header, PortList, Unused};
@@ -125,7 +125,7 @@ pub fn module(
     csr: &Csr,
     launches: &[Launch<'_>],
     library: &mut Library<'_>,
-) -> (File, Names) {
+) -> (RtlModule, Names) {
     let groups = port_groups(design, csr, launches);
     let about = format!("The registers, in version {} of Intel's CSR layout.", csr.version.number);
     let header = &Header::new(design, module_name(design), &about);
@@ -155,7 +155,7 @@ pub fn module(
             name: core.names.fresh("unused_inputs"),
         },
     };
-    (File::rtl(header, &registers), core.names)
+    (RtlModule::new(header, &registers), core.names)
 }
 
 fn port_groups(design: &Design, csr: &Csr, launches: &[Launch<'_>]) -> Vec<Group> {

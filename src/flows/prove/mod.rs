@@ -1,10 +1,11 @@
-//! Proves a shell right for every input and all time.
+//! Proves that a shell is correct, for every input and in every cycle after a reset.
 //!
-//! The shipped Verilog gets its [`properties`] added, and is cut into parts that are proved one by
-//! one, by induction over a single cycle. A part may take an earlier one's properties as given.
+//! [`properties`] are added to the Verilog that users get. The proof is split into parts, and each is
+//! proved by induction over a single cycle. A part may assume the properties of an earlier one.
 
 mod parts;
 mod properties;
+mod run;
 #[cfg(test)]
 pub mod samples;
 mod solver;
@@ -24,21 +25,21 @@ pub use parts::Plan;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// For each part.
+    /// The time limit of each part.
     pub timeout: Duration,
-    /// The cycles to search for a failure when induction fails, or for a cover.
+    /// How many cycles to search for a cover, or for a failure when induction fails.
     pub depth: u32,
-    /// Also reach each cover, to show that the assumptions leave the proof something to say.
+    /// Also reach each cover, to show that the assumptions do not make the proof vacuous.
     pub with_covers: bool,
 }
 
-/// A property or a cover, for people.
+/// A property or a cover, as a report describes it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Property {
-    /// The argument, register or the like, if the part has several.
+    /// The argument, register or port that it is about, if the part has several.
     pub topic: String,
     pub words: String,
-    /// It only helps induction along, and promises the user nothing.
+    /// A lemma is only there to make induction succeed. It guarantees nothing to the user.
     pub is_lemma: bool,
 }
 
@@ -46,10 +47,10 @@ pub struct Property {
 pub enum Verdict {
     /// It holds in every cycle after a reset.
     Proved,
-    /// So too, if these other parts do, which are not proved.
+    /// It holds if these other parts do, and they are not proved.
     ProvedIf(Vec<String>),
     /// It holds for this many cycles, but induction fails. The trace starts from a state that may
-    /// be out of reach.
+    /// be unreachable.
     Bounded {
         cycles: u32,
         unproved: Vec<Property>,
@@ -61,7 +62,7 @@ pub enum Verdict {
         broken: Vec<Property>,
         trace: PathBuf,
     },
-    /// A FIFO's addresses repeat after this many steps, if ever, and not after all that it needs.
+    /// A FIFO's LFSR repeats after `period` steps, or never, where it should repeat after `needed`.
     WrongTaps {
         period: Option<u32>,
         needed: u32,
@@ -77,7 +78,7 @@ pub struct Finding {
     pub verdict: Verdict,
     pub properties: Vec<Property>,
     pub covers_reached: usize,
-    /// The storage was proved at this width, and not its own.
+    /// The storage was too wide for the solver, and was proved at this width instead.
     pub narrowed_bits: Option<u32>,
     pub time: Duration,
 }
@@ -88,7 +89,7 @@ pub fn require_tools() -> Result<(), MissingTools> {
 
 /// Works in `folder`, which must be empty, and leaves the Verilog, logs and traces there.
 pub fn prove(design: &Design, settings: Settings, folder: &Path) -> io::Result<Vec<Finding>> {
-    let findings = Plan::new(design, &emit::shell_rtl(design), folder).prove_all(settings);
+    let findings = Plan::new(design, &emit::shell_modules(design), folder).prove_all(settings);
     findings.map_err(|error| disk::explain_in(folder, error))
 }
 
@@ -100,10 +101,10 @@ impl Plan<'_> {
             .map(|index| self.prove(index, settings));
         let mut findings: Vec<_> = findings.collect::<Result<_, _>>()?;
         for index in 0..self.len() {
-            let givens = self.givens(index).into_iter().map(|given| &findings[given]);
-            let unproved = givens
-                .filter(|given| !matches!(given.verdict, Verdict::Proved | Verdict::Uncovered(_)));
-            let unproved = Vec::from_iter(unproved.map(|given| given.title.clone()));
+            let assumed = self.assumed_parts(index).into_iter().map(|part| &findings[part]);
+            let unproved = assumed
+                .filter(|part| !matches!(part.verdict, Verdict::Proved | Verdict::Uncovered(_)));
+            let unproved = Vec::from_iter(unproved.map(|part| part.title.clone()));
             if findings[index].verdict == Verdict::Proved && !unproved.is_empty() {
                 findings[index].verdict = Verdict::ProvedIf(unproved);
             }

@@ -1,4 +1,5 @@
-//! Cuts a proof into parts: each different storage alone, then the subjects in the shell.
+//! Splits a proof into parts: first each distinct stage, skid buffer and FIFO on its own, then the
+//! subjects in the shell, such as its bus, kernels and pipes.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -10,36 +11,37 @@ use std::time::Instant;
 use heck::ToSnakeCase;
 
 use super::properties::{Properties, Store, Subject};
-use super::solver::{Solver, Stop};
+use super::run::Stop;
+use super::solver::Solver;
 use super::yosys::{Netlist, Selection};
 use super::{Finding, Property, Settings, Verdict};
 use crate::Design;
 use crate::design::lfsr;
-use crate::emit::File;
+use crate::emit::RtlModule;
 
 /// Each part reads the whole netlist, so a large design has its subjects proved in groups.
-const MOST_GROUPS: usize = 48;
+const MAX_GROUPS: usize = 48;
 
 pub struct Plan<'a> {
     design: &'a Design,
-    files: &'a [File],
+    modules: &'a [RtlModule],
     folder: &'a Path,
     pub(super) properties: Properties,
-    /// Of subjects. Their parts follow those of the stores.
+    /// The subjects of each part that is not a store. These parts come after the stores.
     groups: Vec<Range<usize>>,
     shell: OnceLock<Result<Netlist, Stop>>,
 }
 
 impl<'a> Plan<'a> {
-    /// `files` hold the shell as it is shipped.
-    pub fn new(design: &'a Design, files: &'a [File], folder: &'a Path) -> Self {
+    /// `modules` are the shell exactly as users get it.
+    pub fn new(design: &'a Design, modules: &'a [RtlModule], folder: &'a Path) -> Self {
         let properties = Properties::of(design);
-        // The bus stands alone, since the others take it as given.
+        // The bus gets a part of its own, since the other parts assume its properties.
         let (first, all) = (usize::from(design.agent().is_some()), properties.subjects.len());
-        let size = all.div_ceil(MOST_GROUPS).max(1);
+        let size = all.div_ceil(MAX_GROUPS).max(1);
         let others = (first..all).step_by(size).map(|start| start..all.min(start + size));
         let groups = (0..first).map(|_| 0..1).chain(others).collect();
-        Self { design, files, folder, properties, groups, shell: OnceLock::new() }
+        Self { design, modules, folder, properties, groups, shell: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -58,22 +60,22 @@ impl<'a> Plan<'a> {
         &self.properties.subjects[self.group(part).unwrap_or_default()]
     }
 
-    /// The subjects of earlier parts whose properties this one takes as given.
-    fn given_subjects(&self, part: usize) -> BTreeSet<usize> {
+    /// The subjects of earlier parts whose properties this part assumes.
+    fn assumed_subjects(&self, part: usize) -> BTreeSet<usize> {
         let Some(group) = self.group(part) else { return BTreeSet::new() };
-        let leaned_on = |subject: &Subject| [subject.assumes_bus.then_some(0), subject.depends_on];
-        let givens = self.subjects(part).iter().flat_map(leaned_on).flatten();
-        givens.filter(|&given| given < group.start).collect()
+        let assumed_by = |subject: &Subject| [subject.assumes_bus.then_some(0), subject.depends_on];
+        let assumed = self.subjects(part).iter().flat_map(assumed_by).flatten();
+        assumed.filter(|&subject| subject < group.start).collect()
     }
 
-    /// The earlier parts whose properties this one takes as given.
-    pub(super) fn givens(&self, part: usize) -> BTreeSet<usize> {
+    /// The earlier parts whose properties this part assumes.
+    pub(super) fn assumed_parts(&self, part: usize) -> BTreeSet<usize> {
         let stores =
             self.subjects(part).iter().filter_map(|subject| Some(subject.store.as_ref()?.1));
         let part_of = |subject| {
             self.properties.stores.len() + self.groups.partition_point(|group| group.end <= subject)
         };
-        stores.chain(self.given_subjects(part).into_iter().map(part_of)).collect()
+        stores.chain(self.assumed_subjects(part).into_iter().map(part_of)).collect()
     }
 
     fn title(&self, part: usize) -> String {
@@ -86,16 +88,16 @@ impl<'a> Plan<'a> {
 
     pub fn prove(&self, part: usize, settings: Settings) -> io::Result<Finding> {
         let title = self.title(part);
-        // Whichever part comes first elaborates the shell for all, on a clock of its own.
+        // The first part to get here elaborates the shell for all, under a time limit of its own.
         let shell = self.store(part).is_none().then(|| self.shell(settings));
         let start = Instant::now();
-        // A group's title holds two names, which together may be too long for a file's.
+        // A group's title holds two names, which together may be too long for a folder name.
         let folder = self.folder.join(format!("{part}_{:.100}", title.to_snake_case()));
         std::fs::create_dir(&folder)?;
         let describe = |cell: &str| self.describe(part, cell);
         let mut solver = Solver::new(&folder, start + settings.timeout, settings, &describe);
         let verdict = match shell {
-            Some(Ok(shell)) => solver.settle(shell, &self.selection(part)),
+            Some(Ok(shell)) => solver.prove(shell, &self.selection(part)),
             Some(Err(stop)) => Err(stop.clone()),
             None => self.prove_store(&self.properties.stores[part], &mut solver),
         };
@@ -116,7 +118,7 @@ impl<'a> Plan<'a> {
 
     fn shell(&self, settings: Settings) -> &Result<Netlist, Stop> {
         self.shell.get_or_init(|| {
-            let files = self.properties.added_to(self.design, self.files);
+            let files = self.properties.added_to(self.design, self.modules);
             let deadline = Instant::now() + settings.timeout;
             Netlist::of_shell(self.folder, deadline, &files, &self.design.shell_name())
         })
@@ -130,21 +132,22 @@ impl<'a> Plan<'a> {
                 return Ok(Verdict::WrongTaps { period, needed });
             }
         }
-        let (files, top) = (store.alone(self.design, self.files), store.module.name(self.design));
+        let (files, top) = (store.alone(self.design, self.modules), store.module.name(self.design));
         let netlist =
             Netlist::of_storage(solver.folder, solver.deadline, &files, &top, &store.parameters())?;
-        solver.settle(&netlist, &Selection { own: vec!["*".into()], given: Vec::new() })
+        solver.prove(&netlist, &Selection { own: vec!["*".into()], assumed: Vec::new() })
     }
 
     fn selection(&self, part: usize) -> Selection {
         let subjects = self.subjects(part);
         let cells = |subject: &Subject| format!("{}*", subject.prefix);
         let stores = subjects.iter().filter_map(|subject| subject.store.as_ref());
-        let mut given = Vec::from_iter(stores.map(|(instance, _)| format!("{instance}._rules.*")));
-        given.push("_starts_in_reset".into());
-        let earlier = self.given_subjects(part).into_iter();
-        given.extend(earlier.map(|subject| cells(&self.properties.subjects[subject])));
-        Selection { own: subjects.iter().map(cells).collect(), given }
+        let mut assumed =
+            Vec::from_iter(stores.map(|(instance, _)| format!("{instance}._rules.*")));
+        assumed.push("_starts_in_reset".into());
+        let earlier = self.assumed_subjects(part).into_iter();
+        assumed.extend(earlier.map(|subject| cells(&self.properties.subjects[subject])));
+        Selection { own: subjects.iter().map(cells).collect(), assumed }
     }
 
     /// A cell's name ends with its label, which is a sentence.

@@ -1,4 +1,4 @@
-//! True shells are proved and covered, and a planted fault fails each family of properties.
+//! Correct shells are proved and covered, and a planted bug fails each family of properties.
 
 use std::fs;
 use std::time::Duration;
@@ -8,24 +8,16 @@ use rayon::prelude::*;
 use super::samples::*;
 use super::{Finding, Plan, Settings, Verdict};
 use crate::Design;
-use crate::emit::{self, File};
+use crate::emit;
+use crate::testing::planted::with_bug;
 
 const SETTINGS: Settings =
     Settings { timeout: Duration::from_secs(600), depth: 24, with_covers: false };
 
-/// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
-fn with_fault(design: &Design, [module, right, wrong]: [&str; 3]) -> Vec<File> {
-    let mut files = emit::shell_rtl(design);
-    let file = files.iter_mut().find(|file| file.holds(&format!("t_shell{module}"))).unwrap();
-    assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
-    file.text = file.text.replacen(right, wrong, 1);
-    files
-}
-
-fn verdicts(spec: &str, fault: [&str; 3], settings: Settings) -> Vec<Verdict> {
+fn verdicts(spec: &str, bug: [&str; 3], settings: Settings) -> Vec<Verdict> {
     let (design, folder) = (Design::parse(spec, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
-    let files = with_fault(&design, fault);
-    let findings = Plan::new(&design, &files, folder.path()).prove_all(settings).unwrap();
+    let modules = with_bug(&design, bug);
+    let findings = Plan::new(&design, &modules, folder.path()).prove_all(settings).unwrap();
     for finding in &findings {
         if let Verdict::Failed { trace, .. } | Verdict::Bounded { trace, .. } = &finding.verdict {
             assert!(fs::read_to_string(trace).unwrap().contains(" resetn "), "{trace:?}");
@@ -34,7 +26,7 @@ fn verdicts(spec: &str, fault: [&str; 3], settings: Settings) -> Vec<Verdict> {
     findings.into_iter().map(|finding| finding.verdict).collect()
 }
 
-/// Each case is a module, its right text, the fault, and words of the property that must fail.
+/// Each case is a module, its correct text, the bug, and words of the property that must fail.
 fn assert_caught(spec: &str, cases: &[[&str; 4]]) {
     for &[module, right, wrong, words] in cases {
         let verdicts = verdicts(spec, [module, right, wrong], SETTINGS);
@@ -62,7 +54,7 @@ fn every_sample_is_proved_and_covered() {
             .iter()
             .flat_map(|spec| assert_proved(spec, Settings { with_covers: true, ..SETTINGS })),
     );
-    // A property that no sample has could be dead text.
+    // A property that no sample has would never be checked.
     let proved = Vec::from_iter(findings.iter().flat_map(|finding| &finding.properties));
     for line in super::properties::CHECKERS.lines().filter(|line| line.contains(" assert (")) {
         let words =
@@ -71,7 +63,7 @@ fn every_sample_is_proved_and_covered() {
     }
 }
 
-/// `CRAGEN_PROVE_COUNT` says how many.
+/// `CRAGEN_PROVE_COUNT` sets the number of designs.
 #[test]
 #[ignore = "needs yosys and z3"]
 fn random_designs_are_proved() {
@@ -83,7 +75,7 @@ fn random_designs_are_proved() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_in_the_buses_fail() {
+fn bugs_in_the_buses_fail() {
     assert_caught(
         REGISTERS,
         &[
@@ -126,7 +118,7 @@ fn faults_in_the_buses_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_in_registers_and_arguments_fail() {
+fn bugs_in_registers_and_arguments_fail() {
     assert_caught(
         REGISTERS,
         &[
@@ -168,7 +160,7 @@ fn bugs_in_wide_values_and_the_layout_id_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_in_the_ram_for_read_back_fail() {
+fn bugs_in_the_ram_for_read_back_fail() {
     assert_caught(MIRROR, &[["_mirror", "!resetn || !cleared", "!resetn", "no command is taken"]]);
     // A trace from reset would have to cross the whole clear, which takes the solver minutes.
     let ignores_lanes = ["_mirror", " && byteenable[n]", ""];
@@ -195,7 +187,7 @@ fn the_last_bit_of_a_wide_argument_is_followed() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_in_starts_and_finishes_fail() {
+fn bugs_in_starts_and_finishes_fail() {
     assert_caught(
         REGISTERS,
         &[
@@ -231,7 +223,7 @@ fn faults_in_starts_and_finishes_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_in_storage_fail() {
+fn bugs_in_storage_fail() {
     assert_caught(
         LATENCIES,
         &[
@@ -261,7 +253,7 @@ fn faults_in_storage_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_at_the_ends_of_pipes_fail() {
+fn bugs_at_the_ends_of_pipes_fail() {
     assert_caught(
         LATENCIES,
         &[
@@ -375,7 +367,7 @@ fn bugs_in_the_handling_of_tkeep_fail() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn faults_around_clusters_fail() {
+fn bugs_around_clusters_fail() {
     assert_caught(
         STALL_FREE,
         &[
@@ -415,8 +407,8 @@ fn wrong_taps_fail_even_where_no_trace_is_short_enough() {
 
     // As if the table of taps were wrong, so that the shell and the checkers agree on them.
     let (design, folder) = (Design::parse(deep, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
-    let files = emit::shell_rtl(&design);
-    let mut plan = Plan::new(&design, &files, folder.path());
+    let modules = emit::shell_modules(&design);
+    let mut plan = Plan::new(&design, &modules, folder.path());
     plan.properties.stores[0].lfsr = Some((16, 0b1100_0000_0000_0000));
     let verdict = plan.prove(0, SETTINGS).unwrap().verdict;
     assert_eq!(verdict, Verdict::WrongTaps { period: Some(255), needed: 65535 });
@@ -425,22 +417,22 @@ fn wrong_taps_fail_even_where_no_trace_is_short_enough() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn a_wrong_clock_or_edge_stops_the_proof() {
-    for fault in [
+    for bug in [
         ["_fifo", "posedge clock", "negedge clock"],
         ["_st_sink", "posedge clock", "posedge valid"],
         ["", "(clock)", "(1'b0)"],
     ] {
         let (design, folder) =
             (Design::parse(LATENCIES, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
-        let files = with_fault(&design, fault);
-        let error = Plan::new(&design, &files, folder.path()).prove_all(SETTINGS).unwrap_err();
-        assert!(error.to_string().contains("rising_edge_of_clock"), "{fault:?}: {error}");
+        let modules = with_bug(&design, bug);
+        let error = Plan::new(&design, &modules, folder.path()).prove_all(SETTINGS).unwrap_err();
+        assert!(error.to_string().contains("rising_edge_of_clock"), "{bug:?}: {error}");
     }
 }
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn a_fault_beyond_the_depth_is_bounded_and_what_leans_on_it_is_not_proved() {
+fn a_bug_beyond_the_depth_is_bounded_and_parts_that_assume_it_are_not_proved() {
     let never_full = ["_fifo", "write_next == read_address", "1'b0"];
     let verdicts = verdicts(LATENCIES, never_full, Settings { depth: 5, ..SETTINGS });
     assert!(
@@ -452,7 +444,7 @@ fn a_fault_beyond_the_depth_is_bounded_and_what_leans_on_it_is_not_proved() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn assumptions_that_leave_nothing_to_prove_fail_their_covers() {
-    let nothing_enters = ["_skid", "endmodule", "always @* assume (!in_valid);\nendmodule"];
+    let nothing_enters = ["_skid", "  assign ", "always @* assume (!in_valid);\n  assign "];
     let verdicts =
         verdicts(PACKETS, nothing_enters, Settings { with_covers: true, depth: 8, ..SETTINGS });
     let Verdict::Uncovered(covers) = &verdicts[0] else { panic!("{verdicts:#?}") };
@@ -469,15 +461,15 @@ fn the_shipped_files_hold_no_property() {
     }
 }
 
-/// Wide storage is proved at a smaller width, which holds only if every bit of a beat fares alike.
+/// Wide storage is proved at a smaller width, which holds only if every bit of a beat is treated alike.
 #[test]
 fn storage_uses_its_width_only_to_declare_whole_beats() {
     let beats = ["in_data", "out_data", "newer", "older"];
-    let files = [LATENCIES, PACKETS]
-        .map(|spec| emit::shell_rtl(&Design::parse(spec, "t.yaml").unwrap()))
+    let modules = [LATENCIES, PACKETS]
+        .map(|spec| emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap()))
         .concat();
     for module in ["t_shell_stage", "t_shell_skid", "t_shell_fifo"] {
-        let text = &files.iter().find(|file| file.holds(module)).unwrap().text;
+        let text = &modules.iter().find(|each| each.name == module).unwrap().body;
         assert_eq!(
             text.matches("WIDTH").count(),
             text.matches("[WIDTH-1:0] ").count() + 1,

@@ -1,4 +1,4 @@
-//! Has Yosys turn Verilog with properties into a netlist, and a part of that into SMT-LIB.
+//! Runs Yosys to turn Verilog with properties into a netlist, and a part of that into SMT-LIB.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use std::time::Instant;
 use askama::Template;
 
 use super::properties::CHECKERS;
-use super::solver::{Stop, run};
+use super::run::{Stop, run};
 use crate::emit::File;
 use crate::tools::YOSYS;
 
@@ -16,18 +16,19 @@ const NETLIST: &str = "netlist.il";
 /// A flat design with all its properties.
 pub struct Netlist(PathBuf);
 
-/// Patterns of the names of properties.
+/// Name patterns that select the properties of one part.
 pub struct Selection {
+    /// The properties to prove.
     pub own: Vec<String>,
     /// Assumptions, and properties that are proved elsewhere.
-    pub given: Vec<String>,
+    pub assumed: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Everything,
-    /// Without the lemmas, so that a failure is one that a user would see.
-    Promises,
+    /// A failure found this way is one that a user would see at the ports.
+    WithoutLemmas,
     Covers,
 }
 
@@ -78,7 +79,7 @@ impl Netlist {
         Ok(Self(std::path::absolute(folder.join(NETLIST))?))
     }
 
-    /// Writes a file in `folder`, and returns its name.
+    /// Writes the selected properties as an SMT-LIB file in `folder`, and returns its name.
     pub fn export(
         &self,
         folder: &Path,
@@ -88,7 +89,7 @@ impl Netlist {
     ) -> Result<String, Stop> {
         let (name, unwanted) = match goal {
             Goal::Everything => ("properties", "t:$cover"),
-            Goal::Promises => ("promises", "t:$cover t:$assert c:*lemma_* %i"),
+            Goal::WithoutLemmas => ("without_lemmas", "t:$cover t:$assert c:*lemma_* %i"),
             Goal::Covers => ("covers", "t:$assert"),
         };
         yosys(folder, deadline, name, &Export { selection, unwanted, name }, Some(&self.0))?;
@@ -105,7 +106,7 @@ fn yosys(
 ) -> Result<(), Stop> {
     let file = format!("{name}.ys");
     fs::write(folder.join(&file), format!("{script}\n"))?;
-    // A port of another width than its checker expects would weaken the proof in silence.
+    // A port of another width than its checker expects would silently weaken the proof.
     let arguments = ["-q", "-e", "Resizing cell port", "-s", &file];
     let arguments = arguments.map(AsRef::as_ref).into_iter().chain(input.map(Path::as_os_str));
     let log = run(YOSYS, folder, deadline, &format!("{name}.log"), arguments)?;

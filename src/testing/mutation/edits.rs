@@ -1,46 +1,48 @@
-//! Every single fault that can be planted in a shell's text.
+//! Lists every one-edit bug that can be planted in a shell's text.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::emit::File;
+use crate::emit::RtlModule;
 use crate::sim::Random;
 use crate::verilog::read::{Node, SyntaxKind};
 use crate::verilog::{Elaborator, Parsed, Source};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
-    /// Its index among the shell's files.
-    pub file: usize,
+    /// An index into the shell's modules.
+    pub module: usize,
     pub range: Range<usize>,
     pub wrong: String,
 }
 
 impl Edit {
-    pub fn applied_to(&self, files: &[File]) -> Vec<File> {
-        let mut files = files.to_vec();
-        files[self.file].text.replace_range(self.range.clone(), &self.wrong);
-        files
+    pub fn applied_to(&self, modules: &[RtlModule]) -> Vec<RtlModule> {
+        let mut modules = modules.to_vec();
+        modules[self.module].body.replace_range(self.range.clone(), &self.wrong);
+        modules
     }
 }
 
-/// `random` chooses the bit that a fault hits.
-pub fn all(files: &[File], top: &str, random: &mut Random) -> Vec<Edit> {
-    let sources = Vec::from_iter(files.iter().map(|file| Source::new(&file.path, &file.text)));
+/// `random` chooses the bit that each bug changes.
+pub fn all(modules: &[RtlModule], top: &str, random: &mut Random) -> Vec<Edit> {
+    let files = modules.iter().map(RtlModule::file);
+    let sources = Vec::from_iter(files.map(|file| Source::new(&file.path, &file.text)));
     let parsed = Parsed::new(&sources);
     let elaborated = Elaborator::new(&parsed.trees).unwrap().design(top).unwrap();
-    let elaborated = elaborated.expect("a true shell elaborates");
+    let elaborated = elaborated.expect("a correct shell elaborates");
     let mut edits = Vec::new();
     for module in parsed.modules() {
-        let file = files.iter().position(|file| file.holds(module.name().unwrap())).unwrap();
+        let index = modules.iter().position(|each| module.name() == Some(&each.name)).unwrap();
         let mut widths = HashMap::new();
-        // Of several instances the widest counts, so that any bit can be hit.
+        // A signal takes its width from the widest instance, so that any bit can be chosen.
         for signal in elaborated.variables.iter().filter(|each| each.at.file == module.at().file) {
             let bits = widths.entry(signal.name.to_string()).or_insert(1);
             *bits = signal.initial.width.max(*bits);
         }
-        let text = &files[file].text;
-        let mut walk = Walk { parsed: &parsed, file, text, widths, random, edits: &mut edits };
+        let text = &modules[index].body;
+        let mut walk =
+            Walk { parsed: &parsed, module: index, text, widths, random, edits: &mut edits };
         module.children().for_each(|item| walk.item(item));
     }
     edits
@@ -48,7 +50,7 @@ pub fn all(files: &[File], top: &str, random: &mut Random) -> Vec<Edit> {
 
 struct Walk<'a> {
     parsed: &'a Parsed,
-    file: usize,
+    module: usize,
     text: &'a str,
     widths: HashMap<String, u32>,
     random: &'a mut Random,
@@ -65,7 +67,7 @@ fn child(node: Node<'_>, index: usize) -> Node<'_> {
 
 impl Walk<'_> {
     fn replace(&mut self, range: Range<usize>, wrong: impl Into<String>) {
-        self.edits.push(Edit { file: self.file, range, wrong: wrong.into() });
+        self.edits.push(Edit { module: self.module, range, wrong: wrong.into() });
     }
 
     fn item(&mut self, item: Node<'_>) {
@@ -88,7 +90,7 @@ impl Walk<'_> {
             IfGenerate => item.children().skip(1).for_each(|branch| self.item(branch)),
             LoopGenerate => self.item(child(item, 4)),
             Name | Header | EndLabel | GenvarDecl => {}
-            other => panic!("no fault is planted in {other:?}"),
+            other => panic!("no bug is planted in {other:?}"),
         }
     }
 
@@ -106,7 +108,7 @@ impl Walk<'_> {
         for connection in
             item.all(Instance).flat_map(|instance| instance.all(ArgList)).flat_map(Node::children)
         {
-            // `prove` checks clocks by structure, so these would only pad the count.
+            // `prove` checks clocks by structure, so these would only inflate the count.
             if connection.name().is_some_and(|name| inputs.contains(&name) && name != "clock") {
                 connection.children().for_each(|value| self.expression(value));
             }
@@ -138,7 +140,7 @@ impl Walk<'_> {
             }
             LoopStmt | TimedStmt => self.statement(statement.children().last().unwrap()),
             EndLabel => {}
-            other => panic!("no fault is planted in {other:?}"),
+            other => panic!("no bug is planted in {other:?}"),
         }
     }
 
@@ -149,12 +151,12 @@ impl Walk<'_> {
         match (expression.kind(), &operands[..]) {
             (Literal, _) => {
                 let bits = text.split_once('\'').map_or(2, |(bits, _)| bits.parse().unwrap());
-                self.hit_a_bit(expression, bits, &["^ "]);
+                self.change_a_bit(expression, bits, &["^ "]);
             }
             (NameExpr, _) => match self.widths.get(text) {
                 Some(&bits) => self.signal(expression, bits),
                 // A parameter.
-                None => self.hit_a_bit(expression, 1, &["^ "]),
+                None => self.change_a_bit(expression, 1, &["^ "]),
             },
             (SelectExpr, &[_, left, right]) => {
                 let bound = |bound| self.text[range(bound)].parse::<u32>().ok();
@@ -168,7 +170,7 @@ impl Walk<'_> {
             (BinaryExpr, &[left, right]) => {
                 self.swap(expression.word(), range(left).end..range(right).start);
                 if matches!(expression.word(), "==" | "!=" | "<" | ">=") {
-                    self.hit_a_bit(expression, 1, &["& ~", "| "]);
+                    self.change_a_bit(expression, 1, &["& ~", "| "]);
                 }
                 [left, right].into_iter().for_each(|operand| self.expression(operand));
             }
@@ -177,17 +179,17 @@ impl Walk<'_> {
             (PrefixExpr | ParenExpr | CondExpr | ConcatExpr, _) => {
                 operands.into_iter().for_each(|operand| self.expression(operand));
             }
-            (other, _) => panic!("no fault is planted in {other:?}"),
+            (other, _) => panic!("no bug is planted in {other:?}"),
         }
     }
 
     /// One bit is inverted, stuck at 0, or stuck at 1.
     fn signal(&mut self, signal: Node<'_>, bits: u32) {
-        self.hit_a_bit(signal, bits, &["^ ", "& ~", "| "]);
+        self.change_a_bit(signal, bits, &["^ ", "& ~", "| "]);
     }
 
     /// A shifted `1'b1` takes the operand's width, so the width of the whole stays as it was.
-    fn hit_a_bit(&mut self, operand: Node<'_>, bits: u32, operators: &[&str]) {
+    fn change_a_bit(&mut self, operand: Node<'_>, bits: u32, operators: &[&str]) {
         let text = &self.text[range(operand)];
         for operator in operators {
             let bit = self.random.word() % u64::from(bits);
@@ -210,7 +212,7 @@ impl Walk<'_> {
             "-" => "+",
             "<<" => ">>",
             ">>" => "<<",
-            other => panic!("no fault is planted in `{other}`"),
+            other => panic!("no bug is planted in `{other}`"),
         };
         let start = between.start + self.text[between].find(right).unwrap();
         self.replace(start..start + right.len(), wrong);

@@ -1,4 +1,4 @@
-//! Has ABC, which comes with Yosys, prove that no output can tell a mutant from the true shell.
+//! Proves with ABC, which comes with Yosys, that a mutant has the same outputs as the correct shell.
 
 use std::fs;
 use std::time::Duration;
@@ -7,11 +7,11 @@ use askama::Template;
 
 use crate::Design;
 use crate::design::ports::{self, Direction, Port};
-use crate::emit::File;
+use crate::emit::RtlModule;
 use crate::tools::{Tool, YOSYS};
 
 const ABC: Tool = Tool { program: "yosys-abc" };
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Template)]
 #[template(path = "mutation/miter.v", escape = "none")]
@@ -26,12 +26,13 @@ struct Script<'a> {
     top: &'a str,
 }
 
-/// False too if the solver cannot tell.
-pub fn is_proved(design: &Design, right: &[File], wrong: &[File]) -> bool {
+/// Also false if the solver cannot decide.
+pub fn is_proved(design: &Design, right: &[RtlModule], wrong: &[RtlModule]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let (inputs, outputs) =
         ports::flatten(design.shell_ports()).partition(|port| port.direction == Direction::Input);
-    let joined = |files: &[File]| String::from_iter(files.iter().map(|file| file.text.as_str()));
+    let joined =
+        |modules: &[RtlModule]| String::from_iter(modules.iter().map(|each| each.file().text));
     for (name, text) in [
         ("right.v", joined(right)),
         ("wrong.v", joined(wrong)),
@@ -43,7 +44,7 @@ pub fn is_proved(design: &Design, right: &[File], wrong: &[File]) -> bool {
     let log = folder.path().join("log");
     let run = |tool: Tool, arguments: [&str; 2]| {
         let ending =
-            tool.run_within(PATIENCE, &log, |command| command.current_dir(&folder).args(arguments));
+            tool.run_within(TIMEOUT, &log, |command| command.current_dir(&folder).args(arguments));
         let text = fs::read_to_string(&log).unwrap();
         assert_ne!(ending.unwrap(), Some(false), "{text}");
         text

@@ -21,7 +21,7 @@ use askama::Template;
 
 use crate::Design;
 use crate::emit::parts::{Instance, Section};
-use crate::emit::{self, CORE, File, Module, Shell};
+use crate::emit::{self, CORE, File, Module, RtlModule, Shell};
 pub use storage::Store;
 
 macro_rules! checkers {
@@ -141,29 +141,22 @@ impl Properties {
         builder.properties
     }
 
-    /// The shipped files, with the checkers added to the shell and the promises to its storage.
-    pub fn added_to(&self, design: &Design, files: &[File]) -> Vec<File> {
-        let added = |file: &File| {
-            let store = self.stores.iter().find(|store| file.holds(&store.module.name(design)));
+    /// The shipped modules, with the checkers added to the shell and the assumptions to its storage.
+    pub fn added_to(&self, design: &Design, modules: &[RtlModule]) -> Vec<File> {
+        let added = |module: &RtlModule| {
+            let store = self.stores.iter().find(|store| module.name == store.module.name(design));
             match store {
-                Some(store) => extended(file, &store.inside(true)),
-                None if file.holds(&design.shell_name()) => {
-                    extended(file, &InsideShell { probes: &self.probes, subjects: &self.subjects })
+                Some(store) => module.file_with(&store.inside(true)),
+                None if module.name == design.shell_name() => module
+                    .file_with(&InsideShell { probes: &self.probes, subjects: &self.subjects }),
+                None if module.name == Module::Mirror.name(design) => {
+                    module.file_with(&include_str!("../../../../templates/prove/inside/mirror.v"))
                 }
-                None if file.holds(&Module::Mirror.name(design)) => {
-                    extended(file, &include_str!("../../../../templates/prove/inside/mirror.v"))
-                }
-                None => file.clone(),
+                None => module.file(),
             }
         };
-        files.iter().map(added).collect()
+        modules.iter().map(added).collect()
     }
-}
-
-/// The file with more text at the end of its module.
-fn extended(file: &File, more: &impl std::fmt::Display) -> File {
-    let (module, end) = file.text.split_at(file.text.rfind("endmodule").unwrap_or_default());
-    File { text: format!("{module}{more}\n\n{end}"), ..file.clone() }
 }
 
 /// The properties as they are gathered. Each call adds to the current subject.

@@ -2,11 +2,11 @@
 
 use askama::Template;
 
-use super::{PropertyBuilder, extended};
+use super::PropertyBuilder;
 use crate::Design;
 use crate::design::lfsr;
 use crate::design::pipe::Storage;
-use crate::emit::{File, Module};
+use crate::emit::{File, Module, RtlModule};
 use crate::text::counted;
 
 /// The solver's time grows with the square of the width, and Yosys's memory with the bits of a RAM.
@@ -73,9 +73,9 @@ impl Store {
     }
 
     /// Its shipped file, with the properties added.
-    pub fn alone(&self, design: &Design, files: &[File]) -> Vec<File> {
-        let own = files.iter().filter(|file| file.holds(&self.module.name(design)));
-        own.map(|file| extended(file, &self.inside(false))).collect()
+    pub fn alone(&self, design: &Design, modules: &[RtlModule]) -> Vec<File> {
+        let own = modules.iter().filter(|module| module.name == self.module.name(design));
+        own.map(|module| module.file_with(&self.inside(false))).collect()
     }
 
     pub(super) fn inside(&self, is_given: bool) -> Inside {

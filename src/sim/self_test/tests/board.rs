@@ -1,8 +1,8 @@
-//! Boards of every shape, and wrong ones.
+//! Boards of every shape, and boards with planted bugs.
 
-use super::planted_bugs::assert_caught;
+use super::planted_bugs::{assert_caught, model_of};
 use super::{assert_clean_in_lockstep, assert_passes, self_test};
-use crate::sim::{Engine, Model};
+use crate::sim::Engine;
 use crate::{Design, emit};
 
 const CYCLES: u64 = 1500;
@@ -87,7 +87,7 @@ fn they_lint_clean_and_the_engines_agree_on_them() {
 }
 
 #[test]
-fn faults_in_a_board_are_caught() {
+fn bugs_in_a_board_are_caught() {
     let board = "_board";
     assert_caught(
         &spec("", STATEFUL),
@@ -150,24 +150,22 @@ fn bugs_in_the_guards_are_caught() {
 #[test]
 fn any_part_that_misses_the_software_reset_is_caught() {
     let design = Design::parse(&spec("", STATEFUL), "t.yaml").unwrap();
-    let files = emit::shell_rtl(&design);
-    let uses = files.iter().enumerate().flat_map(|(index, file)| {
+    let modules = emit::shell_modules(&design);
+    let uses = modules.iter().enumerate().flat_map(|(index, module)| {
         let found = ["(soft_resetn)", "!soft_resetn", "= soft_resetn;"].into_iter();
-        found.flat_map(|right| file.text.match_indices(right)).map(move |found| (index, found))
+        found.flat_map(|right| module.body.match_indices(right)).map(move |found| (index, found))
     });
     // A port of that name only hands it on.
-    let uses =
-        Vec::from_iter(uses.filter(|&(index, (at, _))| {
-            !files[index].text[..at].trim_end().ends_with(".soft_resetn")
-        }));
+    let uses = Vec::from_iter(uses.filter(|&(index, (at, _))| {
+        !modules[index].body[..at].trim_end().ends_with(".soft_resetn")
+    }));
     assert!(uses.len() > 20, "{uses:?}");
     let missed = uses.into_iter().filter_map(|(index, (at, right))| {
-        let mut files = emit::shell_rtl(&design);
-        let file = &mut files[index];
-        file.text.replace_range(at..at + right.len(), &right.replace("soft_", ""));
-        let place = format!("{}:{}", file.path, file.text[..at].lines().count());
-        let model = Model::of_shell_files(&design, files, Engine::Embedded).unwrap();
-        self_test(&design, &model, CYCLES).is_ok().then_some(place)
+        let mut modules = modules.clone();
+        let module = &mut modules[index];
+        module.body.replace_range(at..at + right.len(), &right.replace("soft_", ""));
+        let place = format!("{}:{}", module.name, module.body[..at].lines().count());
+        self_test(&design, &model_of(&design, &modules), CYCLES).is_ok().then_some(place)
     });
     assert_eq!(Vec::from_iter(missed), [""; 0]);
 }

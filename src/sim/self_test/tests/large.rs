@@ -1,10 +1,11 @@
-//! In a large design most parts rest, and most get only the short test. Their faults must still show.
+//! In a large design most parts are idle and get only the short test. Their bugs must still be found.
 
-use super::planted_bugs::with_fault;
+use super::planted_bugs::model_of;
 use super::self_test;
 use crate::Design;
 use crate::sim::self_test::sample::Sample;
 use crate::sim::{DEFAULT_SEED, Engine, Model, Random};
+use crate::testing::planted::with_bug;
 
 const KERNEL: &str = "kernels: {name: k#, args: [{name: a, type: u8}]}";
 const FROM_HOST: &str = "pipes: {name: p#, type: u8, from: csr, to: avalon_st}";
@@ -25,14 +26,14 @@ fn assert_caught(part: &str, cases: &[(&str, &str, &str)]) {
     for &case in cases {
         let [right, wrong, words] =
             <[_; 3]>::from(case).map(|text| text.replace('#', &index.to_string()));
-        let model = with_fault(&design, "_registers", &right, &wrong);
+        let model = model_of(&design, &with_bug(&design, ["_registers", &right, &wrong]));
         let verdict = self_test(&design, &model, 0).expect_err(&wrong).to_string();
         assert!(verdict.contains(&words), "`{wrong}`: {verdict}");
     }
 }
 
 #[test]
-fn faults_in_a_kernel_outside_the_sample_are_caught() {
+fn bugs_in_a_kernel_outside_the_sample_are_caught() {
     assert_caught(
         KERNEL,
         &[
@@ -47,7 +48,7 @@ fn faults_in_a_kernel_outside_the_sample_are_caught() {
 }
 
 #[test]
-fn faults_in_a_pipe_outside_the_sample_are_caught() {
+fn bugs_in_a_pipe_outside_the_sample_are_caught() {
     let data = "p#_from_host_data <=";
     assert_caught(FROM_HOST, &[(&format!("{data} bus"), &format!("{data} ~bus"), "`p#_")]);
     assert_caught(

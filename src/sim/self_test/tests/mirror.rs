@@ -1,4 +1,4 @@
-//! Read-back from a RAM, in every shape, and wrong ones.
+//! Read-back from a RAM, in every shape, and with planted bugs.
 
 use super::planted_bugs::assert_caught;
 use super::{assert_clean_in_lockstep, assert_passes};
@@ -59,7 +59,7 @@ fn they_lint_clean_and_the_engines_agree_on_them() {
 }
 
 #[test]
-fn faults_in_the_ram_are_caught() {
+fn bugs_in_the_ram_are_caught() {
     let (ram, wrong_word) = ("_mirror", "a read of the word");
     assert_caught(
         MIRROR,

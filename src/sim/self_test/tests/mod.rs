@@ -1,4 +1,4 @@
-//! The self-test must pass every true shell, and fail every wrong one.
+//! The self-test must pass every correct shell, and fail every shell with a planted bug.
 
 mod allocations;
 mod board;

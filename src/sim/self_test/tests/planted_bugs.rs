@@ -1,9 +1,11 @@
-//! Each case plants one fault in the generated text, which the self-test must find.
+//! Each case plants one bug in the generated text, which the self-test must find.
 
 use super::self_test;
+use crate::Design;
+use crate::emit::RtlModule;
 use crate::sim::self_test::DEFAULT_CYCLES;
 use crate::sim::{Engine, Model};
-use crate::{Design, emit};
+use crate::testing::planted::with_bug;
 
 const SPEC: &str = "
 name: t
@@ -77,40 +79,39 @@ pipes:
 const VERSION_3_SPEC: &str =
     "{name: t, csr: {version: 3, bus: axi4_lite}, kernels: [{name: k, ndrange: true}]}";
 
-/// The shell, with the first `right` in `t_shell<module>.v` changed to `wrong`.
-pub(super) fn with_fault(design: &Design, module: &str, right: &str, wrong: &str) -> Model {
-    let mut files = emit::shell_rtl(design);
-    let file = files.iter_mut().find(|file| file.path == format!("rtl/t_shell{module}.v")).unwrap();
-    assert!(file.text.contains(right), "t_shell{module}.v has no `{right}`");
-    file.text = file.text.replacen(right, wrong, 1);
+pub(super) fn model_of(design: &Design, modules: &[RtlModule]) -> Model {
+    let files = modules.iter().map(RtlModule::file).collect();
     Model::of_shell_files(design, files, Engine::Embedded).unwrap()
 }
 
-/// Each case is a module, its right text, the fault, and words that the failure must hold.
+/// Each case is a module, its correct text, the bug, and words that the failure message must contain.
 pub(super) fn assert_caught(spec: &str, cases: &[(&str, &str, &str, &str)]) {
     let design = Design::parse(spec, "t.yaml").unwrap();
     let missed = cases.iter().filter_map(|(module, right, wrong, words)| {
-        let verdict =
-            self_test(&design, &with_fault(&design, module, right, wrong), DEFAULT_CYCLES)
-                .map_or_else(|error| error.to_string(), |_| "passed".into());
+        let model = model_of(&design, &with_bug(&design, [module, right, wrong]));
+        let verdict = self_test(&design, &model, DEFAULT_CYCLES)
+            .map_or_else(|error| error.to_string(), |_| "passed".into());
         (!verdict.contains(words)).then(|| format!("`{wrong}` in place of `{right}`: {verdict}"))
     });
     assert_eq!(missed.collect::<Vec<_>>().join("\n"), "");
 }
 
 #[test]
-fn the_true_shells_pass_with_real_traffic() {
+fn the_correct_shells_pass_with_real_traffic() {
     for (spec, beats) in [(SPEC, 3000), (AXI_SPEC, 0), (VERSION_3_SPEC, 0)] {
         let design = Design::parse(spec, "t.yaml").unwrap();
-        let report =
-            self_test(&design, &with_fault(&design, "", "module", "module"), DEFAULT_CYCLES)
-                .unwrap();
+        let report = self_test(
+            &design,
+            &Model::of_shell(&design, Engine::Embedded).unwrap(),
+            DEFAULT_CYCLES,
+        )
+        .unwrap();
         assert!(report.runs > 100 && report.beats >= beats && report.accesses > 1000, "{report:?}");
     }
 }
 
 #[test]
-fn faults_in_control_are_caught() {
+fn bugs_in_control_are_caught() {
     assert_caught(
         SPEC,
         &[
@@ -150,7 +151,7 @@ fn faults_in_control_are_caught() {
 }
 
 #[test]
-fn faults_in_the_registers_are_caught() {
+fn bugs_in_the_registers_are_caught() {
     assert_caught(
         SPEC,
         &[
@@ -194,7 +195,7 @@ fn faults_in_the_registers_are_caught() {
 }
 
 #[test]
-fn faults_in_pipes_are_caught() {
+fn bugs_in_pipes_are_caught() {
     assert_caught(
         SPEC,
         &[
@@ -266,7 +267,7 @@ fn bugs_in_the_handling_of_tkeep_are_caught() {
 }
 
 #[test]
-fn faults_in_adapters_flags_and_memory_ports_are_caught() {
+fn bugs_in_adapters_flags_and_memory_ports_are_caught() {
     let core = "_registers";
     assert_caught(
         ENDS_SPEC,
@@ -330,7 +331,7 @@ fn faults_in_adapters_flags_and_memory_ports_are_caught() {
 }
 
 #[test]
-fn faults_around_clusters_are_caught() {
+fn bugs_around_clusters_are_caught() {
     assert_caught(
         CLUSTER_SPEC,
         &[
@@ -364,7 +365,7 @@ fn faults_around_clusters_are_caught() {
 }
 
 #[test]
-fn faults_in_the_axi4_lite_front_end_are_caught() {
+fn bugs_in_the_axi4_lite_front_end_are_caught() {
     let front = "_axi4_lite";
     assert_caught(
         AXI_SPEC,
@@ -391,7 +392,7 @@ fn faults_in_the_axi4_lite_front_end_are_caught() {
 }
 
 #[test]
-fn faults_in_streaming_control_and_conduits_are_caught() {
+fn bugs_in_streaming_control_and_conduits_are_caught() {
     assert_caught(
         AXI_SPEC,
         &[
@@ -429,7 +430,7 @@ fn faults_in_streaming_control_and_conduits_are_caught() {
 }
 
 #[test]
-fn faults_in_older_versions_work_sizes_and_globals_are_caught() {
+fn bugs_in_older_versions_work_sizes_and_globals_are_caught() {
     let core = "_registers";
     assert_caught(
         AXI_SPEC,

@@ -10,7 +10,7 @@ const CORE: &str = "_registers";
 const WRONG_WORD: &str = "a read of the word";
 
 #[test]
-fn the_true_shells_pass() {
+fn the_correct_shells_pass() {
     for spec in [WIDE, NARROW_WIDE, GLOBALS] {
         assert_passes(&Design::parse(spec, "t.yaml").unwrap(), Engine::Embedded, 2000);
     }

@@ -1,0 +1,9 @@
+{{ body }}
+{%- if let Some(items) = extra_items %}
+
+{{ items }}
+{%- endif %}
+
+endmodule
+
+{% include "parts/file_end.v" %}
