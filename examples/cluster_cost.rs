@@ -1,4 +1,4 @@
-//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in `docs/reference/clusters.md`.
+//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in `docs/reference/kernels.md`.
 //! It needs `yosys`.
 
 use std::error::Error;
@@ -76,7 +76,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[ignore = "needs yosys"]
 fn the_docs_have_this_table() -> Result<(), Box<dyn Error>> {
     let (docs, version) = (
-        fs::read_to_string("docs/reference/clusters.md")?,
+        fs::read_to_string("docs/reference/kernels.md")?,
         Command::new("yosys").arg("-V").output()?.stdout,
     );
     let columns = if version.starts_with(b"Yosys 0.23 ") { usize::MAX } else { 4 };

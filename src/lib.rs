@@ -48,7 +48,7 @@ mod value {
 /// Runs the Rust examples in the docs.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/reference/boards.md")]
-#[doc = include_str!("../docs/reference/commands.md")]
+#[doc = include_str!("../docs/reference/output.md")]
 #[doc = include_str!("../docs/reference/simulation.md")]
 #[cfg_attr(unix, doc = include_str!("../docs/reference/drivers.md"))]
 struct DocExamples;

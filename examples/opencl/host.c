@@ -1,5 +1,5 @@
 // An ordinary OpenCL host program for specs/scale.yaml. It knows nothing of cragen or of
-// simulation. docs/reference/opencl.md says how to build and run it.
+// simulation. docs/reference/boards.md says how to build and run it.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

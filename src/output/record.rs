@@ -1,5 +1,5 @@
 //! The record of what cragen wrote into an output folder. Users commit it, so its format is
-//! versioned: `docs/reference/commands.md` describes it.
+//! versioned: `docs/reference/output.md` describes it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

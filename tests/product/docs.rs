@@ -1,42 +1,49 @@
-//! Runs the examples in the README and `docs/`. Their Rust examples are doctests.
+//! Runs the examples in the README and `docs/`, and checks their links. Their Rust examples are
+//! doctests.
 
-use std::fs;
+pub mod guide;
+mod links;
+mod page;
 
 use cragen::Design;
 use cragen::sim::{Circuit, Engine, Model, Port};
+pub use page::Page;
 
-use crate::project::{Project, files_in, repository};
+use crate::project::{Project, Run};
 
-/// The text of every block that is fenced as this language.
-pub fn blocks(language: &str) -> Vec<String> {
-    let folders = ["docs", "docs/guide", "docs/reference"].map(|folder| files_in(folder, "md"));
-    let pages = folders.concat().into_iter().chain([repository().join("README.md")]);
-    let of_page = |page: String| {
-        let fenced = page.split("```").skip(1).step_by(2);
-        fenced
-            .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned()))
-            .collect::<Vec<_>>()
-    };
-    let blocks: Vec<_> =
-        pages.flat_map(|page| of_page(fs::read_to_string(page).unwrap())).collect();
+fn blocks_of(pages: impl IntoIterator<Item = Page>, language: &str) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for page in pages {
+        blocks.extend(page.blocks_in(language).map(str::to_owned));
+    }
     assert!(!blocks.is_empty(), "the docs have no {language} block");
     blocks
 }
 
-/// The examples' kernels, and each Verilog block of the docs in a file named for its module.
-fn project_with_kernels() -> Project {
-    let project = Project::example("threshold");
-    for verilog in blocks("verilog") {
-        let module = verilog.split_once("module ").unwrap().1.split([' ', '(']).next().unwrap();
-        project.write(&format!("{module}.v"), &verilog);
+/// The text of every block in this language.
+pub fn blocks(language: &str) -> Vec<String> {
+    blocks_of(Page::all(), language)
+}
+
+/// The same outside the guide, whose blocks build on each other.
+fn standalone_blocks(language: &str) -> Vec<String> {
+    blocks_of(Page::all().into_iter().filter(|page| !page.is_in_guide()), language)
+}
+
+/// A transcript is a command after `$ `, and all that it prints. A line of `...` stands for any lines.
+fn check_transcript(project: &Project, transcript: &str) -> Run {
+    let (command, shown) = transcript.strip_prefix("$ cragen ").unwrap().split_once('\n').unwrap();
+    let run = project.run(command);
+    if !shown.contains("...\n") {
+        assert_eq!(run.text.trim_end(), shown.trim_end());
     }
-    project
+    shown.split("...\n").fold(run, Run::says)
 }
 
 #[test]
 fn every_spec_passes_its_tests() {
-    let project = project_with_kernels();
-    for spec in blocks("yaml") {
+    let project = Project::example("threshold");
+    for spec in standalone_blocks("yaml") {
         project
             .write("spec.yaml", spec)
             .run("sim spec.yaml --cycles 200")
@@ -46,27 +53,29 @@ fn every_spec_passes_its_tests() {
     }
 }
 
-/// A block is a command after `$ `, and all that it prints. A line of `...` stands for any lines.
 #[test]
 fn every_transcript_is_true() {
     let edited = [
         ("typo.yaml", "adder.yaml", "sources:", "source:"),
-        ("too_small.yaml", "centre.yaml", "min_capacity: 16", "min_capacity: 8"),
         ("too_late.yaml", "fir.yaml", "latency: 3", "latency: 4"),
     ];
-    for block in blocks("console") {
-        let (command, printed) = block.strip_prefix("$ cragen ").unwrap().split_once('\n').unwrap();
+    for transcript in standalone_blocks("console") {
         let project = Project::example("");
         for (copy, original, old, new) in edited {
             project.write(copy, project.read(original).replace(old, new));
         }
-        let text = project.run(command).text;
-        if !printed.contains("...\n") {
-            assert_eq!(text.trim_end(), printed.trim_end());
+        check_transcript(&project, &transcript);
+    }
+}
+
+/// The guide's Rust example needs a generated driver, so `generated_drivers` runs it instead.
+#[test]
+fn every_page_with_a_rust_example_is_a_doctest() {
+    for page in Page::all().iter().filter(|page| !page.path.ends_with("guide/software.md")) {
+        if page.blocks.iter().any(|block| block.language.starts_with("rust")) {
+            let path = page.path.to_str().unwrap().replace('\\', "/");
+            assert!(include_str!("../../src/lib.rs").contains(&path), "src/lib.rs lacks {path}");
         }
-        printed
-            .split("...\n")
-            .for_each(|part| assert!(text.contains(part), "{part}\nis not in:\n{text}"));
     }
 }
 

@@ -42,7 +42,7 @@ fn untimed(report: &str) -> String {
 fn the_transcript_in_the_docs_is_true() {
     for block in crate::docs::blocks("proof") {
         let (command, printed) = block.strip_prefix("$ cragen ").unwrap().split_once('\n').unwrap();
-        let run = Project::example("").with_tools().run(command).exits(0);
+        let run = crate::docs::guide::project().with_tools().run(command).exits(0);
         assert_eq!(untimed(&run.text), untimed(printed));
     }
 }

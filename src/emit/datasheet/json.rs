@@ -1,4 +1,4 @@
-//! The design as JSON. Its keys are promised to other programs, and `docs/reference/datasheet.md` lists them.
+//! The design as JSON. Its keys are promised to other programs, and `docs/reference/output.md` lists them.
 
 // `object!` names the type of each field after its key.
 #![allow(non_camel_case_types)]

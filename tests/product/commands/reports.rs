@@ -91,8 +91,8 @@ fn json_is_the_same_on_verilator() {
 #[test]
 #[cfg(unix)]
 fn the_docs_show_a_true_document() {
-    let page = include_str!("../../../docs/reference/commands.md");
-    let shown = page.split_once("```json\n").unwrap().1.split_once("```").unwrap().0;
+    let page = crate::docs::Page::read("docs/reference/commands.md");
+    let shown = page.block_with("json", "self_test");
     let project = Project::new();
     project.run("init demo").exits(0);
     let report = json_of(&mut project.command("sim demo/demo.yaml --json"), 0);

@@ -156,7 +156,7 @@ fn the_docs_name_every_key_and_every_kind() {
     for spec in [awkward(SETTINGS[2]), fixture("large"), long_rom_board(), SMALL_BOARD.into()] {
         gather(&Output::of(&spec).json, &mut words);
     }
-    let docs = fs::read_to_string(repository().join("docs/reference/datasheet.md")).unwrap();
+    let docs = fs::read_to_string(repository().join("docs/reference/output.md")).unwrap();
     words.retain(|word| !docs.contains(&format!("`{word}`")));
     assert_eq!(words, BTreeSet::new());
 }

@@ -4,7 +4,7 @@
 use super::link::Access::{self, Read, Write};
 use super::link::{Traffic, serve};
 use super::{C_WARNINGS, board_spec, core_spec, project, succeeds};
-use crate::project::{Project, repository};
+use crate::project::Project;
 
 /// Builds `client` against the output in `out`, and gives the command that runs it.
 type Build = fn(&Project, bool) -> String;
@@ -74,11 +74,10 @@ fn the_tcl_driver_runs_the_hardware() {
     run_the_manual(tcl, "tcl", "tcl", |example| format!("source link.tcl\n{example}"));
 }
 
-/// The first example of this language in the manual, with a link around it.
+/// The guide's example in this language, with a link around it.
 fn run_the_manual(build: Build, language: &str, extension: &str, linked: impl Fn(&str) -> String) {
-    let manual = std::fs::read_to_string(repository().join("docs/guide/software.md")).unwrap();
-    let example = manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next();
-    let client = linked(example.unwrap()).replace("generated/adder_ip", "out");
+    let page = crate::docs::Page::read("docs/guide/software.md");
+    let client = linked(page.block_with(language, "adder_ip")).replace("generated/adder_ip", "out");
     let project = project();
     project
         .write(&format!("client.{extension}"), client)

@@ -1,25 +1,16 @@
-//! Runs the commands and scripts in the tutorial, and in the pages on project files and linting.
+//! Runs the commands and scripts in the docs that need outside tools.
 
+use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use cragen::Design;
 use cragen::sim::{Circuit, Engine, Model};
 
 use super::Output;
+use crate::docs::{Page, guide};
 use crate::project::{Project, Run, repository};
-
-/// The text of each block of one page that is fenced as this language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let fenced = text.split("```").skip(1).step_by(2);
-    let blocks = fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
-    let blocks = Vec::from_iter(blocks.map(str::to_owned));
-    assert!(!blocks.is_empty(), "{page} has no {language} block");
-    blocks
-}
 
 /// Runs lines of shell in the project, with `cragen` on `PATH`.
 fn shell(project: &Project, script: &str) -> Run {
@@ -33,77 +24,48 @@ fn shell(project: &Project, script: &str) -> Run {
 }
 
 #[test]
-#[ignore = "needs verilator, iverilog, fusesoc and make"]
-fn the_commands_for_project_files_work() {
-    let project = Project::example("adder");
-    project.run("generate adder.yaml").exits(0);
-    shell(&project, &blocks("reference/output.md", "sh").concat()).exits(0);
-    assert!(project.path("adder_ip.vvp").exists());
+#[ignore = "needs iverilog"]
+fn icarus_compiles_the_file_list() {
+    let project = guide::project();
+    project.run("generate total.yaml").exits(0);
+    shell(&project, Page::read("docs/reference/output.md").block_with("sh", ".vvp")).exits(0);
+    assert!(project.path("total_ip.vvp").exists());
 }
 
 #[test]
 #[ignore = "needs verilator, iverilog, yosys, fusesoc, make and g++"]
-fn each_check_for_ci_passes_and_fails_when_the_page_says() {
-    let project = Project::example("threshold");
-    project.run("generate threshold.yaml").exits(0);
-    let checks = blocks("guide/testing.md", "sh");
-    let [current, shell_only, verilator, fusesoc, icarus] = &checks[..] else {
-        panic!("{checks:?}")
-    };
-    let workflow = blocks("guide/testing.md", "yml").concat();
-    let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("- run: "));
-    for script in steps.chain([fusesoc.as_str(), icarus]) {
-        shell(&project, script).exits(0);
+fn each_check_for_ci_passes_and_fails_when_the_docs_say() {
+    let project = guide::project();
+    let [testing, output] = ["docs/guide/testing.md", "docs/reference/output.md"].map(Page::read);
+    shell(&project, testing.block_with("sh", "cragen lint")).exits(0);
+    let workflow = testing.block_with("yml", "jobs:").lines();
+    let steps = Vec::from_iter(workflow.filter_map(|line| line.trim().strip_prefix("- run: ")));
+    let [current, shell_only, verilator, sim] = steps[..] else { panic!("{steps:?}") };
+    let [fusesoc, icarus] =
+        ["fusesoc", "-Wall -t null"].map(|words| output.block_with("sh", words));
+    for check in [current, shell_only, verilator, sim, fusesoc, icarus] {
+        shell(&project, check).exits(0);
     }
 
-    project.edit("threshold.v", "> arg_limit", "> arg_limit[3:0]");
+    project.edit("total.v", "!= arg_count", "!= arg_count[3:0]");
     for check in [current, shell_only] {
         shell(&project, check).exits(0);
     }
     for check in [verilator, fusesoc] {
         shell(&project, check).exits(1).says("%Warning-WIDTH");
     }
-    project.write("waivers.vlt", blocks("guide/testing.md", "vlt").concat());
+    project.write("waivers.vlt", output.block_with("vlt", "lint_off"));
     shell(&project, &verilator.replace("-F", "waivers.vlt -F")).exits(0);
-    project.edit("threshold.v", "arg_limit[3:0]", "arg_limit[9:2]");
+    project.edit("total.v", "arg_count[3:0]", "arg_count[9:2]");
     shell(&project, icarus).exits(1).says("warning");
-    project.edit("threshold.yaml", "min_capacity: 16", "min_capacity: 64");
+    project.edit("total.yaml", "from: csr", "min_capacity: 64, from: csr");
     shell(&project, current).exits(1).says("differs");
-}
-
-/// A project as it stands before the tutorial's step 4, with its scripts.
-fn tutorial() -> Project {
-    let project = Project::new();
-    let scripts = blocks("guide/fpga-project.md", "tcl");
-    project.write("total.yaml", &blocks("guide/fpga-project.md", "yaml")[0]);
-    project.write("total.v", &blocks("guide/fpga-project.md", "verilog")[0]);
-    project.write("system.tcl", &scripts[0]).write("run.tcl", &scripts[1]);
-    project
-}
-
-/// Those commands of the tutorial that start with this.
-fn tutorial_commands(start: &str) -> Vec<String> {
-    let block =
-        blocks("guide/fpga-project.md", "sh").into_iter().find(|block| block.starts_with(start));
-    block.unwrap().lines().map(str::to_owned).collect()
-}
-
-#[test]
-fn the_tutorial_starts_from_nothing() {
-    let [init, cd, sim] = &tutorial_commands("cragen init")[..] else { panic!() };
-    let project = Project::new();
-    project.run(init.strip_prefix("cragen").unwrap()).exits(0);
-    let folder = project.path(cd.strip_prefix("cd ").unwrap());
-    Run::of(project.command(sim.strip_prefix("cragen").unwrap()).current_dir(folder)).exits(0);
 }
 
 #[test]
 #[ignore = "needs tclsh"]
-fn the_tutorials_system_joins_interfaces_that_exist() {
-    let project = tutorial();
-    for command in tutorial_commands("cragen sim") {
-        project.run(command.strip_prefix("cragen").unwrap()).exits(0).never_says("skipped");
-    }
+fn the_guides_system_joins_interfaces_that_exist() {
+    let project = guide::project();
     let output = Output::new(&project, "total.yaml", "generated/total_ip");
     let build = || Run::of(output.tclsh("system.tcl", "_hw.tcl").arg("system.tcl"));
     build().exits(0).says("saved\tsystem.qsys");
@@ -115,8 +77,8 @@ fn the_tutorials_system_joins_interfaces_that_exist() {
 
 #[test]
 #[ignore = "needs iverilog"]
-fn the_tutorials_top_resets_the_system_with_no_press_of_the_button() {
-    let project = tutorial();
+fn the_guides_top_resets_the_system_with_no_press_of_the_button() {
+    let project = guide::project();
     let output = Output::new(&project, "total.yaml", "out");
     let bench = "
 module system (input clk_clk, input reset_reset_n);
@@ -131,7 +93,7 @@ module tb;
   end
 endmodule
 ";
-    project.write("tb.v", bench).write("top.v", &blocks("guide/fpga-project.md", "verilog")[1]);
+    project.write("tb.v", bench);
     let run = || {
         let mut sh = output.tool("sh");
         Run::of(sh.args(["-c", "iverilog -s tb -o tb *.v out/rtl/*.v && vvp tb"])).exits(0)
@@ -160,8 +122,8 @@ fn access(circuit: &mut Circuit, strobe: &str, address: u64, word: u64) -> Optio
 
 #[test]
 #[ignore = "needs tclsh"]
-fn the_tutorials_console_script_gets_its_sum_from_the_verilog() {
-    let project = tutorial();
+fn the_guides_console_script_gets_its_sum_from_the_verilog() {
+    let project = guide::project();
     let output = Output::new(&project, "total.yaml", "generated/total_ip");
     let design = Design::load(project.path("total.yaml")).unwrap();
     let model = Model::of_design(&design, Engine::Embedded).unwrap();
