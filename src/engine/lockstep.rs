@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Compiled, Engine, Job, Simulator, Traced};
-use crate::engine::Error;
-use crate::engine::signals::{Layout, Values, hex};
+use super::error::Error;
+use super::job::Job;
+use super::signals::{Layout, Values};
+use super::simulator::{Compiled, Simulator, Traced};
+use super::words::hex;
+use super::{embedded, verilator};
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
-    let (embedded, verilator) = (Engine::Embedded.compile(job)?, Engine::Verilator.compile(job)?);
+    let (embedded, verilator) = (embedded::compile(job)?, verilator::compile(job, false)?);
     if embedded.layout != verilator.layout {
         return Err(Error::Build(format!("the engines see different ports on `{}`", job.top)));
     }

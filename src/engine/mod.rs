@@ -2,20 +2,22 @@
 
 mod embedded;
 mod error;
+mod job;
 mod lockstep;
 pub mod power_on;
-pub mod room;
 pub mod signals;
+mod simulator;
 mod threaded;
 mod verilator;
+pub mod words;
 
 use std::fmt;
-use std::sync::Arc;
 
 use crate::tools::{self, CXX, MAKE, MissingTools, VERILATOR};
-use crate::verilog::Source;
 pub use error::Error;
-use signals::{Layout, Values};
+pub use job::{Job, Probe};
+use power_on::Adjustable;
+pub use simulator::{Compiled, Simulator, Traced};
 pub use threaded::Threaded;
 pub use verilator::{CacheEntry, evaluation_under_way, library};
 
@@ -38,6 +40,12 @@ impl Engine {
     /// Verilator if it is installed, else the embedded engine.
     pub fn best_available() -> Self {
         if Self::Verilator.require_tools().is_ok() { Self::Verilator } else { Self::Embedded }
+    }
+
+    /// The embedded engine, which starts at once and sees unknown values, unless it cannot hold these
+    /// RAMs and Verilator is installed. Each RAM is given as its depth and its width.
+    pub(crate) fn default_for_rams(rams: impl Iterator<Item = (u64, u32)>) -> Self {
+        if embedded::can_hold(rams) { Self::Embedded } else { Self::best_available() }
     }
 
     pub(crate) fn require_tools(self) -> Result<(), MissingTools> {
@@ -70,62 +78,13 @@ impl fmt::Display for Engine {
     }
 }
 
-/// What to compile.
-pub struct Job<'a> {
-    pub top: &'a str,
-    pub sources: &'a [Source],
-    pub probes: &'a [Probe],
-}
-
-/// A wire to watch as if it were an output of the top module.
-#[derive(Clone)]
-pub struct Probe {
-    pub name: String,
-    pub bits: u32,
-    /// The module that declares it, and the way to that from the top, like `top.shell`.
-    pub module: String,
-    pub scope: String,
-}
-
-type Start = dyn Fn() -> Result<Box<dyn Simulator>, Error> + Send + Sync;
-
-#[derive(Clone)]
-pub struct Compiled {
-    pub layout: Arc<Layout>,
-    /// Makes a simulator in its power-on state.
-    pub start: Arc<Start>,
-}
-
-/// Running Verilog.
-pub trait Simulator {
-    /// Takes the inputs from `values`, runs until nothing changes, and puts the outputs there.
-    /// Only the words in `new_inputs` have changed, and it lists those that it changes in `new_outputs`.
-    /// The error says why the simulation cannot go on.
-    fn settle(&mut self, values: &mut Values) -> Result<(), String>;
-
-    /// Runs the `final` blocks.
-    fn finish(&mut self) -> Result<(), String> {
-        Ok(())
+impl Adjustable {
+    /// Verilator knows no files, so `shell` has the starts of the paths that are not the user's.
+    pub fn compile(job: &Job<'_>, engine: Engine, shell: &[String]) -> Result<Self, Error> {
+        match engine {
+            Engine::Embedded | Engine::Lockstep => embedded::adjustable(job),
+            Engine::Verilator => verilator::adjustable(job, false, shell),
+            Engine::VerilatorTraced => verilator::adjustable(job, true, shell),
+        }
     }
-
-    /// The signals that a waveform shows beside the ports. Every simulator of a model gives the same list.
-    fn traced(&self) -> Vec<Traced> {
-        Vec::new()
-    }
-
-    /// Appends each traced signal's words, least significant first, in that order. An unknown bit is
-    /// Z where `bits` is set, else X.
-    fn sample(&mut self, _bits: &mut Vec<u64>, _unknown: &mut Vec<u64>) {}
 }
-
-/// A named signal inside a design. An array gives one for each element, named like `regs[3]` or `m[1][0]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Traced {
-    /// From the top module's name down. A generate block is like `stage[2]`.
-    pub scope: Vec<String>,
-    pub name: String,
-    pub bits: u32,
-}
-
-/// A larger array is left out of a waveform.
-pub const MAX_TRACED_ELEMENTS: u64 = 1024;

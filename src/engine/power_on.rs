@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Compiled, Engine, Job, Simulator, embedded, verilator};
-use crate::engine::Error;
+use super::error::Error;
+use super::simulator::{Compiled, Simulator};
 use crate::text::{Span, TextFile};
 use crate::verilog::logic::{Word, ones, word_count};
 
@@ -73,14 +73,4 @@ pub struct Adjustable {
     /// Roughly the operations that a cycle may take.
     pub size: u64,
     pub start: Arc<Starter>,
-}
-
-impl Adjustable {
-    /// Verilator knows no files, so `shell` has the starts of the paths that are not the user's.
-    pub fn compile(job: &Job<'_>, engine: Engine, shell: &[String]) -> Result<Self, Error> {
-        match engine {
-            Engine::Embedded | Engine::Lockstep => embedded::adjustable(job),
-            _ => verilator::adjustable(job, engine == Engine::VerilatorTraced, shell),
-        }
-    }
 }

@@ -6,9 +6,9 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::{Compiled, Simulator};
-use crate::engine::Error;
-use crate::engine::signals::Values;
+use super::error::Error;
+use super::signals::Values;
+use super::simulator::{Compiled, Simulator};
 
 /// Dropping it closes the channel, which ends the thread.
 pub struct Threaded {

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::ports::{Mismatch, mismatches};
 use super::selection::Selection;
+use super::shadowed_includes;
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, suggestion};
 use crate::verilog::read::Node;
 use crate::verilog::{
-    Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed, Source, includes,
-    ir, with_deep_stack,
+    Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed, Source, ir,
+    with_deep_stack,
 };
 
 /// What the front end makes of the kernels.
@@ -45,7 +46,7 @@ fn check_sources<'a>(selection: &Selection<'a>, sources: &[Source]) -> Findings<
     let parsed = Parsed::new(sources);
     let mut found =
         Findings { errors: modules_defined_twice(selection, &parsed), unread: Vec::new() };
-    found.errors.extend(includes::shadowed(sources, &parsed));
+    found.errors.extend(shadowed_includes::find(sources, &parsed));
     if let Some((_, error)) = parsed.unread.iter().find(|(_, error)| error.cause == Cause::Runaway)
     {
         found.errors.push(parsed.files.refusal(error));

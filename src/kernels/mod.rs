@@ -4,6 +4,7 @@ mod check;
 mod front_end;
 pub mod ports;
 mod selection;
+mod shadowed_includes;
 
 pub use check::check_selection;
 #[cfg(any(test, feature = "_fuzzing"))]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::Located;
-use crate::verilog::{Language, MemoryFiles, Source};
+use crate::verilog::{Language, Source, SpecFiles};
 
 pub struct Selection<'a> {
     pub design: &'a Design,
@@ -37,22 +37,22 @@ impl<'a> Selection<'a> {
     }
 
     /// What the spec adds to the search for a `$readmemh` file.
-    pub fn memory_files(&self) -> MemoryFiles {
+    pub fn spec_files(&self) -> SpecFiles {
         let paths = self.paths.iter().map(|path| path.value.clone());
-        let listed = paths.filter(|path| !Language::is_code(path)).collect();
-        MemoryFiles { listed, folders: vec![self.design.spec.folder().into()] }
+        let data = paths.filter(|path| !Language::is_code(path)).collect();
+        SpecFiles { data, folder: self.design.spec.folder().into() }
     }
 
     /// Reads the Verilog and VHDL files, but not the constraints and memory contents.
     pub fn read(&self) -> Result<Vec<Source>, Diagnostics> {
-        let memory_files = Arc::new(self.memory_files());
+        let spec_files = Arc::new(self.spec_files());
         let read = |path: &&Located<PathBuf>| {
             let source = Source::read(&path.value).map_err(|error| {
                 let message = format!("cannot read `{}`: {error}", path.value.display());
                 let help = "name a Verilog file that you may read";
                 Diagnostic::new(Code::from(&error), &self.design.spec, path.span, message, help)
             })?;
-            Ok(source.with_memory_files(&memory_files))
+            Ok(source.with_spec_files(&spec_files))
         };
         self.paths.iter().filter(|path| Language::is_code(&path.value)).map(read).collect()
     }

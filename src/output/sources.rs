@@ -6,7 +6,7 @@ use std::path::{self, Component, Path, PathBuf};
 
 use super::{Error, io_error};
 use crate::emit::{Usage, UserFile};
-use crate::verilog::{Language, Source, includes, languages};
+use crate::verilog::{Language, MemoryFiles, Source, includes, languages};
 use crate::{Design, kernels};
 
 /// The files that the design's sources include, in the order of search, then the sources, and
@@ -39,8 +39,10 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let compiled: HashSet<_> =
         includes::compiled(&sources).into_iter().map(|Source { file, .. }| &file.path).collect();
     let code = sources.iter().map(|Source { file, .. }| &file.path).zip(languages);
-    let (tables, mut seen) =
-        (kernels::Selection::all(design).memory_files().named_in(&sources), HashSet::new());
+    let (tables, mut seen) = (
+        MemoryFiles::named_in(&kernels::Selection::all(design).spec_files(), &sources),
+        HashSet::new(),
+    );
     let others =
         others.into_iter().chain(&tables).filter(|path| seen.insert(path.canonicalize().ok()));
     let others = others.filter_map(|path| Some((path, Language::by_name(path)?)));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Value;
-use crate::engine::signals::{bytes_of, count_ones, low_ones};
+use crate::engine::words::{bytes_of, count_ones, low_ones};
 
 /// One beat that left a stream.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -40,7 +40,7 @@ pub use circuit::{Circuit, SendCircuit};
 pub use error::Error;
 pub(crate) use harness::DEFAULT_SEED;
 pub use model::Model;
-pub(crate) use model::verilated_library;
+pub(crate) use model::{default_shell_engine, verilated_library};
 pub(crate) use random::Random;
 /// The release of rust_hdl that [`Circuit`] is a `Block` of.
 pub use rust_hdl_core;

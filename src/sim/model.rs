@@ -155,6 +155,12 @@ fn probes_of(
     wires.into_iter().map(probe).collect()
 }
 
+/// The engine for a self-test, unless the user names one.
+pub(crate) fn default_shell_engine(design: &Design) -> Engine {
+    let pipes = design.pipes.iter();
+    Engine::default_for_rams(pipes.map(|pipe| (design.stored_beats(pipe), pipe.carried_bits())))
+}
+
 fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
     let pipes = design.pipes.iter();
     let bytes: u64 = pipes
@@ -168,5 +174,5 @@ fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
         );
         return Err(Error::TooLarge(reason));
     }
-    Ok(engine::room::require(bytes, "the pipes hold", "lower `min_capacity`")?)
+    Ok(())
 }

@@ -8,7 +8,7 @@ use rust_hdl_core::prelude::{
 use super::{Circuit, Error, Model, Port};
 use crate::design::ports::CLOCK;
 use crate::design::{Design, Kernel};
-use crate::engine::signals::bytes_of;
+use crate::engine::words::bytes_of;
 use crate::kernels::ports::mismatches;
 use crate::text::{is_name, quoted};
 use crate::verilog::DeclaredPort;

@@ -4,7 +4,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Language, Source, includes};
+use super::includes;
+use super::language::Language;
+use super::source::{Source, SpecFiles};
 
 /// Where to look after the folder of the file that holds the call.
 #[derive(Clone, Debug, Default)]
@@ -17,25 +19,28 @@ pub struct MemoryFiles {
 
 impl MemoryFiles {
     pub fn of(sources: &[Source]) -> Self {
-        let of_spec = sources.iter().find_map(|source| source.memory_files.as_deref());
-        let mut files = of_spec.cloned().unwrap_or_default();
-        files.folders.extend(includes::folders(sources).into_iter().map(PathBuf::from));
-        files
+        Self::new(sources.iter().find_map(|source| source.spec_files.as_deref()), sources)
+    }
+
+    fn new(spec: Option<&SpecFiles>, sources: &[Source]) -> Self {
+        let folders = spec.map(|spec| &*spec.folder).into_iter().chain(includes::folders(sources));
+        let listed = spec.map(|spec| spec.data.clone()).unwrap_or_default();
+        Self { listed, folders: folders.map(PathBuf::from).collect() }
     }
 
     /// The tables that the sources name in so many words, in a call, a parameter or a macro.
-    pub fn named_in(mut self, sources: &[Source]) -> Vec<PathBuf> {
+    pub fn named_in(spec: &SpecFiles, sources: &[Source]) -> Vec<PathBuf> {
         if !sources.iter().any(|source| source.file.text.contains("$readmem")) {
             return Vec::new();
         }
-        self.folders.extend(includes::folders(sources).into_iter().map(PathBuf::from));
+        let places = Self::new(Some(spec), sources);
         let mut tables = Vec::new();
         for Source { file, .. } in sources {
             let names = includes::code_lines(&file.text)
                 .flat_map(|line| line.split('"').skip(1).step_by(2));
             let names =
                 names.map(Path::new).filter(|name| name.is_relative() && !Language::is_code(name));
-            tables.extend(names.filter_map(|name| self.find(&file.path, name.to_str()?).ok()));
+            tables.extend(names.filter_map(|name| places.find(&file.path, name.to_str()?).ok()));
         }
         tables
     }

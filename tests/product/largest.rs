@@ -41,7 +41,7 @@ fn rams_that_do_not_fit_are_refused() {
     let cases = [
         ("u256", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
         ("u192", DEEPEST, "769 MiB, more memory than this process can get; use Verilator"),
-        ("u512", DEEPEST, "the pipes hold 1024 MiB, more memory than this process can get"),
+        ("u512", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
     ];
     for (ty, capacity, reason) in cases {
         with_pipe(ty, capacity).run_in_1_gib("sim t.yaml").exits(1).says(reason);
@@ -83,7 +83,7 @@ fn the_widest_beat_passes_and_so_does_a_reversal_in_groups() {
 #[test]
 #[ignore = "needs verilator, make and g++"]
 fn verilator_takes_over_what_the_embedded_engine_cannot_hold() {
-    let project = with_pipe("u192", DEEPEST).with_tools();
+    let project = with_pipe("u200", DEEPEST).with_tools();
     project
         .run_in_1_gib("generate t.yaml --verify")
         .exits(0)
@@ -94,4 +94,11 @@ fn verilator_takes_over_what_the_embedded_engine_cannot_hold() {
         .exits(1)
         .says("cannot fill pipe `p`")
         .never_says("fault in cragen");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn rams_that_do_not_fit_verilator_are_refused() {
+    let project = with_pipe("u512", DEEPEST).with_tools();
+    project.run_in_1_gib("sim t.yaml").exits(1).says("memory may have run out");
 }

@@ -13,7 +13,9 @@ use super::progress::{self, Gauge};
 use super::terminal::{BAD, GOOD, painted};
 use super::{Outcome, Specs, Status, diagnostics_in, report, show, watchdog, worst, wrong_usage};
 use crate::script::Test;
-use crate::sim::{Bench, DEFAULT_SEED, Engine, Error, Model, script, self_test};
+use crate::sim::{
+    Bench, DEFAULT_SEED, Engine, Error, Model, default_shell_engine, script, self_test,
+};
 use crate::text::counted;
 use crate::{Design, Diagnostics};
 use json::JsonOutput;
@@ -145,7 +147,9 @@ pub fn verify(design: &Design) -> Outcome {
 
 fn simulate(design: &Design, settings: &Settings, results: &Results) -> Outcome {
     let label = format!("{}: building the shell", design.name);
-    let (model, engine) = progress::spinner(&label, || compile_shell(design, settings))?;
+    let engine = settings.engine().unwrap_or_else(|| default_shell_engine(design));
+    let model =
+        progress::spinner(&label, || Model::of_shell(design, settings.for_waveform(engine)))?;
     run_self_test(design, &model, engine, settings, results)?;
     if design.tests.is_empty() && !design.kernels.is_empty() {
         say!(
@@ -154,21 +158,6 @@ fn simulate(design: &Design, settings: &Settings, results: &Results) -> Outcome 
         );
     }
     if design.tests.is_empty() { Ok(Status::Success) } else { run_tests(design, settings, results) }
-}
-
-fn compile_shell(design: &Design, settings: &Settings) -> Result<(Model, Engine), Error> {
-    // The embedded engine starts at once, and only it sees unknown values.
-    let mut engine = settings.engine().unwrap_or(Engine::Embedded);
-    let model = match Model::of_shell(design, settings.for_waveform(engine)) {
-        Err(Error::TooLarge(_))
-            if settings.engine.is_none() && Engine::best_available() != engine =>
-        {
-            engine = Engine::best_available();
-            Model::of_shell(design, settings.for_waveform(engine))?
-        }
-        model => model?,
-    };
-    Ok((model, engine))
 }
 
 fn run_self_test(

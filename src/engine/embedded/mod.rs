@@ -5,25 +5,25 @@
 
 mod bytecode;
 mod machine;
+mod memory;
 mod plan;
+mod planned;
 mod registers;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use super::error::Error;
+use super::job::Job;
 use super::power_on::{Adjustable, Inspectable, Start};
-use super::{Compiled, Job, room};
-use crate::Diagnostics;
-use crate::engine::Error;
-use crate::engine::signals::Layout;
-use crate::verilog::ir::{Design, Direction, Variable, VariableId};
-use crate::verilog::{self, DeclaredPort, Files, MemoryFiles, Parsed};
+use super::signals::Layout;
+use super::simulator::{Compiled, Simulator};
+use crate::verilog;
 use bytecode::Program;
 use machine::{Machine, Trial};
-use plan::Plan;
-
-const MAX_MEMORY_BYTES: u64 = 1 << 30;
+pub use memory::can_hold;
+use planned::Planned;
 
 pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
     verilog::with_deep_stack(|| {
@@ -34,11 +34,8 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled, Error> {
 }
 
 fn compiled(layout: Arc<Layout>, program: Arc<Program>) -> Compiled {
-    let start = move || -> Result<Box<dyn super::Simulator>, Error> {
-        // Each machine has RAMs of its own, and others may be running.
-        require_room(program.memory_bytes())?;
-        Ok(Box::new(Machine::new(&program)))
-    };
+    let start =
+        move || -> Result<Box<dyn Simulator>, Error> { Ok(Box::new(Machine::new(&program)?)) };
     Compiled { layout, start: Arc::new(start) }
 }
 
@@ -57,8 +54,7 @@ pub fn adjustable(job: &Job<'_>) -> Result<Adjustable, Error> {
         let storage = Arc::new(storage);
         let start = move |start: &Start| -> Result<Box<dyn Inspectable>, Error> {
             let program = symbolic.as_ref().filter(|_| start.is_symbolic).unwrap_or(&plain);
-            require_room(program.memory_bytes())?;
-            Ok(Box::new(Trial::new(program, &storage, start)))
+            Ok(Box::new(Trial::new(program, &storage, start)?))
         };
         Ok(Adjustable {
             ordinary,
@@ -68,103 +64,4 @@ pub fn adjustable(job: &Job<'_>) -> Result<Adjustable, Error> {
             start: Arc::new(start),
         })
     })?
-}
-
-struct Planned {
-    plan: Plan,
-    layout: Layout,
-    /// The variable of each of the layout's ports.
-    variables: Vec<VariableId>,
-    files: Files,
-    /// The files that are cragen's.
-    generated: rustc_hash::FxHashSet<u32>,
-}
-
-impl Planned {
-    fn translate(&self, job: &Job<'_>, is_symbolic: bool) -> Result<Program, Error> {
-        let is_merged = |process: &verilog::ir::Process| {
-            is_symbolic
-                && !process.trigger.is_power_on()
-                && !self.generated.contains(&process.at.file)
-        };
-        let program = bytecode::translate(&self.plan, &self.layout, &self.variables, &is_merged)
-            .map_err(|error| Diagnostics::from(self.files.refusal(&error)))?;
-        require_room(program.memory_bytes())?;
-        Ok(Program {
-            files: self.files.clone(),
-            memory_files: MemoryFiles::of(job.sources),
-            ..program
-        })
-    }
-
-    fn new(job: &Job<'_>) -> Result<Self, Error> {
-        let Parsed { files, trees, unread, .. } = Parsed::new(job.sources);
-        let refused =
-            |error: Box<verilog::Error>| Error::Verilog(Diagnostics::from(files.refusal(&error)));
-        if let Some((_, error)) = unread.into_iter().next() {
-            return Err(refused(error));
-        }
-        let design = verilog::Elaborator::new(&trees).map_err(refused)?.design(job.top);
-        let design =
-            design.ok_or_else(|| Error::Build(format!("there is no module `{}`", job.top)))?;
-        let design = design.map_err(refused)?;
-        let generated = rustc_hash::FxHashSet::from_iter(
-            trees.iter().filter(|tree| tree.is_generated).map(|tree| tree.root().at().file),
-        );
-        let is_generated = |at: verilog::Location| generated.contains(&at.file);
-        drop(trees);
-        let (layout, variables) = ports(job, &design)?;
-        let bytes = |each: &Variable| {
-            u64::from(each.elements) * each.initial.words.len() as u64 * bytecode::SLOT_BYTES
-        };
-        if let Some(huge) = design
-            .variables
-            .iter()
-            .find(|each| bytes(each) > MAX_MEMORY_BYTES && !is_generated(each.at))
-        {
-            return Err(refused(huge.at.unsupported("an array that takes more than 1 GiB")));
-        }
-        require_room(design.variables.iter().map(bytes).sum())?;
-        let outputs = layout.ports.iter().zip(&variables).filter(|((_, port), _)| !port.is_input());
-        let plan = plan::plan(design, &Vec::from_iter(outputs.map(|(_, &variable)| variable)))
-            .map_err(refused)?;
-        Ok(Self { plan, layout, variables, files, generated })
-    }
-}
-
-/// The top module's ports and the probed wires, with the variable of each.
-fn ports(job: &Job<'_>, design: &Design) -> Result<(Layout, Vec<VariableId>), Error> {
-    let mut signals = rustc_hash::FxHashMap::default();
-    for scope in rustc_hash::FxHashSet::from_iter(job.probes.iter().map(|probe| &*probe.scope)) {
-        let is_it = |&id: &usize| {
-            scope.ends_with(&design.scopes[id].name) && design.path(id).join(".") == scope
-        };
-        for signal in
-            (0..design.scopes.len()).filter(is_it).flat_map(|id| &design.scopes[id].signals)
-        {
-            signals.insert((scope, &*design.variable(signal.variable).name), signal.variable);
-        }
-    }
-    let mut ports = Vec::new();
-    for probe in job.probes {
-        let unreachable =
-            || Error::Build(format!("the embedded engine cannot reach `{}`", probe.name));
-        let variable = *signals.get(&(&*probe.scope, &*probe.name)).ok_or_else(unreachable)?;
-        let (name, direction) = (probe.name.clone(), Direction::Output);
-        ports.push((DeclaredPort { name, direction, bits: probe.bits }, variable));
-    }
-    ports.extend(design.ports.iter().map(|port| (port.into(), port.variable)));
-    // This is the layout's order.
-    ports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-    let (ports, variables) = ports.into_iter().unzip();
-    Ok((Layout::new(ports)?, variables))
-}
-
-fn require_room(bytes: u64) -> Result<(), Error> {
-    const NEED: &str = "this design's RAMs would take the embedded engine";
-    const ADVICE: &str = "use Verilator, or lower `min_capacity`";
-    if bytes > MAX_MEMORY_BYTES {
-        return Err(Error::TooLarge(format!("{NEED} more than 1 GiB; {ADVICE}")));
-    }
-    room::require(bytes, NEED, ADVICE)
 }

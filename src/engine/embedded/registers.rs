@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Planned;
 use super::bytecode::Program;
 use super::machine::Stored;
 use super::plan::{Plan, Usage};
+use super::planned::Planned;
 use crate::engine::power_on::Register;
 use crate::verilog::ir::{Process, Trigger, VariableId, VariableKind};
 use crate::verilog::logic::Word;

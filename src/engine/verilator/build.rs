@@ -1,18 +1,18 @@
 //! Builds Verilog into a shared library with Verilator, and caches it by content.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::{env, fmt, fs, io, thread};
+use std::{env, fs, thread};
 
 use askama::Template;
 
-use super::cache::{self, Entry, FOLDER_DIGITS, LIBRARY_DIGITS, RUNTIME};
+use super::cache::{Entry, Toolchain};
 use super::memory_files::locate_memory_files;
-use super::registers;
+use super::patches::{self, PATCHES};
 use crate::digest::sha256;
-use crate::disk::{self, Lock, write_together};
+use crate::disk;
+use crate::engine::error::Error;
+use crate::engine::job::Job;
 use crate::engine::signals::Layout;
-use crate::engine::{Error, Job, MAX_TRACED_ELEMENTS};
+use crate::engine::simulator::MAX_TRACED_ELEMENTS;
 use crate::tools::{CXX, MAKE, VERILATOR};
 use crate::verilog::ir::Direction;
 use crate::verilog::verilator::{HeaderPort, Workspace, header_ports};
@@ -33,26 +33,6 @@ const VERILATE: &[&str] = &[
 /// Verilator would leave out a name that starts with `_`, and a wide vector.
 const TRACE: &[&str] =
     &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
-/// Edits to Verilator's C++. The first two call `hooks.h`, and the rest undo the side effects of tracing.
-const PATCHES: [(&str, &str); 10] = [
-    ("VL_READMEM_N(", "CRAGEN_READ_MEMORY("),
-    (
-        "_eval_initial(&(vlSymsp->TOP));",
-        "_eval_initial(&(vlSymsp->TOP)); cragen_end_initial_blocks();",
-    ),
-    // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
-    ("vlSymsp->_traceDumpOpen();", ";"),
-    // A model has a method `trace`, in later releases even if it is not traced. So a port of that name
-    // is escaped as a keyword is.
-    ("(&trace,", "(&__SYM__trace,"),
-    (", trace{vlSymsp->", ", __SYM__trace{vlSymsp->"),
-    // These are in `verilated_all.h`.
-    ("bufp->chgBit(", "cragen_chgBit(bufp, "),
-    ("bufp->chgCData(", "cragen_chgCData(bufp, "),
-    ("bufp->chgSData(", "cragen_chgSData(bufp, "),
-    ("bufp->chgIData(", "cragen_chgIData(bufp, "),
-    ("bufp->chgQData(", "cragen_chgQData(bufp, "),
-];
 const BUILD: &[&str] = &[
     "-f",
     "build.mk",
@@ -123,24 +103,16 @@ fn cached_library(build: &Build, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<
         [SHIM, MEMORY_FILES, job.top, &probes, &trace, &work.verilog, &build.memory_files]
             .into_iter()
             .chain(cpp.iter().map(|(_, text)| *text));
-    let content = content.map(|part| sha256([part]));
+    let key = sha256(content.map(|part| sha256([part])));
 
-    let (root, limit) = (cache_folder()?, cache::limit()?);
-    let cache = root.join(&toolchain[..FOLDER_DIGITS]);
-    let library = cache.join(format!("{}.so", &sha256(content)[..LIBRARY_DIGITS]));
-    match Entry::open(&library).map_err(in_cache(&cache))? {
-        Some(entry) => Ok(entry),
-        None => build.build(job, cpp, &cache, &library).inspect(|_| cache::trim(&root, limit)),
+    let cache = Toolchain::new(&toolchain)?;
+    if let Some(library) = cache.library(&key)? {
+        return Ok(library);
     }
-}
-
-fn cache_folder() -> io::Result<PathBuf> {
-    let chosen =
-        env::var_os("CRAGEN_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("cragen")));
-    std::path::absolute(
-        folder.ok_or_else(|| io::Error::other("there is no cache folder; set CRAGEN_CACHE_DIR"))?,
-    )
+    build.write_cpp(job, cpp)?;
+    cache.copy_runtime_to(work.folder())?;
+    build.make()?;
+    Ok(cache.store(&key, &work.path("model.so"), work.folder())?)
 }
 
 struct Build {
@@ -166,28 +138,6 @@ impl Build {
         TRACE.iter().chain(&["--trace-max-array", &largest]).map(|&flag| flag.into()).collect()
     }
 
-    fn patch_code(&self) -> io::Result<()> {
-        let read = |path: &Path| fs::read(path).map(|it| String::from_utf8_lossy(&it).into_owned());
-        for entry in fs::read_dir(self.work.folder())? {
-            let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-            let Some(name) = name.to_str().and_then(|name| name.strip_prefix("Vmodel")) else {
-                continue;
-            };
-            if !(name.ends_with(".cpp") || name.ends_with(".h")) {
-                continue;
-            }
-            let mut code =
-                PATCHES.iter().fold(read(&path)?, |code, (old, new)| code.replace(old, new));
-            if let Some(class) = registers::class_that_starts_in(&code) {
-                let header = read(&self.work.path(format!("Vmodel_{class}.h"))).unwrap_or_default();
-                let widths = HashMap::from_iter(registers::widths(&header));
-                code = registers::report_variables(class, &code, &widths);
-            }
-            fs::write(path, code)?;
-        }
-        Ok(())
-    }
-
     /// Writes the model's C++, and returns its ports.
     fn verilate(&self, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<Vec<HeaderPort>, Error> {
         fs::write(self.work.path("probes.vlt"), format!("{}\n", ProbeConfig { job }))?;
@@ -197,17 +147,12 @@ impl Build {
         let flags = VERILATE.iter().copied().chain(trace.iter().map(String::as_str));
         self.work
             .verilate(job.top, &Vec::from_iter(flags.chain(compiled).chain(["probes.vlt"])))?;
-        self.patch_code()?;
-        Ok(header_ports(&self.work)?)
+        patches::apply(self.work.folder())?;
+        Ok(header_ports(&self.work)?.vectors)
     }
 
-    fn build(
-        &self,
-        job: &Job<'_>,
-        cpp: &[(&str, &str)],
-        cache: &Path,
-        library: &Path,
-    ) -> Result<Entry, Error> {
+    /// Writes all that `make` needs: the model, the shim and the makefile.
+    fn write_cpp(&self, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<(), Error> {
         let ports = self.verilate(job, cpp)?;
         // This refuses an `inout` before the long build.
         Layout::new(ports.iter().map(HeaderPort::declared).collect())?;
@@ -218,58 +163,16 @@ impl Build {
         fs::write(self.work.path("memory_files.inc"), &self.memory_files)?;
         fs::write(self.work.path("build.mk"), MAKEFILE)?;
         fs::write(self.work.path("verilated_all.h"), PRECOMPILED)?;
+        Ok(())
+    }
 
-        // Verilator's run-time library and its headers take most of a build, and are the same for
-        // every model.
-        let runtime = cache.join(RUNTIME);
-        fs::create_dir_all(&runtime).map_err(in_cache(cache))?;
-        let mut cached = Vec::new();
-        for name in runtime_files(&runtime).map_err(in_cache(cache))? {
-            if let Some(entry) = Entry::open(&runtime.join(&name)).map_err(in_cache(cache))? {
-                fs::copy(entry, self.work.path(&name))?;
-                cached.push(name);
-            }
-        }
+    fn make(&self) -> Result<(), Error> {
         let jobs = thread::available_parallelism().map_or(1, usize::from);
         // Only a system task can print.
         let quiet = if self.work.verilog.contains('$') { "" } else { "-DCRAGEN_QUIET" };
         let traced = if self.is_traced { "-DCRAGEN_TRACED" } else { "" };
         let flags = format!("SHIM_FLAGS={quiet} {traced}");
         self.work.run(MAKE, |command| command.args(BUILD).arg(flags).arg(format!("-j{jobs}")))?;
-
-        // Tools never write to the cache, since they may be killed in mid-file.
-        let mut built = Vec::new();
-        for name in runtime_files(self.work.folder())? {
-            if !cached.contains(&name) {
-                built.push((runtime.join(&name), fs::read(self.work.path(name))?));
-            }
-        }
-        built.push((library.into(), fs::read(self.work.path("model.so"))?));
-        let _lock = Lock::acquire(cache).map_err(in_cache(cache))?;
-        // Another run may have loaded its own copy by now.
-        built.retain(|(path, _)| !path.exists());
-        write_together(&built).map_err(in_cache(cache))?;
-        let entry =
-            Entry::open(library).and_then(|entry| entry.ok_or(io::ErrorKind::NotFound.into()));
-        Ok(entry.map_err(in_cache(cache))?)
+        Ok(())
     }
-}
-
-fn in_cache<E: fmt::Display>(cache: &Path) -> impl FnOnce(E) -> io::Error {
-    move |error| {
-        let cache = cache.display();
-        io::Error::other(format!(
-            "cannot use the cache `{cache}`: {error}; set CRAGEN_CACHE_DIR to move it"
-        ))
-    }
-}
-
-fn runtime_files(folder: &Path) -> io::Result<Vec<String>> {
-    let names =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-    let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| {
-        name.starts_with("verilated") && [".o", ".gch"].iter().any(|kind| name.ends_with(kind))
-    });
-    Ok(names)
 }

@@ -1,44 +1,29 @@
-//! Runs a library that Verilator built, through the C interface in `templates/verilator/shim.cpp`.
+//! The engine that builds Verilog into a shared library with Verilator, and loads that.
+//!
+//! The library holds the model and `templates/verilator/shim.cpp`, which gives it a C interface.
 
 mod build;
 mod cache;
+mod instance;
+mod library;
 mod memory_files;
-mod registers;
+mod patches;
 mod trace;
+mod variable;
+mod variable_hooks;
 
-use std::ffi::{CStr, c_char, c_void};
-use std::path::Path;
-use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::error::Error;
+use super::job::Job;
 use super::power_on::{Adjustable, Inspectable, Register, Start};
-use super::signals::{Layout, Port, RESET, Values};
-use super::{Compiled, Error, Job, Simulator, Traced};
-use crate::verilog::ir::Direction;
-use crate::verilog::verilator::verilog_name;
-use crate::verilog::{DeclaredPort, logic};
+use super::signals::Layout;
+use super::simulator::Compiled;
 pub use build::library;
 pub use cache::Entry as CacheEntry;
-use registers::Variable;
-use trace::Trace;
-
-// Ports are copied as bytes between Verilator's integers and arrays of `u64`.
-const _: () = assert!(cfg!(target_endian = "little"));
-
-/// Counts each entry to Verilated code, and each return.
-static CROSSINGS: AtomicU64 = AtomicU64::new(0);
-
-/// While Verilated code runs, a number that tells this call from every other. It holds only in a
-/// process that simulates on one thread.
-pub fn evaluation_under_way() -> Option<u64> {
-    Some(CROSSINGS.load(Ordering::Relaxed)).filter(|crossings| crossings % 2 == 1)
-}
-
-/// Not an atomic addition, which would cost more than a small model's evaluation.
-fn count_crossing() {
-    CROSSINGS.store(CROSSINGS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
-}
+use instance::Verilated;
+pub use instance::evaluation_under_way;
+use library::Library;
 
 fn load(job: &Job<'_>, is_traced: bool) -> Result<(Arc<Library>, Arc<Layout>), Error> {
     let path = if is_traced { build::traced_library(job) } else { build::library(job, &[]) }?;
@@ -68,12 +53,21 @@ pub fn adjustable(job: &Job<'_>, is_traced: bool, shell: &[String]) -> Result<Ad
     let ((library, layout), top) = (load(job, is_traced)?, job.top.to_owned());
     let (mut sample, mut chosen, mut registers) =
         (Verilated::start(&library, &layout, &top)?, Vec::new(), Vec::<Register>::new());
-    for (index, variable) in sample.start_trial(true).iter().enumerate() {
+    let variables = sample.start_trial(true);
+    // A shell's ports are always among them. An empty list would hide every missing reset.
+    if variables.is_empty() && !shell.is_empty() {
+        return Err(Error::Build(
+            "cragen cannot find the registers in the C++ that this release of Verilator writes"
+                .into(),
+        ));
+    }
+    for (index, variable) in variables.iter().enumerate() {
         // SAFETY: `sample` is alive.
         let register =
             unsafe { variable.register(registers.last().map_or(0, |last| last.words.end)) };
         let scope = format!("{}.", register.scope);
-        if register.scope != top && !shell.iter().any(|start| scope.starts_with(start)) {
+        let is_in_top = register.scope.is_empty() || register.scope == top;
+        if !is_in_top && !shell.iter().any(|start| scope.starts_with(start)) {
             chosen.push((index, register.words.start));
             registers.push(register);
         }
@@ -97,215 +91,4 @@ pub fn adjustable(job: &Job<'_>, is_traced: bool, shell: &[String]) -> Result<Ad
         size,
         start: Arc::new(start),
     })
-}
-
-struct Library {
-    /// In the order in which `new` hands out their pointers.
-    ports: Vec<DeclaredPort>,
-    new: unsafe extern "C" fn(*mut *mut u8) -> *mut c_void,
-    settle: unsafe extern "C" fn(*mut c_void, bool) -> *const c_char,
-    finish: unsafe extern "C" fn(*mut c_void) -> *const c_char,
-    start_trial: unsafe extern "C" fn(*mut c_void, bool, *mut usize) -> *const Variable,
-    /// Only a traced build has it.
-    trace: Option<unsafe extern "C" fn(*mut c_void) -> *const c_char>,
-    delete: unsafe extern "C" fn(*mut c_void),
-    /// Keeps the functions above loaded.
-    _code: libloading::Library,
-}
-
-impl Library {
-    fn load(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        // SAFETY: the file was built from the shim, which declares these functions with these
-        // types. `cragen_ports` returns a string literal.
-        unsafe {
-            let code = libloading::Library::new(path)?;
-            let table = code.get::<unsafe extern "C" fn() -> *const c_char>(b"cragen_ports")?();
-            Ok(Self {
-                ports: CStr::from_ptr(table)
-                    .to_str()?
-                    .lines()
-                    .map(table_line)
-                    .collect::<Option<_>>()
-                    .ok_or("its port table is damaged")?,
-                new: *code.get(b"cragen_new")?,
-                settle: *code.get(b"cragen_settle")?,
-                finish: *code.get(b"cragen_finish")?,
-                start_trial: *code.get(b"cragen_start_trial")?,
-                trace: code.get(b"cragen_trace").ok().map(|function| *function),
-                delete: *code.get(b"cragen_delete")?,
-                _code: code,
-            })
-        }
-    }
-}
-
-fn table_line(line: &str) -> Option<DeclaredPort> {
-    let mut fields = line.split(' ');
-    let (name, kind, bits) = (fields.next()?, fields.next()?, fields.next()?.parse().ok()?);
-    let (name, direction) = match kind {
-        "i" => (verilog_name(name), Direction::Input),
-        "o" => (verilog_name(name), Direction::Output),
-        "probe" => (name.into(), Direction::Output),
-        _ => return None,
-    };
-    Some(DeclaredPort { name, direction, bits })
-}
-
-struct Verilated {
-    library: Arc<Library>,
-    instance: *mut c_void,
-    resetn: Option<Port>,
-    inputs: Words,
-    outputs: Words,
-    trace: Trace,
-    /// Only a trial has them.
-    registers: Vec<Variable>,
-}
-
-/// The words of some ports, by the size of their storage in the model: 1, 2, 4 and 8 bytes. Each copy
-/// is then one move.
-#[derive(Default)]
-struct Words([Vec<Word>; 4]);
-
-struct Word {
-    storage: *mut u8,
-    index: usize,
-    mask: u64,
-}
-
-impl Words {
-    /// Verilator keeps a port in the smallest integer that holds it, or else in an array of `u32`.
-    fn add(&mut self, port: Port, storage: *mut u8) {
-        for (index, low) in port.words().zip((0..).step_by(64)) {
-            let bits = (port.bits() - low).min(64);
-            let size = bits.div_ceil(8).next_power_of_two().ilog2();
-            let (storage, mask) = (storage.wrapping_add(low as usize / 8), u64::MAX >> (64 - bits));
-            self.0[size as usize].push(Word { storage, index, mask });
-        }
-    }
-
-    #[inline(always)]
-    fn each(&self, mut copy: impl FnMut(&Word, usize)) {
-        self.0[0].iter().for_each(|word| copy(word, 1));
-        self.0[1].iter().for_each(|word| copy(word, 2));
-        self.0[2].iter().for_each(|word| copy(word, 4));
-        self.0[3].iter().for_each(|word| copy(word, 8));
-    }
-}
-
-impl Verilated {
-    fn start(library: &Arc<Library>, layout: &Layout, top: &str) -> Result<Self, Error> {
-        let mut pointers = vec![ptr::null_mut(); library.ports.len()];
-        // SAFETY: `new` writes one pointer for each line of the port table.
-        let instance = unsafe { (library.new)(pointers.as_mut_ptr()) };
-        if instance.is_null() {
-            return Err(Error::Build(
-                "Verilator could not create the model; memory may have run out, so try smaller RAMs or a lower `min_capacity`".into(),
-            ));
-        }
-        let mut model = Self {
-            library: Arc::clone(library),
-            instance,
-            resetn: layout.find(RESET),
-            inputs: Words::default(),
-            outputs: Words::default(),
-            trace: Trace::default(),
-            registers: Vec::new(),
-        };
-        model.with_trace_text(|trace, header| {
-            *trace = Trace::new(&String::from_utf8_lossy(header), top)
-        });
-        for (DeclaredPort { name, .. }, pointer) in library.ports.iter().zip(pointers) {
-            let port = layout.find(name).filter(|_| !pointer.is_null());
-            let port =
-                port.ok_or_else(|| Error::Build(format!("Verilator does not show `{name}`")))?;
-            if port.is_input() { &mut model.inputs } else { &mut model.outputs }.add(port, pointer);
-        }
-        Ok(model)
-    }
-
-    fn start_trial(&mut self, has_checks: bool) -> Vec<Variable> {
-        let mut count = 0;
-        // SAFETY: the instance keeps that many variables there.
-        unsafe {
-            let first = (self.library.start_trial)(self.instance, has_checks, &raw mut count);
-            (0..count).map(|index| *first.add(index)).collect()
-        }
-    }
-
-    /// Runs Verilated code, which returns null or why the simulation cannot go on.
-    #[inline]
-    fn evaluate(
-        &mut self,
-        code: impl FnOnce(&Library, *mut c_void) -> *const c_char,
-    ) -> Result<(), String> {
-        count_crossing();
-        let message = code(&self.library, self.instance);
-        count_crossing();
-        if message.is_null() {
-            return Ok(());
-        }
-        // SAFETY: the instance keeps the message.
-        Err(unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned())
-    }
-
-    /// The text is the header at first, and then the changes since the call before.
-    fn with_trace_text(&mut self, read: impl FnOnce(&mut Trace, &[u8])) {
-        if let Some(next_text) = self.library.trace {
-            // SAFETY: the instance keeps the text, which is never null, until the next such call.
-            let text = unsafe { CStr::from_ptr(next_text(self.instance)) };
-            read(&mut self.trace, text.to_bytes());
-        }
-    }
-}
-
-impl Simulator for Verilated {
-    fn settle(&mut self, values: &mut Values) -> Result<(), String> {
-        self.inputs.each(|word, size| {
-            let bytes = values.bits[word.index].to_le_bytes();
-            // SAFETY: the instance has `size` bytes there, and is not running.
-            unsafe { word.storage.copy_from_nonoverlapping(bytes.as_ptr(), size) };
-        });
-        let is_in_reset = self.resetn.is_some_and(|resetn| values.bits[resetn.first_word()] == 0);
-        // SAFETY: the instance lives until `drop`.
-        let outcome =
-            self.evaluate(|library, instance| unsafe { (library.settle)(instance, !is_in_reset) });
-        self.outputs.each(|word, size| {
-            let mut bytes = [0; 8];
-            // SAFETY: as for the inputs.
-            unsafe { word.storage.copy_to_nonoverlapping(bytes.as_mut_ptr(), size) };
-            values.put_output(word.index, u64::from_le_bytes(bytes) & word.mask, 0);
-        });
-        outcome
-    }
-
-    fn finish(&mut self) -> Result<(), String> {
-        // SAFETY: the instance lives until `drop`.
-        self.evaluate(|library, instance| unsafe { (library.finish)(instance) })
-    }
-
-    fn traced(&self) -> Vec<Traced> {
-        self.trace.signals().to_vec()
-    }
-
-    fn sample(&mut self, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
-        self.with_trace_text(Trace::apply);
-        self.trace.sample(bits, unknown);
-    }
-}
-
-impl Inspectable for Verilated {
-    fn registers(&self) -> Vec<logic::Word> {
-        let mut words = Vec::new();
-        // SAFETY: they are this instance's, which is not running.
-        self.registers.iter().for_each(|variable| unsafe { variable.read(&mut words) });
-        words
-    }
-}
-
-impl Drop for Verilated {
-    fn drop(&mut self) {
-        // SAFETY: the instance came from this library's `new`, and is not used again.
-        unsafe { (self.library.delete)(self.instance) };
-    }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::Traced;
+use crate::engine::simulator::Traced;
 
 #[derive(Default)]
 pub struct Trace {

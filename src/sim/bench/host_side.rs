@@ -1,7 +1,7 @@
 //! The bench as a driver sees it: a bus, and the ports that have no register.
 
 use super::Bench;
-use crate::engine::signals::words_of;
+use crate::engine::words::words_of;
 use crate::host::{Bus, Cause, Ports, Runs, Wait};
 use crate::sim::Error;
 use crate::sim::interface::Command;

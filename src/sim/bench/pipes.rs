@@ -2,7 +2,7 @@
 
 use super::{Bench, position};
 use crate::Value;
-use crate::engine::signals::words_of;
+use crate::engine::words::words_of;
 use crate::host::Subject;
 use crate::host::window::Window;
 use crate::sim::attach::StreamSink;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
 use crate::design::Design;
 use crate::design::board::Board;
-use crate::engine::signals::words_of;
+use crate::engine::words::words_of;
 use crate::sim::interface::{Command, Traffic};
 
 const RESET_CYCLES: u8 = 2;

@@ -3,7 +3,7 @@
 use super::StreamChecker;
 use super::repacking::Repacking;
 use crate::design::pipe::{NullBytes, Pipe};
-use crate::engine::signals::{hex, low_ones, words_of};
+use crate::engine::words::{hex, low_ones, words_of};
 use crate::sim::Circuit;
 use crate::sim::beats::{BeatQueue, Marks};
 

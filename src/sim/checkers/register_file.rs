@@ -6,7 +6,7 @@ use super::wide_values::WideValues;
 use crate::Design;
 use crate::csr::{LAYOUT_ID, REGISTER_BYTES, STATUS, VERSION_SHIFT};
 use crate::design::registers::{Access, Register};
-use crate::engine::signals::words_of;
+use crate::engine::words::words_of;
 use crate::sim::interface::{Command, Traffic};
 use crate::spec::csr::Settings;
 use crate::value::Type;

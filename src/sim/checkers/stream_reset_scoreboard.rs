@@ -2,7 +2,7 @@
 
 use super::StreamChecker;
 use crate::design::end::Side;
-use crate::engine::signals::count_ones;
+use crate::engine::words::count_ones;
 use crate::sim::Circuit;
 use crate::sim::attach::{Attachment, StreamPort};
 use crate::sim::beats::Marks;

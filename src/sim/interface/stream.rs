@@ -2,7 +2,7 @@
 
 use super::{Role, Wire};
 use crate::design::end::Protocol;
-use crate::engine::signals::low_ones;
+use crate::engine::words::low_ones;
 use crate::sim::beats::Marks;
 use crate::sim::{Circuit, Error, Model, Random};
 use crate::spec::end::MAX_READY_LATENCY;

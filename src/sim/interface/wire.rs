@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::engine::signals::hex;
+use crate::engine::words::hex;
 use crate::sim::{Circuit, Error, Model, Port};
 
 #[derive(Clone, Debug)]

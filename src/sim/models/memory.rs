@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::USUAL_RATE;
-use crate::engine::signals::words_of;
+use crate::engine::words::words_of;
 use crate::sim::attach::{Attachment, BusPort, Random};
 use crate::sim::beats::{BeatQueue, Marks};
 use crate::sim::interface::{AvalonMm, Burst, BusKind, require_inputs};

@@ -1,6 +1,6 @@
 //! The beats that an endless source invents.
 
-use crate::engine::signals::low_ones;
+use crate::engine::words::low_ones;
 use crate::sim::Circuit;
 use crate::sim::attach::{Random, StreamPort};
 use crate::sim::beats::Marks;

@@ -3,7 +3,7 @@
 use super::USUAL_RATE;
 use super::random_beats::RandomBeats;
 use crate::Value;
-use crate::engine::signals::{low_ones, words_of};
+use crate::engine::words::{low_ones, words_of};
 use crate::sim::attach::{Attachment, Random, StreamPort};
 use crate::sim::beats::{BeatQueue, Marks, is_packed};
 use crate::sim::interface::{ReadyCycles, require_inputs};

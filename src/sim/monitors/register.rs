@@ -1,7 +1,7 @@
 //! Follows the plain register at the leaving end of a pipe.
 
 use crate::design::pipe::Pipe;
-use crate::engine::signals::bytes_of;
+use crate::engine::words::bytes_of;
 use crate::sim::Circuit;
 use crate::sim::rigs::{KernelRig, PipeRig};
 use crate::value::{Type, Value};

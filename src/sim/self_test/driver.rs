@@ -6,7 +6,7 @@ use crate::design::cluster::Items;
 use crate::design::end::Side;
 use crate::design::global::Global;
 use crate::design::{Control, Kernel};
-use crate::engine::signals::bytes_of;
+use crate::engine::words::bytes_of;
 use crate::host::{Driver, NdRange, Waiting};
 use crate::sim::rigs::PipeRig;
 use crate::sim::{Bench, Error, Random};

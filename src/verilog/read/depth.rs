@@ -2,7 +2,7 @@
 
 use sv_lexer::Kind;
 
-use super::Token;
+use super::token::Token;
 use crate::verilog::Result;
 use crate::verilog::limits::{MAX_KEYWORD_DEPTH, MAX_OPERATOR_DEPTH};
 

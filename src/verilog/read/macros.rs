@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use sv_lexer::Kind;
 
-use super::Token;
+use super::token::Token;
 use crate::verilog::{Location, Result};
 
 /// Tokens of equal text share it.

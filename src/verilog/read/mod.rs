@@ -4,42 +4,19 @@
 mod depth;
 mod macros;
 mod preprocess;
+mod settings;
 mod syntax;
+mod token;
 
-use std::sync::Arc;
-
-use sv_lexer::{KeywordVersion, Kind};
+use sv_lexer::Kind;
 use sv_preprocessor::{Origin, Output, PpToken};
 pub use sv_syntax::SyntaxKind;
 pub use syntax::{Node, Part, Syntax};
 
-pub use self::preprocess::{Preprocessed, Preprocessor, Settings};
+pub use self::preprocess::{Preprocessed, Preprocessor};
+pub use self::settings::femtoseconds;
+pub use self::token::Token;
 use super::{Location, Result};
-
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub text: Arc<str>,
-    pub at: Location,
-    pub kind: Kind,
-    pub follows_space: bool,
-    pub starts_line: bool,
-}
-
-impl Token {
-    pub fn is(&self, text: &str) -> bool {
-        *self.text == *text
-    }
-
-    pub fn is_newer_keyword(&self) -> bool {
-        self.kind == Kind::Keyword
-            && !sv_lexer::is_keyword_in(KeywordVersion::V1364_2005, &self.text)
-    }
-
-    /// Makes a keyword a name. The parser goes by a token's text, so it has to be an escaped one.
-    fn escape(&mut self) {
-        (self.kind, self.text) = (Kind::EscapedIdentifier, format!("\\{}", self.text).into());
-    }
-}
 
 /// Which words are keywords.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,12 +69,4 @@ pub fn written_includes(text: &str) -> Vec<(Location, String)> {
         |pair: &&[Token]| pair[0].is("`include") && pair[1].kind == Kind::StringLiteral;
     let names = tokens.windows(2).filter(is_include).map(|pair| &pair[1]);
     names.map(|name| (name.at, name.text.trim_matches('"').into())).collect()
-}
-
-/// Of a time like `10ns`.
-pub fn femtoseconds(time: &str) -> Option<f64> {
-    let mut units = ["fs", "ps", "ns", "us", "ms", "s"].into_iter().zip(0..);
-    units.find_map(|(unit, power)| {
-        Some(time.strip_suffix(unit)?.replace('_', "").parse::<f64>().ok()? * 1000f64.powi(power))
-    })
 }

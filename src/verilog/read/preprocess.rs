@@ -6,21 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use sv_lexer::{KeywordVersion, Kind};
 
-use super::Token;
 use super::macros::{self, Lexer, Macro};
+use super::settings::{self, Settings};
+use super::token::Token;
 use crate::text::TextFile;
-use crate::verilog::includes::Includes;
 use crate::verilog::limits::{MAX_FILE_BYTES, MAX_MACRO_DEPTH, MAX_PREPROCESSOR_STEPS, MAX_TOKENS};
+use crate::verilog::search_path::SearchPath;
 use crate::verilog::{Cause, Files, Location, Result, Source};
-
-/// What directives have set.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
-    /// The time unit, and its precision in femtoseconds too.
-    pub femtoseconds: f64,
-    pub precision: f64,
-    pub has_implicit_nets: bool,
-}
 
 const DEFAULTS: Settings = Settings { femtoseconds: 1e6, precision: 1e6, has_implicit_nets: true };
 
@@ -53,7 +45,7 @@ pub struct Preprocessor<'a> {
     files: Files,
     /// The operand of each `` `include `` so far, without its quotes.
     pub named_files: Vec<(Location, String)>,
-    includes: Includes<'a>,
+    includes: SearchPath<'a>,
     included: FxHashMap<Arc<str>, Rc<Vec<Token>>>,
     lexer: Lexer,
     macros: FxHashMap<Arc<str>, Rc<Macro>>,
@@ -79,7 +71,7 @@ impl<'a> Preprocessor<'a> {
         Self {
             files: Files::default(),
             named_files: Vec::new(),
-            includes: Includes::new(sources),
+            includes: SearchPath::new(sources),
             included: FxHashMap::default(),
             lexer: Lexer::default(),
             macros: FxHashMap::default(),
@@ -358,7 +350,7 @@ impl<'a> Preprocessor<'a> {
         let line = self.rest_of_line(directive.at)?;
         let text = String::from_iter(self.expanded(line)?.iter().map(|token| &*token.text));
         let times = text.split_once('/').and_then(|(unit, precision)| {
-            super::femtoseconds(unit).zip(super::femtoseconds(precision))
+            settings::femtoseconds(unit).zip(settings::femtoseconds(precision))
         });
         times.ok_or_else(|| {
             directive.at.error("`timescale needs a unit and a precision, as in `1ns/1ps`")

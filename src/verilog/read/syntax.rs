@@ -3,7 +3,7 @@
 use sv_lexer::Kind;
 use sv_syntax::{Child, NodeId, SyntaxKind, Tree};
 
-use super::Settings;
+use super::settings::Settings;
 use crate::verilog::{Error, Location, Result};
 
 /// One source, with all that it includes.

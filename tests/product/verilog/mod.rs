@@ -7,9 +7,8 @@ mod resets;
 
 use crate::project::Project;
 
-/// An item that only Verilator runs.
-const ONLY_VERILATOR: &str =
-    "integer log; initial if ($test$plusargs(\"log\")) log = $fopen(\"log\");";
+/// A declaration that the embedded engine refuses, so that only Verilator runs the kernel.
+const ONLY_VERILATOR: &str = "string title = \"k\";";
 
 fn case_for(engine: &str, name: &str) -> Project {
     let project = Project::case(name);

@@ -168,3 +168,17 @@ fn verilator_reads_what_the_front_end_cannot_and_its_ports_are_checked() {
         .exits(1)
         .says("unpacked array");
 }
+
+#[test]
+#[ignore = "needs verilator"]
+fn an_extra_port_that_is_not_a_vector_is_refused() {
+    for port in ["input real gain", "input string gain"] {
+        let project = Project::new().with_tools();
+        let kernel =
+            format!("module k (input clock, resetn, start, output done, {port}); endmodule");
+        project
+            .write("k.sv", kernel)
+            .write("t.yaml", "{name: t, kernels: [{name: k, sources: k.sv}]}");
+        refused(&project, "t.yaml", &["port `gain` is not a vector of bits"]);
+    }
+}

@@ -169,6 +169,18 @@ fn verilator_alone_finds_missing_resets_and_passes_a_healthy_kernel() {
     for file in ["k.sv", "healthy.sv"] {
         project.edit(file, "endmodule", &format!("{ONLY_VERILATOR} endmodule"));
     }
+    project.run(&sim("embedded", "t.yaml")).exits(1).says("does not support");
     assert_found(&project.run(&sim("verilator", "t.yaml")).exits(1), &BUGS[..11]);
     healthy_kernel_passes(&project, "verilator");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn verilator_alone_finds_a_missing_reset_in_an_unpacked_struct() {
+    let project = Project::case("no-reset").with_tools();
+    let state = "typedef struct { logic stuck; } state_t; state_t state;
+                 always @(posedge clock) if (a_valid && a_data == 99) state.stuck <= 0;";
+    project.edit("hidden.v", "reg started;", &format!("reg started = 0; {state} {ONLY_VERILATOR}"));
+    project.edit("hidden.v", "b_data = a_data;", "b_data = a_data + state.stuck;");
+    project.run(&sim("verilator", "hidden.yaml")).exits(1).says("`state.stuck` has no reset");
 }

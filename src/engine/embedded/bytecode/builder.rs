@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::field::Field;
 use super::program::{Address, END, Effect, IF_SAME, Instruction, JUMP, Operation, Program, Slot};
-use super::value::Field;
 use crate::verilog::logic::Word;
 
 /// The jumps that are to lead to one place, which is not known yet.

@@ -2,10 +2,11 @@
 
 use super::Translator;
 use super::builder::Forward;
+use super::field::Field;
 use super::program::{
     INVERT_A, INVERT_B, INVERT_RESULT, Instruction, Operand, Operation, Slot, Wide,
 };
-use super::value::{Field, Value};
+use super::value::Value;
 use crate::verilog::ir::{Expr, ExprKind, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, ones, word_count, word_spans};
 

@@ -5,8 +5,8 @@
 
 use super::Translator;
 use super::builder::Forward;
+use super::field::Field;
 use super::program::{INVERT_B, Instruction, Operation, Slot};
-use super::value::Field;
 use crate::verilog::Location;
 use crate::verilog::ir::{Expr, Label, Place, Statement};
 use crate::verilog::logic::Word;

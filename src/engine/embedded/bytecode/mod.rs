@@ -2,6 +2,7 @@
 
 mod builder;
 mod expressions;
+mod field;
 mod merging;
 mod program;
 mod statements;
@@ -11,8 +12,8 @@ mod watchers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::{ANY, Plan, Usage};
-use crate::engine::MAX_TRACED_ELEMENTS;
 use crate::engine::signals::{CLOCK, Layout, RESET};
+use crate::engine::simulator::MAX_TRACED_ELEMENTS;
 use crate::verilog::ir::{self, Expr, Label, Trigger, VariableId};
 use crate::verilog::limits::MAX_INSTRUCTIONS;
 use crate::verilog::logic::{Word, word_count};

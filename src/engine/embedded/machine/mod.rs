@@ -14,8 +14,10 @@ mod trial;
 use std::sync::Arc;
 
 use super::bytecode::{Address, Array, NOTHING, Operand, Program, Slot, Watcher, Watchers};
+use super::memory;
+use crate::engine::error::Error;
 use crate::engine::signals::Values;
-use crate::engine::{Simulator, Traced};
+use crate::engine::simulator::{Simulator, Traced};
 use crate::verilog::Location;
 use crate::verilog::limits::MAX_SETTLING_STEPS;
 use crate::verilog::logic::{View, Word, parts_of_write, word_count};
@@ -124,8 +126,10 @@ fn updates_of(
 }
 
 impl Machine {
-    pub fn new(program: &Arc<Program>) -> Self {
-        let mut slots = Vec::with_capacity(program.slots as usize);
+    pub fn new(program: &Arc<Program>) -> Result<Self, Error> {
+        let mut slots = Vec::new();
+        let reserved = slots.try_reserve_exact(program.slots as usize);
+        reserved.map_err(|_| memory::allocation_failed(program.memory_bytes()))?;
         for (words, copies) in &program.power_on {
             (0..*copies).for_each(|_| slots.extend_from_slice(words));
         }
@@ -149,7 +153,7 @@ impl Machine {
             violations: Vec::new(),
             sleepers: Vec::new(),
         };
-        Self { program: Arc::clone(program), state, is_on: false }
+        Ok(Self { program: Arc::clone(program), state, is_on: false })
     }
 }
 

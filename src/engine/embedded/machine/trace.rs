@@ -1,7 +1,7 @@
 //! The named signals, for a waveform.
 
 use super::super::bytecode::{Named, Program};
-use crate::engine::Traced;
+use crate::engine::simulator::Traced;
 use crate::verilog::logic::{Word, word_count};
 
 /// Like `m[1][0]`, for each element in the order of storage.

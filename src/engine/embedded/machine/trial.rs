@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Machine, Program};
-use crate::engine::Simulator;
+use crate::engine::error::Error;
 use crate::engine::power_on::{Inspectable, Start};
 use crate::engine::signals::Values;
+use crate::engine::simulator::Simulator;
 use crate::verilog::logic::{Word, ones, word_spans};
 
 /// A variable that holds state.
@@ -25,8 +26,12 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(program: &Arc<Program>, storage: &Arc<Vec<Stored>>, start: &Start) -> Self {
-        let mut machine = Machine::new(program);
+    pub fn new(
+        program: &Arc<Program>,
+        storage: &Arc<Vec<Stored>>,
+        start: &Start,
+    ) -> Result<Self, Error> {
+        let mut machine = Machine::new(program)?;
         (machine.state.is_trial, machine.state.has_checks) = (true, start.has_checks);
         for Stored { slots, bits, is_two_state, register } in storage.iter() {
             let words = machine.state.slots[slots.clone()].iter_mut();
@@ -37,7 +42,7 @@ impl Trial {
                 *word = word.with(free, given.unwrap_or(Word::ZERO));
             }
         }
-        Self { machine, storage: Arc::clone(storage) }
+        Ok(Self { machine, storage: Arc::clone(storage) })
     }
 
     fn words(&self, stored: &Stored) -> &[Word] {

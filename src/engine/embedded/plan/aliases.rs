@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Usage, flatten, root};
+use super::Usage;
+use super::links::{flatten, root};
 use crate::verilog::ir::{Design, Expr, ExprKind, Process, Statement, VariableId};
 
 /// The variable that the process sets whole, and the value, if that is all that it does.

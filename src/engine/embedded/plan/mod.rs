@@ -2,11 +2,14 @@
 //! processes in order.
 
 mod aliases;
+mod combinational_loops;
 mod deferred;
-mod loops;
+mod links;
 mod nets;
 mod order;
+mod resets;
 mod rules;
+mod sensitivity;
 mod simplify;
 mod unknowns;
 mod usage;
@@ -51,7 +54,7 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
     let writers = writers_of(&design, &usages);
     rules::check_drivers(&design, &usages, &writers)?;
     nets::float_undriven_bits(&mut design, &writers);
-    rules::mark_resets(&mut design);
+    resets::mark(&mut design);
     deferred::make_blocking(&mut design, &usages, &writers);
 
     let candidates = aliases::merge(&mut design, &usages, &writers, &mut storage);
@@ -85,7 +88,7 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
         initializers,
         has_delays,
     };
-    rules::check_sensitivity(&plan)?;
+    sensitivity::check(&plan)?;
     Ok(plan)
 }
 
@@ -99,19 +102,4 @@ fn writers_of(design: &Design, usages: &[Usage]) -> Vec<Vec<usize>> {
         usage.written.keys().for_each(|&variable| writers[variable as usize].push(index));
     }
     writers
-}
-
-/// The end of a chain of variables, each of which names the next. It shortens the chain.
-fn root(links: &mut [VariableId], mut variable: VariableId) -> VariableId {
-    while links[variable as usize] != variable {
-        links[variable as usize] = links[links[variable as usize] as usize];
-        variable = links[variable as usize];
-    }
-    variable
-}
-
-fn flatten(links: &mut [VariableId]) {
-    for variable in 0..links.len() {
-        links[variable] = root(links, variable as VariableId);
-    }
 }

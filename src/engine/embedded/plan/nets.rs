@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{flatten, root};
+use super::links::{flatten, root};
 use crate::verilog::Result;
 use crate::verilog::ir::{
     Design, Direction, Expr, Place, Process, Statement, Trigger, Variable, VariableId, VariableKind,

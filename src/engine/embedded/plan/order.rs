@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::usage::Key;
-use super::{ANY, Usage, loops};
+use super::{ANY, Usage, combinational_loops};
 use crate::verilog::Result;
 use crate::verilog::ir::{Design, Trigger, VariableId};
 
@@ -94,7 +94,7 @@ pub fn combinational(
         .into_values()
         .for_each(|[writers, readers]| graph.connect_all(writers.into_iter(), readers.into_iter()));
     let groups = graph.groups(is_wanted);
-    let mut checker = loops::Checker::new(design, usages);
+    let mut checker = combinational_loops::Checker::new(design, usages);
     let mut rings = Vec::from_iter(
         groups.iter().filter(|(_, is_cyclic)| *is_cyclic).map(|(members, _)| members),
     );

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::usage::Key;
-use super::{ANY, Plan, Usage};
+use super::{ANY, Usage};
 use crate::verilog::Result;
-use crate::verilog::ir::{Design, Direction, Edge, Expr, Process, Statement, Trigger};
+use crate::verilog::ir::{Design, Process, Statement, Trigger};
 
 /// Returns whether an `initial` block waits.
 pub fn check_delays(design: &Design) -> Result<bool> {
@@ -139,88 +139,4 @@ pub fn contested(
                 || clash(design, usages, (index, own), runs_later, runs_later).is_some())
     };
     writers.iter().enumerate().map(is_contested).collect()
-}
-
-/// For each variable, whether it can change after power-on. A ROM cannot.
-fn changing(plan: &Plan) -> Vec<bool> {
-    let Plan { design, usages, .. } = plan;
-    let mut changes = vec![false; design.variables.len()];
-    let inputs = design.ports.iter().filter(|port| port.direction == Direction::Input);
-    inputs.for_each(|port| changes[plan.storage[port.variable as usize] as usize] = true);
-    let is_source = |index: &usize| match &design.processes[*index].trigger {
-        trigger if trigger.is_power_on() => plan.has_delays,
-        trigger => !trigger.is_combinational(),
-    };
-    let rings = plan.feedback.iter().flat_map(|ring| &plan.combinational[ring.clone()]).copied();
-    for index in (0..usages.len()).filter(is_source).chain(rings) {
-        usages[index].written.keys().for_each(|&variable| changes[variable as usize] = true);
-    }
-    for usage in plan.combinational.iter().map(|&index| &usages[index]) {
-        if usage.reads.keys().any(|key| changes[key.0 as usize]) {
-            usage.written.keys().for_each(|&variable| changes[variable as usize] = true);
-        }
-    }
-    changes
-}
-
-pub fn check_sensitivity(plan: &Plan) -> Result<()> {
-    let (design, changes) = (&plan.design, changing(plan));
-    for (process, usage) in design.processes.iter().zip(&plan.usages) {
-        let Trigger::Combinational { listed: Some(listed), .. } = &process.trigger else {
-            continue;
-        };
-        let listed = Usage::of_values(design, listed).reads;
-        let is_listed = |(variable, word), mask: u64| {
-            let any = listed.get(&(variable, ANY));
-            mask & !any.or(listed.get(&(variable, word))).unwrap_or(&0) == 0
-        };
-        // What the block itself writes is a temporary value or a latch.
-        let is_fixed =
-            |variable: u32| !changes[variable as usize] || usage.written.contains_key(&variable);
-        let is_whole_array = |variable: u32| {
-            let declared = design.variable(variable);
-            let words = listed.range((variable, 0)..(variable, ANY)).count();
-            words == declared.elements as usize * declared.initial.words.len()
-        };
-        let is_missing = |&(&key, &mask): &(&Key, &u64)| {
-            !(is_listed(key, mask) || is_fixed(key.0) || key.1 == ANY && is_whole_array(key.0))
-        };
-        if let Some(((variable, _), _)) = usage.reads.iter().find(is_missing) {
-            let name = &design.variable(*variable).name;
-            return Err(process.at.error(format!(
-                "this block reads `{name}`, which its sensitivity list lacks, so it would not simulate as its hardware works; use `@*`"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// An asynchronous reset is one of a block's edges that the block tests. If it tests all of them, the
-/// last is its clock.
-pub fn mark_resets(design: &mut Design) {
-    for index in 0..design.processes.len() {
-        let (process, mut tests) = (&design.processes[index], Vec::new());
-        if process.edges().len() < 2 {
-            continue;
-        }
-        Statement::walk(&process.body, &mut |statement| tests.extend(statement.expressions()));
-        let first_test = |edge: &Edge| {
-            let own = Usage::of_values(design, [&edge.signal]).reads;
-            let is_test = |&test: &&Expr| {
-                let read = Usage::of_values(design, [test]).reads;
-                own.keys().any(|key| Usage::overlap(&own, &read, key.0))
-            };
-            let is_one_way =
-                process.edges().iter().filter(|other| other.signal == edge.signal).count() == 1;
-            tests.iter().position(is_test).filter(|_| is_one_way).unwrap_or(usize::MAX)
-        };
-        let places = Vec::from_iter(process.edges().iter().map(first_test));
-        let last = places.iter().copied().max();
-        if let Trigger::Edges(edges) = &mut design.processes[index].trigger {
-            edges
-                .iter_mut()
-                .zip(places)
-                .for_each(|(edge, place)| edge.is_reset = Some(place) != last);
-        }
-    }
 }

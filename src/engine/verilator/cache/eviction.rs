@@ -4,12 +4,8 @@
 //! reading, and eviction skips those.
 
 use std::fs::{self, File};
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, io};
-
-use same_file::Handle;
 
 use crate::disk::Lock;
 
@@ -21,45 +17,6 @@ pub const FOLDER_DIGITS: usize = 16;
 pub const LIBRARY_DIGITS: usize = 32;
 /// The folder, in a toolchain's, for what all its models share.
 pub const RUNTIME: &str = "runtime";
-
-/// A file that no run evicts until this is dropped.
-pub struct Entry {
-    path: PathBuf,
-    _locked: Handle,
-}
-
-impl Entry {
-    /// `None` if the cache does not have it.
-    pub fn open(path: &Path) -> io::Result<Option<Self>> {
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let file = match File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => file?,
-        };
-        file.lock_shared()?;
-        // A read-only cache still serves.
-        let _ = file.set_modified(SystemTime::now());
-        let locked = Handle::from_file(file)?;
-        let is_still_there = Handle::from_path(path).is_ok_and(|current| current == locked);
-        Ok(is_still_there.then(|| Self { path: path.into(), _locked: locked }))
-    }
-}
-
-impl Deref for Entry {
-    type Target = Path;
-
-    fn deref(&self) -> &Path {
-        &self.path
-    }
-}
-
-impl AsRef<Path> for Entry {
-    fn as_ref(&self) -> &Path {
-        &self.path
-    }
-}
 
 /// In bytes.
 pub fn limit() -> io::Result<u64> {
@@ -124,8 +81,9 @@ fn is_hex(name: &str, digits: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use std::thread;
-    use std::time::Duration;
+    use std::time::{Duration, SystemTime};
 
+    use super::super::entry::Entry;
     use super::*;
 
     /// Ten bytes, last used at this second.

@@ -1,0 +1,31 @@
+//! The folders in which an `` `include `` is looked for.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::source::{Source, read_code};
+use crate::text::TextFile;
+
+/// Where an `` `include `` is looked for: beside each source, in order.
+pub fn folders(sources: &[Source]) -> Vec<&Path> {
+    let mut seen = HashSet::new();
+    sources
+        .iter()
+        .filter(|source| !source.is_generated)
+        .map(|source| source.file.folder())
+        .filter(|&folder| seen.insert(folder))
+        .collect()
+}
+
+pub struct SearchPath<'a>(pub Vec<&'a Path>);
+
+impl<'a> SearchPath<'a> {
+    pub fn new(sources: &'a [Source]) -> Self {
+        Self(folders(sources))
+    }
+
+    pub fn find(&self, name: &str) -> Option<(&'a Path, TextFile)> {
+        let read = |folder: &Path| read_code(&folder.join(name)).ok();
+        self.0.iter().find_map(|&folder| Some((folder, read(folder)?)))
+    }
+}

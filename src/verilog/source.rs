@@ -1,0 +1,68 @@
+//! A file of Verilog.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::text::TextFile;
+
+/// The size limit for a file that is only listed for other tools. The front end has a lower one.
+const MAX_SOURCE_BYTES: u64 = 256 << 20;
+
+/// What a spec adds to the search for a `$readmemh` file.
+#[derive(Debug)]
+pub struct SpecFiles {
+    /// The spec's `sources` that are not code.
+    pub data: Vec<PathBuf>,
+    /// The spec's own folder.
+    pub folder: PathBuf,
+}
+
+/// One file of Verilog or SystemVerilog.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) file: Arc<TextFile>,
+    /// The spec's limits bound what cragen writes, so those on Verilog do not apply to it.
+    pub(super) is_generated: bool,
+    /// Set if a spec lists it.
+    pub(super) spec_files: Option<Arc<SpecFiles>>,
+}
+
+impl Source {
+    /// Verilog held in memory. Messages call it `name`, and what it includes or loads is looked for beside that.
+    pub fn new(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self::of(TextFile::new(name, text))
+    }
+
+    fn of(file: TextFile) -> Self {
+        Self { file: Arc::new(file), is_generated: false, spec_files: None }
+    }
+
+    pub(crate) fn generated(name: impl Into<PathBuf>, text: String) -> Self {
+        Self { is_generated: true, ..Self::new(name, text) }
+    }
+
+    pub(crate) fn with_spec_files(self, spec_files: &Arc<SpecFiles>) -> Self {
+        Self { spec_files: Some(Arc::clone(spec_files)), ..self }
+    }
+
+    /// Verilog in a file.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be read.
+    pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
+        read_code(path.as_ref()).map(Self::of)
+    }
+}
+
+pub(super) fn read_code(path: &Path) -> io::Result<TextFile> {
+    let mut file = TextFile::read(path, MAX_SOURCE_BYTES)?;
+    // Old editors end a file with Ctrl-Z.
+    file.text.truncate(file.text.trim_end_matches('\x1a').len());
+    if !file.text.contains('\r') {
+        return Ok(file);
+    }
+    // To both engines, a comment goes on past a line that ends with CR alone.
+    Ok(TextFile::new(path, file.text.replace("\r\n", "\n").replace('\r', "\n")))
+}
