@@ -78,11 +78,8 @@ pub fn write_together(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Error
 }
 
 fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = File::create_new(path).or_else(|_| {
-        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
-        File::create_new(path)
-    })?;
-    file.write_all(content)
+    path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+    File::create_new(path)?.write_all(content)
 }
 
 fn remove(path: &Path) -> Result<(), Error> {

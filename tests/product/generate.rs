@@ -318,7 +318,9 @@ fn commands_and_build_scripts_that_share_a_folder_take_turns() {
     assert_as_new(project.write("t.yaml", project.read(last)));
 }
 
-/// `released` is the folder that release 0.1.0 wrote for `SPEC`. It must never be regenerated.
+/// `released` has the whole record that release 0.1.0 wrote for `SPEC`, and four of its files: a
+/// driver, a stub, the `.qip` that names the design, and a module that `changed` no longer needs.
+/// Never regenerate them.
 #[test]
 fn a_folder_from_an_earlier_release_is_brought_up_to_date() {
     let changed = SPEC.replace("capacity: 16", "capacity: 2").replace("name: a,", "name: b,");
