@@ -1,4 +1,4 @@
-"""Holds each example and benchmark design to the iCE40 area recorded in budget.json."""
+"""Checks each example and benchmark design against the iCE40 area recorded in budget.json."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ RECORD = HERE / "budget.json"
 # It would take as long as a dozen others, and `args_16_readback` has the same structure.
 TOO_SLOW = SPECS / "args_64_readback.yaml"
 
-# From a spec's path, and then a resource, to a count.
+# The count of each resource, by spec path.
 Counts = dict[str, dict[str, int]]
 
 
@@ -27,7 +27,7 @@ def count() -> Counts:
     }
 
 
-def faults(budget: Counts, counts: Counts) -> list[str]:
+def violations(budget: Counts, counts: Counts) -> list[str]:
     found = [f"{spec} has a budget, and is gone" for spec in budget if spec not in counts]
     found += [f"{spec} has no budget" for spec in counts if spec not in budget]
     return found + [
@@ -52,8 +52,8 @@ def main() -> int:
         RECORD.write_text(json.dumps({**record, "specs": counts}, indent=2) + "\n")
         print(f"recorded the budgets of {len(counts)} designs")
         return 0
-    if found := faults(record["specs"], counts):
-        print(*(f"error: {fault}" for fault in found), sep="\n", file=sys.stderr)
+    if found := violations(record["specs"], counts):
+        print(*(f"error: {violation}" for violation in found), sep="\n", file=sys.stderr)
         sys.exit("help: if that is meant, run `benchmarks/budget --record`")
     print(f"{len(counts)} designs are within their budgets")
     if counts != record["specs"]:

@@ -1,4 +1,4 @@
-"""The embedded engine: its speed on three CPUs beside Icarus, and its time from edit to verdict."""
+"""The embedded engine: its speed on three CPUs against Icarus, and its time from edit to result."""
 
 import json
 import os
@@ -23,7 +23,7 @@ EDITS = 10
 @dataclass(frozen=True)
 class Cpu:
     name: str
-    # Within its package.
+    # Paths within its package.
     pattern: str
     # A few seconds' worth on Icarus.
     cycles: int
@@ -52,7 +52,7 @@ def speed(cpu: Cpu, scratch: Path) -> list[str]:
     run("iverilog", "-s", "icarus", "-o", compiled, *files, "icarus.v", folder=BENCHES)
     run_bench = os.environ.get("RUN_BENCH", "run_bench")
     loading, icarus, compiling, embedded = [], [], [], []
-    # In turns, so that a busy spell slows both.
+    # Interleaved, so that other load on the machine slows both.
     for _ in range(RUNS):
         loading.append(timed("vvp", compiled, "+cycles=0")[0])
         seconds, checksum = timed("vvp", compiled, f"+cycles={cpu.cycles}")

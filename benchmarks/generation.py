@@ -46,7 +46,7 @@ def cragen_command(spec_body: str, folder: Path) -> list[str]:
 
 
 def fastest(jobs: dict[str, Job], scratch: Path) -> dict[str, timing.Cost]:
-    """The jobs take turns, so that a busy spell of the machine slows them all."""
+    """The jobs are interleaved, so that other load on the machine slows them all."""
 
     def once(job: Job) -> timing.Cost:
         # An empty folder, so that it writes every output.

@@ -1,4 +1,4 @@
-"""Area, clock rate, latency and throughput of a pipe, beside Amaranth's FIFOs."""
+"""Area, clock rate, latency and throughput of a pipe, against Amaranth's FIFOs."""
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor

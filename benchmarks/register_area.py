@@ -1,4 +1,4 @@
-"""Area and clock rate of a kernel's registers, beside corsair's and peakrdl-regblock's."""
+"""Area and clock rate of a kernel's registers, against corsair's and peakrdl-regblock's."""
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""Measures cragen beside its peers, and prints the tables of docs/reference/performance.md."""
+"""Measures cragen against its peers, and prints the tables of docs/reference/performance.md."""
 
 import argparse
 import os

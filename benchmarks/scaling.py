@@ -36,7 +36,7 @@ def processor_seconds() -> float:
 
 
 def self_test(spec: Path) -> tuple[float, int]:
-    """Processor time, which a busy machine disturbs less than the time of day, and cycles."""
+    """Returns CPU time, which other load disturbs less than wall time, and the cycles."""
     began = processor_seconds()
     printed = run(cragen(), "sim", spec, "--engine=embedded", "--json")
     cycles: int = json.loads(printed)["specs"][0]["self_test"]["cycles"]
@@ -47,7 +47,7 @@ def row(label: str, spec_text: Callable[[int], str], scratch: Path) -> list[str]
     specs = [scratch / f"big_{count}.yaml" for count in COUNTS]
     for spec, count in zip(specs, COUNTS, strict=True):
         spec.write_text(spec_text(count))
-    # The sizes take turns, so that a busy spell of the machine slows them all.
+    # The sizes are interleaved, so that other load on the machine slows them all.
     rounds = [[self_test(spec) for spec in specs] for _ in range(RUNS)]
     best = [min(runs) for runs in zip(*rounds, strict=True)]
     times = [seconds for seconds, _ in best]

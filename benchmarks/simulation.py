@@ -1,4 +1,4 @@
-"""The speed of the 16-deep pipe's self-test beside cocotb-bus, its memory, and what is rebuilt."""
+"""The speed of the 16-deep pipe's self-test against cocotb-bus, its memory, and what is rebuilt."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Markdown."""
+"""Prints Markdown tables."""
 
 from collections.abc import Iterable, Sequence
 

@@ -11,7 +11,7 @@ from programs import Word, run
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    # Of the program, or of the largest one that it started.
+    # The peak of the program, or of the largest one that it started.
     peak_mib: float
     printed: str
 

@@ -6,7 +6,7 @@ use cragen::sim::attach::{
 };
 use cragen::sim::{Engine, Error, Model, Source};
 
-/// An AXI4-Stream register slice, with another house's names and an active-high reset.
+/// An AXI4-Stream register slice, with its own naming style and an active-high reset.
 const SLICE: &str = "
 module slice (
   input clk, input rst,
@@ -49,12 +49,12 @@ fn a_register_slice_passes_a_packet() -> Result<(), Error> {
 
 #[test]
 fn the_checker_catches_a_slice_that_lets_a_stalled_beat_change() {
-    let fault = pass_a_packet(&SLICE.replace("if (s_axis_tready) {", "{")).unwrap_err().to_string();
-    assert!(fault.contains("its payload changed, before `m_axis_tready` was high"), "{fault}");
+    let error = pass_a_packet(&SLICE.replace("if (s_axis_tready) {", "{")).unwrap_err().to_string();
+    assert!(error.contains("its payload changed, before `m_axis_tready` was high"), "{error}");
 }
 
 #[test]
-fn half_a_handshake_has_to_be_asked_for() -> Result<(), Error> {
+fn a_stream_without_valid_or_ready_must_be_declared_as_such() -> Result<(), Error> {
     let text = "module counter(input clock, input resetn, output reg [7:0] n_data, input n_ready);
                   always @(posedge clock) n_data <= resetn ? n_data + n_ready : 8'd0;
                 endmodule";

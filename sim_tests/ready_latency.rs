@@ -1,7 +1,7 @@
 //! Driving a circuit's ports by hand, cycle by cycle.
 //!
 //! The source and sink here follow Avalon's rules and share no code with cragen's own, so they
-//! are a second opinion on the pipes.
+//! are an independent check of the pipes.
 
 use cragen::Design;
 use cragen::sim::{Circuit, Engine, Error, Model, Port};
@@ -59,7 +59,7 @@ struct Pipe {
 }
 
 impl Pipe {
-    /// A pipe between a kernel and Avalon-ST, just after reset. The test plays both.
+    /// A pipe between a kernel and Avalon-ST, just after reset. The test drives both ends.
     fn new(inward: bool, latency: usize, min_capacity: u64) -> Result<Self, Error> {
         let outside = format!("{{protocol: avalon_st, ready_latency: {latency}, prefix: outside}}");
         let (from, to) = if inward { (outside.as_str(), "k") } else { ("k", outside.as_str()) };
@@ -83,7 +83,7 @@ impl Pipe {
         (self.random >> 33) % 100 < percent
     }
 
-    /// Runs with the given percentages of cycles in which each side is willing.
+    /// Runs with the given percentages of cycles in which the source and the sink are active.
     fn run(&mut self, cycles: u64, source: u64, sink: u64) -> Result<(), Error> {
         for _ in 0..cycles {
             let (offers, takes) = (self.chance(source), self.chance(sink));
@@ -128,7 +128,7 @@ fn every_pipe_moves_a_beat_a_cycle_whether_it_starts_empty_or_full() -> Result<(
 }
 
 #[test]
-fn every_pipe_holds_its_capacity_with_nobody_reading() -> Result<(), Error> {
+fn every_pipe_holds_its_capacity_under_backpressure() -> Result<(), Error> {
     for source in [100, 20] {
         for_every_pipe(|pipe| {
             pipe.run(600, source, 0)?;

@@ -1,5 +1,5 @@
-# An ADC cannot be stalled, and a host reads its samples when it gets round to it. If the host falls too
-# far behind, samples are dropped, and the output adc_overflow says so until adc_clear is raised.
+# An ADC accepts no backpressure, and the host reads its samples at its own pace. If the host falls too
+# far behind, samples are dropped, and the output adc_overflow stays high until adc_clear is raised.
 name: adc_ip
 
 kernels:

@@ -1,5 +1,5 @@
-# Joins an Ethernet MAC that speaks Avalon-ST to logic that speaks AXI4-Stream, in both directions.
-# It is pipes alone: no kernel, and no bus.
+# Connects an Avalon-ST Ethernet MAC to AXI4-Stream logic, in both directions.
+# It has only pipes: no kernel, and no bus.
 name: bridge_ip
 
 pipes:

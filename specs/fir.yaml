@@ -1,4 +1,4 @@
-# A four-tap FIR filter. It is a cluster, so the shell does every handshake, and start and done.
+# A four-tap FIR filter. It is a cluster, so the shell handles every handshake, and start and done.
 name: fir_ip
 
 kernels:

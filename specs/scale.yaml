@@ -29,7 +29,7 @@ tests:
   - name: a software reset ends a run
     steps:
       - launch: {kernel: scale, args: {words: 0}}
-      - read: {address: 0x1000, expect: 0x0005_8000}  # the status, in the window: running
+      - read: {address: 0x1000, expect: 0x0005_8000}  # status, read through the window: running
       - write: {address: 0x30, value: 0}
       - read: {address: 0x30, expect: 1}
       - read: {address: 0x1000, expect: 0x0005_0000}

@@ -13,17 +13,17 @@ use crate::{Design, Diagnostics};
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// A kernel's Verilog cannot be read, or does not fit the spec. Nothing was written.
+    /// A kernel's Verilog cannot be read, or does not match the spec. Nothing was written.
     #[error(transparent)]
     Kernel(#[from] Diagnostics),
 
-    /// A file in the folder is not cragen's to replace. Nothing was written.
+    /// The folder holds a file that cragen must not overwrite. Nothing was written.
     #[error("`{}` {reason}; move it away, or generate into another folder", path.display())]
     #[non_exhaustive]
     InTheWay {
         /// The first such file.
         path: PathBuf,
-        /// Why it must stay.
+        /// Why it must not be overwritten.
         reason: &'static str,
     },
 

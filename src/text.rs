@@ -1,4 +1,4 @@
-//! A user's text file in memory, and places in it.
+//! A user's text file in memory, and locations in it.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -40,7 +40,7 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// Of the mark, in characters counted from 1.
+    /// The column where the marked part starts, in characters counted from 1.
     pub fn column(&self) -> usize {
         self.text[..self.marked.start].chars().count() + 1
     }
@@ -61,8 +61,8 @@ impl TextFile {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// A file that this one names. A name written on Windows means the same file everywhere.
-    pub fn beside(&self, name: &str) -> PathBuf {
+    /// Resolves a path that is relative to this file. `\` is a separator on every platform.
+    pub fn relative_path(&self, name: &str) -> PathBuf {
         self.folder().join(name.replace('\\', "/"))
     }
 
@@ -133,7 +133,7 @@ pub fn is_unprintable(c: char) -> bool {
         || is_noncharacter
 }
 
-/// With a space for each unprintable character.
+/// Replaces each unprintable character with a space.
 pub fn printable(text: &str) -> String {
     let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     if is_plain { text.into() } else { text.replace(is_unprintable, " ") }

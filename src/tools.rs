@@ -1,4 +1,4 @@
-//! The outside programs that cragen can use, found on `PATH`.
+//! The external programs that cragen can use, found on `PATH`.
 
 use std::fs::{self, File};
 use std::io;
@@ -25,10 +25,10 @@ pub const SMTBMC: Tool = Tool { program: "yosys-smtbmc" };
 pub const NEXTPNR_ICE40: Tool = Tool { program: "nextpnr-ice40" };
 pub const Z3: Tool = Tool { program: "z3" };
 
-/// Programs that a task needs and `PATH` lacks.
+/// Programs that a task needs, and that are not on `PATH`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
-    "{task} needs what is not on PATH: {}\nhelp: on Debian or Ubuntu, run `apt-get install {}`",
+    "{task} needs programs that are not on PATH: {}\nhelp: on Debian or Ubuntu, run `apt-get install {}`",
     programs.join(", "),
     packages.join(" ")
 )]
@@ -85,8 +85,8 @@ impl Tool {
     }
 
     /// Like [`run`](Self::run), but all that the tool prints goes to `log`, and it is killed when its
-    /// time is up. Tells whether it succeeded, if it ended by itself. It handles SIGCHLD, so it is
-    /// only for the command.
+    /// time is up. Returns whether it succeeded, or `None` after a timeout. This installs a SIGCHLD
+    /// handler, so only the command line may call it, never the library.
     pub fn run_within(
         self,
         time: Duration,
@@ -110,8 +110,8 @@ impl Tool {
         let program =
             which::which(self.program).map_err(io::Error::other).and_then(std::path::absolute);
         let mut command = Command::new(program.map_err(|error| self.cannot_run(&error))?);
-        // A killed tool's own temporary files then go with its folder. The path is relative because
-        // Yosys hands it to ABC unquoted.
+        // The temporary files of a killed tool are then removed with its working folder. The path is
+        // relative because Yosys passes it to ABC unquoted.
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, "."))).stdin(Stdio::null());
         Ok(command)
     }

@@ -38,7 +38,7 @@ async def frames_of_every_length_come_back(dut: Dut) -> None:
     frames = [random.randbytes(length) for length in [*range(1, 25), 1518, 1518]]
     for frame in frames:
         await source.send(frame)
-    # The sink waits until the FIFO is full, so back-pressure goes all the way round.
+    # The sink waits until the FIFO is full, so backpressure goes all the way round.
     await dut.mac_rx_ready.rising_edge
     await dut.mac_rx_ready.falling_edge
     sink.set_pause_generator(stalls())

@@ -1,4 +1,4 @@
-"""Reaches arguments and globals over AXI4-Lite, with cocotbext-axi's manager."""
+"""Accesses arguments and globals over AXI4-Lite, with cocotbext-axi's manager."""
 
 import random
 

@@ -78,7 +78,7 @@ int main(int argc, char** argv) {
                                NULL),
           "fill the buffer");
 
-    int faults = 0;
+    int mismatches = 0;
     for (cl_uint run = 0; run < RUNS; run++) {
         cl_uint words = WORDS >> run, factor = 3 + 2 * run, total = 0, expected_total = 0;
         check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer), "set `buffer`");
@@ -98,7 +98,7 @@ int main(int argc, char** argv) {
         for (cl_uint index = 0; index < WORDS; index++) wrong += found[index] != expected[index];
         printf("%u words times %u: total %u, %s\n", words, factor, total,
                wrong ? "WRONG" : "right");
-        faults += wrong;
+        mismatches += wrong;
     }
 
     clReleaseMemObject(buffer);
@@ -107,5 +107,5 @@ int main(int argc, char** argv) {
     clReleaseCommandQueue(pipes);
     clReleaseCommandQueue(launches);
     clReleaseContext(context);
-    return faults == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,7 +16,7 @@ mod unix {
 
     use crate::cleanup::{Busy, state, state_while_running};
 
-    /// The group's leader waits for the end of a pipe from this process, and then kills the group.
+    /// The group's leader waits until its pipe from this process closes, and then kills the group.
     /// So the tool also stops after SIGKILL, or after Ctrl-C in a program that has no handler.
     const LEADER: &str = "read line; kill -s KILL 0";
 
@@ -50,7 +50,7 @@ mod unix {
             let id = self.leader.id();
             kill(id);
             state().groups.retain(|group| *group != id);
-            // The leader, and the orphans that this process has adopted.
+            // Reap the leader, and the orphans that this process has adopted.
             let reap = || -> Result<_> { waitpgid(pid(id), WaitOptions::empty()) };
             while retry_on_intr(reap).is_ok() {}
         }
@@ -64,7 +64,7 @@ mod unix {
         let _ = kill_process_group(pid(id), Signal::KILL);
     }
 
-    /// For job control, which reaches only this process's own group.
+    /// Forwards a job control signal, which the terminal sends only to this process's own group.
     pub fn signal_all(signal: Signal) {
         for &id in &state_while_running().groups {
             let _ = kill_process_group(pid(id), signal);
@@ -72,7 +72,7 @@ mod unix {
     }
 }
 
-/// Here the console sends Ctrl-C to every process.
+/// On other platforms the console sends Ctrl-C to every process.
 #[cfg(not(unix))]
 mod other {
     use std::io;

@@ -16,7 +16,7 @@ pub use group::signal_all;
 pub use scratch::Scratch;
 
 /// How long an exit waits for work that is guarded by a [`Busy`].
-const PATIENCE: Duration = Duration::from_secs(5);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct State {
     is_exiting: bool,
@@ -33,8 +33,8 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Never returns once the process is exiting. So no thread starts more work, or reports as a failure
-/// what the exit has done.
+/// Never returns once the process is exiting. So no thread starts more work, or reports a tool that
+/// the exit has killed as a failure.
 fn state_while_running() -> MutexGuard<'static, State> {
     CHANGED.wait_while(state(), |state| state.is_exiting).unwrap_or_else(PoisonError::into_inner)
 }
@@ -58,12 +58,12 @@ impl Drop for Busy {
 }
 
 /// Kills every tool and removes every temporary folder. The caller must then end the process, since
-/// other threads now block in this module. So does a second caller.
+/// other threads now block in this module. A second caller blocks too.
 pub fn before_exit() {
     let mut state = state_while_running();
     state.is_exiting = true;
     state.groups.iter().copied().for_each(group::kill);
-    let waited = CHANGED.wait_timeout_while(state, PATIENCE, |state| state.busy > 0);
+    let waited = CHANGED.wait_timeout_while(state, BUSY_TIMEOUT, |state| state.busy > 0);
     let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
     state.folders.iter().for_each(|folder| scratch::remove(folder));
 }

@@ -13,7 +13,7 @@ pub fn run(design: &Design) -> Outcome {
         (design.pipes.len(), "pipe"),
         (design.tests.len(), "test"),
     ];
-    say!(
+    outln!(
         "{}: {} ({})",
         design.spec.path.display(),
         painted(GOOD, "ok"),

@@ -1,19 +1,19 @@
-//! What the commands say as they write an output folder.
+//! What the commands print as they write an output folder.
 
 use super::{Outcome, Status};
 use crate::Design;
 use crate::output::{Action, Plan};
 use crate::text::counted;
 
-/// Without `-o`, a design's folder lies in this one.
+/// Without `-o`, a design's folder goes under this one.
 pub const DEFAULT_PARENT: &str = "generated";
 
-/// Names each file in the way.
+/// Reports each file that is in the way.
 pub fn require_clear(plan: &mut Plan) -> Outcome {
     plan.confirm_obstacles()?;
     let mut status = Status::Success;
     for (path, obstacle) in plan.obstacles() {
-        complain!("error: `{}` {obstacle}", path.display());
+        errln!("error: `{}` {obstacle}", path.display());
         status = Status::Failed;
     }
     Ok(status)
@@ -29,18 +29,18 @@ pub fn write(design: &Design, plan: &mut Plan) -> Outcome {
     for (action, verb) in [(Action::Unchanged, "unchanged"), (Action::Remove, "removed")] {
         summary.extend((count(&[action]) > 0).then(|| format!(", {} {verb}", count(&[action]))));
     }
-    say!("{}: {summary} in {}", design.name, plan.folder.display());
+    outln!("{}: {summary} in {}", design.name, plan.folder.display());
     for change in &plan.changes {
         match change.action {
-            Action::Keep if plan.is_stub(change) => say!(
-                "  note: {} is yours now, so it was left alone; it is not simulated until its kernel's `sources` names it",
+            Action::Keep if plan.is_stub(change) => outln!(
+                "  note: {} has your changes, so it was left alone; it is not simulated until its kernel's `sources` names it",
                 change.path.display()
             ),
             Action::Keep => {
-                say!("  note: {} is yours now, so it was left alone", change.path.display())
+                outln!("  note: {} has your changes, so it was left alone", change.path.display())
             }
             Action::Remove => {
-                say!("  removed {}, which this design does not need", change.path.display())
+                outln!("  removed {}, which this design does not need", change.path.display())
             }
             _ => {}
         }

@@ -26,7 +26,7 @@ pub struct Options {
     force: bool,
 }
 
-/// Nothing is written unless every spec is sound and every folder is clear.
+/// Nothing is written unless every spec is valid and no file is in the way.
 pub fn run(options: &Options) -> Status {
     let loaded: Vec<_> = options.specs.paths.iter().map(load).collect();
     let Some(designs) = loaded.into_iter().collect::<Option<Vec<_>>>() else {
@@ -43,12 +43,7 @@ pub fn run(options: &Options) -> Status {
     if planned != Status::Success {
         return planned;
     }
-    worst(
-        designs
-            .iter()
-            .zip(&mut plans)
-            .map(|(design, plan)| report(carry_out(design, plan, options))),
-    )
+    worst(designs.iter().zip(&mut plans).map(|(design, plan)| report(apply(design, plan, options))))
 }
 
 fn destination(design: &Design, options: &Options) -> PathBuf {
@@ -69,7 +64,7 @@ fn plan<'d>(
     let spec = &design.spec.path;
     if let Some(first) = taken.insert(design.name.to_lowercase(), spec) {
         anyhow::bail!(
-            "`{}` and `{}` both make `{}`; rename one, or generate them apart with -o",
+            "`{}` and `{}` both define the design `{}`; rename one, or generate them separately with -o",
             first.display(),
             spec.display(),
             design.name
@@ -82,7 +77,7 @@ fn plan<'d>(
     Ok((plan, status))
 }
 
-fn carry_out(design: &Design, plan: &mut Plan, options: &Options) -> Outcome {
+fn apply(design: &Design, plan: &mut Plan, options: &Options) -> Outcome {
     let status = if options.check { compare(design, plan) } else { folder::write(design, plan)? };
     if options.verify {
         return Ok(status.max(sim::verify(design)?));
@@ -106,10 +101,10 @@ fn compare(design: &Design, plan: &Plan) -> Status {
         differences.push(format!("  {} is missing or differs", plan.record_path.display()));
     }
     if differences.is_empty() {
-        say!("{}: {} is up to date", design.name, plan.folder.display());
+        outln!("{}: {} is up to date", design.name, plan.folder.display());
         return Status::Success;
     }
-    complain!(
+    errln!(
         "error: `{}` is out of date:\n{}\nhelp: run `cragen generate` without --check",
         plan.folder.display(),
         differences.join("\n")

@@ -13,7 +13,7 @@ use crate::{Design, spec};
 
 const KERNEL_FILE: &str = "scale.v";
 const SCHEMA_FILE: &str = "cragen.schema.json";
-/// Leaves room for an affix within the limit on a name.
+/// Leaves room for a prefix or suffix within the limit on a name.
 const LONGEST_NAME: usize = 64;
 const FALLBACK_NAME: &str = "my_ip";
 
@@ -44,16 +44,16 @@ pub fn run(folder: &Path) -> Outcome {
     let _lock = Lock::acquire(folder)?;
     let in_the_way = in_the_way(&files, was_interrupted);
     if !in_the_way.is_empty() {
-        in_the_way.iter().for_each(|path| complain!("error: `{}` already exists", path.display()));
-        complain!("help: nothing was written; name another folder, or move that away");
+        in_the_way.iter().for_each(|path| errln!("error: `{}` already exists", path.display()));
+        errln!("help: nothing was written; name another folder, or move that away");
         return Ok(Status::Failed);
     }
     write_together(&Vec::from_iter(files.iter().map(|(path, text, _)| (path.clone(), text))))?;
 
-    say!("{name}: 3 files written");
-    files.iter().for_each(|(path, _, about)| say!("  {}: {about}", path.display()));
+    outln!("{name}: 3 files written");
+    files.iter().for_each(|(path, _, about)| outln!("  {}: {about}", path.display()));
     let spec = shell_word(&files[0].0);
-    say!("Next:\n  cragen generate {spec} --verify\n  cragen map {spec}");
+    outln!("Next:\n  cragen generate {spec} --verify\n  cragen map {spec}");
     Ok(Status::Success)
 }
 
@@ -67,7 +67,7 @@ fn last_part(folder: &Path) -> anyhow::Result<OsString> {
     Ok(named.file_name().unwrap_or(FALLBACK_NAME.as_ref()).into())
 }
 
-/// The nearest name to the folder's that a spec may have. The spec's own checks are the judge.
+/// The legal design name that is closest to the folder's name. Loading the spec decides what is legal.
 fn design_name(folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
@@ -82,13 +82,14 @@ fn design_name(folder: &str) -> String {
     legal.unwrap_or_else(|| FALLBACK_NAME.into())
 }
 
-/// A file that already has its text is not in the way, unless an earlier run wrote all and finished.
+/// A file that already has the right text is not in the way, so that an interrupted run can be
+/// repeated. After a run that finished, all of them are.
 fn in_the_way<'a>(files: &'a [(PathBuf, String, &str)], was_interrupted: bool) -> Vec<&'a Path> {
     let has_text = |(path, text, _): &(PathBuf, String, _)| {
         path.is_file() && fs::read(path).is_ok_and(|found| found == text.as_bytes())
     };
     let is_finished = !was_interrupted && files.iter().all(has_text);
-    // A link to nothing is in the way too.
+    // A dangling link is in the way too.
     let present = files.iter().filter(|(path, ..)| path.symlink_metadata().is_ok());
     present.filter(|file| is_finished || !has_text(file)).map(|(path, ..)| &**path).collect()
 }

@@ -14,18 +14,18 @@ pub fn run(design: &Design) -> Outcome {
     for (tool, verdict) in progress::spinner(&label, || lint::lint(design))? {
         let (name, program) = (&design.name, tool.program);
         match verdict {
-            Verdict::Clean => say!("{name}: {program}: {} (shell only)", painted(GOOD, "clean")),
+            Verdict::Clean => outln!("{name}: {program}: {} (shell only)", painted(GOOD, "clean")),
             Verdict::NotInstalled => {
-                say!("{name}: {program}: skipped, as the package `{program}` is not installed")
+                outln!("{name}: {program}: skipped, as the package `{program}` is not installed")
             }
             Verdict::Findings(text) => {
-                complain!("error: {program} found errors in the shell of {name}:\n{text}");
+                errln!("error: {program} found errors in the shell of {name}:\n{text}");
                 status = Status::Failed;
             }
         }
     }
     if !design.kernels.is_empty() {
-        say!(
+        outln!(
             "{}: only the shell was linted, not the kernels; `verilator --lint-only -F {0}.f` covers those",
             design.name
         );

@@ -19,7 +19,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Status {
     let print = if options.json { emit::json } else { emit::map };
     each_file(slice::from_ref(&options.spec), |design| {
-        say!("{}", print(design));
+        outln!("{}", print(design));
         Ok(Status::Success)
     })
 }

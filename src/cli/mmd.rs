@@ -44,6 +44,6 @@ fn build(design: &Design, options: &Options) -> Outcome {
         return Ok(Status::Failed);
     }
     folder::write(design, &mut plan)?;
-    say!("  the runtime finds the board when ACL_BOARD_VENDOR_PATH is {}", place.display());
+    outln!("  the runtime finds the board when ACL_BOARD_VENDOR_PATH is {}", place.display());
     Ok(Status::Success)
 }

@@ -1,14 +1,14 @@
-//! The command line. It is public only so that the binary can call it, and is no part of the
+//! The command line. It is public only so that the binary can call it, and is not part of the
 //! library's interface.
 
 /// Like `println!`, but a closed pipe is not a panic.
-macro_rules! say {
-    ($($text:tt)*) => { $crate::cli::terminal::say(&format!($($text)*)) };
+macro_rules! outln {
+    ($($text:tt)*) => { $crate::cli::terminal::print_out(&format!($($text)*)) };
 }
 
-/// Like [`say!`], on standard error.
-macro_rules! complain {
-    ($($text:tt)*) => { $crate::cli::terminal::complain(&format!($($text)*)) };
+/// Like [`outln!`], on standard error.
+macro_rules! errln {
+    ($($text:tt)*) => { $crate::cli::terminal::print_err(&format!($($text)*)) };
 }
 
 mod check;
@@ -60,7 +60,7 @@ enum Command {
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
     },
-    /// Report every fault in the specs, and in their kernels' ports
+    /// Report every error in the specs, and in their kernels' ports
     #[command(after_help = examples(&[("check adder.yaml fir.yaml", "Check two specs")]))]
     Check(Specs),
     /// Write the Verilog, project files, drivers and datasheet
@@ -73,23 +73,23 @@ enum Command {
     /// Print the registers and ports
     #[command(after_help = examples(&[
         ("map adder.yaml", "Print them as tables"),
-        ("map adder.yaml --json", "Print them for a program"),
+        ("map adder.yaml --json", "Print them as JSON"),
     ]))]
     Map(map::Options),
     /// Run the shell's self-test, then the spec's tests
     #[command(after_help = examples(&[
-        ("sim adder.yaml --seed 7 --vcd adder.vcd", "Repeat a run, and record it"),
+        ("sim adder.yaml --seed 7 --vcd adder.vcd", "Repeat a run, and record a waveform"),
         ("sim adder.yaml fir.yaml --junit report.xml", "Report to a CI service"),
-        ("sim adder.yaml --json > report.json", "Report to a program"),
+        ("sim adder.yaml --json > report.json", "Report as JSON"),
     ]))]
     Sim(sim::Options),
     /// Run Verilator, Icarus and Yosys, whichever are installed, over the shell. Kernels are not linted
     #[command(after_help = examples(&[("lint adder.yaml fir.yaml", "Lint two designs")]))]
     Lint(Specs),
-    /// Prove the shell right for every input and all time, with Yosys and Z3. Kernels are not proved
+    /// Formally prove the shell correct for any input and any run length, with Yosys and Z3. Kernels are not proved
     #[command(after_help = examples(&[
         ("prove adder.yaml fir.yaml", "Prove two designs"),
-        ("prove adder.yaml --list", "Name each property as well"),
+        ("prove adder.yaml --list", "Also list each property"),
         ("prove adder.yaml --keep proofs", "Keep the Verilog with its properties, and the logs"),
     ]))]
     Prove(prove::Options),
@@ -97,7 +97,7 @@ enum Command {
     #[command(after_help = examples(&[
         ("synth adder.yaml", "Measure the shell"),
         ("synth adder.yaml --kernels", "Measure it with its kernels"),
-        ("synth adder.yaml --family ice40 --json", "Report one family to a program"),
+        ("synth adder.yaml --family ice40 --json", "Report one family as JSON"),
         ("synth adder.v --top adder", "Measure any Verilog in the same way"),
     ]))]
     Synth(synth::Options),
@@ -106,13 +106,13 @@ enum Command {
         ("mmd scale.yaml -o board", "Write the board's library, .fcd and .aocx"),
     ]))]
     Mmd(mmd::Options),
-    /// Print the JSON Schema of a spec, with which editors complete and check one
+    /// Print the JSON Schema of a spec, for completion and checking in an editor
     #[command(after_help = examples(&[
         ("schema > cragen.schema.json", "Write it beside your specs"),
     ]))]
     #[command(long_about = SCHEMA_ABOUT)]
     Schema,
-    /// Print a script that completes cragen's commands in a shell
+    /// Print a tab completion script for a shell
     #[command(after_help = examples(&[
         ("completions bash > cragen.bash", "Then source it from ~/.bashrc"),
         ("completions zsh > _cragen", "Then move it to a folder in $fpath"),
@@ -125,7 +125,7 @@ enum Command {
 }
 
 const SCHEMA_ABOUT: &str = "\
-Print the JSON Schema of a spec, with which editors complete and check one.
+Print the JSON Schema of a spec, for completion and checking in an editor.
 
 An editor finds it through this first line of a spec:
 # yaml-language-server: $schema=cragen.schema.json";
@@ -172,12 +172,12 @@ pub fn main() -> ExitCode {
         Ok(Cli { command }) => report(run(command)),
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => {
-            terminal::note_written(help.print());
+            terminal::check_written(help.print());
             Status::Success
         }
     };
     let status = report(terminal::finish().map(|()| status)).max(status);
-    // The watchdog may have left a thread at work.
+    // The watchdog may have left a thread running.
     cleanup::before_exit();
     ExitCode::from(status as u8)
 }
@@ -197,7 +197,7 @@ fn run(command: Command) -> Outcome {
         Command::Synth(options) => watch(move || synth::run(&options)),
         Command::Mmd(options) => watch(move || mmd::run(&options)),
         Command::Schema => {
-            say!("{}", spec::schema());
+            outln!("{}", spec::schema());
             Ok(Status::Success)
         }
         Command::Completions { shell } => Ok(completions::run(shell)),
@@ -211,12 +211,12 @@ fn wrong_usage(subcommand: &str, message: &str) -> ! {
     command.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }
 
-/// Prints the spec's faults or warnings.
+/// Loads a spec, and prints its errors or warnings.
 fn load(path: &PathBuf) -> Option<Design> {
     Design::load(path).inspect(|design| show(design.warnings())).inspect_err(show).ok()
 }
 
-/// Runs a command on each spec, whatever became of those before it.
+/// Runs a command on each spec, even if it failed on an earlier one.
 fn each_file(paths: &[PathBuf], command: impl Fn(&Design) -> Outcome) -> Status {
     worst(
         paths
@@ -240,7 +240,7 @@ fn report(outcome: Outcome) -> Status {
     outcome.unwrap_or_else(|error| {
         match diagnostics_in(&error) {
             Some(diagnostics) => show(diagnostics),
-            None => complain!("error: {error:#}"),
+            None => errln!("error: {error:#}"),
         }
         let lacks_tool = error.is::<MissingTools>()
             || matches!(error.downcast_ref(), Some(crate::sim::Error::MissingTools(_)));

@@ -1,5 +1,5 @@
-//! One line on a terminal that shows long work going on. A thread of its own draws it, so the work
-//! only has to keep its counters up.
+//! A spinner or progress bar on the terminal. A separate thread draws it, so the work only has to
+//! update its counters.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,7 +26,7 @@ pub struct Gauge<'a> {
     pub cycles: &'a AtomicU64,
 }
 
-/// Does work of unknown length, such as a build.
+/// Shows a spinner during work of unknown length, such as a build.
 pub fn spinner<T>(label: &str, work: impl FnOnce() -> T) -> T {
     show_during(label, None, work)
 }
@@ -59,16 +59,17 @@ fn show_during<T>(label: &str, gauge: Option<Gauge<'_>>, work: impl FnOnce() -> 
     thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         let draw = move || {
-            let outlasts = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            if outlasts(DELAY) {
+            let still_working_after =
+                |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+            if still_working_after(DELAY) {
                 *shown() = Some(new_bar(gauge.is_some()));
-                while outlasts(REFRESH) {
+                while still_working_after(REFRESH) {
                     shown().iter().for_each(|bar| refresh(bar, label, gauge));
                 }
                 clear();
             }
         };
-        // With no thread to spare, the work goes on unseen.
+        // If no thread can be started, the work runs without a bar.
         let _ = thread::Builder::new().spawn_scoped(scope, draw);
         work()
     })

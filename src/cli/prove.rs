@@ -17,16 +17,16 @@ use crate::text::counted;
 pub struct Options {
     #[command(flatten)]
     specs: Specs,
-    /// The time that each part of a proof may take
+    /// The time limit for each part of a proof
     #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     timeout: u32,
-    /// How far from reset to look for a failure if induction fails, and for covers
+    /// The depth from reset of the search for covers, and for a counterexample if induction fails
     #[arg(long, value_name = "CYCLES", default_value_t = 24, value_parser = clap::value_parser!(u32).range(2..=100_000))]
     depth: u32,
-    /// Also show that beats move, runs finish and storage fills. For small designs
+    /// Also check covers: beats move, runs finish and FIFOs fill. Best for small designs
     #[arg(long)]
     cover: bool,
-    /// Name every property
+    /// List every property
     #[arg(long)]
     list: bool,
     /// Keep the Verilog with its properties, the scripts and the logs, in a new folder under DIR
@@ -64,16 +64,16 @@ fn one(design: &Design, options: &Options) -> Outcome {
         folder.keep();
     }
     if options.keep.is_some() {
-        say!("{name}: the proof's files are in {}", folder.path().display());
+        outln!("{name}: the proof's files are in {}", folder.path().display());
     }
     let status = summary(name, &findings);
     if !design.kernels.is_empty() {
-        say!("{name}: only the shell was judged, not the kernels; `cragen sim` tests those");
+        outln!("{name}: only the shell was checked, not the kernels; `cragen sim` tests those");
     }
     Ok(status)
 }
 
-fn promises(finding: &Finding) -> impl Iterator<Item = &Property> {
+fn main_properties(finding: &Finding) -> impl Iterator<Item = &Property> {
     finding.properties.iter().filter(|property| !property.is_lemma)
 }
 
@@ -86,7 +86,9 @@ fn report(name: &str, finding: &Finding, options: &Options) {
     let word = match verdict {
         Verdict::Proved if finding.covers_reached > 0 => painted(GOOD, "proved and covered"),
         Verdict::Proved => painted(GOOD, "proved"),
-        Verdict::ProvedIf(givens) => format!("holds only if this does: {}", givens.join("; ")),
+        Verdict::ProvedIf(assumptions) => {
+            format!("holds only if this holds: {}", assumptions.join("; "))
+        }
         Verdict::Bounded { cycles, .. } => {
             painted(BAD, format!("bounded to {}", counted(*cycles, "cycle")))
         }
@@ -98,55 +100,55 @@ fn report(name: &str, finding: &Finding, options: &Options) {
     let size = if finding.properties.is_empty() {
         String::new()
     } else {
-        format!("{}, ", count(promises(finding).count()))
+        format!("{}, ", count(main_properties(finding).count()))
     };
-    say!("{name}: {title}: {word}{width} ({size}{:.1} s)", time.as_secs_f32());
+    outln!("{name}: {title}: {word}{width} ({size}{:.1} s)", time.as_secs_f32());
     if options.list {
-        promises(finding).for_each(|property| say!("  {}", sentence(property)));
+        main_properties(finding).for_each(|property| outln!("  {}", sentence(property)));
     }
-    if let Some(trouble) = trouble(verdict, options) {
-        complain!("error: {title} of {name} {trouble}");
+    if let Some(failure_details) = failure_details(verdict, options) {
+        errln!("error: {title} of {name} {failure_details}");
     }
 }
 
-fn trouble(verdict: &Verdict, options: &Options) -> Option<String> {
-    const OUR_FAULT: &str = "help: your kernels are no part of the proof, so this is a fault in cragen; please report it with the spec";
+fn failure_details(verdict: &Verdict, options: &Options) -> Option<String> {
+    const REPORT_BUG: &str = "help: your kernels are not part of the proof, so this is a bug in cragen; please report it with the spec";
     let list = |properties: &[Property]| {
         String::from_iter(properties.iter().map(|property| format!("\n  {}", sentence(property))))
     };
     let traced =
-        |what: &str, trace: &Path| format!("note: {what} is in {}\n{OUR_FAULT}", trace.display());
+        |what: &str, trace: &Path| format!("note: {what} is in {}\n{REPORT_BUG}", trace.display());
     Some(match verdict {
         Verdict::Proved | Verdict::ProvedIf(_) => return None,
         Verdict::Failed { cycle, broken, trace } => {
             format!(
-                "breaks this in cycle {cycle}:{}\n{}",
+                "violates this in cycle {cycle}:{}\n{}",
                 list(broken),
                 traced("the trace from reset", trace)
             )
         }
         Verdict::Bounded { cycles, unproved, trace } => format!(
-            "holds for {} from reset, but induction cannot show:{}\n{}",
+            "holds for {} from reset, but induction cannot prove:{}\n{}",
             counted(*cycles, "cycle"),
             list(unproved),
-            traced("the failing step, from a state that may be out of reach,", trace)
+            traced("the failing step, from a state that may be unreachable,", trace)
         ),
         Verdict::WrongTaps { period, needed } => {
             let period = period.map_or("never comes back to 0".into(), |steps| {
                 format!("repeats after {}", counted(steps, "step"))
             });
             format!(
-                "has wrong LFSR taps: its address {period}, and must have {needed} values\n{OUR_FAULT}"
+                "has wrong LFSR taps: its address {period}, and must have {needed} values\n{REPORT_BUG}"
             )
         }
         Verdict::Uncovered(covers) => format!(
-            "does not show this within {} cycles:{}\nhelp: raise `--depth`, or cover a design with smaller pipes and latencies",
+            "does not reach this cover within {} cycles:{}\nhelp: raise `--depth`, or cover a design with smaller pipes and latencies",
             options.depth,
             list(covers)
         ),
         Verdict::TimedOut => {
             format!(
-                "is not settled after {}\nhelp: raise `--timeout`",
+                "has no result after {}\nhelp: raise `--timeout`",
                 counted(options.timeout, "second")
             )
         }
@@ -164,11 +166,11 @@ fn summary(name: &str, findings: &[Finding]) -> Status {
     let lack = if findings.iter().all(is_proved) { "not covered" } else { "not proved" };
     let parts = counted(findings.len(), "part");
     if unproved > 0 {
-        say!("{name}: {}: {unproved} of {parts}", painted(BAD, lack));
+        outln!("{name}: {}: {unproved} of {parts}", painted(BAD, lack));
         return Status::Failed;
     }
-    let properties = count(findings.iter().flat_map(promises).count());
+    let properties = count(findings.iter().flat_map(main_properties).count());
     let proved = painted(GOOD, "proved");
-    say!("{name}: the shell is {proved} for all time, by induction: {properties} in {parts}");
+    outln!("{name}: the shell is {proved} for all time, by induction: {properties} in {parts}");
     Status::Success
 }

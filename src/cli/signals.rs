@@ -39,7 +39,7 @@ fn handle(signal: c_int) {
     process::exit(128 + signal);
 }
 
-/// As SIGHUP is under `nohup`.
+/// Whether the signal was ignored at start-up, as SIGHUP is under `nohup`.
 fn is_ignored(signal: c_int) -> bool {
     let mut action = MaybeUninit::<libc::sigaction>::zeroed();
     // SAFETY: with no new action, the call only fills in `action`, and all zeros is a valid one too.

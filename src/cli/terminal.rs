@@ -37,12 +37,12 @@ fn write(mut stream: impl RawStream + AsLockedWrite, text: &str) -> io::Result<(
     })
 }
 
-pub fn say(text: &str) {
-    note_written(write(io::stdout(), text));
+pub fn print_out(text: &str) {
+    check_written(write(io::stdout(), text));
 }
 
 /// Colours the label that starts a line, as diagnostics have theirs.
-pub fn complain(text: &str) {
+pub fn print_err(text: &str) {
     let labels = if has_colour(&io::stderr()) { LABELS.as_slice() } else { &[] };
     let paint = |line: &str| {
         let painted = labels.iter().find_map(|(label, style)| {
@@ -62,14 +62,14 @@ pub fn show(diagnostics: &Diagnostics) {
     }
 }
 
-/// A word for [`say`].
+/// Colours a word, if standard output takes colour.
 pub fn painted(style: Style, word: impl Display) -> String {
     if has_colour(&io::stdout()) { format!("{style}{word}{style:#}") } else { word.to_string() }
 }
 
-/// Takes the result of a write to standard output. A reader that has left, as `head` does, has
-/// all that it wants, so that is no failure.
-pub fn note_written(result: io::Result<()>) {
+/// Remembers a failed write to standard output. A closed pipe is not a failure: a reader such as
+/// `head` closes it once it has all that it wants.
+pub fn check_written(result: io::Result<()>) {
     if let Some(error) = result.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
         let _ = LOST_OUTPUT.set(error);
     }
@@ -77,7 +77,7 @@ pub fn note_written(result: io::Result<()>) {
 
 /// Fails if some of standard output was lost.
 pub fn finish() -> anyhow::Result<()> {
-    note_written(io::stdout().flush());
+    check_written(io::stdout().flush());
     match LOST_OUTPUT.get() {
         Some(error) => anyhow::bail!("cannot write to standard output: {error}"),
         None => Ok(()),

@@ -2,29 +2,29 @@
 
 use std::path::Path;
 
-use super::Refusal;
+use super::FileError;
 use crate::diagnostic::Code;
 use crate::text::{Span, TextFile, counted, quoted};
 use crate::value::Type;
 
-pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>, Refusal> {
-    let layout = format!("a `{ty}` takes {}, the lowest first", counted(ty.bytes(), "byte"));
+pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>, FileError> {
+    let layout = format!("a `{ty}` takes {}, little-endian", counted(ty.bytes(), "byte"));
     if !bytes.len().is_multiple_of(ty.bytes()) {
         let size = counted(bytes.len(), "byte");
         let message = format!("`{}` has {size}, so its last value is cut short", path.display());
-        return Err(Refusal(Code::DataContent, message, layout));
+        return Err(FileError(Code::DataContent, message, layout));
     }
     for (index, value) in bytes.chunks_exact_mut(ty.bytes()).enumerate() {
         if !clear_padding(value, ty) {
             let (path, offset) = (path.display(), index * ty.bytes());
             let message = format!("the value at byte {offset} of `{path}` does not fit `{ty}`");
-            return Err(Refusal(Code::DataContent, message, layout));
+            return Err(FileError(Code::DataContent, message, layout));
         }
     }
     Ok(bytes)
 }
 
-/// Returns whether the bits above the type's width were 0, or copies of a sign.
+/// Clears the bits above the type's width. Returns whether they were 0, or a sign extension.
 pub fn clear_padding(value: &mut [u8], ty: Type) -> bool {
     let (last, used) = (&mut value[ty.bytes() - 1], (ty.bits() - 1) % 8 + 1);
     let is_extended = matches!(ty, Type::Signed(_)) && *last as i8 >> (used - 1) == -1;
@@ -32,13 +32,17 @@ pub fn clear_padding(value: &mut [u8], ty: Type) -> bool {
     is_extended || before == *last
 }
 
-pub fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, Refusal> {
+pub fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     for Span { start, end } in words(&file.text) {
         let word = &file.text[start..end];
         let refuse = |problem: &str, help: &str| {
             let place = file.position(Span { start, end });
-            Refusal(Code::DataContent, format!("{place}: {} {problem}", quoted(word)), help.into())
+            FileError(
+                Code::DataContent,
+                format!("{place}: {} {problem}", quoted(word)),
+                help.into(),
+            )
         };
         let filled = bytes.len();
         if let Some(digits) = word.strip_prefix('@') {
@@ -70,7 +74,7 @@ pub fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, Refus
 fn advice(word: &str) -> &'static str {
     match word.chars().next() {
         Some(':') => "this looks like Intel HEX; convert it with `objcopy -I ihex -O binary`",
-        Some('-') => "write a negative value as its bits, such as `ff` for -1 in an `i8`",
+        Some('-') => "write a negative value in two's complement, such as `ff` for -1 in an `i8`",
         Some('/') => "close a comment that starts with `/*`",
         _ => "write numbers like `1f` or `0x1F`; if the file is raw binary, add `format: binary`",
     }
@@ -92,7 +96,7 @@ fn read_hex(word: &str, value: &mut [u8]) -> Option<bool> {
     Some(fits)
 }
 
-/// What lies between spaces, commas and comments.
+/// The words between spaces, commas and comments.
 fn words(text: &str) -> impl Iterator<Item = Span> {
     let is_gap = |c: char| c.is_whitespace() || c == ',';
     let mut rest = text;
@@ -121,7 +125,7 @@ mod tests {
     use super::*;
 
     fn hex(text: &str, ty: Type) -> Result<Vec<u8>, String> {
-        from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|refusal| refusal.1)
+        from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|error| error.1)
     }
 
     #[test]
@@ -156,7 +160,7 @@ mod tests {
     }
 
     #[test]
-    fn binary_values_may_be_extended_by_their_sign() {
+    fn binary_values_may_be_sign_extended() {
         let read = |bytes: &[u8], ty| from_binary(Path::new("d"), bytes.into(), ty).ok();
         assert_eq!(read(&[0xfe, 0xff, 0xfe, 0x0f], Type::Signed(12)), Some([0xfe, 0x0f].repeat(2)));
         assert_eq!(read(&[0xfe, 0xf7], Type::Signed(12)), None);

@@ -1,4 +1,4 @@
-//! A step's values, from the spec or from a file.
+//! Loads the values of a test step, from a list in the spec or from a data file.
 
 mod bits;
 mod decimal;
@@ -17,9 +17,9 @@ use crate::text::{Span, TextFile, read_bytes};
 use crate::value::Type;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
-/// Of all steps together, since an alias can repeat a file and a short number can be a wide value.
+/// For all steps together, since an alias can repeat a file and a short number can be a wide value.
 const MAX_TOTAL_BYTES: usize = 64 << 20;
-/// A table is read once for each column that steps take from it, and a column can be short.
+/// Limits the time spent on tables, each of which is read once for every column that steps use.
 const MAX_TABLE_BYTES: u64 = 256 << 20;
 
 /// Values of one type, end to end, each as [`Type::encode`] gives it.
@@ -39,19 +39,19 @@ pub struct Loader<'a> {
     spec: &'a TextFile,
     /// How many more bytes may be loaded. `None` once that limit has been reported.
     room: Option<usize>,
-    /// Of all the tables that have been read.
+    /// The total size of the tables read so far.
     table_bytes: u64,
-    /// What each file gave, by its real path, however many steps name it.
+    /// The contents of each file by its real path, so that it is read once however many steps use it.
     read: HashMap<(PathBuf, Format, Option<Column>, Type), Contents>,
-    /// Those that it has read, in order.
+    /// The files that have been read, in order.
     pub files: Vec<PathBuf>,
 }
 
-type Contents = Result<Arc<[u8]>, Refusal>;
+type Contents = Result<Arc<[u8]>, FileError>;
 
-/// What is wrong with a file, and how to fix it.
+/// An error in a data file: its code, its message and its help.
 #[derive(Clone)]
-struct Refusal(Code, String, String);
+struct FileError(Code, String, String);
 
 impl<'a> Loader<'a> {
     pub fn new(spec: &'a TextFile) -> Self {
@@ -80,7 +80,7 @@ impl<'a> Loader<'a> {
                 bytes.collect()
             }
             written::Data::File { name, format, column } => {
-                let (room, path) = (self.room?, self.spec.beside(name.value));
+                let (room, path) = (self.room?, self.spec.relative_path(name.value));
                 let real = path.canonicalize().unwrap_or_else(|_| path.clone());
                 let read = self.read.entry((real, *format, column.clone(), ty));
                 let bytes = read.or_insert_with(|| {
@@ -91,7 +91,7 @@ impl<'a> Loader<'a> {
                 });
                 let bytes = bytes
                     .clone()
-                    .map_err(|Refusal(code, message, help)| {
+                    .map_err(|FileError(code, message, help)| {
                         errors.add(code, name.span, message, help)
                     })
                     .ok()?;
@@ -107,37 +107,37 @@ impl<'a> Loader<'a> {
         self.room = self.room?.checked_sub(bytes);
         if self.room.is_none() {
             let message =
-                format!("the tests' data passes the limit of {} MiB here", MAX_TOTAL_BYTES >> 20);
-            let help = "use less, or send it from a test bench in Rust";
+                format!("the tests' data exceeds the limit of {} MiB here", MAX_TOTAL_BYTES >> 20);
+            let help = "use less data, or send it from a test bench in Rust";
             errors.add(Code::DataLimit, span, message, help);
         }
         self.room.map(drop)
     }
 }
 
-fn count_table(path: &Path, total: &mut u64) -> Result<(), Refusal> {
+fn count_table(path: &Path, total: &mut u64) -> Result<(), FileError> {
     *total += path.metadata().map_or(0, |file| file.len().min(MAX_FILE_BYTES));
     if *total > MAX_TABLE_BYTES {
         let message =
-            format!("the tests' tables pass the limit of {} MiB here", MAX_TABLE_BYTES >> 20);
+            format!("the tests' tables exceed the limit of {} MiB here", MAX_TABLE_BYTES >> 20);
         let help =
             "a table counts once for each `column`, so save large columns in files of their own";
-        return Err(Refusal(Code::DataLimit, message, help.into()));
+        return Err(FileError(Code::DataLimit, message, help.into()));
     }
     Ok(())
 }
 
-/// It stops soon after it has more than `room` bytes.
+/// Stops reading soon after the values exceed `room` bytes.
 fn read_file(
     path: &Path,
     format: Format,
     column: Option<&Column>,
     ty: Type,
     room: usize,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Vec<u8>, FileError> {
     let unread = |error| {
         let message = format!("cannot read {}: {error}", files::shown(path));
-        Refusal(Code::from(&error), message, files::help_for_unread(path, &error))
+        FileError(Code::from(&error), message, files::help_for_unreadable(path, &error))
     };
     let text = || TextFile::read(path, MAX_FILE_BYTES).map_err(unread);
     let raw = || read_bytes(path, MAX_FILE_BYTES).map_err(unread);
@@ -149,7 +149,7 @@ fn read_file(
     }?;
     if bytes.is_empty() {
         let message = format!("`{}` holds no values", path.display());
-        return Err(Refusal(Code::DataContent, message, "list at least one".into()));
+        return Err(FileError(Code::DataContent, message, "list at least one".into()));
     }
     Ok(bytes)
 }

@@ -1,10 +1,10 @@
-//! NumPy's `.npy`, by value: a vector, or one column of a matrix.
+//! Reads a vector, or one column of a matrix, from a NumPy `.npy` file. Numbers convert by value.
 
 use std::path::Path;
 
 use npyz::{DType, Endianness, NpyHeader, TypeChar};
 
-use super::Refusal;
+use super::FileError;
 use super::number::{push_float, push_integer};
 use crate::diagnostic::Code;
 use crate::spec::data::Column;
@@ -18,16 +18,16 @@ const BAD_HEADER: &str = "has a header that cannot be read";
 const NOT_NUMBERS: &str = "holds no plain numbers";
 const HOW_TO_SAVE: &str = "write one array of integers, floats or booleans with `numpy.save`";
 
-/// It stops soon after it has more than `room` bytes.
+/// Stops reading soon after the values exceed `room` bytes.
 pub fn read(
     path: &Path,
     content: &[u8],
     column: Option<&Column>,
     ty: Type,
     room: usize,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Vec<u8>, FileError> {
     let refuse = |code, problem: String, help: &str| {
-        Refusal(code, format!("`{}` {problem}", path.display()), help.into())
+        FileError(code, format!("`{}` {problem}", path.display()), help.into())
     };
     let malformed = |problem: String| refuse(Code::DataContent, problem, HOW_TO_SAVE);
     let mut data = content;
@@ -46,7 +46,7 @@ pub fn read(
         (TypeChar::Float, 4) => |bits, _| Element::Float(f32::from_bits(bits as u32).into()),
         (TypeChar::Float, 8) => |bits, _| Element::Float(f64::from_bits(bits)),
         (TypeChar::Float, _) => {
-            let problem = "holds `longdouble`, whose bits mean other numbers on other machines";
+            let problem = "holds `longdouble`, whose format differs between machines";
             return Err(refuse(Code::DataAmbiguous, problem.into(), "save it as `float64`"));
         }
         _ => return Err(malformed(format!("{NOT_NUMBERS}, but `{dtype}`"))),
@@ -54,7 +54,7 @@ pub fn read(
     let needed = u128::from(header.len()) * u128::from(dtype.size_field());
     if needed != data.len() as u128 {
         let found = counted(data.len(), "byte");
-        return Err(malformed(format!("has {found} of values, and its header promises {needed}")));
+        return Err(malformed(format!("has {found} of values, but its header specifies {needed}")));
     }
     let (first, step, count) = select(&header, column)
         .map_err(|(problem, help)| refuse(Code::DataColumn, problem, help))?;
@@ -66,7 +66,7 @@ pub fn read(
             Endianness::Big => stored.fold(0, append),
             _ => stored.rfold(0, append),
         };
-        let misfit = match element(bits, size) {
+        let error = match element(bits, size) {
             Element::Integer(it) if !push_integer(it, ty, &mut bytes) => {
                 ty.does_not_fit(&it.to_string())
             }
@@ -75,8 +75,8 @@ pub fn read(
             }
             _ => continue,
         };
-        let problem = format!("at index {row}: {}", misfit.problem);
-        return Err(refuse(Code::DataContent, problem, &misfit.accepted));
+        let problem = format!("at index {row}: {}", error.problem);
+        return Err(refuse(Code::DataContent, problem, &error.accepted));
     }
     Ok(bytes)
 }
@@ -98,7 +98,7 @@ fn from_half(bits: u16) -> f64 {
     if bits >> 15 == 1 { -magnitude } else { magnitude }
 }
 
-/// The crate believes a header's length, parses any nesting, and multiplies its sizes unchecked.
+/// `npyz` trusts a header's length, parses any nesting, and multiplies the dimensions unchecked.
 fn check_header(content: &[u8]) -> Result<(), &'static str> {
     let (length, rest) = match *content.strip_prefix(MAGIC).ok_or("is not a NumPy array")? {
         [1, _, a, b, ref rest @ ..] => (u16::from_le_bytes([a, b]).into(), rest),
@@ -142,6 +142,6 @@ fn select(
         (Some(Column::Index(index)), [] | [_] | [_, _]) => {
             Err((problem(&format!("and so no column {index}")), "columns count from 0"))
         }
-        _ => Err((problem("which is no table"), "save `array.ravel()`, or a slice of it")),
+        _ => Err((problem("which is not a table"), "save `array.ravel()`, or a slice of it")),
     }
 }

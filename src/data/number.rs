@@ -1,14 +1,14 @@
-//! A number by its value, however it is spelt, as the bits of a type.
+//! Converts a decimal number, in any of its notations, to the bits of a type.
 
 use super::bits::clear_padding;
 use crate::value::{MAX_BITS, Type, Value, ValueError, boolean};
 
-/// Between thousands, whatever the decimal mark.
+/// Thousands separators that can go with either decimal mark.
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{2019}'];
 /// No type has room for a whole number of more digits.
 const MAX_DIGITS: i64 = MAX_BITS as i64 / 3;
 
-/// What stands before the fraction. The other one may stand between thousands.
+/// The decimal mark. The other character may be a thousands separator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Point,
@@ -31,14 +31,14 @@ pub enum Number<'a> {
 
 pub struct Digits<'a> {
     is_negative: bool,
-    /// With any marks between its thousands.
+    /// The integer part, with any thousands separators.
     whole: &'a str,
     fraction: &'a str,
     /// What follows the `e`.
     exponent: &'a str,
 }
 
-pub enum Misfit {
+pub enum ConversionError {
     Value(ValueError),
     /// The program that wrote it may have dropped its last digits.
     Rounded,
@@ -88,8 +88,8 @@ impl<'a> Number<'a> {
             .filter(|_| has_digits && is_whole && is_digits(fraction) && is_digits(power))
     }
 
-    /// `text` is how it was written.
-    pub fn push(&self, text: &str, ty: Type, bytes: &mut Vec<u8>) -> Result<(), Misfit> {
+    /// Appends the number to `bytes`. `text` is the number as written, for messages.
+    pub fn push(&self, text: &str, ty: Type, bytes: &mut Vec<u8>) -> Result<(), ConversionError> {
         let fits = match (self, ty) {
             (&Self::Flag(flag), Type::Bool | Type::Unsigned(1)) => {
                 push_integer(flag.into(), ty, bytes)
@@ -99,7 +99,7 @@ impl<'a> Number<'a> {
             (Self::Digits(digits), Type::F32 | Type::F64) => push_text(&digits.plain(), ty, bytes),
             (Self::Digits(digits), _) => digits.push_whole(ty, bytes)?,
         };
-        if fits { Ok(()) } else { Err(Misfit::Value(ty.does_not_fit(text))) }
+        if fits { Ok(()) } else { Err(ConversionError::Value(ty.does_not_fit(text))) }
     }
 }
 
@@ -116,7 +116,7 @@ impl Digits<'_> {
         if self.is_negative { -magnitude } else { magnitude }
     }
 
-    /// As Rust reads it.
+    /// The number in a notation that Rust parses.
     fn plain(&self) -> String {
         let whole = self.whole.chars().filter(char::is_ascii_digit);
         let (sign, fraction, power) = (self.sign(), self.fraction, self.power());
@@ -128,8 +128,8 @@ impl Digits<'_> {
         if self.exponent.is_empty() { 0 } else { self.exponent.parse().unwrap_or(most).into() }
     }
 
-    /// Exactly, at any width. Returns whether it is whole and fits.
-    fn push_whole(&self, ty: Type, bytes: &mut Vec<u8>) -> Result<bool, Misfit> {
+    /// Appends the number exactly, at any width. Returns whether it is whole and fits.
+    fn push_whole(&self, ty: Type, bytes: &mut Vec<u8>) -> Result<bool, ConversionError> {
         if let ("", "", Ok(small)) = (self.fraction, self.exponent, self.whole.parse()) {
             return Ok(push_integer(self.signed(small), ty, bytes));
         }
@@ -150,7 +150,7 @@ impl Digits<'_> {
             format!("{}{}", self.sign(), String::from_iter(Iterator::map(digits, char::from)))
         };
         if zeros > 0 && self.may_be_rounded(|| text(digits.clone())) {
-            return Err(Misfit::Rounded);
+            return Err(ConversionError::Rounded);
         }
         let small = digits
             .clone()
@@ -161,11 +161,12 @@ impl Digits<'_> {
         })
     }
 
-    /// For a number whose exponent reaches past its last digit, and that is `exact` if those are zeros.
+    /// Whether a program may have rounded this number, whose exponent reaches past its last digit.
+    /// `exact` gives its digits with the missing ones as zeros.
     fn may_be_rounded(&self, exact: impl Fn() -> String) -> bool {
         /// Enough to tell any two `f64` apart.
         const FLOAT_DIGITS: usize = 17;
-        // People write `1e6`, and programs `1e+06`. By default those keep five digits or more, but
+        // People write `1e6`, and programs `1e+06`. By default programs keep five digits or more, but
         // Excel keeps as few as three from 1E+11 on.
         let is_by_program = self.exponent.starts_with('+') && self.exponent.len() > 2;
         let significant = self.digits().rev().skip_while(|&digit| digit == b'0').count();

@@ -43,7 +43,7 @@ codes! {
     E024 OutOfRange,
     E025 UnknownChoice,
     E026 UnknownType,
-    E027 ValueMisfit,
+    E027 ValueDoesNotFit,
     E028 KeyOutOfPlace,
     W020 IgnoredKey,
 
@@ -60,7 +60,7 @@ codes! {
     W102 NamedAsPrimitive,
 
     // Kernels and registers
-    E201 FastLaunchUncounted,
+    E201 FastLaunchWithoutCounter,
     E202 BaseWithoutBlock,
     E203 MisalignedBase,
     E204 BlocksOverlap,
@@ -92,17 +92,17 @@ codes! {
 
     // Tests
     E501 StepActions,
-    E502 StepNeedsMore,
+    E502 StepDoesNotApply,
     E503 NdRange,
     E504 HostAccess,
-    E505 KernelsEnd,
+    E505 EndIsKernel,
     E506 PastLastAddress,
     E507 DataFormat,
     E508 DataContent,
     E509 DataLimit,
     E510 TestFailed,
     E511 TestHung,
-    E512 LuckyCluster,
+    E512 ClusterLatency,
     E513 MissingReset,
     E515 LooseEnd,
     E516 DataColumn,
@@ -130,7 +130,7 @@ mod tests {
 
     use super::*;
 
-    /// `tests/product/diagnostics.rs` goes on from the docs, and wants a snapshot of each.
+    /// `tests/product/diagnostics.rs` then checks that each code in the docs has a snapshot.
     #[test]
     fn the_docs_list_each_code_once() {
         let rows = include_str!("../../docs/reference/diagnostics.md").lines();

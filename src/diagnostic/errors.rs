@@ -6,8 +6,8 @@ use super::{Code, Diagnostic, Diagnostics, suggestion};
 use crate::text::{Span, TextFile, quoted};
 
 /// A file with this many is hardly a spec, and millions would exhaust the memory.
-const MOST_ERRORS: usize = 1000;
-/// For all searches for near misses together, in pairs of characters compared.
+const MAX_ERRORS: usize = 1000;
+/// The budget for all "did you mean" searches together, in pairs of characters compared.
 const SEARCH_EFFORT: usize = 30_000_000;
 
 pub(crate) struct Errors {
@@ -40,7 +40,7 @@ impl Errors {
         }
     }
 
-    /// Two things that cannot both stand. The error is located at the later one.
+    /// Reports a conflict between two places. The error points at the later one.
     pub fn clash(
         &mut self,
         code: Code,
@@ -56,7 +56,7 @@ impl Errors {
         });
     }
 
-    /// A word that is not among the `known` ones of its `kind`.
+    /// Reports a word that is not among the `known` ones of its `kind`.
     pub fn unknown<'a>(
         &mut self,
         code: Code,
@@ -81,9 +81,9 @@ impl Errors {
         self.errors > 0
     }
 
-    /// Whether it takes no more, so that looking for them is wasted.
+    /// Whether the limit has been reached, so that callers can stop looking for errors.
     pub fn is_full(&self) -> bool {
-        self.errors >= MOST_ERRORS
+        self.errors >= MAX_ERRORS
     }
 
     pub fn finish(mut self) -> Diagnostics {

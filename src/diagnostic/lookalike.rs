@@ -1,12 +1,12 @@
-//! Characters that come with pasted text, and pass for others or cannot be seen.
+//! Characters in pasted text that look like ASCII ones, or are invisible.
 
 use crate::text::is_unprintable;
 
-/// A note on the first one in `text`.
+/// A note about the first such character in `text`.
 pub fn note(text: &str) -> Option<String> {
     text.chars().filter(|c| !c.is_ascii()).find_map(|c| {
-        let (kind, mend) = describe(c)?;
-        Some(format!("this holds {kind}, U+{:04X}; {mend}", u32::from(c)))
+        let (kind, fix) = describe(c)?;
+        Some(format!("this holds {kind}, U+{:04X}; {fix}", u32::from(c)))
     })
 }
 

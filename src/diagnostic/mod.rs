@@ -18,8 +18,8 @@ pub(crate) use suggest::{
     did_you_mean, listing, nearest, no_such, position_of, similar_file, suggestion,
 };
 
-/// Past this many, more errors bury the first ones.
-const MOST_SHOWN: usize = 100;
+/// Any more errors would push the first ones off the screen.
+const MAX_SHOWN: usize = 100;
 /// The bytes of a line that the renderer gets on each side of a mark. It shows fewer still, but
 /// would take seconds to crop a whole spec on one line.
 const MARGIN: usize = 500;
@@ -93,7 +93,7 @@ impl Diagnostic {
         vec![Origin::path(path).line(line.number).char_column(line.column()).into(), snippet.into()]
     }
 
-    /// Where a file looks right and is not, the mark alone explains nothing.
+    /// A note for marked text that looks right, but holds a lookalike or invisible character.
     fn lookalike(&self) -> Option<String> {
         let line = self.file.line(self.span?);
         let end = line.marked.end.clamp(line.marked.start + 1, line.marked.start + MARGIN);
@@ -142,11 +142,11 @@ impl From<&io::Error> for Code {
 }
 
 /// Everything found wrong in a spec or a kernel. Each entry prints its code, its file, line and
-/// column, the offending text and a way to mend it.
+/// column, the offending text and a way to fix it.
 #[derive(Clone, Default)]
 pub struct Diagnostics {
     entries: Vec<Diagnostic>,
-    /// The search gave up, so there may be more.
+    /// Checking stopped at the limit on errors, so there may be more.
     is_partial: bool,
 }
 
@@ -178,7 +178,7 @@ impl Diagnostics {
     /// Errors first, so that warnings never push one out of sight.
     fn shown(&self) -> impl Iterator<Item = &Diagnostic> {
         let those = |is_error| self.entries.iter().filter(move |entry| entry.is_error == is_error);
-        those(true).chain(those(false)).take(MOST_SHOWN)
+        those(true).chain(those(false)).take(MAX_SHOWN)
     }
 
     pub(crate) fn records(&self) -> impl Iterator<Item = Record> {

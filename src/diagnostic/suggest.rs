@@ -6,11 +6,11 @@ pub(crate) use cragen_host::internal::messages::{
     did_you_mean, listing, nearest, no_such, position_of, suggestion,
 };
 
-/// Help for a file that is not there, if one of nearly its name is.
+/// For a missing file, suggests one with a similar name in the same folder.
 pub(crate) fn similar_file(path: &Path) -> Option<String> {
-    const MOST_COMPARED: usize = 200;
+    const MAX_COMPARED: usize = 200;
     let (name, folder) = (path.file_name()?.to_str()?, Path::new(".").join(path.parent()?));
-    let entries = folder.read_dir().ok().filter(|_| !path.exists())?.take(MOST_COMPARED);
+    let entries = folder.read_dir().ok().filter(|_| !path.exists())?.take(MAX_COMPARED);
     let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
     let names = Vec::from_iter(names);
     // Names that share only an extension are not alike.

@@ -1,4 +1,4 @@
-//! Names a full disk as the cause of a failure in a temporary folder.
+//! Reports a full disk as the cause of a failure in a temporary folder.
 
 use std::env;
 use std::io::{self, ErrorKind, Write};
@@ -6,11 +6,11 @@ use std::path::Path;
 
 /// How the C library words the two errors. A compiler removes the file that did not fit, so its
 /// message is the only sign.
-const COMPLAINTS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+const DISK_FULL_MESSAGES: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 const PROBE: [u8; 16 << 10] = [b'x'; 16 << 10];
 
-/// For an error from within `folder`. Any other error, or one that already names its file,
-/// stays as it is.
+/// Adds `folder` and a hint to a disk-full error. Any other error, or one that already names its
+/// file, is returned unchanged.
 pub fn explain_in(folder: &Path, error: io::Error) -> io::Error {
     match error.raw_os_error().is_some() && is_full(&error) {
         true => full(folder, &error.to_string()),
@@ -23,12 +23,12 @@ pub fn explain(error: io::Error) -> io::Error {
     explain_in(&env::temp_dir(), error)
 }
 
-/// Call it after a tool has run in `folder`, even with success: Yosys and Verilator cut a file
-/// short in silence. `failure` is what the tool printed, if it failed.
+/// Call this after a tool has run in `folder`, even if it succeeded: Yosys and Verilator truncate
+/// files silently. `failure` is what the tool printed, if it failed.
 pub fn require_room(folder: &Path, failure: Option<&str>) -> io::Result<()> {
-    let says = |complaint: &&str| failure.is_some_and(|text| text.contains(complaint));
-    if let Some(complaint) = COMPLAINTS.into_iter().find(says) {
-        return Err(full(folder, complaint));
+    let says = |message: &&str| failure.is_some_and(|text| text.contains(message));
+    if let Some(message) = DISK_FULL_MESSAGES.into_iter().find(says) {
+        return Err(full(folder, message));
     }
     match tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&PROBE)) {
         Err(error) if is_full(&error) => Err(full(folder, &error.to_string())),

@@ -1,4 +1,4 @@
-//! Lets runs take turns at a folder.
+//! A lock on a folder, so that only one run writes it at a time.
 
 use std::fs::{self, File};
 use std::io;
@@ -15,7 +15,7 @@ const NAME: &str = ".cragen.lock";
 pub struct Lock {
     path: PathBuf,
     file: Handle,
-    /// A signal waits for the holder's few writes, so it leaves no draft and no lock file.
+    /// Delays an exit by signal until the writes are done, so that no draft or lock file is left.
     _busy: Busy,
 }
 
@@ -43,7 +43,7 @@ impl Lock {
         }
     }
 
-    /// Whether a run is at work in the folder, or was killed there.
+    /// Whether a run is writing the folder, or was killed there.
     pub fn is_present(folder: &Path) -> bool {
         folder.join(NAME).exists()
     }
@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_two_hold_it_at_once_and_no_file_stays() {
+    fn the_lock_is_exclusive_and_leaves_no_file() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, mark) = (folder.path(), folder.path().join("mark"));
         let take_turns = || {

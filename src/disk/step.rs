@@ -1,7 +1,8 @@
-//! The single changes to a folder. A run may die after any of them, or during one.
+//! The individual file operations on a folder. A run may die after any of them, or during one.
 //!
-//! A file is written as a draft beside its place, and then renamed, so a reader never sees a part.
-//! A draft's name follows from the file's, so the next run can find it. Hold the [`Lock`](super::Lock).
+//! A file is first written as a draft, a temporary file in the same folder, and then renamed, so a
+//! reader never sees it half written. A draft's name is derived from the file's, so the next run can
+//! find it. Callers must hold the [`Lock`](super::Lock).
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -18,7 +19,7 @@ pub enum Step<'a> {
     Draft(PathBuf, Cow<'a, [u8]>),
     /// Waits until the draft of this file is on the disk.
     Flush(PathBuf),
-    /// Puts the draft of the first file in the place of the second.
+    /// Renames the draft of the first path to the second path.
     Publish(PathBuf, PathBuf),
     /// Removes the draft of this file, if there is one.
     Discard(PathBuf),
@@ -65,8 +66,8 @@ pub fn drafted_name(draft: &str) -> Option<&str> {
     draft.strip_prefix('.')?.strip_suffix(DRAFT_SUFFIX)
 }
 
-/// Writes a few files that have no record. None appears until all are drafted, and no draft outlives
-/// an error. They are flushed, since no hash would show later what a power cut had done to them.
+/// Writes a few files that have no record. None appears until all are drafted, and an error leaves no
+/// draft. They are flushed, since without a hash no later run could detect damage from a power cut.
 pub fn write_together(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Error> {
     let discards = || files.iter().map(|(path, _)| Step::Discard(path.clone()));
     let drafts =

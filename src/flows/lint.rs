@@ -1,6 +1,6 @@
 //! Runs the installed linters over the generated Verilog.
 //!
-//! Stubs stand in for the kernels, so that the user's own style is not judged.
+//! Stubs replace the kernels, so that the user's own code is not linted.
 
 use std::path::Path;
 use std::{fs, io};
@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     #[ignore = "needs verilator, iverilog and yosys"]
-    fn each_linter_finds_a_planted_fault() {
+    fn each_linter_finds_a_planted_bug() {
         let latch = "reg held; always @* if (a[0]) held = a[1]; assign y = held;";
         let cases =
             [(VERILATOR, "assign y = a[0];"), (ICARUS, "assign y = a[0] ^ a[2];"), (YOSYS, latch)];

@@ -1,4 +1,4 @@
-//! What runs outside tools on a design.
+//! The flows that run external tools on a design.
 
 pub mod lint;
 pub mod mmd;

@@ -1,4 +1,4 @@
-//! Carries out a plan, in an order that may be cut short anywhere.
+//! Carries out a plan, in an order that is safe to interrupt at any step.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,15 +10,15 @@ use crate::disk::Lock;
 use crate::disk::step::{Step, draft_of};
 
 impl Plan {
-    /// Looks again, alone, if anything seems in the way: another run may have just written it.
+    /// Scans again under the lock if a file seems to be in the way: another run may have just written it.
     pub fn confirm_obstacles(&mut self) -> Result<(), Error> {
         if self.obstacles().next().is_some() {
-            self.survey_alone()?;
+            self.scan_with_lock()?;
         }
         Ok(())
     }
 
-    /// Makes the folder what the design needs, unless a file is in the way. Afterwards `changes` says
+    /// Brings the folder up to date, unless a file is in the way. Afterwards `changes` says
     /// what was done, which may be less than was planned if another run came first.
     pub fn apply(&mut self) -> Result<(), Error> {
         self.apply_by(|step| Ok(step.take()?))
@@ -32,33 +32,33 @@ impl Plan {
         if self.is_done() {
             return Ok(());
         }
-        let _lock = self.survey_alone()?;
+        let _lock = self.scan_with_lock()?;
         if let Some((path, obstacle)) = self.obstacles().next() {
             return Err(Error::InTheWay { path: path.into(), obstacle });
         }
         self.steps().iter().try_for_each(take).inspect_err(|_| {
-            self.tidying().iter().for_each(|step| drop(step.take()));
+            self.cleanup_steps().iter().for_each(|step| drop(step.take()));
         })
     }
 
-    fn survey_alone(&mut self) -> Result<Lock, Error> {
+    fn scan_with_lock(&mut self) -> Result<Lock, Error> {
         let lock = Lock::acquire(&self.folder)?;
-        self.survey().map(|()| lock)
+        self.scan().map(|()| lock)
     }
 
     fn is_done(&self) -> bool {
-        let is_at_rest = |action| matches!(action, Action::Unchanged | Action::Keep);
-        self.changes.iter().all(|change| is_at_rest(change.action))
+        let needs_nothing = |action| matches!(action, Action::Unchanged | Action::Keep);
+        self.changes.iter().all(|change| needs_nothing(change.action))
             && self.record_is_current()
             && !Lock::is_present(&self.folder)
-            && self.tidying().is_empty()
+            && self.cleanup_steps().is_empty()
     }
 
-    /// Whatever needs room on the disk comes before the first change to a file.
+    /// Every step that needs disk space comes before the first change to an existing file.
     fn steps(&self) -> Vec<Step<'_>> {
         let (record, interim) = (&self.record_path, self.interim_path());
-        // The record vouches for both old and new content while files change, so that a run which
-        // is killed then leaves nothing that the next would take for an edit.
+        // While files change, the record holds both the old and the new hashes. If the run is killed
+        // then, the next run does not mistake either content for a user's edit.
         let mut both = self.new_record.clone();
         self.old_record.paths().for_each(|path| both.inherit(&self.old_record, path));
         let draft =
@@ -85,32 +85,32 @@ impl Plan {
             }
         }
         let stale = self.old_record.paths().filter(|path| !self.new_record.lists(path));
-        changes.extend(self.pruning(stale));
+        changes.extend(self.prune_steps(stale));
         changes.extend((!self.record_is_current()).then(|| Step::publish(record)));
-        self.tidying().into_iter().chain(drafts).chain(changes).collect()
+        self.cleanup_steps().into_iter().chain(drafts).chain(changes).collect()
     }
 
     /// Clears away the drafts of a run that did not finish, whatever its design was.
-    fn tidying(&self) -> Vec<Step<'_>> {
-        // If that draft is not whole, no other was begun.
+    fn cleanup_steps(&self) -> Vec<Step<'_>> {
+        // The record is drafted first, so if its draft is incomplete there are no others.
         let intended = fs::read(draft_of(&self.record_path)).ok();
         let intended = intended.and_then(|bytes| Record::parse(&bytes).ok()).unwrap_or_default();
         let paths: BTreeSet<_> = self.old_record.paths().chain(intended.paths()).collect();
         let discard = |path: PathBuf| draft_of(&path).exists().then_some(Step::Discard(path));
         (paths.into_iter().filter_map(|path| discard(self.folder.join(path))))
-            .chain(self.pruning(intended.paths()))
+            .chain(self.prune_steps(intended.paths()))
             .chain([self.interim_path(), self.record_path.clone()].into_iter().filter_map(discard))
             .collect()
     }
 
-    /// For the folders between these files and the output folder, the innermost first.
-    fn pruning<'a>(&self, files: impl Iterator<Item = &'a str>) -> Vec<Step<'_>> {
+    /// Removes the folders above these files if they are empty, the innermost first.
+    fn prune_steps<'a>(&self, files: impl Iterator<Item = &'a str>) -> Vec<Step<'_>> {
         let folders = files.flat_map(|file| file.match_indices('/').map(|(end, _)| &file[..end]));
         let folders = BTreeSet::from_iter(folders).into_iter().rev();
         folders.map(|folder| Step::Prune(self.folder.join(folder))).collect()
     }
 
-    /// Only its draft ever exists.
+    /// Names the draft of the record that holds both hashes. No file ever has this path itself.
     fn interim_path(&self) -> PathBuf {
         self.record_path.with_extension("interim")
     }

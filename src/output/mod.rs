@@ -4,6 +4,7 @@ mod apply;
 mod contents;
 mod owner;
 mod plan;
+mod read;
 pub mod record;
 pub mod report;
 pub mod sources;
@@ -39,7 +40,7 @@ fn io_error(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error 
     move |cause| disk::io_error(verb, path)(cause).into()
 }
 
-/// What becomes of one path.
+/// What a plan does with one path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Unchanged,
@@ -47,7 +48,7 @@ pub enum Action {
     Update,
     /// cragen wrote it, and the design no longer needs it.
     Remove,
-    /// The user has made it their own.
+    /// The user has edited or replaced it, so it is left alone.
     Keep,
     Refuse(Obstacle),
 }
@@ -68,8 +69,8 @@ impl Obstacle {
             Self::Edited => "has been edited since cragen wrote it",
             Self::Foreign => "was not written by cragen",
             Self::Source => "is the spec, or one of the spec's `sources` or data files",
-            Self::NotAFile => "is a folder or a device, where a file must go",
-            Self::NotAFolder => "is a file, where a folder must go",
+            Self::NotAFile => "is a folder or a device, but cragen needs to write a file there",
+            Self::NotAFolder => "is a file, but cragen needs a folder there",
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Error;
-use super::plan::read_record;
+use super::read::read_record;
 use super::record::{self, Record};
 use crate::Design;
 
@@ -11,7 +11,7 @@ use crate::Design;
 /// of every release give the name.
 const NAMED_FOR_THE_DESIGN: [&str; 2] = [".qip", ".aocx"];
 
-/// Lets `mmd` refuse a folder before its slow build. A plan checks again.
+/// Lets `mmd` refuse another design's folder before its slow build. The plan checks again.
 pub fn require_own_for_board(design: &Design, folder: &Path) -> Result<(), Error> {
     require_own(&design.name, folder, &read_record(&folder.join(record::OF_MMD), false)?)
 }

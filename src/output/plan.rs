@@ -1,12 +1,12 @@
-//! Decides what becomes of each file, and changes nothing.
+//! Decides what to do with each file, without changing anything.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::{self, File};
-use super::record::{self, Record, RecordError};
-use super::{Action, Error, Obstacle, io_error, owner, sources};
+use super::read::{read_if_present, read_record};
+use super::record::{self, Record};
+use super::{Action, Error, Obstacle, owner, sources};
 use crate::disk::step::is_absent;
 use crate::{Design, Diagnostics};
 
@@ -17,10 +17,10 @@ pub struct Change {
     pub(super) file: Option<usize>,
 }
 
-/// What stands at a path.
+/// What a path holds on the disk.
 enum Found {
     Nothing,
-    /// With its hash. A link to nothing has none.
+    /// A file and its hash. A dangling link has no hash.
     File(Option<String>),
     Other,
 }
@@ -29,7 +29,7 @@ pub struct Plan {
     pub folder: PathBuf,
     pub changes: Vec<Change>,
     pub record_path: PathBuf,
-    /// Of edited stubs that no longer fit.
+    /// Warnings about edited stubs whose ports no longer match the spec.
     pub warnings: Vec<Diagnostics>,
     pub(super) files: Vec<File>,
     pub(super) old_record: Record,
@@ -56,11 +56,11 @@ impl Plan {
         };
         let first = plan(design)?;
         let (modules, warnings): (HashSet<_>, Vec<_>) =
-            first.misfit_stubs(design).into_iter().unzip();
+            first.mismatched_stubs(design).into_iter().unzip();
         if modules.is_empty() {
             return Ok(first);
         }
-        // A tool would join such a stub's ports as best it can. Without it, the build stops.
+        // A tool might connect such a stub wrongly and only warn. Leaving it out stops the build.
         let mut design = design.clone();
         for kernel in &mut design.kernels {
             kernel.is_listed = !modules.contains(&kernel.module.value);
@@ -100,11 +100,11 @@ impl Plan {
             inputs: inputs.collect(),
             force,
         };
-        plan.survey().map(|()| plan)
+        plan.scan().map(|()| plan)
     }
 
-    /// Plans afresh, from the folder as it now stands.
-    pub(super) fn survey(&mut self) -> Result<(), Error> {
+    /// Makes the plan again, from what the folder holds now.
+    pub(super) fn scan(&mut self) -> Result<(), Error> {
         self.old_record = read_record(&self.record_path, self.force)?;
         if !self.force {
             owner::require_own(&self.design_name, &self.folder, &self.old_record)?;
@@ -112,10 +112,10 @@ impl Plan {
         (self.new_record, self.changes) = (Record::default(), Vec::new());
         let wanted: HashSet<_> = self.files.iter().map(|file| file.path.as_str()).collect();
 
-        // Removals come first: where case is ignored, a stale name may be a wanted one.
+        // Removals come first: on a case-insensitive disk, a stale name may match a wanted one.
         for stale in self.old_record.paths().filter(|path| !wanted.contains(path)) {
             let path = self.folder.join(stale);
-            let action = match look_at(&path, None)? {
+            let action = match inspect(&path, None)? {
                 Found::Nothing => continue,
                 Found::File(Some(hash)) if self.is_ours(stale, &hash) => Action::Remove,
                 _ => Action::Keep,
@@ -125,7 +125,7 @@ impl Plan {
         let mut checked_folders = HashSet::new();
         for (index, file) in self.files.iter().enumerate() {
             let path = self.folder.join(&file.path);
-            let action = match look_at(&path, Some(file))? {
+            let action = match inspect(&path, Some(file))? {
                 Found::Nothing => {
                     if checked_folders.insert(Path::new(&file.path).parent()) {
                         require_room_for_folders(&path)?;
@@ -134,11 +134,11 @@ impl Plan {
                 }
                 Found::File(Some(hash)) if hash == file.hash => Action::Unchanged,
                 Found::File(Some(hash)) if self.is_ours(&file.path, &hash) => Action::Update,
-                Found::File(_) => self.action_for_users(file),
+                Found::File(_) => self.action_for_user_file(file),
                 Found::Other => Action::Refuse(Obstacle::NotAFile),
             };
             match action {
-                // If the edit is undone, the stub is cragen's to refresh again.
+                // Keep the old hash, so that the stub is updated again if the edit is undone.
                 Action::Keep => self.new_record.inherit(&self.old_record, &file.path),
                 _ => self.new_record.add(&file.path, file.hash.clone()),
             }
@@ -152,11 +152,11 @@ impl Plan {
     }
 
     fn is_ours(&self, path: &str, hash: &str) -> bool {
-        self.old_record.vouches_for(path, hash) && !self.is_input(path)
+        self.old_record.has_hash(path, hash) && !self.is_input(path)
     }
 
-    /// For a file of the user's that stands in this one's place.
-    fn action_for_users(&self, file: &File) -> Action {
+    /// What to do when a file that the user wrote or edited has this file's path.
+    fn action_for_user_file(&self, file: &File) -> Action {
         match () {
             () if file.is_stub => Action::Keep,
             () if self.is_input(&file.path) => Action::Refuse(Obstacle::Source),
@@ -183,15 +183,8 @@ impl Plan {
     }
 }
 
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    match fs::read(path) {
-        Err(error) if is_absent(&error) => Ok(None),
-        read => read.map(Some).map_err(io_error("read", path)),
-    }
-}
-
 /// A file that holds just what is `wanted` is not hashed again.
-fn look_at(path: &Path, wanted: Option<&File>) -> Result<Found, Error> {
+fn inspect(path: &Path, wanted: Option<&File>) -> Result<Found, Error> {
     match path.metadata() {
         // Reading a named pipe would never end.
         Ok(found) if !found.is_file() => return Ok(Found::Other),
@@ -214,13 +207,5 @@ fn require_room_for_folders(path: &Path) -> Result<(), Error> {
             Err(Error::InTheWay { path: file.into(), obstacle: Obstacle::NotAFolder })
         }
         None => Ok(()),
-    }
-}
-
-pub(super) fn read_record(path: &Path, force: bool) -> Result<Record, Error> {
-    let Some(bytes) = read_if_present(path)? else { return Ok(Record::default()) };
-    match Record::parse(&bytes) {
-        Err(RecordError::Damaged(_)) if force => Ok(Record::default()),
-        parsed => parsed.map_err(|cause| Error::Record { path: path.into(), cause }),
     }
 }

@@ -66,7 +66,7 @@ impl Record {
     }
 
     /// Whether cragen wrote content with this [`hash`] at this path.
-    pub fn vouches_for(&self, path: &str, hash: &str) -> bool {
+    pub fn has_hash(&self, path: &str, hash: &str) -> bool {
         self.files.get(path).is_some_and(|hashes| hashes.contains(hash))
     }
 
@@ -74,7 +74,7 @@ impl Record {
         self.files.entry(path.into()).or_default().insert(hash);
     }
 
-    /// Takes over what `other` knows of one path.
+    /// Copies the hashes that `other` has for one path.
     pub fn inherit(&mut self, other: &Self, path: &str) {
         for hash in other.files.get(path).into_iter().flatten() {
             self.add(path, hash.clone());
@@ -82,7 +82,7 @@ impl Record {
     }
 }
 
-/// Whether a path names a file in the folder, in the one way that cragen would spell it.
+/// Whether a path is relative, stays inside the folder, and has no `.` or empty parts.
 pub fn is_inside(path: &str) -> bool {
     path.split('/').all(|part| Path::new(part).file_name() == Some(part.as_ref()))
 }

@@ -1,4 +1,4 @@
-//! Creates a file that an option names.
+//! Creates a report or waveform file that a command-line option names.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,8 +7,8 @@ use std::path::Path;
 /// Enough to tell one kind of file from another.
 const HEAD_BYTES: u64 = 256;
 
-/// Makes its folder too, and replaces only a file that is empty or starts as one of this `kind`.
-/// A forgotten file name, as in `--vcd *.yaml`, must not cost the user a spec.
+/// Makes its folder too. It overwrites only a file that is empty or looks like one of this `kind`.
+/// A forgotten file name, as in `--vcd *.yaml`, must not overwrite a spec.
 pub fn create(path: &Path, kind: &str, is_of_kind: impl FnOnce(&str) -> bool) -> io::Result<File> {
     let mut head = Vec::new();
     if path.is_file() {

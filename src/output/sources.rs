@@ -1,4 +1,4 @@
-//! Finds the way from an output folder to each of the user's Verilog files.
+//! Finds the relative path from an output folder to each of the user's Verilog files.
 
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -19,9 +19,9 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let sources: Vec<_> = code.into_iter().map(read).collect::<Result<_, _>>()?;
     let spec_folder = design.spec.folder();
     let (start, real_spec_folder) = (real(folder)?, real(spec_folder)?);
-    let way_to = |path: &Path| {
+    let path_to = |path: &Path| {
         let written = path.strip_prefix(spec_folder).unwrap_or(path);
-        way(&start, &without_steps_back(&real_spec_folder.join(written)))
+        relative_path(&start, &without_parent_parts(&real_spec_folder.join(written)))
     };
 
     let languages = languages(&sources).map_err(io_error("read", spec_folder))?;
@@ -31,9 +31,9 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let mut files = Vec::new();
     for includes::Header { name, folder, source, .. } in headers {
         files.push(UserFile {
-            path: way_to(&folder.join(&name))?,
+            path: path_to(&folder.join(&name))?,
             language: languages[source],
-            usage: Usage::Included { name, folder: way_to(folder)? },
+            usage: Usage::Included { name, folder: path_to(folder)? },
         });
     }
     let compiled: HashSet<_> =
@@ -47,13 +47,13 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
         others.into_iter().chain(&tables).filter(|path| seen.insert(path.canonicalize().ok()));
     let others = others.filter_map(|path| Some((path, Language::by_name(path)?)));
     for (path, language) in code.filter(|(path, _)| compiled.contains(path)).chain(others) {
-        files.push(UserFile { path: way_to(path)?, language, usage: Usage::Compiled });
+        files.push(UserFile { path: path_to(path)?, language, usage: Usage::Compiled });
     }
     Ok(files)
 }
 
-/// Where a folder is, or will be once it is made. A `..` from inside it leads on from there, and not
-/// back through a link.
+/// The real path of a folder, which may not exist yet. Links are resolved, since a `..` inside the
+/// folder leads to its real parent, and not back through a link.
 fn real(folder: &Path) -> Result<PathBuf, Error> {
     let absolute = path::absolute(Path::new(".").join(folder)).map_err(io_error("find", folder))?;
     let mut real = PathBuf::new();
@@ -68,7 +68,7 @@ fn real(folder: &Path) -> Result<PathBuf, Error> {
 }
 
 /// The same file with no `..`. Other links stay, since where they lead differs between machines.
-fn without_steps_back(path: &Path) -> PathBuf {
+fn without_parent_parts(path: &Path) -> PathBuf {
     let mut direct = PathBuf::new();
     for part in path.components() {
         if part != Component::ParentDir {
@@ -83,14 +83,14 @@ fn without_steps_back(path: &Path) -> PathBuf {
     direct
 }
 
-fn way(start: &Path, target: &Path) -> Result<String, Error> {
+fn relative_path(start: &Path, target: &Path) -> Result<String, Error> {
     let relative = pathdiff::diff_paths(target, start).unwrap_or_else(|| target.into());
     let Some(text) = relative.to_str() else {
         let cause = io::Error::other("its path from the output folder is not Unicode");
         return Err(io_error("list", target)(cause));
     };
     let text = text.replace(path::MAIN_SEPARATOR, "/");
-    // To some tool, a leading `-`, `+`, `#` or `~` means something else.
+    // To some tools, a leading `-`, `+`, `#` or `~` means something else.
     Ok(match text.chars().next() {
         None => ".".into(),
         Some(first) if first.is_alphanumeric() || "._/".contains(first) => text,

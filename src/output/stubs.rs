@@ -10,19 +10,18 @@ use crate::text::Located;
 use crate::{Design, Diagnostics, emit};
 
 impl Plan {
-    /// The module of each edited stub that no longer fits the spec, and the warnings that say how.
-    pub(super) fn misfit_stubs(&self, design: &Design) -> Vec<(String, Diagnostics)> {
-        const NOTE: &str =
-            "the project files leave this stub out until it fits; move it away to get a new one";
+    /// The module of each edited stub that no longer matches the spec, with warnings that say why.
+    pub(super) fn mismatched_stubs(&self, design: &Design) -> Vec<(String, Diagnostics)> {
+        const NOTE: &str = "the project files leave this stub out until it matches the spec; move it away to get a new one";
         let kept = self.changes.iter().filter(|change| change.action == Action::Keep);
         let kept: HashSet<_> = kept.map(|change| &change.path).collect();
-        let misfit = |kernel: &Kernel| {
+        let mismatch = |kernel: &Kernel| {
             let path = Some(self.folder.join(emit::stub_path(kernel)))
                 .filter(|path| kept.contains(path))?;
             let errors = kernels::check(&with_source(design, kernel, path)).err()?;
             Some((kernel.module.value.clone(), errors.with_note(NOTE).into_warnings()))
         };
-        design.modules().filter(|kernel| kernel.is_stub).filter_map(misfit).collect()
+        design.modules().filter(|kernel| kernel.is_stub).filter_map(mismatch).collect()
     }
 }
 

@@ -136,15 +136,15 @@ fn a_draft_is_cleared_even_if_all_else_is_up_to_date() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     plan(OLD, folder).apply().unwrap();
-    for litter in [draft_of(&folder.join("rtl/top")), folder.join(".cragen.lock")] {
-        fs::write(litter, "").unwrap();
+    for leftover in [draft_of(&folder.join("rtl/top")), folder.join(".cragen.lock")] {
+        fs::write(leftover, "").unwrap();
         plan(OLD, folder).apply().unwrap();
         assert_eq!(contents(folder), fresh(OLD));
     }
 }
 
 #[test]
-fn a_plan_that_another_run_overtook_is_made_again() {
+fn a_plan_is_made_again_if_another_run_wrote_first() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     plan(OLD, folder).apply().unwrap();
@@ -157,7 +157,7 @@ fn a_plan_that_another_run_overtook_is_made_again() {
     fs::write(folder.join("rtl/top"), "edited").unwrap();
     assert!(matches!(overtaken.apply(), Err(Error::InTheWay { .. })));
 
-    // As when the record is read before another run's turn, and the file after it.
+    // This happens when the record is read before another run writes, and the file after it.
     let mut misled = plan(OLD, folder);
     fs::write(folder.join("rtl/top"), "new").unwrap();
     assert_eq!(misled.obstacles().count(), 1);

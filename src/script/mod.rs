@@ -13,7 +13,7 @@ pub use resolve::{Hardware, resolve};
 pub struct Test {
     pub name: String,
     pub origin: Span,
-    /// What it may leave behind.
+    /// The conditions that do not fail the test at its end.
     pub allow: Vec<LooseEnd>,
     /// Cycles without progress after which a step fails.
     pub timeout: Option<u64>,
@@ -23,7 +23,7 @@ pub struct Test {
 /// Kernels, pipes and globals are indexes into the design's lists.
 #[derive(Clone, Debug)]
 pub enum Step {
-    /// An autorun kernel only takes the values.
+    /// For an autorun kernel, this only sets the arguments.
     Launch {
         kernel: usize,
         args: Vec<(String, Value)>,
@@ -64,7 +64,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// Whether it gives the design something new to act on.
+    /// Whether the step drives the design, as opposed to observing it or waiting.
     pub fn is_stimulus(&self) -> bool {
         match self {
             Self::Launch { .. }

@@ -10,7 +10,7 @@ use crate::spec::{self, Names, Spec, Word, script as written, typed_value};
 use crate::text::{Located, Span, counted};
 use crate::value::{Type, Value, ValueError};
 
-/// What the checks must know that `design` decides. Kernels and pipes are positions in the spec.
+/// The facts that the checks need from `design`. Kernels and pipes are positions in the spec.
 pub trait Hardware {
     /// The number of byte addresses on the control bus. `None` if there is no bus.
     fn address_span(&self) -> Option<u64>;
@@ -109,9 +109,9 @@ impl Resolver<'_, '_> {
         let kernel = self.names.kernels.find(name, self.errors)?;
         if self.spec.kernels[kernel].control == Control::Autorun {
             self.errors.add(
-                Code::StepNeedsMore,
+                Code::StepDoesNotApply,
                 name.span,
-                format!("kernel `{}` is autorun, so it has no start or done", name.value),
+                format!("kernel `{}` is autorun, so it has no start or done signal", name.value),
                 "remove this step; a `launch` with `args` sets its arguments",
             );
         }
@@ -132,14 +132,14 @@ impl Resolver<'_, '_> {
         if !written.ndrange {
             let message = format!("kernel `{}` has no work-size registers", written.name.value);
             let help = "give the kernel `ndrange: true`";
-            self.errors.add(Code::StepNeedsMore, range.span, message, help);
+            self.errors.add(Code::StepDoesNotApply, range.span, message, help);
         }
         let too_wide = (self.hardware.work_size_types(kernel).into_iter())
             .zip(range.value.registers())
             .find_map(|(ty, value)| ty.encode(&value).err());
         if let Some(error) = too_wide {
             let help = "version 3 keeps only 32 bits of each `global_offset`";
-            self.errors.add(Code::ValueMisfit, range.span, error.problem, help);
+            self.errors.add(Code::ValueDoesNotFit, range.span, error.problem, help);
         }
     }
 
@@ -201,11 +201,11 @@ impl Resolver<'_, '_> {
                     "expect from a pipe whose `to` is a protocol",
                 ),
             };
-            self.errors.add(Code::KernelsEnd, beats.pipe.span, message, help);
+            self.errors.add(Code::EndIsKernel, beats.pipe.span, message, help);
         }
         if let Some(span) = packet.filter(|_| written.packets.is_none()) {
             self.errors.add(
-                Code::StepNeedsMore,
+                Code::StepDoesNotApply,
                 span,
                 format!("pipe `{name}` carries no packets"),
                 "remove `packet`, or give the pipe `packets: true`",
@@ -214,7 +214,7 @@ impl Resolver<'_, '_> {
         if let Some(empty) = &beats.empty
             && let Err(error) = self.hardware.check_empty(pipe, empty.value)
         {
-            self.errors.add(Code::StepNeedsMore, empty.span, error.problem, error.accepted);
+            self.errors.add(Code::StepDoesNotApply, empty.span, error.problem, error.accepted);
         }
         Some(Beats {
             pipe,
@@ -244,7 +244,7 @@ impl Resolver<'_, '_> {
                     counted(data.bytes.len(), "byte"),
                     end - 1
                 ),
-                "addresses count bytes; lower this one, or raise the memory's `address_width`",
+                "this is a byte address; lower it, or raise the memory's `address_width`",
             );
         }
         Some(Contents { kernel, memory, address, data })
@@ -254,7 +254,7 @@ impl Resolver<'_, '_> {
         let Located { value: address, span } = access.address;
         match self.hardware.address_span() {
             None => self.errors.add(
-                Code::StepNeedsMore,
+                Code::StepDoesNotApply,
                 span,
                 "this design has no registers, and so no bus",
                 "remove this step",
@@ -267,7 +267,7 @@ impl Resolver<'_, '_> {
                     counted(access.bytes, "byte"),
                     end - 1
                 ),
-                "addresses count bytes; `cragen map` lists them",
+                "this is a byte address; `cragen map` lists the registers",
             ),
             Some(_) => {}
         }

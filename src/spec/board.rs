@@ -12,10 +12,10 @@ pub struct Board<'a> {
     pub memory_bytes: Option<Located<u64>>,
 }
 
-/// Intel's runtime keeps the start of a memory for itself, and hands out the rest in units of this.
+/// Intel's runtime reserves the start of a memory, and allocates the rest in units of this size.
 pub const MEMORY_UNIT: u64 = 1024;
 pub const MIN_MEMORY_BYTES: u64 = 4 * MEMORY_UNIT;
-/// Higher bits of a buffer's address carry the runtime's number for the device.
+/// The runtime puts the device's index in the higher bits of a buffer's address.
 const MAX_MEMORY_BYTES: u64 = 1 << 48;
 
 pub(super) const BOARD: Shape = Shape {
@@ -26,7 +26,7 @@ pub(super) const BOARD: Shape = Shape {
         Key::new(
             "memory_bytes",
             Form::Integer(MIN_MEMORY_BYTES, MAX_MEMORY_BYTES),
-            "Device memory, a multiple of 1024. By default 1 GiB, or what every port reaches.",
+            "Device memory size, a multiple of 1024. The default is 1 GiB, or less if a memory port cannot address that much.",
         ),
     ],
 };

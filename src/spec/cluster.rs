@@ -1,4 +1,4 @@
-//! A kernel's `cluster`: a fixed-latency pipeline, whose handshakes the shell does.
+//! A kernel's `cluster`: a fixed-latency pipeline, for which the shell handles every handshake.
 
 use super::Word;
 use super::reader::Reader;
@@ -14,7 +14,7 @@ pub struct Cluster<'a> {
     pub latency: u32,
     pub stall_enable: bool,
     pub iterations: Option<Located<Iterations<'a>>>,
-    /// Where `pipelined: true` stands, if it does.
+    /// The location of `pipelined: true`, if the spec has it.
     pub pipelined: Option<Span>,
 }
 
@@ -30,25 +30,25 @@ pub(super) const CLUSTER: Shape = Shape {
         Key::new(
             "latency",
             Form::Integer(1, MAX_LATENCY as u64),
-            "Enabled clock edges from an item to its results, counting the one that it enters on.",
+            "Pipeline depth: the enabled clock edges from an input to its results, including the edge that samples the input.",
         )
         .required(),
         Key::new(
             "stall_enable",
             Form::Flag,
-            "Whether back-pressure lowers `enable`. Otherwise a FIFO catches what is in flight.",
+            "If true, backpressure stalls the pipeline through `enable`. If false, an exit FIFO stores the results in flight.",
         )
         .default("false"),
         Key::new(
             "iterations",
             Form::IntegerOrName,
-            "The items in a run: a number, or an argument's name.",
+            "The number of items in a run: a constant, or the name of an argument.",
         )
         .default("1"),
         Key::new(
             "pipelined",
             Form::Flag,
-            "Accepts a run every cycle. It needs streaming control, and one iteration.",
+            "Accept a new run every cycle. Needs streaming control and one iteration.",
         )
         .default("false"),
     ],
@@ -74,7 +74,7 @@ fn read_iterations<'a>(
     if text.value.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return Some(Located { value: Iterations::Argument(text), span });
     }
-    // A negative count is no items, as it is in an argument.
+    // A negative count means zero items, as it does when an argument gives the count.
     let number = text.value.parse::<Value>().ok();
     let count = number.and_then(|number| number.to_u64().or(number.to_i64().map(|_| 0)));
     if count.is_none() {
@@ -83,7 +83,7 @@ fn read_iterations<'a>(
             Code::OutOfRange,
             span,
             message,
-            "use a whole number of 64 bits, or an argument's name",
+            "use a whole number that fits 64 bits, or an argument's name",
         );
     }
     Some(Located { value: Iterations::Fixed(count?), span })

@@ -39,7 +39,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Of arguments and work sizes.
+    /// The host's access to the argument and work-size registers.
     pub fn argument_access(self) -> Access {
         if self.readback { Access::ReadWrite } else { Access::Write }
     }
@@ -55,7 +55,7 @@ impl fmt::Display for Bus {
 }
 
 const BUSES: [(&str, Bus); 2] = [("avalon_mm", Bus::AvalonMm), ("axi4_lite", Bus::Axi4Lite)];
-/// In bits, and in bytes.
+/// Each bus width in bits and in bytes.
 const WIDTHS: [(u32, u64); 2] = [(32, 4), (64, 8)];
 
 fn versions() -> [(u16, &'static Version); VERSIONS.len()] {
@@ -69,23 +69,23 @@ pub(super) const CSR: Shape = Shape {
         Key::new(
             "version",
             Form::Choice(|| words(&versions())),
-            "The layout of the registers. Use 5 unless older software needs another.",
+            "The version of the register layout. Use 5 unless older software needs another.",
         )
         .default("5"),
-        Key::new("bus", Form::Choice(|| words(&BUSES)), "The bus that reaches the registers.")
+        Key::new("bus", Form::Choice(|| words(&BUSES)), "The protocol of the register bus.")
             .default("avalon_mm"),
-        Key::new("data_width", Form::Choice(|| words(&WIDTHS)), "The bits in a word of that bus.")
+        Key::new("data_width", Form::Choice(|| words(&WIDTHS)), "The data width of the register bus, in bits.")
             .default("64"),
         Key::new(
             "readback",
             Form::Flag,
-            "Whether arguments and work sizes can be read back, or read as 0.",
+            "If true, the host can read arguments and work sizes back. If false, they read as 0.",
         )
         .default("false"),
         Key::new(
             "readback_ram",
             Form::Flag,
-            "Whether more than 512 bits of arguments are read back from a RAM, or through logic.",
+            "If true, more than 512 bits of arguments are read back from a RAM. If false, always through logic.",
         )
         .default("true"),
         Key::new(

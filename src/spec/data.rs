@@ -23,10 +23,10 @@ pub enum Format {
     Npy,
 }
 
-/// Of a table.
+/// Selects a column of a table.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Column {
-    /// From 0.
+    /// Counted from 0.
     Index(usize),
     Title(String),
 }
@@ -51,19 +51,20 @@ const FORMATS: [(&str, Format); 4] = [
 pub(super) const DATA: Key =
     Key::new("data", Form::OneOrMore(&Form::Value), "The values, in order.").alternative();
 pub(super) const FILE: Key =
-    Key::new("file", Form::Text, "A file of the values, relative to the spec.").alternative();
+    Key::new("file", Form::Text, "A file that holds the values. The path is relative to the spec.")
+        .alternative();
 pub(super) const FORMAT: Key = Key::new(
     "format",
     Form::Choice(|| words(&FORMATS)),
-    "What the file holds, if its name does not tell.",
+    "The file's format. By default its extension decides.",
 )
-.beside("file");
+.only_with("file");
 pub(super) const COLUMN: Key = Key::new(
     "column",
     Form::IndexOrText,
-    "Which column of a table: its title, or its number from 0.",
+    "The column to read from a table: its title, or its index from 0.",
 )
-.beside("file");
+.only_with("file");
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Data<'a>> {
     match (fields.key_span("data"), fields.key_span("file")) {
@@ -128,7 +129,7 @@ fn read_file<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Dat
     Some(Data::File { name, format, column: Some(column) })
 }
 
-/// The content cannot tell: any bytes are valid binary, and `10` is both hex and decimal.
+/// The format cannot be guessed from the content: any bytes are valid binary, and `10` is both hex and decimal.
 fn format_by_name(reader: &mut Reader<'_, '_>, name: &Word<'_>) -> Option<Format> {
     let extension = Path::new(name.value).extension().unwrap_or_default().to_ascii_lowercase();
     if let Some(&(_, format)) = EXTENSIONS.iter().find(|(known, _)| extension == *known) {
@@ -144,7 +145,7 @@ fn format_by_name(reader: &mut Reader<'_, '_>, name: &Word<'_>) -> Option<Format
             "add `format: decimal`, `hex`, `binary` or `npy`, or end the name in `.csv`, `.hex`, `.bin` or `.npy`"
         }
     };
-    let message = format!("the name {} does not tell the file's format", quoted(name.value));
+    let message = format!("cannot tell the format of {} from its extension", quoted(name.value));
     reader.errors.add(Code::DataFormat, name.span, message, help);
     None
 }

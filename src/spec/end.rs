@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::text::Span;
 
 pub const MAX_READY_LATENCY: u32 = 64;
-/// The most that the Avalon specification lists, though some of Intel's own ports go beyond it.
+/// The maximum in the Avalon specification, though some of Intel's own IP exceeds it.
 const USUAL_READY_LATENCY: u64 = 8;
 
 pub const PROTOCOLS: [&str; 3] = ["avalon_st", "axi_stream", "csr"];
@@ -23,7 +23,7 @@ const SYCL_SPELLINGS: [(&str, &str); 5] = [
     ("avalon_mm", "csr"),
     ("avalon_mm_uses_ready", "csr"),
 ];
-/// These have meant an end with ready in some releases of SYCL, and one without in others.
+/// These names include `ready` in some releases of SYCL, and leave it out in others.
 const AMBIGUOUS_SPELLINGS: [&str; 2] = ["avalon_streaming", "avalon_mm"];
 
 pub fn is_protocol(word: &str) -> bool {
@@ -34,7 +34,7 @@ fn own_spelling(word: &str) -> &str {
     SYCL_SPELLINGS.iter().find(|(theirs, _)| *theirs == word).map_or(word, |(_, ours)| ours)
 }
 
-/// These protocols, under our names and SYCL's.
+/// Every name of these protocols: ours and SYCL's.
 fn spellings(protocols: &[&str]) -> Vec<String> {
     let all = PROTOCOLS.into_iter().chain(SYCL_SPELLINGS.map(|(theirs, _)| theirs));
     all.filter(|word| protocols.contains(&own_spelling(word))).map(String::from).collect()
@@ -45,7 +45,7 @@ pub enum End<'a> {
         kernel: Word<'a>,
         port: Option<Word<'a>>,
     },
-    /// `packed` is where `packed: true` stands, if it does.
+    /// `packed` is the location of `packed: true`, if the spec has it.
     Stream {
         stream: Stream,
         prefix: Option<Word<'a>>,
@@ -56,7 +56,7 @@ pub enum End<'a> {
     },
 }
 
-/// Which end of a pipe.
+/// Which end of a pipe: beats enter at `from`, and leave at `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Entering,
@@ -78,7 +78,7 @@ impl fmt::Display for Protocol {
     }
 }
 
-/// How a stream port signals.
+/// The protocol of a stream port, and its options.
 #[derive(Clone, Copy, Debug)]
 pub struct Stream {
     pub protocol: Protocol,
@@ -86,7 +86,7 @@ pub struct Stream {
     pub uses_valid: bool,
     pub uses_ready: bool,
     pub first_symbol_is_high: bool,
-    /// Its source promises that `tkeep` leaves out only the top bytes of a packet's last beat.
+    /// The source guarantees that `tkeep` leaves out only the top bytes of a packet's last beat.
     pub is_packed: bool,
 }
 
@@ -101,16 +101,16 @@ const END: Shape = Shape {
         Key::new(
             "protocol",
             Form::Choice(|| spellings(&PROTOCOLS)),
-            "Stream ports, or `csr` for a register. SYCL's names work too.",
+            "A stream protocol, or `csr` for a register. SYCL's protocol names work too.",
         )
         .alternative(),
         Key::new("kernel", Form::Name, "The kernel at this end.").alternative(),
         Key::new(
             "port",
             Form::Name,
-            "Starts the kernel's port names. By default it is the pipe's name.",
+            "Port name prefix on the kernel. The default is the pipe's name.",
         )
-        .beside("kernel"),
+        .only_with("kernel"),
         Key::new(
             "ready_latency",
             Form::Integer(0, MAX_READY_LATENCY as u64),
@@ -121,22 +121,22 @@ const END: Shape = Shape {
         Key::new(
             "prefix",
             Form::Name,
-            "Starts the port names. By default it is `<pipe>_in` or `<pipe>_out`.",
+            "Port name prefix. The default is `<pipe>_in` or `<pipe>_out`.",
         )
         .only_if("protocol", || spellings(&["avalon_st", "axi_stream"])),
-        Key::new("uses_valid", Form::Flag, "Whether this end has valid.")
+        Key::new("uses_valid", Form::Flag, "Whether this end has a valid signal.")
             .default("true")
-            .beside("protocol"),
-        Key::new("uses_ready", Form::Flag, "Whether this end has ready.")
+            .only_with("protocol"),
+        Key::new("uses_ready", Form::Flag, "Whether this end has a ready signal, for backpressure.")
             .default("true")
-            .beside("protocol"),
-        Key::new(SYMBOL_ORDER, Form::Flag, "Whether symbol 0 sits in the high bits of a beat.")
+            .only_with("protocol"),
+        Key::new(SYMBOL_ORDER, Form::Flag, "Whether symbol 0 is in the high bits of a beat.")
             .default("false")
             .only_if("protocol", || spellings(&["avalon_st"])),
         Key::new(
             "packed",
             Form::Flag,
-            "Under `from`, promises that `tkeep` leaves out only the top bytes of a packet's last beat.",
+            "Only under `from`. The source guarantees that `tkeep` leaves out only the top bytes of a packet's last beat.",
         )
         .default("false")
         .only_if("protocol", || spellings(&["axi_stream"])),
@@ -173,8 +173,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) 
     }
 }
 
-/// Where the valid half of the handshake is turned off, and where the ready half is.
-type MissingHalves = [Option<Span>; 2];
+/// The locations of `uses_valid: false` and `uses_ready: false`, if the spec has them.
+type MissingSignals = [Option<Span>; 2];
 
 fn check_spelling(
     reader: &mut Reader<'_, '_>,
@@ -185,7 +185,7 @@ fn check_spelling(
 ) {
     let (theirs, ours) = (protocol.value, own_spelling(protocol.value));
     if let Some(span) = no_ready.filter(|_| theirs != ours && theirs.ends_with("_uses_ready")) {
-        let message = format!("`{theirs}` has ready, so `uses_ready` cannot be `false`");
+        let message = format!("`{theirs}` has a ready signal, so `uses_ready` cannot be `false`");
         reader.errors.add(Code::Handshake, span, message, format!("write `protocol: {ours}`"));
     }
     if side == Side::Leaving
@@ -195,13 +195,15 @@ fn check_spelling(
         reader.errors.add(
             Code::AmbiguousProtocol,
             protocol.span,
-            format!("`{theirs}` has ready in some releases of SYCL, and none in others"),
-            format!("say which: `to: {{protocol: {theirs}, uses_ready: true}}`, or `false`"),
+            format!("`{theirs}` has a ready signal in some releases of SYCL, but not in others"),
+            format!(
+                "state which you mean: `to: {{protocol: {theirs}, uses_ready: true}}`, or `false`"
+            ),
         );
     }
 }
 
-/// Refuses each property that an end lacks if its `kind` is this `word`.
+/// Reports each key that does not apply to an end that has `<kind>: <word>`.
 fn allow_only(
     reader: &mut Reader<'_, '_>,
     fields: &Fields<'_>,
@@ -221,7 +223,7 @@ fn allow_only(
 fn read_avalon_st<'a>(
     reader: &mut Reader<'a, '_>,
     fields: &Fields<'a>,
-    [no_valid, no_ready]: MissingHalves,
+    [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
     allow_only(reader, fields, "an `avalon_st` end", ("protocol", "avalon_st"));
     let stream = Stream {
@@ -255,10 +257,10 @@ fn read_ready_latency<'a>(
             Code::HighReadyLatency,
             latency.span,
             format!(
-                "ready latency {} is above the {USUAL_READY_LATENCY} that Avalon lists",
+                "ready latency {} is above the Avalon specification's maximum of {USUAL_READY_LATENCY}",
                 latency.value
             ),
-            "check that the other side of this port really has it",
+            "check that the IP on this port really has that ready latency",
         );
     }
     latency.value as u32
@@ -267,7 +269,7 @@ fn read_ready_latency<'a>(
 fn read_axi_stream<'a>(
     reader: &mut Reader<'a, '_>,
     fields: &Fields<'a>,
-    [no_valid, no_ready]: MissingHalves,
+    [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
     allow_only(reader, fields, "an `axi_stream` end", ("protocol", "axi_stream"));
     let packed = reader.flag_at(fields, "packed", true);
@@ -286,19 +288,19 @@ fn read_csr<'a>(
     reader: &mut Reader<'a, '_>,
     fields: &Fields<'a>,
     side: Side,
-    [no_valid, no_ready]: MissingHalves,
+    [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
     allow_only(reader, fields, "a `csr` end", ("protocol", "csr"));
-    let (place, (flag, no_flag), (other_half, no_other_half)) = match side {
+    let (place, (flag, no_flag), (other_flag, no_other_flag)) = match side {
         Side::Entering => ("from", ("uses_valid", no_valid), ("uses_ready", no_ready)),
         Side::Leaving => ("to", ("uses_ready", no_ready), ("uses_valid", no_valid)),
     };
-    if let Some(span) = no_other_half {
+    if let Some(span) = no_other_flag {
         reader.errors.add(
             Code::Handshake,
             span,
             format!(
-                "a `csr` end under `{place}` cannot turn off `{other_half}`: its one flag is `{flag}`"
+                "a `csr` end under `{place}` cannot turn off `{other_flag}`: its only flag is `{flag}`"
             ),
             format!("for a plain register, write `{place}: {{protocol: csr, {flag}: false}}`"),
         );

@@ -1,4 +1,4 @@
-//! Says why a file that the spec names cannot be read.
+//! The messages for a file that the spec names, and that cannot be read.
 
 use std::io;
 use std::path::Path;
@@ -7,14 +7,14 @@ use super::BACKSLASH_IN_QUOTES;
 use crate::diagnostic::similar_file;
 use crate::text::quoted;
 
-/// The path for a message, whole unless no file system could hold it.
+/// The path as a message shows it. It is cut short only if it is too long for any file system.
 pub fn shown(path: &Path) -> String {
     const LONGEST: usize = 4096;
     let text = path.to_string_lossy();
     if text.len() <= LONGEST { format!("`{text}`") } else { quoted(&text) }
 }
 
-/// Help that fits this path better than the `general` one does, or else that.
+/// A hint about a likely mistake in this path, or else the `general` help.
 pub fn help_for_missing(path: &Path, general: &str) -> String {
     // YAML has turned the `\t` of "rtl\top.v" into a tab.
     if path.to_string_lossy().contains(char::is_control) {
@@ -23,7 +23,7 @@ pub fn help_for_missing(path: &Path, general: &str) -> String {
     similar_file(path).unwrap_or_else(|| general.into())
 }
 
-pub fn help_for_unread(path: &Path, error: &io::Error) -> String {
+pub fn help_for_unreadable(path: &Path, error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::FileTooLarge => "split it between several steps".into(),
         _ => help_for_missing(path, "give a path relative to the spec"),

@@ -19,8 +19,8 @@ pub struct Global<'a> {
     pub writer: Option<Word<'a>>,
 }
 
-/// What the host can do with a register, or a kernel with a memory. A read of a register that the
-/// host cannot make gives 0, and such a write does nothing.
+/// What the host can do with a register, or a kernel with a memory. A write-only register reads as 0,
+/// and a write to a read-only one is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
@@ -71,9 +71,9 @@ pub(super) const GLOBAL: Shape = Shape {
         NAME,
         DESCRIPTION,
         TYPE,
-        Access::key("host_access", "What the host may do with it."),
+        Access::key("host_access", "Whether the host can read it, write it, or both."),
         Key::new("init", Form::Value, "Its value after reset.").default("0"),
-        Key::new("readers", Form::OneOrMore(&Form::Name), "The kernels that get its value."),
+        Key::new("readers", Form::OneOrMore(&Form::Name), "The kernels that read it."),
         Key::new("writer", Form::Name, "The one kernel that may write it."),
         ATOMIC,
     ],

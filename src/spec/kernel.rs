@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::text::Located;
 use crate::value::Type;
 
-/// The end of the 32-bit address space, which no block may pass.
+/// The end of the 32-bit address space, which every register block must fit in.
 pub const ADDRESS_LIMIT: u64 = 1 << 32;
 
 pub struct Kernel<'a> {
@@ -28,7 +28,7 @@ pub struct Kernel<'a> {
     pub cluster: Option<Cluster<'a>>,
 }
 
-/// How a kernel is started, and tells that it has finished.
+/// How a kernel is started, and how it reports that it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     Csr,
@@ -74,19 +74,27 @@ pub(super) const KERNEL: Shape = Shape {
     keys: &[
         NAME,
         DESCRIPTION,
-        Key::new("module", Form::Name, "Your Verilog module. By default it has the kernel's name."),
+        Key::new(
+            "module",
+            Form::Name,
+            "The name of your Verilog module. The default is the kernel's name.",
+        ),
         Key::new(
             "sources",
             Form::OneOrMore(&Form::Text),
-            "Its files, relative to the spec. With none, cragen writes a stub.",
+            "The kernel's source files, relative to the spec. Without any, cragen writes a stub.",
         ),
         Key::new(
             "check_ports",
             Form::Flag,
-            "Whether cragen must be able to read and check its module.",
+            "Whether cragen reads the module and checks its ports against the spec.",
         )
         .default("true"),
-        Key::new("args", Form::List(&Form::Map(&ARGUMENT)), "The values that a run starts with."),
+        Key::new(
+            "args",
+            Form::List(&Form::Map(&ARGUMENT)),
+            "The arguments that a run starts with.",
+        ),
         Key::new(
             "control",
             Form::Choice(|| words(&controls(true))),
@@ -96,23 +104,31 @@ pub(super) const KERNEL: Shape = Shape {
         Key::new(
             "fast_launch_depth",
             Form::Choice(|| words(&DEPTHS)),
-            "With 1, the default after version 3, the host may prepare a run during another.",
+            "With 1, the host can set up the next run while one is in progress. That is the default from version 4 on.",
         ),
         Key::new("downstream_stall", Form::Flag, "Whether streaming control has `ready_in`.")
             .default("true")
             .only_if("control", || vec!["streaming".into()]),
-        Key::new("ndrange", Form::Flag, "Keeps the work sizes, and hands them to the kernel.")
-            .default("false"),
+        Key::new(
+            "ndrange",
+            Form::Flag,
+            "Adds work-size registers, and passes their values to the kernel.",
+        )
+        .default("false"),
         Key::new(
             "base",
             Form::Integer(0, ADDRESS_LIMIT - 1),
-            "The byte address of its register block. By default it is the next free one.",
+            "The byte address of the kernel's register block. The default is the next free address.",
         ),
-        Key::new("memories", Form::List(&Form::Map(&memory::MEMORY)), "Its Avalon-MM host ports."),
+        Key::new(
+            "memories",
+            Form::List(&Form::Map(&memory::MEMORY)),
+            "The kernel's Avalon-MM host ports.",
+        ),
         Key::new(
             "cluster",
             Form::Map(&cluster::CLUSTER),
-            "Makes it a pipeline of fixed latency, whose handshakes the shell does.",
+            "Declares the kernel a fixed-latency pipeline. The shell then handles every handshake.",
         ),
     ],
 };

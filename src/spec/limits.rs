@@ -1,7 +1,7 @@
 //! How large a spec may be.
 //!
-//! serde-saphyr holds to the same limits, but only by building the tree until it passes one, which
-//! for an alias bomb takes a second and 200 MB. Adding up sizes first expands nothing.
+//! serde-saphyr enforces the same limits, but only by building the tree until it exceeds one, which
+//! for an alias bomb takes a second and 200 MB. Adding up the sizes first expands no alias.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const MAX_SIZE: Size = Size { values: 1_000_000, text_bytes: 64 << 20 };
 
 pub const HOW_TO_SHRINK: &str = "move test data out with `file:`, or split the design";
 
-/// With aliases expanded. Each key, list and map is a value too.
+/// A size with all aliases expanded. Each key, list and map counts as a value too.
 #[derive(Clone, Copy, Default)]
 struct Size {
     values: usize,
@@ -50,8 +50,8 @@ pub fn may_be_too_large(text: &str) -> bool {
     text.contains('*') || 2 * text.len() > MAX_SIZE.values
 }
 
-/// The first place at which the spec passes a limit. It leaves a syntax error to the parser proper.
-pub fn first_breach(file: &Arc<TextFile>) -> Option<Diagnostic> {
+/// The first place at which the spec exceeds a limit. Syntax errors are left to the real parse.
+pub fn first_limit_exceeded(file: &Arc<TextFile>) -> Option<Diagnostic> {
     let place = |marker: &Marker| file.span_at(marker.line(), marker.col() + 1);
     let (mut total, mut open, mut anchored) = (Size::default(), Vec::new(), HashMap::new());
     for event in Parser::new_from_str(&file.text) {
@@ -91,7 +91,7 @@ pub fn first_breach(file: &Arc<TextFile>) -> Option<Diagnostic> {
 }
 
 pub fn too_deep(file: &Arc<TextFile>, span: impl Into<Option<Span>>) -> Diagnostic {
-    let message = format!("lists and maps nest past the limit of {MAX_DEPTH} here");
+    let message = format!("lists and maps are nested deeper than the limit of {MAX_DEPTH} here");
     Diagnostic::new(Code::TooDeep, file, span, message, "look for brackets that are never closed")
 }
 
@@ -101,7 +101,7 @@ pub fn too_large(file: &Arc<TextFile>, span: impl Into<Option<Span>>) -> Diagnos
         MAX_SIZE.values,
         MAX_SIZE.text_bytes >> 20
     );
-    let message = "the spec grows past its limits here";
+    let message = "the spec exceeds its size limits here";
     Diagnostic::new(Code::TooManyValues, file, span, message, HOW_TO_SHRINK).with_notes(vec![note])
 }
 

@@ -9,7 +9,7 @@ use super::yaml::Node;
 /// Avalon's `burstcount` has at most 11 bits.
 const MAX_BURST: u64 = 1024;
 const MAX_ADDRESS_BITS: u64 = 64;
-/// Those that Avalon-MM allows.
+/// The data widths that Avalon-MM allows.
 const DATA_WIDTHS: [u32; 8] = [8, 16, 32, 64, 128, 256, 512, 1024];
 
 pub struct Memory<'a> {
@@ -30,17 +30,17 @@ pub(super) const MEMORY: Shape = Shape {
         Key::new(
             "data_width",
             Form::Choice(|| DATA_WIDTHS.map(|bits| bits.to_string()).into()),
-            "The bits in a word.",
+            "The data width, in bits.",
         )
         .required(),
         Key::new(
             "address_width",
             Form::Integer(1, MAX_ADDRESS_BITS),
-            "The bits in an address, which counts bytes.",
+            "The width of the byte address, in bits.",
         )
         .required(),
-        Access::key("access", "What the kernel does with it."),
-        Key::new("max_burst", Form::Integer(1, MAX_BURST), "The most words in a burst.")
+        Access::key("access", "Whether the kernel reads it, writes it, or both."),
+        Key::new("max_burst", Form::Integer(1, MAX_BURST), "The maximum burst length, in words.")
             .default("1"),
     ],
 };
@@ -52,7 +52,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Me
         .required(&fields, "data_width")
         .and_then(|_| reader.choice(&fields, "data_width", &widths))
         .map(|chosen| chosen.value);
-    // The address counts bytes, and must reach all of a word.
+    // This is a byte address, so it must be wide enough to select any byte of a word.
     let least = data_bits.map_or(1, |bits| (bits / 8).ilog2().max(1));
     let address_bits = reader
         .required(&fields, "address_width")

@@ -1,6 +1,6 @@
-//! The spec as the user wrote it, with the place of every name.
+//! The spec as the user wrote it, with the location of every name.
 //!
-//! This stage checks each value alone. Whatever relates two values belongs to [`crate::design`].
+//! This stage checks each value alone. Checks across several values belong to `design` and `script`.
 //! Reading carries on past an error: a part that could not be read is `None`, or left out.
 
 pub mod board;
@@ -10,9 +10,9 @@ pub mod data;
 pub mod end;
 pub mod files;
 pub mod global;
+mod hints;
 pub mod kernel;
 mod limits;
-mod meant;
 pub mod memory;
 mod names;
 pub mod pipe;
@@ -64,9 +64,9 @@ const SPEC: Shape = Shape {
         Key::new(
             "csr",
             Form::Map(&csr::CSR),
-            "Settings of the registers, and of the bus that reaches them.",
+            "Settings of the control and status registers, and of their bus.",
         ),
-        Key::new("kernels", Form::List(&Form::Map(&kernel::KERNEL)), "Your datapaths."),
+        Key::new("kernels", Form::List(&Form::Map(&kernel::KERNEL)), "Your datapath modules."),
         Key::new(
             "pipes",
             Form::List(&Form::Map(&pipe::PIPE)),
@@ -75,7 +75,7 @@ const SPEC: Shape = Shape {
         Key::new(
             "globals",
             Form::List(&Form::Map(&global::GLOBAL)),
-            "Registers that outlive runs.",
+            "Registers that the host and the kernels share, and that keep their value between runs.",
         ),
         Key::new(
             "tests",
@@ -85,7 +85,7 @@ const SPEC: Shape = Shape {
         Key::new(
             "board",
             Form::Map(&board::BOARD),
-            "Puts the kernel interface of Intel's runtime in front of the registers.",
+            "Adds the kernel interface that Intel's runtime expects, in front of the registers.",
         ),
         Key::new(
             "ports",
@@ -121,16 +121,16 @@ pub fn read<'a>(root: &'a Node, text: &'a str, errors: &mut Errors) -> Option<Sp
         globals: reader.each(fields.get("globals"), global::read),
         tests: reader.each(fields.get("tests"), script::read),
     };
-    // Reading stopped short, so whatever names the rest would be an error too.
+    // If reading stopped early, each reference to a part that was not read would be a false error.
     (!reader.errors.is_full()).then_some(spec)
 }
 
-/// The value that `text` stands for, if it fits the type.
+/// Parses `text` as a value of this type, or reports why it does not fit.
 pub fn typed_value(ty: Type, text: &Word<'_>, errors: &mut Errors) -> Option<Value> {
     let refuse = |error: ValueError| {
         let help =
-            meant::number_meant(text.value).map_or(error.accepted, |meant| did_you_mean(&meant));
-        errors.add(Code::ValueMisfit, text.span, error.problem, help);
+            hints::intended_number(text.value).map_or(error.accepted, |meant| did_you_mean(&meant));
+        errors.add(Code::ValueDoesNotFit, text.span, error.problem, help);
     };
     ty.parse(text.value).map_err(refuse).ok()
 }

@@ -15,9 +15,9 @@ pub struct Pipe<'a> {
     pub description: &'a str,
     pub ty: Option<Type>,
     pub min_capacity: Located<u32>,
-    /// Where `packets: true` stands, if it does.
+    /// The location of `packets: true`, if the spec has it.
     pub packets: Option<Span>,
-    /// Where `uses_empty: true` stands, if it does.
+    /// The location of `uses_empty: true`, if the spec has it.
     pub uses_empty: Option<Span>,
     pub bits_per_symbol: Option<Located<u32>>,
     pub from: Option<End<'a>>,
@@ -35,31 +35,32 @@ pub(super) const PIPE: Shape = Shape {
         Key::new(
             "from",
             end::FORM,
-            "Where beats enter: a kernel, a protocol, or a map with properties.",
+            "The pipe's source: a kernel, a protocol, or a map with properties.",
         )
         .required(),
         Key::new(
             "to",
             end::FORM,
-            "Where beats leave: a kernel, a protocol, or a map with properties.",
+            "The pipe's sink: a kernel, a protocol, or a map with properties.",
         )
         .required(),
         Key::new(
             "min_capacity",
             Form::Integer(0, MAX_CAPACITY),
-            "Beats that it holds with nobody reading.",
+            "The minimum number of beats that the pipe buffers while its sink is stalled.",
         )
         .default("0"),
-        Key::new("packets", Form::Flag, "Carries the start and end of packets.").default("false"),
+        Key::new("packets", Form::Flag, "Adds start-of-packet and end-of-packet signals.")
+            .default("false"),
         Key::new(
             "bits_per_symbol",
             Form::Integer(1, MAX_BITS as u64),
-            "The unit of `empty` and of symbol order. By default 8, if that divides the beat.",
+            "The symbol width, which `empty` and symbol order use. The default is 8, if that divides the beat.",
         ),
         Key::new(
             "uses_empty",
             Form::Flag,
-            "Carries the number of unused symbols in a packet's last beat.",
+            "Adds `empty`: the number of unused symbols in a packet's last beat.",
         )
         .default("false"),
         ATOMIC,

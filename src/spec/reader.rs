@@ -5,7 +5,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Word;
-use super::meant::{flag_meant, meaning_of_unknown, name_meant, number_meant, type_meant};
+use super::hints::{
+    intended_flag, intended_name, intended_number, intended_type, unknown_key_hint,
+};
 use super::shape::{Shape, words};
 use super::syntax;
 use super::yaml::{Kind, Node};
@@ -13,7 +15,7 @@ use crate::diagnostic::{Code, Errors, did_you_mean, listing, suggestion};
 use crate::text::{Located, Span, is_name, quoted};
 use crate::value::{MAX_BITS, Type, Value, boolean};
 
-/// Two names and their affixes stay well under the 1024 characters that every Verilog tool takes.
+/// Two names, with a prefix and a suffix, stay well under the 1024 characters that Verilog allows.
 pub const MAX_NAME_LENGTH: usize = 100;
 
 pub struct Reader<'a, 'f> {
@@ -26,12 +28,12 @@ pub struct Fields<'n> {
     pub shape: &'static Shape,
     pub span: Span,
     entries: Vec<(&'n str, Span, &'n Node)>,
-    /// Keys that an unknown one seems to stand for. Their absence is no second error.
+    /// Keys that seem to be misspelt. They are not reported again as missing.
     misspelt: Vec<&'static str>,
 }
 
 impl<'n> Fields<'n> {
-    /// Stands in for the map where the user wrote its one-word short form.
+    /// An empty map, for where the user wrote the one-word short form instead.
     pub fn none(shape: &'static Shape, span: Span) -> Self {
         Self { shape, span, entries: Vec::new(), misspelt: Vec::new() }
     }
@@ -100,7 +102,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// Bytes of another encoding do no harm in a comment, but here they would be misread.
+    /// Bytes that are not UTF-8 do no harm in a comment, but in a value they would be misread.
     fn refuse_undecoded(&mut self, value: &str, span: Span) {
         if let Some(place) = syntax::undecoded(value).and(self.text.get(span.start..span.end))
             && let Some(offset) = syntax::undecoded(place)
@@ -140,7 +142,7 @@ impl<'a> Reader<'a, '_> {
                 fields.entries.push((key.value, key.span, value));
             } else if !self.errors.is_full() {
                 let after = self.text.get(key.span.end..).unwrap_or_default();
-                let (meant, help) = meaning_of_unknown(key.value, after, shape);
+                let (meant, help) = unknown_key_hint(key.value, after, shape);
                 fields.misspelt.extend(meant);
                 let message = format!("unknown key {}", quoted(key.value));
                 self.errors.add(Code::UnknownKey, key.span, message, help);
@@ -157,7 +159,7 @@ impl<'a> Reader<'a, '_> {
             let help = match written.and_then(|(.., it)| self.text.get(it.span.start..it.span.end))
             {
                 Some(word) if is_name(word) => {
-                    format!("YAML reads `{word}` as nothing, so write `\"{word}\"`")
+                    format!("YAML reads `{word}` as no value, so write `\"{word}\"`")
                 }
                 _ => format!("add `{key}:` and its value"),
             };
@@ -166,7 +168,7 @@ impl<'a> Reader<'a, '_> {
         node
     }
 
-    /// A required list, which would check nothing if it were empty.
+    /// A required list that must not be empty, since a test would then check nothing.
     pub fn filled_list(&mut self, fields: &Fields<'a>, key: &str) -> Option<&'a Node> {
         let node = self.required(fields, key)?;
         if matches!(&node.kind, Kind::List(items) if items.is_empty()) {
@@ -218,19 +220,19 @@ impl<'a> Reader<'a, '_> {
         words.flatten().collect()
     }
 
-    /// `None` if the key is absent, too.
+    /// Also returns `None`, with no error, if the key is absent.
     pub fn integers(&mut self, fields: &Fields<'a>, key: &str) -> Option<Vec<u64>> {
         let (items, range) = (self.one_or_more(Some(fields.get(key)?)).iter(), fields.range(key));
         let numbers: Vec<_> = items.map(|item| self.integer(item, key, range.clone())).collect();
         numbers.into_iter().collect()
     }
 
-    /// A name that is being declared. A badly formed one is kept, so that its uses are not errors
-    /// too, unless it is far too long to copy into every port's name.
+    /// A name that is being declared. An invalid one is reported but still returned, so that its
+    /// uses are not errors too, unless it is far too long to copy into every port's name.
     pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
         let name = self.scalar(node, "a name")?;
         if !is_name(name.value) || name.value.len() > MAX_NAME_LENGTH {
-            let help = match name_meant(name.value) {
+            let help = match intended_name(name.value) {
                 Some(meant) if meant.len() <= MAX_NAME_LENGTH => did_you_mean(&meant),
                 _ => format!(
                     "start with a letter, then use letters, digits and `_`, up to {MAX_NAME_LENGTH} in all"
@@ -270,7 +272,7 @@ impl<'a> Reader<'a, '_> {
         let name = self.required_scalar(fields, "type", "a type")?;
         let ty = Type::from_name(name.value);
         if ty.is_none() {
-            let help = type_meant(name.value).map_or_else(
+            let help = intended_type(name.value).map_or_else(
                 || format!("use `u1` to `u{MAX_BITS}`, `i1` to `i{MAX_BITS}`, `bool`, `f32`, `f64` or `pointer`"),
                 |ty| did_you_mean(&ty.to_string()),
             );
@@ -290,7 +292,7 @@ impl<'a> Reader<'a, '_> {
         let number = text.parse::<Value>().ok().and_then(|value| value.to_u64());
         let number = number.filter(|number| range.contains(number));
         if number.is_none() {
-            let help = match number_meant(text) {
+            let help = match intended_number(text) {
                 Some(meant) => did_you_mean(&meant),
                 None => format!("use a whole number from {} to {}", range.start(), range.end()),
             };
@@ -323,7 +325,8 @@ impl<'a> Reader<'a, '_> {
         let flag = boolean(text.value);
         if flag.is_none() {
             let message = format!("`{key}` cannot be {}", quoted(text.value));
-            let help = flag_meant(text.value).map_or("use `true` or `false`".into(), did_you_mean);
+            let help =
+                intended_flag(text.value).map_or("use `true` or `false`".into(), did_you_mean);
             self.errors.add(Code::UnknownChoice, text.span, message, help);
         }
         flag.map(|value| Located { value, span: text.span })
@@ -339,7 +342,7 @@ impl<'a> Reader<'a, '_> {
         self.choose(fields.get(key)?, key, choices)
     }
 
-    /// An optional list of such words, leaving out those that are wrong.
+    /// An optional list of choices. Invalid ones are reported and left out.
     pub fn choices<T: Copy>(
         &mut self,
         fields: &Fields<'a>,
@@ -364,7 +367,7 @@ impl<'a> Reader<'a, '_> {
         if chosen.is_none() {
             let words = words(choices);
             let words = words.iter().map(String::as_str);
-            // Any digit is one slip away from any other.
+            // Every digit is one typo away from every other, so a suggestion would be noise.
             let help = if text.value.parse::<f64>().is_ok() {
                 listing(words)
             } else {
@@ -380,7 +383,7 @@ impl<'a> Reader<'a, '_> {
         chosen.map(|&(_, value)| Located { value, span: text.span })
     }
 
-    /// Where a flag stands, if it has this value.
+    /// The location of a flag, if it has this value.
     pub fn flag_at(&mut self, fields: &Fields<'a>, key: &str, value: bool) -> Option<Span> {
         self.flag(fields, key).filter(|flag| flag.value == value).map(|flag| flag.span)
     }

@@ -1,6 +1,6 @@
 //! The JSON Schema of a spec, made from the reader's own tables.
 //!
-//! It judges what some other YAML loader made of the text, and cragen reads the text itself. So a
+//! The schema validates the output of another YAML loader, while cragen reads the text itself. So a
 //! number may arrive as a string (`1_000` in YAML 1.2), and a name as a boolean (`on` in YAML 1.1).
 
 use serde_json::{Map, Value, json};
@@ -10,7 +10,7 @@ use super::reader::MAX_NAME_LENGTH;
 use super::shape::{Form, Key, Needs, Presence, Shape};
 use crate::value::MAX_BITS;
 
-/// The latest that most editors know.
+/// The latest draft that most editors support.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 const NAME: &str = "[A-Za-z][A-Za-z0-9_]*";
@@ -28,7 +28,7 @@ pub fn schema() -> String {
     let head = json!({
         "$schema": DRAFT,
         "title": "cragen spec",
-        "description": "The shell around an FPGA datapath. `cragen check` also checks what relates one value to another.",
+        "description": "The shell around an FPGA datapath. `cragen check` also checks the rules that involve several values.",
     });
     format!("{:#}", merged(map(&SPEC), head))
 }
@@ -58,7 +58,7 @@ fn map(shape: &Shape) -> Value {
     let alternatives = Vec::from_iter(marked(Presence::Alternative).map(|key| has(key.name)));
     let mut rules = Vec::from_iter(shape.keys.iter().filter_map(dependency));
     if !alternatives.is_empty() {
-        // A short form is no map, and would meet every alternative.
+        // A short form is not a map, and would match every alternative.
         rules.push(json!({"if": {"type": "object"}, "then": {"oneOf": alternatives}}));
     }
     let mut schema =
@@ -102,13 +102,13 @@ fn property(key: &Key) -> Value {
     schema
 }
 
-/// What a YAML loader makes of a plain word.
+/// The value that a YAML loader gives for unquoted text.
 fn scalar(text: &str) -> Value {
     text.parse().unwrap_or_else(|_| text.into())
 }
 
-/// Each keyword binds only values of its own type, so a list of types needs no `anyOf`, under
-/// which editors give vague messages.
+/// Each schema keyword applies only to values of its own type, so a list of types needs no `anyOf`,
+/// for which editors give vague messages.
 fn form(wanted: Form) -> Value {
     match wanted {
         Form::Text => json!({"type": ["string", "number", "boolean"]}),
@@ -142,7 +142,7 @@ fn form(wanted: Form) -> Value {
             json!({"type": ["object"], "additionalProperties": form(Form::Value)})
         }
         Form::List(item) => json!({"type": ["array"], "items": form(*item)}),
-        // An `enum` would bind the list too.
+        // An `enum` would apply to the list too.
         Form::OneOrMore(&Form::Choice(words)) => json!({
             "type": ["string", "array"], "pattern": whole(&words().join("|")), "items": choice(&words()),
         }),

@@ -7,6 +7,7 @@ use super::shape::Shape;
 use super::steps::{
     COMPARE, EXPECT, GET, LAUNCH, LOAD, MAX_CYCLES, NDRANGE, READ, SEND, SET, STEP, TEST, WRITE,
 };
+pub use super::steps::{LOOSE_ENDS, LooseEnd};
 use super::yaml::{Kind, Node};
 use crate::diagnostic::Code;
 use crate::text::{Located, Span};
@@ -19,22 +20,6 @@ pub struct Test<'a> {
     pub steps: Vec<Located<Step<'a>>>,
 }
 
-/// What fails a test that leaves it behind, unless the test allows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LooseEnd {
-    ExtraBeats,
-    UnreadBeats,
-    Running,
-    Overflow,
-}
-
-pub const LOOSE_ENDS: [(&str, LooseEnd); 4] = [
-    ("extra_beats", LooseEnd::ExtraBeats),
-    ("unread_beats", LooseEnd::UnreadBeats),
-    ("running", LooseEnd::Running),
-    ("overflow", LooseEnd::Overflow),
-];
-
 pub enum Step<'a> {
     Launch {
         kernel: Word<'a>,
@@ -43,7 +28,7 @@ pub enum Step<'a> {
     },
     Wait(Word<'a>),
     Send(Beats<'a>),
-    /// The span is that of `packet: true`.
+    /// The span is the location of `packet: true`.
     Expect(Beats<'a>, Option<Span>),
     Set(GlobalValue<'a>),
     Get(GlobalValue<'a>),
@@ -68,12 +53,12 @@ pub struct Beats<'a> {
     pub empty: Option<Located<u64>>,
 }
 
-/// A stretch of a kernel's memory.
+/// Consecutive values in a kernel's memory.
 pub struct Contents<'a> {
     pub kernel: Word<'a>,
     pub memory: Word<'a>,
     pub address: Located<u64>,
-    /// Of each value. `None` for a word of the memory.
+    /// The type of each value. `None` means one memory word.
     pub ty: Option<Type>,
     pub data: Data<'a>,
 }

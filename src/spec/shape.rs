@@ -24,7 +24,7 @@ impl Shape {
 pub struct Key {
     pub name: &'static str,
     pub form: Form,
-    /// For an editor to show.
+    /// The key's description in the JSON Schema.
     pub about: &'static str,
     pub presence: Presence,
     pub needs: Option<Needs>,
@@ -33,18 +33,18 @@ pub struct Key {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
     Optional,
-    /// Optional, and as if it had this value when it is absent.
+    /// Optional, with this default.
     Default(&'static str),
     Required,
-    /// The map has exactly one of the keys that are marked so.
+    /// The map must have exactly one of its `Alternative` keys.
     Alternative,
 }
 
-/// Another key of the same map, without which a key is an error.
+/// Another key that the same map must have for this key to be allowed.
 #[derive(Clone, Copy)]
 pub struct Needs {
     pub key: &'static str,
-    /// What that key must be. `None` for anything.
+    /// The values that the other key may have. `None` allows any.
     pub words: Option<Words>,
 }
 
@@ -55,7 +55,7 @@ pub fn words<T>(choices: &[(impl Display, T)]) -> Vec<String> {
     choices.iter().map(|(word, _)| word.to_string()).collect()
 }
 
-/// What may stand after a key.
+/// The kind of value that a key takes.
 #[derive(Clone, Copy)]
 pub enum Form {
     Text,
@@ -64,7 +64,7 @@ pub enum Form {
     /// A number or boolean, of a type that is given elsewhere.
     Value,
     Flag,
-    /// The least and the most.
+    /// The minimum and the maximum.
     Integer(u64, u64),
     /// Any whole number, or a name.
     IntegerOrName,
@@ -72,7 +72,7 @@ pub enum Form {
     IndexOrText,
     Choice(Words),
     Map(&'static Shape),
-    /// A map, or a name that stands for one. The words are names to suggest.
+    /// A map, or a name as its short form. The words are names that an editor suggests.
     NameOrMap(&'static Shape, Words),
     /// A map that holds just one of the shape's keys.
     OneKey(&'static Shape),
@@ -101,7 +101,7 @@ pub const NAME: Key =
 pub const ATOMIC: Key = Key::new(
     "atomic",
     Form::Flag,
-    "Keeps a global, plain csr pipe or autorun argument whole if it spans 32-bit words.",
+    "Prevents torn reads and writes of a global, plain csr pipe or autorun argument that spans 32-bit words.",
 )
 .default("true");
 pub const DESCRIPTION: Key =
@@ -130,7 +130,7 @@ impl Key {
         Self { presence: Presence::Default(value), ..self }
     }
 
-    pub const fn beside(self, key: &'static str) -> Self {
+    pub const fn only_with(self, key: &'static str) -> Self {
         Self { needs: Some(Needs { key, words: None }), ..self }
     }
 
@@ -138,7 +138,7 @@ impl Key {
         Self { needs: Some(Needs { key, words: Some(words) }), ..self }
     }
 
-    /// Whether it may stand in a map where `key` is `word`.
+    /// Whether this key is allowed in a map where `key` is `word`.
     pub fn goes_with(&self, key: &str, word: &str) -> bool {
         self.needs.is_some_and(|needs| {
             needs.key == key && needs.words.is_none_or(|words| words().iter().any(|it| it == word))

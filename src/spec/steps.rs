@@ -1,7 +1,6 @@
 //! The keys of a test and of its steps.
 
 use super::data::{COLUMN, DATA, FILE, FORMAT};
-use super::script::LOOSE_ENDS;
 use super::shape::{Form, Key, Presence, Shape, TYPE, words};
 use crate::value::MAX_BITS;
 
@@ -13,36 +12,58 @@ const KERNEL: Key = Key::new("kernel", Form::Name, "A kernel's name.").required(
 const GLOBAL: Key = Key::new("global", Form::Name, "A global's name.").required();
 const PIPE: Key = Key::new("pipe", Form::Name, "A pipe's name.").required();
 const VALUE: Key = Key::new("value", Form::Value, "The value to write.").required();
-const EXPECTED: Key = Key::new("expect", Form::Value, "What the read must give.").required();
+const EXPECTED: Key =
+    Key::new("expect", Form::Value, "The value that the read must return.").required();
 const EMPTY: Key =
     Key::new("empty", Form::Integer(0, MAX_BITS as u64), "Unused symbols in the last beat.");
 const ADDRESS: Key =
     Key::new("address", Form::Integer(0, u32::MAX as u64), "A byte address.").required();
 const BYTES: Key =
-    Key::new("bytes", Form::Integer(1, MAX_ACCESS_BYTES), "The size of the access.").default("4");
+    Key::new("bytes", Form::Integer(1, MAX_ACCESS_BYTES), "The size of the access, in bytes.")
+        .default("4");
+
+/// A condition that fails a test at its end, unless the test lists it under `allow`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LooseEnd {
+    ExtraBeats,
+    UnreadBeats,
+    Running,
+    Overflow,
+}
+
+pub const LOOSE_ENDS: [(&str, LooseEnd); 4] = [
+    ("extra_beats", LooseEnd::ExtraBeats),
+    ("unread_beats", LooseEnd::UnreadBeats),
+    ("running", LooseEnd::Running),
+    ("overflow", LooseEnd::Overflow),
+];
 
 pub const TEST: Shape = Shape {
     what: "a test",
     example: "{name: adds, steps: [launch: adder, wait: adder]}",
     keys: &[
-        Key::new("name", Form::Text, "What it shows, in any words.").required(),
-        Key::new("steps", Form::List(&Form::OneKey(&STEP)), "They run in order, from reset.")
-            .required(),
+        Key::new("name", Form::Text, "The test's name, as free text.").required(),
+        Key::new(
+            "steps",
+            Form::List(&Form::OneKey(&STEP)),
+            "The steps, which run in order after a reset.",
+        )
+        .required(),
         Key::new(
             "timeout",
             Form::Integer(1, MAX_CYCLES),
-            "Cycles without progress after which a step fails.",
+            "A step fails after this many cycles without progress.",
         )
         .default("100000"),
         Key::new(
             "allow",
             Form::OneOrMore(&Form::Choice(|| words(&LOOSE_ENDS))),
-            "What the test means to leave behind, which would otherwise fail it.",
+            "Conditions at the end of the test that are intended, and that would otherwise fail it.",
         ),
     ],
 };
 
-/// Whichever of these a step has, it needs a value.
+/// A step has exactly one of these keys, and that key needs a value.
 pub const STEP: Shape = Shape {
     what: "a step",
     example: "wait: my_kernel",
@@ -50,14 +71,15 @@ pub const STEP: Shape = Shape {
         Key::new(
             "launch",
             Form::NameOrMap(&LAUNCH, Vec::new),
-            "Waits for a free slot, sets the values and starts a run.",
+            "Waits until the kernel can accept a run, sets its arguments and starts it.",
         )
         .required(),
-        Key::new("wait", Form::Name, "Waits until this kernel has no run left.").required(),
+        Key::new("wait", Form::Name, "Waits until all of this kernel's runs have finished.")
+            .required(),
         Key::new(
             "send",
             Form::Map(&SEND),
-            "Queues beats, and returns. With packets they form one.",
+            "Queues beats without waiting. In a pipe with packets, they form one packet.",
         )
         .required(),
         Key::new("expect", Form::Map(&EXPECT), "Waits for beats, and compares them.").required(),
@@ -66,8 +88,14 @@ pub const STEP: Shape = Shape {
         Key::new("load", Form::Map(&LOAD), "Puts values into a simulated memory.").required(),
         Key::new("compare", Form::Map(&COMPARE), "Compares values in a simulated memory.")
             .required(),
-        Key::new("write", Form::Map(&WRITE), "A raw write.").required(),
-        Key::new("read", Form::Map(&READ), "A raw read, made once and compared.").required(),
+        Key::new("write", Form::Map(&WRITE), "Writes to an address on the register bus.")
+            .required(),
+        Key::new(
+            "read",
+            Form::Map(&READ),
+            "Reads an address on the register bus once, and compares the value.",
+        )
+        .required(),
         Key::new("idle", Form::Integer(0, MAX_CYCLES), "Lets this many cycles pass.").required(),
     ],
 };
@@ -91,11 +119,15 @@ pub const NDRANGE: Shape = Shape {
     example: "{global_size: [12, 10], local_size: [4, 2]}",
     keys: &[
         Key::new("global_size", SIZES, "The work items in each dimension.").required(),
-        Key::new("local_size", SIZES, "Those of one work group. By default each is 1."),
+        Key::new(
+            "local_size",
+            SIZES,
+            "The size of a work group in each dimension. The default is 1.",
+        ),
         Key::new(
             "global_offset",
             Form::Dimensions(&Form::Integer(0, u64::MAX)),
-            "The first item in each dimension. By default each is 0.",
+            "The index of the first item in each dimension. The default is 0.",
         ),
     ],
 };
@@ -137,7 +169,11 @@ pub const LOAD: Shape = Shape {
         Key::new("memory", Form::Name, "One of that kernel's memories.").required(),
         Key::new("address", Form::Integer(0, u64::MAX), "The byte address of the first value.")
             .required(),
-        Key { presence: Presence::Optional, about: "Of each value. By default, a word.", ..TYPE },
+        Key {
+            presence: Presence::Optional,
+            about: "The type of each value. The default is one memory word.",
+            ..TYPE
+        },
         DATA,
         FILE,
         FORMAT,

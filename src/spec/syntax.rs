@@ -1,4 +1,4 @@
-//! Says why a file is not YAML, in terms of what its author most likely did.
+//! Explains a YAML error in terms of the mistake that most likely caused it.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -14,11 +14,14 @@ use crate::text::{Span, TextFile, is_name, is_unprintable, quoted};
 
 pub const NOT_TEXT: (&str, &str) = ("the spec is not UTF-8 text", "save it as UTF-8");
 
-/// What a line may hold that breaks YAML, and how to mend it.
-const SIGNS: [(&str, &str); 8] = [
+/// Text that breaks a line of YAML, and how to fix it.
+const LIKELY_CAUSES: [(&str, &str); 8] = [
     ("```", "remove the backticks, which belong to Markdown"),
     ("<<<<<<<", "finish the merge that left a conflict marker"),
-    ("\u{a0}", "replace each no-break space, as text from a web page has, with a plain one"),
+    (
+        "\u{a0}",
+        "replace each no-break space with a plain one; text copied from a web page often has them",
+    ),
     ("\u{3000}", "replace each full-width space with a plain one"),
     ("\u{ff1a}", "replace the full-width colon with `:` and a space"),
     ("\u{201c}", "replace the curly quotes with straight ones"),
@@ -26,27 +29,27 @@ const SIGNS: [(&str, &str); 8] = [
     ("\t", "indent with spaces, and not with tabs"),
 ];
 
-/// Where decoding met bytes that are not text.
+/// The offset of the first bytes that could not be decoded.
 pub fn undecoded(text: &str) -> Option<usize> {
     (!text.is_ascii()).then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten()
 }
 
-/// A file that is not worth parsing. The parser would take a NUL for its end.
+/// Reports a binary file. The parser would treat a NUL as the end of the file.
 pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
     /// A few in comments do no harm.
-    const MOST_UNDECODED: usize = 100_000;
-    let is_junk = || file.text.matches(char::REPLACEMENT_CHARACTER).nth(MOST_UNDECODED).is_some();
-    let start = file.text.find('\0').or_else(|| undecoded(&file.text).filter(|_| is_junk()))?;
+    const MAX_UNDECODED: usize = 100_000;
+    let is_binary = || file.text.matches(char::REPLACEMENT_CHARACTER).nth(MAX_UNDECODED).is_some();
+    let start = file.text.find('\0').or_else(|| undecoded(&file.text).filter(|_| is_binary()))?;
     Some(Diagnostic::new(Code::NotText, file, Span { start, end: start }, NOT_TEXT.0, NOT_TEXT.1))
 }
 
-/// The parser drops a tag that it does not know: the meaning of `!range [0, 9]`, and the first word
-/// of `!urgent fix`.
+/// The parser silently drops a tag that it does not know. That would lose the meaning of
+/// `!range [0, 9]`, and the first word of `!urgent fix`.
 pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
     let events = file.text.contains('!').then(|| Parser::new_from_str(&file.text));
     for (event, span) in events.into_iter().flatten().map_while(Result::ok) {
         let Some((tag, start)) = event.tag().zip(span.tag_start()) else { continue };
-        if is_honoured(tag) {
+        if is_supported(tag) {
             continue;
         }
         if errors.is_full() {
@@ -67,8 +70,8 @@ pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
     }
 }
 
-/// Those of the core schema, such as `!!str`, the bare `!`, and two more that the parser acts on.
-fn is_honoured(tag: &Tag) -> bool {
+/// The tags of the core schema, such as `!!str`, the bare `!`, and two more that the parser acts on.
+fn is_supported(tag: &Tag) -> bool {
     let standard = tag.suffix_in_namespace("tag:yaml.org,2002:");
     !tag.is_custom()
         || matches!(standard.as_deref(), Some("merge" | "binary"))
@@ -76,7 +79,7 @@ fn is_honoured(tag: &Tag) -> bool {
 }
 
 /// The reader finds duplicate keys in the tree, but never sees those of a map that is only merged
-/// into another with `<<`: the parser keeps the first, and drops the rest without a word.
+/// into another with `<<`: the parser keeps the first, and silently drops the rest.
 pub fn refuse_merged_duplicates(file: &Arc<TextFile>, errors: &mut Errors) {
     /// A list or a map whose end has not been reached.
     enum Open {
@@ -150,11 +153,11 @@ pub fn explain(file: &Arc<TextFile>, error: &Error) -> Diagnostic {
     plain.snippets = SnippetMode::Off;
     let rendered = error.render_with_options(plain);
     let reason = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(reason, _)| reason);
-    let help = help.map_or_else(|| likely_mend(file, span.unwrap_or_default(), reason), Into::into);
+    let help = help.map_or_else(|| likely_fix(file, span.unwrap_or_default(), reason), Into::into);
     Diagnostic::new(Code::Syntax, file, span, format!("cannot read the YAML: {reason}"), help)
 }
 
-fn likely_mend(file: &TextFile, span: Span, reason: &str) -> String {
+fn likely_fix(file: &TextFile, span: Span, reason: &str) -> String {
     if reason.contains("escape") || reason.contains("hexadecimal") {
         return super::BACKSLASH_IN_QUOTES.into();
     }
@@ -162,22 +165,23 @@ fn likely_mend(file: &TextFile, span: Span, reason: &str) -> String {
     if line.text[line.marked.start..].starts_with(|c| is_unprintable(c) && c != '\t') {
         return "remove this character, which an editor may not show".into();
     }
-    // The parser often notices an error only on the next line that holds something.
+    // The parser often notices an error only on the next line that is not blank.
     let earlier = (1..line.number).rev().map(|number| file.line(file.span_at(number, 1)));
     let mut earlier = earlier.filter(|line| !line.text.trim_ascii_start().starts_with('#'));
     let before = earlier.find(|line| !line.text.trim_ascii().is_empty());
-    let mend = [line].into_iter().chain(before).find_map(|line| {
-        let sign = SIGNS.iter().find(|(sign, _)| line.text.contains(sign)).map(|(_, help)| *help);
+    let fix = [line].into_iter().chain(before).find_map(|line| {
+        let sign =
+            LIKELY_CAUSES.iter().find(|(sign, _)| line.text.contains(sign)).map(|(_, help)| *help);
         let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"))?;
         Some(format!("on line {}, {help}", line.number))
     });
-    mend.unwrap_or_else(|| {
+    fix.unwrap_or_else(|| {
         "line up the keys of a map, close every bracket, and quote text that holds `: ` or ` #`"
             .into()
     })
 }
 
-/// As in `name:adder`, which YAML takes for one word.
+/// As in `name:adder`, which YAML reads as one word.
 fn lacks_space(line: &str) -> bool {
     let entry = line.trim_start_matches([' ', '-']).split_once(':');
     entry.is_some_and(|(key, rest)| is_name(key) && rest.starts_with(|c| c != ' '))

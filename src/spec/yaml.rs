@@ -1,4 +1,4 @@
-//! YAML text to a tree in which every node knows its place.
+//! YAML text to a tree in which every node knows its location.
 //!
 //! Deserialising straight into structs would stop at the first error; a tree lets the reader
 //! report them all.
@@ -30,7 +30,8 @@ pub enum Kind {
 
 /// If it returns `None`, it has recorded why.
 pub fn parse(file: &Arc<TextFile>, errors: &mut Errors) -> Option<Node> {
-    let breach = || limits::may_be_too_large(&file.text).then(|| limits::first_breach(file))?;
+    let breach =
+        || limits::may_be_too_large(&file.text).then(|| limits::first_limit_exceeded(file))?;
     if let Some(error) = syntax::binary(file).or_else(breach) {
         errors.push(error);
         return None;
@@ -50,11 +51,12 @@ pub fn parse(file: &Arc<TextFile>, errors: &mut Errors) -> Option<Node> {
         serde_saphyr::from_str_multiple_with_options::<Node, Vec<_>>(&file.text, options)
             .map_err(|error| {
                 errors.push(
-                    limits::first_breach(file).unwrap_or_else(|| syntax::explain(file, &error)),
+                    limits::first_limit_exceeded(file)
+                        .unwrap_or_else(|| syntax::explain(file, &error)),
                 )
             })
             .ok();
-    // Empty ones, as a last `---` leaves, are not among them.
+    // The parser leaves out empty documents, such as the one after a final `---`.
     let mut documents = documents?.into_iter();
     let root = documents.next().unwrap_or(Node { span: Span::default(), kind: Kind::Null });
     if let Some(second) = documents.next() {

@@ -1,5 +1,5 @@
 // Multiplies arg_count samples by arg_factor. The spec decides these ports, and `cragen check`
-// names any that does not fit it.
+// reports any that does not match.
 
 {% include "parts/file_start.v" %}
 
@@ -7,13 +7,13 @@ module scale (
   input  wire        clock,
   input  wire        resetn,  // synchronous, active low
 
-  // start and done are each high for one cycle of a run. The arguments hold still between them.
+  // start and done are each high for one cycle of a run. The arguments are stable between them.
   input  wire        start,
   output wire        done,
   input  wire [7:0]  arg_factor,
   input  wire [15:0] arg_count,
 
-  // A beat moves in a cycle with valid and ready both high, whatever the pipe's far end speaks.
+  // A beat moves in a cycle with valid and ready both high, whatever protocol the other end uses.
   input  wire [7:0]  samples_data,
   input  wire        samples_valid,
   output wire        samples_ready,

@@ -1,12 +1,12 @@
 # yaml-language-server: $schema={{ schema }}
 #
 # From this spec cragen writes the shell around your kernel: registers, start and done, and stream
-# adapters. After an edit, `cragen check` reports every fault and `cragen sim` runs the tests.
+# adapters. After an edit, `cragen check` reports every error and `cragen sim` runs the tests.
 
 # The top module.
 name: {{ name }}
 
-# The bus through which the host reaches the registers.
+# The bus through which the host accesses the registers.
 csr:
   bus: avalon_mm  # or axi4_lite
 
@@ -23,7 +23,7 @@ kernels:
 pipes:
   - name: samples
     type: u8
-    min_capacity: 4  # beats that it holds with nobody reading
+    min_capacity: 4  # beats that it buffers while its sink is stalled
     from: avalon_st
     to: scale
   - name: scaled
@@ -31,7 +31,7 @@ pipes:
     from: scale
     to: avalon_st
 
-# Each test starts from reset, and the streams stall at random.
+# Each test starts from reset, with random gaps and backpressure on the streams.
 tests:
   - name: scales three samples
     steps:

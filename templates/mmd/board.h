@@ -84,7 +84,7 @@ class Board {
         }
     }
 
-    // Returns `data` as it stood in the first cycle in which the role had this level.
+    // Returns the value of `data` in the first cycle in which the signal `role` has this level.
     uint64_t await(const char* role, bool level, const Wire& data = Wire()) {
         const Wire flag = bus(role);
         for (unsigned cycle = 0; cycle < MAX_WAIT_CYCLES + design().clearing_cycles; cycle++) {

@@ -16,7 +16,7 @@ extern "C" const char* cragen_ports();
 extern "C" Instance* cragen_new(void** pointers);
 extern "C" const char* cragen_settle(Instance* instance, bool is_out_of_reset);
 
-// One port, in little-endian bytes. One that the design lacks has none, and so reads as 0.
+// One port, in little-endian bytes. A port that the design lacks has no bytes, and reads as 0.
 class Wire {
   public:
     Wire() = default;
@@ -28,7 +28,7 @@ class Wire {
         std::copy_n(data, std::min(count, bytes()), static_cast<uint8_t*>(to));
     }
 
-    // Verilator counts on zeros above the port's width.
+    // Verilator relies on zeros above the port's width.
     void set_bytes(const void* from, size_t count) const {
         std::fill_n(data, bytes(), 0);
         std::copy_n(static_cast<const uint8_t*>(from), std::min(count, bytes()), data);

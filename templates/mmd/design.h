@@ -1,4 +1,4 @@
-// What the board library is told of one design.
+// The facts about one design that the board library needs.
 
 #pragma once
 
@@ -27,7 +27,7 @@ struct DesignSpec {
     uint64_t memory_bytes;
     // For how long the bus waits after reset, while a RAM is cleared.
     unsigned clearing_cycles;
-    // The start of each port's names.
+    // The port name prefix of each memory.
     std::vector<const char*> memories;
     std::vector<ChannelSpec> channels;
 };

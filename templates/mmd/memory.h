@@ -121,9 +121,9 @@ class MemoryAgent {
         words_left--;
     }
 
-    [[noreturn]] void fail(const char* fault) const {
+    [[noreturn]] void fail(const char* problem) const {
         std::ostringstream message;
-        message << "the access of `" << prefix << "` at 0x" << std::hex << next << " " << fault;
+        message << "the access of `" << prefix << "` at 0x" << std::hex << next << " " << problem;
         throw std::runtime_error(message.str());
     }
 

@@ -1,4 +1,4 @@
-// The functions that Intel's runtime asks of a board library.
+// The functions that Intel's runtime calls in a board library.
 
 #include <cstdio>
 #include <cstdlib>
@@ -37,7 +37,7 @@ Library& the_library() {
     return *library;
 }
 
-// Runs `call` on the library, if this is its handle. The runtime takes no notice of a failed access
+// Runs `call` on the library, if this is its handle. The runtime ignores a failed access
 // and would wait for ever, so a simulation that cannot go on ends the process.
 template <typename Call>
 int with(int handle, Call call) noexcept {

@@ -15,7 +15,7 @@ module {{ top }}_harness (
   output wire sout
 );
 
-  // These names reach the cells, whose order sways the placer. Renaming one may change the figures.
+  // These names reach the cells, whose order affects placement. Renaming one may change the figures.
   reg  [{{ input_bits - 1 }}:0] i;
   wire [{{ output_bits - 1 }}:0] o;
   reg  [{{ output_bits - 1 }}:0] cap;  // the outputs, captured

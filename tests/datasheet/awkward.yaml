@@ -1,5 +1,5 @@
 # Names that SystemRDL reserves or that cragen uses itself, values that fit no word, and a
-# description in which every mark means something in some language. Tests swap the `csr` line.
+# description in which every symbol means something in some language. Tests swap the `csr` line.
 name: addrmap
 csr: {version: 5}
 

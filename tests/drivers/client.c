@@ -10,7 +10,7 @@
 #define OK(call) CHECK((call) == CORE_NO_ERROR)
 #define BIAS INT64_C(0x0102030405060708)
 
-// Faults that can be turned on.
+// Bus failures that a test can turn on.
 typedef struct {
   bool is_gone;
   bool fails_writes;
@@ -38,8 +38,8 @@ static bool keep_waiting(void *context, uint32_t polls) {
   return polls < ((const bus *)context)->most_polls;
 }
 
-static core_result open_device(core_device *device, bus *faults) {
-  return core_connect(device, bus_read, bus_write, keep_waiting, faults);
+static core_result open_device(core_device *device, bus *host_bus) {
+  return core_connect(device, bus_read, bus_write, keep_waiting, host_bus);
 }
 
 static core_args_mix mix_args(int factor) {
@@ -118,15 +118,15 @@ static uint16_t spent(core_device *device) {
 static void launches(core_device *device) {
   const char *names[] = {"first launch", "same launch", "changed launch"};
   const int factors[] = {-3, -3, 4095};
-  core_args_mix misfit = mix_args(-3);
+  core_args_mix too_wide = mix_args(-3);
   core_result result;
   int queued = 0;
 
-  step("misfits");
-  misfit.arg_wide[25] = 0x04;
+  step("out_of_range");
+  too_wide.arg_wide[25] = 0x04;
   CHECK(launch_mix(device, 4096) == CORE_VALUE_ERROR);
   CHECK(launch_mix(device, -4097) == CORE_VALUE_ERROR);
-  CHECK(core_launch_mix(device, &misfit) == CORE_VALUE_ERROR);
+  CHECK(core_launch_mix(device, &too_wide) == CORE_VALUE_ERROR);
   CHECK(core_write_pipe_level(device, UINT64_C(1) << 40) == CORE_VALUE_ERROR);
 
   for (int run = 0; run < 3; run++) {
@@ -218,36 +218,36 @@ static void shared_registers(core_device *device) {
   CHECK(memcmp(found, table, sizeof table) == 0);
 }
 
-static void failures(core_device *device, bus *faults) {
+static void failures(core_device *device, bus *host_bus) {
   core_device later;
   int64_t sum = 0;
 
-  step("faults");
-  faults->is_gone = true;
+  step("failures");
+  host_bus->is_gone = true;
   CHECK(core_wait_mix(device, NULL) == CORE_VERSION_ERROR);
   CHECK(core_read_pipe_sums(device, &sum) == CORE_FLAG_ERROR);
-  faults->is_gone = false;
-  faults->fails_writes = true;
+  host_bus->is_gone = false;
+  host_bus->fails_writes = true;
   CHECK(set_step(device, 6) == CORE_BUS_ERROR);
-  faults->fails_writes = false;
+  host_bus->fails_writes = false;
   step("retry");
   OK(set_step(device, 5));
 
   step("reconnect");
   OK(launch_direct(device, 4));
   while (spent(device) != 114) continue;
-  OK(open_device(&later, faults));
+  OK(open_device(&later, host_bus));
   OK(launch_direct(&later, 5));
   CHECK(wait_for(core_wait_direct, &later) == 2);
 }
 
 int main(void) {
-  bus faults = {false, false, 60};
+  bus host_bus = {false, false, 60};
   core_device device;
   int64_t sum = 0;
 
   step("connect");
-  const core_result connected = open_device(&device, &faults);
+  const core_result connected = open_device(&device, &host_bus);
   if (connected == CORE_VERSION_ERROR || connected == CORE_LAYOUT_ERROR) {
     step(connected == CORE_VERSION_ERROR ? "wrong version" : "wrong layout");
     return 0;
@@ -256,10 +256,10 @@ int main(void) {
   pipes(&device);
   unbuffered_runs(&device);
   shared_registers(&device);
-  failures(&device, &faults);
+  failures(&device, &host_bus);
 
   step("last");
-  OK(open_device(&device, &faults));
+  OK(open_device(&device, &host_bus));
 #ifdef BOARD
   OK(launch_mix(&device, -3));
   OK(launch_direct(&device, 1));
@@ -275,7 +275,7 @@ int main(void) {
   OK(core_read_pipe_mailbox(&device, &letter));
   CHECK(!letter);
 #endif
-  faults.most_polls = 0;
+  host_bus.most_polls = 0;
   CHECK(core_read_pipe_sums(&device, &sum) == CORE_TIMEOUT_ERROR);
   return 0;
 }

@@ -11,7 +11,7 @@ import link
 
 
 class Bus:
-    """The link, with faults that can be turned on."""
+    """The link, with failures that can be turned on."""
 
     def __init__(self) -> None:
         self.is_gone = False
@@ -63,10 +63,10 @@ def finish_run(driver: core.Driver, word: int, factor: int) -> None:
 
 
 def launches(driver: core.Driver) -> None:
-    step("misfits")
-    misfit = mix_args()
-    misfit["wide"] = 1 << 202
-    for args in [mix_args(4096), mix_args(-4097), misfit]:
+    step("out_of_range")
+    too_wide = mix_args()
+    too_wide["wide"] = 1 << 202
+    for args in [mix_args(4096), mix_args(-4097), too_wide]:
         with raises(ValueError):
             driver.launch_mix(**args)
     with raises(ValueError):
@@ -162,8 +162,8 @@ def shared_registers(driver: core.Driver) -> None:
     assert driver.read_global_table() == table
 
 
-def faults(driver: core.Driver, bus: Bus) -> None:
-    step("faults")
+def failures(driver: core.Driver, bus: Bus) -> None:
+    step("failures")
     bus.is_gone = True
     with raises(core.VersionError):
         driver.wait_mix()
@@ -200,7 +200,7 @@ def main() -> None:
     pipes(driver)
     unbuffered_runs(driver)
     shared_registers(driver)
-    faults(driver, bus)
+    failures(driver, bus)
 
     step("last")
     driver = bus.connect()

@@ -11,7 +11,7 @@ type Outcome = Result<(), Error<String>>;
 
 const BIAS: i64 = 0x0102_0304_0506_0708;
 
-/// The link, with faults that can be turned on.
+/// The link, with failures that can be turned on.
 struct Link {
     is_gone: bool,
     fails_writes: bool,
@@ -67,12 +67,12 @@ fn finish_run(driver: &mut Driver, word: i64, factor: i16) -> Outcome {
 }
 
 fn launches(driver: &mut Driver) -> Outcome {
-    step("misfits");
-    let mut misfit = mix_args(-3);
-    misfit.wide[25] = 0x04;
+    step("out_of_range");
+    let mut too_wide = mix_args(-3);
+    too_wide.wide[25] = 0x04;
     assert_eq!(driver.launch_mix(&mix_args(4096)), Err(Error::Value("type")));
     assert_eq!(driver.launch_mix(&mix_args(-4097)), Err(Error::Value("type")));
-    assert_eq!(driver.launch_mix(&misfit), Err(Error::Value("wide")));
+    assert_eq!(driver.launch_mix(&too_wide), Err(Error::Value("wide")));
     assert_eq!(driver.write_pipe_level(1 << 40), Err(Error::Value("level")));
 
     for (name, factor) in [("first launch", -3), ("same launch", -3), ("changed launch", 4095)] {
@@ -163,8 +163,8 @@ fn shared_registers(driver: &mut Driver) -> Outcome {
     Ok(())
 }
 
-fn faults(driver: &mut Driver) -> Outcome {
-    step("faults");
+fn failures(driver: &mut Driver) -> Outcome {
+    step("failures");
     driver.bus_mut().is_gone = true;
     assert_eq!(driver.wait_mix(), Err(Error::Version(0xffff)));
     assert_eq!(driver.read_pipe_sums(), Err(Error::Flag("sums")));
@@ -197,7 +197,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         connected => connected?,
     };
-    for part in [launches, pipes, unbuffered_runs, shared_registers, faults] {
+    for part in [launches, pipes, unbuffered_runs, shared_registers, failures] {
         part(&mut driver)?;
     }
 

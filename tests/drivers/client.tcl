@@ -58,7 +58,7 @@ proc finish_run {ip word factor} {
 }
 
 proc launches {ip} {
-    step misfits
+    step out_of_range
     set wide [expr {1 << 202}]
     foreach wrong [list {type 4096} {type -4097} "wide $wide" {type 010} {flag 2} {other 1} type] {
         raises VALUE {core::launch_mix $ip {*}[mix_args] {*}$wrong}
@@ -156,8 +156,8 @@ proc shared_registers {ip} {
     same [core::read_global_table $ip] $table
 }
 
-proc faults {ip} {
-    step faults
+proc failures {ip} {
+    step failures
     set ::is_gone 1
     raises VERSION {core::wait_mix $ip}
     raises FLAG {core::read_pipe_sums $ip}
@@ -186,7 +186,7 @@ launches $ip
 pipes $ip
 unbuffered_runs $ip
 shared_registers $ip
-faults $ip
+failures $ip
 
 step last
 set ip [core::connect_master $master 0x40000 -timeout Inf]

@@ -32,9 +32,9 @@ assert driver.read_global_gain() == 0.25
 
 array = scalar(1)
 array.shape = (1,)
-for misfit, error in [(scalar(1024), ValueError), (scalar(1.0), TypeError), (array, TypeError)]:
+for too_wide, error in [(scalar(1024), ValueError), (scalar(1.0), TypeError), (array, TypeError)]:
     try:
-        driver.write_global_trim(misfit)
+        driver.write_global_trim(too_wide)
     except error:
         continue
     raise AssertionError(f"no {error.__name__}")

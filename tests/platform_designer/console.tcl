@@ -1,5 +1,5 @@
-# Plays System Console to a script. Each access is a line on standard output, and a read takes its
-# answer from standard input.
+# Runs a script under a mock of System Console. Each access is a line on standard output, and
+# a read takes its answer from standard input.
 #
 #     tclsh console.tcl SCRIPT.tcl
 

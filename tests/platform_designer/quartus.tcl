@@ -1,4 +1,4 @@
-# Plays Quartus to a .qip, and prints each assignment with its path.
+# Runs a .qip under a mock of Quartus, and prints each assignment with its path.
 #
 #     tclsh quartus.tcl NAME.qip
 

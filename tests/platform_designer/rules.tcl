@@ -154,7 +154,7 @@ set required_roles [dict create \
     axi4lite [dict keys [dict get $roles axi4lite]]]
 
 # A role, and one that must come with it.
-set partners {
+set companion_roles {
     read readdata
     readdata read
     readdatavalid read

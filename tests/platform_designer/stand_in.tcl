@@ -1,4 +1,4 @@
-# Plays Platform Designer to a component, and fails at anything that it does not know.
+# Runs a component under a mock of Platform Designer, which fails on anything that it does not know.
 #
 #     tclsh stand_in.tcl NAME_hw.tcl FOLDER
 #

@@ -1,4 +1,4 @@
-# Plays qsys-script to a system that holds a clock, a JTAG host and one component, and fails if
+# A mock of qsys-script, for a system of a clock, a JTAG host and one component. It fails if
 # a connection does not fit or is missing.
 #
 #     tclsh system.tcl NAME_hw.tcl SYSTEM.tcl

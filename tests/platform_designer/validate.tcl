@@ -1,4 +1,4 @@
-# What can be judged only once a component has said everything.
+# The checks that need a component's whole description.
 
 proc validate {script} {
     foreach name {NAME VERSION} {
@@ -52,9 +52,9 @@ proc validate_roles {name type widths} {
     if {[dict exists $::required_roles $type]} {
         set needed [dict get $::required_roles $type]
     }
-    foreach {role partner} $::partners {
+    foreach {role companion} $::companion_roles {
         if {[dict exists $widths $role]} {
-            lappend needed $partner
+            lappend needed $companion
         }
     }
     foreach role $needed {

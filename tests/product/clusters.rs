@@ -69,7 +69,7 @@ fn a_wrong_latency_fails_and_the_real_one_is_named() {
 }
 
 #[test]
-fn other_faults_are_not_blamed_on_the_latency() {
+fn other_bugs_are_not_reported_as_a_wrong_latency() {
     fir_in(STYLES[0])
         .edit("fir.v", "p2 + p3", "p2 - p3")
         .run("sim fir.yaml --cycles 100")
@@ -112,7 +112,7 @@ pipes: [{{name: y, type: u16, from: square, to: axi_stream}}]"
 }
 
 #[test]
-fn a_wire_of_a_cluster_gives_way_to_a_port() {
+fn a_cluster_wire_is_renamed_if_a_port_has_its_name() {
     let spec = "
 name: t
 kernels: [{name: k, cluster: {latency: 1}}]
@@ -124,7 +124,7 @@ pipes:
 }
 
 #[test]
-fn an_overflow_is_not_blamed_on_the_cluster_behind_it() {
+fn an_overflow_is_not_reported_as_a_bug_in_the_cluster_behind_it() {
     Project::example("adc")
         .edit("adc.yaml", "min_capacity: 16", "min_capacity: 2")
         .edit("adc.yaml", "    steps:", "    timeout: 300\n    steps:")

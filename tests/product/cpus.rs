@@ -1,4 +1,4 @@
-//! Other people's RISC-V CPUs on the embedded engine, with Icarus as the judge.
+//! Third-party RISC-V CPUs on the embedded engine, with Icarus as the reference.
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -3,7 +3,7 @@
 use crate::project::{Project, Run};
 
 #[test]
-fn a_txt_file_needs_its_format_and_the_error_gives_the_edit() {
+fn a_txt_file_needs_its_format_and_the_error_gives_the_fix() {
     let project = Project::case("decimal-txt");
     let stored = project.read("t.yaml");
     let refusal = project.run("sim t.yaml").exits(1).says("error[E507]").says("t.yaml:6:");
@@ -87,10 +87,10 @@ fn an_array_that_does_not_fit_is_refused_with_its_cause() {
         ("i12", "table.npy, column: 2", "no column 2"),
         ("i12", "table.npy, column: a", "has no titles"),
         ("i12", "table.npy, column: -1", "`column` cannot be `-1`"),
-        ("u8", "cube.npy", "is no table"),
+        ("u8", "cube.npy", "is not a table"),
         ("f32", "complex.npy", "no plain numbers, but `<c8`"),
         ("u8", "records.npy", "no plain numbers"),
-        ("i12", "short.npy", "has 5 bytes of values, and its header promises 6"),
+        ("i12", "short.npy", "has 5 bytes of values, but its header specifies 6"),
         ("u8", "text.npy", "is not a NumPy array"),
         ("u8", "empty.npy", "holds no values"),
         ("u8", "vast.npy", "header that cannot be read"),

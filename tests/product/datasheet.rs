@@ -1,4 +1,4 @@
-//! The JSON, the SystemRDL and the HTML datasheet, each as an outside reader sees it.
+//! The JSON, the SystemRDL and the HTML datasheet, each as a third-party parser reads it.
 
 mod html;
 mod json;
@@ -30,7 +30,7 @@ board: {name: b}
 pipes: [{name: p, type: u8, from: avalon_st, to: avalon_st}]
 ";
 
-/// What `tests/datasheet/awkward.yaml` describes things with, as a reader should see it.
+/// The description in `tests/datasheet/awkward.yaml`, as a reader should see it.
 const HOSTILE: &str = r#"# <script>alert(1)</script> </p></td></svg><!-- ]]> &amp; &#60; a < b & c
 <% print 'ran' %> <%= 1 %> `include "x" `define X `X */ /* // ??/ $x {{ """ '
 - [b]bold[/b] [url]x[/url] [img]x[/img] [color=red] [br] [lb] [name] [*] [exit] [7:0]
@@ -45,7 +45,7 @@ fn awkward(settings: &str) -> String {
     fixture("awkward").replace("csr: {version: 5}", settings)
 }
 
-/// Its string is too long for the kernel interface.
+/// A board whose autodiscovery string is too long for the kernel interface.
 fn long_rom_board() -> String {
     let globals =
         (0..40).map(|index| format!("  - {{name: {}{index}, type: u8}}\n", "g".repeat(90)));
@@ -99,7 +99,7 @@ impl Output {
     }
 }
 
-/// What a script in `tests/` makes of one file of each output.
+/// Runs a script from `tests/` on one file of each output, and returns its results.
 fn read_with(script: &str, extension: &str, outputs: &[Output]) -> Vec<Value> {
     let files = outputs.iter().map(|output| output.file(extension));
     let script = repository().join("tests").join(script);

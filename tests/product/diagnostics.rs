@@ -1,4 +1,4 @@
-//! The words of every error and warning.
+//! The text of every error and warning.
 //!
 //! To cover a new message, add a line to a spec in `errors/`, and review the snapshot. A spec is
 //! run by `check`, unless its first line is another command, such as `# cragen sim`.
@@ -8,7 +8,7 @@ use std::fs;
 
 use crate::project::{Project, files_in, repository};
 
-fn project_with_fault_files() -> Project {
+fn project_with_error_files() -> Project {
     let project = Project::new();
     let root = repository().join("tests/product/errors/files");
     for folder in [&root, &root.join("other")] {
@@ -46,7 +46,7 @@ fn every_code_has_a_snapshot() {
     for (name, spec) in specs() {
         let text = String::from_utf8_lossy(&spec);
         let command = text.strip_prefix("# cragen ").and_then(|rest| rest.lines().next());
-        let project = project_with_fault_files();
+        let project = project_with_error_files();
         project.write("spec.yaml", &spec);
         let run = project.run(&format!("{} spec.yaml", command.unwrap_or("check")));
         let mut codes = Vec::new();
@@ -54,7 +54,7 @@ fn every_code_has_a_snapshot() {
             let coded = line.strip_prefix("error[").or(line.strip_prefix("warning["));
             codes.extend(coded.map(|rest| rest[..4].to_owned()));
         }
-        // What a simulation prints before its faults belongs to other tests.
+        // What a simulation prints before its errors belongs to other tests.
         let shown = run.text.lines().skip_while(|line| !line.contains("]: "));
         let shown = Vec::from_iter(shown).join("\n");
         insta::assert_snapshot!(name, shown);
@@ -71,9 +71,9 @@ fn every_code_has_a_snapshot() {
 }
 
 #[test]
-fn every_command_reports_the_same_faults_and_writes_nothing() {
+fn every_command_reports_the_same_errors_and_writes_nothing() {
     for name in ["values", "names", "steps", "syntax"] {
-        let project = project_with_fault_files();
+        let project = project_with_error_files();
         let spec = repository().join(format!("tests/product/errors/{name}.yaml"));
         project.write("spec.yaml", fs::read(spec).unwrap());
         let checked = project.run("check spec.yaml").exits(1);
@@ -88,7 +88,7 @@ fn every_command_reports_the_same_faults_and_writes_nothing() {
 fn what_is_not_a_spec_is_refused_with_its_cause() {
     let cases = [
         ("", "1:1", "expected a spec, found nothing"),
-        ("name: t\n", "1:7", "holds nothing"),
+        ("name: t\n", "1:7", "has no kernels, pipes or globals"),
         ("name: t\nkernels:\n\t- name: k\n", "3:2", "not with tabs"),
         ("name: t\npipes: [{name: é, \"\n", "2:19", "close every bracket"),
         ("name: t\rkernels:\r  - name: k\r    typo: 1\r", "4:5", "unknown key `typo`"),

@@ -55,7 +55,7 @@ fn register_map(spec: &str) -> RegisterMap {
     Design::parse(spec, "t.yaml").unwrap().register_map()
 }
 
-/// `statuses` answer the reads that connecting makes, but for that of the layout ID after the first.
+/// `statuses` answer the reads that connecting makes, except the second, which reads the layout ID.
 fn connect_to(map: RegisterMap, statuses: &[u32]) -> Result<Driver<Scripted>, Error> {
     let mut answers = VecDeque::from(statuses.to_vec());
     answers.insert(1, map.layout_id().unwrap());
@@ -155,7 +155,7 @@ fn without_a_second_slot_a_launch_waits_for_the_run_before_it() {
 }
 
 #[test]
-fn finishes_from_before_are_collected_ahead_of_a_launch() {
+fn earlier_finishes_are_collected_before_a_launch() {
     let mut driver = connect(IDLE | DONE).unwrap();
     driver.bus_mut().answers = [IDLE | DONE, 3, IDLE | DONE, 1].into();
     driver.launch("k", &[]).unwrap();
@@ -185,7 +185,7 @@ fn work_sizes_are_written_when_they_change() {
 }
 
 #[test]
-fn the_interrupt_is_not_slept_on_after_a_read_that_may_have_lowered_it() {
+fn the_driver_does_not_wait_for_an_interrupt_that_its_read_may_have_cleared() {
     let mut driver = connect(RUNNING | BUSY).unwrap();
     driver.set_waiting(Waiting::Interrupt);
     // The second run ends between the read of the status and that of the counter.
@@ -278,7 +278,7 @@ fn a_launch_that_finds_no_slot_in_time_starts_nothing() {
 }
 
 #[test]
-fn a_board_that_goes_away_invents_no_finish() {
+fn a_board_that_disappears_reports_no_false_finish() {
     for answers in [&[u32::MAX][..], &[IDLE | DONE, u32::MAX, u32::MAX]] {
         let mut driver = connect(RUNNING).unwrap();
         driver.bus_mut().answers = answers.to_vec().into();

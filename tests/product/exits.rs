@@ -1,5 +1,5 @@
 //! However a command ends, it leaves no process and no temporary file. Scripts stand in for the
-//! tools, so each test knows when one is at work.
+//! tools, so each test knows when one is running.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -28,7 +28,7 @@ const COMMANDS: [&str; 6] = [
     "synth scale.yaml",
 ];
 
-/// Every tool is this script.
+/// A project in which every tool is this script.
 fn project(script: &str) -> Project {
     let project = Project::example("scale");
     for tool in ["verilator", "make", "g++", "yosys", "yosys-smtbmc", "z3"] {
@@ -57,7 +57,7 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
     panic!("{what} never happened");
 }
 
-/// Returns once a tool is at work. The test's own parent may ignore signals, so `env` resets them.
+/// Returns once a tool is running. The test's own parent may ignore signals, so `env` resets them.
 fn start(project: &Project, arguments: &str, signals: &str) -> Child {
     let setup = format!("exec /usr/bin/env --default-signal {signals} \"$0\" \"$@\"");
     let mut command = with_stand_ins(project, project.command_after(&setup, arguments));
@@ -139,7 +139,7 @@ fn a_time_limit_leaves_nothing_behind_even_with_a_closed_pipe() {
 }
 
 #[test]
-fn a_tool_that_fills_the_disk_has_that_named_as_the_cause() {
+fn a_full_disk_is_reported_as_the_cause_of_a_tool_failure() {
     let full = project("echo 'cannot write a.s: No space left on device' >&2; exit 1");
     let broken = project("echo 'internal error' >&2; exit 1");
     for arguments in COMMANDS {

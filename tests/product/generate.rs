@@ -37,7 +37,7 @@ pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     found
 }
 
-/// `out` holds what the spec would give in a new folder, and nothing else.
+/// Checks that `out` holds what the spec would give in a new folder, and nothing else.
 #[track_caller]
 fn assert_as_new(project: &Project) {
     project.run("generate t.yaml -o new").exits(0);
@@ -54,7 +54,7 @@ fn convert_line_ends(folder: &Path, end: &str) {
     }
 }
 
-/// Runs with a limit on the size of a file. The write that passes it fails, or kills the process.
+/// Runs with a limit on the size of a file. The write that exceeds it fails, or kills the process.
 #[cfg(unix)]
 fn run_out_of_room(project: &Project, arguments: &str, blocks: u32, is_killed: bool) -> Run {
     let trap = if is_killed { "" } else { "trap '' XFSZ;" };
@@ -83,7 +83,7 @@ fn unchanged_files_are_not_touched() {
 }
 
 #[test]
-fn stale_files_go_unless_they_were_edited() {
+fn stale_files_are_removed_unless_they_were_edited() {
     let project = generated();
     project.write("out/rtl/notes.txt", "mine").edit(
         "t.yaml",
@@ -98,7 +98,7 @@ fn stale_files_go_unless_they_were_edited() {
         "min_capacity: 2",
         "min_capacity: 0",
     );
-    project.run(&format!("{GENERATE} --force")).exits(0).says("t_shell_skid.v is yours now");
+    project.run(&format!("{GENERATE} --force")).exits(0).says("t_shell_skid.v has your changes");
     assert_eq!(project.read("out/rtl/t_shell_skid.v"), "// tuned");
     assert_eq!(project.read("out/rtl/notes.txt"), "mine");
 }
@@ -188,7 +188,7 @@ fn a_checkout_with_crlf_is_not_an_edit() {
 
     project.edit("t.yaml", "min_capacity: 16", "min_capacity: 2");
     project.edit("t.yaml", "name: a,", "name: b,");
-    project.run(GENERATE).exits(0).says("1 removed").never_says("yours now");
+    project.run(GENERATE).exits(0).says("1 removed").never_says("has your changes");
     assert!(project.read("out/stubs/k.v").contains("arg_b"));
     project.run(&format!("{GENERATE} --check")).exits(0);
 }
@@ -229,7 +229,7 @@ fn a_folder_where_a_file_must_go_stops_every_write_and_so_does_the_reverse() {
 
 #[test]
 #[cfg(unix)]
-fn a_link_to_nothing_is_not_replaced() {
+fn a_dangling_link_is_not_replaced() {
     let project = generated();
     fs::remove_file(project.path("out/t.f")).unwrap();
     std::os::unix::fs::symlink("unmounted/t.f", project.path("out/t.f")).unwrap();
@@ -242,7 +242,7 @@ fn a_write_that_fails_changes_nothing() {
     let project = generated();
     let before = contents(&project.path("out"));
     project.edit("t.yaml", "name: t", "name: u");
-    // The record fails, and then a file that comes after several others.
+    // First the write of the record fails, and then that of a file after several others.
     for blocks in [1, 16] {
         run_out_of_room(&project, FORCE, blocks, false).exits(1).says("cannot write `out/");
         assert!(contents(&project.path("out")) == before);
@@ -253,7 +253,7 @@ fn a_write_that_fails_changes_nothing() {
 
 #[test]
 #[cfg(unix)]
-fn a_run_that_dies_in_mid_write_is_cleared_up_by_one_of_another_spec() {
+fn a_run_of_another_spec_cleans_up_after_a_run_that_was_killed() {
     for blocks in [1, 16] {
         let project = generated();
         let before = contents(&project.path("out"));
@@ -282,7 +282,7 @@ fn init_finishes_what_an_interrupted_init_began() {
     run_out_of_room(&project, "init x", 4, true).never_says("written");
     assert!(!contents(&project.path("x")).keys().any(|path| whole.contains_key(path)));
     recovers();
-    // Killed before the last file had its name, and after.
+    // Killed before the last file was renamed into place, and after.
     fs::remove_file(project.path("x/cragen.schema.json")).unwrap();
     recovers();
     project.write("x/.cragen.lock", "");
@@ -306,7 +306,7 @@ fn commands_and_build_scripts_that_share_a_folder_take_turns() {
     thread::scope(|scope| {
         for spec in &specs[..3] {
             let run = move || project.run(&format!("generate {spec} -o out")).exits(0);
-            scope.spawn(move || (0..8).for_each(|_| drop(run().never_says("yours now"))));
+            scope.spawn(move || (0..8).for_each(|_| drop(run().never_says("has your changes"))));
         }
         let design = Design::load(project.path(&specs[3])).unwrap();
         (0..16).for_each(|_| design.generate(project.path("out")).unwrap());
@@ -332,7 +332,7 @@ fn a_folder_from_an_earlier_release_is_brought_up_to_date() {
         if has_crlf {
             convert_line_ends(&project.path("out"), "\r\n");
         }
-        project.write("t.yaml", spec).run(GENERATE).exits(0).never_says("yours now");
+        project.write("t.yaml", spec).run(GENERATE).exits(0).never_says("has your changes");
         // A file that has not changed keeps its line ends.
         if has_crlf {
             convert_line_ends(&project.path("out"), "\n");
@@ -365,7 +365,7 @@ fn a_lost_record_is_rebuilt_and_a_bad_one_is_not_trusted() {
 
 /// This is what users have committed, so it must open in every release.
 #[test]
-fn a_record_in_format_1_vouches_for_its_files() {
+fn a_record_in_format_1_identifies_its_files_as_generated() {
     let sha256_of_abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     let record = format!(
         r#"{{"format": 1, "files": {{"rtl/t.v": ["0", "{sha256_of_abc}"], "rtl/old.v": ["{sha256_of_abc}"]}}}}"#
@@ -384,7 +384,7 @@ fn several_specs_get_a_folder_each_or_nothing_is_written() {
     let project = Project::example("adder");
     project.write("t.yaml", SPEC).write("same.yaml", SPEC).write("bad.yaml", "name: bad");
     project.run("generate t.yaml bad.yaml").exits(1);
-    project.run("generate t.yaml same.yaml").exits(1).says("both make `t`");
+    project.run("generate t.yaml same.yaml").exits(1).says("both define the design `t`");
     assert!(!project.path("generated").exists());
 
     project.run("generate t.yaml adder.yaml -o out").exits(0);

@@ -1,11 +1,11 @@
-//! What becomes of a user's kernel that is wrong, hung or unusual, on each engine.
+//! How each engine handles a user's kernel that is wrong, hung or unusual.
 
 use crate::project::{Project, Run};
 
 const DONE: &str = "assign done = clipped_valid && clipped_ready && clipped_endofpacket;";
 const BODY: &str = "reg running;";
 
-/// SystemVerilog in a `.v` file, with a case that is unique only once reset has been.
+/// SystemVerilog in a `.v` file, with a case that is unique only after reset.
 const STATES: &str = "
 module states(input logic clock, resetn, output logic odd);
   logic [1:0] state;
@@ -33,7 +33,7 @@ fn edited(engine: &str, edits: &[(&str, &str)]) -> Run {
     project.run(&format!("sim threshold.yaml --cycles 1 --engine {engine}"))
 }
 
-fn faults_are_explained(engine: &str) {
+fn bugs_are_explained(engine: &str) {
     edited(engine, &[("pixels_data > arg_limit ? arg_limit", "pixels_data > arg_limit ? 8'd199")])
         .exits(1)
         .says("test `clips at the limit` failed at step 3: beat 2 of 3 on pipe `clipped`: expected 200 (0xc8), got 199 (0xc7)")
@@ -75,14 +75,14 @@ fn ordinary_verilog_runs(engine: &str) {
 }
 
 #[test]
-fn faults_are_explained_on_the_embedded_engine() {
-    faults_are_explained("embedded");
+fn bugs_are_explained_on_the_embedded_engine() {
+    bugs_are_explained("embedded");
 }
 
 #[test]
 #[ignore = "needs verilator, make and g++"]
-fn faults_are_explained_on_verilator() {
-    faults_are_explained("verilator");
+fn bugs_are_explained_on_verilator() {
+    bugs_are_explained("verilator");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::project::{Project, Run, repository};
 
-/// Each keyword, and each start of one that an ending could complete, as `join` of `join_any`.
+/// Each keyword, and each prefix of one that a suffix could complete, such as `join` for `join_any`.
 fn words() -> BTreeSet<&'static str> {
     let lines = include_str!("keywords.txt").lines().filter(|line| !line.starts_with('#'));
     let with_starts = |word: &'static str| {
@@ -64,7 +64,7 @@ fn no_module_can_be_named_with_a_keyword_of_verilog() {
     let list = include_str!("keywords.txt").split("\n\n").next().unwrap();
     for word in list.lines().skip(1).flat_map(str::split_whitespace) {
         let spec = format!("{{name: '{word}', kernels: [{{name: k, module: '{word}'}}]}}");
-        let faults = cragen::Design::parse(&spec, "t.yaml").err().unwrap().to_string();
-        assert_eq!(faults.matches("error[E104]").count(), 2, "{faults}");
+        let errors = cragen::Design::parse(&spec, "t.yaml").err().unwrap().to_string();
+        assert_eq!(errors.matches("error[E104]").count(), 2, "{errors}");
     }
 }

@@ -93,7 +93,7 @@ fn verilator_takes_over_what_the_embedded_engine_cannot_hold() {
         .run_in_1_gib("sim t.yaml --cycles 16777216")
         .exits(1)
         .says("cannot fill pipe `p`")
-        .never_says("fault in cragen");
+        .never_says("bug in cragen");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn a_number_or_name_past_its_limit_is_refused() {
 }
 
 #[test]
-fn a_vast_number_of_faults_is_cut_short() {
+fn a_very_long_list_of_errors_is_truncated() {
     let cases = [
         format!("name: t\npipes: [{}]", "{},".repeat(300_000)),
         format!("name: t\nkernels: [{}]", "{name: k},".repeat(50_000)),

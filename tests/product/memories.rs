@@ -11,7 +11,7 @@ fn sim(project: &Project) -> Run {
 }
 
 #[test]
-fn a_kernel_that_breaks_a_rule_of_its_memory_is_told_which() {
+fn a_protocol_violation_on_a_memory_port_is_named() {
     let cases = [
         ("arg_source + offset", "arg_source + offset + 32'd2", "it counts bytes, and a word has 4"),
         ("arg_source + offset", "32'hffff_fff0", "runs past the last address"),
@@ -41,7 +41,7 @@ fn a_difference_gives_its_address_and_both_values() {
 }
 
 #[test]
-fn a_compare_that_comes_too_soon_is_told_so() {
+fn a_compare_before_the_run_has_finished_says_so() {
     sim(Project::example("dma").edit("dma.yaml", "      - wait: dma\n", ""))
         .exits(1)
         .says("`wait` for it first");
@@ -104,7 +104,7 @@ fn short_numbers_cannot_fill_the_memory_with_wide_values() {
                  tests: [{name: t, steps: [send: {pipe: p, file: zeros.hex}]}]}";
     let project = Project::new();
     project.write("zeros.hex", "0\n".repeat(4 << 20)).write("t.yaml", spec);
-    project.run("check t.yaml").exits(1).says("passes the limit of 64 MiB");
+    project.run("check t.yaml").exits(1).says("exceeds the limit of 64 MiB");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `tkeep` as a user meets it. `examples/cocotb` sends random patterns with other people's models.
+//! `tkeep` from the user's side. `examples/cocotb` sends random patterns with third-party models.
 
 use std::process::Command;
 

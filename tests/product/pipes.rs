@@ -1,4 +1,4 @@
-//! Pipes as a user meets them: the flags at literal addresses, the driver's calls, and what a test
+//! Pipes from the user's side: the flags at literal addresses, the driver's calls, and what a test
 //! says when beats are lost or stuck.
 
 use std::fs;
@@ -86,7 +86,7 @@ fn wide_beats_queue_between_two_flags_on_every_bus() {
         let mut driver =
             driver(&design(&csr, "{name: p, type: u130, min_capacity: 5, from: csr, to: csr}"));
         assert_eq!(driver.try_read_pipe("p").unwrap(), None);
-        // The sixth stays on offer, and so keeps the seventh out.
+        // The sixth beat stays valid in the register, and so blocks the seventh.
         (1..=6).for_each(|index| driver.write_pipe("p", beat(index)).unwrap());
         assert!(!driver.try_write_pipe("p", beat(7)).unwrap());
         assert!(matches!(driver.write_pipe("p", beat(7)), Err(Error::Blocked { .. })));
@@ -144,7 +144,7 @@ impl Bus for Vanishing {
 }
 
 #[test]
-fn a_dead_board_and_a_bus_with_no_streams_are_told_from_a_blocked_pipe() {
+fn a_dead_board_and_a_bus_with_no_streams_are_distinguished_from_a_blocked_pipe() {
     let design = design("", "{name: p, type: u32, from: csr, to: avalon_st}");
     let map = design.register_map();
     let mut driver = Driver::connect(Vanishing(map.layout_id().unwrap()), map).unwrap();
@@ -235,7 +235,7 @@ fn a_wait_that_comes_before_the_reads_is_a_deadlock_too() {
 }
 
 #[test]
-fn a_full_pipe_that_holds_up_nothing_of_the_step_is_no_deadlock() {
+fn a_full_pipe_that_does_not_block_the_step_is_not_a_deadlock() {
     let kernels = "module slow(input clock, input resetn, input start, output done); assign done = 0; endmodule
                    module ticker(input clock, input resetn, output log_data, output log_valid, input log_ready);
                      assign {log_data, log_valid} = 2'b11;

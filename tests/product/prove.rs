@@ -1,4 +1,4 @@
-//! `cragen prove`, as it reports success and each kind of trouble.
+//! `cragen prove`, as it reports success and each kind of failure.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -49,14 +49,14 @@ fn the_transcript_in_the_docs_is_true() {
 
 #[test]
 #[ignore = "needs yosys, z3 and a linter"]
-fn each_report_says_that_it_did_not_judge_the_kernels() {
+fn each_report_says_that_it_did_not_check_the_kernels() {
     let project = project();
     project.write("k.yaml", "{name: t, kernels: [{name: drop, sources: [drop.v]}]}");
     project.write("stub.yaml", "{name: t, kernels: [name: drop]}").write("drop.v", "not Verilog");
     (project.run("prove k.yaml").exits(0))
         .says("kernel drop's shell: proved")
         .says("the shell is proved for all time")
-        .says("only the shell was judged, not the kernels")
+        .says("only the shell was checked, not the kernels")
         .never_says("kernel drop: ");
     let synth = "synth --family ice40 --no-clock-rate --no-modules";
     for command in ["lint", "sim --cycles 1", "generate --verify", synth] {
@@ -133,23 +133,23 @@ fn the_report_names_each_property_and_leaves_files_only_if_asked() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn a_failure_gives_the_property_in_words_and_a_trace() {
-    let (project, faulty) = (
+    let (project, buggy) = (
         project(),
         "sed -i 's/if (!older_full) older/older/' rtl/*skid.v 2>/dev/null; exec yosys \"$@\"",
     );
-    let run = (run_with(&project, "yosys", faulty, "prove t.yaml").exits(1))
+    let run = (run_with(&project, "yosys", buggy, "prove t.yaml").exits(1))
         .says("t: skid buffer of 2 x 8 bits: failed")
-        .says("breaks this in cycle 5:\n  a stalled beat stands still")
+        .says("violates this in cycle 5:\n  a stalled beat stands still")
         .says("t: not proved: 2 of 2 parts")
-        .says("t: pipe p: holds only if this does: skid buffer")
+        .says("t: pipe p: holds only if this holds: skid buffer")
         .never_says("for all time");
     let trace =
         run.text.lines().find_map(|line| line.strip_prefix("note: the trace from reset is in "));
     assert!(fs::read_to_string(trace.unwrap()).unwrap().contains(" older_full "));
 
-    (run_with(&project, "yosys", faulty, "prove t.yaml --depth 3").exits(1))
+    (run_with(&project, "yosys", buggy, "prove t.yaml --depth 3").exits(1))
         .says("bounded to 3 cycles")
-        .says("induction cannot show");
+        .says("induction cannot prove");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_solver_that_hangs_or_breaks_proves_nothing() {
 
 #[test]
 #[ignore = "needs yosys and z3"]
-fn a_cover_out_of_reach_is_reported() {
+fn an_unreached_cover_is_reported() {
     let project = project();
     project.edit("t.yaml", "min_capacity: 2", "min_capacity: 16");
     (project.run("prove t.yaml --cover --depth 8").exits(1))

@@ -181,7 +181,7 @@ fn every_run_is_counted_once_and_has_its_own_argument() {
                 shell.step(cycle == done_at);
             }
             let (written, done) = (shell.last_write, first + done_at);
-            // Only a start that comes before `done` merges into one that waits.
+            // A start merges with the waiting one only if it comes before `done`.
             let has_third_run = one_waits == 1 && written >= done;
             let second_start = if one_waits == 1 { done + 1 } else { written.max(done) + 1 };
             assert_eq!(shell.starts[1..], [(second_start, 22)], "{place}");
@@ -222,7 +222,7 @@ fn a_read_with_no_byte_enabled_leaves_the_count() {
 
 /// A wider host's read of 0x30 comes as two, and that host keeps only the first answer.
 #[test]
-fn the_second_half_of_a_wide_read_takes_no_finish() {
+fn the_second_half_of_a_wide_read_does_not_clear_the_finish_counter() {
     for (bus, done_at) in
         ["avalon_mm", "axi4_lite"].into_iter().flat_map(|bus| (0..SPREAD).map(move |at| (bus, at)))
     {

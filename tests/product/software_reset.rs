@@ -18,7 +18,7 @@ fn with_dma(case: &str) -> Project {
 #[ignore = "needs iverilog"]
 fn the_next_copy_is_right_after_a_reset_in_any_cycle_of_a_burst() {
     let project = with_dma("reset-in-burst");
-    // The last is the healthy twin: its first copy is over before the reset.
+    // The last case is the control: its first copy finishes before the reset.
     for cycles in 0..=24 {
         let run = project.run_bench(&format!("-Ptb.N={cycles}"));
         let run = run.says("new buffer 101 102 103 104, old buffer ");
@@ -44,7 +44,7 @@ fn a_reset_in_any_cycle_breaks_no_protocol_and_no_later_run() {
     let run = with_dma("reset-in-every-cycle").run_bench("");
     let first_line = run.text.lines().next().unwrap();
     assert!(first_line.starts_with("cut: "), "{}", run.text);
-    // Each kind of moment must have met many resets.
+    // Many resets must have hit each kind of situation.
     let counts = Vec::from_iter(first_line.split(' ').filter_map(|word| word.parse::<u32>().ok()));
     assert!(counts.len() == 6 && counts.iter().all(|&count| count >= 20), "{first_line}");
 }
@@ -55,7 +55,7 @@ fn connect(spec: &str) -> Driver<Bench> {
 }
 
 #[test]
-fn a_bench_s_sink_sees_the_beat_that_closes_a_packet() {
+fn the_sink_of_a_bench_sees_the_beat_that_closes_a_packet() {
     let mut driver = connect(
         "{name: t, board: {name: b}, pipes: [{name: p, type: u16, packets: true, uses_empty: true, \
           from: avalon_st, to: axi_stream}]}",

@@ -1,4 +1,4 @@
-//! Reading specs, data and kernels in unusual dress.
+//! Reading specs, data and kernels with unusual encodings, line ends and YAML syntax.
 
 use crate::project::Project;
 
@@ -104,7 +104,7 @@ fn a_description_stays_a_comment() {
 }
 
 #[test]
-fn a_wire_gives_way_to_a_port_of_its_name() {
+fn a_wire_is_renamed_if_a_port_has_its_name() {
     let spec = "
 name: t
 kernels: [{name: k, args: [{name: a_push, type: u8}]}]
@@ -128,7 +128,7 @@ fn wrong_usage_is_exit_2() {
 }
 
 #[test]
-fn a_tag_that_would_be_dropped_is_refused_with_its_edit() {
+fn a_tag_that_would_be_dropped_is_refused_with_a_fix() {
     let project = Project::case("yaml-tag");
     let run = project.run("sim t.yaml").exits(1).says("t.yaml:2:").says("t.yaml:6:31");
     assert_eq!(run.text.matches("error[E009]").count(), 3);
@@ -152,7 +152,7 @@ fn a_tag_that_would_be_dropped_is_refused_with_its_edit() {
 }
 
 #[test]
-fn standard_tags_are_honoured() {
+fn standard_tags_are_accepted() {
     let spec = "!!map
 name: !!str Null
 globals: !!seq

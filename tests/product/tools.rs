@@ -153,7 +153,7 @@ fn runs_share_a_cache_in_which_a_build_was_killed() {
         command.env("CRAGEN_CACHE_DIR", project.path("cache"));
         command
     };
-    // This make leaves cut files, and kills the command that started it.
+    // This make leaves truncated files, and kills the command that started it.
     project.write("bin/make", "#!/bin/sh\necho cut | tee model.so >verilated.o\nkill -9 $PPID\n");
     fs::set_permissions(project.path("bin/make"), fs::Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());

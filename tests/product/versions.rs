@@ -153,7 +153,7 @@ fn a_kernel_that_never_finishes_is_named_however_it_is_waited_for() {
 }
 
 #[test]
-fn a_broken_rule_during_a_wait_is_not_taken_for_the_time_limit() {
+fn a_protocol_violation_during_a_wait_is_not_reported_as_a_timeout() {
     let project = Project::new();
     project.write("k.v", "module k(input clock, input resetn, input start, output done); assign done = start ? 1'bx : 1'b0; endmodule");
     let design = Design::parse(

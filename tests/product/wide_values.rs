@@ -128,7 +128,7 @@ fn a_software_reset_between_two_words_tears_nothing() {
 }
 
 #[test]
-fn with_atomic_false_each_word_stands_alone_and_has_no_copy() {
+fn with_atomic_false_each_word_is_independent_and_has_no_shadow_copy() {
     let edits = ["u64", "u96", "u56"]
         .map(|ty| (format!("type: {ty}"), format!("atomic: false, type: {ty}")));
     let mut edits = Vec::from_iter(edits.iter().map(|(old, new)| (old.as_str(), new.as_str())));
@@ -203,7 +203,7 @@ fn a_running_counter_is_never_read_torn() {
     let project = Project::case("torn-counter");
     let whole = values(&project);
     assert!(is_whole(&whole), "{whole:x?}");
-    // The bench does meet the carry.
+    // Shows that the bench does read across a carry.
     let torn = values(project.edit("t.yaml", "writer:", "atomic: false, writer:"));
     assert_eq!(torn[1], 0x1_ffff_fffe);
 }

@@ -30,7 +30,7 @@ struct Totals {
 pub struct JsonOutput(Box<dyn Write>);
 
 impl JsonOutput {
-    /// From now on all else that is printed goes to standard error. That takes in `$display`, which
+    /// From now on all else that is printed goes to standard error. That includes `$display`, which
     /// Verilator's code writes straight to the descriptor.
     #[cfg(unix)]
     pub fn reserve() -> io::Result<Self> {
@@ -58,6 +58,6 @@ impl JsonOutput {
         let passed = totals.failed + totals.skipped + totals.errors == 0;
         let document = Document { format: FORMAT, passed, seed, totals, specs };
         let text = serde_json::to_string_pretty(&document).expect("plain structs serialise") + "\n";
-        terminal::note_written(self.0.write_all(text.as_bytes()));
+        terminal::check_written(self.0.write_all(text.as_bytes()));
     }
 }

@@ -44,7 +44,7 @@ fn starts_a_report(head: &str) -> bool {
 fn test_suite(suite: &Suite, seed: u64) -> TestSuite {
     let name = one_line(suite.name.as_ref().unwrap_or(&suite.path));
     let mut cases = Vec::from_iter(suite.cases().map(test_case));
-    // Readers show only cases, so a fault outside them becomes one.
+    // CI services show only test cases, so an error outside them is reported as a case.
     cases.extend(suite.error.iter().map(|error| {
         let status = TestCaseStatus::non_success(NonSuccessKind::Error);
         TestCase::new("load and build", explained(status, error))
@@ -73,23 +73,23 @@ fn test_case(case: &Case) -> TestCase {
     let mut element = TestCase::new(one_line(&case.name), status);
     element.set_time(case.time);
     if !case.notes.is_empty() {
-        element.set_system_out(legible(&case.notes.join("\n")));
+        element.set_system_out(xml_safe(&case.notes.join("\n")));
     }
     element
 }
 
 fn explained(mut status: TestCaseStatus, message: &str) -> TestCaseStatus {
     let first = message.lines().next().unwrap_or_default();
-    status.set_message(legible(first));
-    status.set_description(legible(message));
+    status.set_message(xml_safe(first));
+    status.set_description(xml_safe(message));
     status
 }
 
 /// XML cannot hold these characters even escaped, and quick-junit would drop the text after an ESC.
-fn legible(text: &str) -> String {
+fn xml_safe(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || "\u{fffe}\u{ffff}".contains(c), " ")
 }
 
 fn one_line(text: &str) -> String {
-    legible(text).replace('\n', " ")
+    xml_safe(text).replace('\n', " ")
 }

@@ -38,16 +38,16 @@ pub struct Options {
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// What runs the Verilog [default: embedded, but verilator for the tests if it is installed]
+    /// The simulator [default: embedded for the self-test; for the tests, verilator if it is installed]
     #[arg(long, value_enum)]
     engine: Option<EngineName>,
-    /// Seeds the random traffic and stalls
+    /// The seed of the random traffic and backpressure
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// The length of the self-test's random traffic
+    /// The number of cycles of random traffic in the self-test
     #[arg(long, value_name = "N", default_value_t = self_test::DEFAULT_CYCLES, value_parser = clap::value_parser!(u64).range(1..))]
     cycles: u64,
-    /// Record every signal in the tests, or in the self-test if it fails or no test runs. A FILE that ends in .fst gets FST
+    /// Write a waveform of the tests, or of the self-test if it fails or no test runs. The format is FST if FILE ends in .fst
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     vcd: Option<PathBuf>,
 }
@@ -60,7 +60,7 @@ impl Default for Settings {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum EngineName {
-    /// Needs no tool, and catches unknown values
+    /// Built in, and four-state, so it catches X and Z values
     Embedded,
     /// Needs verilator, make and g++, and is faster
     Verilator,
@@ -74,7 +74,7 @@ impl Settings {
         })
     }
 
-    /// Verilator shows a design's insides only if it is built for that.
+    /// Verilator can record a design's internal signals only if the model is built with tracing.
     fn for_waveform(&self, engine: Engine) -> Engine {
         match engine {
             Engine::Verilator if self.vcd.is_some() => Engine::VerilatorTraced,
@@ -152,7 +152,7 @@ fn simulate(design: &Design, settings: &Settings, results: &Results) -> Outcome 
         progress::spinner(&label, || Model::of_shell(design, settings.for_waveform(engine)))?;
     run_self_test(design, &model, engine, settings, results)?;
     if design.tests.is_empty() && !design.kernels.is_empty() {
-        say!(
+        outln!(
             "{}: only the shell was simulated, not the kernels; add `tests` for those",
             design.name
         );
@@ -180,7 +180,7 @@ fn run_self_test(
         Error::TooLarge(_) => error.into(),
         _ => anyhow::anyhow!(
             "the self-test of {name} failed on {engine} with seed {seed}: {error}\n\
-             help: this is a fault in cragen, not in your kernel; `--seed {seed} --cycles {cycles} --vcd FILE` repeats and records it"
+             help: this is a bug in cragen, not in your kernel; `--seed {seed} --cycles {cycles} --vcd FILE` repeats it and records a waveform"
         )
     })?;
     results.pass(report.cycles, &report.notes);
@@ -190,12 +190,12 @@ fn run_self_test(
         (report.beats, "beat"),
         (report.accesses, "bus command"),
     ];
-    say!(
+    outln!(
         "{name}: self-test {} on {engine}, seed {seed} ({})",
         painted(GOOD, "passed"),
         totals.map(|(count, noun)| counted(count, noun)).join(", ")
     );
-    report.notes.iter().for_each(|note| say!("  note: {note}"));
+    report.notes.iter().for_each(|note| outln!("  note: {note}"));
     Ok(())
 }
 
@@ -206,7 +206,7 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
         match script::missing_kernel(design, test) {
             Some(kernel) => {
                 let reason = format!("kernel `{kernel}` has no `sources`");
-                complain!("error: test `{}` is skipped: {reason}", test.name.escape_debug());
+                errln!("error: test `{}` is skipped: {reason}", test.name.escape_debug());
                 results.skip(Which::Test(index), reason);
             }
             None => runnable.push((index, test)),
@@ -216,7 +216,7 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
     let mut failed = 0;
     if !runnable.is_empty() {
         let engine = settings.engine().unwrap_or_else(Engine::best_available);
-        say!("{name}: running {} on {engine}", counted(runnable.len(), "test"));
+        outln!("{name}: running {} on {engine}", counted(runnable.len(), "test"));
         let label = format!("{name}: building for {engine}");
         let model =
             progress::spinner(&label, || Model::of_design(design, settings.for_waveform(engine)))?;
@@ -244,13 +244,13 @@ fn run_tests(design: &Design, settings: &Settings, results: &Results) -> Outcome
     };
     let failures = format!("{failed} failed");
     let failures = if failed > 0 { painted(BAD, failures) } else { failures };
-    say!("{name}: {} passed, {failures}{skipped}", runnable.len() - failed);
+    outln!("{name}: {} passed, {failures}{skipped}", runnable.len() - failed);
     Ok(status)
 }
 
 /// What a kernel prints goes straight to the terminal, where a progress bar would overwrite it.
 fn kernels_may_print(design: &Design) -> bool {
-    const SIGNS: [&str; 9] = [
+    const PRINTING_TASKS: [&str; 9] = [
         "$display",
         "$write",
         "$strobe",
@@ -262,7 +262,7 @@ fn kernels_may_print(design: &Design) -> bool {
         "`include",
     ];
     let sources = crate::kernels::sources(design).unwrap_or_default();
-    sources.iter().any(|source| SIGNS.iter().any(|sign| source.file.text.contains(sign)))
+    sources.iter().any(|source| PRINTING_TASKS.iter().any(|sign| source.file.text.contains(sign)))
 }
 
 /// Returns whether it passed.
@@ -271,13 +271,13 @@ fn run_test(design: &Design, test: &Test, bench: &mut Bench, seed: u64, results:
     match script::run(design, test, bench, seed) {
         script::Outcome::Passed { cycles, notes } => {
             results.pass(cycles, &notes);
-            say!("  {}      {name} ({})", painted(GOOD, "ok"), counted(cycles, "cycle"));
-            notes.iter().for_each(|note| say!("          note: {note}"));
+            outln!("  {}      {name} ({})", painted(GOOD, "ok"), counted(cycles, "cycle"));
+            notes.iter().for_each(|note| outln!("          note: {note}"));
             true
         }
         script::Outcome::Failed(diagnostics) => {
             results.fail(diagnostics.to_string());
-            say!("  {}  {name}", painted(BAD, "FAILED"));
+            outln!("  {}  {name}", painted(BAD, "FAILED"));
             show_and_record(&diagnostics, results);
             false
         }

@@ -1,4 +1,4 @@
-//! What became of each spec and test, kept for the reports. It is whole at every moment, since a
+//! The result of each spec and test, kept for the reports. It is consistent at every moment, since a
 //! hung kernel ends the command from another thread.
 
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub struct Case {
     pub name: String,
     pub status: Verdict,
     pub engine: Option<&'static str>,
-    /// Of a case that passed.
+    /// How many cycles it ran, if it passed.
     pub cycles: Option<u64>,
     /// Why it did not pass.
     pub message: Option<String>,
@@ -56,7 +56,7 @@ pub struct Suite {
     pub name: Option<String>,
     /// What went wrong outside any case.
     pub error: Option<String>,
-    /// All that has a code, in or outside a case.
+    /// Every error and warning that has a code, whether or not it belongs to a case.
     pub diagnostics: Vec<Record>,
     pub self_test: Option<Case>,
     pub tests: Vec<Case>,
@@ -81,7 +81,7 @@ pub enum Which {
     Test(usize),
 }
 
-/// A log. Each call is about the spec that began last.
+/// The results so far. Each call applies to the spec that began last.
 #[derive(Clone, Default)]
 pub struct Results(Arc<Mutex<State>>);
 
@@ -148,7 +148,7 @@ impl Results {
         }
     }
 
-    /// Blames the case that is running or, if none is, the spec.
+    /// Records a failure of the running case or, if none is running, of the spec.
     pub fn fail(&self, message: String) {
         let mut state = self.state();
         if let Some(case) = state.end_case() {

@@ -17,8 +17,7 @@ use crate::flows::synth::{self, Family, Figures, Settings, Subject};
 use crate::text::{is_name, printable};
 use crate::verilog::Source;
 
-const DISCLAIMER: &str =
-    "These figures come from Yosys and nextpnr, not from a vendor's tools, which will give others.";
+const DISCLAIMER: &str = "These figures come from Yosys and nextpnr, not from a vendor's tools, whose results will differ.";
 
 /// What the figures cover.
 #[derive(Clone, Copy, serde::Serialize)]
@@ -52,7 +51,7 @@ pub struct Options {
     /// Print JSON for other programs
     #[arg(long)]
     json: bool,
-    /// The time that each run of a tool may take
+    /// The time limit for each run of a tool
     #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     timeout: u32,
     /// Measure this module of any Verilog, in the same way as a shell
@@ -94,7 +93,7 @@ fn of_design(design: &Design, options: &Options) -> Outcome {
     if !options.kernels {
         measure(&Subject::shell(design)?, Scope::Shell, options)?;
         if !options.json && !design.kernels.is_empty() {
-            say!("They cover only the shell, not the kernels; `--kernels` adds those.");
+            outln!("They cover only the shell, not the kernels; `--kernels` adds those.");
         }
         return Ok(Status::Success);
     }
@@ -124,11 +123,11 @@ fn measure(subject: &Subject, scope: Scope, options: &Options) -> Outcome {
         synth::measure(subject, &families, settings)
     })?;
     if options.json {
-        say!("{:#}", json::document(&subject.top, scope, &figures));
+        outln!("{:#}", json::document(&subject.top, scope, &figures));
     } else {
         warn(&figures);
         figures.iter().for_each(|figures| tables::print(&subject.top, figures));
-        say!("{DISCLAIMER}");
+        outln!("{DISCLAIMER}");
     }
     Ok(Status::Success)
 }
@@ -138,9 +137,9 @@ fn warn(figures: &[Figures]) {
     let all = figures.iter().flat_map(|figures| &figures.warnings);
     let distinct = Vec::from_iter(all.filter(|warning| seen.insert(*warning)));
     for warning in distinct.iter().take(MAX_WARNINGS) {
-        complain!("warning: Yosys: {}", printable(warning));
+        errln!("warning: Yosys: {}", printable(warning));
     }
     if distinct.len() > MAX_WARNINGS {
-        complain!("help: `--json` lists all {} of its warnings", distinct.len());
+        errln!("help: `--json` lists all {} of its warnings", distinct.len());
     }
 }

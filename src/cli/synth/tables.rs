@@ -1,13 +1,13 @@
-//! The figures for people.
+//! Prints the figures as tables.
 
 use crate::flows::synth::{Cells, DEVICE, Family, Figures};
 use crate::text::printable;
 
 pub fn print(top: &str, figures: &Figures) {
     let Figures { family, yosys_version, total, modules, clock_rate, .. } = figures;
-    say!("{top} on {}, by Yosys {yosys_version}", family.title());
+    outln!("{top} on {}, by Yosys {yosys_version}", family.title());
     let headings = family.resources().iter().map(|resource| resource.heading);
-    let first_heading = if modules.is_some() { "Module, synthesised apart" } else { "" };
+    let first_heading = if modules.is_some() { "Module, synthesised separately" } else { "" };
     let mut rows =
         vec![Vec::from_iter([first_heading].into_iter().chain(headings).map(Into::into))];
     rows.extend(modules.iter().flatten().map(|area| {
@@ -17,19 +17,19 @@ pub fn print(top: &str, figures: &Figures) {
     rows.push(row(*family, "Total, flattened".into(), total));
     print_aligned(&rows);
     for (cell_type, count) in family.uncounted(total) {
-        say!("  Not counted: {count} of `{}`", printable(&cell_type));
+        outln!("  Not counted: {count} of `{}`", printable(&cell_type));
     }
     match clock_rate {
-        Some(Ok(rate)) => say!(
+        Some(Ok(rate)) => outln!(
             "  Clock rate: {:.0} MHz on an {DEVICE}, by nextpnr {} (the median of {})",
             rate.median_mhz(),
             rate.nextpnr_version,
             Vec::from_iter(rate.mhz_by_seed.iter().map(|mhz| format!("{mhz:.0}"))).join(", ")
         ),
-        Some(Err(reason)) => say!("  No clock rate: {}", printable(reason)),
+        Some(Err(reason)) => outln!("  No clock rate: {}", printable(reason)),
         None => {}
     }
-    say!("");
+    outln!("");
 }
 
 fn row(family: Family, label: String, cells: &Cells) -> Vec<String> {
@@ -44,6 +44,6 @@ fn print_aligned(rows: &[Vec<String>]) {
     for row in rows {
         let numbers = row.iter().zip(&widths).skip(1);
         let numbers = String::from_iter(numbers.map(|(text, &width)| format!("  {text:>width$}")));
-        say!("  {:width$}{numbers}", row[0], width = widths[0]);
+        outln!("  {:width$}{numbers}", row[0], width = widths[0]);
     }
 }

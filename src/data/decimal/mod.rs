@@ -1,28 +1,28 @@
-//! Decimal text: one row, or one column of a table. What could be read in two ways is refused.
+//! Decimal text: one row, or one column of a table. Anything ambiguous is an error.
 
 mod table;
 #[cfg(test)]
 mod tests;
 
-use super::Refusal;
-use super::number::{Mark, Misfit, Number, is_grouped, without_sign};
+use super::FileError;
+use super::number::{ConversionError, Mark, Number, is_grouped, without_sign};
 use crate::diagnostic::{Code, suggestion};
 use crate::spec::data::Column;
 use crate::text::{Span, TextFile, counted, quoted};
 use crate::value::Type;
 use table::{Row, Table, starts_like_a_number, starts_with_error_value};
 
-/// What programs write for a missing value. As the first row it must not pass for a title.
+/// What programs write for a missing value. In the first row, it must not be taken for a title.
 const MISSING: [&str; 5] = ["na", "n/a", "null", "none", "missing"];
 const IF_DECIMAL_COMMA: &str = "if the comma is part of a number, add `sep=;` as the first line";
 
-/// It stops soon after it has more than `room` bytes.
+/// Stops reading soon after the values exceed `room` bytes.
 pub fn read(
     file: &TextFile,
     column: Option<&Column>,
     ty: Type,
     room: usize,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Vec<u8>, FileError> {
     let mut reader = Reader { file, table: Table::new(file), ty, first_row: 0 };
     let titles = reader.skip_titles(column)?;
     let Some(shape) = reader.shape()? else { return Ok(Vec::new()) };
@@ -52,21 +52,21 @@ struct Reader<'f> {
     first_row: usize,
 }
 
-/// Of the rows of values.
+/// The dimensions of the rows that hold values.
 struct Shape {
     first: Row,
     rows: usize,
     width: usize,
-    /// For each column, which cells it has.
+    /// The kinds of cell in each column.
     contents: Vec<Contents>,
 }
 
-/// What some cells show of their decimal mark.
+/// What a column's cells reveal about the decimal mark.
 #[derive(Clone, Copy, Default)]
 struct Contents {
     is_filled: bool,
     has_bare_integer: bool,
-    /// The first mark that a cell cannot do without.
+    /// The decimal mark of the first cell that parses with only one of the two.
     needs: Option<Mark>,
     /// A cell such as `1.234` is a number with either.
     has_either: bool,
@@ -102,19 +102,22 @@ impl Contents {
 }
 
 impl Reader<'_> {
-    fn refuse(&self, code: Code, row: &Row, problem: &str, help: &str) -> Refusal {
+    fn refuse(&self, code: Code, row: &Row, problem: &str, help: &str) -> FileError {
         let line = self.file.line(Span { start: row.start, end: row.start }).number;
-        Refusal(code, format!("{}:{line}: {problem}", self.file.path.display()), help.into())
+        FileError(code, format!("{}:{line}: {problem}", self.file.path.display()), help.into())
     }
 
-    fn at(&self, row: &Row, index: usize, shape: &Shape, refusal: Refusal) -> Refusal {
-        let Refusal(code, problem, help) = refusal;
+    fn at(&self, row: &Row, index: usize, shape: &Shape, error: FileError) -> FileError {
+        let FileError(code, problem, help) = error;
         let column = if shape.width > 1 { format!("in column {index}, ") } else { String::new() };
         self.refuse(code, row, &(column + &problem), &help)
     }
 
-    /// A spreadsheet pads its values with rows of empty cells, but between them each is a gap.
-    fn each_row(&self, mut visit: impl FnMut(&Row) -> Result<(), Refusal>) -> Result<(), Refusal> {
+    /// Spreadsheets pad a table with empty rows, so those are skipped. Between values, one is an error.
+    fn each_row(
+        &self,
+        mut visit: impl FnMut(&Row) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
         let (mut rows, mut gap) = (self.table.rows(), None);
         while let Some(row) = rows.advance() {
             match &gap {
@@ -143,9 +146,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Finds the first row of values, and returns the titles above it. Above a table may also stand
-    /// captions, which have one cell each.
-    fn skip_titles(&mut self, column: Option<&Column>) -> Result<Option<Row>, Refusal> {
+    /// Finds the first row of values, and returns the titles above it. A table may also have
+    /// captions above it, which are rows of one cell.
+    fn skip_titles(&mut self, column: Option<&Column>) -> Result<Option<Row>, FileError> {
         const MAX_CAPTIONS: usize = 16;
         let (mut rows, mut head) = (self.table.rows(), Vec::new());
         while head.len() < MAX_CAPTIONS + 2
@@ -186,7 +189,7 @@ impl Reader<'_> {
     }
 
     /// `None` if there are no values. Rows may differ only by empty cells at their ends.
-    fn shape(&self) -> Result<Option<Shape>, Refusal> {
+    fn shape(&self) -> Result<Option<Shape>, FileError> {
         let (mut shape, mut narrowest) = (None::<Shape>, usize::MAX);
         self.each_row(|row| {
             let (cells, filled) = (row.width, row.filled.max(1));
@@ -202,8 +205,9 @@ impl Reader<'_> {
                     "this row has {}, and one above it has {above}",
                     counted(cells, "cell")
                 );
-                let help =
-                    self.with_comma_help("give each row the same cells, or each value a line");
+                let help = self.with_comma_help(
+                    "give each row the same number of cells, or put each value on its own line",
+                );
                 return Err(self.refuse(Code::DataContent, row, &problem, &help));
             }
             (narrowest, shape.width) = (narrowest.min(cells), shape.width.max(filled));
@@ -212,7 +216,7 @@ impl Reader<'_> {
             shape.contents.iter_mut().zip(row.cells()).for_each(|(column, cell)| column.add(cell));
             Ok(())
         })?;
-        // One row has no other to show that an empty cell at its end is only padding.
+        // With a single row, nothing shows that an empty cell at its end is only padding.
         if let Some(shape) = shape.as_mut().filter(|shape| shape.rows == 1)
             && self.table.separator != Some(b'\t')
         {
@@ -228,13 +232,13 @@ impl Reader<'_> {
         }
     }
 
-    /// `None` for every cell of the only row.
+    /// The index of the column to read. `None` means every cell of the only row.
     fn choose(
         &self,
         column: Option<&Column>,
         titles: Option<&Row>,
         shape: &Shape,
-    ) -> Result<Option<usize>, Refusal> {
+    ) -> Result<Option<usize>, FileError> {
         let Shape { first, width, .. } = shape;
         let refuse =
             |problem: &str, help: &str| Err(self.refuse(Code::DataColumn, first, problem, help));
@@ -269,7 +273,7 @@ impl Reader<'_> {
         title: &str,
         titles: Option<&Row>,
         shape: &Shape,
-    ) -> Result<usize, Refusal> {
+    ) -> Result<usize, FileError> {
         let heading = self.table.heading(shape.width);
         let refuse = |code, problem: String, help: &str| {
             Err(self.refuse(code, titles.unwrap_or(&shape.first), &problem, help))
@@ -307,7 +311,7 @@ impl Reader<'_> {
     }
 
     /// Refuses rows that may each be one number, as `1,5`, `1,234` and `1 000 000` may.
-    fn check_has_several_columns(&self, first: &Row) -> Result<(), Refusal> {
+    fn check_has_several_columns(&self, first: &Row) -> Result<(), FileError> {
         let separator = self.table.separator.filter(|_| !self.table.is_stated);
         let Some(separator @ (b',' | b' ')) = separator else { return Ok(()) };
         let text =
@@ -322,12 +326,12 @@ impl Reader<'_> {
             let is_fraction = is_pair && matches!(self.ty, Type::F32 | Type::F64);
             is_number(text(row)) && (is_large || is_fraction)
         };
-        let mut is_in_doubt = true;
+        let mut is_ambiguous = true;
         self.each_row(|row| {
-            is_in_doubt = is_in_doubt && may_be_one(row);
+            is_ambiguous = is_ambiguous && may_be_one(row);
             Ok(())
         })?;
-        if is_in_doubt {
+        if is_ambiguous {
             let problem = format!("{} may be one number or several", quoted(text(first)));
             let help = format!(
                 "add `sep=;` as the first line if it is one, or `sep={}` if it is several",
@@ -338,12 +342,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The chosen cells decide, then the other columns, and then the habits of programs.
+    /// The chosen cells decide the mark. Failing that the other columns do, and then convention.
     fn decimal_mark(
         &self,
         shape: &Shape,
         is_chosen: impl Fn(usize) -> bool,
-    ) -> Result<Mark, Refusal> {
+    ) -> Result<Mark, FileError> {
         let chosen = shape.contents.iter().enumerate().filter(|&(index, _)| is_chosen(index));
         let chosen = chosen.map(|(_, contents)| contents);
         if let Some(mark) = chosen.clone().find_map(|contents| contents.needs) {
@@ -355,7 +359,7 @@ impl Reader<'_> {
         }
         let is_integer = !matches!(self.ty, Type::F32 | Type::F64);
         let has_bare_integer = chosen.clone().any(|contents| contents.has_bare_integer);
-        let is_in_doubt = |cell: &str| match (self.table.separator, cell.contains(',')) {
+        let is_ambiguous = |cell: &str| match (self.table.separator, cell.contains(',')) {
             // Where lists have semicolons, numbers usually have decimal commas.
             (Some(b';'), _) => true,
             // The cell was in quotes, as Excel writes thousands.
@@ -368,36 +372,40 @@ impl Reader<'_> {
         if chosen.clone().any(|contents| contents.has_either) {
             self.each_row(|row| {
                 let mut cells = row.cells().enumerate().filter(|&(index, _)| is_chosen(index));
-                let doubt = cells.find(|(_, cell)| reads_both_ways(cell) && is_in_doubt(cell));
-                let Some((index, cell)) = doubt else { return Ok(()) };
+                let ambiguous = cells.find(|(_, cell)| reads_both_ways(cell) && is_ambiguous(cell));
+                let Some((index, cell)) = ambiguous else { return Ok(()) };
                 let (small, large) = (cell.replace(',', "."), cell.replace(['.', ','], ""));
                 let problem = format!("{} may be {small} or {large}", quoted(cell));
                 let help = "save it with no thousands separator, and with more or fewer than three decimals";
-                Err(self.at(row, index, shape, Refusal(Code::DataAmbiguous, problem, help.into())))
+                Err(self.at(row, index, shape, FileError(Code::DataAmbiguous, problem, help.into())))
             })?;
         }
         Ok(Mark::Point)
     }
 
-    fn push(&self, cell: &str, mark: Mark, bytes: &mut Vec<u8>) -> Result<(), Refusal> {
+    fn push(&self, cell: &str, mark: Mark, bytes: &mut Vec<u8>) -> Result<(), FileError> {
         let refuse = |code, problem: &str, help: &str| {
-            Refusal(code, format!("{} {problem}", quoted(cell)), help.into())
+            FileError(code, format!("{} {problem}", quoted(cell)), help.into())
         };
         let Some(number) = Number::parse(cell, mark) else {
             return Err(if cell.is_empty() {
                 let help = "fill it, or remove it with its separator";
-                Refusal(Code::DataContent, "the cell is empty".into(), help.into())
+                FileError(Code::DataContent, "the cell is empty".into(), help.into())
             } else if is_number(cell) {
                 let help =
                     "write every number with the same decimal mark, and no thousands separator";
-                refuse(Code::DataAmbiguous, "has another decimal mark than the other values", help)
+                refuse(
+                    Code::DataAmbiguous,
+                    "has a different decimal mark from the other values",
+                    help,
+                )
             } else {
                 refuse(Code::DataContent, "is not a decimal number", advice(cell))
             });
         };
-        number.push(cell, self.ty, bytes).map_err(|misfit| match misfit {
-            Misfit::Value(error) => Refusal(Code::DataContent, error.problem, error.accepted),
-            Misfit::Rounded => refuse(
+        number.push(cell, self.ty, bytes).map_err(|error| match error {
+            ConversionError::Value(error) => FileError(Code::DataContent, error.problem, error.accepted),
+            ConversionError::Rounded => refuse(
                 Code::DataAmbiguous,
                 "may have lost its last digits",
                 "save every digit: use the Number format in Excel, `fmt='%d'` in NumPy, or `writematrix` in MATLAB",

@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 use crate::data::number::without_sign;
 use crate::text::TextFile;
 
-/// In the order in which they are believed: a comma may also be part of a number.
+/// In order of precedence: a comma may also be part of a number.
 const SEPARATORS: [u8; 4] = *b"\t;, ";
 
 pub struct Table<'f> {
@@ -27,8 +27,9 @@ pub struct Row {
     pub start: usize,
     record: StringRecord,
     is_spaced: bool,
-    /// Its cells: all of them, and those up to the last that holds something.
+    /// The number of cells.
     pub width: usize,
+    /// The number of cells up to the last one that is not empty.
     pub filled: usize,
     /// A quote in it is never closed, and so has swallowed the rest of the file.
     pub has_open_quote: bool,
@@ -155,9 +156,9 @@ pub fn starts_like_a_number(text: &str) -> bool {
 pub fn starts_with_error_value(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('#') else { return false };
     let word = rest.split([',', ';', '\t']).next().unwrap_or_default().trim_end();
-    let is_shouted = |name: &str| name.chars().all(|c| c.is_uppercase() || "/0_¡¿".contains(c));
+    let is_upper_case = |name: &str| name.chars().all(|c| c.is_uppercase() || "/0_¡¿".contains(c));
     ["N/A", "NV", "N/D", "N/B"].contains(&word)
-        || word.strip_suffix(['!', '?']).is_some_and(|name| !name.is_empty() && is_shouted(name))
+        || word.strip_suffix(['!', '?']).is_some_and(|name| !name.is_empty() && is_upper_case(name))
 }
 
 /// A comment is a whole line, or follows a row of numbers after ` # `.
@@ -190,7 +191,7 @@ fn bit(separator: u8) -> u8 {
     SEPARATORS.iter().position(|&known| known == separator).map_or(0, |index| 1 << index)
 }
 
-/// Those outside quotes, as bits. White space beside a comma or a semicolon is only padding.
+/// The separators outside quotes, as a bit mask. White space beside a comma or a semicolon is only padding.
 fn separators_in(line: &str) -> u8 {
     let (mut found, mut is_quoted, mut previous) = (0, false, 0);
     for byte in line.trim().bytes() {

@@ -10,7 +10,7 @@ fn outcome(text: &str, ty: &str, column: &str) -> String {
         Ok(bytes) => {
             Vec::from_iter(bytes.chunks(ty.bytes()).map(|it| ty.decode(it).to_string())).join(" ")
         }
-        Err(Refusal(code, message, _)) => format!("{} {message}", code.id()),
+        Err(FileError(code, message, _)) => format!("{} {message}", code.id()),
     }
 }
 
@@ -121,7 +121,7 @@ fn numbers_convert_exactly() {
 }
 
 #[test]
-fn a_gap_or_a_second_reading_is_refused_at_its_place() {
+fn a_gap_or_an_ambiguous_value_is_reported_with_its_line() {
     check(&[
         ("1,,3", "u8", "", "E508 d:1: in column 1, the cell is empty"),
         ("1,2,", "u8", "", "E508 d:1: in column 2, the cell is empty"),
@@ -151,7 +151,7 @@ fn a_gap_or_a_second_reading_is_refused_at_its_place() {
         ("250\n1.000", "u16", "", "E517 d:2: `1.000` may be 1.000 or 1000"),
         ("1;1,234\n2;5", "f32", "1", "E517 d:1: in column 1, `1,234` may be 1.234 or 1234"),
         ("\"1,234\"\n5", "f32", "", "E517"),
-        ("1,5;2.5;3", "f32", "", "E517 d:1: in column 1, `2.5` has another decimal mark"),
+        ("1,5;2.5;3", "f32", "", "E517 d:1: in column 1, `2.5` has a different decimal mark"),
     ]);
 }
 

@@ -12,7 +12,7 @@ use crate::spec::csr::Settings;
 use crate::text::Span;
 use crate::value::Type;
 
-/// Unless the spec or a narrow memory port says otherwise.
+/// Applies unless the spec gives `memory_bytes`, or a memory port has a narrower address.
 const DEFAULT_MEMORY_BITS: u32 = 30;
 /// The runtime's buffer for the arguments of version 3.
 const VERSION_3_ARGUMENT_BYTES: u64 = 512;
@@ -37,8 +37,9 @@ pub fn resolve(
     board
 }
 
-/// The fewest address bits with which a kernel follows a pointer. It may use its widest port. One that
-/// reaches less than the smallest board is left out, since no `memory_bytes` would suit it.
+/// Among the kernels that take a pointer, the one whose widest memory port is narrowest, with that
+/// address width. A kernel that cannot address even the smallest board is left out, since no
+/// `memory_bytes` would suit it.
 fn pointer_reach(design: &Design) -> Option<(u32, &Kernel)> {
     let takes_pointer = |kernel: &&Kernel| kernel.args.iter().any(|arg| arg.ty == Type::Pointer);
     let reaches = design.kernels.iter().filter(takes_pointer).filter_map(|kernel| {
@@ -121,7 +122,8 @@ fn check_version_3(kernel: &Kernel, errors: &mut Errors) {
 }
 
 fn check_pipes(design: &Design, board: &Board, board_span: Span, errors: &mut Errors) {
-    const SEGMENT_QUIRK: &str = "Intel's runtime reaches a csr pipe without setting the segment";
+    const SEGMENT_QUIRK: &str =
+        "Intel's runtime accesses a csr pipe without setting the segment register";
     for csr in design.csr_ends() {
         let (name, bytes) = (&csr.pipe.name, csr.pipe.ty.bytes() as u64);
         if csr.flag.is_some() && bytes > FLAG_BYTES {
@@ -175,7 +177,7 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, errors: &mut Er
 
 fn check_rom(design: &Design, board: &Board, board_span: Span, errors: &mut Errors) {
     if board.rom.text.len() as u64 > MAX_ROM_BYTES {
-        let message = format!("the ROM passes the limit of {} MiB", MAX_ROM_BYTES >> 20);
+        let message = format!("the ROM exceeds the limit of {} MiB", MAX_ROM_BYTES >> 20);
         return errors.add(
             Code::BoardLimit,
             board_span,
@@ -185,13 +187,14 @@ fn check_rom(design: &Design, board: &Board, board_span: Span, errors: &mut Erro
     }
     let (limit, obstacle) = match board.rom.is_long() {
         true => (board.rom.addresses().start, "the ROM starts"),
-        false => (REGISTER_SPAN, "the reach of a board's window ends"),
+        false => (REGISTER_SPAN, "a board's register space ends"),
     };
     let Some(block) = design.blocks().find(|block| block.end() > limit) else { return };
-    // Only a pin can put a block that high, and the highest is to blame for those that follow it.
+    // Only an explicit `base` can put a block that high, so point at the nearest one below it.
     let pins = design.kernels.iter().filter_map(|kernel| kernel.pinned_base.as_ref());
     let pin = pins.filter(|pin| pin.value <= block.base).max_by_key(|pin| pin.value);
-    let message = format!("the block at {:#x} passes {limit:#x}, where {obstacle}", block.base);
+    let message =
+        format!("the block at {:#x} extends past {limit:#x}, where {obstacle}", block.base);
     errors.add(
         Code::BoardLimit,
         pin.map_or(board_span, |pin| pin.span),

@@ -1,4 +1,4 @@
-//! Settles what a run of a cluster is, from its control and its `iterations`.
+//! Decides how many items make one run of a cluster, from its control and its `iterations`.
 
 use crate::design::Control;
 use crate::design::cluster::{Cluster, Items};
@@ -26,7 +26,7 @@ fn items(
     match (kernel.control, iterations) {
         (Control::Autorun, iterations) => {
             if let Some(iterations) = iterations {
-                let message = "an autorun cluster has no runs, and takes items for ever";
+                let message = "an autorun cluster has no runs: it processes items continuously";
                 errors.add(Code::Iterations, iterations.span, message, "remove `iterations`");
             }
             Items::Endless
@@ -56,8 +56,7 @@ fn items(
 
 fn can_pipeline(span: Span, control: Control, items: Items, errors: &mut Errors) -> bool {
     if !matches!(control, Control::Streaming { .. }) {
-        let message =
-            "`pipelined` accepts a run every cycle, which only streaming control can offer";
+        let message = "`pipelined` accepts a run every cycle, which needs streaming control";
         errors.add(
             Code::Pipelined,
             span,

@@ -1,4 +1,4 @@
-//! Settles each kernel's control, and the defaults that follow from it.
+//! Resolves each kernel's control, and the defaults that follow from it.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -72,7 +72,7 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, errors: &mu
         (Some(depth), control) if !counts_finishes => {
             let help = match control {
                 Control::Csr => {
-                    "two finishes could read as one; remove this key, or use a later `version`"
+                    "the host could not tell two finished runs from one; remove this key, or use a later `version`"
                 }
                 Control::Streaming { .. } => {
                     "remove this key; streaming control captures its arguments without it"
@@ -83,7 +83,7 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, errors: &mu
                 "version {} has no finish counter, and so no `fast_launch_depth: 1`",
                 version.number
             );
-            errors.add(Code::FastLaunchUncounted, depth.span, message, help);
+            errors.add(Code::FastLaunchWithoutCounter, depth.span, message, help);
             false
         }
         (Some(depth), Control::Autorun) => {
@@ -108,7 +108,7 @@ fn argument(
     };
     let ty = arg.ty.unwrap_or(Type::Bool);
     let is_register = arg.interface.unwrap_or(default) == Interface::Csr;
-    // Any other argument is taken as a run starts, or is not in the registers.
+    // Any other argument is captured when a run starts, or is not a register.
     let is_live = is_register && control == Control::Autorun;
     if let Some(atomic) = arg.atomic.as_ref().filter(|_| !is_live) {
         let message = "`atomic` is only for a csr argument of an autorun kernel";

@@ -81,7 +81,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
             errors.add(
                 Code::Empty,
                 name.span,
-                "this design holds nothing",
+                "this design has no kernels, pipes or globals",
                 "add `kernels` or `pipes`",
             );
         }
@@ -95,7 +95,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
     Some(design)
 }
 
-/// Each file once. It also tells each kernel those that any kernel of its module names.
+/// Lists each source file once, and gives each kernel the files of all kernels that share its module.
 fn sources(
     spec: &Spec<'_>,
     file: &TextFile,
@@ -109,7 +109,7 @@ fn sources(
             if errors.is_full() {
                 break;
             }
-            let path = file.beside(source.value);
+            let path = file.relative_path(source.value);
             let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
                 errors.add(
                     Code::Unreadable,

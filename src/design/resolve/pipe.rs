@@ -1,4 +1,4 @@
-//! Joins each end of a pipe to its kernel, or names its ports, and refuses what cannot go together.
+//! Joins each end of a pipe to its kernel, or names its ports, and reports conflicting keys.
 
 use crate::design::end::{End, Endpoint, Loss, Protocol, Side};
 use crate::design::pipe::Pipe;
@@ -80,7 +80,7 @@ fn resolve_end(
         }
         // It gets its address with the layout, and its prefix once all ports are known.
         &spec::end::End::Csr { has_flag } => {
-            // A flag already keeps the data still while the host takes its words.
+            // A flag already keeps the data stable while the host accesses its words.
             let is_atomic = !has_flag && written.atomic.as_ref().is_none_or(|flag| flag.value);
             let atomicity =
                 Atomicity::new(is_atomic, side == Side::Leaving || spec.board.is_some());
@@ -93,17 +93,16 @@ fn resolve_end(
 fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
     if let Some(span) = written.packets {
         if ends.iter().any(|end| end.is_csr()) {
-            let message =
-                "a pipe with a `csr` end cannot carry packets: it has no register for their marks";
+            let message = "a pipe with a `csr` end cannot carry packets: it has no register for start and end of packet";
             errors.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
         }
         if ends.iter().any(|end| end.loss() == Some(Loss::Overflow)) {
-            let message = "a pipe that enters with no ready cannot carry packets: a dropped beat could be the start or end of one";
+            let message = "a pipe whose source has no ready cannot carry packets: a dropped beat could be the start or end of one";
             errors.add(
                 Code::Packets,
                 span,
                 message,
-                "remove `packets`, or `uses_ready: false` under `from`",
+                "remove `packets`, or remove `uses_ready: false` under `from`",
             );
         }
     }
@@ -112,7 +111,7 @@ fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
         && !ends.iter().any(|end| end.is_plain_register())
     {
         let message = "`atomic` is only for a pipe that has a `csr` end with no flag";
-        let help = "remove it; this pipe's beats always move whole";
+        let help = "remove it; this pipe always transfers a beat atomically";
         errors.add(Code::KeyOutOfPlace, atomic.span, message, help);
     }
     if written.min_capacity.value > 0 && ends.iter().any(|end| end.is_plain_register()) {
@@ -132,13 +131,12 @@ fn check_packed(written: &Written<'_>, errors: &mut Errors) {
         _ => None,
     });
     if let Some(span) = from.filter(|_| written.uses_empty.is_none()) {
-        let message = "`packed` is a promise about `tkeep`, and this pipe has none";
+        let message = "`packed` describes `tkeep`, and this pipe has no `tkeep`";
         let help = "remove `packed`, or give the pipe `packets: true` and `uses_empty: true`";
         errors.add(Code::Packed, span, message, help);
     }
     if let Some(span) = to {
-        let message =
-            "`packed` is a promise about the beats that enter, so it cannot be under `to`";
+        let message = "`packed` describes the pipe's source, so it cannot be under `to`";
         let help = "remove it; this end is packed unless null bytes enter by AXI4-Stream";
         errors.add(Code::Packed, span, message, help);
     }

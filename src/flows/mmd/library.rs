@@ -17,7 +17,7 @@ macro_rules! sources {
 const SOURCES: [(&str, &str); 6] =
     sources!["board.h", "channel.h", "circuit.h", "design.h", "memory.h", "mmd.cpp"];
 
-/// Every text in it is a name, which needs no escape.
+/// Every string in it is a plain name, so none needs escaping.
 #[derive(Template)]
 #[template(path = "mmd/design.cpp.in", escape = "none")]
 struct Table<'a> {
@@ -28,12 +28,12 @@ struct Table<'a> {
     span: u64,
     memory_bytes: u64,
     clearing_cycles: u64,
-    /// The start of each port's names.
+    /// The port name prefix of each memory.
     memories: Vec<String>,
     channels: Vec<Channel>,
 }
 
-/// The library's own bytes.
+/// Returns the contents of the shared library.
 pub fn build(design: &Design, board: &Board) -> Result<Vec<u8>, Error> {
     let memories =
         design.guarded_memories().map(|(kernel, memory)| kernel.outside_port(&memory.name));

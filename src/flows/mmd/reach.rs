@@ -1,4 +1,4 @@
-//! What of a design a host program can reach through an ordinary board library.
+//! Which parts of a design a host program can reach through an ordinary board library.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::design::{Control, Design, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::host::autodiscovery::{self, Device};
 
-/// The beats that wait on the host's side of a channel.
+/// The depth of the queue on the host's side of a channel, in beats.
 const CHANNEL_DEPTH: u64 = 1024;
 
 /// An outside stream that the library offers as a host pipe.
@@ -95,7 +95,7 @@ pub fn warnings(design: &Design) -> Diagnostics {
             errors.add(Code::BeyondRuntime, kernel.origin, message, "pass them through csr pipes");
         } else if kernel.is_ndrange && drops_offsets {
             let message = format!(
-                "kernel `{name}` gets global offsets of 0: in version 3 the runtime writes no other"
+                "kernel `{name}` gets global offsets of 0: in version 3 the runtime always writes 0"
             );
             errors.add(
                 Code::BeyondRuntime,
@@ -126,7 +126,7 @@ pub fn warnings(design: &Design) -> Diagnostics {
             Code::BeyondRuntime,
             pipe.origin,
             message,
-            "use a csr end, or a stream with a whole handshake and no `packets`",
+            "use a csr end, or a stream with valid and ready and no `packets`",
         );
     }
     for global in &design.globals {

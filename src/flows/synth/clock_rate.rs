@@ -15,7 +15,7 @@ use crate::tools::NEXTPNR_ICE40;
 pub const DEVICE: &str = "HX8K";
 const LOGIC_CELLS: u64 = 7680;
 const RAMS: u64 = 32;
-/// The frequency only steers the placer. The rate that it reaches may be higher or lower.
+/// The frequency is only a target for the placer. The achieved rate may be higher or lower.
 const NEXTPNR_ARGUMENTS: &str = "--hx8k --package ct256 --json harness.json --freq 200 \
                                  --timing-allow-fail --pcf-allow-unconstrained";
 const SEEDS: [u32; 3] = [1, 2, 3];
@@ -57,7 +57,7 @@ struct Link<'a> {
     netlist: &'a str,
 }
 
-/// The error says why there is no rate. That is no failure, since the area still stands.
+/// The error says why there is no rate. That is not a failure, since the area is still valid.
 pub fn measure(work: &Workspace<'_>, netlist: &Netlist) -> Result<ClockRate, String> {
     let cells = netlist.total();
     if cells.is_empty() {

@@ -14,7 +14,7 @@ pub enum Family {
 pub struct Resource {
     pub key: &'static str,
     pub heading: &'static str,
-    /// How the names of its types of cell start.
+    /// The name prefixes of the cell types that it counts.
     prefixes: &'static [&'static str],
 }
 
@@ -60,7 +60,7 @@ impl Family {
         }
     }
 
-    /// As `--family` takes it.
+    /// The value of `--family`.
     pub(super) fn flag(self) -> String {
         self.key().replace('_', "-")
     }

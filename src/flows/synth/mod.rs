@@ -24,8 +24,8 @@ use workspace::Workspace;
 pub enum Error {
     #[error("{0}")]
     Unsuitable(String),
-    #[error("`{program}` failed:\n{last_words}")]
-    Failed { program: &'static str, last_words: String },
+    #[error("`{program}` failed:\n{log_tail}")]
+    Failed { program: &'static str, log_tail: String },
     #[error("`{program}` did not finish in time\nhelp: raise `--timeout`")]
     OutOfTime { program: &'static str },
     #[error("on {}, {cause}\nhelp: `--family {}` measures the rest", failed.title(), other.flag())]
@@ -43,7 +43,7 @@ impl From<io::Error> for Error {
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// For each run of a tool.
+    /// The time limit for each run of a tool.
     pub timeout: Duration,
     pub with_modules: bool,
     pub with_clock_rate: bool,
@@ -52,9 +52,9 @@ pub struct Settings {
 pub struct Figures {
     pub family: Family,
     pub yosys_version: String,
-    /// Yosys's. A misspelt wire is only a warning to it, and the logic behind that is then removed.
+    /// Yosys's warnings. It only warns of a misspelt wire, and then removes the logic behind it.
     pub warnings: Vec<String>,
-    /// Of the flattened design.
+    /// The cells of the flattened design.
     pub total: Cells,
     /// From a second synthesis that keeps the hierarchy, since a LUT of the flattened design may
     /// hold logic from several modules.

@@ -12,7 +12,7 @@ use super::family::{FLIP_FLOPS, RAM_BLOCKS};
 use super::workspace::{Input, Workspace};
 use super::{Error, Family};
 
-/// Of iCE40's flip-flops and RAMs.
+/// The clock pins of iCE40's flip-flops and RAMs.
 const CLOCK_PINS: [&str; 5] = ["C", "RCLK", "RCLKN", "WCLK", "WCLKN"];
 
 /// How many cells there are of each type.
@@ -21,7 +21,7 @@ pub type Cells = BTreeMap<String, u64>;
 pub struct ModuleArea {
     pub module: String,
     pub instances: u64,
-    /// Of all its instances, without the modules inside them.
+    /// The cells of all its instances, without the modules inside them.
     pub cells: Cells,
 }
 
@@ -49,7 +49,7 @@ pub struct Netlist {
     json: Json,
 }
 
-/// What is needed of Yosys's `write_json`.
+/// The parts that we use of Yosys's `write_json` output.
 #[derive(Deserialize)]
 struct Json {
     creator: String,

@@ -55,7 +55,7 @@ impl Subject {
         Ok(Self::verilog(&design.name, sources, CLOCK, &[]).around(emit::rtl(design)))
     }
 
-    /// The order in which Yosys reads files sways its result, so it is that of `rtl/*.v`.
+    /// The order in which Yosys reads files affects its result, so use the order of `rtl/*.v`.
     fn around(self, mut generated: Vec<File>) -> Self {
         generated.sort_by(|a, b| a.path.cmp(&b.path));
         Self { generated, ..self }
@@ -70,7 +70,7 @@ fn check_storage(design: &Design) -> Result<(), Error> {
         return Ok(());
     }
     Err(Error::Unsuitable(format!(
-        "the pipes of `{}` store {} Mibit, which no iCE40 or Cyclone V holds, and synthesis takes on at most {}\n\
+        "the pipes of `{}` store {} Mibit, which no iCE40 or Cyclone V holds, and the limit for synthesis is {}\n\
          help: measure it with a lower `min_capacity` or cluster `latency`",
         design.name,
         bits.div_ceil(1 << 20),

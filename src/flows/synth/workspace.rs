@@ -84,8 +84,8 @@ impl<'a> Workspace<'a> {
         Ok(())
     }
 
-    /// The name that `$readmemh` gets may come through a parameter, so any string may be one. It returns
-    /// each that is, with the name of its copy.
+    /// The name that `$readmemh` gets may come through a parameter, so any string may name a
+    /// table. Copies each table that a string names, and returns that string with the name of the copy.
     fn copy_tables(
         folder: &Path,
         tables: &MemoryFiles,
@@ -112,7 +112,7 @@ impl<'a> Workspace<'a> {
         self.folder.path().join(name)
     }
 
-    /// Returns its warnings.
+    /// Runs a Yosys script, and returns the warnings.
     pub fn yosys(&self, job: &str, script: &impl Template) -> Result<Vec<String>, Error> {
         let file = format!("{job}.ys");
         fs::write(self.path(&file), format!("{script}\n"))?;
@@ -130,12 +130,12 @@ impl<'a> Workspace<'a> {
         let printed = String::from_utf8_lossy(&fs::read(log)?).into_owned();
         match ending {
             Some(true) => Ok(printed),
-            Some(false) => Err(Error::Failed { program, last_words: self.last_words(&printed) }),
+            Some(false) => Err(Error::Failed { program, log_tail: self.log_tail(&printed) }),
             None => Err(Error::OutOfTime { program }),
         }
     }
 
-    fn last_words(&self, printed: &str) -> String {
+    fn log_tail(&self, printed: &str) -> String {
         let lines = Vec::from_iter(printed.lines());
         let first_error = lines.iter().position(|line| line.contains("ERROR"));
         let from = first_error.unwrap_or(lines.len().saturating_sub(10));

@@ -120,7 +120,7 @@ fn run_once(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outco
     errors.extend(certain.iter().map(|finding| {
         let message = format!("test `{}` hides a bug in a cluster by its timing", test.name);
         let span = finding.kernel.origin;
-        Diagnostic::new(Code::LuckyCluster, &design.spec, span, message, finding.to_string())
+        Diagnostic::new(Code::ClusterLatency, &design.spec, span, message, finding.to_string())
     }));
     if !errors.is_empty() {
         return Outcome::Failed(errors.into_iter().collect());

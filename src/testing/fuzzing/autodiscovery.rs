@@ -1,4 +1,4 @@
-//! From a board's ROM to each call of the driver.
+//! Parses a board's ROM, and then makes every driver call on the result.
 
 use std::hint::black_box;
 use std::io;
@@ -46,7 +46,7 @@ fn make_every_call(driver: &mut Driver<Board<'_>>, device: &Device) {
     show(driver.reset_board());
 }
 
-/// An error is put into words, since that can fail too.
+/// Formats any error, since formatting can panic too.
 fn show<T>(result: Result<T, Error>) -> Option<T> {
     result.map_err(|error| black_box(error.to_string())).ok()
 }

@@ -1,6 +1,6 @@
-//! What the targets in `fuzz/` call. It is no part of the public API.
+//! What the targets in `fuzz/` call. It is not part of the public API.
 //!
-//! Each function takes any bytes, panics only on an error in cragen, and returns whether the reader
+//! Each function takes any bytes, panics only on a bug in cragen, and returns whether the reader
 //! accepted them.
 
 mod autodiscovery;

@@ -1,4 +1,4 @@
-//! From a spec's bytes to every output, in memory.
+//! Loads a spec from any bytes, and makes every output in memory.
 
 use std::collections::HashSet;
 use std::fs;
@@ -43,7 +43,7 @@ pub fn spec(input: &[u8]) -> bool {
 
 fn leads_outside(node: &Node, file: &TextFile) -> bool {
     match &node.kind {
-        Kind::Text(text) => !scratch::holds(&file.beside(text)),
+        Kind::Text(text) => !scratch::holds(&file.relative_path(text)),
         Kind::List(items) => items.iter().any(|item| leads_outside(item, file)),
         Kind::Map(entries) => entries.iter().any(|(_, value)| leads_outside(value, file)),
         _ => false,

@@ -1,13 +1,13 @@
-//! A target that refused every input would never find an error.
+//! A target that refused every input would never find a bug.
 
 use super::*;
 use crate::Design;
 
 #[test]
-fn each_target_accepts_a_sound_input_and_refuses_junk() {
+fn each_target_accepts_a_valid_input_and_refuses_junk() {
     let rom = Design::load("specs/scale.yaml").unwrap().board.unwrap().device.to_text();
-    let accepts = |target: fn(&[u8]) -> bool, sound: &[u8]| {
-        assert!(target(sound) && !target(b"{\xff\x06\0\0"), "{}", sound.escape_ascii());
+    let accepts = |target: fn(&[u8]) -> bool, valid: &[u8]| {
+        assert!(target(valid) && !target(b"{\xff\x06\0\0"), "{}", valid.escape_ascii());
     };
     accepts(spec, include_bytes!("../../../specs/scale.yaml"));
     accepts(spec, include_bytes!("../../../specs/dma.yaml"));

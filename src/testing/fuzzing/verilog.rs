@@ -19,7 +19,7 @@ pub fn verilog(input: &[u8]) -> bool {
     if source.file.text.split("include").skip(1).any(|rest| !rest.starts_with(" \"fuzzed.v\"")) {
         return false;
     }
-    let mut design = Design::parse(SPEC, scratch::path("t.yaml")).expect("the spec is sound");
+    let mut design = Design::parse(SPEC, scratch::path("t.yaml")).expect("the spec is valid");
     let sources = [source];
     let first =
         || Parsed::new(&sources).modules().find_map(|module| module.name().map(String::from));

@@ -1,4 +1,4 @@
-//! Every choice in a spec, each drawn alone. `None` leaves a key out.
+//! Every choice in a spec, each drawn independently. `None` leaves a key out.
 //!
 //! The weights keep most designs small, and the first of each set of choices is the simplest.
 
@@ -76,7 +76,7 @@ drafts! {
         fast_launch_depth: Option<u32> = one_of(0.4, &[1, 0]),
         downstream_stall: Option<bool> = flag(0.6),
         base: Option<Base> = weighted(0.25, base()),
-        /// Turns by this many places the interfaces of the arguments, which no port of the module shows.
+        /// Rotates the arguments' interfaces, which may differ between kernels that share a module.
         interface_turn: usize = 0..2usize,
         name: Name = name(),
         description: Option<String> = description(),
@@ -125,7 +125,7 @@ drafts! {
         min_capacity: Option<u32> = weighted(0.6, capacity()),
         packets: Option<bool> = weighted(0.7, prop::bool::weighted(0.8)),
         uses_empty: Option<bool> = weighted(0.8, prop::bool::weighted(0.8)),
-        /// Among the divisors of the beat's width.
+        /// Picks one of the divisors of the beat's width.
         bits_per_symbol: Option<Index> = weighted(0.35, any::<Index>()),
         atomic: Option<bool> = flag(0.3),
         name: Name = name(),
@@ -133,7 +133,7 @@ drafts! {
     }
 
     End by end {
-        /// With none, or no kernel in the design, the end has the protocol.
+        /// The kernel at this end. With `None`, or in a design without kernels, `protocol` is used.
         family: Option<Index> = weighted(0.5, any::<Index>()),
         protocol: &'static str = protocol(),
         uses_valid: Option<bool> = flag(0.45),
@@ -152,13 +152,13 @@ drafts! {
         bytes: Vec<u8> = vec(byte(), 1..24),
         beats: usize = 1..=6usize,
         packet: Option<bool> = flag(0.8),
-        /// Among the symbols of a beat.
+        /// Picks a number below the symbols in a beat.
         empty: Index = any::<Index>(),
         /// Each dimension's groups, local size and offset.
         ndrange: Vec<(u32, u32, u32)> = vec((1..=1000u32, 1..=1000u32, any::<u32>()), 1..=3),
         memory_type: Option<Type> = weighted(0.7, prop_oneof![ty(), machine_integer()]),
         idle: u32 = 0..=20u32,
-        /// A loose end to allow, beside those that the design needs.
+        /// An entry for `allow`, besides those that the design needs.
         allow: Option<&'static str> = one_of(0.3, &["extra_beats", "unread_beats", "running", "overflow"]),
         timeout: Option<u32> = weighted(0.3, 20_000..=200_000u32),
     }
@@ -172,15 +172,15 @@ pub enum Iterations {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Base {
-    /// This many of its own sizes past the next free address.
+    /// This many block sizes past the next free address.
     After(u64),
-    /// In the room that an earlier `base` left.
+    /// In the gap that an earlier `base` left.
     InGap,
     /// Just below 2 to this power.
     Below(u32),
 }
 
-/// By this chance from one to `most` items, and otherwise none.
+/// From one to `most` items with probability `chance`, and otherwise none.
 fn few<T: Debug + 'static>(
     item: BoxedStrategy<T>,
     chance: f64,
@@ -263,7 +263,7 @@ fn base() -> impl Strategy<Value = Base> {
     ]
 }
 
-/// Text that could end a comment or a string, or be obeyed, in some output.
+/// Text that could end a comment or a string, or act as a directive, in some output.
 fn description() -> impl Strategy<Value = Option<String>> {
     #[rustfmt::skip]
     const PIECES: &[&str] = &[

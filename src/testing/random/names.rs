@@ -1,4 +1,4 @@
-//! Names that come as near as the rules allow to each other, and to what cragen and its tools use.
+//! Names that nearly clash with each other, or with the names that cragen and its tools use.
 
 use std::collections::HashSet;
 
@@ -21,7 +21,7 @@ const OURS: &str = "clock resetn soft_resetn shell agent board registers unused_
     kernel_irqs kernel_interface csr_axil csr_ring_root_avs freeze ram WIDTH LATENCY readdata \
     status version device driver args new core raw TOP Vmodel";
 
-/// Keywords of Verilog, C++, Rust, Python, Tcl, SystemRDL and YAML, and words that tools obey.
+/// Keywords of Verilog, C++, Rust, Python, Tcl, SystemRDL and YAML, and tool directives.
 const THEIRS: &str = "reg wire module input logic bit int bool class type self Self None this std \
     process delete template namespace NULL errno main proc set field addrmap n y on true inf nan e1 \
     synthesis synopsys verilator pragma translate_off lint_off a__b a_ a__0 a__DOT__b abc eval";
@@ -61,12 +61,13 @@ pub fn is_reserved(module: &str) -> bool {
 #[derive(Default)]
 pub struct Names {
     given: Vec<String>,
-    /// In lower case. A port stands alone, and any other claim after its kind and a space.
+    /// In lower case. A port is stored as its name, and anything else as `<kind> <name>`.
     taken: HashSet<String>,
 }
 
 impl Names {
-    /// The name wished for, with a number after it if one of its `claims` is taken.
+    /// The drafted name, with a number added if one of its `claims` is taken. The claims are all the
+    /// identifiers that cragen derives from a name.
     pub fn give(
         &mut self,
         draft: &Name,
@@ -100,7 +101,7 @@ impl Names {
         });
         let name = (std::iter::once(wanted.clone()).chain(variants))
             .map(|name| name[..name.len().min(MAX_LENGTH)].to_owned())
-            // YAML reads `null` as nothing.
+            // YAML reads `null` as no value.
             .filter(|name| !name.eq_ignore_ascii_case("null") && is_allowed(name))
             .find(|name| self.take(claims(name)))
             .unwrap();
@@ -119,7 +120,7 @@ impl Names {
     }
 }
 
-/// `<prefix>_<role>` for each of the roles, which spaces part.
+/// `<prefix>_<role>` for each of the space-separated roles.
 pub fn ports(prefix: &str, roles: &str) -> Vec<String> {
     roles.split_whitespace().map(|role| format!("{prefix}_{role}")).collect()
 }

@@ -31,7 +31,7 @@ module k (
     if (!released[1]) {state, has_greatest} <= 0;
   end
 
-  // No beat of the test breaks this promise, and nothing uses the result before the first.
+  // No beat of the test violates this assumption, and nothing uses the result before the first.
   reg is_large;
   always_comb unique case (held) 0, 7, 9: is_large = 1'b0; 200: is_large = 1'b1; endcase
 

@@ -1,5 +1,5 @@
-// Makes a software reset in each cycle of a copy and of two streams of packets, at three paces.
-// Only `resetn`, once, reaches the memory, the sources and the sinks. It prints each broken rule, then counts.
+// Makes a software reset in each cycle of a copy and of two streams of packets, at three traffic rates.
+// Only `resetn`, once, reaches the memory, the sources and the sinks. It prints each violation, and then the counts.
 module tb;
   reg clock = 0, resetn = 0;
   always #5 clock = !clock;
@@ -135,7 +135,7 @@ module tb;
   initial #5000000 begin $display("it hangs"); $finish; end
 endmodule
 
-// What leaves is a start of what entered before a reset, a last beat of zeros if that ends in mid-packet, and then every later packet.
+// The output is a prefix of the input before a reset, a last beat of zeros if that ends in mid-packet, and then every later packet.
 module packets (input clock, input is_reset, input [15:0] next_in, input moves, input [15:0] beat, input last);
   reg [15:0] due = 1, resumes = 1;
   integer closed = 0;

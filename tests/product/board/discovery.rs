@@ -1,4 +1,4 @@
-//! The driver on a board of which it knows only what the ROM says.
+//! The driver on a board that it knows only from the autodiscovery ROM.
 
 use cragen::host::autodiscovery::Device;
 use cragen::host::{Bus, Driver, Error, NdRange, Wait};
@@ -13,7 +13,7 @@ fn board(example: &str, csr: &str) -> Bench {
     let spec = project.read(&format!("{example}.yaml"));
     let is_kept = |line: &&str| !line.starts_with("board:") && !line.starts_with("csr:");
     let body = Vec::from_iter(spec.split("\ntests:").next().unwrap().lines().filter(is_kept));
-    let spec = format!("board: {{name: rig}}\ncsr: {{{csr}}}\n{}", body.join("\n"));
+    let spec = format!("board: {{name: lab}}\ncsr: {{{csr}}}\n{}", body.join("\n"));
     Bench::new(&Design::parse(&spec, project.path("t.yaml")).unwrap(), Engine::Embedded).unwrap()
 }
 
@@ -104,7 +104,7 @@ fn a_csr_that_the_string_says_is_absent_is_never_touched() -> Result<(), Error> 
 fn types_work_sizes_and_globals_are_found_past_the_first_segment() -> Result<(), Error> {
     let filler: String = (0..60).map(|n| format!("  - {{name: g{n:060}, type: u8}}\n")).collect();
     let spec = format!(
-        "name: t\nboard: {{name: rig}}\ncsr: {{readback: true}}\n\
+        "name: t\nboard: {{name: lab}}\ncsr: {{readback: true}}\n\
          kernels: [{{name: k, base: 0x2340_0000, ndrange: true, args: [{{name: a, type: i12}}, {{name: f, type: f32}}]}}]\n\
          globals:\n  - {{name: fixed, type: u16, init: 7, host_access: read}}\n{filler}"
     );
@@ -127,7 +127,7 @@ fn types_work_sizes_and_globals_are_found_past_the_first_segment() -> Result<(),
     Ok(())
 }
 
-/// A kernel interface of plain bytes.
+/// A kernel interface that is only an array of bytes.
 struct Fixed(Vec<u8>);
 
 impl Fixed {
@@ -157,7 +157,7 @@ impl Bus for Fixed {
 }
 
 #[test]
-fn what_is_no_board_or_has_a_broken_rom_is_an_error() {
+fn a_device_that_is_not_a_board_or_has_a_broken_rom_is_an_error() {
     let cases: [(u32, usize, &[u8], &str); 7] = [
         (0x0005_0000, 0x2000, b"", "the ID at address 0 is 0x00050000"),
         (0xffff_ffff, 0x2000, b"", "is the design loaded"),

@@ -158,7 +158,7 @@ fn bytes(words: impl Iterator<Item = u32>) -> Vec<u8> {
 fn a_kernel_works_on_a_buffer_and_its_pipes() -> Result<(), Error> {
     for csr in ["{}", "{version: 3, bus: axi4_lite, data_width: 32}"] {
         let project = Project::example("scale").with_tools();
-        // The library runs in another folder than that of this table.
+        // The host program's working folder is not the one that holds this table.
         let table = r#"reg [7:0] rom [0:0]; initial begin $readmemh("rom.hex", rom); if (rom[0] != 5) $stop; end"#;
         project.write("rom.hex", "5").edit("scale.v", "endmodule", &format!("{table} endmodule"));
         let (board, device) =

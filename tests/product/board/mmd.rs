@@ -3,7 +3,7 @@
 use crate::project::Project;
 
 #[test]
-fn it_needs_a_board_fitting_kernels_and_verilator() {
+fn it_needs_a_board_and_matching_kernels_and_verilator() {
     let project = Project::example("");
     project.run("mmd adder.yaml").exits(1).says("add `board: {name: simboard}`");
     project.run("mmd scale.yaml").exits(3).says("verilator");

@@ -7,14 +7,14 @@ mod mmd;
 
 use cragen::Design;
 
-fn fault(rest: &str) -> String {
+fn error_for(rest: &str) -> String {
     let spec = format!("name: t\n{rest}");
     Design::parse(&spec, "t.yaml").map(drop).unwrap_err().to_string()
 }
 
 /// `errors/board.yaml` has the refusals that fit in one spec.
 #[test]
-fn a_layout_that_the_runtime_would_miss_is_refused_only_on_a_board() {
+fn a_layout_that_the_runtime_mishandles_is_refused_only_on_a_board() {
     let globals = |count, ty| {
         let lines = (0..count).map(|index| format!("  - {{name: g{index:060}, type: {ty}}}\n"));
         format!("globals:\n{}", String::from_iter(lines))
@@ -30,7 +30,7 @@ fn a_layout_that_the_runtime_would_miss_is_refused_only_on_a_board() {
     ];
     for (rest, words) in cases {
         assert!(Design::parse(&format!("name: t\n{rest}"), "t.yaml").is_ok());
-        let message = fault(&format!("board: {{name: b}}\n{rest}"));
+        let message = error_for(&format!("board: {{name: b}}\n{rest}"));
         assert!(message.contains(words), "{message}");
     }
     // Nothing launches it, so the segment never moves to it.
@@ -40,21 +40,21 @@ fn a_layout_that_the_runtime_would_miss_is_refused_only_on_a_board() {
     );
     assert!(Design::parse(&spec, "t.yaml").is_ok());
 
-    let board = |keys| fault(&format!("{pipe}board: {keys}"));
+    let board = |keys| error_for(&format!("{pipe}board: {keys}"));
     assert!(board("{name: b, memory_bytes: 5000}").contains("a multiple of 1024"));
     assert!(board("{name: two words}").contains("two words"));
     assert!(board("{}").contains("`name`"));
 }
 
 #[test]
-fn more_memory_than_a_pointer_can_reach_is_refused_with_the_edit() {
+fn more_memory_than_a_pointer_can_reach_is_refused_with_a_fix() {
     let spec = "board: {name: b, memory_bytes: 1048576}
 kernels:
   - name: k
     args: [{name: p, type: pointer}]
     memories: [{name: m, data_width: 32, address_width: 16}]";
     let parse = |rest: String| Design::parse(&format!("name: t\n{rest}"), "t.yaml").unwrap();
-    let message = fault(spec);
+    let message = error_for(spec);
     let edit = message.split_once("write `").unwrap().1.split_once('`').unwrap().0;
     assert!(message.contains("`address_width` of 20"), "{message}");
     for edited in [spec.replace("memory_bytes: 1048576", edit), spec.replace(": 16", ": 20")] {

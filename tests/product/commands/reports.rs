@@ -9,7 +9,7 @@ const HOSTILE: &str = "<a b=\"c\">&amp; ]]> é\n\u{1b}[31m\u{1}\u{ffff} */ $x\\"
 const EVERY_OUTCOME: &str =
     "sim mixed.yaml typo.yaml absent.yaml broken.yaml adder.yaml --cycles 1";
 
-/// A kernel that prints, and specs that end in each way.
+/// A kernel that prints, and a spec for each possible outcome.
 fn project() -> Project {
     let project = Project::example("adder");
     let print = "always @(posedge clock) if (start) $display(\"adding {\");\nendmodule";
@@ -75,7 +75,7 @@ fn check_every_outcome(project: &Project, engine: &str) {
 
 #[test]
 #[cfg(unix)]
-fn json_tells_every_outcome_and_is_alone_on_standard_output() {
+fn json_reports_every_outcome_and_is_alone_on_standard_output() {
     let project = project();
     check_every_outcome(&project, "embedded");
     let report = json_of(&mut project.command("sim adder.yaml --json --engine verilator"), 3);
@@ -90,13 +90,13 @@ fn json_is_the_same_on_verilator() {
 
 #[test]
 #[cfg(unix)]
-fn the_docs_show_a_true_document() {
+fn the_json_in_the_docs_is_what_the_command_prints() {
     let page = crate::docs::Page::read("docs/reference/commands.md");
     let shown = page.block_with("json", "self_test");
     let project = Project::new();
     project.run("init demo").exits(0);
     let report = json_of(&mut project.command("sim demo/demo.yaml --json"), 0);
-    // The length of the self-test is no promise.
+    // The length of the self-test may change between releases.
     let mut shown: Value = serde_json::from_str(shown).unwrap();
     shown["specs"][0]["self_test"]["cycles"] = report["specs"][0]["self_test"]["cycles"].clone();
     assert_eq!(report, shown);

@@ -14,14 +14,14 @@ fn schema() -> Value {
 }
 
 /// What the schema finds wrong with each spec.
-fn faults(specs: &[String]) -> Vec<Option<String>> {
+fn schema_errors(specs: &[String]) -> Vec<Option<String>> {
     let project = Project::new();
     project.write("schema", schema().to_string()).write("specs", json!(specs).to_string());
     let mut validate = python("validate.py");
     validate.args([project.path("schema"), project.path("specs")]);
-    let faults: Vec<_> = serde_json::from_value(json_of(&mut validate, 0)).unwrap();
-    assert_eq!(faults.len(), specs.len());
-    faults
+    let schema_errors: Vec<_> = serde_json::from_value(json_of(&mut validate, 0)).unwrap();
+    assert_eq!(schema_errors.len(), specs.len());
+    schema_errors
 }
 
 fn samples() -> Vec<Value> {
@@ -110,7 +110,7 @@ fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
             specs.extend(values.map(|value| replaced(&sample, &place, value.clone())));
         }
     }
-    // The reader's words for a value that is wrong by itself.
+    // The reader's messages for a value that is wrong whatever the rest of the spec says.
     let alone = [
         "expected ",
         "needs `",
@@ -120,10 +120,10 @@ fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
         "is empty",
         "unknown type",
     ];
-    let mut disputes = Vec::new();
-    for (spec, fault) in specs.iter().zip(faults(&specs)) {
-        match (Design::parse(spec, project.path("t.yaml")), fault) {
-            (Ok(_), Some(fault)) => disputes.push(format!("{spec}\n{fault}")),
+    let mut disagreements = Vec::new();
+    for (spec, error) in specs.iter().zip(schema_errors(&specs)) {
+        match (Design::parse(spec, project.path("t.yaml")), error) {
+            (Ok(_), Some(error)) => disagreements.push(format!("{spec}\n{error}")),
             (Err(found), None) => {
                 let found = found.to_string();
                 let is_alone = |line: &&str| {
@@ -131,17 +131,18 @@ fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
                     line.starts_with("error")
                         && (is_choice || alone.iter().any(|it| line.contains(it)))
                 };
-                disputes.extend(found.lines().find(is_alone).map(|line| format!("{spec}\n{line}")));
+                disagreements
+                    .extend(found.lines().find(is_alone).map(|line| format!("{spec}\n{line}")));
             }
             _ => {}
         }
     }
-    assert!(disputes.is_empty(), "{}", disputes.join("\n\n"));
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n\n"));
 }
 
 #[test]
 #[ignore = "needs python3 with jsonschema and PyYAML"]
-fn every_spec_in_the_project_passes_and_so_does_unusual_dress() {
+fn every_spec_in_the_project_passes_and_so_does_unusual_yaml() {
     let read = |path| fs::read_to_string(path).unwrap();
     let files = files_in("specs", "yaml").into_iter().chain(files_in("tests", "yaml"));
     let mut specs = Vec::from_iter(files.map(read));
@@ -162,14 +163,14 @@ fn every_spec_in_the_project_passes_and_so_does_unusual_dress() {
         Design::parse(spec, "t.yaml").unwrap();
         specs.push(spec.into());
     }
-    for (spec, fault) in specs.iter().zip(faults(&specs)) {
-        assert_eq!(fault, None, "{spec}");
+    for (spec, error) in specs.iter().zip(schema_errors(&specs)) {
+        assert_eq!(error, None, "{spec}");
     }
 }
 
 #[test]
 #[ignore = "needs python3 with jsonschema and PyYAML"]
-fn ordinary_mistakes_are_found_where_they_stand() {
+fn ordinary_mistakes_are_reported_at_their_location() {
     let end = |end: &str| {
         (format!("pipes: [{{name: p, type: u8, from: csr, to: {end}}}]"), "$.pipes[0].to")
     };
@@ -205,7 +206,7 @@ fn ordinary_mistakes_are_found_where_they_stand() {
         step("launch: {kernel: k, ndrange: {global_size: [1, 1, 1, 1]}}"),
     ];
     let specs = Vec::from_iter(mistakes.iter().map(|(keys, _)| format!("{{name: t, {keys}}}")));
-    for ((spec, (_, place)), fault) in specs.iter().zip(&mistakes).zip(faults(&specs)) {
-        assert!(fault.as_ref().is_some_and(|fault| fault.starts_with(place)), "{spec}: {fault:?}");
+    for ((spec, (_, place)), error) in specs.iter().zip(&mistakes).zip(schema_errors(&specs)) {
+        assert!(error.as_ref().is_some_and(|error| error.starts_with(place)), "{spec}: {error:?}");
     }
 }

@@ -54,7 +54,7 @@ fn long_work_shows_progress_on_a_terminal_only_and_leaves_no_trace() {
     assert_eq!((screen(&shown), project.read("err")), (project.read("out"), String::new()));
 }
 
-/// The waveform goes to a pipe that is not read for a while, which holds up any machine.
+/// The waveform goes to a pipe that is not read for a while, so the run is slow on any machine.
 #[test]
 #[ignore = "needs python3"]
 fn a_bar_counts_cycles_and_keeps_clear_of_what_is_printed() {

@@ -1,7 +1,7 @@
-"""Judges specs by a JSON Schema.
+"""Validates specs against a JSON Schema.
 
 Usage: validate.py SCHEMA SPECS, where SPECS holds a JSON list of YAML texts.
-Prints a list with each spec's first fault, or null.
+Prints a list with each spec's first error, or null.
 """
 
 import json
@@ -24,8 +24,8 @@ def main() -> None:
     draft = jsonschema.validators.validator_for(schema, default=None)
     draft.check_schema(schema)
     validator = draft(schema)
-    faults = (next(validator.iter_errors(load(spec)), None) for spec in specs)
-    json.dump([fault and f"{fault.json_path}: {fault.message}" for fault in faults], sys.stdout)
+    errors = (next(validator.iter_errors(load(spec)), None) for spec in specs)
+    json.dump([error and f"{error.json_path}: {error.message}" for error in errors], sys.stdout)
 
 
 if __name__ == "__main__":

@@ -42,11 +42,11 @@ fn tangle(kernels: usize) -> String {
 
 #[test]
 #[ignore = "needs python3"]
-fn every_page_stands_alone_links_soundly_and_draws_every_part_with_no_overlap() {
+fn every_page_is_self_contained_has_valid_links_and_draws_every_part_with_no_overlap() {
     let mut outputs = Output::of_all();
     outputs.push(Output::of(&tangle(1000)));
     for (output, page) in outputs.iter().zip(read(&outputs)) {
-        stands_alone(output, &page);
+        is_self_contained(output, &page);
         lists_everything(output, &page);
         list(&page["drawings"]).iter().for_each(has_no_overlap);
         for (key, class) in [("kernels", "kernel"), ("pipes", "pipe"), ("globals", "global")] {
@@ -70,7 +70,7 @@ fn every_page_stands_alone_links_soundly_and_draws_every_part_with_no_overlap() 
     }
 }
 
-fn stands_alone(output: &Output, page: &Value) {
+fn is_self_contained(output: &Output, page: &Value) {
     let is_among = |known: &str, word: &str| known.split(' ').any(|each| each == word);
     texts(&page["tags"]).iter().for_each(|tag| assert!(is_among(TAGS, tag), "<{tag}>"));
     let attributes = page["attributes"].as_object().unwrap();
@@ -183,7 +183,7 @@ fn a_field_is_drawn_at_its_bits() {
 }
 
 #[test]
-fn the_files_grow_in_step_with_the_spec() {
+fn the_files_grow_linearly_with_the_spec() {
     let [small, large] = [100, 400].map(|kernels| Output::of(&tangle(kernels)));
     for extension in ["html", "json", "rdl"] {
         let [small, large] =

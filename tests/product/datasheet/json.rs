@@ -24,7 +24,7 @@ fn the_map_gives_a_boards_own_registers() {
 }
 
 #[test]
-fn a_faulty_spec_prints_no_json() {
+fn a_spec_with_errors_prints_no_json() {
     let project = Project::new();
     let output = project.write("t.yaml", "name: 1").command("map --json t.yaml").output().unwrap();
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));

@@ -143,7 +143,7 @@ fn check_launches(traffic: &Traffic, version: usize) {
     let launch =
         |words: &[u32]| [writes(arguments(version), words.to_vec()), start.clone()].concat();
     assert_eq!(traffic.of("connect"), [Read(0), Read(4), Read(0x100)]);
-    assert_eq!(traffic.of("misfits"), []);
+    assert_eq!(traffic.of("out_of_range"), []);
     assert_eq!(traffic.of("first launch"), launch(&MIX_WORDS));
     assert_eq!(traffic.of("same launch"), launch(&[]));
     assert_eq!(traffic.of("changed launch"), launch(&[0x080f_ff01]));
@@ -152,7 +152,7 @@ fn check_launches(traffic: &Traffic, version: usize) {
     assert!(traffic.has(if version == 3 { "1 queued" } else { "2 queued" }));
 
     let mut range = traffic.of("range").to_vec();
-    // The word between the sizes and the offsets is no register.
+    // The word between the sizes and the offsets is not a register.
     range.retain(|&access| version == 3 || access != Write([0x15c, 0x164][version - 4], 0));
     let sizes = writes([0x128, 0x130, 0x138][version - 3], [2, 8, 12, 10, 1, 3, 5, 1, 4, 2, 1]);
     let (offsets, far) = match version {

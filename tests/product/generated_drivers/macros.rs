@@ -88,7 +88,7 @@ fn older_versions_move_them() {
 
 #[test]
 #[ignore = "needs gcc"]
-fn a_macro_of_ours_gives_way_to_one_of_intels() {
+fn intels_macro_wins_if_one_of_ours_has_its_name() {
     let spec = "{name: t, kernels: [name: t_global_g], globals: [{name: g_register_map_status, type: u8}]}";
     let table = "T_GLOBAL_G_REGISTER_MAP_STATUS_REG 0\nT_GLOBAL_G_REGISTER_MAP_STATUS__REG 0x108";
     check(spec, "register_map_offsets.h", table);

@@ -38,7 +38,7 @@ fn board_spec(project: &Project, csr: &str) -> String {
         (0..3).map(|n| format!("  - {{name: f{n}, type: u8192, host_access: read}}\n")).collect();
     let table = "  - {name: table";
     let spec = core_spec(project, csr).replace(table, &format!("{fillers}{table}"));
-    format!("{}board: {{name: rig}}\n", spec.split("  - {name: mailbox").next().unwrap())
+    format!("{}board: {{name: lab}}\n", spec.split("  - {name: mailbox").next().unwrap())
 }
 
 /// A program and its arguments, which hold no space, to be run in the project.

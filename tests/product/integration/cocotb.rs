@@ -1,4 +1,4 @@
-//! `examples/cocotb/`: other people's bus models against generated shells.
+//! `examples/cocotb/`: third-party bus models against generated shells.
 
 use std::process::Command;
 
@@ -13,7 +13,7 @@ fn example() -> Command {
 
 #[test]
 #[ignore = "needs iverilog, and python3 with cocotb, cocotb-bus and cocotbext-axi"]
-fn their_models_agree_with_the_shells() {
+fn third_party_bus_models_agree_with_the_shells() {
     let passed =
         [("adder", 1), ("bridge", 1), ("checksum", 1), ("fir", 1), ("meter", 2), ("null_bytes", 4)];
     let run = Run::of(&mut example()).exits(0);

@@ -155,7 +155,7 @@ fn each_interface_has_its_type_and_its_real_properties() {
     assert_declares(&declared(&format!("{KINDS}{BOARD}")), &on_a_board);
 }
 
-/// The most reads that a shell owes at once to a host that never stops reading.
+/// The maximum number of pending reads, with a host that never stops reading.
 fn most_pending_reads(spec: &str, prefix: &str) -> u64 {
     let model = Model::of_shell(&Design::parse(spec, "t.yaml").unwrap(), Engine::Embedded).unwrap();
     let port = |role: &str| model.port(&format!("{prefix}_{role}")).unwrap();
@@ -192,9 +192,9 @@ fn an_agent_declares_as_many_pending_reads_as_it_takes() {
 
 #[test]
 #[ignore = "needs tclsh"]
-fn the_stand_in_refuses_each_planted_fault() {
+fn the_stand_in_refuses_each_planted_bug() {
     let clock_port = "add_interface_port clock clock clk Input 1";
-    let faults = [
+    let bugs = [
         (clock_port, "add_port clock", "invalid command name \"add_port\""),
         (clock_port, "exit", "invalid command name \"exit\""),
         (clock_port, "", "clock has no port"),
@@ -228,9 +228,9 @@ fn the_stand_in_refuses_each_planted_fault() {
     ];
     let project = Project::new();
     let output = Output::new(project.write("t.yaml", KINDS), "t.yaml", "out");
-    let sound = output.text("_hw.tcl");
-    for (old, new, complaint) in faults {
-        project.write("out/kinds_hw.tcl", &sound).edit("out/kinds_hw.tcl", old, new);
-        output.platform_designer().exits(1).says(complaint);
+    let original = output.text("_hw.tcl");
+    for (old, new, message) in bugs {
+        project.write("out/kinds_hw.tcl", &original).edit("out/kinds_hw.tcl", old, new);
+        output.platform_designer().exits(1).says(message);
     }
 }

@@ -63,7 +63,7 @@ fn a_design_passes_its_tests_under_either_names() {
 }
 
 #[test]
-fn a_clash_with_one_of_its_names_is_a_located_fault() {
+fn a_clash_with_an_intel_port_name_is_an_error_with_a_location() {
     let project = Project::new();
     let long = "avm_channel_id_acl_c_InPipe_pipe_channel_read";
     project.write("t.yaml", SPEC.replace("prefix: tx", &format!("prefix: {long}")));

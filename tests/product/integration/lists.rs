@@ -140,7 +140,7 @@ fn sources_keep_their_language_their_includes_and_a_name_each() {
 }
 
 #[test]
-fn a_source_gives_way_to_a_generated_file_of_its_name() {
+fn a_source_is_renamed_if_a_generated_file_has_its_name() {
     let project = Project::example("adder");
     project.write("ADDER_IP.v", project.read("adder.v")).edit(
         "adder.yaml",
@@ -173,7 +173,7 @@ fn a_new_include_puts_the_folder_out_of_date() {
 }
 
 #[test]
-fn system_verilog_is_told_even_with_no_keyword_or_beyond_the_parser() {
+fn system_verilog_is_detected_even_with_no_keyword_or_with_unsupported_syntax() {
     for line in [
         "logic [`ELSEWHERE:0] z;",
         "logic z; class c; endclass",
@@ -190,7 +190,7 @@ fn system_verilog_is_told_even_with_no_keyword_or_beyond_the_parser() {
 
 #[test]
 #[ignore = "needs tclsh, verilator, iverilog, fusesoc, make and g++"]
-fn a_listed_header_and_files_that_are_not_verilog_reach_each_tool_as_what_they_are() {
+fn headers_and_files_that_are_not_verilog_reach_each_tool_with_the_right_type() {
     let project = Project::example("adder").with_tools();
     project.edit("adder.yaml", "[adder.v]", "[adder.v, include/body.vh, c.sdc, d.hex, e.mif]");
     project.edit("adder.v", "endmodule", "`include \"body.vh\"\nendmodule");

@@ -1,4 +1,4 @@
-//! The files that bring a design into a project, each in the hands of the tool that reads it.
+//! The files that bring a design into a project, each tested with the tool that reads it.
 
 mod cocotb;
 mod component;
@@ -93,7 +93,7 @@ impl<'a> Output<'a> {
     }
 }
 
-/// The other fields of each line of a stand-in's that starts with this one.
+/// The remaining fields of each line of a stand-in's output that starts with this field.
 fn facts<'a>(text: &'a str, kind: &str) -> Vec<Vec<&'a str>> {
     let lines = text.lines().filter_map(|line| line.strip_prefix(kind)?.strip_prefix('\t'));
     lines.map(|line| line.split('\t').collect()).collect()

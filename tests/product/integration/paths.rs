@@ -1,4 +1,4 @@
-//! The way from an output folder to the user's sources, and names that a tool could misread.
+//! The path from an output folder to the user's sources, and names that a tool could misread.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -11,7 +11,7 @@ use crate::project::{Project, Run};
 
 /// The first path in the `.f`, which has to lead to the adder's source.
 #[track_caller]
-fn way_to_adder(project: &Project, spec: &str, folder: &str) -> String {
+fn path_to_adder(project: &Project, spec: &str, folder: &str) -> String {
     let output = Output::new(project, spec, folder);
     let way = output.text(".f").lines().find(|line| line.ends_with("adder.v")).unwrap().to_owned();
     assert_eq!(fs::read_to_string(output.folder.join(&way)).unwrap(), project.read("adder.v"));
@@ -35,18 +35,18 @@ fn a_source_is_found_from_wherever_the_folder_really_is() {
         (absolute.to_str().unwrap(), "../adder.v"),
     ];
     for (folder, way) in folders {
-        assert_eq!(way_to_adder(&project, "adder.yaml", folder), way, "{folder}");
+        assert_eq!(path_to_adder(&project, "adder.yaml", folder), way, "{folder}");
     }
 }
 
 #[test]
-fn a_link_among_the_sources_is_kept_unless_a_step_back_leaves_it() {
+fn a_link_in_a_source_path_is_kept_unless_dot_dot_follows_it() {
     let project = Project::example("adder");
     let spec = project.read("adder.yaml");
     symlink(".", project.path("vendor")).unwrap();
     project.write("deep/er/t.yaml", spec.replace("[adder.v]", "[../../adder.v]"));
     symlink("deep/er", project.path("link")).unwrap();
-    assert_eq!(way_to_adder(&project, "link/t.yaml", "out"), "../adder.v");
+    assert_eq!(path_to_adder(&project, "link/t.yaml", "out"), "../adder.v");
 
     let absolute = format!("'{}'", project.path("adder.v").canonicalize().unwrap().display());
     let sources = [
@@ -56,7 +56,7 @@ fn a_link_among_the_sources_is_kept_unless_a_step_back_leaves_it() {
     ];
     for (source, way) in sources {
         project.write("t.yaml", spec.replace("[adder.v]", &format!("[{source}]")));
-        assert_eq!(way_to_adder(&project, "t.yaml", "out"), way, "{source}");
+        assert_eq!(path_to_adder(&project, "t.yaml", "out"), way, "{source}");
     }
 }
 
@@ -144,7 +144,7 @@ fn one_list_gives_awkward_names_to_both_simulators() {
 
 #[test]
 #[ignore = "needs verilator"]
-fn a_name_that_no_list_can_hold_is_left_out_in_so_many_words() {
+fn a_name_that_no_list_can_hold_is_left_out_with_a_comment() {
     let project = with_sources(&[&["a.v"], &UNLISTABLE[..]].concat());
     let output = Output::new(&project, SPEC, "out");
     let list = output.text(".f");

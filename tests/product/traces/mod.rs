@@ -89,7 +89,7 @@ fn read(bench: &mut Bench, address: u64, length: usize) -> Vec<u8> {
     found
 }
 
-/// All in a ROM that decides the traffic of a launch.
+/// Everything in a ROM that affects the traffic of a launch.
 fn launch_facts(rom: &[u8]) -> String {
     let device: Device = str::from_utf8(rom).unwrap().trim_end_matches('\0').parse().unwrap();
     let kernels = device.kernels.iter().map(|kernel| {

@@ -24,7 +24,7 @@ fn on_every_bus(rest: &str, test: impl Fn(&mut Bench)) {
 
 const ONE_KERNEL: &str = "kernels: [{name: k, sources: k.v, fast_launch_depth: 0}]\n";
 
-/// Ours stalls the first read until the reset is over, which the runtime takes too.
+/// Our board stalls the first read until the reset is over, which the runtime also accepts.
 #[test]
 fn a_reset_that_is_polled() {
     let trace = Trace::named("slow_reset");

@@ -1,4 +1,4 @@
-//! The autodiscovery strings that the runtime was given, whole and broken.
+//! The autodiscovery strings that the runtime was given, intact and corrupted.
 
 use cragen::host::Error;
 use cragen::host::autodiscovery::Device;
@@ -44,7 +44,7 @@ fn the_string_of_every_trace_is_read() {
 }
 
 #[track_caller]
-fn fault(text: &str) -> String {
+fn error_for(text: &str) -> String {
     match text.parse::<Device>() {
         Err(error @ Error::Discovery { .. }) => error.to_string(),
         other => panic!("`{text}` gave {other:?}"),
@@ -57,9 +57,9 @@ fn a_string_that_is_cut_short_or_has_lost_or_gained_a_token_is_an_error() {
         let tokens = Vec::from_iter(trace.header("autodiscovery").split(' '));
         for at in 0..tokens.len() {
             let (before, after) = tokens.split_at(at);
-            fault(&before.join(" "));
-            fault(&[before, &after[1..]].concat().join(" "));
-            fault(&[before, &["0"], after].concat().join(" "));
+            error_for(&before.join(" "));
+            error_for(&[before, &after[1..]].concat().join(" "));
+            error_for(&[before, &["0"], after].concat().join(" "));
         }
     }
 }
@@ -86,7 +86,7 @@ fn no_wrong_token_panics_or_hides_a_kernel() {
 }
 
 #[test]
-fn a_fault_names_its_token() {
+fn an_error_names_its_token() {
     let trace = Trace::named("e2e_csr_pipes");
     let cases = [
         ("23 60", "24 60", "token 1, `24`, cannot be the version of the format"),
@@ -97,8 +97,8 @@ fn a_fault_names_its_token() {
         ("simboard 0", "simboard\t0", "malformed"),
     ];
     for (right, wrong, words) in cases {
-        let message = fault(&trace.header("autodiscovery").replacen(right, wrong, 1));
+        let message = error_for(&trace.header("autodiscovery").replacen(right, wrong, 1));
         assert!(message.contains(words), "{message}");
     }
-    assert!(fault(&"23 ".repeat(3 << 20)).contains("limit of 8 MiB"));
+    assert!(error_for(&"23 ".repeat(3 << 20)).contains("limit of 8 MiB"));
 }

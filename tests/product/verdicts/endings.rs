@@ -1,4 +1,4 @@
-//! What a test leaves behind, and `allow`.
+//! The checks at the end of a test, and `allow`.
 
 use super::{Row, check_rows, report, row};
 use crate::project::Project;
@@ -93,14 +93,14 @@ pipes:
   - {name: zeros, type: u8, min_capacity: 4, from: {protocol: avalon_st, uses_valid: false}, to: avalon_st}
   - {name: adc, type: u8, min_capacity: 2, from: {protocol: avalon_st, uses_ready: false}, to: csr}";
 
-/// The steps fail with these words, and pass with this `allow`.
+/// The steps fail with this message, and pass with this `allow`.
 fn leaves(allow: &str, steps: &str, words: &str) -> [Row; 2] {
     let allowed = format!("allow: [{allow}], steps: [{steps}]");
     [row(steps, &[words, &format!("`allow: [{allow}]`")]), (allowed, Vec::new())]
 }
 
 #[test]
-fn every_kind_of_end_and_control_is_judged() {
+fn every_kind_of_end_and_control_is_checked() {
     let launch = |kernel: &str, n: u32| format!("launch: {{kernel: {kernel}, args: {{n: {n}}}}}");
     let [a, b, c, d] = ["a", "b", "c", "d"].map(|kernel| move |n| launch(kernel, n));
     let late = |write_at: u32, done_at: u32, words: u32| {

@@ -1,10 +1,10 @@
-//! A cluster whose module has another latency than the spec states.
+//! A cluster whose module's latency differs from the spec's.
 
 use super::{Row, check_rows, row};
 use crate::project::Project;
 
 #[test]
-fn inputs_that_stand_still_hide_no_latency() {
+fn constant_inputs_do_not_hide_a_wrong_latency() {
     let project = Project::case("cluster-latency");
     let sim = |spec: &str| project.run(&format!("sim {spec} --cycles 1"));
     for spec in ["long.yaml", "far.yaml"] {
@@ -32,7 +32,7 @@ const MODULES: [(&str, &str); 9] = [
     ("skewed", "a <= i_data; b <= a; o_data <= b / 5 + a;"),
 ];
 
-/// Each cluster is its module, the keys of `cluster`, its protocol, and the words of its failure.
+/// Each cluster is its module, the keys of `cluster`, its protocol, and its failure message.
 fn check_clusters(project: Project, options: &str, clusters: &[(&str, &str, &str, &str)]) {
     let module = |(name, body): (&str, &str)| {
         format!(
@@ -88,7 +88,7 @@ fn one_item_is_enough_to_show_a_wrong_latency() {
         // Its assertion would stop it on random items.
         ("picky", "latency: 3", "csr", ""),
         ("picky", "latency: 4", "csr", REAL),
-        // Its results depend on time, and that is no wrong latency.
+        // Its results depend on time, which is not a wrong latency.
         ("stamp", "latency: 3", "csr", ""),
         ("stamp", "latency: 4", "csr", "depends on the inputs between items"),
         ("skewed", "latency: 3", "csr", "depends on the inputs between items"),

@@ -17,7 +17,7 @@ fn report(project: &Project, arguments: &str) -> Value {
     report
 }
 
-/// A test's keys, and the words of its failure. With none it must pass.
+/// A test's keys, and its failure message. With no message it must pass.
 type Row = (String, Vec<String>);
 
 fn row(steps: &str, words: &[&str]) -> Row {

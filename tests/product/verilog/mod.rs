@@ -15,7 +15,7 @@ fn case_for(engine: &str, name: &str) -> Project {
     if engine == "verilator" { project.with_tools() } else { project }
 }
 
-/// The self-test is as short as can be.
+/// Runs `sim` with the shortest possible self-test.
 fn sim(engine: &str, spec: &str) -> String {
     format!("sim {spec} --cycles 1 --engine {engine}")
 }

@@ -40,7 +40,7 @@ fn a_kernel_that_cannot_be_read_is_refused_until_it_is_fixed_or_waived() {
 
 #[test]
 fn a_waived_kernel_hides_no_other() {
-    let project = Project::case("ports-misfit");
+    let project = Project::case("port-mismatch");
     project.write("secret.v", "module secret; `pragma protect begin_protected\n@#!? endmodule");
     project.edit(
         "t.yaml",
@@ -51,8 +51,8 @@ fn a_waived_kernel_hides_no_other() {
 }
 
 #[test]
-fn a_port_that_does_not_fit_is_refused_until_the_offered_edit() {
-    let project = Project::case("ports-misfit");
+fn a_mismatched_port_is_refused_until_the_suggested_fix_is_made() {
+    let project = Project::case("port-mismatch");
     refused(&project, "t.yaml", &["error[E603]", "declare `input wire [11:0] arg_limit`"]);
     let generate = || Design::load(project.path("t.yaml")).unwrap().generate(project.path("out"));
     assert!(generate().unwrap_err().to_string().contains("error[E603]"));
@@ -91,7 +91,7 @@ fn an_edited_stub_is_listed_only_while_it_fits_and_is_never_lost() {
 }
 
 #[test]
-fn an_include_of_the_wrong_file_is_refused_until_the_offered_edit() {
+fn an_include_of_the_wrong_file_is_refused_until_the_suggested_fix_is_made() {
     let cases =
         [("direct.yaml", "b", "b.v", "b_defs.vh"), ("nested.yaml", "c", "top.vh", "top_defs.vh")];
     for (spec, folder, includer, fresh) in cases {
@@ -126,7 +126,7 @@ fn an_include_is_followed_through_macros_and_copies_but_not_comments() {
 
 #[test]
 fn vhdl_is_not_read_and_a_vendor_cell_stops_only_sim() {
-    let project = Project::case("ports-misfit");
+    let project = Project::case("port-mismatch");
     project.write("core.vhd", "entity core is end entity; -- `include \"x\" isn't Verilog");
     project.write("t.yaml", "{name: t, kernels: [{name: core, sources: core.vhd}]}");
     accepted(&project, "t.yaml");
@@ -151,7 +151,7 @@ fn verilator_reads_what_the_front_end_cannot_and_its_ports_are_checked() {
     let broken = Project::case("broken-kernel").with_tools();
     refused(&broken, "t.yaml", &["error[E605]", "Verilator cannot read it either"]);
 
-    let project = Project::case("ports-misfit");
+    let project = Project::case("port-mismatch");
     project.edit("k.v", "[7:0]", "[`ifdef VERILATOR 7 `endif :0]");
     project.edit(
         "k.v",

@@ -114,7 +114,7 @@ fn both_engines_record_the_same_names_and_shapes() {
 
 #[test]
 #[ignore = "needs verilator"]
-fn verilator_shows_the_insides_only_if_asked_and_obeys_no_dumpvars() {
+fn verilator_records_internal_signals_only_if_asked_and_ignores_dumpvars() {
     let project = Project::new();
     let text = format!(
         "module t(input clock, input resetn, input trace);

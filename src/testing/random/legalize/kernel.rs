@@ -26,7 +26,7 @@ pub struct Kernel<'a> {
     pub name: String,
     pub map: Map,
     pub has_block: bool,
-    /// At least what its arguments and csr pipes take.
+    /// An upper bound on the bytes of its argument and csr pipe registers.
     pub register_bytes: u64,
 }
 
@@ -37,7 +37,7 @@ impl Family<'_> {
         self.kernels.iter().flat_map(of).collect()
     }
 
-    /// Those, and the outside ports that may lead to them.
+    /// The shell's ports, and the top module's ports that may be connected to them.
     fn passed_ports(&self, prefix: &str, roles: &str) -> Vec<String> {
         let ports = self.shell_ports(prefix, roles).into_iter();
         ports.flat_map(|port| [port["k_".len()..].into(), port]).collect()
@@ -143,9 +143,9 @@ impl<'a> Builder<'a> {
         };
         let interfaces = args.iter().map(|(_, arg)| arg.interface).cycle();
         let interfaces = interfaces.skip(kernel.draft.interface_turn);
-        let write = |((name, arg), wished): (&Named<draft::Argument>, Option<&str>)| {
+        let write = |((name, arg), drafted): (&Named<draft::Argument>, Option<&str>)| {
             let with_it = kernel.register_bytes + arg.ty.bytes() as u64;
-            let interface = if with_it <= room { wished } else { Some("conduit") };
+            let interface = if with_it <= room { drafted } else { Some("conduit") };
             let is_register = interface.unwrap_or(default) == "csr";
             if is_register {
                 kernel.register_bytes = with_it;
@@ -173,7 +173,7 @@ impl<'a> Builder<'a> {
             .maybe("max_burst", draft.max_burst)
     }
 
-    /// Writes `module` where it is wished for or needed, and returns every module's name.
+    /// Writes `module` where it is drafted or needed, and returns every module's name.
     pub(super) fn name_modules(&mut self) -> Vec<String> {
         let name = |family: &mut Family<'_>| {
             let by_default = Name::Word(family.kernels[0].name.clone());

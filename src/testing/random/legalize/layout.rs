@@ -1,4 +1,4 @@
-//! Pins register blocks where they fit.
+//! Gives register blocks an explicit `base` where one fits.
 //!
 //! Each block's size is overestimated. Sizes are powers of two, so a place that suits the estimate
 //! suits the block, and no block ends later than it does here.
@@ -6,7 +6,7 @@
 use super::Builder;
 use crate::testing::random::draft::Base;
 
-/// No less than comes before the arguments in any version.
+/// An upper bound on the bytes before the arguments, in any version.
 const FIXED_BYTES: u64 = 0x80;
 const MIN_BLOCK_BYTES: u64 = 0x100;
 const WINDOW_BYTES: u64 = 0x1000;

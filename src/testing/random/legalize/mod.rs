@@ -1,4 +1,4 @@
-//! Makes a valid spec of a draft, by the rules in the docs. A choice that breaks one is dropped.
+//! Turns a draft into a valid spec, by the rules in the docs. A choice that breaks one is dropped.
 
 mod global;
 mod kernel;
@@ -24,7 +24,7 @@ struct Builder<'a> {
     families: Vec<Family<'a>>,
     script: Script<'a>,
     has_csr_pipe: bool,
-    /// At least what the block of globals and other pipes holds.
+    /// An upper bound on the bytes in the shared block, of globals and pipes that touch no kernel.
     shared_bytes: u64,
 }
 

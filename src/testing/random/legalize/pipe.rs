@@ -1,7 +1,6 @@
 //! Pipes and their ends.
 
 use super::Builder;
-use super::script::Passage;
 use crate::spec::end::Side;
 use crate::testing::random::draft::{End, Pipe};
 use crate::testing::random::names::{Name, ports};
@@ -14,7 +13,7 @@ const OTHER_ROLES: &str = "tdata tvalid tready tlast tkeep overflow underflow ma
 const BOARD_FLAGGED_BITS: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Party {
+enum Endpoint {
     Family(usize),
     AvalonSt,
     Axi,
@@ -22,28 +21,28 @@ enum Party {
 }
 
 /// An end that has only the properties that it may have.
-struct Settled {
-    party: Party,
+struct LegalEnd {
+    endpoint: Endpoint,
     side: Side,
     draft: End,
     /// A family's `port`, once its first kernel has one.
     port: Option<String>,
 }
 
-impl Settled {
+impl LegalEnd {
     fn new(draft: &End, side: Side, families: usize) -> Self {
-        let party = match (draft.family.filter(|_| families > 0), draft.protocol) {
-            (Some(index), _) => Party::Family(index.index(families)),
-            (_, "axi_stream" | "axi_streaming") => Party::Axi,
-            (_, "csr" | "avalon_mm" | "avalon_mm_uses_ready") => Party::Csr,
-            _ => Party::AvalonSt,
+        let endpoint = match (draft.family.filter(|_| families > 0), draft.protocol) {
+            (Some(index), _) => Endpoint::Family(index.index(families)),
+            (_, "axi_stream" | "axi_streaming") => Endpoint::Axi,
+            (_, "csr" | "avalon_mm" | "avalon_mm_uses_ready") => Endpoint::Csr,
+            _ => Endpoint::AvalonSt,
         };
         let mut draft = draft.clone();
         let keep = |half: &mut Option<bool>| *half = half.filter(|&is_used| is_used);
-        match (party, side) {
-            (Party::Family(_), _) => (draft.uses_valid, draft.uses_ready) = (None, None),
-            (Party::Csr, Side::Entering) => keep(&mut draft.uses_ready),
-            (Party::Csr, Side::Leaving) => keep(&mut draft.uses_valid),
+        match (endpoint, side) {
+            (Endpoint::Family(_), _) => (draft.uses_valid, draft.uses_ready) = (None, None),
+            (Endpoint::Csr, Side::Entering) => keep(&mut draft.uses_ready),
+            (Endpoint::Csr, Side::Leaving) => keep(&mut draft.uses_valid),
             _ => {}
         }
         if draft.protocol.ends_with("_uses_ready") {
@@ -52,16 +51,16 @@ impl Settled {
         if side == Side::Leaving && ["avalon_streaming", "avalon_mm"].contains(&draft.protocol) {
             draft.uses_ready.get_or_insert(true);
         }
-        if party != Party::AvalonSt {
+        if endpoint != Endpoint::AvalonSt {
             (draft.ready_latency, draft.first_symbol_is_high) = (None, None);
         }
-        draft.packed.take_if(|_| party != Party::Axi);
+        draft.packed.take_if(|_| endpoint != Endpoint::Axi);
         draft.ready_latency.take_if(|latency| *latency > 0 && draft.uses_ready == Some(false));
-        Self { party, side, draft, port: None }
+        Self { endpoint, side, draft, port: None }
     }
 
     fn is_plain_register(&self) -> bool {
-        self.party == Party::Csr
+        self.endpoint == Endpoint::Csr
             && [self.draft.uses_valid, self.draft.uses_ready].contains(&Some(false))
     }
 }
@@ -70,8 +69,9 @@ impl Builder<'_> {
     /// One pipe, or one for each kernel where an end's module is shared.
     pub(super) fn pipes(&mut self, draft: &Pipe) -> Vec<Map> {
         let mut ends = [(&draft.from, Side::Entering), (&draft.to, Side::Leaving)]
-            .map(|(end, side)| Settled::new(end, side, self.families.len()));
-        let is_flagged = ends.iter().any(|end| end.party == Party::Csr && !end.is_plain_register());
+            .map(|(end, side)| LegalEnd::new(end, side, self.families.len()));
+        let is_flagged =
+            ends.iter().any(|end| end.endpoint == Endpoint::Csr && !end.is_plain_register());
         let ty = match draft.ty.bits() > BOARD_FLAGGED_BITS
             && is_flagged
             && self.draft.board.is_some()
@@ -79,26 +79,27 @@ impl Builder<'_> {
             true => Type::Unsigned(BOARD_FLAGGED_BITS),
             false => draft.ty,
         };
-        let copies = ends.iter().map(|end| match end.party {
-            Party::Family(index) => self.families[index].kernels.len(),
+        let copies = ends.iter().map(|end| match end.endpoint {
+            Endpoint::Family(index) => self.families[index].kernels.len(),
             _ => 1,
         });
         let copies = 0..copies.max().unwrap();
-        if matches!(ends[0].party, Party::Family(index) if self.draft.families[index].is_cluster) {
-            self.script.allow_results(matches!(ends[1].party, Party::Family(_)));
+        if matches!(ends[0].endpoint, Endpoint::Family(index) if self.draft.families[index].is_cluster)
+        {
+            self.script.allow_results(matches!(ends[1].endpoint, Endpoint::Family(_)));
         }
         let payload = Payload::new(draft, ty, &ends);
         for end in &mut ends {
             let can_promise = end.side == Side::Entering && payload.uses_empty == Some(true);
             end.draft.packed.take_if(|is_packed| *is_packed && !can_promise);
         }
-        let atomic = draft.atomic.filter(|_| ends.iter().any(Settled::is_plain_register));
+        let atomic = draft.atomic.filter(|_| ends.iter().any(LegalEnd::is_plain_register));
         let write = |copy| {
             let name = self.names.give(&draft.name, "p", |name| vec![format!("pipe {name}")]);
             self.count_registers(&ends, ty, copy);
             let map = Map::default().with("name", &name).described(draft.description.as_ref());
-            if let Some(passage) = passage(&ends) {
-                self.script.pipe(&name, &payload, &passage);
+            if let Some(transfer) = transfer(&ends) {
+                self.script.pipe(&name, &payload, &transfer);
             }
             let [from, to] = ends.each_mut().map(|end| self.end(end, &name, copy));
             map.and(payload.map()).maybe("atomic", atomic).with("from", from).with("to", to)
@@ -106,13 +107,13 @@ impl Builder<'_> {
         copies.map(write).collect()
     }
 
-    fn count_registers(&mut self, ends: &[Settled; 2], ty: Type, copy: usize) {
-        let registers = ends.iter().filter(|end| end.party == Party::Csr).count() as u64;
+    fn count_registers(&mut self, ends: &[LegalEnd; 2], ty: Type, copy: usize) {
+        let registers = ends.iter().filter(|end| end.endpoint == Endpoint::Csr).count() as u64;
         // With its flag, and the padding before each.
         let bytes = registers * (ty.bytes() as u64 + 24);
         self.has_csr_pipe |= registers > 0;
-        match ends.each_ref().map(|end| end.party) {
-            [Party::Family(index), _] | [_, Party::Family(index)] => {
+        match ends.each_ref().map(|end| end.endpoint) {
+            [Endpoint::Family(index), _] | [_, Endpoint::Family(index)] => {
                 let kernels = &mut self.families[index].kernels;
                 let member = copy % kernels.len();
                 kernels[member].register_bytes += bytes;
@@ -122,9 +123,9 @@ impl Builder<'_> {
         }
     }
 
-    fn end(&mut self, end: &mut Settled, pipe: &str, copy: usize) -> String {
-        let (key, word, properties) = match end.party {
-            Party::Family(index) => {
+    fn end(&mut self, end: &mut LegalEnd, pipe: &str, copy: usize) -> String {
+        let (key, word, properties) = match end.endpoint {
+            Endpoint::Family(index) => {
                 let family = &self.families[index];
                 let member = copy % family.kernels.len();
                 if member == 0 {
@@ -143,16 +144,16 @@ impl Builder<'_> {
         }
     }
 
-    fn properties(&mut self, Settled { party, side, draft, .. }: &Settled, pipe: &str) -> Map {
+    fn properties(&mut self, LegalEnd { endpoint, side, draft, .. }: &LegalEnd, pipe: &str) -> Map {
         let claims = |prefix: &str| ports(prefix, &format!("{INNER_ROLES} {OTHER_ROLES}"));
-        // Intel's prefixes are as far apart as the pipes' names, and no draft comes near them.
+        // Intel's prefixes are distinct if the pipes' names are, and no drafted name resembles them.
         let by_default = match (self.draft.ports, side) {
             (Some("intel"), _) => Vec::new(),
             (_, Side::Entering) => claims(&format!("{pipe}_in")),
             (_, Side::Leaving) => claims(&format!("{pipe}_out")),
         };
         let has_prefix =
-            *party != Party::Csr && (draft.name.is_some() || !self.names.take(by_default));
+            *endpoint != Endpoint::Csr && (draft.name.is_some() || !self.names.take(by_default));
         let name = draft.name.as_ref().unwrap_or(&Name::Plain);
         (Map::default().maybe("prefix", has_prefix.then(|| self.names.give(name, "s", claims))))
             .maybe("uses_valid", draft.uses_valid)
@@ -173,10 +174,10 @@ pub struct Payload {
 }
 
 impl Payload {
-    fn new(draft: &Pipe, ty: Type, ends: &[Settled; 2]) -> Self {
-        let has = |party| ends.iter().any(|end| end.party == party);
-        let can_queue = !ends.iter().any(Settled::is_plain_register);
-        let can_frame = !has(Party::Csr) && ends[0].draft.uses_ready != Some(false);
+    fn new(draft: &Pipe, ty: Type, ends: &[LegalEnd; 2]) -> Self {
+        let has = |endpoint| ends.iter().any(|end| end.endpoint == endpoint);
+        let can_queue = !ends.iter().any(LegalEnd::is_plain_register);
+        let can_frame = !has(Endpoint::Csr) && ends[0].draft.uses_ready != Some(false);
         let bits = ty.bits();
         let divisors = Vec::from_iter((1..=bits).filter(|&symbol| bits.is_multiple_of(symbol)));
         let payload = Self {
@@ -188,7 +189,7 @@ impl Payload {
         };
         let symbol = payload.symbol_bits();
         let can_be_empty =
-            payload.packets == Some(true) && symbol < bits && (symbol == 8 || !has(Party::Axi));
+            payload.packets == Some(true) && symbol < bits && (symbol == 8 || !has(Endpoint::Axi));
         Self { uses_empty: draft.uses_empty.filter(|&is_used| can_be_empty || !is_used), ..payload }
     }
 
@@ -206,17 +207,23 @@ impl Payload {
     }
 }
 
-/// `None` unless a test stands at both ends, and can tell what will arrive.
-fn passage([from, to]: &[Settled; 2]) -> Option<Passage> {
-    let has_kernel = [from, to].iter().any(|end| matches!(end.party, Party::Family(_)));
+/// What a pipe does to the beats that pass through it.
+pub struct Transfer {
+    pub reverses_symbols: bool,
+    pub keeps_only_the_last: bool,
+}
+
+/// `None` unless a test can drive one end and monitor the other, and can predict what arrives.
+fn transfer([from, to]: &[LegalEnd; 2]) -> Option<Transfer> {
+    let has_kernel = [from, to].iter().any(|end| matches!(end.endpoint, Endpoint::Family(_)));
     let may_drop = from.draft.uses_ready == Some(false);
     // A register repeats its value, and a stream with no valid goes on with zeros.
     let has_extra_beats = match to.is_plain_register() {
-        true => from.party != Party::Csr && from.draft.uses_valid == Some(false),
+        true => from.endpoint != Endpoint::Csr && from.draft.uses_valid == Some(false),
         false => from.is_plain_register(),
     };
-    let is_high_first = |end: &Settled| end.draft.first_symbol_is_high == Some(true);
-    (!has_kernel && !may_drop && !has_extra_beats).then(|| Passage {
+    let is_high_first = |end: &LegalEnd| end.draft.first_symbol_is_high == Some(true);
+    (!has_kernel && !may_drop && !has_extra_beats).then(|| Transfer {
         reverses_symbols: is_high_first(from) != is_high_first(to),
         keeps_only_the_last: to.is_plain_register(),
     })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::pipe::Payload;
+use super::pipe::{Payload, Transfer};
 use crate::testing::random::draft::Test;
 use crate::testing::random::yaml::{Map, list};
 use crate::value::Type;
@@ -16,18 +16,12 @@ pub struct Script<'a> {
     allow: BTreeSet<&'static str>,
 }
 
-/// What a pipe does to the beats that pass through it.
-pub struct Passage {
-    pub reverses_symbols: bool,
-    pub keeps_only_the_last: bool,
-}
-
 impl<'a> Script<'a> {
     pub fn new(draft: &'a Test) -> Self {
         Self { draft, steps: Vec::new(), values: 0, allow: draft.allow.into_iter().collect() }
     }
 
-    /// The stub of an autorun cluster gives beats for as long as it gets any, or if it needs none.
+    /// The stub of an autorun cluster keeps sending beats while it has input, or if it has no input pipe.
     pub fn allow_results(&mut self, are_read_by_kernel: bool) {
         self.allow.insert(if are_read_by_kernel { "unread_beats" } else { "extra_beats" });
     }
@@ -96,15 +90,15 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub fn pipe(&mut self, name: &str, payload: &Payload, passage: &Passage) {
+    pub fn pipe(&mut self, name: &str, payload: &Payload, transfer: &Transfer) {
         let (ty, symbol_bits) = (payload.ty, payload.symbol_bits());
         // A spec has one way to write all of the NaNs, so a float might not survive reordering.
-        if passage.reverses_symbols && matches!(ty, Type::F32 | Type::F64) {
+        if transfer.reverses_symbols && matches!(ty, Type::F32 | Type::F64) {
             return;
         }
         let sent = Vec::from_iter((0..self.draft.beats).map(|_| self.bytes(ty)));
-        let kept = &sent[if passage.keeps_only_the_last { sent.len() - 1 } else { 0 }..];
-        let arrive = |beat: &Vec<u8>| match passage.reverses_symbols {
+        let kept = &sent[if transfer.keeps_only_the_last { sent.len() - 1 } else { 0 }..];
+        let arrive = |beat: &Vec<u8>| match transfer.reverses_symbols {
             true => written(ty, &reversed_symbols(beat, ty.bits(), symbol_bits)),
             false => written(ty, beat),
         };

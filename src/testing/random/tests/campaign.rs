@@ -146,12 +146,12 @@ fn shrink(seed: u64, check: impl Fn(&str) -> Result<(), String>) -> (String, Str
 
 #[test]
 fn a_failure_shrinks_to_what_causes_it() {
-    let has_fault = |spec: &str| spec.contains("uses_empty: true");
+    let has_bug = |spec: &str| spec.contains("uses_empty: true");
     let is_large = |spec: &str| spec.lines().count() > 8;
-    let seed = (0..).find(|&seed| has_fault(&spec(seed)) && is_large(&spec(seed))).unwrap();
+    let seed = (0..).find(|&seed| has_bug(&spec(seed)) && is_large(&spec(seed))).unwrap();
     let (shrunk, reason) =
-        shrink(seed, |spec| if has_fault(spec) { Err("planted".into()) } else { Ok(()) });
+        shrink(seed, |spec| if has_bug(spec) { Err("planted".into()) } else { Ok(()) });
     assert_eq!(reason, "planted");
-    assert!(has_fault(&shrunk) && shrunk.lines().count() <= 5, "{shrunk}");
+    assert!(has_bug(&shrunk) && shrunk.lines().count() <= 5, "{shrunk}");
     Design::parse(&shrunk, "shrunk.yaml").unwrap();
 }

@@ -1,9 +1,9 @@
-//! The faults that drawn names and options have shown, each at its smallest.
+//! Regression tests for the bugs that random designs have found, each reduced to a small spec.
 
 use super::campaign::Check;
 
-/// Verilator holds the names inside a function against the top module's, and loses a function's
-/// scope in a design named `TOP`. So no template has one.
+/// Verilator warns if a name inside a function matches the top module's, and loses a function's
+/// scope in a design named `TOP`. So no template has a function.
 #[test]
 #[ignore = "needs verilator, iverilog and yosys"]
 fn a_design_may_be_named_like_a_variable_deep_inside_it() {

@@ -1,4 +1,4 @@
-//! Holds the specs against the JSON Schema, which is made from the reader's own tables.
+//! Checks that the random specs use every key and every choice in the JSON Schema.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -31,14 +31,14 @@ fn allowed(schema: &Value, path: &str, all: &mut BTreeSet<String>) {
 }
 
 /// Removes what the node uses.
-fn strike(node: &Node, text: &str, path: &str, unused: &mut BTreeSet<String>) {
+fn remove_used(node: &Node, text: &str, path: &str, unused: &mut BTreeSet<String>) {
     let word = |node: &Node| &text[node.span.start..node.span.end];
     unused.remove(path);
     match &node.kind {
-        Kind::Map(entries) => entries
-            .iter()
-            .for_each(|(key, value)| strike(value, text, &format!("{path}/{}", word(key)), unused)),
-        Kind::List(items) => items.iter().for_each(|item| strike(item, text, path, unused)),
+        Kind::Map(entries) => entries.iter().for_each(|(key, value)| {
+            remove_used(value, text, &format!("{path}/{}", word(key)), unused)
+        }),
+        Kind::List(items) => items.iter().for_each(|item| remove_used(item, text, path, unused)),
         _ => drop(unused.remove(&format!("{path}={}", word(node)))),
     }
 }
@@ -54,12 +54,12 @@ fn every_key_and_every_choice_is_drawn() {
     ] {
         assert!(unused.contains(example), "the walk of the schema missed {example}");
     }
-    // Both ends share one schema, and only the entering one can make this promise.
+    // Both ends share one schema, and only the entering one may be `packed`.
     unused.remove("/pipes/to/packed=true");
     for seed in 0..2000 {
         let file = Arc::new(TextFile::new("random.yaml", spec(seed)));
         let root = parse(&file, &mut Errors::new(&file)).unwrap();
-        strike(&root, &file.text, "", &mut unused);
+        remove_used(&root, &file.text, "", &mut unused);
         if unused.is_empty() {
             return;
         }

@@ -17,7 +17,7 @@ fn designs_generate_and_simulate() {
     Campaign { seeds: 0..24, checks, lockstep: 0 }.assert_passes();
 }
 
-/// The one to run at length.
+/// For a long campaign, run this test with a larger `CRAGEN_RANDOM_COUNT`.
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
 fn designs_pass_every_check() {

@@ -1,17 +1,14 @@
-//! What a wrong key, name, type, number or flag most likely stands for. This only words an error's help.
+//! Guesses what a wrong key, name, type, number or flag was meant to be. A guess only goes into an
+//! error's help, and is never acted on.
 
 use super::shape::{Form, Shape};
 use crate::diagnostic::{nearest, suggestion};
 use crate::text::{is_name, quoted};
 use crate::value::{Type, Value};
 
-/// The key of this shape that was meant, if one was, and the help to give. The spec goes on with
-/// the text `after` the word.
-pub fn meaning_of_unknown(
-    word: &str,
-    after: &str,
-    shape: &Shape,
-) -> (Option<&'static str>, String) {
+/// Returns the key that the unknown `word` was probably meant to be, if any, and the help to give.
+/// `after` is the spec's text after the word.
+pub fn unknown_key_hint(word: &str, after: &str, shape: &Shape) -> (Option<&'static str>, String) {
     if word.strip_prefix('-').is_some_and(is_name) {
         return (
             None,
@@ -21,8 +18,8 @@ pub fn meaning_of_unknown(
     if let Some((before, rest)) = word.split_once(':')
         && let Some(key) = shape.key(before)
     {
-        let mended = quoted(&format!("{before}: {}", rest.trim_start()));
-        return (Some(key.name), format!("put a space after the colon: {mended}"));
+        let fixed = quoted(&format!("{before}: {}", rest.trim_start()));
+        return (Some(key.name), format!("put a space after the colon: {fixed}"));
     }
     let meant = nearest(word, shape.names());
     let holders = shape.keys.iter().filter(|key| match key.form {
@@ -43,13 +40,13 @@ pub fn meaning_of_unknown(
     (meant, help)
 }
 
-/// With `_` between its words, as `my_ip` for `my-ip`.
-pub fn name_meant(word: &str) -> Option<String> {
+/// Joins the words of a name with `_`: `my_ip` for `my-ip`.
+pub fn intended_name(word: &str) -> Option<String> {
     Some(word.replace(['-', ' ', '.'], "_")).filter(|name| name != word && is_name(name))
 }
 
-/// For a literal of Verilog, such as `8'hFF`.
-pub fn number_meant(word: &str) -> Option<String> {
+/// Converts a Verilog literal: `0xFF` for `8'hFF`.
+pub fn intended_number(word: &str) -> Option<String> {
     let (width, literal) = word.split_once('\'')?;
     let (base, digits) = literal.split_at_checked(1)?;
     let prefixes = [("h", "0x"), ("b", "0b"), ("o", "0o"), ("d", "")];
@@ -59,8 +56,8 @@ pub fn number_meant(word: &str) -> Option<String> {
     (is_plain && number.parse::<Value>().is_ok()).then_some(number)
 }
 
-/// It knows the types of C, OpenCL and SYCL, such as `uint8_t`, `float` and `ushort`.
-pub fn type_meant(word: &str) -> Option<Type> {
+/// Converts the type names of C, OpenCL and SYCL, such as `uint8_t`, `float` and `ushort`.
+pub fn intended_type(word: &str) -> Option<Type> {
     const FOREIGN: [(&str, &str); 16] = [
         ("bit", "u1"),
         ("boolean", "bool"),
@@ -99,8 +96,8 @@ pub fn type_meant(word: &str) -> Option<Type> {
     Type::from_name(named.unwrap_or(&sized))
 }
 
-/// YAML 1.1 had more words for each than 1.2 has.
-pub fn flag_meant(word: &str) -> Option<&'static str> {
+/// YAML 1.1 read `yes`, `on` and the like as booleans, but YAML 1.2 does not.
+pub fn intended_flag(word: &str) -> Option<&'static str> {
     match word.to_lowercase().as_str() {
         "yes" | "y" | "on" | "1" => Some("true"),
         "no" | "n" | "off" | "0" => Some("false"),
