@@ -3,6 +3,7 @@
 use super::end::{CsrEnd, End, Side};
 use super::kernel::Argument;
 use super::pipe::Pipe;
+use super::protocol::StreamingRole;
 use super::registers::{Register, Space};
 use super::{Control, Design, Kernel};
 use crate::board::{Rom, WINDOW};
@@ -56,8 +57,9 @@ fn describe_kernel(kernel: &Kernel) -> rom::Kernel {
     (entry.base, entry.bytes) = kernel.block.map_or((0, 0), |block| (block.base, block.bytes));
     entry.fast_launch_depth = kernel.is_buffered.into();
     entry.is_ndrange = kernel.is_ndrange;
-    entry.streaming_ports = matches!(kernel.control, Control::Streaming { .. })
-        .then(|| ["start", "done"].map(|role| kernel.streaming_port(role)));
+    entry.streaming_ports = matches!(kernel.control, Control::Streaming { .. }).then(|| {
+        [StreamingRole::Start, StreamingRole::Done].map(|role| kernel.streaming_port(role))
+    });
     entry
 }
 

@@ -1,5 +1,6 @@
 //! A kernel that is only a fixed-latency pipeline, and the size of what the shell puts around it.
 
+use super::expr::Signal;
 use super::pipe::{SLOT_TURNAROUND, fifo_address_bits};
 
 #[derive(Clone, Debug)]
@@ -8,7 +9,7 @@ pub struct Cluster {
     pub stall_enable: bool,
     pub items: Items,
     /// The shell's wires that stand for `start` and `done`, which a cluster's module lacks.
-    pub run_wires: Option<[String; 2]>,
+    pub run_wires: Option<[Signal; 2]>,
 }
 
 /// The items of a run.
@@ -24,13 +25,13 @@ pub enum Items {
 }
 
 impl Cluster {
-    /// Of the exit FIFO. It has a slot for every item in flight, and so sustains one a cycle.
+    /// The width of the exit FIFO's address. That FIFO has a slot for every item in flight, and so sustains one a cycle.
     pub fn exit_address_bits(&self) -> u32 {
         fifo_address_bits(self.latency + SLOT_TURNAROUND)
     }
 
-    /// Of a count of pipelined runs. At full rate a run spends a cycle waiting to enter and one
-    /// raising `done`, beside its time in the pipeline and the exit FIFO.
+    /// The width of a count of pipelined runs. At full rate a run spends a cycle waiting to enter and one
+    /// raising `done`, besides its time in the pipeline and the exit FIFO.
     pub fn run_count_bits(&self) -> u32 {
         (self.latency + SLOT_TURNAROUND + 2).ilog2() + 1
     }

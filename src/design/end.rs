@@ -1,10 +1,12 @@
 //! One end of a pipe.
 
-use super::guard::Guard;
+use super::domain::DomainId;
+use super::expr::{Expr, Signal};
 use super::pipe::Pipe;
+use super::protocol::{FlagRole, Protocol, Sticky, StreamRole};
 use super::registers::{Access, Atomicity, Register};
 use crate::csr::FLAG_BYTES;
-pub use crate::spec::end::{Protocol, Side, Stream};
+pub use crate::spec::end::{Side, Stream};
 use crate::text::Span;
 use crate::value::Type;
 
@@ -12,19 +14,20 @@ use crate::value::Type;
 pub struct End {
     pub side: Side,
     pub endpoint: Endpoint,
-    /// Starts the names of its signals in the shell: ports, or for a cluster or a register, wires.
+    pub domain: DomainId,
+    /// The prefix of its signals in the shell. They are ports, or wires for a cluster or a register.
     pub prefix: String,
     /// The name in the spec that the prefix was made from.
     pub origin: Span,
-    /// For an end that can lose a beat, the wire that stands for the missing half of its handshake.
-    pub inner_half: Option<String>,
+    /// For a port that can overflow or underflow, the wire that does the job of its missing ready or valid.
+    pub implied_handshake: Option<Signal>,
     pub guard: Option<Guard>,
 }
 
-/// Who is at an end.
+/// What an end connects to.
 #[derive(Clone, Debug)]
 pub enum Endpoint {
-    /// `port` starts the names of the kernel's own ports.
+    /// `port` is the prefix of the kernel's own ports.
     Kernel {
         kernel: usize,
         port: String,
@@ -37,105 +40,129 @@ pub enum Endpoint {
     },
 }
 
-/// What can befall an end that is unable to wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Loss {
-    /// It enters with no ready, and a beat does not fit.
-    Overflow,
-    /// It leaves with no valid, and a ready cycle finds no beat.
-    Underflow,
+/// The wires between a pipe and the guard that a board puts at an outside stream.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    /// What the pipe has in place of the end's ports.
+    pub wires: Vec<(StreamRole, Signal)>,
+    /// For a source with no valid, the wire that tells a beat at the port from a gap.
+    pub filled: Option<Signal>,
 }
 
-impl Loss {
-    /// The role of its sticky output.
-    pub fn role(self) -> &'static str {
-        match self {
-            Self::Overflow => "overflow",
-            Self::Underflow => "underflow",
-        }
+impl Guard {
+    pub fn wire(&self, role: StreamRole) -> Option<&Signal> {
+        self.wires.iter().find(|(own, _)| *own == role).map(|(_, wire)| wire)
+    }
+
+    pub fn all_wires(&self) -> impl Iterator<Item = &Signal> {
+        self.wires.iter().map(|(_, wire)| wire).chain(&self.filled)
     }
 }
 
-/// What raises an end's sticky output, which its input `clear` lowers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sticky {
-    Loss(Loss),
-    /// A beat breaks the promise of `packed`.
-    Malformed,
+/// The valid and ready of an end. One that is `None` is always high.
+pub struct Handshake {
+    pub valid: Option<Signal>,
+    pub ready: Option<Signal>,
 }
 
-impl Sticky {
-    pub fn role(self) -> &'static str {
-        match self {
-            Self::Loss(loss) => loss.role(),
-            Self::Malformed => "malformed",
-        }
-    }
-}
+/// How a kernel or a register signals.
+const INNER_STREAM: Stream = Stream {
+    protocol: Protocol::AvalonSt,
+    ready_latency: 0,
+    uses_valid: true,
+    uses_ready: true,
+    first_symbol_is_high: false,
+    is_packed: false,
+};
 
 impl End {
-    /// The outside port of a role.
-    pub fn port(&self, role: &str) -> String {
-        format!("{}_{role}", self.prefix)
+    /// The port for valid or ready, whether or not this end has it.
+    fn port_bit(&self, role: StreamRole) -> Option<Signal> {
+        Some(Signal::bit(self.protocol().info(role)?.name(&self.prefix)))
     }
 
-    /// The signal of a role as the pipe has it, which is behind any guard.
-    pub fn signal(&self, role: &str) -> String {
-        let wire = self.guard.as_ref().and_then(|guard| guard.wire(role));
-        wire.map_or_else(|| self.port(role), String::from)
-    }
-
-    /// `data`, `valid` or `ready`, which AXI spells with a `t`.
-    pub fn core_role(&self, role: &'static str) -> &'static str {
-        let spelt = ["tdata", "tvalid", "tready"].into_iter().find(|axi| axi[1..] == *role);
-        spelt.filter(|_| self.speaks(Protocol::AxiStream)).unwrap_or(role)
-    }
-
-    pub fn core_signal(&self, role: &'static str) -> String {
-        self.signal(self.core_role(role))
-    }
-
-    /// Valid and ready as the pipe has them. A half that the end lacks is always high, which is
-    /// `None`, or if that can lose a beat, a wire that tells when.
-    pub fn handshake(&self) -> [Option<String>; 2] {
-        let [valid, ready] = self.halves(Self::signal, self.inner_half.clone());
-        // A guard that drops beats makes gaps, even in a stream that has none.
-        let dropping = || self.guard.as_ref()?.wire(self.core_role("valid")).map(String::from);
-        [valid.or_else(dropping), ready]
-    }
-
-    /// The same, outside any guard.
-    pub fn port_handshake(&self) -> [Option<String>; 2] {
+    /// Valid and ready at its ports, outside any guard.
+    pub fn port_handshake(&self) -> Handshake {
         let filled = self.guard.as_ref().and_then(|guard| guard.filled.clone());
-        self.halves(Self::port, filled.or_else(|| self.inner_half.clone()))
+        let implied = filled.or_else(|| self.implied_handshake.clone());
+        self.handshake_with(implied, |role| self.port_bit(role).filter(|_| self.has(role)))
     }
 
-    fn halves(&self, name: fn(&Self, &str) -> String, loss: Option<String>) -> [Option<String>; 2] {
-        let half = |role, exists: bool| exists.then(|| name(self, self.core_role(role)));
-        let [valid, ready] = [half("valid", self.uses_valid()), half("ready", self.uses_ready())];
+    /// Valid and ready as the pipe has them, behind any guard. A guard that drops beats has a valid
+    /// even if the port has none.
+    pub fn handshake(&self) -> Handshake {
+        self.handshake_with(self.implied_handshake.clone(), |role| {
+            let guarded = self.guard.as_ref().and_then(|guard| guard.wire(role)).cloned();
+            guarded.or_else(|| self.port_bit(role).filter(|_| self.has(role)))
+        })
+    }
+
+    fn handshake_with(
+        &self,
+        implied: Option<Signal>,
+        signal: impl Fn(StreamRole) -> Option<Signal>,
+    ) -> Handshake {
+        let [valid, ready] = [StreamRole::Valid, StreamRole::Ready].map(signal);
         match self.side {
-            Side::Entering => [valid, ready.or(loss)],
-            Side::Leaving => [valid.or(loss), ready],
+            Side::Entering => Handshake { valid, ready: ready.or(implied) },
+            Side::Leaving => Handshake { valid: valid.or(implied), ready },
         }
+    }
+
+    pub fn valid(&self) -> Expr {
+        Expr::or_high(self.handshake().valid)
+    }
+
+    pub fn ready(&self) -> Expr {
+        Expr::or_high(self.handshake().ready)
+    }
+
+    /// False for a valid or ready that its spec leaves out.
+    pub fn has(&self, role: StreamRole) -> bool {
+        match role {
+            StreamRole::Valid => self.uses_valid(),
+            StreamRole::Ready => self.uses_ready(),
+            StreamRole::Payload(_) => true,
+        }
+    }
+
+    /// Joins the two ports of its sticky flag to a module that names them by their roles.
+    pub fn flag_connections(&self, sticky: Sticky) -> [(&'static str, Signal); 2] {
+        [FlagRole::Clear, FlagRole::Flag(sticky)]
+            .map(|role| (role.info().suffix, self.flag_port(role)))
+    }
+
+    /// A port of its sticky flag.
+    pub fn flag_port(&self, role: FlagRole) -> Signal {
+        Signal::bit(role.info().name(&self.prefix))
     }
 
     pub fn kernel(&self) -> Option<usize> {
         match self.endpoint {
             Endpoint::Kernel { kernel, .. } => Some(kernel),
-            _ => None,
+            Endpoint::Stream(_) | Endpoint::Csr { .. } => None,
         }
     }
 
-    /// An outside port.
+    /// `None` unless it is an outside port.
     pub fn stream(&self) -> Option<Stream> {
         match self.endpoint {
             Endpoint::Stream(stream) => Some(stream),
-            _ => None,
+            Endpoint::Kernel { .. } | Endpoint::Csr { .. } => None,
         }
     }
 
-    pub fn speaks(&self, protocol: Protocol) -> bool {
-        self.stream().is_some_and(|stream| stream.protocol == protocol)
+    /// How it signals, whatever is at this end.
+    pub fn signalling(&self) -> Stream {
+        self.stream().unwrap_or(INNER_STREAM)
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.signalling().protocol
+    }
+
+    pub fn is_axi(&self) -> bool {
+        self.protocol() == Protocol::AxiStream
     }
 
     pub fn is_csr(&self) -> bool {
@@ -152,40 +179,50 @@ impl End {
     }
 
     pub fn ready_latency(&self) -> u32 {
-        self.stream().map_or(0, |stream| stream.ready_latency)
+        self.signalling().ready_latency
     }
 
     pub fn uses_valid(&self) -> bool {
-        self.stream().is_none_or(|stream| stream.uses_valid)
+        self.signalling().uses_valid
     }
 
     pub fn uses_ready(&self) -> bool {
-        self.stream().is_none_or(|stream| stream.uses_ready)
+        self.signalling().uses_ready
     }
 
     pub fn first_symbol_is_high(&self) -> bool {
-        self.stream().is_some_and(|stream| stream.first_symbol_is_high)
+        self.signalling().first_symbol_is_high
     }
 
     pub fn is_packed(&self) -> bool {
-        self.stream().is_some_and(|stream| stream.is_packed)
+        self.signalling().is_packed
     }
 
-    /// Of a leaving end.
+    /// Whether a leaving end takes every beat at once.
     pub fn never_stalls(&self) -> bool {
         !self.uses_ready() || self.is_plain_register()
     }
 
-    pub fn loss(&self) -> Option<Loss> {
+    /// Whether its protocol forbids the shell to withdraw a beat.
+    pub fn holds_stalled_beat(&self) -> bool {
+        self.side == Side::Leaving && self.is_axi() && self.uses_ready()
+    }
+
+    /// Whether it can overflow or underflow: a sink with no backpressure, or a source with no valid.
+    pub fn is_lossy(&self) -> bool {
         match self.side {
-            Side::Entering => (!self.uses_ready()).then_some(Loss::Overflow),
-            Side::Leaving => (!self.uses_valid()).then_some(Loss::Underflow),
+            Side::Entering => !self.uses_ready(),
+            Side::Leaving => !self.uses_valid(),
         }
     }
 
-    /// No end has two, since `packed` needs packets, and those enter only with ready.
+    /// What raises its sticky flag. No end has two, since `packed` needs packets, and those need ready.
     pub fn sticky(&self) -> Option<Sticky> {
-        self.loss().map(Sticky::Loss).or(self.is_packed().then_some(Sticky::Malformed))
+        match (self.is_lossy(), self.side) {
+            (true, Side::Entering) => Some(Sticky::Overflow),
+            (true, Side::Leaving) => Some(Sticky::Underflow),
+            (false, _) => self.is_packed().then_some(Sticky::Malformed),
+        }
     }
 }
 
@@ -210,6 +247,10 @@ impl<'a> CsrEnd<'a> {
             ..Register::new(Type::Bool, Access::Read)
         });
         Some(Self { pipe, end, data, flag })
+    }
+
+    pub fn data_signal(&self) -> Signal {
+        self.pipe.payload(self.end).swap_remove(0).1
     }
 
     /// The first address after its registers.

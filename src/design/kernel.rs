@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cluster::{Cluster, Items};
+use super::domain::DomainId;
 use super::end::Side;
 use super::memory::Memory;
 use super::registers::{Block, Register};
@@ -24,6 +25,7 @@ pub struct Kernel {
     pub checks_ports: bool,
     /// The files that its module needs, as indexes into [`Design::sources`](super::Design::sources).
     pub sources: BTreeSet<usize>,
+    pub domain: DomainId,
     pub control: Control,
     /// Each run gets a copy of the registers, so the host may prepare the next run meanwhile.
     pub is_buffered: bool,
@@ -86,15 +88,6 @@ impl Kernel {
     /// Whether its runs overlap.
     pub fn is_pipelined(&self) -> bool {
         self.cluster.as_ref().is_some_and(|cluster| cluster.items == Items::Pipelined)
-    }
-
-    /// The shell's signals for `start` and `done`. There are none unless runs come one at a time.
-    pub fn run_signals(&self) -> Option<[String; 2]> {
-        match (&self.cluster, self.control) {
-            (Some(cluster), _) => cluster.run_wires.clone(),
-            (None, Control::Autorun) => None,
-            (None, _) => Some(["start", "done"].map(|port| self.shell_port(port))),
-        }
     }
 
     /// Whether a run gets a copy of this input. Otherwise the kernel sees its source directly.

@@ -1,9 +1,10 @@
 //! An Avalon-MM host port of a kernel, which the shell passes through, or on a board guards.
 
+use super::protocol::{AvalonRole, Member};
 use super::registers::Access;
 use crate::text::Span;
 
-/// A guard counts the words of read data on their way in this many bits more than `burstcount` has.
+/// A guard's count of outstanding read words is this many bits wider than `burstcount`.
 pub const PENDING_READ_BITS: u32 = 10;
 
 #[derive(Clone, Debug)]
@@ -19,19 +20,37 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Outside. Avalon reads a width of n as bursts of up to 2^(n-1) words.
+    /// The width of the outside `burstcount`. Avalon reads a width of n as bursts of up to 2^(n-1) words.
     pub fn burstcount_bits(&self) -> u32 {
         self.max_burst.next_power_of_two().ilog2() + 1
     }
 
-    /// Just enough for the longest burst.
-    pub fn kernel_burstcount_bits(&self) -> u32 {
-        self.max_burst.ilog2() + 1
+    /// The width of an outside port, if there is one for this role.
+    pub fn outside_bits(&self, role: AvalonRole) -> Option<u32> {
+        let (reads, writes) = (self.access.reads(), self.access.writes());
+        match role {
+            AvalonRole::Address => Some(self.address_bits),
+            AvalonRole::Read | AvalonRole::ReadDataValid => reads.then_some(1),
+            AvalonRole::ReadData => reads.then_some(self.data_bits),
+            AvalonRole::Write => writes.then_some(1),
+            AvalonRole::WriteData => writes.then_some(self.data_bits),
+            AvalonRole::ByteEnable => Some(self.data_bits / 8),
+            AvalonRole::WaitRequest => Some(1),
+            AvalonRole::BurstCount => (self.max_burst > 1).then(|| self.burstcount_bits()),
+        }
     }
 
-    /// The parts of a command that a guard only copies, as role and width.
-    pub fn command_payload(&self) -> impl Iterator<Item = (&'static str, u32)> {
-        let data = self.access.writes().then_some(("writedata", self.data_bits));
-        [("address", self.address_bits)].into_iter().chain(data)
+    /// The same for the kernel's own port, whose `burstcount` is just wide enough for the longest burst.
+    pub fn kernel_bits(&self, role: AvalonRole) -> Option<u32> {
+        let bits = self.outside_bits(role)?;
+        Some(if role == AvalonRole::BurstCount { self.max_burst.ilog2() + 1 } else { bits })
+    }
+
+    pub fn outside_members(&self) -> Vec<Member<AvalonRole>> {
+        AvalonRole::members(|role| self.outside_bits(role))
+    }
+
+    pub fn kernel_members(&self) -> Vec<Member<AvalonRole>> {
+        AvalonRole::members(|role| self.kernel_bits(role))
     }
 }

@@ -3,24 +3,31 @@
 pub(crate) mod board;
 pub(crate) mod c_macros;
 pub(crate) mod cluster;
+pub(crate) mod domain;
 pub(crate) mod driver_map;
 pub(crate) mod end;
+pub(crate) mod expr;
 pub(crate) mod global;
-pub(crate) mod guard;
 pub(crate) mod kernel;
 pub(crate) mod keywords;
 mod layout;
 mod layout_id;
 pub(crate) mod lfsr;
+pub(crate) mod library;
 pub(crate) mod listing;
 pub(crate) mod memory;
 pub(crate) mod mirror;
 mod names;
+pub(crate) mod namespace;
+pub(crate) mod netlist;
 pub(crate) mod pipe;
+pub(crate) mod port;
 pub(crate) mod ports;
+pub(crate) mod protocol;
 pub(crate) mod registers;
 mod resolve;
-pub(crate) mod wires;
+pub(crate) mod shell;
+mod wires;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -32,6 +39,7 @@ use crate::script::Test;
 use crate::spec;
 use crate::text::{Located, TextFile};
 use board::Board;
+use domain::{Domain, DomainId};
 use end::{CsrEnd, End, Side};
 use global::Global;
 pub(crate) use kernel::{Control, Kernel};
@@ -52,6 +60,9 @@ pub(crate) use registers::Csr;
 pub struct Design {
     pub(crate) name: String,
     pub(crate) spec: Arc<TextFile>,
+    domains: Vec<Domain>,
+    /// The domain of the bus and of every register behind it.
+    pub(crate) bus_domain: DomainId,
     /// `None` when no register block exists, and so no bus but a board's.
     pub(crate) csr: Option<Csr>,
     pub(crate) mirror: Option<Mirror>,
@@ -145,9 +156,12 @@ impl Design {
         self.kernels.iter().filter(move |kernel| seen.insert(&kernel.module.value))
     }
 
-    /// The shell's signal that resets kernels, control, pipes and globals.
-    pub(crate) fn inner_reset(&self) -> &'static str {
-        if self.board.is_some() { ports::SOFT_RESET } else { ports::RESET }
+    pub(crate) fn domain(&self, id: DomainId) -> &Domain {
+        &self.domains[id.0]
+    }
+
+    pub(crate) fn domains(&self) -> impl Iterator<Item = (DomainId, &Domain)> {
+        (0..).map(DomainId).zip(&self.domains)
     }
 
     /// The memory ports that a software reset would cut off: all of a board's.

@@ -1,12 +1,13 @@
-//! A pipe is an entering adapter, storage and a leaving adapter, joined by the inner stream:
-//! Avalon-ST at ready latency 0. This says what that stream carries, and sizes the storage.
+//! A pipe: what its beats carry, and how much it stores. `shell/pipe` builds its graph of nodes.
 
-use super::end::{CsrEnd, End, Protocol, Side};
+use super::end::{CsrEnd, End, Side};
+use super::expr::Signal;
+use super::protocol::{BeatLayout, Member, Payload, Protocol, StreamRole};
 use crate::text::Span;
 use crate::value::{Type, ValueError};
 
-/// A slot of a FIFO is tied up for the two cycles that a beat spends in it, and for one more until
-/// it can be promised again.
+/// A FIFO's slot is in use for the two cycles that a beat spends in it, and for one more until its
+/// credit returns.
 pub const SLOT_TURNAROUND: u32 = 3;
 /// The beats that a repacker holds, before the storage.
 pub const REPACKER_BEATS: u32 = 2;
@@ -96,12 +97,12 @@ impl Pipe {
 
     /// `None` unless a `tkeep` enters.
     pub fn null_bytes(&self) -> Option<NullBytes> {
-        let fate = match (self.from.is_packed(), self.to.speaks(Protocol::AxiStream)) {
+        let fate = match (self.from.is_packed(), self.to.is_axi()) {
             (true, _) => NullBytes::RuledOut,
             (false, true) => NullBytes::Passed,
             (false, false) => NullBytes::Removed,
         };
-        (self.uses_empty && self.from.speaks(Protocol::AxiStream)).then_some(fate)
+        (self.uses_empty && self.from.is_axi()).then_some(fate)
     }
 
     pub fn repacks(&self) -> bool {
@@ -114,48 +115,77 @@ impl Pipe {
         !self.touches_kernel() && from != to && self.symbols() > 1
     }
 
-    /// The signals that travel with a beat on Avalon-ST, as role and width.
-    pub fn payload(&self) -> Vec<(&'static str, u32)> {
-        let mut roles = vec![("data", self.ty.bits())];
-        if self.packets {
-            roles.extend([("startofpacket", 1), ("endofpacket", 1)]);
+    /// The width of a field of its beats, on any protocol that has that field.
+    fn field_bits(&self, field: Payload) -> Option<u32> {
+        match field {
+            Payload::Data => Some(self.ty.bits()),
+            Payload::StartOfPacket | Payload::EndOfPacket => self.packets.then_some(1),
+            Payload::Empty => self.uses_empty.then(|| self.symbols().next_power_of_two().ilog2()),
+            Payload::Keep => self.uses_empty.then(|| self.symbols()),
         }
-        if self.uses_empty {
-            roles.push(("empty", self.symbols().next_power_of_two().ilog2()));
-        }
-        roles
     }
 
-    /// The part of the payload that the leaving end needs, from the lowest bits of a stored word.
-    pub fn carried(&self) -> Vec<(&'static str, u32)> {
-        let mut roles = self.payload();
-        roles.retain(|&(role, _)| role != "startofpacket" || !self.to.speaks(Protocol::AxiStream));
-        if self.null_bytes() == Some(NullBytes::Passed) {
-            roles.retain(|&(role, _)| role != "empty");
-            roles.push(("keep", self.symbols()));
-        }
-        roles
+    /// A beat on this protocol. AXI's `tdata` is padded to whole bytes.
+    pub fn layout_on(&self, protocol: Protocol) -> BeatLayout {
+        BeatLayout::new(|field| {
+            let bits = protocol.info(field).and(self.field_bits(field))?;
+            let is_padded = (protocol, field) == (Protocol::AxiStream, Payload::Data);
+            Some(if is_padded { bits.next_multiple_of(8) } else { bits })
+        })
     }
 
-    pub fn carried_bits(&self) -> u32 {
-        self.carried().iter().map(|(_, bits)| bits).sum()
+    /// A beat in its storage, which holds only what the leaving end needs.
+    pub fn stored_layout(&self) -> BeatLayout {
+        let passes_keep = self.null_bytes() == Some(NullBytes::Passed);
+        BeatLayout::new(|field| {
+            let is_stored = match field {
+                Payload::Data | Payload::EndOfPacket => true,
+                Payload::StartOfPacket => !self.to.is_axi(),
+                Payload::Empty => !passes_keep,
+                Payload::Keep => passes_keep,
+            };
+            self.field_bits(field).filter(|_| is_stored)
+        })
     }
 
-    /// Whether the entering end must count the slots that its `ready` promises. A pipe that never
-    /// stalls promises nothing, unless only the count tells the cycles that bring a beat.
+    /// The signals that an end has, in the order of its ports.
+    pub fn members(&self, end: &End) -> Vec<Member<StreamRole>> {
+        let mut members = end.protocol().members(&self.layout_on(end.protocol()));
+        members.retain(|member| end.has(member.role));
+        members
+    }
+
+    /// The ports that carry a beat at an end, outside any guard.
+    pub fn port_payload(&self, end: &End) -> Vec<(Payload, Signal)> {
+        let signal = |Member { role, info, bits }| match role {
+            StreamRole::Payload(field) => Some((field, Signal::new(info.name(&end.prefix), bits))),
+            StreamRole::Valid | StreamRole::Ready => None,
+        };
+        self.members(end).into_iter().filter_map(signal).collect()
+    }
+
+    /// The signals that carry a beat at an end, behind any guard.
+    pub fn payload(&self, end: &End) -> Vec<(Payload, Signal)> {
+        let guarded = |field: Payload| end.guard.as_ref()?.wire(field.into()).cloned();
+        let ports = self.port_payload(end).into_iter();
+        ports.map(|(field, port)| (field, guarded(field).unwrap_or(port))).collect()
+    }
+
+    /// With a ready latency, each cycle of `ready` reserves a slot, so the sink counts credits. A pipe
+    /// that never stalls needs none, unless it has no valid and only they tell when a beat comes.
     pub fn counts_credits(&self) -> bool {
         let is_always_ready = self.to.never_stalls() && self.min_capacity == 0;
         self.from.ready_latency() > 0 && !(is_always_ready && self.from.uses_valid())
     }
 
-    /// Whether slots that `ready` promised before a software reset must still be there after it.
-    pub fn keeps_promises(&self) -> bool {
+    /// Whether slots that `ready` reserved before a software reset must still be there after it.
+    pub fn keeps_credits(&self) -> bool {
         self.has_software_reset && self.counts_credits()
     }
 
     /// Whether a beat that cannot wait may come in the cycle after a reset.
     pub fn is_ready_in_reset(&self) -> bool {
-        self.from.loss().is_some() || self.keeps_promises()
+        self.from.is_lossy() || self.keeps_credits()
     }
 
     pub fn storage(&self) -> Storage {
@@ -168,8 +198,8 @@ impl Pipe {
             0
         };
         match needed_by_ends.max(self.min_capacity.saturating_sub(self.held_by_leaving_end())) {
-            // AXI wants a stalled beat to stand still, and no valid after a cycle of reset.
-            0 if self.to.speaks(Protocol::AxiStream) => Storage::Stage,
+            // AXI needs a stalled beat to stay unchanged, and valid to be low after a cycle of reset.
+            0 if self.to.is_axi() => Storage::Stage,
             0 => Storage::None,
             1 | 2 => Storage::Skid,
             beats => Storage::Fifo { address_bits: fifo_address_bits(beats) },
@@ -182,13 +212,13 @@ impl Pipe {
         repacker + self.storage().capacity() + self.held_by_leaving_end()
     }
 
-    /// A flagged register keeps a beat until the host takes it.
+    /// A register with a flag keeps a beat until the host takes it.
     fn held_by_leaving_end(&self) -> u32 {
         self.to.has_flag().into()
     }
 }
 
-/// Of the smallest FIFO that holds this many beats, 3 or more.
+/// The address width of the smallest FIFO that holds this many beats, 3 or more.
 pub fn fifo_address_bits(beats: u32) -> u32 {
     beats.next_power_of_two().ilog2()
 }

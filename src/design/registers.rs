@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, Range};
 
+use super::domain::DomainId;
 use crate::csr::REGISTER_BYTES;
 pub use crate::spec::csr::Bus;
 use crate::spec::csr::Settings;
@@ -30,6 +31,7 @@ pub struct Csr {
 #[derive(Clone, Copy, Debug)]
 pub struct Agent {
     pub space: Space,
+    pub domain: DomainId,
     pub prefix: &'static str,
     /// What to call it in a title.
     pub purpose: &'static str,

@@ -1,68 +1,14 @@
-//! Names the wires inside the shell that a simulation watches, beside its ports.
-//!
-//! A port is public, and a wire is not. So a wire gives way, and can make no spec illegal.
-
-use std::collections::{HashMap, HashSet};
+//! Names the wires inside the shell that a simulation watches. They stand in for ports at the ends
+//! that have none: a cluster, a register, a guard, and a stream with no valid or no ready.
 
 use super::cluster::Items;
-use super::end::{End, Loss, Side};
-use super::guard::Guard;
+use super::end::{End, Guard, Side};
+use super::expr::Signal;
+use super::namespace::Names;
 use super::pipe::{Pipe, Storage};
-use super::ports::{Direction, Group, Port};
+use super::ports::Group;
+use super::protocol::{Member, RunRole, StreamRole};
 use super::{Design, Kernel};
-
-/// The names in one module.
-pub struct Names {
-    taken: HashSet<String>,
-    /// By owner and role.
-    parts: HashMap<(String, String), String>,
-}
-
-impl Names {
-    pub fn new(module: &str, ports: &[Group]) -> Self {
-        let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
-        // Growing would read every name again.
-        let mut taken = HashSet::with_capacity(ports.clone().count() + 1);
-        taken.extend(ports.chain([module]).map(str::to_lowercase));
-        Self { taken, parts: HashMap::new() }
-    }
-
-    pub fn reserve(&mut self, ports: &[Port]) {
-        self.taken.extend(ports.iter().map(|port| port.name.to_lowercase()));
-    }
-
-    pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
-        let mut name = wanted.into();
-        while !self.taken.insert(name.to_lowercase()) {
-            name.push_str("_x");
-        }
-        name
-    }
-
-    /// A fresh name for a part of a kernel, pipe or global, which a proof can look up.
-    pub fn part(&mut self, owner: &str, role: &str) -> String {
-        let name = self.fresh([owner, role].join("_"));
-        self.parts.insert((owner.into(), role.into()), name.clone());
-        name
-    }
-
-    /// The name that [`part`](Self::part) gave.
-    pub fn of(&self, owner: &str, role: &str) -> &str {
-        &self.parts[&(owner.into(), role.into())]
-    }
-
-    /// A prefix under which all the wires of an end are free.
-    fn fresh_prefix(&mut self, mut prefix: String, pipe: &Pipe, side: Side) -> String {
-        loop {
-            let wires = pipe.inner_stream(side, &prefix);
-            if wires.iter().all(|wire| !self.taken.contains(&wire.name.to_lowercase())) {
-                self.reserve(&wires);
-                return prefix;
-            }
-            prefix.push_str("_x");
-        }
-    }
-}
 
 pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
     let mut names = Names::new(&design.shell_name(), shell_ports);
@@ -75,33 +21,62 @@ pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
     for Kernel { name, cluster, .. } in kernels {
         let Some(cluster) = cluster else { continue };
         if let Items::Fixed(_) | Items::Argument(_) = cluster.items {
-            cluster.run_wires =
-                Some(["start", "done"].map(|role| names.fresh(format!("{name}_{role}"))));
+            cluster.run_wires = Some(
+                [RunRole::Start, RunRole::Done]
+                    .map(|role| names.fresh_signal(role.info().name(name), 1)),
+            );
         }
     }
 }
 
 fn named(end: &End, pipe: &Pipe, kernels: &[Kernel], names: &mut Names) -> End {
-    let prefix = match (private_endpoint(end, pipe, kernels), end.side) {
-        (Some(endpoint), Side::Entering) => {
-            names.fresh_prefix(format!("{}_from_{endpoint}", pipe.name), pipe, end.side)
-        }
-        (Some(endpoint), Side::Leaving) => {
-            names.fresh_prefix(format!("{}_to_{endpoint}", pipe.name), pipe, end.side)
-        }
-        (None, Side::Entering) if end.is_csr() => pipe.to.prefix.clone(),
-        (None, Side::Leaving) if end.is_csr() => pipe.from.prefix.clone(),
-        (None, _) => end.prefix.clone(),
+    let (preposition, implied, other) = match end.side {
+        Side::Entering => ("from", "fits", &pipe.to),
+        Side::Leaving => ("to", "filled", &pipe.from),
     };
-    let inner_half = end.loss().map(|loss| {
-        let suffix = if loss == Loss::Overflow { "fits" } else { "filled" };
-        names.fresh(format!("{}_{suffix}", pipe.name))
-    });
-    let guard = pipe.has_software_reset.then(|| Guard::new(pipe, end, names)).flatten();
-    End { prefix, inner_half, guard, ..end.clone() }
+    let prefix = match private_endpoint(end, pipe, kernels) {
+        Some(who) => fresh_prefix(format!("{}_{preposition}_{who}", pipe.name), pipe, end, names),
+        None if end.is_csr() => other.prefix.clone(),
+        None => end.prefix.clone(),
+    };
+    let implied_handshake =
+        end.is_lossy().then(|| names.fresh_signal(format!("{}_{implied}", pipe.name), 1));
+    End { prefix, implied_handshake, guard: guard(pipe, end, names), ..end.clone() }
 }
 
-/// Who is at this end, if its signals are wires of its own.
+/// A prefix under which all the wires of an end are free.
+fn fresh_prefix(mut prefix: String, pipe: &Pipe, end: &End, names: &mut Names) -> String {
+    loop {
+        let wires = pipe.end_ports(end, &prefix);
+        if wires.iter().all(|wire| names.is_free(&wire.name)) {
+            wires.iter().for_each(|wire| names.reserve(&wire.name));
+            return prefix;
+        }
+        prefix.push_str("_x");
+    }
+}
+
+/// `None` for an end whose protocol a software reset cannot break.
+fn guard(pipe: &Pipe, end: &End, names: &mut Names) -> Option<Guard> {
+    let can_break = pipe.has_software_reset && (pipe.packets || end.holds_stalled_beat());
+    end.stream().filter(|_| can_break)?;
+    let (side, members) = match end.side {
+        Side::Entering => {
+            let mut members = end.protocol().members(&pipe.layout_on(end.protocol()));
+            members.retain(|member| !matches!(member.role, StreamRole::Payload(_)));
+            ("in", members)
+        }
+        Side::Leaving => ("out", pipe.members(end)),
+    };
+    let prefix = format!("{}_inner_{side}", pipe.name);
+    let wire = |Member { role, info, bits }| (role, names.fresh_signal(info.name(&prefix), bits));
+    let wires = members.into_iter().map(wire).collect();
+    let filled =
+        end.is_lossy().then(|| names.fresh_signal(format!("{}_port_filled", pipe.name), 1));
+    Some(Guard { wires, filled })
+}
+
+/// The name of what is at this end, if the end's signals are wires rather than ports.
 fn private_endpoint<'a>(end: &End, pipe: &Pipe, kernels: &'a [Kernel]) -> Option<&'a str> {
     if end.is_csr() {
         return (!pipe.is_direct).then_some("host");
@@ -120,25 +95,22 @@ fn joins_registers_to_kernel(pipe: &Pipe, kernels: &[Kernel]) -> bool {
 }
 
 impl Design {
-    /// The wires that stand for an end's ports, if it has none.
-    pub(crate) fn end_wires(&self, pipe: &Pipe, end: &End) -> Vec<Port> {
-        match private_endpoint(end, pipe, &self.kernels) {
-            Some(_) => pipe.inner_stream(end.side, &end.prefix),
-            None => Vec::new(),
-        }
+    /// The wires that stand in for an end's ports, if it has none.
+    pub(crate) fn end_wires(&self, pipe: &Pipe, end: &End) -> Vec<Signal> {
+        let ports =
+            private_endpoint(end, pipe, &self.kernels).map(|_| pipe.end_ports(end, &end.prefix));
+        ports.iter().flatten().map(|port| port.signal()).collect()
     }
 
-    /// Every wire that has its name from here.
-    pub(crate) fn watched_wires(&self) -> Vec<Port> {
+    /// Every wire that this module names.
+    pub(crate) fn watched_wires(&self) -> Vec<Signal> {
         let ends = || self.pipes.iter().flat_map(|pipe| pipe.ends().map(|end| (pipe, end)));
         let clusters = self.kernels.iter().filter_map(|kernel| kernel.cluster.as_ref());
-        let single_bits = ends()
-            .filter_map(|(_, end)| end.inner_half.as_ref())
-            .chain(clusters.flat_map(|cluster| cluster.run_wires.iter().flatten()));
-        let single_bits = single_bits.map(|name| Port::new(name, Direction::Output, 1));
-        let guards = ends().flat_map(|(_, end)| &end.guard).flat_map(Guard::all_wires);
-        let own = ends().flat_map(|(pipe, end)| self.end_wires(pipe, end));
-        own.chain(single_bits).chain(guards).collect()
+        let others = ends()
+            .filter_map(|(_, end)| end.implied_handshake.as_ref())
+            .chain(clusters.flat_map(|cluster| cluster.run_wires.iter().flatten()))
+            .chain(ends().flat_map(|(_, end)| &end.guard).flat_map(Guard::all_wires));
+        ends().flat_map(|(pipe, end)| self.end_wires(pipe, end)).chain(others.cloned()).collect()
     }
 
     /// The name of the shell inside the top module. Every port there has a `_`, or is the clock or reset.

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use askama::Template;
 
 use super::RtlModule;
-use super::parts::{Header, PortList, Unused, bit_range};
-use super::registers::{PAUSE_RULE, inner_bus, pause_port};
+use super::parts::{Header, PortList, Unused};
 use crate::Design;
-use crate::design::ports::{self, Group, Port};
+use crate::design::expr::{Expr, Signal};
+use crate::design::ports::{self, Group};
+use crate::design::protocol::{AxiLiteRole, InnerBus, PAUSE_RULE};
 use crate::design::registers::{Agent, Bus};
 
 #[derive(Template)]
@@ -33,17 +34,10 @@ struct Axi4Lite<'a> {
     unused: Unused,
 }
 
-pub fn module_name(design: &Design, agent: &Agent) -> String {
-    let suffix = match agent.bus {
-        Bus::AvalonMm => "avalon_mm",
-        Bus::Axi4Lite => "axi4_lite",
-    };
-    format!("{}_{suffix}", design.shell_name())
-}
-
 pub fn module(design: &Design, agent: &Agent) -> RtlModule {
-    let header = |about| Header::new(design, module_name(design, agent), about);
-    let can_pause = design.can_pause_bus();
+    let header = |about| Header::new(design, design.front_end_module(agent.bus), about);
+    let bus = design.front_bus(&agent.space);
+    let can_pause = bus.can_pause;
     match agent.bus {
         Bus::AvalonMm => {
             let header = &header(match can_pause {
@@ -54,7 +48,7 @@ pub fn module(design: &Design, agent: &Agent) -> RtlModule {
                     "The Avalon-MM front end. It takes a command every cycle, and answers a read two cycles later."
                 }
             });
-            let ports = port_list(agent, can_pause, &["readdatavalid"]);
+            let ports = port_list(agent, bus, &["readdatavalid"]);
             RtlModule::new(header, &AvalonMm { header, ports, can_pause })
         }
         Bus::Axi4Lite => {
@@ -62,42 +56,38 @@ pub fn module(design: &Design, agent: &Agent) -> RtlModule {
                 "The AXI4-Lite front end. It takes a write every two cycles, and a read every three. \
                  No input reaches an output within a cycle.",
             );
-            RtlModule::new(header, &axi4_lite(header, agent, can_pause))
+            RtlModule::new(header, &axi4_lite(header, agent, bus))
         }
     }
 }
 
-fn axi4_lite<'a>(header: &'a Header, agent: &Agent, can_pause: bool) -> Axi4Lite<'a> {
+fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'a> {
     let lane_bits = agent.word_bytes.ilog2();
-    // AXI has no byte enables for a read, so the address tells one of the upper half alone.
-    let read_lanes = if agent.word_bytes == 8 { "(araddr[2] ? 8'hf0 : 8'hff)" } else { "4'hf" };
-    let unused = [
-        format!("awaddr{}", bit_range(0..lane_bits)),
-        "awprot".into(),
-        "araddr[1:0]".into(),
-        "arprot".into(),
-    ];
+    let [awaddr, awprot, araddr, arprot] =
+        [AxiLiteRole::AwAddr, AxiLiteRole::AwProt, AxiLiteRole::ArAddr, AxiLiteRole::ArProt].map(
+            |role| {
+                Signal::new(role.info().suffix, role.bits(agent.address_port_bits(), bus.data_bits))
+            },
+        );
+    let unused: [Expr; 4] =
+        [awaddr.select(0..lane_bits), awprot.into(), araddr.select(0..2), arprot.into()];
     Axi4Lite {
         header,
-        ports: port_list(agent, can_pause, &["bvalid", "arready", "rvalid"]),
-        can_pause,
-        word_bits: bit_range(lane_bits..lane_bits + agent.address_bits),
-        read_lanes,
-        unused: Unused {
-            reason: "The strobes choose the bytes, and nothing is protected.",
-            name: "unused_inputs".into(),
-            signals: unused.into(),
-        },
+        ports: port_list(agent, bus, &["bvalid", "arready", "rvalid"]),
+        can_pause: bus.can_pause,
+        word_bits: format!("[{}:{lane_bits}]", awaddr.bits - 1),
+        // AXI has no byte enables for a read, so only the address can ask for the upper half alone.
+        read_lanes: if agent.word_bytes == 8 { "(araddr[2] ? 8'hf0 : 8'hff)" } else { "4'hf" },
+        unused: Unused::new("The strobes choose the bytes, and nothing is protected.", &unused),
     }
 }
 
-fn port_list(agent: &Agent, can_pause: bool, regs: &[&str]) -> PortList {
-    let inner = inner_bus(agent).into_iter().map(Port::flipped);
+fn port_list(agent: &Agent, bus: InnerBus, regs: &[&str]) -> PortList {
     let mut groups = vec![
-        ports::clock_and_reset(),
-        agent.roles(),
-        Group::new("To the registers.", inner.collect()),
+        ports::local_clock_and_reset(agent.domain),
+        agent.ports(""),
+        Group::new("To the registers.", bus.access_ports().collect()),
     ];
-    groups.extend(can_pause.then(|| Group::new(PAUSE_RULE, vec![pause_port().flipped()])));
+    groups.extend(bus.pause_port().map(|pause| Group::new(PAUSE_RULE, vec![pause])));
     PortList::new(&groups, &HashSet::from_iter(regs.iter().map(|&name| name.into())))
 }

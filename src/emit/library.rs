@@ -1,43 +1,28 @@
-//! The parameterised modules. A design gets a copy of those it uses, under its own name, so that
-//! shells from different releases of cragen can share a project.
-
-use std::collections::BTreeSet;
+//! The files of the library's modules.
 
 use askama::Template;
 
 use super::RtlModule;
-use super::parts::{Header, Instance};
-use crate::design::{Design, lfsr};
+use super::parts::Header;
+use crate::Design;
+use crate::design::library::Module;
 
-/// Declares each module with its template, which also names it, and what its file says of it.
+/// Gives each module its template, and what its file says of it.
 macro_rules! modules {
     ($($module:ident, $path:literal, $about:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Module {
-            $($module),*
-        }
-
-        impl Module {
-            fn path(self) -> &'static str {
-                match self {
-                    $(Self::$module => $path),*
-                }
-            }
-
-            fn rtl(self, design: &Design) -> RtlModule {
-                match self {
-                    $(Self::$module => {
-                        #[derive(Template)]
-                        #[template(path = $path, escape = "none")]
-                        struct Text<'a> {
-                            header: &'a Header,
-                            #[allow(dead_code, reason = "most modules are the same on a board")]
-                            has_software_reset: bool,
-                        }
-                        let header = &Header::new(design, self.name(design), $about);
-                        RtlModule::new(header, &Text { header, has_software_reset: design.board.is_some() })
-                    })*
-                }
+        pub fn module(design: &Design, module: Module) -> RtlModule {
+            match module {
+                $(Module::$module => {
+                    #[derive(Template)]
+                    #[template(path = $path, escape = "none")]
+                    struct Text<'a> {
+                        header: &'a Header,
+                        #[allow(dead_code, reason = "most modules are the same on a board")]
+                        has_software_reset: bool,
+                    }
+                    let header = &Header::new(design, module.name(design), $about);
+                    RtlModule::new(header, &Text { header, has_software_reset: design.board.is_some() })
+                })*
             }
         }
     };
@@ -88,46 +73,4 @@ modules! {
         "Keeps a leaving stream legal over a software reset: a stalled AXI beat stays, and an open packet is closed.";
     MemoryGuard, "rtl/memory_guard.v",
         "Keeps a memory port legal over a software reset: a stalled command stays, a write burst is finished with no byte enabled, and read data that is still owed is discarded. The kernel's next command waits for that.";
-}
-
-impl Module {
-    pub fn name(self, design: &Design) -> String {
-        let stem = self.path().trim_start_matches("rtl/").trim_end_matches(".v");
-        format!("{}_{stem}", design.shell_name())
-    }
-}
-
-/// Hands out instances, and remembers which modules they need.
-pub struct Library<'a> {
-    design: &'a Design,
-    used: BTreeSet<Module>,
-}
-
-impl<'a> Library<'a> {
-    pub fn new(design: &'a Design) -> Self {
-        Self { design, used: BTreeSet::new() }
-    }
-
-    pub fn instance(&mut self, module: Module, name: String) -> Instance {
-        self.instance_under(self.design.inner_reset(), module, name)
-    }
-
-    pub fn instance_under(&mut self, reset: &str, module: Module, name: String) -> Instance {
-        self.used.insert(module);
-        match module {
-            Module::KeepToEmpty => Instance::new(module.name(self.design), name),
-            _ => Instance::clocked(module.name(self.design), name, reset),
-        }
-    }
-
-    pub fn fifo(&mut self, name: String, width: u32, address_bits: u32) -> Instance {
-        (self.instance(Module::Fifo, name))
-            .parameter("WIDTH", width)
-            .parameter("ADDRESS_BITS", address_bits)
-            .parameter("TAPS", format!("{address_bits}'b{:b}", lfsr::taps(address_bits)))
-    }
-
-    pub fn modules(&self) -> impl Iterator<Item = RtlModule> {
-        self.used.iter().map(|module| module.rtl(self.design))
-    }
 }

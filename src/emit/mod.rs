@@ -1,17 +1,11 @@
 //! Turns a design into files, in memory. Each submodule gathers what one template prints.
 
 mod board;
-mod bus;
-mod cluster;
 mod datasheet;
 mod drivers;
 mod front_end;
-mod guards;
-mod intel;
-mod launch;
 mod library;
 pub mod parts;
-mod pipes;
 mod project;
 mod registers;
 mod rtl_module;
@@ -21,14 +15,11 @@ mod stub;
 use askama::Template;
 
 use crate::Design;
-pub use bus::{AGENT, BOARD, CORE};
 pub use datasheet::{json, map};
-pub use launch::Launch;
-pub use library::Module;
 pub use project::{Usage, UserFile};
 pub use registers::MIRROR;
 pub use rtl_module::RtlModule;
-pub use shell::{Shell, Variant, shell, top};
+pub use shell::{core_names, shell_modules, top};
 pub use stub::{stub, stub_path};
 
 #[derive(Clone, Debug)]
@@ -65,18 +56,13 @@ pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
 /// `<name>` and all that it needs but the kernels.
 pub fn rtl(design: &Design) -> Vec<File> {
     let mut files = shell_rtl(design);
-    files.push(top(design, &Variant::default()));
+    files.push(top(design, &[]));
     files
 }
 
 /// `<name>_shell` and the modules inside it.
 pub fn shell_rtl(design: &Design) -> Vec<File> {
     shell_modules(design).iter().map(RtlModule::file).collect()
-}
-
-/// The same modules, before they are printed as files.
-pub fn shell_modules(design: &Design) -> Vec<RtlModule> {
-    shell(design).modules
 }
 
 /// A stub for each module that has no sources.

@@ -6,8 +6,9 @@ use askama::Template;
 
 use super::parts::{Comment, Header, PortList, Unused, spec_name};
 use super::{File, RtlModule};
-use crate::design::ports::{Direction, Port};
-use crate::design::wires::Names;
+use crate::design::namespace::Names;
+use crate::design::ports::{Direction, Group, Port, RolePort};
+use crate::design::protocol::{Payload, Role, StreamRole};
 use crate::design::{Control, Design, Kernel};
 
 #[derive(Template)]
@@ -24,15 +25,20 @@ struct Stub<'a> {
 
 pub fn stub(design: &Design, kernel: &Kernel) -> File {
     let (module, groups) = (&kernel.module.value, design.kernel_ports(kernel));
-    let ports = groups.iter().flat_map(|group| &group.ports);
-    let datapath = ports.filter(|port| !["start", "done"].contains(&port.name.as_str()));
-    let (inputs, outputs): (Vec<&Port>, _) =
-        datapath.partition(|port| port.direction == Direction::Input);
-    let is_framing = |port: &&Port| {
-        kernel.cluster.is_some()
-            && ["_startofpacket", "_endofpacket"].iter().any(|role| port.name.ends_with(role))
+    let ports = groups.iter().flat_map(Group::role_ports);
+    let datapath = ports.filter(|own| !matches!(own.role, Role::Run(_)));
+    let (inputs, outputs): (Vec<&RolePort>, Vec<_>) =
+        datapath.partition(|own| own.port.direction == Direction::Input);
+    let is_framing = |own: &RolePort| {
+        let Role::Stream(StreamRole::Payload(field)) = own.role else { return false };
+        match field {
+            Payload::StartOfPacket | Payload::EndOfPacket => kernel.cluster.is_some(),
+            Payload::Data | Payload::Empty | Payload::Keep => false,
+        }
     };
-    let (framing_outputs, idle_outputs) = outputs.into_iter().partition(is_framing);
+    let [framing_outputs, idle_outputs] = [true, false].map(|wanted| {
+        outputs.iter().filter(|own| is_framing(own) == wanted).map(|own| &own.port).collect()
+    });
     let about = format!(
         "Kernel {}. Write its datapath here, then name this file under the kernel's sources in the spec. \
          Once you have edited it, cragen leaves it alone.",
@@ -51,7 +57,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
         unused: Unused {
             reason: "Take each input off this list as the datapath starts to use it.",
             name: Names::new(module, &groups).fresh("unused_inputs"),
-            signals: inputs.into_iter().map(|port| port.name.clone()).collect(),
+            signals: inputs.into_iter().map(|own| own.port.name.clone()).collect(),
         },
     };
     File { path: stub_path(kernel), is_stub: true, ..RtlModule::new(&stub.header, &stub).file() }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::power_on::Subject;
 use super::{Engine, Error, Port, Source};
-use crate::design::ports;
+use crate::design::expr::Signal;
 use crate::diagnostic::no_such;
-use crate::emit::Variant;
 use crate::engine::{self, Compiled, Job, Probe};
 use crate::kernels::{self, Selection};
 use crate::verilog::Language;
@@ -38,15 +37,15 @@ impl Model {
     ///
     /// As for [`compile`](Self::compile), or a kernel's ports do not fit the spec.
     pub fn of_design(design: &Design, engine: Engine) -> Result<Self, Error> {
-        Self::of_variant(design, &Variant::default(), engine)
+        Self::without_kernels(design, &[], engine)
     }
 
-    pub(super) fn of_variant(
+    pub(super) fn without_kernels(
         design: &Design,
-        variant: &Variant<'_>,
+        absent: &[usize],
         engine: Engine,
     ) -> Result<Self, Error> {
-        with_job(design, variant, |job| match Subject::new(design, job, engine, variant.absent) {
+        with_job(design, absent, |job| match Subject::new(design, job, engine, absent) {
             Some(subject) => Ok(Self(subject.compile()?, Some(Arc::new(subject)))),
             None => Ok(Self::plain(engine.compile(job)?)),
         })
@@ -103,24 +102,28 @@ pub(crate) fn verilated_library(
     cpp: &[(&str, &str)],
 ) -> Result<engine::CacheEntry, Error> {
     Engine::Verilator.require_tools()?;
-    with_job(design, &Variant::default(), |job| Ok(engine::library(job, cpp)?))
+    with_job(design, &[], |job| Ok(engine::library(job, cpp)?))
 }
 
 /// Gathers the Verilog of `<name>` and the wires to watch, for `build`.
 fn with_job<T>(
     design: &Design,
-    variant: &Variant<'_>,
+    absent: &[usize],
     build: impl FnOnce(&Job<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     refuse_huge_storage(design)?;
-    let present = Selection::without(design, variant.absent);
+    let present = Selection::without(design, absent);
     kernels::check_selection(&present)?;
     let mut sources = present.read()?;
-    let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, variant)]);
+    let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, absent)]);
     let stubs = present.modules().filter(|kernel| kernel.is_stub);
     sources.extend(files.chain(stubs.map(|kernel| emit::stub(design, kernel))).map(generated));
     let (top, shell) = (&design.name, design.shell_name());
-    let facing = present.kernels.iter().flat_map(|kernel| design.kernel_facing_ports(kernel).ports);
+    let facing = present
+        .kernels
+        .iter()
+        .flat_map(|kernel| design.kernel_facing_ports(kernel).ports)
+        .map(|port| port.signal());
     let mut probes = probes_of(facing, top, top);
     probes.extend(probes_of(
         design.watched_wires(),
@@ -141,30 +144,22 @@ fn generated(file: emit::File) -> Source {
     Source::generated(file.path, file.text)
 }
 
-fn probes_of(
-    wires: impl IntoIterator<Item = ports::Port>,
-    module: &str,
-    scope: &str,
-) -> Vec<Probe> {
-    let probe = |ports::Port { name, bits, .. }| Probe {
-        name,
-        bits,
-        module: module.into(),
-        scope: scope.into(),
-    };
+fn probes_of(wires: impl IntoIterator<Item = Signal>, module: &str, scope: &str) -> Vec<Probe> {
+    let probe =
+        |Signal { name, bits }| Probe { name, bits, module: module.into(), scope: scope.into() };
     wires.into_iter().map(probe).collect()
 }
 
 /// The engine for a self-test, unless the user names one.
 pub(crate) fn default_shell_engine(design: &Design) -> Engine {
     let pipes = design.pipes.iter();
-    Engine::default_for_rams(pipes.map(|pipe| (design.stored_beats(pipe), pipe.carried_bits())))
+    Engine::default_for_rams(pipes.map(|pipe| (design.stored_beats(pipe), pipe.stored_layout().bits())))
 }
 
 fn refuse_huge_storage(design: &Design) -> Result<(), Error> {
     let pipes = design.pipes.iter();
     let bytes: u64 = pipes
-        .map(|pipe| design.stored_beats(pipe) * u64::from(pipe.carried_bits().div_ceil(8)))
+        .map(|pipe| design.stored_beats(pipe) * u64::from(pipe.stored_layout().bits().div_ceil(8)))
         .sum();
     if bytes > MAX_STORAGE_BYTES {
         let reason = format!(

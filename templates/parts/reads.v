@@ -8,7 +8,7 @@
     if (!resetn) reading <= 1'b0;
     else         reading <= bus_read;
     if (bus_read) begin
-{%- for (name, condition) in crate::emit::parts::aligned_pairs(selects) %}
+{%- for (name, condition) in crate::emit::parts::text::aligned_pairs(selects) %}
       {{ name }} <= {{ condition }};
 {%- endfor %}
     end
@@ -29,7 +29,7 @@
 {%- if !effects.is_empty() %}
 
   // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-{%- for (target, value) in crate::emit::parts::aligned_pairs(effects) %}
+{%- for (target, value) in crate::emit::parts::text::aligned_pairs(effects) %}
   assign {{ target }} = {{ value }};
 {%- endfor %}
 {%- endif %}

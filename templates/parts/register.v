@@ -34,6 +34,6 @@
     end
   end
 {%- endfor %}
-{%- for (target, value) in crate::emit::parts::aligned_pairs(assigns) %}
+{%- for (target, value) in crate::emit::parts::text::aligned_pairs(assigns) %}
   assign {{ target }} = {{ value }};
 {%- endfor %}

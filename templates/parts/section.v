@@ -1,5 +1,5 @@
 {{ comment }}
-{%- for wire in self.wire_declarations() %}
+{%- for wire in wires %}
   {{ wire }};
 {%- endfor %}
 {%- for instance in instances %}
@@ -10,12 +10,12 @@
     .{{ name }}({{ value }}){% if !loop.last %},{% endif %}
 {%- endfor %}
   ) {% endif %}{{ instance.name }} (
-{%- for (port, signal) in instance.aligned_connections() %}
+{%- for (port, signal) in instance.connections %}
     .{{ port }} ({{ signal }}){% if !loop.last %},{% endif %}
 {%- endfor %}
   );
 {%- endfor %}
-{%- for (target, value) in self.aligned_assigns() %}
+{%- for (target, value) in assigns %}
 {%- if loop.first && !instances.is_empty() %}
 {% endif %}
   assign {{ target }} = {{ value }};
@@ -25,9 +25,9 @@
 {% endif %}
   // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.
-  always @(posedge clock) begin
+  always @(posedge {{ capture.clock }}) begin
     if ({{ capture.enable }}) begin
-{%- for (target, source) in self::aligned_pairs(capture.copies) %}
+{%- for (target, source) in capture.copies %}
       {{ target }} <= {{ source }};
 {%- endfor %}
     end

@@ -1,84 +1,91 @@
 //! The ports of the bus in front of the registers.
 
-use super::{Direction, Group, Port};
+use super::interface::{Group, Interface, Kind};
 use crate::Design;
 use crate::design::board::Board;
+use crate::design::protocol::{AvalonRole, AxiLiteRole, Member, READ_LATENCY, Role, RoleInfo};
 use crate::design::registers::{Agent, Bus};
 
 impl Design {
     /// `None` with no board and no register block.
     pub(crate) fn agent(&self) -> Option<Agent> {
         if let Some(board) = &self.board {
-            return Some(board.agent());
+            return Some(board.agent(self));
         }
         let space = self.csr.as_ref()?.space;
         let prefix = match space.bus {
             Bus::AvalonMm => "csr_ring_root_avs",
             Bus::Axi4Lite => "csr_axil",
         };
-        Some(Agent { space, prefix, purpose: "Registers" })
+        Some(Agent { space, domain: self.bus_domain, prefix, purpose: "Registers" })
     }
 }
 
 impl Board {
-    pub fn agent(&self) -> Agent {
-        Agent { space: self.space, prefix: "kernel_interface", purpose: "Kernel interface" }
+    pub fn agent(&self, design: &Design) -> Agent {
+        let (prefix, purpose) = ("kernel_interface", "Kernel interface");
+        Agent { space: self.space, domain: design.bus_domain, prefix, purpose }
     }
 }
 
 impl Agent {
-    pub fn signal(&self, role: &str) -> String {
-        format!("{}_{role}", self.prefix)
+    /// The most reads that it can have taken and not yet answered.
+    pub fn pending_reads(&self) -> u32 {
+        READ_LATENCY
     }
 
-    /// The bus's ports, named by role alone.
-    pub fn roles(&self) -> Group {
-        use Direction::{Input, Output};
-        let (data, lanes) = (self.data_bits(), self.word_bytes as u32);
-        let (unit, roles) = match self.bus {
-            Bus::AvalonMm => (
-                format!("{data}-bit words"),
-                vec![
-                    ("address", Input, self.address_bits),
-                    ("read", Input, 1),
-                    ("readdata", Output, data),
-                    ("readdatavalid", Output, 1),
-                    ("write", Input, 1),
-                    ("writedata", Input, data),
-                    ("byteenable", Input, lanes),
-                    ("waitrequest", Output, 1),
-                ],
-            ),
-            Bus::Axi4Lite => (
-                "bytes".into(),
-                vec![
-                    ("awaddr", Input, self.span().ilog2()),
-                    ("awprot", Input, 3),
-                    ("awvalid", Input, 1),
-                    ("awready", Output, 1),
-                    ("wdata", Input, data),
-                    ("wstrb", Input, lanes),
-                    ("wvalid", Input, 1),
-                    ("wready", Output, 1),
-                    ("bresp", Output, 2),
-                    ("bvalid", Output, 1),
-                    ("bready", Input, 1),
-                    ("araddr", Input, self.span().ilog2()),
-                    ("arprot", Input, 3),
-                    ("arvalid", Input, 1),
-                    ("arready", Output, 1),
-                    ("rdata", Output, data),
-                    ("rresp", Output, 2),
-                    ("rvalid", Output, 1),
-                    ("rready", Input, 1),
-                ],
-            ),
-        };
-        let ports =
-            roles.into_iter().map(|(role, direction, bits)| Port::new(role, direction, bits));
-        Group::new(
-            format!("{}: {} agent. The address counts {unit}.", self.purpose, self.bus),
-            ports.collect(),
+    /// How many bytes one step of the address port moves.
+    pub fn address_unit(&self) -> u64 {
+        match self.bus {
+            Bus::AvalonMm => self.word_bytes,
+            Bus::Axi4Lite => 1,
+        }
+    }
+
+    pub fn address_port_bits(&self) -> u32 {
+        (self.span() / self.address_unit()).ilog2()
+    }
+
+    /// `bytes`, or `64-bit words`.
+    pub fn address_unit_name(&self) -> String {
+        match self.address_unit() {
+            1 => "bytes".into(),
+            bytes => format!("{}-bit words", 8 * bytes),
+        }
+    }
+
+    /// The name of an outside port.
+    pub fn port(&self, role: RoleInfo) -> String {
+        role.name(self.prefix)
+    }
+
+    pub fn members(&self) -> Vec<Member> {
+        let (address_bits, data_bits) = (self.address_port_bits(), self.data_bits());
+        match self.bus {
+            Bus::AvalonMm => {
+                let members = AvalonRole::members(|role| match role {
+                    AvalonRole::Address => Some(address_bits),
+                    AvalonRole::ReadData | AvalonRole::WriteData => Some(data_bits),
+                    AvalonRole::ByteEnable => Some(data_bits / 8),
+                    AvalonRole::Read | AvalonRole::Write => Some(1),
+                    AvalonRole::ReadDataValid | AvalonRole::WaitRequest => Some(1),
+                    AvalonRole::BurstCount => None,
+                });
+                members.into_iter().map(|member| member.among(Role::Avalon)).collect()
+            }
+            Bus::Axi4Lite => (AxiLiteRole::members(address_bits, data_bits).into_iter())
+                .map(|member| member.among(Role::AxiLite))
+                .collect(),
+        }
+    }
+
+    /// The agent's ports. The front end has them with no prefix.
+    pub fn ports(&self, prefix: &str) -> Group {
+        let (purpose, bus, unit) = (self.purpose, self.bus, self.address_unit_name());
+        let host = Interface::prefixed(prefix, Kind::Agent(*self), self.domain, self.members());
+        Group::of(
+            format!("{purpose}: {bus} agent. The address counts {unit}."),
+            vec![host.flipped()],
         )
     }
 }

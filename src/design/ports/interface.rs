@@ -1,16 +1,27 @@
-//! The outside ports as a system sees them: in typed interfaces, where each port has a role.
+//! Ports as a system sees them: in interfaces, each with a protocol, a domain and its ports by role.
 
-use super::{Group, Port};
+use crate::design::domain::DomainId;
 use crate::design::end::{Side, Stream};
+use crate::design::port::Port;
+use crate::design::protocol::{Member, Role};
 use crate::design::registers::Agent;
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub struct Interface {
-    /// Usually what its ports' names start with, so two interfaces may ask for the same one.
+    /// Usually the prefix of its ports' names, so two interfaces may ask for the same one.
     pub name: String,
     pub kind: Kind,
-    /// Each port, after its role.
-    pub signals: Vec<(String, Port)>,
+    pub domain: DomainId,
+    pub ports: Vec<RolePort>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RolePort {
+    pub role: Role,
+    /// The name of the role in Platform Designer.
+    pub designer_role: &'static str,
+    pub port: Port,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,46 +43,78 @@ pub enum Kind {
 }
 
 impl Interface {
-    pub(super) fn new(
-        name: impl Into<String>,
-        kind: Kind,
-        signals: impl IntoIterator<Item = (impl Into<String>, Port)>,
-    ) -> Self {
-        let signals = signals.into_iter().map(|(role, port)| (role.into(), port));
-        Self { name: name.into(), kind, signals: signals.collect() }
-    }
-
-    /// One port, which gives it its name.
-    pub(super) fn single(kind: Kind, role: &str, port: Port) -> Self {
-        Self::new(port.name.clone(), kind, [(role, port)])
-    }
-
-    /// From ports that are named by role alone. They become `<prefix>_<role>`.
+    /// The ports `<prefix>_<suffix>`, as the side that leads has them.
     pub(super) fn prefixed(
         prefix: &str,
         kind: Kind,
-        roles: impl IntoIterator<Item = Port>,
+        domain: DomainId,
+        members: impl IntoIterator<Item = Member>,
     ) -> Self {
-        let signal = |port: Port| {
-            let name = [prefix, &port.name].join("_");
-            (port.name, Port { name, ..port })
+        let port = |member: Member| RolePort {
+            role: member.role,
+            designer_role: member.info.designer_role,
+            port: member.port(prefix),
         };
-        Self::new(prefix, kind, roles.into_iter().map(signal))
+        Self { name: prefix.into(), kind, domain, ports: members.into_iter().map(port).collect() }
     }
+
+    /// One port, whose name it takes.
+    pub(super) fn single(kind: Kind, domain: DomainId, port: RolePort) -> Self {
+        Self { name: port.port.name.clone(), kind, domain, ports: vec![port] }
+    }
+
+    /// A conduit of one plain value.
+    pub(super) fn value(domain: DomainId, port: Port) -> Self {
+        let port = RolePort { role: Role::Value, designer_role: "data", port };
+        Self::single(Kind::Conduit, domain, port)
+    }
+
+    /// The same interface, as the other side has it.
+    pub(super) fn flipped(mut self) -> Self {
+        for RolePort { port, .. } in &mut self.ports {
+            port.direction = port.direction.flipped();
+        }
+        self
+    }
+
+    pub(super) fn named_at(mut self, origin: Span) -> Self {
+        self.ports.iter_mut().for_each(|own| own.port.origin = Some(origin));
+        self
+    }
+}
+
+/// Ports that are listed together, with what a reader should know of them.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub title: String,
+    /// The user's own words.
+    pub description: String,
+    pub ports: Vec<Port>,
+    /// The same ports by role, if they are outside ports or a kernel's own.
+    pub interfaces: Vec<Interface>,
 }
 
 impl Group {
-    /// The ports of these interfaces.
+    /// Ports between cragen's own modules.
+    pub fn new(title: impl Into<String>, ports: Vec<Port>) -> Self {
+        Self { title: title.into(), description: String::new(), ports, interfaces: Vec::new() }
+    }
+
     pub(super) fn of(title: impl Into<String>, interfaces: Vec<Interface>) -> Self {
-        let signals = interfaces.iter().flat_map(|interface| &interface.signals);
-        let ports = signals.map(|(_, port)| port.clone()).collect();
+        let ports = interfaces.iter().flat_map(|interface| &interface.ports);
+        let ports = ports.map(|own| own.port.clone()).collect();
         Self { interfaces, ..Self::new(title, ports) }
+    }
+
+    pub(super) fn described(self, description: &str) -> Self {
+        Self { description: description.into(), ..self }
+    }
+
+    pub fn role_ports(&self) -> impl Iterator<Item = &RolePort> {
+        self.interfaces.iter().flat_map(|interface| &interface.ports)
     }
 }
 
-impl Agent {
-    /// The most reads that it has taken and not yet answered. It answers each two cycles later.
-    pub fn pending_reads(&self) -> u32 {
-        2
-    }
+pub fn flatten(groups: Vec<Group>) -> impl Iterator<Item = Port> {
+    groups.into_iter().flat_map(|group| group.ports)
 }

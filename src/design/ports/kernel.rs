@@ -1,15 +1,28 @@
 //! The ports of a kernel's control, arguments and globals, on the kernel itself and outside.
 
-use super::{Direction, ENABLE, Group, ITEM_VALID, Interface, Kind, Port, shell_port};
+use strum::VariantArray;
+
+use super::interface::{Group, Interface, Kind, RolePort};
+use crate::design::domain::DomainId;
+use crate::design::expr::Signal;
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
-use crate::design::registers::Register;
+use crate::design::port::{Direction, Port};
+use crate::design::protocol::{
+    ClusterRole, GlobalRole, Member, Role, RoleInfo, RunRole, StreamingRole,
+};
 use crate::design::{Control, Kernel};
 use crate::text::counted;
 
+/// The shell's name for a kernel's port.
+pub fn shell_port(kernel: &str, port: &str) -> String {
+    ["k_", kernel, "_", port].concat()
+}
+
 impl Argument {
-    fn port_named(&self, name: String) -> Port {
-        Port::new(name, Direction::Input, self.ty.bits()).named_at(self.origin)
+    fn interface(&self, name: String, domain: DomainId) -> Interface {
+        let port = Port::new(name, Direction::Input, self.ty.bits());
+        Interface::value(domain, port.named_at(self.origin))
     }
 }
 
@@ -24,20 +37,24 @@ impl Global {
         ["write", "writedata"].map(|role| format!("{}_{role}", self.port()))
     }
 
-    pub(super) fn kernel_ports(&self, is_writer: bool) -> Group {
-        let Register { ty, .. } = self.register;
+    pub(super) fn kernel_ports(&self, domain: DomainId, is_writer: bool) -> Group {
+        let ty = self.register.ty;
         let mut title = format!("Global {}, {ty}: it may change in any cycle.", self.name);
-        let mut ports = vec![Port::new(self.port(), Direction::Input, ty.bits())];
+        let mut ports =
+            vec![(GlobalRole::Value, Port::new(self.port(), Direction::Input, ty.bits()))];
         if is_writer {
             let [write, writedata] = self.write_ports();
             title.push_str(" A write shows in the next.");
             ports.extend([
-                Port::new(write, Direction::Output, 1),
-                Port::new(writedata, Direction::Output, ty.bits()),
+                (GlobalRole::Write, Port::new(write, Direction::Output, 1)),
+                (GlobalRole::WriteData, Port::new(writedata, Direction::Output, ty.bits())),
             ]);
         }
-        let ports = ports.into_iter().map(|port| port.named_at(self.origin));
-        Group::new(title, ports.collect()).described(&self.description)
+        let port =
+            |(role, port)| RolePort { role: Role::Global(role), designer_role: "data", port };
+        let ports = ports.into_iter().map(port).collect();
+        let interface = Interface { name: self.port(), kind: Kind::Conduit, domain, ports };
+        Group::of(title, vec![interface.named_at(self.origin)]).described(&self.description)
     }
 }
 
@@ -46,12 +63,42 @@ impl Kernel {
         shell_port(&self.name, port)
     }
 
-    /// An outside port of streaming control.
-    pub fn streaming_port(&self, role: &str) -> String {
-        format!("{}_{role}", self.streaming_prefix())
+    /// The shell's port for one of the kernel's single bits.
+    pub fn shell_bit(&self, role: RoleInfo) -> Signal {
+        Signal::bit(self.shell_port(role.suffix))
     }
 
-    fn streaming_prefix(&self) -> String {
+    /// The shell's port that gives the kernel this input.
+    pub fn shell_input(&self, input: &Argument) -> Signal {
+        Signal::new(self.shell_port(&input.port), input.ty.bits())
+    }
+
+    /// The shell's signals for `start` and `done`. There are none unless runs come one at a time.
+    pub fn run_signals(&self) -> Option<[Signal; 2]> {
+        match (&self.cluster, self.control) {
+            (Some(cluster), _) => cluster.run_wires.clone(),
+            (None, Control::Autorun) => None,
+            (None, Control::Csr | Control::Streaming { .. }) => {
+                Some([RunRole::Start, RunRole::Done].map(|role| self.shell_bit(role.info())))
+            }
+        }
+    }
+
+    /// Whether streaming control has this outside port.
+    pub fn has_streaming_port(&self, role: StreamingRole) -> bool {
+        let Control::Streaming { downstream_stall } = self.control else { return false };
+        match role {
+            StreamingRole::Start | StreamingRole::ReadyOut | StreamingRole::Done => true,
+            StreamingRole::ReadyIn => downstream_stall,
+        }
+    }
+
+    /// The name of an outside port of streaming control.
+    pub fn streaming_port(&self, role: StreamingRole) -> String {
+        role.info().name(&self.streaming_prefix())
+    }
+
+    pub fn streaming_prefix(&self) -> String {
         format!("{}_streaming", self.name)
     }
 
@@ -61,11 +108,8 @@ impl Kernel {
     }
 
     pub(super) fn outside_ports(&self) -> Vec<Group> {
-        use Direction::{Input, Output};
         let mut groups = Vec::new();
         if let Control::Streaming { downstream_stall } = self.control {
-            let mut roles = vec![("start", Input), ("ready_out", Output), ("done", Output)];
-            roles.extend(downstream_stall.then_some(("ready_in", Input)));
             let done = match (downstream_stall, self.is_pipelined()) {
                 (true, false) => "holds until ready_in is high",
                 (false, false) => "is high for one cycle",
@@ -76,10 +120,16 @@ impl Kernel {
                 "Kernel {}: a run is accepted when start and ready_out are both high. done {done}.",
                 self.name
             );
-            let port = |(role, direction)| Port::new(role, direction, 1).named_at(self.origin);
-            let ports = roles.into_iter().map(port);
-            let control = Interface::prefixed(&self.streaming_prefix(), Kind::Conduit, ports);
-            groups.push(Group::of(title, vec![control]));
+            let roles =
+                StreamingRole::VARIANTS.iter().filter(|&&role| self.has_streaming_port(role));
+            let members = roles.map(|&role| Member {
+                role: Role::Streaming(role),
+                info: role.info(),
+                bits: 1,
+            });
+            let starter =
+                Interface::prefixed(&self.streaming_prefix(), Kind::Conduit, self.domain, members);
+            groups.push(Group::of(title, vec![starter.flipped().named_at(self.origin)]));
         }
         let timing = match self.control {
             Control::Csr => "hold it from the start write until the run begins",
@@ -88,33 +138,34 @@ impl Kernel {
         };
         groups.extend(self.conduits().map(|arg| {
             let title = format!("Argument {} of {}, {}: {timing}.", arg.name, self.name, arg.ty);
-            let port = arg.port_named(self.outside_port(&arg.port));
-            Group::of(title, vec![Interface::single(Kind::Conduit, "data", port)])
-                .described(&arg.description)
+            let conduit = arg.interface(self.outside_port(&arg.port), self.domain);
+            Group::of(title, vec![conduit]).described(&arg.description)
         }));
-        groups.extend(self.memories.iter().map(|memory| {
-            memory.ports_under(&self.outside_port(&memory.name), memory.outside_roles())
-        }));
+        groups.extend(self.memories.iter().map(|memory| memory.outside_ports(self)));
         groups
     }
 
     fn control_ports(&self) -> Option<Group> {
-        use Direction::{Input, Output};
-        let (title, ports) = match (&self.cluster, self.control) {
+        let bit = |role, info| Member { role, info, bits: 1 };
+        let (title, members): (_, Vec<_>) = match (&self.cluster, self.control) {
             (Some(cluster), _) => (
                 format!(
                     "An item enters when both are high. Its results are due {} with enable high later.",
                     counted(cluster.latency, "edge")
                 ),
-                [(ENABLE, Input), (ITEM_VALID, Input)],
+                ClusterRole::VARIANTS
+                    .iter()
+                    .map(|&role| bit(Role::Cluster(role), role.info()))
+                    .collect(),
             ),
             (None, Control::Autorun) => return None,
             (None, _) => (
                 "Each is high for one cycle a run. done may come in the cycle of start.".into(),
-                [("start", Input), ("done", Output)],
+                RunRole::VARIANTS.iter().map(|&role| bit(Role::Run(role), role.info())).collect(),
             ),
         };
-        Some(Group::new(title, ports.map(|(name, direction)| Port::new(name, direction, 1)).into()))
+        let shell = Interface::prefixed("", Kind::Conduit, self.domain, members);
+        Some(Group::of(title, vec![shell.flipped()]))
     }
 
     /// The ports that start a run and say what it is to do.
@@ -126,14 +177,14 @@ impl Kernel {
             (_, Some(_)) => "stable from a run's first item through its last result",
             (_, None) => "stable from start through done",
         };
-        let port = |arg: &Argument| arg.port_named(arg.port.clone());
+        let port = |arg: &Argument| arg.interface(arg.port.clone(), self.domain);
         if self.is_ndrange {
             let ports = self.work_sizes.iter().map(port).collect();
-            groups.push(Group::new(format!("The NDRange: {timing}."), ports));
+            groups.push(Group::of(format!("The NDRange: {timing}."), ports));
         }
         groups.extend(self.args.iter().map(|arg| {
             let title = format!("Argument {}, {}: {timing}.", arg.name, arg.ty);
-            Group::new(title, vec![port(arg)]).described(&arg.description)
+            Group::of(title, vec![port(arg)]).described(&arg.description)
         }));
         groups
     }

@@ -1,54 +1,41 @@
 //! The ports of a kernel's memory, on the kernel and outside.
 
-use super::{Direction, Group, Interface, Kind, Port};
+use super::interface::{Group, Interface, Kind};
+use crate::design::Kernel;
+use crate::design::domain::DomainId;
+use crate::design::expr::Signal;
 use crate::design::memory::Memory;
+use crate::design::protocol::{AvalonRole, Member, Role};
 use crate::text::counted;
 
-type Roles = Vec<(&'static str, Direction, u32)>;
-
 impl Memory {
-    /// The kernel's own port for a role.
-    pub fn port(&self, role: &str) -> String {
-        format!("{}_{role}", self.name)
+    pub(super) fn kernel_ports(&self, domain: DomainId) -> Group {
+        self.ports(&self.name, domain, self.kernel_members())
     }
 
-    /// Each with its direction on the kernel, and its width.
-    pub fn roles(&self) -> Roles {
-        self.roles_with(self.kernel_burstcount_bits())
+    pub(super) fn outside_ports(&self, kernel: &Kernel) -> Group {
+        self.ports(&kernel.outside_port(&self.name), kernel.domain, self.outside_members())
     }
 
-    /// The same, as the outside port has them.
-    pub fn outside_roles(&self) -> Roles {
-        self.roles_with(self.burstcount_bits())
-    }
-
-    fn roles_with(&self, burstcount_bits: u32) -> Roles {
-        use Direction::{Input, Output};
-        let mut roles = vec![("address", Output, self.address_bits)];
-        if self.access.reads() {
-            let data = ("readdata", Input, self.data_bits);
-            roles.extend([("read", Output, 1), data, ("readdatavalid", Input, 1)]);
-        }
-        if self.access.writes() {
-            roles.extend([("write", Output, 1), ("writedata", Output, self.data_bits)]);
-        }
-        roles.extend([("byteenable", Output, self.data_bits / 8), ("waitrequest", Input, 1)]);
-        roles.extend((self.max_burst > 1).then_some(("burstcount", Output, burstcount_bits)));
-        roles
-    }
-
-    /// On the kernel's own module.
-    pub(super) fn ports(&self) -> Group {
-        self.ports_under(&self.name, self.roles())
-    }
-
-    pub(super) fn ports_under(&self, prefix: &str, roles: Roles) -> Group {
+    fn ports(&self, prefix: &str, domain: DomainId, members: Vec<Member<AvalonRole>>) -> Group {
         let mut title = format!("Memory {}: Avalon-MM host. The address counts bytes.", self.name);
         if self.max_burst > 1 {
             title += &format!(" A burst has up to {}.", counted(self.max_burst, "word"));
         }
-        let port = |(role, direction, bits)| Port::new(role, direction, bits).named_at(self.origin);
-        let host = Interface::prefixed(prefix, Kind::Memory, roles.into_iter().map(port));
-        Group::of(title, vec![host]).described(&self.description)
+        let members = members.into_iter().map(|member| member.among(Role::Avalon));
+        let host = Interface::prefixed(prefix, Kind::Memory, domain, members);
+        Group::of(title, vec![host.named_at(self.origin)]).described(&self.description)
+    }
+
+    /// The shell's port that faces the kernel, if this memory has the role.
+    pub fn inside(&self, kernel: &Kernel, role: AvalonRole) -> Option<Signal> {
+        let name = role.info().name(&kernel.shell_port(&self.name));
+        Some(Signal::new(name, self.kernel_bits(role)?))
+    }
+
+    /// The outside port, if this memory has the role.
+    pub fn outside(&self, kernel: &Kernel, role: AvalonRole) -> Option<Signal> {
+        let name = role.info().name(&kernel.outside_port(&self.name));
+        Some(Signal::new(name, self.outside_bits(role)?))
     }
 }

@@ -7,137 +7,50 @@ mod kernel;
 mod memory;
 mod pipe;
 
-use std::fmt;
-
-use super::end::{Endpoint, Side};
+use super::domain::DomainId;
+pub use super::domain::{CLOCK, RESET};
+use super::end::Side;
+use super::expr::Signal;
+pub use super::port::{Direction, Port, range};
+use super::protocol::{ClusterRole, Role};
 use super::{Design, Kernel};
-use crate::text::Span;
-pub use interface::{Interface, Kind};
+pub use interface::{Group, Interface, Kind, RolePort, flatten};
+pub use kernel::shell_port;
 
-pub const CLOCK: &str = "clock";
-pub const RESET: &str = "resetn";
-/// Inside the shell of a board: `resetn`, and the software reset too.
-pub const SOFT_RESET: &str = "soft_resetn";
-/// There too: a memory port is finishing a write from before a software reset.
-pub const OLD_WRITES: &str = "old_writes";
 pub const INTERRUPT: &str = "kernel_irqs";
-/// The two ports that a cluster has in place of its handshakes.
-pub const ENABLE: &str = "enable";
-pub const ITEM_VALID: &str = "item_valid";
+pub const ENABLE: &str = ClusterRole::Enable.info().suffix;
+pub const ITEM_VALID: &str = ClusterRole::ItemValid.info().suffix;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Direction {
-    Input,
-    Output,
+fn clock_and_reset(domain: DomainId, clock: Signal, reset: Signal) -> Group {
+    let input = |kind, role, designer_role, signal| {
+        let port = Port::of(signal, Direction::Input);
+        Interface::single(kind, domain, RolePort { role, designer_role, port })
+    };
+    let interfaces = vec![
+        input(Kind::Clock, Role::Clock, "clk", clock),
+        input(Kind::Reset, Role::Reset, "reset_n", reset),
+    ];
+    Group::of("The reset is synchronous and active low. Hold it for two cycles.", interfaces)
 }
 
-impl Direction {
-    pub fn flipped(self) -> Self {
-        match self {
-            Self::Input => Self::Output,
-            Self::Output => Self::Input,
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Output => "output",
-        }
-    }
-}
-
-impl fmt::Display for Direction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.word())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Port {
-    pub name: String,
-    pub direction: Direction,
-    pub bits: u32,
-    /// The name in the spec that this port's name was made from, if any.
-    pub origin: Option<Span>,
-}
-
-impl Port {
-    pub fn new(name: impl Into<String>, direction: Direction, bits: u32) -> Self {
-        Self { name: name.into(), direction, bits, origin: None }
-    }
-
-    fn named_at(self, origin: Span) -> Self {
-        Self { origin: Some(origin), ..self }
-    }
-
-    /// As the other side of the connection has it.
-    pub fn flipped(self) -> Self {
-        Self { direction: self.direction.flipped(), ..self }
-    }
-
-    /// `[7:0]`, or nothing for a single bit.
-    pub fn range(&self) -> String {
-        range(self.bits)
-    }
-}
-
-/// The range in the declaration of a Verilog signal.
-pub fn range(bits: u32) -> String {
-    if bits == 1 { String::new() } else { format!("[{}:0]", bits - 1) }
-}
-
-/// Ports that belong together, with what a reader should know of them.
-#[derive(Clone, Debug)]
-pub struct Group {
-    pub title: String,
-    /// The user's own words.
-    pub description: String,
-    pub ports: Vec<Port>,
-    /// The same ports by type and role, if they are outside ports.
-    pub interfaces: Vec<Interface>,
-}
-
-impl Group {
-    pub fn new(title: impl Into<String>, ports: Vec<Port>) -> Self {
-        Self { title: title.into(), description: String::new(), ports, interfaces: Vec::new() }
-    }
-
-    fn described(self, description: &str) -> Self {
-        Self { description: description.into(), ..self }
-    }
-}
-
-pub fn flatten(groups: Vec<Group>) -> impl Iterator<Item = Port> {
-    groups.into_iter().flat_map(|group| group.ports)
-}
-
-pub fn clock_and_reset() -> Group {
-    let interfaces =
-        [(Kind::Clock, "clk", CLOCK), (Kind::Reset, "reset_n", RESET)].map(|(kind, role, name)| {
-            Interface::single(kind, role, Port::new(name, Direction::Input, 1))
-        });
-    Group::of("The reset is synchronous and active low. Hold it for two cycles.", interfaces.into())
-}
-
-/// The shell's name for a kernel's port.
-pub fn shell_port(kernel: &str, port: &str) -> String {
-    ["k_", kernel, "_", port].concat()
+/// The clock and reset of a module that lies in one domain, such as a kernel.
+pub fn local_clock_and_reset(domain: DomainId) -> Group {
+    clock_and_reset(domain, Signal::bit(CLOCK), Signal::bit(RESET))
 }
 
 impl Design {
     /// The ports of `<name>`.
     pub(crate) fn outside_ports(&self) -> Vec<Group> {
-        let mut groups = vec![clock_and_reset()];
+        let mut groups = Vec::from_iter(
+            (self.domains())
+                .map(|(id, own)| clock_and_reset(id, own.clock.clone(), own.reset.clone())),
+        );
         groups.extend(self.has_intel_ports.then(intel::ports));
-        if let Some(agent) = self.agent() {
-            let Group { title, ports, .. } = agent.roles();
-            let bus = Interface::prefixed(agent.prefix, Kind::Agent(agent), ports);
-            groups.push(Group::of(title, vec![bus]));
-        }
+        groups.extend(self.agent().map(|agent| agent.ports(agent.prefix)));
         if self.has_interrupt() {
-            let interrupt = Port::new(INTERRUPT, Direction::Output, 1);
-            let interrupt = Interface::single(Kind::Interrupt, "irq", interrupt);
+            let port = Port::new(INTERRUPT, Direction::Output, 1);
+            let port = RolePort { role: Role::Interrupt, designer_role: "irq", port };
+            let interrupt = Interface::single(Kind::Interrupt, self.bus_domain, port);
             groups
                 .push(Group::of("High while the done bit of any kernel is set.", vec![interrupt]));
         }
@@ -150,48 +63,44 @@ impl Design {
 
     /// The ports of the kernel's own module.
     pub(crate) fn kernel_ports(&self, kernel: &Kernel) -> Vec<Group> {
-        let mut groups = vec![clock_and_reset()];
+        let mut groups = vec![local_clock_and_reset(kernel.domain)];
         groups.extend(kernel.launch_ports());
         groups.extend(
             kernel
                 .globals
                 .iter()
-                .map(|used| self.globals[used.global].kernel_ports(used.is_writer)),
+                .map(|used| self.globals[used.global].kernel_ports(kernel.domain, used.is_writer)),
         );
-        for &(index, side) in &kernel.pipes {
-            let pipe = &self.pipes[index];
-            if let Endpoint::Kernel { port, .. } = &pipe.end(side).endpoint {
-                groups.push(pipe.kernel_ports(side, port, kernel.cluster.is_some()));
-            }
-        }
-        groups.extend(kernel.memories.iter().map(|memory| memory.ports()));
+        groups.extend(kernel.pipes.iter().filter_map(|&(index, side)| {
+            self.pipes[index].kernel_ports(side, kernel.cluster.is_some())
+        }));
+        groups.extend(kernel.memories.iter().map(|memory| memory.kernel_ports(kernel.domain)));
         groups
     }
 
-    /// The inputs of a cluster's module that mean something only as an item enters.
+    /// The inputs of a cluster's module that are valid only as an item enters.
     pub(crate) fn item_inputs(&self, kernel: &Kernel) -> Vec<String> {
         let beats = self.cluster_payloads(kernel, Side::Leaving).into_iter();
         let args = kernel.inputs().filter(|_| kernel.is_pipelined()).map(|arg| arg.port.clone());
         beats.map(|port| port.name).chain(args).collect()
     }
 
-    /// The ports of a cluster's module at the ends on this side of their pipes.
+    /// The ports of a cluster's module for the pipes that it reads (`Leaving`) or writes (`Entering`).
     pub(crate) fn cluster_payloads(&self, kernel: &Kernel, side: Side) -> Vec<Port> {
-        let ports = self.ends_at(kernel, side).flat_map(|(pipe, end)| match &end.endpoint {
-            Endpoint::Kernel { port, .. } => pipe.kernel_ports(end.side, port, true).ports,
-            _ => Vec::new(),
-        });
-        ports.collect()
+        let groups =
+            self.ends_at(kernel, side).filter_map(|(pipe, _)| pipe.kernel_ports(side, true));
+        flatten(groups.collect()).collect()
     }
 
     /// The ports of `<name>_shell` that face this kernel.
     pub(crate) fn kernel_facing_ports(&self, kernel: &Kernel) -> Group {
-        let ports =
-            flatten(self.kernel_ports(kernel)).filter(|port| port.name != CLOCK).map(|port| Port {
-                name: kernel.shell_port(&port.name),
-                origin: port.origin.or(Some(kernel.origin)),
-                ..port.flipped()
-            });
+        let interfaces = self.kernel_ports(kernel).into_iter().flat_map(|group| group.interfaces);
+        let ports = interfaces.flat_map(|interface| interface.ports);
+        let ports = ports.filter(|own| own.role != Role::Clock).map(|RolePort { port, .. }| Port {
+            name: kernel.shell_port(&port.name),
+            origin: port.origin.or(Some(kernel.origin)),
+            ..port.flipped()
+        });
         Group::new(format!("Kernel {}.", kernel.name), ports.collect())
             .described(&kernel.description)
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::csr::Version;
+use crate::design::domain::DomainId;
 use crate::design::kernel::Argument;
 use crate::design::memory::Memory;
 use crate::design::registers::{Atomicity, Register};
@@ -28,6 +29,7 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
             description: kernel.description.into(),
             module: Located { value: kernel.module().value.into(), span: kernel.module().span },
             is_listed: true,
+            domain: DomainId::DEFAULT,
             is_stub: !supplied.contains(kernel.module().value),
             checks_ports: !unchecked.contains(kernel.module().value),
             sources: BTreeSet::new(),

@@ -14,6 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::domain::{Domain, DomainId};
 use super::mirror::Mirror;
 use super::{Csr, Design, Kernel, layout, layout_id, names, wires};
 use crate::board::SPAN;
@@ -59,6 +60,8 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         tests: script::resolve(spec, &declared, &target, &mut loader, errors),
         data_files: loader.files,
         sources: sources(spec, file, &mut kernels, errors),
+        domains: vec![Domain::single(spec.board.is_some())],
+        bus_domain: DomainId::DEFAULT,
         csr,
         mirror: None,
         board: None,

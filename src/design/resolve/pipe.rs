@@ -1,6 +1,7 @@
 //! Joins each end of a pipe to its kernel, or names its ports, and reports conflicting keys.
 
-use crate::design::end::{End, Endpoint, Loss, Protocol, Side};
+use crate::design::domain::DomainId;
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
 use crate::design::registers::Atomicity;
@@ -87,7 +88,8 @@ fn resolve_end(
             (Endpoint::Csr { address: 0, has_flag, atomicity }, String::new(), pipe.span)
         }
     };
-    Some(End { side, endpoint, prefix, origin, inner_half: None, guard: None })
+    let domain = DomainId::DEFAULT;
+    Some(End { side, endpoint, domain, prefix, origin, implied_handshake: None, guard: None })
 }
 
 fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
@@ -96,7 +98,7 @@ fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
             let message = "a pipe with a `csr` end cannot carry packets: it has no register for start and end of packet";
             errors.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
         }
-        if ends.iter().any(|end| end.loss() == Some(Loss::Overflow)) {
+        if ends.iter().any(|end| end.side == Side::Entering && end.is_lossy()) {
             let message = "a pipe whose source has no ready cannot carry packets: a dropped beat could be the start or end of one";
             errors.add(
                 Code::Packets,
@@ -180,7 +182,7 @@ fn can_use_empty(
         );
         return false;
     }
-    if symbol_bits != 8 && ends.iter().any(|end| end.speaks(Protocol::AxiStream)) {
+    if symbol_bits != 8 && ends.iter().any(|end| end.is_axi()) {
         errors.add(
             Code::UsesEmpty,
             span,

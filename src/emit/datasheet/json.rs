@@ -6,13 +6,14 @@
 use serde::{Serialize, Serializer};
 
 use crate::design::cluster::Items;
-use crate::design::end::{CsrEnd, End, Endpoint, Protocol};
+use crate::design::end::{CsrEnd, End, Endpoint};
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
 use crate::design::listing::{Block, Field, Register};
 use crate::design::memory::Memory;
 use crate::design::pipe::Pipe;
 use crate::design::ports::{Group, INTERRUPT, flatten};
+use crate::design::protocol::Protocol;
 use crate::design::registers::{Agent, Bus};
 use crate::design::{Control, Design, Kernel};
 use crate::text::is_unprintable;

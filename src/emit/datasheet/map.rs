@@ -3,9 +3,10 @@
 use askama::Template;
 
 use crate::Design;
-use crate::design::end::{End, Endpoint, Protocol};
+use crate::design::end::{End, Endpoint};
 use crate::design::listing::{Block, Effect, Field, Kind, Owner, Register};
 use crate::design::ports::{Group, flatten};
+use crate::design::protocol::Protocol;
 use crate::design::registers::{Access, Agent, Bus};
 
 #[derive(Template)]

@@ -1,10 +1,11 @@
 //! The outside interfaces, in Platform Designer's types and properties.
 
 use crate::Design;
-use crate::design::end::{Protocol, Side, Stream};
-use crate::design::ports::{CLOCK, Direction, Group, Interface, Kind, Port, RESET};
+use crate::design::end::{Side, Stream};
+use crate::design::namespace::Names;
+use crate::design::ports::{Direction, Group, Interface, Kind, Port, RolePort};
+use crate::design::protocol::Protocol;
 use crate::design::registers::{Agent, Bus};
-use crate::design::wires::Names;
 use crate::emit::parts::COLUMNS;
 
 /// The most that Avalon-ST allows.
@@ -25,7 +26,7 @@ pub struct Declaration {
 
 pub struct DeclaredPort {
     pub name: String,
-    pub role: String,
+    pub role: &'static str,
     pub direction: &'static str,
     pub bits: u32,
 }
@@ -51,17 +52,21 @@ pub fn sections(design: &Design) -> Vec<Section> {
 
 fn declare(design: &Design, interface: Interface, names: &mut Names) -> Declaration {
     let (kind, direction, own) = typed(design, interface.kind);
+    let domain = design.domain(interface.domain);
     let mut properties = match interface.kind {
         Kind::Clock => Vec::new(),
-        Kind::Reset => properties!(associatedClock: CLOCK),
-        _ => properties!(associatedClock: CLOCK, associatedReset: RESET),
+        Kind::Reset => properties!(associatedClock: domain.clock),
+        Kind::Agent(_) | Kind::Interrupt | Kind::Stream { .. } | Kind::Memory | Kind::Conduit => {
+            properties!(associatedClock: domain.clock, associatedReset: domain.reset)
+        }
     };
     properties.extend(own);
-    let port = |(role, Port { name, direction, bits, .. })| {
-        let direction = if direction == Direction::Input { "Input" } else { "Output" };
-        DeclaredPort { name, role, direction, bits }
-    };
-    let ports = interface.signals.into_iter().map(port).collect();
+    let port =
+        |RolePort { designer_role: role, port: Port { name, direction, bits, .. }, .. }| {
+            let direction = if direction == Direction::Input { "Input" } else { "Output" };
+            DeclaredPort { name, role, direction, bits }
+        };
+    let ports = interface.ports.into_iter().map(port).collect();
     Declaration { name: names.fresh(interface.name), kind, direction, properties, ports }
 }
 
@@ -135,8 +140,9 @@ fn typed_agent(agent: &Agent) -> Typed {
 
 fn typed_stream(side: Side, stream: Stream, symbol_bits: u32, uses_empty: bool) -> Typed {
     let direction = if side == Side::Entering { "end" } else { "start" };
-    if stream.protocol == Protocol::AxiStream {
-        return ("axi4stream", direction, Vec::new());
+    match stream.protocol {
+        Protocol::AvalonSt => {}
+        Protocol::AxiStream => return ("axi4stream", direction, Vec::new()),
     }
     // A symbol that is too wide is declared as several, unless `empty` would then count wrongly.
     if symbol_bits > MAX_SYMBOL_BITS && uses_empty {

@@ -5,9 +5,12 @@ use super::reads::{Field, LOW_HALF};
 use crate::csr::{
     BUSY_BIT, DONE_BIT, LAYOUT_ID, RUNNING_BIT, START_BIT, STATUS, VERSION_SHIFT, counter_alias,
 };
-use crate::emit::launch::Launch;
-use crate::emit::library::{Library, Module};
-use crate::emit::parts::{Section, hex_literal};
+use crate::design::expr::{Expr, Signal};
+use crate::design::library::{Library, Module};
+use crate::design::netlist::Section;
+use crate::design::shell::launch::Launch;
+use crate::emit::parts::SectionText;
+use crate::emit::parts::text::hex_literal;
 
 impl Core<'_> {
     /// The status of a block that starts no kernel.
@@ -26,7 +29,7 @@ impl Core<'_> {
         &mut self,
         launch: &Launch<'_>,
         base: u64,
-        [kernel_start, kernel_done]: [String; 2],
+        [kernel_start, kernel_done]: [Signal; 2],
         library: &mut Library<'_>,
     ) {
         let (kernel, version) = (launch.kernel, self.csr.version);
@@ -45,9 +48,9 @@ impl Core<'_> {
         };
         let title =
             format!("Kernel {}: status at byte {status:#x}, {starts}{finishes}", kernel.name);
-        let mut section = Section::new(&title, &kernel.description);
+        let mut section = Section::new(title).described(&kernel.description);
         let mut wire = |suffix: &str, bits| {
-            section.wire(self.names.fresh(format!("{}_{suffix}", kernel.name)), bits)
+            section.wire(self.names.fresh_signal(format!("{}_{suffix}", kernel.name), bits))
         };
         let [running, busy, finished] =
             ["running", "busy", "finished"].map(|suffix| wire(suffix, 1));
@@ -58,21 +61,22 @@ impl Core<'_> {
 
         let flags = [(DONE_BIT, &finished), (BUSY_BIT, &busy), (RUNNING_BIT, &running)];
         let fields = flags
-            .map(|(bit, flag)| Field::new(bit, 1, flag))
+            .map(|(bit, flag)| Field::new(bit, 1, &flag.name))
             .into_iter()
             .chain([self.version_field()]);
         self.reads.show_fields(&format!("status of {}", kernel.name), status, fields);
         let clear = match counter {
             Some((counter, clear)) => {
-                self.finish_counter(&kernel.name, counter, &count, clear.clone());
-                clear
+                self.finish_counter(&kernel.name, counter, &count.name, clear.name.clone());
+                clear.into()
             }
-            None => self.decoder.writes_bit(status, DONE_BIT, false),
+            None => Expr::Text(self.decoder.writes_bit(status, DONE_BIT, false), 1),
         };
         let instance = (library
-            .instance(Module::Control, self.names.part(&kernel.name, "control")))
+            .instance(Module::Control, &self.names.part(&kernel.name, "control"))
+            .clocked(self.domain.inner()))
         .parameter("COUNT_BITS", count_bits)
-        .connect("start_write", self.decoder.writes_bit(start, START_BIT, true))
+        .connect("start_write", Expr::Text(self.decoder.writes_bit(start, START_BIT, true), 1))
         .connect("clear", clear)
         .connect("running", running)
         .connect("busy", busy)
@@ -82,8 +86,8 @@ impl Core<'_> {
         .connect("done", kernel_done)
         .connect("free", free);
         section.instances.push(instance);
-        self.parts.push(Box::new(section));
-        self.done_bits.push(finished);
+        self.parts.push(Box::new(SectionText::new(&section)));
+        self.done_bits.push(finished.name);
     }
 
     /// Shows the count at its address and in the four bytes above. A read of either raises `clear`.

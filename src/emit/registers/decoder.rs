@@ -7,7 +7,7 @@ use askama::Template;
 
 use crate::design::Csr;
 use crate::design::ports::range;
-use crate::emit::parts::{Bits, hex_literal, runs_of_ones, select};
+use crate::emit::parts::text::{Bits, hex_literal, runs_of_ones, select};
 
 /// The low bits of an address, which one LUT can decode. The rest are its row.
 const COLUMN_BITS: u32 = 4;

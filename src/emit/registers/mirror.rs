@@ -4,10 +4,12 @@ use askama::Template;
 
 use super::Core;
 use super::PAUSE;
+use crate::design::expr::{Expr, Signal};
+use crate::design::library::{Library, Module};
 use crate::design::mirror::{Mirror, MirroredWord};
-use crate::design::ports::RESET;
-use crate::emit::library::{Library, Module};
-use crate::emit::parts::{Section, concatenation, declaration, hex_literal, runs_of_ones, select};
+use crate::design::netlist::Section;
+use crate::emit::parts::text::{hex_literal, runs_of_ones};
+use crate::emit::parts::{SectionText, declaration};
 
 /// The instance in the core.
 pub const MIRROR: &str = "mirror";
@@ -47,28 +49,28 @@ impl Core<'_> {
         };
         let writedata =
             if map.padded.is_empty() { "bus_writedata" } else { "bus_writedata & ~mirror_padding" };
-        let slot =
-            runs_of_ones(mirror.slot_mask).map(|run| select("bus_address", address_bits, run));
+        let slot = runs_of_ones(mirror.slot_mask)
+            .map(|run| Signal::new("bus_address", address_bits).select(run));
         let title = format!(
             "No two of those words share a slot. Clearing them holds the bus for {} cycles after reset.",
             mirror.clearing_cycles()
         );
-        let mut section = Section::new(&title, "");
-        let instance = (library.instance_under(RESET, Module::Mirror, MIRROR.into()))
+        let mut section = Section::new(title);
+        let instance = (library.instance(Module::Mirror, MIRROR).clocked(self.domain.outer()))
             .parameter("LANES", lane_count)
             .parameter("SLOT_BITS", mirror.slot_bits())
-            .connect("slot", concatenation(&Vec::from_iter(slot)))
-            .connect("mirrored", "mirror_lanes")
-            .connect("read", "bus_read")
-            .connect("readdata", section.wire(MIRROR_WORD.into(), data_bits))
-            .connect("write", "bus_write")
-            .connect("writedata", writedata)
-            .connect("byteenable", "bus_byteenable")
-            .connect("pause", PAUSE);
+            .connect("slot", Expr::concat(slot))
+            .connect("mirrored", Signal::new("mirror_lanes", lane_count))
+            .connect("read", Signal::bit("bus_read"))
+            .connect("readdata", section.wire(Signal::new(MIRROR_WORD, data_bits)))
+            .connect("write", Signal::bit("bus_write"))
+            .connect("writedata", Expr::Text(writedata.into(), data_bits))
+            .connect("byteenable", Signal::new("bus_byteenable", lane_count))
+            .connect("pause", Signal::bit(PAUSE));
         section.instances.push(instance);
         self.decoder.use_all_writedata();
         self.parts.push(Box::new(map));
-        self.parts.push(Box::new(section));
+        self.parts.push(Box::new(SectionText::new(&section)));
     }
 }
 

@@ -7,7 +7,8 @@ use super::stored::{About, KernelWrite};
 use crate::design::end::{CsrEnd, Side};
 use crate::design::pipe::Storage;
 use crate::design::registers::Register;
-use crate::emit::parts::{Comment, HIGH, declaration};
+use crate::emit::parts::text::HIGH;
+use crate::emit::parts::{Comment, declaration};
 
 #[derive(Template)]
 #[template(path = "parts/flag.v", escape = "none")]
@@ -27,7 +28,8 @@ struct Flag {
 impl Core<'_> {
     pub(super) fn pipe(&mut self, csr: &CsrEnd<'_>) {
         let (pipe, has_flag) = (csr.pipe, csr.flag.is_some());
-        let [data, valid, ready] = ["data", "valid", "ready"].map(|role| csr.end.signal(role));
+        let [data, valid, ready] =
+            [csr.data_signal().name, csr.end.valid().to_string(), csr.end.ready().to_string()];
         let remark = match (csr.end.side, has_flag) {
             (Side::Entering, false) => "it always offers the host's latest value",
             (Side::Entering, true) => "the beat that the host offers",
@@ -61,7 +63,7 @@ impl Core<'_> {
 
     fn valid_flag(&mut self, csr: &CsrEnd<'_>, &Register { address, .. }: &Register) {
         let (pipe, [valid, ready]) =
-            (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
+            (csr.pipe, [csr.end.valid(), csr.end.ready()].map(|signal| signal.to_string()));
         let offer = self.names.fresh(format!("{}_offer", pipe.name));
         self.reads.show(&format!("valid flag of pipe {}", pipe.name), address, &valid, 1);
         self.reg_ports.insert(valid.clone());
@@ -82,7 +84,7 @@ impl Core<'_> {
 
     fn ready_flag(&mut self, csr: &CsrEnd<'_>, &Register { address, .. }: &Register) {
         let (pipe, [valid, ready]) =
-            (csr.pipe, ["valid", "ready"].map(|role| csr.end.signal(role)));
+            (csr.pipe, [csr.end.valid(), csr.end.ready()].map(|signal| signal.to_string()));
         let [take, waiting] = ["take", "waiting"].map(|suffix| self.names.part(&pipe.name, suffix));
         let what = format!("ready flag of pipe {}", pipe.name);
         self.reads.show(&what, address, &format!("!{waiting}"), 1);

@@ -8,7 +8,8 @@ use super::decoder::{Decoder, slices};
 use super::mirror::MIRROR_WORD;
 use crate::design::Csr;
 use crate::design::mirror::Mirror;
-use crate::emit::parts::{COLUMNS, Comment, concatenation, declaration, select};
+use crate::emit::parts::text::{concatenation, select};
+use crate::emit::parts::{COLUMNS, Comment, declaration};
 
 /// Of a line in the read multiplexer.
 const INDENT: usize = 4;

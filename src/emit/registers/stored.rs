@@ -12,8 +12,9 @@ use crate::design::Design;
 use crate::design::global::Global;
 use crate::design::ports::RESET;
 use crate::design::registers::Register;
-use crate::emit::launch::Launch;
-use crate::emit::parts::{Comment, declaration, select};
+use crate::design::shell::launch::Launch;
+use crate::emit::parts::text::select;
+use crate::emit::parts::{Comment, declaration};
 
 #[derive(Template)]
 #[template(path = "parts/register.v", escape = "none")]
@@ -80,7 +81,7 @@ impl Core<'_> {
                     description: &input.description,
                     reset: RESET,
                 };
-                self.store(about, register, &launch.register(input), None, Vec::new());
+                self.store(about, register, &launch.register(input).name, None, Vec::new());
             }
         }
     }

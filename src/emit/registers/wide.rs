@@ -11,9 +11,12 @@ use super::Core;
 use super::decoder::{HostWrite, Slice, slices};
 use super::reads::{Field, LOW_HALF};
 use super::stored::{HostUpdate, KernelWrite, Stored, StoredWord, literal};
+use crate::design::expr::Signal;
+use crate::design::netlist::Section;
 use crate::design::ports::RESET;
 use crate::design::registers::{Atomicity, Register};
-use crate::emit::parts::{Comment, Section, declaration, select};
+use crate::emit::parts::text::select;
+use crate::emit::parts::{Comment, SectionText, declaration};
 
 /// The signals from which a value takes its lower words.
 pub(super) struct Staging<'a> {
@@ -138,9 +141,9 @@ impl Core<'_> {
     ) {
         let (width, bits) = (register.ty.bits(), upper.len() as u32);
         let [captured, capture] = ["captured", "capture"].map(|role| self.names.part(value, role));
-        let mut strobe = Section::new(&format!("The host reads the lowest word of {what}."), "");
-        self.reads.capture_on_read(strobe.wire(capture.clone(), 1), register.address);
-        self.parts.push(Box::new(strobe));
+        let mut strobe = Section::new(format!("The host reads the lowest word of {what}."));
+        self.reads.capture_on_read(strobe.wire(Signal::bit(&capture)).name, register.address);
+        self.parts.push(Box::new(SectionText::new(&strobe)));
         let after_reset = register.reset_bytes();
         let of_copy = |part: &Range<u32>| {
             select(&captured, bits, part.start - upper.start..part.end - upper.start)

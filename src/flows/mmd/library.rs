@@ -41,7 +41,7 @@ pub fn build(design: &Design, board: &Board) -> Result<Vec<u8>, Error> {
         board: &board.device.board,
         // The runtime tells devices apart by handle alone, even those of two libraries.
         handle: u32::from_str_radix(&board.device.hash[..7], 16).unwrap_or(0) + 1,
-        bus_prefix: board.agent().prefix,
+        bus_prefix: board.agent(design).prefix,
         is_axi: board.space.bus == Bus::Axi4Lite,
         span: board.space.span(),
         memory_bytes: board.device.memory_bytes,

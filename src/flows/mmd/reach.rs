@@ -6,6 +6,7 @@ use crate::Diagnostics;
 use crate::design::board::Board;
 use crate::design::end::End;
 use crate::design::pipe::Pipe;
+use crate::design::shell::pipe::Link;
 use crate::design::{Control, Design, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::host::autodiscovery::{self, Device};
@@ -48,9 +49,10 @@ pub fn channels(design: &Design) -> Vec<Channel> {
     let channel = |(pipe, end): (&Pipe, &End)| {
         let mut entry = pipe.host_end(end);
         (entry.depth, entry.has_flag) = (CHANNEL_DEPTH, true);
+        let link = Link::of_ports(pipe, end);
         Channel {
             pipe: entry,
-            ports: ["data", "valid", "ready"].map(|role| end.port(end.core_role(role))),
+            ports: [link.data(), &link.valid, &link.ready].map(ToString::to_string),
             ready_latency: end.ready_latency(),
             holds_stalled_beat: end.holds_stalled_beat(),
         }

@@ -65,7 +65,7 @@ impl Subject {
 fn check_storage(design: &Design) -> Result<(), Error> {
     let pipes = design.pipes.iter();
     let bits: u64 =
-        pipes.map(|pipe| design.stored_beats(pipe) * u64::from(pipe.carried_bits())).sum();
+        pipes.map(|pipe| design.stored_beats(pipe) * u64::from(pipe.stored_layout().bits())).sum();
     if bits <= MAX_STORED_BITS {
         return Ok(());
     }

@@ -16,7 +16,6 @@ use super::script::cluster::Modules;
 use super::{Circuit, Engine, Error, Model, hang};
 use crate::Design;
 use crate::diagnostic::position_of;
-use crate::emit::Variant;
 use crate::host::Subject;
 
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
@@ -80,7 +79,7 @@ impl Bench {
             played.push(index);
             blocks.push(block);
         }
-        let model = Model::of_variant(design, &Variant { absent: &played }, engine)?;
+        let model = Model::without_kernels(design, &played, engine)?;
         let mut bench = Self::around(design, &model, &played)?;
         for (&index, block) in played.iter().zip(blocks) {
             bench.harness.rust_kernels.push(Plugged::new(

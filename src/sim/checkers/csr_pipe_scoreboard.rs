@@ -24,8 +24,9 @@ pub struct CsrPipeScoreboard {
 
 impl CsrPipeScoreboard {
     pub fn new(design: &Design, csr: CsrEnd<'_>, model: &Model) -> Result<Self, Error> {
-        let [data, valid, ready] =
-            ["data", "valid", "ready"].map(|role| end_wire(model, design, csr.pipe, csr.end, role));
+        let [data, valid, ready] = [0, 1, 2].map(|index| {
+            end_wire(model, design, csr.pipe, csr.end, &csr.pipe.members(csr.end)[index])
+        });
         Ok(Self {
             side: csr.end.side,
             has_storage: csr.pipe.storage() != Storage::None,

@@ -2,7 +2,8 @@
 //! does a `packed` end take null bytes as data in silence.
 
 use super::StreamChecker;
-use crate::design::end::{End, Loss, Sticky};
+use crate::design::end::End;
+use crate::design::protocol::{FlagRole, Sticky};
 use crate::sim::interface::Wire;
 use crate::sim::{Circuit, Error, Model};
 
@@ -17,8 +18,8 @@ impl LossScoreboard {
     /// `None` for an end with no sticky flag.
     pub fn new(end: &End, model: &Model) -> Result<Option<Self>, Error> {
         let Some(cause) = end.sticky() else { return Ok(None) };
-        let [flag, clear] =
-            [cause.role(), "clear"].map(|role| Wire::bind(model, &end.signal(role)));
+        let [flag, clear] = [FlagRole::Flag(cause), FlagRole::Clear]
+            .map(|role| Wire::bind(model, &end.flag_port(role).name));
         Ok(Some(Self { cause, flag: flag?, clear: clear?, is_raised: false }))
     }
 
@@ -36,21 +37,21 @@ impl LossScoreboard {
         self.flag.expect_level(circuit, self.is_raised)?;
         let is_lost = match self.cause {
             Sticky::Malformed => end.moves_unpacked_beat(circuit)?,
-            Sticky::Loss(Loss::Overflow) if end.seen.is_stalled() && !is_full => {
+            Sticky::Overflow if end.seen.is_stalled() && !is_full => {
                 return Err(format!(
                     "a beat at {} is dropped, but the pipe has room",
                     end.port.data.label
                 ));
             }
-            Sticky::Loss(Loss::Overflow) => end.seen.is_stalled(),
-            Sticky::Loss(Loss::Underflow) if end.seen.is_ready_cycle && !end.seen.valid => {
+            Sticky::Overflow => end.seen.is_stalled(),
+            Sticky::Underflow if end.seen.is_ready_cycle && !end.seen.valid => {
                 let mut payload = end.port.payload();
                 payload.try_for_each(|wire| {
                     wire.expect_words(circuit, [0].into_iter(), "with no beat it gives")
                 })?;
                 end.seen.beats > 0
             }
-            Sticky::Loss(Loss::Underflow) => false,
+            Sticky::Underflow => false,
         };
         self.is_raised = is_lost || (self.is_raised && !self.clear.is_high(circuit)?);
         Ok(())

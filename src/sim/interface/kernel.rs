@@ -2,6 +2,7 @@
 
 use super::Wire;
 use crate::design::ports::RESET;
+use crate::design::protocol::StreamingRole;
 use crate::design::{Control, Kernel};
 use crate::sim::{Circuit, Error, Model};
 
@@ -60,8 +61,8 @@ impl KernelPorts {
             reset: wire(RESET)?,
             run: match kernel.run_signals() {
                 Some([start, done]) => Some(RunPorts {
-                    start: labelled(model, kernel, &start, "start")?,
-                    done: labelled(model, kernel, &done, "done")?,
+                    start: labelled(model, kernel, &start.name, "start")?,
+                    done: labelled(model, kernel, &done.name, "done")?,
                 }),
                 None => None,
             },
@@ -81,10 +82,10 @@ impl StreamingPorts {
         let Control::Streaming { downstream_stall } = kernel.control else { return Ok(None) };
         let wire = |role| Wire::bind(model, &kernel.streaming_port(role));
         Ok(Some(Self {
-            start: wire("start")?,
-            ready_out: wire("ready_out")?,
-            done: wire("done")?,
-            ready_in: downstream_stall.then(|| wire("ready_in")).transpose()?,
+            start: wire(StreamingRole::Start)?,
+            ready_out: wire(StreamingRole::ReadyOut)?,
+            done: wire(StreamingRole::Done)?,
+            ready_in: downstream_stall.then(|| wire(StreamingRole::ReadyIn)).transpose()?,
         }))
     }
 

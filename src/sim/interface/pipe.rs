@@ -3,8 +3,9 @@
 use super::kernel::labelled;
 use super::{Role, StreamPort, Wire, kernel_wire};
 use crate::design::Design;
-use crate::design::end::{End, Endpoint, Protocol, Side};
+use crate::design::end::{End, Endpoint, Handshake, Side};
 use crate::design::pipe::Pipe;
+use crate::design::protocol::{Member, Protocol, StreamRole};
 use crate::sim::{Error, Model};
 
 /// A signal of an end, under the name of the kernel's port if it is one.
@@ -13,15 +14,17 @@ pub fn end_wire(
     design: &Design,
     pipe: &Pipe,
     end: &End,
-    role: &str,
+    member: &Member<StreamRole>,
 ) -> Result<Wire, Error> {
+    let guarded = end.guard.as_ref().and_then(|guard| guard.wire(member.role));
+    let name = guarded.map_or_else(|| member.info.name(&end.prefix), |wire| wire.name.clone());
     let mut sharers =
         pipe.ends().into_iter().filter(|other| pipe.is_direct || other.side == end.side);
     match sharers.find(|end| end.kernel().is_some()).map(|end| &end.endpoint) {
         Some(Endpoint::Kernel { kernel, port }) => {
-            labelled(model, &design.kernels[*kernel], &end.signal(role), &format!("{port}_{role}"))
+            labelled(model, &design.kernels[*kernel], &name, &member.info.name(port))
         }
-        _ => Wire::bind(model, &end.signal(role)),
+        _ => Wire::bind(model, &name),
     }
 }
 
@@ -33,13 +36,13 @@ impl StreamPort {
         pipe: &Pipe,
         end: &End,
     ) -> Result<Self, Error> {
-        let wire = |role: &str| end_wire(model, design, pipe, end, role);
+        let wire = |member: &_| end_wire(model, design, pipe, end, member);
         Self::with_handshake(model, pipe, end, end.handshake(), wire)
     }
 
     /// The ports of an outside stream.
     pub(in crate::sim) fn outside(model: &Model, pipe: &Pipe, end: &End) -> Result<Self, Error> {
-        let wire = |role: &str| Wire::bind(model, &end.port(role));
+        let wire = |member: &Member<StreamRole>| Wire::bind(model, &member.info.name(&end.prefix));
         Self::with_handshake(model, pipe, end, end.port_handshake(), wire)
     }
 
@@ -48,15 +51,16 @@ impl StreamPort {
         model: &Model,
         pipe: &Pipe,
         end: &End,
-        handshake: [Option<String>; 2],
-        wire: impl Fn(&str) -> Result<Wire, Error>,
+        handshake: Handshake,
+        wire: impl Fn(&Member<StreamRole>) -> Result<Wire, Error>,
     ) -> Result<Self, Error> {
-        let protocol = end.stream().map_or(Protocol::AvalonSt, |stream| stream.protocol);
-        let mut port = Self::with_roles(pipe, protocol, &pipe.roles(end), wire)?;
+        let mut port = Self::with_roles(pipe, end.protocol(), &pipe.members(end), wire)?;
         port.ready_latency = end.ready_latency();
-        for (half, name) in [&mut port.valid, &mut port.ready].into_iter().zip(handshake) {
+        for (half, name) in
+            [&mut port.valid, &mut port.ready].into_iter().zip([handshake.valid, handshake.ready])
+        {
             if let Some(name) = name.filter(|_| !half.exists()) {
-                *half = Role::new(Some(Wire::bind(model, &name)?), 1);
+                *half = Role::new(Some(Wire::bind(model, &name.name)?), 1);
             }
         }
         Ok(port)
@@ -72,21 +76,25 @@ impl StreamPort {
         let Endpoint::Kernel { kernel, port } = &pipe.end(side).endpoint else {
             return Err(Error::Misuse(format!("no kernel is at that end of pipe `{}`", pipe.name)));
         };
-        let wire =
-            |role: &str| kernel_wire(model, &design.kernels[*kernel], &format!("{port}_{role}"));
-        Self::with_roles(pipe, Protocol::AvalonSt, &pipe.payload(), wire)
+        let wire = |member: &Member<StreamRole>| {
+            kernel_wire(model, &design.kernels[*kernel], &member.info.name(port))
+        };
+        let mut members = pipe.members(pipe.end(side));
+        members.retain(|member| matches!(member.role, StreamRole::Payload(_)));
+        Self::with_roles(pipe, Protocol::AvalonSt, &members, wire)
     }
 
     /// Only these roles are looked for, since another interface could have a port with the name of any other.
     fn with_roles(
         pipe: &Pipe,
         protocol: Protocol,
-        roles: &[(&str, u32)],
-        wire: impl Fn(&str) -> Result<Wire, Error>,
+        roles: &[Member<StreamRole>],
+        wire: impl Fn(&Member<StreamRole>) -> Result<Wire, Error>,
     ) -> Result<Self, Error> {
-        let wires: Vec<_> = roles.iter().map(|(role, _)| wire(role)).collect::<Result<_, _>>()?;
-        let find =
-            |wanted: &str| Some(wires[roles.iter().position(|(role, _)| *role == wanted)?].clone());
+        let wires: Vec<_> = roles.iter().map(wire).collect::<Result<_, _>>()?;
+        let find = |wanted: &str| {
+            Some(wires[roles.iter().position(|member| member.info.suffix == wanted)?].clone())
+        };
         let symbols = if pipe.uses_empty { pipe.symbols() } else { 1 };
         Ok(Self { ty: pipe.ty, symbols, ..Self::bind(protocol, wires[0].clone(), find) })
     }

@@ -1,7 +1,7 @@
 //! An Avalon-ST or AXI4-Stream port. Whichever it is, its beats have data and [`Marks`].
 
 use super::{Role, Wire};
-use crate::design::end::Protocol;
+use crate::design::protocol::Protocol;
 use crate::engine::words::low_ones;
 use crate::sim::beats::Marks;
 use crate::sim::{Circuit, Error, Model, Random};

@@ -27,11 +27,12 @@ impl MemoryRig {
         model: &Model,
         is_absent: bool,
     ) -> Result<Self, Error> {
-        let roles: Vec<_> = memory.roles().into_iter().map(|(role, ..)| role).collect();
+        let roles: Vec<_> =
+            memory.kernel_members().into_iter().map(|member| member.info.suffix).collect();
         let bind = |wire: &dyn Fn(&str) -> Result<Wire, Error>| {
             // Another interface could have a port with the name of a role that this one lacks.
             let own = |role: &str| match roles.contains(&role) {
-                true => wire(&memory.port(role)),
+                true => wire(&format!("{}_{role}", memory.name)),
                 false => Err(Error::Misuse(format!("memory `{}` has no `{role}`", memory.name))),
             };
             Ok::<_, Error>(AvalonMm { max_burst: memory.max_burst.into(), ..AvalonMm::bind(own)? })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::design::Design;
 use crate::design::driver_map::pipe_map;
-use crate::design::end::{End, Endpoint, Loss, Side};
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::pipe::Pipe;
 use crate::design::registers::Register;
 use crate::host::map::PipeMap;
@@ -63,7 +63,7 @@ impl PipeRig {
         let [from, to] = pipe.ends().map(|end| StreamPort::of_end(model, design, pipe, end));
         let (from, to) = (from?, to?);
         let mut entering = StreamChecker::new(&from);
-        entering.is_lossy = pipe.from.loss() == Some(Loss::Overflow);
+        entering.is_lossy = pipe.from.is_lossy();
         let leaving = StreamChecker::new(&to);
         let at_partner = |end: &End, inner| match end.guard {
             Some(_) => StreamPort::outside(model, pipe, end),

@@ -9,7 +9,24 @@
 {%- endfor %}
 {%- for subject in subjects %}
 
-{{ subject.section }}
+  // Properties of {{ subject.title }}.
+{%- for (name, bits) in subject.items.wires %}
+  wire {{ crate::design::port::range(**bits) }} {{ name }};
+{%- endfor %}
+{%- for checker in subject.items.checkers %}
+  {{ checker.module }} {% if !checker.parameters.is_empty() %}#(
+{%- for (name, value) in checker.parameters %}
+    .{{ name }}({{ value }}){% if !loop.last %},{% endif %}
+{%- endfor %}
+  ) {% endif %}{{ checker.name }} (
+{%- for (port, value) in checker.connections %}
+    .{{ port }}({{ value }}){% if !loop.last %},{% endif %}
+{%- endfor %}
+  );
+{%- endfor %}
+{%- for (target, value) in subject.items.assigns %}
+  assign {{ target }} = {{ value }};
+{%- endfor %}
 {%- for (label, claim) in subject.claims %}
   always @* if (!$initstate) begin {{ label }}: assert ({{ claim }}); end
 {%- endfor %}

@@ -9,6 +9,7 @@ use crate::design::cluster::Items;
 use crate::design::kernel::Argument;
 use crate::design::listing::{Block, Kind, Owner};
 use crate::design::ports::INTERRUPT;
+use crate::design::protocol::StreamingRole;
 use crate::design::{Control, Design, Kernel};
 use crate::text::counted;
 
@@ -105,8 +106,13 @@ fn csr_steps(kernel: &Kernel, block: &Block<'_>) -> Vec<String> {
 }
 
 fn streaming_steps(kernel: &Kernel, downstream_stall: bool) -> Vec<String> {
-    let [start, ready_out, done, ready_in] =
-        ["start", "ready_out", "done", "ready_in"].map(|role| kernel.streaming_port(role));
+    let [start, ready_out, done, ready_in] = [
+        StreamingRole::Start,
+        StreamingRole::ReadyOut,
+        StreamingRole::Done,
+        StreamingRole::ReadyIn,
+    ]
+    .map(|role| kernel.streaming_port(role));
     let mut steps = write_inputs(kernel);
     let has_registers = !steps.is_empty();
     steps.extend(has_registers.then(|| "Let at least one cycle pass.".into()));

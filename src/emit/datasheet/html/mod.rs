@@ -15,11 +15,12 @@ use askama::Template;
 
 use super::printable_lines;
 use crate::Design;
-use crate::design::end::{End, Endpoint, Protocol, Side};
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::global::Global;
 use crate::design::listing::{Block, Listing, Owner};
 use crate::design::pipe::{NullBytes, Pipe};
 use crate::design::ports::{CLOCK, INTERRUPT, RESET};
+use crate::design::protocol::Protocol;
 use crate::design::registers::Bus;
 use crate::emit::parts::spec_name;
 use crate::host::autodiscovery::Device;

@@ -7,8 +7,8 @@ use askama::Template;
 use super::words::{Slice, WORD_BITS, Word, words};
 use crate::Design;
 use crate::design::listing::{self, Block, Effect, Kind, Listing, Owner};
+use crate::design::namespace::Names;
 use crate::design::registers::Access;
-use crate::design::wires::Names;
 use crate::emit::parts::spec_name;
 use text::{identifier, string};
 

@@ -5,10 +5,10 @@
 
 use super::PropertyBuilder;
 use crate::board::{REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
-use crate::design::ports::{RESET, SOFT_RESET};
+use crate::design::protocol::{AvalonRole, AxiLiteRole};
 use crate::design::registers::{Agent, Bus};
-use crate::emit::parts::HIGH;
-use crate::emit::{AGENT, BOARD, CORE, MIRROR};
+use crate::design::shell::bus::{AGENT, BOARD, CORE};
+use crate::emit::MIRROR;
 
 /// The wires of the accepted accesses. An address counts words.
 pub(super) struct Access {
@@ -45,63 +45,56 @@ const IN_WINDOW: &str = "_in_window";
 
 impl PropertyBuilder<'_> {
     pub(super) fn bus(&mut self, agent: &Agent) {
-        self.begin(format!("the {} agent", agent.bus));
+        self.begin(format!("the {} agent", agent.bus), agent.domain);
         let lane_bits = agent.word_bytes.ilog2();
         let (is_paused, in_window, word) = match self.design.board {
             Some(_) => self.board(agent),
             None => ("1'b0".into(), "1'b1".into(), AT_PORT.word.into()),
         };
         let is_paused = format!("{is_paused} || {}", self.clearing());
-        let signal = |role: &str| agent.signal(role);
-        let (module, roles, [port_word, data, lanes]): (_, &[_], _) = match agent.bus {
-            Bus::AvalonMm => (
-                "avalon_mm",
-                &["read", "write", "waitrequest", "readdatavalid"],
-                ["address", "writedata", "byteenable"].map(signal),
-            ),
+        let (module, roles, [port_word, data, lanes]) = match agent.bus {
+            Bus::AvalonMm => {
+                use AvalonRole::*;
+                let roles = [Read, Write, WaitRequest, ReadDataValid].map(AvalonRole::info);
+                let access = [Address, WriteData, ByteEnable].map(|role| agent.port(role.info()));
+                ("avalon_mm", roles.to_vec(), access)
+            }
             Bus::Axi4Lite => {
+                use AxiLiteRole::*;
+                let port = |role: AxiLiteRole| agent.port(role.info());
                 let either = |write, read| format!("{} ? {write} : {read}", AT_PORT.writes);
                 // A read takes the bytes from its address up, in halves of four.
-                let read_lanes = format!("~0 << ({} & {})", signal("araddr"), agent.word_bytes - 4);
-                let address = either(signal("awaddr"), signal("araddr"));
-                (
-                    "axi4_lite",
-                    &[
-                        "awvalid", "awready", "wvalid", "wready", "bvalid", "bready", "bresp",
-                        "arvalid", "arready", "rvalid", "rready", "rresp",
-                    ],
-                    [
-                        format!("({address}) >> {lane_bits}"),
-                        signal("wdata"),
-                        either(signal("wstrb"), read_lanes),
-                    ],
-                )
+                let read_lanes = format!("~0 << ({} & {})", port(ArAddr), agent.word_bytes - 4);
+                let word = format!("({}) >> {lane_bits}", either(port(AwAddr), port(ArAddr)));
+                let writes = [AwValid, AwReady, WValid, WReady, BValid, BReady, BResp];
+                let roles = writes.into_iter().chain([ArValid, ArReady, RValid, RReady, RResp]);
+                let access = [word, port(WData), either(port(WStrb), read_lanes)];
+                ("axi4_lite", roles.map(AxiLiteRole::info).collect(), access)
             }
         };
-        let checker = (self.unreset_checker(module, "").connect(RESET, RESET))
+        let checker = (self.outer_checker(module, ""))
             .connect("is_paused", is_paused)
-            .connect_each(roles, signal)
+            .connect_all(roles.into_iter().map(|role| (role.suffix, agent.port(role))))
             .connect("reading", AT_PORT.reading);
-        let section = &mut self.subject().section;
+        let items = &mut self.subject().items;
         let [reads, writes] =
-            ["_port_reads", AT_PORT.writes].map(|name| section.wire(name.into(), 1));
-        section.define(AT_PORT.word, 64, port_word);
-        section.define(DATA, agent.data_bits(), data);
-        section.define(LANES, agent.word_bytes as u32, lanes);
-        section.define(IN_WINDOW, 1, in_window);
-        section.define(AT_CORE.writes, 1, format!("{writes} && {IN_WINDOW}"));
-        section.define(AT_CORE.word, 64, word);
+            ["_port_reads", AT_PORT.writes].map(|name| items.wire(name.into(), 1));
+        items.define(AT_PORT.word, 64, port_word);
+        items.define(DATA, agent.data_bits(), data);
+        items.define(LANES, agent.word_bytes as u32, lanes);
+        items.define(IN_WINDOW, 1, in_window);
+        items.define(AT_CORE.writes, 1, format!("{writes} && {IN_WINDOW}"));
+        items.define(AT_CORE.word, 64, word);
         self.add(checker.connect("reads", &reads).connect("writes", writes));
         self.second_cycle(agent, reads);
     }
 
     /// Follows each read into its second cycle.
     fn second_cycle(&mut self, agent: &Agent, reads: String) {
-        let checker = (self.unreset_checker("read", "").connect(RESET, RESET))
-            .parameter("WORD_BYTES", agent.word_bytes);
+        let checker = (self.outer_checker("read", "")).parameter("WORD_BYTES", agent.word_bytes);
         let shown_word = if self.design.mirror.is_some() { "$anyconst" } else { AT_CORE.read_word };
-        let section = &mut self.subject().section;
-        let mut wire = |name: &str, bits| section.wire(name.into(), bits);
+        let items = &mut self.subject().items;
+        let mut wire = |name: &str, bits| items.wire(name.into(), bits);
         let checker = (checker.connect("reads", reads).connect("in_window", IN_WINDOW))
             .connect("port_word", AT_PORT.word)
             .connect("word", AT_CORE.word)
@@ -111,15 +104,15 @@ impl PropertyBuilder<'_> {
             .connect("read_port_word", wire(AT_PORT.read_word, 64))
             .connect("read_word", wire(AT_CORE.read_word, 64))
             .connect("read_lanes", wire(READ_LANES, agent.word_bytes as u32));
-        section.define(AT_CORE.reading, 1, format!("{} && {READ_IN_WINDOW}", AT_PORT.reading));
-        section.define(AT_CORE.shown_word, 64, shown_word.into());
+        items.define(AT_CORE.reading, 1, format!("{} && {READ_IN_WINDOW}", AT_PORT.reading));
+        items.define(AT_CORE.shown_word, 64, shown_word.into());
         self.add(checker);
 
         let on_board = self.design.board.is_some();
         let mut followers = vec![(AGENT, AT_PORT.reading.to_owned())];
         followers.extend(on_board.then(|| (BOARD, AT_PORT.reading.into())));
         if self.design.csr.is_some() {
-            let is_reached = if on_board { self.probe(BOARD, "at_csr", 1) } else { HIGH.into() };
+            let is_reached = if on_board { self.probe(BOARD, "at_csr", 1) } else { "1'b1".into() };
             followers.push((CORE, format!("({} && {is_reached})", AT_PORT.reading)));
         }
         for (part, is_due) in followers {
@@ -132,7 +125,7 @@ impl PropertyBuilder<'_> {
     fn clearing(&mut self) -> String {
         let Some(mirror) = &self.design.mirror else { return "1'b0".into() };
         let (is_paused, bits) = (self.wire("is_clearing", 1), mirror.slot_bits());
-        let checker = (self.unreset_checker("clearing", "").connect(RESET, RESET))
+        let checker = (self.outer_checker("clearing", ""))
             .parameter("SLOT_BITS", bits)
             .connect("is_paused", &is_paused)
             .connect("sweep", self.probe(&format!("{CORE}.{MIRROR}"), "sweep", bits + 1));
@@ -147,22 +140,23 @@ impl PropertyBuilder<'_> {
         let is_paused = self.wire("is_paused", 1);
         let is_written =
             format!("{writes} && {port} == {} && {LANES}[3:0] != 0", word(SOFTWARE_RESET));
-        let reset = (self.unreset_checker("board", "the software reset").connect(RESET, RESET))
+        let reset = (self.outer_checker("board", "the software reset"))
             .connect("is_written", is_written)
-            .connect("soft_resetn", SOFT_RESET)
+            .connect("soft_resetn", self.inner_reset())
             .connect("is_paused", &is_paused)
             .connect("resetting", self.probe(BOARD, "resetting", 2));
         self.add(reset);
 
         let segment = format!("{{2'd0, {}, 12'd0}}", self.probe(BOARD, "segment", 18));
-        let shown = self.subject().section.wire(SEGMENT_SHOWN.into(), agent.data_bits());
-        let register = (self.register_checker("the segment", RESET, SEGMENT, 32, &AT_PORT))
-            .parameter("WRITABLE", REGISTER_SPAN - WINDOW_BYTES)
-            .connect("loads", "1'b0")
-            .connect("load", "32'd0")
-            .connect("value", &segment)
-            .connect("visible", &segment)
-            .connect("shown", shown);
+        let shown = self.subject().items.wire(SEGMENT_SHOWN.into(), agent.data_bits());
+        let register =
+            (self.register_checker("the segment", self.outer_reset(), SEGMENT, 32, &AT_PORT))
+                .parameter("WRITABLE", REGISTER_SPAN - WINDOW_BYTES)
+                .connect("loads", "1'b0")
+                .connect("load", "32'd0")
+                .connect("value", &segment)
+                .connect("visible", &segment)
+                .connect("shown", shown);
         self.add(register);
         let in_window =
             format!("{port} >= {} && {port} < {}", word(WINDOW.start), word(WINDOW.end));

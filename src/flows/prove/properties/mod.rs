@@ -4,6 +4,7 @@
 //! keeps its state, so a checker's last ports look inside, for assertions that are labelled `lemma_`.
 
 mod bus;
+mod checker;
 mod cluster;
 mod guards;
 mod keep;
@@ -16,12 +17,18 @@ mod storage;
 mod wide;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use askama::Template;
 
 use crate::Design;
-use crate::emit::parts::{Instance, Section};
-use crate::emit::{self, CORE, File, Module, RtlModule, Shell};
+use crate::design::domain::{CLOCK, Domain, DomainId, RESET};
+use crate::design::library::Module;
+use crate::design::namespace::Names;
+use crate::design::shell::Shell;
+use crate::design::shell::bus::CORE;
+use crate::emit::{self, File, RtlModule};
+use checker::{Checker, Items};
 pub use storage::Store;
 
 macro_rules! checkers {
@@ -80,7 +87,7 @@ pub struct Subject {
     pub prefix: String,
     /// What each of those is about, by the number that follows the prefix.
     topics: Vec<String>,
-    section: Section,
+    items: Items,
     /// Label and expression.
     claims: Vec<(String, String)>,
     /// It takes the bus's properties as given.
@@ -96,7 +103,7 @@ pub struct Subject {
 impl Subject {
     fn new(number: usize, title: String) -> Self {
         Self {
-            section: Section::new(&format!("Properties of {title}."), ""),
+            items: Items::default(),
             title,
             prefix: format!("_{number}_"),
             topics: Vec::new(),
@@ -124,16 +131,22 @@ struct InsideShell<'a> {
 
 impl Properties {
     pub fn of(design: &Design) -> Self {
-        let shell = &emit::shell(design);
-        let properties = Self { subjects: Vec::new(), stores: Vec::new(), probes: BTreeMap::new() };
-        let mut builder =
-            PropertyBuilder { design, shell, properties, current: 0, readable: Vec::new() };
+        let shell = &design.shell();
+        let mut builder = PropertyBuilder {
+            design,
+            shell,
+            core_names: emit::core_names(design, shell),
+            properties: Self { subjects: Vec::new(), stores: Vec::new(), probes: BTreeMap::new() },
+            current: 0,
+            domain: design.domain(design.bus_domain),
+            readable: Vec::new(),
+        };
         if let Some(agent) = &design.agent() {
             builder.bus(agent);
         }
-        shell.launches.iter().for_each(|launch| builder.kernel(launch));
+        shell.kernels.iter().for_each(|parts| builder.kernel(parts));
         design.globals.iter().for_each(|global| builder.global(global));
-        design.pipes.iter().for_each(|pipe| builder.pipe(pipe));
+        shell.pipes.iter().for_each(|graph| builder.pipe(graph));
         if let Some(agent) = &design.agent() {
             builder.reads(agent);
         }
@@ -165,12 +178,23 @@ struct PropertyBuilder<'a> {
     shell: &'a Shell<'a>,
     properties: Properties,
     current: usize,
+    /// The current subject's clock and reset.
+    domain: &'a Domain,
+    /// TRANSITIONAL
+    core_names: Option<Names>,
     /// For each readable register, a bus word that is 0 unless it is addressed.
     readable: Vec<String>,
 }
 
-impl PropertyBuilder<'_> {
-    fn begin(&mut self, title: String) {
+impl<'a> PropertyBuilder<'a> {
+    /// Starts a subject.
+    fn begin(&mut self, title: String, domain: DomainId) {
+        self.domain = self.design.domain(domain);
+        self.begin_next(title);
+    }
+
+    /// Starts a subject in the domain of the current one.
+    fn begin_next(&mut self, title: String) {
         let subjects = &mut self.properties.subjects;
         self.current = subjects.len();
         subjects.push(Subject::new(self.current, title));
@@ -186,26 +210,41 @@ impl PropertyBuilder<'_> {
         format!("{}{}", subject.prefix, subject.topics.len() - 1)
     }
 
-    /// A checker with its clock alone. It counts once it is given to [`add`](Self::add).
-    fn unreset_checker(&mut self, module: &str, topic: &str) -> Instance {
-        Instance::new(format!("_{module}"), self.next_name(topic)).connect("clock", "clock")
+    /// The reset that a software reset also lowers.
+    fn inner_reset(&self) -> &'a str {
+        &self.domain.inner_reset().name
     }
 
-    /// One that shares the reset of the kernels and pipes.
-    fn checker(&mut self, module: &str, topic: &str) -> Instance {
-        self.unreset_checker(module, topic).connect("resetn", self.design.inner_reset())
+    /// The reset that comes from outside.
+    fn outer_reset(&self) -> &'a str {
+        &self.domain.reset.name
     }
 
-    fn add(&mut self, checker: Instance) {
-        self.subject().section.instances.push(checker);
+    /// A checker with only a clock. It takes effect once it is given to [`add`](Self::add).
+    fn unreset_checker(&mut self, module: &str, topic: &str) -> Checker {
+        Checker::new(format!("_{module}"), self.next_name(topic)).connect(CLOCK, &self.domain.clock)
     }
 
-    fn claim(&mut self, topic: &str, words: &str, expression: String) {
+    /// A checker that shares the reset of the kernels and pipes.
+    fn checker(&mut self, module: &str, topic: &str) -> Checker {
+        self.unreset_checker(module, topic).connect(RESET, self.inner_reset())
+    }
+
+    /// A checker that a software reset does not reach.
+    fn outer_checker(&mut self, module: &str, topic: &str) -> Checker {
+        self.unreset_checker(module, topic).connect(RESET, self.outer_reset())
+    }
+
+    fn add(&mut self, checker: Checker) {
+        self.subject().items.checkers.push(checker);
+    }
+
+    fn claim(&mut self, topic: &str, words: &str, expression: impl Display) {
         let label = format!("{}__{}", self.next_name(topic), words.replace(' ', "_"));
-        self.subject().claims.push((label, expression));
+        self.subject().claims.push((label, expression.to_string()));
     }
 
-    fn claim_equal(&mut self, topic: &str, words: &str, left: &str, right: &str) {
+    fn claim_equal(&mut self, topic: &str, words: &str, left: impl Display, right: impl Display) {
         self.claim(topic, words, format!("{left} == {right}"));
     }
 
@@ -213,7 +252,7 @@ impl PropertyBuilder<'_> {
     fn wire(&mut self, role: &str, bits: u32) -> String {
         let subject = self.subject();
         let name = format!("{}{role}_{}", subject.prefix, subject.topics.len());
-        subject.section.wire(name, bits)
+        subject.items.wire(name, bits)
     }
 
     /// A signal inside an instance.
@@ -228,9 +267,11 @@ impl PropertyBuilder<'_> {
         name
     }
 
-    /// A signal inside one of the shell's instances for a kernel or pipe.
-    fn probe_part(&mut self, owner: &str, role: &str, signal: &str, bits: u32) -> String {
-        self.probe(self.shell.names.of(owner, role), signal, bits)
+    /// Connects each port to the signal of that name and width inside an instance.
+    fn probing(&mut self, checker: Checker, instance: &str, signals: &[(&str, u32)]) -> Checker {
+        (signals.iter()).fold(checker, |checker, &(name, bits)| {
+            checker.connect(name, self.probe(instance, name, bits))
+        })
     }
 
     /// A part of the register core, or with a `path` such as `.count`, a signal inside that.
@@ -239,19 +280,14 @@ impl PropertyBuilder<'_> {
     }
 
     fn core_name(&self, owner: &str, role: &str) -> String {
-        self.shell.core_names.as_ref().expect("it has a register").of(owner, role).into()
+        self.core_names.as_ref().expect("it has a register").of(owner, role).into()
     }
 
     fn tie_offs(&mut self) {
         if self.design.has_intel_ports {
-            self.begin("Intel's ports".into());
+            self.begin("Intel's ports".into(), DomainId::DEFAULT);
             let port = crate::design::ports::intel::EXCEPTION_BUS;
             self.claim_equal("", "no exception is raised", port, "0");
         }
     }
-}
-
-/// A parameter's value.
-fn bit(is_set: bool) -> u8 {
-    is_set.into()
 }

@@ -1,189 +1,200 @@
-//! A pipe's two ends. Each beat that enters is stored as it is, and each stored beat leaves as it is,
+//! A pipe's nodes. Each beat that enters is stored as it is, and each stored beat leaves as it is,
 //! so with the storage's own proof none is lost, repeated, reordered or changed.
+//!
+//! The graph gives only the names of instances and of the ends' signals. What each port should carry
+//! is stated here a second time.
 
+use super::checker::{Checker, bit, concatenation, select};
 use super::storage::Stored;
-use super::{PropertyBuilder, Store, bit};
-use crate::design::end::{End, Loss, Protocol};
-use crate::design::pipe::{NullBytes, Pipe, Storage};
-use crate::design::ports::RESET;
-use crate::emit::parts::{concatenation, or_high, select, zero_extended};
+use super::{PropertyBuilder, Store};
+use crate::design::end::End;
+use crate::design::expr::Signal;
+use crate::design::pipe::Pipe;
+use crate::design::protocol::{BeatLayout, FlagRole, Payload, Sticky};
+use crate::design::shell::pipe::{Buffer, Entering, Leaving, Link, Node, PipeGraph};
+
+/// The wires that a pipe's checkers share.
+struct Shared {
+    /// The beat on offer, as it should be stored.
+    beat: String,
+    /// The leaving end can take a beat in this cycle.
+    ready_cycle: String,
+    leaves: String,
+    stored: Stored,
+}
 
 impl PropertyBuilder<'_> {
-    pub(super) fn pipe(&mut self, pipe: &Pipe) {
-        if pipe.repacks() {
-            self.repacker(pipe);
+    pub(super) fn pipe(&mut self, graph: &PipeGraph<'_>) {
+        let pipe = graph.pipe;
+        let (mut adapters, mut buffer, mut guards) = ((None, None), None, Vec::new());
+        for node in &graph.nodes {
+            match node {
+                Node::Repacker(repacker) => self.repacker(graph, repacker),
+                Node::Entering(adapter) => adapters.0 = Some(adapter),
+                Node::Storage(node) => buffer = Some(node),
+                Node::Leaving(adapter) => adapters.1 = Some(adapter),
+                Node::Guard(guard) => guards.push(guard),
+            }
         }
-        self.begin(format!("pipe {}", pipe.name));
-        pipe.csr_ends().for_each(|end| self.csr_end(&end));
-        let (width, storage) = (pipe.carried_bits(), pipe.storage());
-        let beat = self.entering_beat(pipe);
-        let (ready_cycle, leaves) = (self.wire("ready_cycle", 1), self.wire("leaves", 1));
-        let stored = match Store::new(storage, width, pipe.is_ready_in_reset()) {
-            Some(store) => {
-                let role = match storage {
-                    Storage::Stage => "stage",
-                    Storage::Skid => "skid",
-                    _ => "fifo",
-                };
-                self.assume_store(&store, self.shell.names.of(&pipe.name, role))
-            }
-            None => {
-                let [valid, _] = self.offered_handshake(pipe);
-                Stored {
-                    in_data: beat.clone(),
-                    in_valid: valid.clone(),
-                    in_ready: ready_cycle.clone(),
-                    out_data: beat.clone(),
-                    out_valid: valid,
-                    out_ready: ready_cycle.clone(),
-                    held: "1'b0".into(),
-                }
-            }
+        let ((Some(entering), Some(leaving)), Some(buffer)) = (adapters, buffer) else {
+            unreachable!("every pipe has two adapters around its storage")
         };
-        self.entering(pipe, &beat, &stored, &leaves);
-        self.leaving(pipe, &stored, &ready_cycle, &leaves);
-        pipe.ends().into_iter().for_each(|end| self.stream_guard(pipe, end));
+        let offer = &graph.links[entering.input];
+        self.begin(format!("pipe {}", pipe.name), offer.domain);
+        pipe.csr_ends().for_each(|end| self.csr_end(&end));
+        let beat = self.entering_beat(pipe, entering, offer);
+        let (ready_cycle, leaves) = (self.wire("ready_cycle", 1), self.wire("leaves", 1));
+        let stored = self.buffer(pipe, buffer, offer, &beat, &ready_cycle);
+        let shared = &Shared { beat, ready_cycle, leaves, stored };
+        self.entering(pipe, entering, offer, shared);
+        self.leaving(pipe, leaving, &graph.links[leaving.output], shared);
+        guards.into_iter().for_each(|guard| self.stream_guard(graph, guard));
     }
 
-    /// The beat on offer, as [`Pipe::carried`] lays it out.
-    fn entering_beat(&mut self, pipe: &Pipe) -> String {
-        let (end, symbol_bits) = (&pipe.from, pipe.symbol_bits);
-        let is_axi = end.speaks(Protocol::AxiStream);
-        let (port, port_bits) = match is_axi {
-            true => (self.offered(pipe, "tdata"), pipe.axi_data_bits()),
-            false => (end.signal("data"), pipe.ty.bits()),
-        };
-        let marks = (is_axi && pipe.packets).then(|| self.axi_marks(pipe));
-        let fields = pipe.carried().into_iter().map(|(role, bits)| match (role, &marks) {
-            ("data", _) if pipe.reverses_symbols() => {
-                let lows = (0..bits).step_by(symbol_bits as usize).rev();
-                concatenation(&Vec::from_iter(
-                    lows.map(|low| select(&port, port_bits, low..low + symbol_bits)),
-                ))
+    /// With no storage, the entering end stands in for both of its sides.
+    fn buffer(
+        &mut self,
+        pipe: &Pipe,
+        node: &Buffer,
+        offer: &Link,
+        beat: &str,
+        ready: &str,
+    ) -> Stored {
+        let store = Store::new(node.storage, pipe.stored_layout().bits(), pipe.is_ready_in_reset());
+        if let Some((store, instance)) = store.zip(node.instance.as_ref()) {
+            return self.assume_store(&store, instance);
+        }
+        Stored {
+            in_data: beat.into(),
+            in_valid: offer.valid.to_string(),
+            in_ready: ready.into(),
+            out_data: beat.into(),
+            out_valid: offer.valid.to_string(),
+            out_ready: ready.into(),
+            held: "1'b0".into(),
+        }
+    }
+
+    /// The beat on offer, as [`Pipe::stored_layout`] lays it out.
+    fn entering_beat(&mut self, pipe: &Pipe, adapter: &Entering, offer: &Link) -> String {
+        let (layout, symbol_bits) = (pipe.stored_layout(), pipe.symbol_bits);
+        let framing =
+            (pipe.from.is_axi() && pipe.packets).then(|| self.axi_framing(pipe, adapter, offer));
+        let data = |bits| select(&offer.data().to_string(), offer.data().bits(), bits);
+        let fields = layout.fields().map(|(field, bits)| {
+            let given = || offer.field(field).expect("it is stored only if it enters").to_string();
+            match field {
+                Payload::Data if pipe.reverses_symbols() => {
+                    let lows = (0..bits).step_by(symbol_bits as usize).rev();
+                    concatenation(&Vec::from_iter(lows.map(|low| data(low..low + symbol_bits))))
+                }
+                Payload::Data => data(0..bits),
+                Payload::StartOfPacket => {
+                    framing.as_ref().map_or_else(given, |axi| axi.start_of_packet.clone())
+                }
+                Payload::Empty => framing.as_ref().map_or_else(given, |axi| axi.empty.clone()),
+                Payload::EndOfPacket | Payload::Keep => given(),
             }
-            ("data", _) => select(&port, port_bits, 0..bits),
-            (_, None) => end.signal(role),
-            ("startofpacket", Some([start, _])) => start.clone(),
-            ("endofpacket", _) => self.offered(pipe, "tlast"),
-            ("keep", _) => self.offered(pipe, "tkeep"),
-            (_, Some([_, empty])) => empty.clone(),
         });
         let value = concatenation(&Vec::from_iter(fields));
-        let beat = self.wire("beat", pipe.carried_bits());
-        self.subject().section.assigns.push((beat.clone(), value));
+        let beat = self.wire("beat", layout.bits());
+        self.subject().items.assigns.push((beat.clone(), value));
         beat
     }
 
-    fn entering(&mut self, pipe: &Pipe, beat: &str, stored: &Stored, leaves: &str) {
-        let (end, [valid, ready]) = (&pipe.from, self.offered_handshake(pipe));
-        let capacity = pipe.storage().capacity();
+    fn entering(&mut self, pipe: &Pipe, adapter: &Entering, offer: &Link, shared: &Shared) {
+        let (end, stored, capacity) = (&pipe.from, &shared.stored, pipe.storage().capacity());
         // The flag's own checker shows that a leaving register holds one more.
         let min_capacity = pipe.min_capacity.saturating_sub(pipe.to.has_flag().into());
         let mut checker = (self.checker("entering", ""))
-            .parameter("WIDTH", pipe.carried_bits())
+            .parameter("WIDTH", pipe.stored_layout().bits())
             .parameter("CAPACITY", capacity)
             .parameter("MIN_CAPACITY", min_capacity)
-            .parameter("CANNOT_WAIT", bit(end.loss().is_some()))
-            .connect("source_resetn", RESET)
-            .connect("valid", &valid)
-            .connect("ready", &ready)
-            .connect("beat", beat)
-            .connect("leaves", leaves)
+            .parameter("CANNOT_WAIT", bit(end.is_lossy()))
+            .connect("source_resetn", self.outer_reset())
+            .connect("valid", &offer.valid)
+            .connect("ready", &offer.ready)
+            .connect("beat", &shared.beat)
+            .connect("leaves", &shared.leaves)
             .connect("in_valid", &stored.in_valid)
             .connect("in_ready", &stored.in_ready)
             .connect("in_data", &stored.in_data)
             .connect("stored", &stored.held);
-        if pipe.counts_credits() {
-            let latency = end.ready_latency();
+        if let Some(sink) = &adapter.credit_counter {
+            let (latency, credit_bits) = (end.ready_latency(), capacity.ilog2() + 1);
             checker = (checker.parameter("LATENCY", latency))
-                .connect(
-                    "credits",
-                    self.probe_part(&pipe.name, "sink", "credits", capacity.ilog2() + 1),
-                )
-                .connect("past_ready", self.probe_part(&pipe.name, "sink", "past_ready", latency));
-            if pipe.keeps_promises() {
-                let unpromised =
-                    self.probe_part(&pipe.name, "sink", "unpromised", capacity.ilog2() + 1);
+                .connect("credits", self.probe(sink, "credits", credit_bits))
+                .connect("past_ready", self.probe(sink, "past_ready", latency));
+            if pipe.keeps_credits() {
+                let unpromised = self.probe(sink, "unpromised", credit_bits);
                 checker = checker.parameter("KEEPS_PROMISES", 1).connect("unpromised", unpromised);
             }
         } else if end.ready_latency() > 0 {
             // Then a beat enters whenever it is valid, as it would with no latency.
-            let is_ready = format!("{ready} || !{}", self.design.inner_reset());
-            self.claim("", "a pipe that keeps no promises of room is always ready", is_ready);
+            let is_ready = format!("{} || !{}", offer.ready, self.inner_reset());
+            self.claim("", "a pipe that counts no credits is always ready", is_ready);
         }
         self.add(checker);
-        self.loss(pipe, end, &valid, &format!("{valid} && {ready}"));
+        if end.is_lossy() {
+            let checker = self.loss(end, Sticky::Overflow);
+            self.add(checker.connect("is_due", &offer.valid).connect("moves", offer.moves()));
+        }
     }
 
-    fn leaving(&mut self, pipe: &Pipe, stored: &Stored, ready_cycle: &str, leaves: &str) {
-        let (end, [valid, ready]) = (&pipe.to, handshake(&pipe.to));
-        let oldest = self.wire("oldest", pipe.carried_bits());
-        self.subject().section.assigns.push((oldest.clone(), stored.out_data.clone()));
-        let (mut payload, mut beat, mut width) = (Vec::new(), Vec::new(), 0);
-        for (role, bits) in pipe.leaving_payload() {
-            payload.push(end.signal(role));
-            beat.push(shown_at(pipe, &oldest, role, bits));
-            width += bits;
-        }
+    fn leaving(&mut self, pipe: &Pipe, adapter: &Leaving, ports: &Link, shared: &Shared) {
+        let (end, stored, layout) = (&pipe.to, &shared.stored, pipe.stored_layout());
+        let oldest = self.wire("oldest", layout.bits());
+        self.subject().items.assigns.push((oldest.clone(), stored.out_data.clone()));
+        let shown = ports.payload.iter();
+        let shown = shown.map(|(field, port)| shown_at(&layout, &oldest, *field, port.bits()));
         let latency = end.ready_latency();
         let mut checker = (self.checker("leaving", ""))
-            .parameter("WIDTH", width)
+            .parameter("WIDTH", ports.layout().bits())
             .parameter("LATENCY", latency)
-            .parameter("IS_AXI", bit(end.speaks(Protocol::AxiStream)))
+            .parameter("IS_AXI", bit(end.is_axi()))
             .parameter("HAS_VALID", bit(end.uses_valid()))
-            .connect("valid", valid)
-            .connect("ready", ready)
-            .connect("payload", concatenation(&payload))
-            .connect("ready_cycle", ready_cycle)
-            .connect("leaves", leaves)
+            .connect("valid", &ports.valid)
+            .connect("ready", &ports.ready)
+            .connect("payload", ports.beat())
+            .connect("ready_cycle", &shared.ready_cycle)
+            .connect("leaves", &shared.leaves)
             .connect("out_valid", &stored.out_valid)
             .connect("out_ready", &stored.out_ready)
-            .connect("beat", concatenation(&beat));
-        if latency > 0 {
-            checker = checker.connect(
-                "past_ready",
-                self.probe_part(&pipe.name, "source", "past_ready", latency),
-            );
+            .connect("beat", concatenation(&Vec::from_iter(shown)));
+        if let Some(source) = &adapter.ready_delay {
+            checker = checker.connect("past_ready", self.probe(source, "past_ready", latency));
         }
         self.add(checker);
-        self.loss(pipe, end, ready_cycle, leaves);
+        if let Some(flag) = &adapter.underflow {
+            let checker = (self.loss(end, Sticky::Underflow).parameter("AWAITS_FIRST_BEAT", 1))
+                .connect("is_due", &shared.ready_cycle)
+                .connect("moves", &shared.leaves)
+                .connect("has_begun", self.probe(flag, "begun", 1));
+            self.add(checker);
+        }
     }
 
-    fn loss(&mut self, pipe: &Pipe, end: &End, is_due: &str, moves: &str) {
-        let Some(loss) = end.loss() else { return };
-        let mut checker = (self.checker("loss", loss.role()))
-            .connect("is_due", is_due)
-            .connect("moves", moves)
-            .connect("clear", end.signal("clear"))
-            .connect("flag", end.signal(loss.role()));
-        if loss == Loss::Underflow {
-            checker = (checker.parameter("AWAITS_FIRST_BEAT", 1))
-                .connect("has_begun", self.probe_part(&pipe.name, "gaps", "begun", 1));
-        }
-        self.add(checker);
+    fn loss(&mut self, end: &End, sticky: Sticky) -> Checker {
+        (self.checker("loss", sticky.word()))
+            .connect("clear", end.flag_port(FlagRole::Clear))
+            .connect("flag", end.flag_port(FlagRole::Flag(sticky)))
     }
 }
 
-pub(super) fn handshake(end: &End) -> [String; 2] {
-    end.handshake().map(or_high)
-}
-
-/// What a leaving port of this role and width should show of a stored word.
-fn shown_at(pipe: &Pipe, word: &str, role: &str, bits: u32) -> String {
-    let field = |wanted: &str| {
-        let carried = pipe.carried();
-        let low: u32 =
-            carried.iter().take_while(|(role, _)| *role != wanted).map(|(_, bits)| bits).sum();
-        let own = carried.iter().find(|(role, _)| *role == wanted).map_or(0, |(_, bits)| *bits);
-        select(word, pipe.carried_bits(), low..low + own)
-    };
-    match role {
-        "tdata" => zero_extended(&field("data"), pipe.ty.bits(), bits),
-        "tlast" => field("endofpacket"),
-        "tkeep" if pipe.null_bytes() == Some(NullBytes::Passed) => field("keep"),
-        "tkeep" => {
-            format!("{} ? ~{bits}'d0 >> {} : ~{bits}'d0", field("endofpacket"), field("empty"))
-        }
-        _ => field(role),
+/// What a leaving port of this field and width should show of a stored word.
+fn shown_at(layout: &BeatLayout, word: &str, field: Payload, bits: u32) -> String {
+    let stored =
+        |field| layout.range(field).map(|range| Signal::new(word, layout.bits()).select(range));
+    let same = |field| stored(field).expect("it is stored if it leaves");
+    match field {
+        Payload::Data => same(field).zero_extended(bits).to_string(),
+        Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => same(field).to_string(),
+        Payload::Keep => match stored(field) {
+            Some(keep) => keep.to_string(),
+            None => {
+                let (last, empty) = (same(Payload::EndOfPacket), same(Payload::Empty));
+                format!("{last} ? ~{bits}'d0 >> {empty} : ~{bits}'d0")
+            }
+        },
     }
 }

@@ -4,28 +4,33 @@
 
 use super::PropertyBuilder;
 use super::bus::{AT_CORE, AT_PORT, Access, READ_IN_WINDOW, SEGMENT_SHOWN};
+use super::checker::{concatenation, select};
 use crate::board::{ID, SOFTWARE_RESET};
 use crate::csr::{LAYOUT_ID, VERSION_SHIFT};
 use crate::design::board::Board;
 use crate::design::mirror::Mirror;
 use crate::design::ports::INTERRUPT;
+use crate::design::protocol::{AvalonRole, AxiLiteRole};
 use crate::design::registers::{Agent, Bus};
-use crate::emit::parts::{concatenation, runs_of_ones, select};
-use crate::emit::{BOARD, CORE, MIRROR};
+use crate::design::shell::bus::{BOARD, CORE};
+use crate::emit::MIRROR;
+use crate::emit::parts::text::runs_of_ones;
 
 impl PropertyBuilder<'_> {
     /// It comes last, when every readable register is known.
     pub(super) fn reads(&mut self, agent: &Agent) {
-        self.begin("reads".into());
+        self.begin("reads".into(), agent.domain);
         self.subject().assumes_bus = true;
         let [behind, in_front] = self.map(agent).map(|words| any_of(&words));
         let [held, shown] = ["held", "shown"].map(|role| self.wire(role, agent.data_bits()));
         let value = format!("{READ_IN_WINDOW} ? {held} : {in_front}");
-        self.subject().section.assigns.extend([(held.clone(), behind), (shown.clone(), value)]);
+        self.subject().items.assigns.extend([(held.clone(), behind), (shown.clone(), value)]);
         self.design.mirror.iter().for_each(|mirror| self.mirror(mirror, agent, &held));
         let [valid, data] = match agent.bus {
-            Bus::AvalonMm => ["readdatavalid", "readdata"],
-            Bus::Axi4Lite => ["rvalid", "rdata"],
+            Bus::AvalonMm => {
+                [AvalonRole::ReadDataValid, AvalonRole::ReadData].map(AvalonRole::info)
+            }
+            Bus::Axi4Lite => [AxiLiteRole::RValid, AxiLiteRole::RData].map(AxiLiteRole::info),
         };
         let is_watched =
             format!("!{READ_IN_WINDOW} || {} == {}", AT_CORE.read_word, AT_CORE.shown_word);
@@ -34,8 +39,8 @@ impl PropertyBuilder<'_> {
             .connect("reading", AT_PORT.reading)
             .connect("shown", shown)
             .connect("is_watched", is_watched)
-            .connect("valid", agent.signal(valid))
-            .connect("data", agent.signal(data))
+            .connect("valid", agent.port(valid))
+            .connect("data", agent.port(data))
             .connect("chosen", self.chosen_word(agent));
         self.add(answers);
         self.interrupt();
@@ -90,7 +95,7 @@ impl PropertyBuilder<'_> {
         let (instance, watched) = (format!("{CORE}.{MIRROR}"), AT_CORE.shown_word);
         let slot = runs_of_ones(mirror.slot_mask).map(|run| select(watched, 64, run));
         let shown_slot = self.probe_name(&instance, "_slot", mirror.slot_bits());
-        self.subject().section.assigns.push((shown_slot, concatenation(&Vec::from_iter(slot))));
+        self.subject().items.assigns.push((shown_slot, concatenation(&Vec::from_iter(slot))));
         let runs = mirror.words.chunk_by(|low, high| low.word + 1 == high.word).map(|run| {
             let (first, last) = (run[0].word, run[run.len() - 1].word);
             format!("({watched} >= 64'd{first} && {watched} <= 64'd{last})")

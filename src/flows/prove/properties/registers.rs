@@ -2,17 +2,18 @@
 
 use num_bigint::BigUint;
 
+use super::PropertyBuilder;
 use super::bus::{AT_CORE, Access, DATA, LANES, READ_LANES};
-use super::{PropertyBuilder, bit};
+use super::checker::Checker;
+use super::checker::bit;
 use crate::csr::{BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, counter_alias};
 use crate::design::Kernel;
 use crate::design::end::{CsrEnd, Side};
+use crate::design::expr::Signal;
 use crate::design::global::Global;
 use crate::design::pipe::Storage;
-use crate::design::ports::RESET;
 use crate::design::registers::Register;
-use crate::emit::CORE;
-use crate::emit::parts::Instance;
+use crate::design::shell::bus::CORE;
 
 impl PropertyBuilder<'_> {
     pub(super) fn word_bytes(&self) -> u64 {
@@ -48,7 +49,7 @@ impl PropertyBuilder<'_> {
         address: u64,
         bits: u32,
         access: &Access,
-    ) -> Instance {
+    ) -> Checker {
         (self.unreset_checker("register", topic).connect("resetn", reset))
             .parameter("WORD_BYTES", self.word_bytes())
             .parameter("ADDRESS", format!("64'h{address:x}"))
@@ -103,7 +104,7 @@ impl PropertyBuilder<'_> {
             if let Some((staged, staged_bits)) = builder.staged(topic, register, name, &range) {
                 let [addressed, given, next] =
                     ["addressed", "given", "next"].map(|role| builder.wire(role, bits));
-                let joined = |checker: Instance| {
+                let joined = |checker: Checker| {
                     checker.connect("addressed", &addressed).connect("given", &given)
                 };
                 let staged = (joined(staged).connect("value", &value))
@@ -124,13 +125,13 @@ impl PropertyBuilder<'_> {
     }
 
     pub(super) fn global(&mut self, global: &Global) {
-        self.begin(format!("global {}", global.name));
+        self.begin(format!("global {}", global.name), self.design.bus_domain);
         let kernels = &self.design.kernels;
         let value = self.probe_core(&global.name, "value", "", global.register.ty.bits());
         let load = global
             .writer
             .map(|writer| global.write_ports().map(|port| kernels[writer].shell_port(&port)));
-        let (name, reset) = (self.core_name(&global.name, "value"), self.design.inner_reset());
+        let (name, reset) = (self.core_name(&global.name, "value"), self.inner_reset());
         self.register("the value", &global.register, reset, [&name, &value], load);
         for reader in global.readers.iter().map(|&reader| &kernels[reader]) {
             let (topic, port) =
@@ -144,7 +145,7 @@ impl PropertyBuilder<'_> {
         &mut self,
         kernel: &Kernel,
         base: u64,
-        [start, done]: &[String; 2],
+        [start, done]: &[Signal; 2],
     ) -> String {
         let csr = self.design.csr.as_ref().expect("it has a block");
         let mut probe = |path, bits| self.probe_core(&kernel.name, "control", path, bits);
@@ -187,7 +188,7 @@ impl PropertyBuilder<'_> {
             .map(|role| self.probe_core(&kernel.name, role, "", 1));
         self.show(address, count);
         self.show(alias, &format!("({was_low} ? 1'b0 : {count})"));
-        let checker = (self.unreset_checker("split_counter", "").connect(RESET, RESET))
+        let checker = (self.outer_checker("split_counter", ""))
             // An access that a board keeps from the registers does not come between the two.
             .connect("writes", self.probe(CORE, "bus_write", 1))
             .connect("reading", self.probe(CORE, "reading", 1))
@@ -198,8 +199,10 @@ impl PropertyBuilder<'_> {
         format!("{is_low} || ({is_high} && !{was_low})")
     }
 
-    pub(super) fn csr_end(&mut self, CsrEnd { pipe, end, data: register, flag }: &CsrEnd<'_>) {
-        let [data, valid, ready] = ["data", "valid", "ready"].map(|role| end.signal(role));
+    pub(super) fn csr_end(&mut self, csr: &CsrEnd<'_>) {
+        let CsrEnd { pipe, end, data: register, flag } = csr;
+        let [data, valid, ready] =
+            [csr.data_signal().name, end.valid().to_string(), end.ready().to_string()];
         let is_entering = end.side == Side::Entering;
         let topic = if is_entering { "the entering register" } else { "the leaving register" };
         let (name, value, load) = match end.side {
@@ -210,7 +213,7 @@ impl PropertyBuilder<'_> {
                 Some([format!("{valid} && {ready}"), data]),
             ),
         };
-        self.register(topic, register, self.design.inner_reset(), [&name, &value], load);
+        self.register(topic, register, self.inner_reset(), [&name, &value], load);
         let Some(flag) = flag else {
             return self.claim(
                 topic,

@@ -5,15 +5,15 @@
 use std::ops::Range;
 
 use super::PropertyBuilder;
-use crate::emit::parts::select;
+use super::checker::select;
 
-/// A subject follows this many bits itself, and each of its sequels more, since nothing leans on those.
+/// A subject follows this many bits itself, and each of its further parts more, since nothing depends on those.
 const SLICE_BITS: u32 = 512;
-const SEQUEL_BITS: u32 = 3 * SLICE_BITS;
+const PART_BITS: u32 = 3 * SLICE_BITS;
 
 impl PropertyBuilder<'_> {
     /// Calls `check` with a topic, a range of bits and those bits of `values`, for each slice. One that
-    /// does not fit the subject goes to a sequel, so the subject's other properties must not need it.
+    /// does not fit the subject goes to a further part, so the subject's other properties must not need it.
     pub(super) fn each_slice<const N: usize>(
         &mut self,
         topic: &str,
@@ -24,7 +24,7 @@ impl PropertyBuilder<'_> {
         // Verilog selects bits only from a name.
         let wires = values.map(|value| {
             let name = format!("{}_whole", self.next_name(topic));
-            self.subject().section.define(&name, bits, value.to_owned());
+            self.subject().items.define(&name, bits, value.to_owned());
             name
         });
         let main = self.current;
@@ -45,9 +45,13 @@ impl PropertyBuilder<'_> {
 
     fn make_room(&mut self, main: usize, bits: u32) {
         self.current = self.properties.subjects.len() - 1;
-        let sequels = self.current - main;
-        if self.subject().bits + bits > if sequels == 0 { SLICE_BITS } else { SEQUEL_BITS } {
-            self.begin(format!("{}, part {}", self.properties.subjects[main].title, sequels + 2));
+        let parts = self.current - main;
+        if self.subject().bits + bits > if parts == 0 { SLICE_BITS } else { PART_BITS } {
+            self.begin_next(format!(
+                "{}, part {}",
+                self.properties.subjects[main].title,
+                parts + 2
+            ));
             self.subject().depends_on = Some(main);
         }
         self.subject().bits += bits;

@@ -5,8 +5,9 @@ use askama::Template;
 use super::PropertyBuilder;
 use crate::Design;
 use crate::design::lfsr;
+use crate::design::library::Module;
 use crate::design::pipe::Storage;
-use crate::emit::{File, Module, RtlModule};
+use crate::emit::{File, RtlModule};
 use crate::text::counted;
 
 /// The solver's time grows with the square of the width, and Yosys's memory with the bits of a RAM.
@@ -37,11 +38,10 @@ pub(super) struct Inside {
 
 impl Store {
     pub(super) fn new(storage: Storage, width: u32, is_ready_in_reset: bool) -> Option<Self> {
-        let (module, lfsr) = match storage {
-            Storage::None => return None,
-            Storage::Stage => (Module::Stage, None),
-            Storage::Skid => (Module::Skid, None),
-            Storage::Fifo { address_bits: bits } => (Module::Fifo, Some((bits, lfsr::taps(bits)))),
+        let module = storage.module()?;
+        let lfsr = match storage {
+            Storage::Fifo { address_bits: bits } => Some((bits, lfsr::taps(bits))),
+            Storage::None | Storage::Stage | Storage::Skid => None,
         };
         let is_ready_in_reset = is_ready_in_reset && module != Module::Stage;
         Some(Self { module, capacity: storage.capacity(), width, is_ready_in_reset, lfsr })
@@ -121,12 +121,7 @@ impl PropertyBuilder<'_> {
         self.subject().store = Some((instance.into(), index));
         if let Some((_, taps)) = store.lfsr {
             let actual = self.probe(instance, "_taps", 32);
-            self.claim_equal(
-                "",
-                "the FIFO has the LFSR taps that are proved",
-                &actual,
-                &taps.to_string(),
-            );
+            self.claim_equal("", "the FIFO has the LFSR taps that are proved", &actual, taps);
         }
         let mut probe = |signal, bits| self.probe(instance, signal, bits);
         Stored {

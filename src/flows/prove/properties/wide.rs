@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use super::PropertyBuilder;
 use super::bus::{AT_CORE, LANES};
-use super::{PropertyBuilder, bit};
+use super::checker::bit;
+use super::checker::{Checker, select};
 use crate::csr::REGISTER_BYTES;
-use crate::design::ports::RESET;
 use crate::design::registers::{Access, Atomicity, Register};
-use crate::emit::CORE;
-use crate::emit::parts::{Instance, select};
+use crate::design::shell::bus::CORE;
 use crate::value::Type;
 
 impl PropertyBuilder<'_> {
@@ -27,7 +27,7 @@ impl PropertyBuilder<'_> {
         self.claim_equal(topic, "reading the lowest word captures a value", &strobe, &captures);
         let captured = self.probe_core(name, "captured", "", upper.len() as u32);
         let lowest = self.wire("lowest", upper.start);
-        self.subject().section.assigns.push((lowest.clone(), value.into()));
+        self.subject().items.assigns.push((lowest.clone(), value.into()));
         format!("{captures} ? {value} : {{{captured}, {lowest}}}")
     }
 
@@ -43,7 +43,7 @@ impl PropertyBuilder<'_> {
         let captured = self.probe_core(name, "captured", "", ty.bits());
         let load = [self.reads_low_half(register.address), format!("{value} >> {}", upper.start)];
         let topic = format!("{topic}, as captured");
-        self.stored(&topic, &copy, RESET, [name, &captured], None, Some(load));
+        self.stored(&topic, &copy, self.outer_reset(), [name, &captured], None, Some(load));
     }
 
     /// The checker of the staged bits in this range of a value, with their count. `None` if it has none.
@@ -53,7 +53,7 @@ impl PropertyBuilder<'_> {
         register: &Register,
         name: &str,
         range: &Range<u32>,
-    ) -> Option<(Instance, u32)> {
+    ) -> Option<(Checker, u32)> {
         let all = register.staged_bits().filter(|&all| all > range.start)?;
         let (bits, is_volatile) =
             (range.start..range.end.min(all), register.atomicity == Atomicity::Volatile);
@@ -69,7 +69,7 @@ impl PropertyBuilder<'_> {
         let (writes, is_addressed) = (AT_CORE.writes, self.is_at(AT_CORE.word, highest));
         let commits =
             format!("{writes} && {is_addressed} && ({LANES} & {}) != 0", lanes.sum::<u32>());
-        let checker = (self.unreset_checker("staged", topic).connect(RESET, RESET))
+        let checker = (self.outer_checker("staged", topic))
             .parameter("BITS", range.len())
             .parameter("STAGED", bits.len())
             .parameter("IS_VOLATILE", bit(is_volatile))

@@ -187,7 +187,11 @@ fn control_slots(kernel: &Kernel) -> Vec<Slot> {
         flow,
     };
     if let Control::Streaming { .. } = kernel.control {
-        slots.push(bare(&kernel.streaming_port("*"), "start and done".into(), Flow::Both));
+        slots.push(bare(
+            &format!("{}_*", kernel.streaming_prefix()),
+            "start and done".into(),
+            Flow::Both,
+        ));
     }
     if conduits > MOST_CONDUITS {
         slots.push(bare(&kernel.outside_port("arg_*"), counted(conduits, "conduit"), Flow::In));
@@ -208,8 +212,9 @@ fn memory_slot(kernel: &Kernel, memory: &Memory) -> Slot {
     let card = (Card::new("memory", ids::kernel(&kernel.name), &memory.name))
         .note(format!("memory, {verb}"))
         .notes((memory.max_burst > 1).then(|| format!("bursts up to {}", memory.max_burst)));
-    let port = (port_card(&kernel.outside_port(&memory.port("*"))).note("Avalon-MM host"))
-        .note(format!("{}-bit data", memory.data_bits));
+    let port = (port_card(&format!("{}_*", kernel.outside_port(&memory.name)))
+        .note("Avalon-MM host"))
+    .note(format!("{}-bit data", memory.data_bits));
     Slot::through(card, Far::Port(port), flow)
 }
 
@@ -236,7 +241,9 @@ pub fn port_card(name: &str) -> Card {
 /// Of an end that is no kernel.
 fn far_end(end: &End, flow: Flow) -> Far {
     match end.endpoint {
-        Endpoint::Stream(_) => Far::Port(port_card(&end.signal("*")).notes(stream_notes(end))),
+        Endpoint::Stream(_) => {
+            Far::Port(port_card(&format!("{}_*", end.prefix)).notes(stream_notes(end)))
+        }
         Endpoint::Csr { .. } | Endpoint::Kernel { .. } => Far::Bus(flow),
     }
 }

@@ -79,7 +79,7 @@ fn head(design: &Design) -> Option<Head> {
     let contents = (design.board.iter().map(|_| "ID, reset, ROM, window".into()))
         .chain(design.csr.iter().map(|csr| format!("CSR version {}", csr.version.number)));
     Some(Head {
-        port: port_card(&agent.signal("*")).note(format!(
+        port: port_card(&format!("{}_*", agent.prefix)).note(format!(
             "{}, {} bits",
             agent.bus,
             agent.data_bits()

@@ -1,0 +1,56 @@
+//! The names in one module. A port is public and a wire is not, so on a clash the wire is renamed,
+//! and no spec becomes illegal. Case is ignored.
+
+use std::collections::{HashMap, HashSet};
+
+use super::expr::Signal;
+use super::ports::Group;
+
+pub struct Names {
+    taken: HashSet<String>,
+    /// TRANSITIONAL: by owner and role.
+    parts: HashMap<(String, String), String>,
+}
+
+impl Names {
+    pub fn new(module: &str, ports: &[Group]) -> Self {
+        let ports = ports.iter().flat_map(|group| &group.ports).map(|port| port.name.as_str());
+        // Growing the set would hash every name again.
+        let mut taken = HashSet::with_capacity(ports.clone().count() + 1);
+        taken.extend(ports.chain([module]).map(str::to_lowercase));
+        Self { taken, parts: HashMap::new() }
+    }
+
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.taken.contains(&name.to_lowercase())
+    }
+
+    pub fn reserve(&mut self, name: &str) {
+        self.taken.insert(name.to_lowercase());
+    }
+
+    /// The wanted name, with `_x` added until it is free.
+    pub fn fresh(&mut self, wanted: impl Into<String>) -> String {
+        let mut name = wanted.into();
+        while !self.taken.insert(name.to_lowercase()) {
+            name.push_str("_x");
+        }
+        name
+    }
+
+    pub fn fresh_signal(&mut self, wanted: impl Into<String>, bits: u32) -> Signal {
+        Signal::new(self.fresh(wanted), bits)
+    }
+
+    /// TRANSITIONAL: only the register core uses it.
+    pub fn part(&mut self, owner: &str, role: &str) -> String {
+        let name = self.fresh([owner, role].join("_"));
+        self.parts.insert((owner.into(), role.into()), name.clone());
+        name
+    }
+
+    /// TRANSITIONAL: the name that [`part`](Self::part) gave.
+    pub fn of(&self, owner: &str, role: &str) -> &str {
+        &self.parts[&(owner.into(), role.into())]
+    }
+}

@@ -1,0 +1,130 @@
+//! The way from the outside bus to the registers: a front end, a board if there is one, and the core.
+
+use super::builder::Builder;
+use super::core_ports;
+use super::launch::Launch;
+use super::memory::old_writes;
+use crate::design::domain::SOFT_RESET;
+use crate::design::expr::Signal;
+use crate::design::netlist::{Instance, Section};
+use crate::design::port::Port;
+use crate::design::ports::INTERRUPT;
+use crate::design::protocol::InnerBus;
+use crate::design::registers::{Agent, Bus, Space};
+use crate::design::{Csr, Design};
+
+/// The names of the three instances. No port or wire can clash with them, since those all have a `_`.
+pub const AGENT: &str = "agent";
+pub const BOARD: &str = "board";
+pub const CORE: &str = "registers";
+
+fn inner_bus(prefix: &'static str, space: &Space, can_pause: bool) -> InnerBus {
+    InnerBus { prefix, address_bits: space.address_bits, data_bits: space.data_bits(), can_pause }
+}
+
+impl Design {
+    /// The name of a module inside the shell.
+    pub(crate) fn inner_module(&self, suffix: &str) -> String {
+        format!("{}_{suffix}", self.shell_name())
+    }
+
+    pub(crate) fn front_end_module(&self, bus: Bus) -> String {
+        self.inner_module(match bus {
+            Bus::AvalonMm => "avalon_mm",
+            Bus::Axi4Lite => "axi4_lite",
+        })
+    }
+
+    pub(crate) fn board_module(&self) -> String {
+        self.inner_module("board")
+    }
+
+    pub(crate) fn core_module(&self) -> String {
+        self.inner_module("registers")
+    }
+
+    /// The inner bus as it leaves the front end, whose outside port reaches `space`.
+    pub(crate) fn front_bus(&self, space: &Space) -> InnerBus {
+        inner_bus("bus", space, self.can_pause_bus())
+    }
+
+    /// The inner bus as it enters the core, which pauses it only to clear a RAM.
+    pub(crate) fn core_bus(&self, csr: &Csr) -> InnerBus {
+        inner_bus("bus", &csr.space, self.mirror.is_some())
+    }
+
+    /// The same stretch, as it leaves a board.
+    pub(crate) fn window_bus(&self, csr: &Csr) -> InnerBus {
+        InnerBus { prefix: "csr", ..self.core_bus(csr) }
+    }
+}
+
+pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch<'_>]) {
+    let design = builder.design;
+    let domain = design.domain(agent.domain);
+    let title = match (&design.board, &design.csr) {
+        (None, _) => "The registers, behind their",
+        (Some(_), Some(_)) => "The board and the registers in its window, behind their",
+        (Some(_), None) => "The board, behind its",
+    };
+    let mut section = Section::new(format!("{title} {} agent.", agent.bus));
+    let mut declare = |section: &mut Section, bus: InnerBus| {
+        let wire = |port: Port| section.wire(builder.names.fresh_signal(port.name, port.bits));
+        Vec::from_iter(bus.ports().map(wire))
+    };
+
+    let front_bus = design.front_bus(&agent.space);
+    let mut wires = declare(&mut section, front_bus);
+    let outside = agent.members().into_iter();
+    let front_end = (Instance::new(design.front_end_module(agent.bus), AGENT))
+        .clocked(domain.outer())
+        .connect_all(outside.map(|own| (own.info.suffix, own.port(agent.prefix).signal())));
+    section.instances.push(connect_bus(front_end, front_bus, &wires));
+
+    if let Some(software_reset) = &domain.software_reset {
+        let old_writes = design.guards_writes().then(|| section.wire(old_writes()));
+        let board = Instance::new(design.board_module(), BOARD).clocked(domain.outer());
+        let mut board = connect_bus(board, front_bus, &wires)
+            .connect(SOFT_RESET, section.wire(software_reset.clone()))
+            .connect_all(old_writes.map(|wire| (wire.name.clone(), wire)));
+        if let Some(csr) = &design.csr {
+            wires = declare(&mut section, design.window_bus(csr));
+            board = connect_bus(board, design.window_bus(csr), &wires);
+        }
+        section.instances.push(board);
+    }
+
+    if let Some(csr) = &design.csr {
+        let core = (Instance::new(design.core_module(), CORE).clocked(domain.outer()))
+            .connect_by_name(&core_ports::soft_reset(design));
+        let core = connect_bus(core, design.core_bus(csr), &wires);
+        let core = connect_registers(core, design, launches, &mut section);
+        section.instances.push(core);
+    }
+    builder.sections.push(section);
+}
+
+/// `wires` are in the order of the bus's ports.
+fn connect_bus(instance: Instance, bus: InnerBus, wires: &[Signal]) -> Instance {
+    instance.connect_all(bus.ports().map(|port| port.name).zip(wires))
+}
+
+fn connect_registers(
+    mut core: Instance,
+    design: &Design,
+    launches: &[Launch<'_>],
+    section: &mut Section,
+) -> Instance {
+    if design.has_interrupt() {
+        core = core.connect(core_ports::INTERRUPT, Signal::bit(INTERRUPT));
+    }
+    for launch in launches {
+        section.wires.extend(launch.core_wires().iter().map(Port::signal));
+        core = core.connect_by_name(&core_ports::of_kernel(design, launch).ports);
+    }
+    for csr_end in design.csr_ends() {
+        section.wires.extend(design.end_wires(csr_end.pipe, csr_end.end));
+        core = core.connect_by_name(&core_ports::of_pipe(&csr_end).ports);
+    }
+    core
+}

@@ -1,0 +1,100 @@
+//! The inside of `<name>_shell` and `<name>`: every instance and wire, with its name and connections.
+//!
+//! `emit` prints the netlists. The proofs read the same parts to learn what each instance is called.
+
+mod builder;
+pub mod bus;
+pub mod cluster;
+pub mod core_ports;
+pub mod launch;
+pub mod memory;
+pub mod pipe;
+mod top;
+
+use std::collections::BTreeSet;
+
+use super::Design;
+use super::expr::{Expr, Signal};
+use super::library::{Library, Module};
+use super::namespace::Names;
+use super::netlist::{Netlist, Section};
+use super::ports::intel::{EXCEPTION_BUS, EXCEPTION_BUS_BITS, FREEZE};
+use builder::Builder;
+use cluster::ClusterParts;
+use launch::Launch;
+use memory::MemoryGuard;
+use pipe::PipeGraph;
+
+pub struct Shell<'a> {
+    pub netlist: Netlist,
+    /// The library modules that it instantiates.
+    pub modules: BTreeSet<Module>,
+    pub kernels: Vec<KernelParts<'a>>,
+    pub pipes: Vec<PipeGraph<'a>>,
+    pub memory_guards: Vec<MemoryGuard<'a>>,
+}
+
+/// What the shell has for one kernel.
+pub struct KernelParts<'a> {
+    pub launch: Launch<'a>,
+    /// The instance for streaming control, unless its runs overlap.
+    pub streaming_control: Option<String>,
+    pub cluster: Option<ClusterParts>,
+}
+
+impl Design {
+    pub(crate) fn shell(&self) -> Shell<'_> {
+        let ports = self.shell_ports();
+        let mut names = Names::new(&self.shell_name(), &ports);
+        self.watched_wires().iter().for_each(|wire| names.reserve(&wire.name));
+        let launches = Vec::from_iter(self.kernels.iter().map(|own| Launch::new(own, &mut names)));
+        let mut builder =
+            Builder { design: self, names, library: Library::new(self), sections: Vec::new() };
+
+        self.agent().iter().for_each(|agent| bus::build(&mut builder, agent, &launches));
+        let kernels = Vec::from_iter(launches.into_iter().map(|launch| KernelParts {
+            cluster: cluster::build(&mut builder, &launch),
+            streaming_control: launch.build(&mut builder),
+            launch,
+        }));
+        let memory_guards = memory::build_guards(&mut builder);
+        let pipes = self.pipes.iter().map(|pipe| PipeGraph::build(&mut builder, pipe)).collect();
+        builder.sections.extend(self.has_intel_ports.then(intel_tie_offs));
+
+        let Builder { library, sections, .. } = builder;
+        let netlist = Netlist {
+            name: self.shell_name(),
+            about: "The shell without its kernels. Each kernel port but the clock appears here as \
+                    k_<kernel>_<port>.",
+            ports,
+            unused: self.unused_signals(&sections),
+            sections,
+        };
+        Shell { netlist, modules: library.used, kernels, pipes, memory_guards }
+    }
+
+    /// A shell that is only wires needs no clock, and no reset unless a kernel does.
+    fn unused_signals(&self, sections: &[Section]) -> Vec<Expr> {
+        let is_used = |sections: &[Section], signal| sections.iter().any(|own| own.uses(signal));
+        let mut unused = Vec::new();
+        for (_, domain) in self.domains() {
+            let inputs = [&domain.clock, &domain.reset].into_iter();
+            unused.extend(inputs.filter(|input| !is_used(sections, input)).map(Expr::from));
+            // The first section drives the software reset, and may also give it to the registers.
+            let software_reset = domain.software_reset.as_ref().filter(|reset| {
+                core_ports::soft_reset(self).is_none() && !is_used(&sections[1..], reset)
+            });
+            unused.extend(software_reset.map(Expr::from));
+        }
+        unused.extend(sections.iter().flat_map(|section| section.unused.iter().cloned()));
+        unused
+    }
+}
+
+/// The two ports that `ports: intel` adds.
+fn intel_tie_offs() -> Section {
+    let mut section = Section::new("Nothing here raises an exception.");
+    section.assign(Signal::new(EXCEPTION_BUS, EXCEPTION_BUS_BITS), Expr::zeros(EXCEPTION_BUS_BITS));
+    section.unused.push(Signal::bit(FREEZE).into());
+    section
+}

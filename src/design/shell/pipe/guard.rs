@@ -1,0 +1,75 @@
+//! The node that a board puts at an outside stream, whose other side sees no software reset. It drops
+//! the rest of an entering packet, holds a stalled AXI beat, and closes a leaving packet.
+
+use super::link::{Link, LinkId, Links};
+use crate::design::end::{End, Side};
+use crate::design::expr::Expr;
+use crate::design::library::Module;
+use crate::design::pipe::Pipe;
+use crate::design::protocol::{Payload, StreamRole};
+use crate::design::shell::builder::SectionBuilder;
+
+pub struct StreamGuard {
+    pub instance: String,
+    pub side: Side,
+    /// Towards the pipe.
+    pub inner: LinkId,
+    pub ports: LinkId,
+}
+
+impl StreamGuard {
+    /// `None` for an end that needs no guard.
+    pub(super) fn new(
+        own: &mut SectionBuilder<'_, '_>,
+        links: &mut Links,
+        pipe: &Pipe,
+        end: &End,
+        inner: LinkId,
+    ) -> Option<Self> {
+        let wires = end.guard.as_ref()?;
+        own.section.wires.extend(wires.all_wires().cloned());
+        own.section.unused.extend(wires.filled.iter().map(Expr::from));
+        let instance = own.name(if end.side == Side::Entering { "in_guard" } else { "out_guard" });
+        Some(Self { instance, side: end.side, inner, ports: links.add(Link::of_ports(pipe, end)) })
+    }
+
+    pub(super) fn connect(&self, own: &mut SectionBuilder<'_, '_>, links: &Links, pipe: &Pipe) {
+        let (end, inner, ports) = (pipe.end(self.side), &links[self.inner], &links[self.ports]);
+        let guard = match self.side {
+            Side::Entering => (own.guard(Module::SinkGuard, &self.instance, end.domain))
+                .connect("out_valid", &inner.valid)
+                .connect("out_ready", &inner.ready),
+            Side::Leaving => {
+                let inner_ready = match end.protocol().info(StreamRole::Ready) {
+                    Some(ready) if !end.uses_ready() => {
+                        own.unused_wire(&ready.name(&end.prefix)).into()
+                    }
+                    _ => inner.ready.clone(),
+                };
+                let mut guard = (own.guard(Module::SourceGuard, &self.instance, end.domain))
+                    .parameter("WIDTH", ports.layout().bits())
+                    .option("HOLDS_STALLED_BEAT", end.holds_stalled_beat());
+                if pipe.packets {
+                    guard = guard.parameter("CLOSING_BEAT", closing_beat(ports));
+                }
+                (guard.connect("in_payload", inner.beat()))
+                    .connect("in_valid", &inner.valid)
+                    .connect("in_ready", inner_ready)
+                    .connect("payload", ports.beat())
+            }
+        };
+        let guard = (guard.parameter("LATENCY", end.ready_latency()))
+            .connect("valid", &ports.valid)
+            .connect("ready", &ports.ready)
+            .connect("last", ports.last());
+        own.add(guard);
+    }
+}
+
+/// The beat that ends a packet that a software reset has cut short.
+fn closing_beat(ports: &Link) -> Expr {
+    Expr::concat(ports.layout().fields().map(|(field, bits)| match field {
+        Payload::EndOfPacket | Payload::Keep => Expr::ones(bits),
+        Payload::Data | Payload::StartOfPacket | Payload::Empty => Expr::zeros(bits),
+    }))
+}

@@ -1,0 +1,14 @@
+//! The pieces that a Verilog file is printed from, laid out for reading.
+
+mod comment;
+mod header;
+mod netlist;
+mod ports;
+pub mod text;
+mod wrap;
+
+pub use comment::{Comment, Lines};
+pub use header::{Header, spec_name};
+pub use netlist::{SectionText, Unused, netlist_module};
+pub use ports::{PortList, declaration};
+pub use wrap::COLUMNS;

@@ -1,0 +1,66 @@
+//! Port lists and declarations, with their names in one column.
+
+use std::collections::HashSet;
+
+use askama::Template;
+
+use super::comment::Comment;
+use super::wrap::padded;
+use crate::design::ports::{self, Direction, Group, Port};
+
+#[derive(Template)]
+#[template(path = "parts/ports.v", escape = "none")]
+pub struct PortList {
+    groups: Vec<PortGroup>,
+}
+
+struct PortGroup {
+    comment: Comment,
+    ports: Vec<PortLine>,
+}
+
+struct PortLine {
+    /// Padded.
+    direction: &'static str,
+    declaration: String,
+    is_last: bool,
+}
+
+impl PortList {
+    /// The ports named in `regs` are declared `reg`.
+    pub fn new(groups: &[Group], regs: &HashSet<String>) -> Self {
+        let ports = || groups.iter().flat_map(|group| &group.ports);
+        let column = range_column(ports().map(|port| port.bits));
+        let last = ports().next_back().map(|port| &port.name);
+        let line = |port: &Port| {
+            let net = if regs.contains(&port.name) { "reg " } else { "wire" };
+            PortLine {
+                direction: if port.direction == Direction::Input { "input " } else { "output" },
+                declaration: aligned(net, port.bits, column, &port.name),
+                is_last: Some(&port.name) == last,
+            }
+        };
+        let groups = groups.iter().map(|group| PortGroup {
+            comment: Comment::new(2, &group.title, &group.description),
+            ports: group.ports.iter().map(line).collect(),
+        });
+        Self { groups: groups.collect() }
+    }
+}
+
+/// The length of the longest range among signals of these widths.
+pub(super) fn range_column(widths: impl Iterator<Item = u32>) -> usize {
+    widths.max().map_or(0, |bits| ports::range(bits).len())
+}
+
+pub(super) fn aligned(net: &str, bits: u32, column: usize, name: &str) -> String {
+    match column {
+        0 => [net, name].join(" "),
+        _ => [net, &padded(&ports::range(bits), column), name].join(" "),
+    }
+}
+
+/// `reg [7:0] name`
+pub fn declaration(net: &str, bits: u32, name: &str) -> String {
+    aligned(net, bits, ports::range(bits).len(), name)
+}
