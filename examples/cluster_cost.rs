@@ -1,5 +1,5 @@
-//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in `docs/reference/kernels.md`.
-//! It needs `yosys`.
+//! Measures the FIR of `specs/` in both styles of cluster, and prints the table in
+//! `docs/reference/kernels.md`. It needs `yosys`.
 
 use std::error::Error;
 use std::fs;

@@ -1,4 +1,5 @@
-//! Measures what a launch costs in each CSR version, and prints the table in `docs/reference/drivers.md`.
+//! Measures what a launch costs in each CSR version, and prints the table in
+//! `docs/reference/drivers.md`.
 
 use cragen::host::{Bus, Driver, Wait};
 use cragen::sim::{Bench, Engine, Error, Model};

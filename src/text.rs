@@ -121,7 +121,8 @@ pub fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// Whether a character could end a line, hide or reorder the text around it, or be refused by a parser.
+/// Whether a character could end a line, hide or reorder the text around it, or be refused by a
+/// parser.
 pub fn is_unprintable(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_control();

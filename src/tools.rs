@@ -84,9 +84,9 @@ impl Tool {
         Ok(output)
     }
 
-    /// Like [`run`](Self::run), but all that the tool prints goes to `log`, and it is killed when its
-    /// time is up. Returns whether it succeeded, or `None` after a timeout. This installs a SIGCHLD
-    /// handler, so only the command line may call it, never the library.
+    /// Like [`run`](Self::run), but all that the tool prints goes to `log`, and it is killed when
+    /// its time is up. Returns whether it succeeded, or `None` after a timeout. This installs a
+    /// SIGCHLD handler, so only the command line may call it, never the library.
     pub fn run_within(
         self,
         time: Duration,
@@ -110,8 +110,8 @@ impl Tool {
         let program =
             which::which(self.program).map_err(io::Error::other).and_then(std::path::absolute);
         let mut command = Command::new(program.map_err(|error| self.cannot_run(&error))?);
-        // The temporary files of a killed tool are then removed with its working folder. The path is
-        // relative because Yosys passes it to ABC unquoted.
+        // The temporary files of a killed tool are then removed with its working folder. The path
+        // is relative because Yosys passes it to ABC unquoted.
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, "."))).stdin(Stdio::null());
         Ok(command)
     }

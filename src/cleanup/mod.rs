@@ -1,7 +1,7 @@
 //! Tracks the tools and temporary folders that must not outlive the process.
 //!
-//! Each is cleaned up when it is dropped. [`before_exit`] does the same for all of them at once, from
-//! any thread. Nothing here handles a signal, since that is for the program to decide.
+//! Each is cleaned up when it is dropped. [`before_exit`] does the same for all of them at once,
+//! from any thread. Nothing here handles a signal, since that is for the program to decide.
 
 mod group;
 mod scratch;

@@ -67,7 +67,8 @@ fn last_part(folder: &Path) -> anyhow::Result<OsString> {
     Ok(named.file_name().unwrap_or(FALLBACK_NAME.as_ref()).into())
 }
 
-/// The legal design name that is closest to the folder's name. Loading the spec decides what is legal.
+/// The legal design name that is closest to the folder's name. Loading the spec decides what is
+/// legal.
 fn design_name(folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");

@@ -83,10 +83,12 @@ enum Command {
         ("sim adder.yaml --json > report.json", "Report as JSON"),
     ]))]
     Sim(sim::Options),
-    /// Run Verilator, Icarus and Yosys, whichever are installed, over the shell. Kernels are not linted
+    /// Run Verilator, Icarus and Yosys, whichever are installed, over the shell. Kernels are not
+    /// linted
     #[command(after_help = examples(&[("lint adder.yaml fir.yaml", "Lint two designs")]))]
     Lint(Specs),
-    /// Formally prove the shell correct for any input and any run length, with Yosys and Z3. Kernels are not proved
+    /// Formally prove the shell correct for any input and any run length, with Yosys and Z3.
+    /// Kernels are not proved
     #[command(after_help = examples(&[
         ("prove adder.yaml fir.yaml", "Prove two designs"),
         ("prove adder.yaml --list", "Also list each property"),

@@ -32,7 +32,8 @@ fn handle(signal: c_int) {
         return cleanup::signal_all(Signal::CONT);
     }
     cleanup::before_exit();
-    // Only death by the signal makes a calling script stop too. A container's first process is immune.
+    // Only death by the signal makes a calling script stop too. A container's first process is
+    // immune.
     if process::id() != 1 {
         let _ = emulate_default_handler(signal);
     }
@@ -42,7 +43,8 @@ fn handle(signal: c_int) {
 /// Whether the signal was ignored at start-up, as SIGHUP is under `nohup`.
 fn is_ignored(signal: c_int) -> bool {
     let mut action = MaybeUninit::<libc::sigaction>::zeroed();
-    // SAFETY: with no new action, the call only fills in `action`, and all zeros is a valid one too.
+    // SAFETY: with no new action, the call only fills in `action`, and all zeros is a valid one
+    // too.
     unsafe {
         libc::sigaction(signal, ptr::null(), action.as_mut_ptr());
         action.assume_init().sa_sigaction == libc::SIG_IGN

@@ -41,7 +41,8 @@ pub struct Loader<'a> {
     room: Option<usize>,
     /// The total size of the tables read so far.
     table_bytes: u64,
-    /// The contents of each file by its real path, so that it is read once however many steps use it.
+    /// The contents of each file by its real path, so that it is read once however many steps use
+    /// it.
     read: HashMap<(PathBuf, Format, Option<Column>, Type), Contents>,
     /// The files that have been read, in order.
     pub files: Vec<PathBuf>,

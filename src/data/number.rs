@@ -166,8 +166,8 @@ impl Digits<'_> {
     fn may_be_rounded(&self, exact: impl Fn() -> String) -> bool {
         /// Enough to tell any two `f64` apart.
         const FLOAT_DIGITS: usize = 17;
-        // People write `1e6`, and programs `1e+06`. By default programs keep five digits or more, but
-        // Excel keeps as few as three from 1E+11 on.
+        // People write `1e6`, and programs `1e+06`. By default programs keep five digits or more,
+        // but Excel keeps as few as three from 1E+11 on.
         let is_by_program = self.exponent.starts_with('+') && self.exponent.len() > 2;
         let significant = self.digits().rev().skip_while(|&digit| digit == b'0').count();
         let is_short = significant < if self.power() < 11 { 5 } else { 3 };

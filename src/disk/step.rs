@@ -1,8 +1,8 @@
 //! The individual file operations on a folder. A run may die after any of them, or during one.
 //!
 //! A file is first written as a draft, a temporary file in the same folder, and then renamed, so a
-//! reader never sees it half written. A draft's name is derived from the file's, so the next run can
-//! find it. Callers must hold the [`Lock`](super::Lock).
+//! reader never sees it half written. A draft's name is derived from the file's, so the next run
+//! can find it. Callers must hold the [`Lock`](super::Lock).
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -66,8 +66,9 @@ pub fn drafted_name(draft: &str) -> Option<&str> {
     draft.strip_prefix('.')?.strip_suffix(DRAFT_SUFFIX)
 }
 
-/// Writes a few files that have no record. None appears until all are drafted, and an error leaves no
-/// draft. They are flushed, since without a hash no later run could detect damage from a power cut.
+/// Writes a few files that have no record. None appears until all are drafted, and an error leaves
+/// no draft. They are flushed, since without a hash no later run could detect damage from a power
+/// cut.
 pub fn write_together(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Error> {
     let discards = || files.iter().map(|(path, _)| Step::Discard(path.clone()));
     let drafts =

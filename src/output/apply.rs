@@ -10,7 +10,8 @@ use crate::disk::Lock;
 use crate::disk::step::{Step, draft_of};
 
 impl Plan {
-    /// Scans again under the lock if a file seems to be in the way: another run may have just written it.
+    /// Scans again under the lock if a file seems to be in the way: another run may have just
+    /// written it.
     pub fn confirm_obstacles(&mut self) -> Result<(), Error> {
         if self.obstacles().next().is_some() {
             self.scan_with_lock()?;
@@ -57,8 +58,8 @@ impl Plan {
     /// Every step that needs disk space comes before the first change to an existing file.
     fn steps(&self) -> Vec<Step<'_>> {
         let (record, interim) = (&self.record_path, self.interim_path());
-        // While files change, the record holds both the old and the new hashes. If the run is killed
-        // then, the next run does not mistake either content for a user's edit.
+        // While files change, the record holds both the old and the new hashes. If the run is
+        // killed then, the next run does not mistake either content for a user's edit.
         let mut both = self.new_record.clone();
         self.old_record.paths().for_each(|path| both.inherit(&self.old_record, path));
         let draft =

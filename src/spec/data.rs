@@ -129,7 +129,8 @@ fn read_file<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<Dat
     Some(Data::File { name, format, column: Some(column) })
 }
 
-/// The format cannot be guessed from the content: any bytes are valid binary, and `10` is both hex and decimal.
+/// The format cannot be guessed from the content: any bytes are valid binary, and `10` is both hex
+/// and decimal.
 fn format_by_name(reader: &mut Reader<'_, '_>, name: &Word<'_>) -> Option<Format> {
     let extension = Path::new(name.value).extension().unwrap_or_default().to_ascii_lowercase();
     if let Some(&(_, format)) = EXTENSIONS.iter().find(|(known, _)| extension == *known) {

@@ -19,8 +19,8 @@ pub struct Global<'a> {
     pub writer: Option<Word<'a>>,
 }
 
-/// What the host can do with a register, or a kernel with a memory. A write-only register reads as 0,
-/// and a write to a read-only one is ignored.
+/// What the host can do with a register, or a kernel with a memory. A write-only register reads as
+/// 0, and a write to a read-only one is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,

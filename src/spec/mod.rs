@@ -1,7 +1,8 @@
 //! The spec as the user wrote it, with the location of every name.
 //!
-//! This stage checks each value alone. Checks across several values belong to `design` and `script`.
-//! Reading carries on past an error: a part that could not be read is `None`, or left out.
+//! This stage checks each value alone. Checks across several values belong to `design` and
+//! `script`. Reading carries on past an error: a part that could not be read is `None`, or left
+//! out.
 
 pub mod board;
 pub mod cluster;

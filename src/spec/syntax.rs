@@ -70,7 +70,8 @@ pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
     }
 }
 
-/// The tags of the core schema, such as `!!str`, the bare `!`, and two more that the parser acts on.
+/// The tags of the core schema, such as `!!str`, the bare `!`, and two more that the parser acts
+/// on.
 fn is_supported(tag: &Tag) -> bool {
     let standard = tag.suffix_in_namespace("tag:yaml.org,2002:");
     !tag.is_custom()

@@ -19,7 +19,8 @@ class Channel {
 
     void drive(bool is_paused) {
         if (!spec.is_from_host) {
-            // Beats still arrive during the ready latency, so the queue can grow a little past its depth.
+            // Beats still arrive during the ready latency, so the queue can grow a little past its
+            // depth.
             ready.set(!is_paused && beats.size() < spec.depth);
             return;
         }

@@ -1,4 +1,5 @@
-//! Values from decimal text and `.npy`. NumPy wrote the arrays in `tests/cases/data-files`, and `savetxt.csv`.
+//! Values from decimal text and `.npy`. NumPy wrote the arrays in `tests/cases/data-files`, and
+//! `savetxt.csv`.
 
 use crate::project::{Project, Run};
 

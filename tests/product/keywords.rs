@@ -5,7 +5,8 @@ use std::process::Command;
 
 use crate::project::{Project, Run, repository};
 
-/// Each keyword, and each prefix of one that a suffix could complete, such as `join` for `join_any`.
+/// Each keyword, and each prefix of one that a suffix could complete, such as `join` for
+/// `join_any`.
 fn words() -> BTreeSet<&'static str> {
     let lines = include_str!("keywords.txt").lines().filter(|line| !line.starts_with('#'));
     let with_starts = |word: &'static str| {

@@ -128,7 +128,8 @@ impl Project {
         Run::of(&mut self.command(arguments))
     }
 
-    /// Generates `t.yaml`, and runs module `tb` under Icarus with these options. It must exit with 0.
+    /// Generates `t.yaml`, and runs module `tb` under Icarus with these options. It must exit with
+    /// 0.
     #[track_caller]
     pub fn run_bench(&self, options: &str) -> Run {
         self.run("generate t.yaml -o out").exits(0);

@@ -1,5 +1,6 @@
-//! A start write, `done` and the access that clears it, at every distance from one another. The shell
-//! is driven by hand at literal addresses, so none of cragen's own models or scoreboards takes part.
+//! A start write, `done` and the access that clears it, at every distance from one another. The
+//! shell is driven by hand at literal addresses, so none of cragen's own models or scoreboards
+//! takes part.
 
 use std::collections::VecDeque;
 
@@ -14,7 +15,8 @@ const RUNNING: u64 = 0x8000;
 /// More cycles than any access takes, so that each event meets each stage of the others.
 const SPREAD: u64 = 6;
 
-/// One kernel with one argument. Writes and reads are queued, and each is offered as soon as it can be.
+/// One kernel with one argument. Writes and reads are queued, and each is offered as soon as it can
+/// be.
 struct Shell {
     circuit: Circuit,
     is_axi: bool,

@@ -1,4 +1,5 @@
-//! Kernels in rust_hdl, beside Verilog ones and with the wrong ports. `specs/checksum.rs` has the usual case.
+//! Kernels in rust_hdl, beside Verilog ones and with the wrong ports. `specs/checksum.rs` has the
+//! usual case.
 
 use cragen::Design;
 use cragen::sim::rust_hdl_core::prelude::*;

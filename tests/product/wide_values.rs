@@ -145,7 +145,8 @@ fn with_atomic_false_each_word_is_independent_and_has_no_shadow_copy() {
     self::design(&[]).0.run("map t.yaml").says("global, u96; atomic");
 }
 
-/// Cuts an access into aligned loads and stores, as a processor does, and notes each `sum` on the way.
+/// Cuts an access into aligned loads and stores, as a processor does, and notes each `sum` on the
+/// way.
 struct Processor {
     bench: Bench,
     sums: Vec<u64>,

@@ -38,7 +38,8 @@ pub struct Options {
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// The simulator [default: embedded for the self-test; for the tests, verilator if it is installed]
+    /// The simulator [default: embedded for the self-test; for the tests, verilator if it is
+    /// installed]
     #[arg(long, value_enum)]
     engine: Option<EngineName>,
     /// The seed of the random traffic and backpressure
@@ -47,7 +48,8 @@ pub struct Settings {
     /// The number of cycles of random traffic in the self-test
     #[arg(long, value_name = "N", default_value_t = self_test::DEFAULT_CYCLES, value_parser = clap::value_parser!(u64).range(1..))]
     cycles: u64,
-    /// Write a waveform of the tests, or of the self-test if it fails or no test runs. The format is FST if FILE ends in .fst
+    /// Write a waveform of the tests, or of the self-test if it fails or no test runs. The format
+    /// is FST if FILE ends in .fst
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     vcd: Option<PathBuf>,
 }

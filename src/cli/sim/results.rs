@@ -1,5 +1,5 @@
-//! The result of each spec and test, kept for the reports. It is consistent at every moment, since a
-//! hung kernel ends the command from another thread.
+//! The result of each spec and test, kept for the reports. It is consistent at every moment, since
+//! a hung kernel ends the command from another thread.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

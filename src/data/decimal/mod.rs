@@ -113,7 +113,8 @@ impl Reader<'_> {
         self.refuse(code, row, &(column + &problem), &help)
     }
 
-    /// Spreadsheets pad a table with empty rows, so those are skipped. Between values, one is an error.
+    /// Spreadsheets pad a table with empty rows, so those are skipped. Between values, one is an
+    /// error.
     fn each_row(
         &self,
         mut visit: impl FnMut(&Row) -> Result<(), FileError>,

@@ -191,7 +191,8 @@ fn bit(separator: u8) -> u8 {
     SEPARATORS.iter().position(|&known| known == separator).map_or(0, |index| 1 << index)
 }
 
-/// The separators outside quotes, as a bit mask. White space beside a comma or a semicolon is only padding.
+/// The separators outside quotes, as a bit mask. White space beside a comma or a semicolon is only
+/// padding.
 fn separators_in(line: &str) -> u8 {
     let (mut found, mut is_quoted, mut previous) = (0, false, 0);
     for byte in line.trim().bytes() {

@@ -1,4 +1,5 @@
-//! The program binary. It holds no bitstream: its hash is the ROM's, so the runtime programs nothing.
+//! The program binary. It holds no bitstream: its hash is the ROM's, so the runtime programs
+//! nothing.
 
 use object::write::{Error, Object};
 use object::{Architecture, BinaryFormat, Endianness, SectionKind};

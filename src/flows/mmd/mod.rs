@@ -35,8 +35,8 @@ pub fn require_board(design: &Design) -> Result<&Board, Diagnostics> {
     })
 }
 
-/// The name and contents of each file. The `.fcd` gives the library's path in `folder`. That must be
-/// absolute, since the runtime resolves a relative path from the host program's working folder.
+/// The name and contents of each file. The `.fcd` gives the library's path in `folder`. That must
+/// be absolute, since the runtime resolves a relative path from the host program's working folder.
 pub fn files(
     design: &Design,
     board: &Board,

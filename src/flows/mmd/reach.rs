@@ -60,8 +60,9 @@ pub fn channels(design: &Design) -> Vec<Channel> {
     offered.map(channel).collect()
 }
 
-/// What the `.aocx` says: the ROM's string with the library's channels, and without what would crash
-/// the runtime. Such a kernel is then not found by its name, and an access to a global does nothing.
+/// What the `.aocx` says: the ROM's string with the library's channels, and without what would
+/// crash the runtime. Such a kernel is then not found by its name, and an access to a global does
+/// nothing.
 pub fn device(design: &Design, board: &Board) -> Device {
     let mut device = board.device.clone();
     device.pipes.extend(channels(design).into_iter().map(|channel| channel.pipe));

@@ -106,7 +106,8 @@ impl Netlist {
         self.json.modules.get(&self.top).map_or(&[], |module| &module.ports)
     }
 
-    /// How many flip-flops and RAMs of a flattened iCE40 netlist have a clock that is not this port.
+    /// How many flip-flops and RAMs of a flattened iCE40 netlist have a clock that is not this
+    /// port.
     pub fn cells_off_clock(&self, clock: &Port) -> usize {
         let is_other = |bit: &Value| bit.is_number() && !clock.bits.contains(bit);
         let cells = self.json.modules.get(&self.top).into_iter().flat_map(|top| top.cells.values());

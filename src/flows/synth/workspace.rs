@@ -84,8 +84,8 @@ impl<'a> Workspace<'a> {
         Ok(())
     }
 
-    /// The name that `$readmemh` gets may come through a parameter, so any string may name a
-    /// table. Copies each table that a string names, and returns that string with the name of the copy.
+    /// The name that `$readmemh` gets may come through a parameter, so any string may name a table.
+    /// Copies each table that a string names, and returns that string with the name of the copy.
     fn copy_tables(
         folder: &Path,
         tables: &MemoryFiles,

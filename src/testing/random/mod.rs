@@ -1,8 +1,8 @@
 //! Random specs from the whole language, valid by construction.
 //!
 //! A [`draft`] is a set of independent random choices, so that each can shrink alone. [`legalize`]
-//! drops the choices that conflict, and [`names`] keeps names from clashing. Neither uses cragen's own
-//! checks, so a spec that cragen refuses shows a bug in this generator or in those checks.
+//! drops the choices that conflict, and [`names`] keeps names from clashing. Neither uses cragen's
+//! own checks, so a spec that cragen refuses shows a bug in this generator or in those checks.
 
 mod draft;
 mod legalize;

@@ -66,8 +66,8 @@ pub struct Names {
 }
 
 impl Names {
-    /// The drafted name, with a number added if one of its `claims` is taken. The claims are all the
-    /// identifiers that cragen derives from a name.
+    /// The drafted name, with a number added if one of its `claims` is taken. The claims are all
+    /// the identifiers that cragen derives from a name.
     pub fn give(
         &mut self,
         draft: &Name,

@@ -18,7 +18,8 @@ const NO_OP: *mut c_void = ptr::null_mut();
 /// Calls a function of the library with arguments of these types.
 macro_rules! call {
     ($board:expr, $name:literal ($($argument:expr => $ty:ty),*) -> $result:ty) => {{
-        // SAFETY: the types are those of the runtime's own header, and each pointer outlives its use.
+        // SAFETY: the types are those of the runtime's own header, and each pointer outlives its
+        // use.
         unsafe {
             let name = concat!("aocl_mmd_", $name);
             let function = $board.library.get::<unsafe extern "C" fn($($ty),*) -> $result>(name);

@@ -1,4 +1,5 @@
-//! A design with `board`: found and driven with no spec, and built as a library for Intel's runtime.
+//! A design with `board`: found and driven with no spec, and built as a library for Intel's
+//! runtime.
 
 mod discovery;
 #[cfg(target_os = "linux")]

@@ -25,7 +25,8 @@ fn sheets(page: &Value) -> impl Iterator<Item = &Value> {
     list(&page["drawings"]).iter().filter(|each| text(&each["label"]).starts_with("Block diagram"))
 }
 
-/// A chain with a loop back from every tenth kernel, and a knot that needs more lanes than there are.
+/// A chain with a loop back from every tenth kernel, and a knot that needs more lanes than there
+/// are.
 fn tangle(kernels: usize) -> String {
     let mut spec = String::from("name: tangle\nkernels:\n");
     (0..kernels).for_each(|index| writeln!(spec, "  - {{name: k{index}}}").unwrap());

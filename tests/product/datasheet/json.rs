@@ -54,7 +54,8 @@ fn wide_values_and_descriptions_come_through_whole() {
     assert_eq!(BTreeSet::from_iter(file.chars().filter(|c| *c > '~')), ['é', '漢'].into());
 }
 
-/// Reads each word of each block, gaps included. Then it writes all ones to every value, and reads again.
+/// Reads each word of each block, gaps included. Then it writes all ones to every value, and reads
+/// again.
 #[test]
 fn the_verilog_resets_reads_and_writes_as_the_json_says() {
     for settings in SETTINGS {

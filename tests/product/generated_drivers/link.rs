@@ -1,4 +1,5 @@
-//! Serves a program's reads and writes from the simulated RTL. `tests/drivers/link.*` are the other end.
+//! Serves a program's reads and writes from the simulated RTL. `tests/drivers/link.*` are the other
+//! end.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;

@@ -1,4 +1,5 @@
-//! The `.qip`, the `.f` and the `.core`, and what all four project files make of the user's sources.
+//! The `.qip`, the `.f` and the `.core`, and what all four project files make of the user's
+//! sources.
 
 use std::collections::BTreeSet;
 use std::fs;

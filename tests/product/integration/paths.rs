@@ -76,7 +76,8 @@ fn a_path_that_is_not_unicode_is_an_error() {
 
 const SPEC: &str = "t [exit] $x {\".yaml";
 
-/// A kernel that needs a module from a file of each of these names. The first has a header beside it.
+/// A kernel that needs a module from a file of each of these names. The first has a header beside
+/// it.
 fn with_sources(names: &[&str]) -> Project {
     let project = Project::new();
     let instances = (0..names.len()).map(|index| format!("m{index} i{index}(); "));

@@ -26,7 +26,8 @@ const RANGE_AND_ARGUMENT: &[(&str, u32)] = &[
     ("arg_n", 32),
 ];
 
-/// The kernel runs until it gets a beat from `finish`, and then sends each of its inputs into `seen`.
+/// The kernel runs until it gets a beat from `finish`, and then sends each of its inputs into
+/// `seen`.
 fn write_kernel(project: &Project, inputs: &[(&str, u32)]) {
     let ports: String =
         inputs.iter().map(|(port, bits)| format!("input [{}:0] {port}, ", bits - 1)).collect();

@@ -1,4 +1,5 @@
-//! Both engines count a kernel's own checks at the same times: in `initial` and `final`, and in reset.
+//! Both engines count a kernel's own checks at the same times: in `initial` and `final`, and in
+//! reset.
 
 use super::sim;
 use crate::project::Project;

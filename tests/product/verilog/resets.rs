@@ -6,7 +6,8 @@ use cragen::sim::{Bench, Engine};
 use super::{ONLY_VERILATOR, case_for, sim};
 use crate::project::{Project, Run};
 
-/// Each test of `power-on/t.yaml`, and what its error says. Verilator alone finds all but the last two.
+/// Each test of `power-on/t.yaml`, and what its error says. Verilator alone finds all but the last
+/// two.
 const BUGS: [(&str, &str); 13] = [
     ("bad_when_0", "`bad_when_0` has no reset"),
     ("bad_when_1", "`bad_when_1` has no reset"),

@@ -96,7 +96,8 @@ impl<'a> Builder<'a> {
             let streaming = ports(&format!("{name}_streaming"), STREAMING_ROLES);
             [ports(&format!("k_{name}"), OWN_PORTS), streaming].concat()
         };
-        // The outside ports of `k_x` are named like the shell's ports for `x`, whatever their roles.
+        // The outside ports of `k_x` are named like the shell's ports for `x`, whatever their
+        // roles.
         let shadows = |one: &str, other: &str| one.eq_ignore_ascii_case(&format!("k_{other}"));
         let is_allowed = |name: &str| {
             !is_protocol(&name.to_lowercase())

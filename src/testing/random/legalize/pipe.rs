@@ -146,7 +146,8 @@ impl Builder<'_> {
 
     fn properties(&mut self, LegalEnd { endpoint, side, draft, .. }: &LegalEnd, pipe: &str) -> Map {
         let claims = |prefix: &str| ports(prefix, &format!("{INNER_ROLES} {OTHER_ROLES}"));
-        // Intel's prefixes are distinct if the pipes' names are, and no drafted name resembles them.
+        // Intel's prefixes are distinct if the pipes' names are, and no drafted name resembles
+        // them.
         let by_default = match (self.draft.ports, side) {
             (Some("intel"), _) => Vec::new(),
             (_, Side::Entering) => claims(&format!("{pipe}_in")),

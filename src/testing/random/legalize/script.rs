@@ -21,7 +21,8 @@ impl<'a> Script<'a> {
         Self { draft, steps: Vec::new(), values: 0, allow: draft.allow.into_iter().collect() }
     }
 
-    /// The stub of an autorun cluster keeps sending beats while it has input, or if it has no input pipe.
+    /// The stub of an autorun cluster keeps sending beats while it has input, or if it has no input
+    /// pipe.
     pub fn allow_results(&mut self, are_read_by_kernel: bool) {
         self.allow.insert(if are_read_by_kernel { "unread_beats" } else { "extra_beats" });
     }

@@ -14,7 +14,8 @@ use crate::sim::{Bench, Engine, Model};
 use crate::testing::random::{shrinkable_spec, spec};
 use crate::{Design, emit};
 
-/// Shrinking stops at whichever comes first. Most steps change nothing in the text, and cost nothing.
+/// Shrinking stops at whichever comes first. Most steps change nothing in the text, and cost
+/// nothing.
 const MAX_SHRINK_STEPS: u32 = 4000;
 const MAX_SHRINK_MILLISECONDS: u32 = 60_000;
 
