@@ -7,8 +7,7 @@
 //! | [`StreamPort`]: Avalon-ST, AXI4-Stream | [`StreamSource`], [`StreamSink`] | [`StreamChecker`] |
 //! | [`BusPort`]: Avalon-MM, AXI4-Lite | [`BusHost`], [`Memory`] | [`BusChecker`] |
 
-pub use super::checkers::{BusChecker, StreamChecker};
 pub use super::harness::{Attachment, Harness};
-pub use super::interface::{BusPort, StreamPort};
-pub use super::models::{BusHost, Memory, StreamSink, StreamSource};
+pub use super::protocols::bus::{BusChecker, BusHost, BusPort, Memory};
+pub use super::protocols::stream::{StreamChecker, StreamPort, StreamSink, StreamSource};
 pub use super::random::Random;

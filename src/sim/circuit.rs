@@ -62,7 +62,7 @@ impl Circuit {
     ///
     /// The engine cannot start the model.
     pub fn new(model: &Model) -> Result<Self, Error> {
-        Self::around(model, (model.0.start)()?)
+        Self::around(model, (model.compiled.start)()?)
     }
 
     /// Runs the Verilog's `final` blocks. No time can pass after that.
@@ -90,13 +90,13 @@ impl SendCircuit {
     ///
     /// The engine cannot start the model.
     pub fn threaded(model: &Model) -> Result<Self, Error> {
-        Self::around(model, Box::new(Threaded::start(&model.0)?))
+        Self::around(model, Box::new(Threaded::start(&model.compiled)?))
     }
 }
 
 impl<S: Simulator + ?Sized> Circuit<S> {
     fn around(model: &Model, simulator: Box<S>) -> Result<Self, Error> {
-        let layout = &model.0.layout;
+        let layout = &model.compiled.layout;
         let values = Values::new(layout);
         let mut circuit = Self {
             model: model.clone(),
@@ -306,7 +306,7 @@ impl<S: Simulator + ?Sized> Block for Circuit<S> {
 
     fn accept(&self, name: &str, probe: &mut dyn Probe) {
         probe.visit_start_scope(name, self);
-        for ((name, port), &id) in self.model.0.layout.ports.iter().zip(&self.ids) {
+        for ((name, port), &id) in self.model.compiled.layout.ports.iter().zip(&self.ids) {
             probe.visit_atom(
                 name,
                 &PortAtom { values: &self.values, port: *port, id, changed: self.changed },
@@ -319,7 +319,14 @@ impl<S: Simulator + ?Sized> Block for Circuit<S> {
 impl<S: Simulator + ?Sized> fmt::Debug for Circuit<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map()
-            .entries(self.model.0.layout.ports.iter().map(|(name, port)| (name, self.words(*port))))
+            .entries(
+                self.model
+                    .compiled
+                    .layout
+                    .ports
+                    .iter()
+                    .map(|(name, port)| (name, self.words(*port))),
+            )
             .finish()
     }
 }

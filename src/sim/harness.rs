@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::rust_kernel::Plugged;
+use super::rust_kernel::RustKernelInstance;
 use super::waveform::Waveform;
-use super::{Bench, Circuit, Error, Model, Port, Random};
+use super::{Circuit, Error, Model, Port, Random};
 use crate::design::ports::{CLOCK, RESET};
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -69,7 +69,7 @@ pub struct Harness {
     reset: Port,
     resets_when_high: bool,
     pub(super) random: Random,
-    pub(super) rust_kernels: Vec<Plugged>,
+    pub(super) rust_kernels: Vec<RustKernelInstance>,
     waveform: Option<Waveform>,
     cycle: u64,
     /// A copy of `cycle`, for another thread to watch.
@@ -192,6 +192,11 @@ impl Harness {
         Ok(())
     }
 
+    /// The cycle count, in a form that another thread can read.
+    pub(super) fn cycle_meter(&self) -> Arc<AtomicU64> {
+        Arc::clone(&self.meter)
+    }
+
     pub(super) fn violation(&self, message: String) -> Error {
         Error::Violation { cycle: self.cycle, message }
     }
@@ -213,18 +218,12 @@ impl Harness {
 
     fn set_clock(&mut self, is_high: bool) -> Result<(), Error> {
         self.circuit.set(self.clock, is_high.into());
-        let settled = Plugged::settle(&mut self.rust_kernels, &mut self.circuit, is_high);
+        let settled =
+            RustKernelInstance::settle(&mut self.rust_kernels, &mut self.circuit, is_high);
         if let Some(waveform) = &mut self.waveform {
             waveform.record(2 * self.cycle + u64::from(is_high), &mut self.circuit)?;
         }
         settled.map_err(|stop| Error::Stopped(format!("in cycle {}, {stop}", self.cycle)))
-    }
-}
-
-impl Bench {
-    /// How many cycles have passed, as another thread can see it.
-    pub(crate) fn cycle_meter(&self) -> Arc<AtomicU64> {
-        Arc::clone(&self.harness.meter)
     }
 }
 

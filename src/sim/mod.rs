@@ -8,39 +8,38 @@
 //! - A [`RustKernel`] is a kernel written in rust_hdl.
 
 pub mod attach;
-mod beats;
 mod bench;
-mod checkers;
 mod circuit;
+mod env;
 mod error;
-mod hang;
 mod harness;
 mod index_set;
-mod interface;
 mod model;
-mod models;
+mod model_sources;
 mod monitors;
 mod power_on;
+mod protocols;
 mod random;
-mod rigs;
-mod roster;
 mod rust_kernel;
+mod schedule;
+mod scoreboards;
 pub(crate) mod script;
 pub(crate) mod self_test;
 mod waveform;
+mod wire;
 
 pub use crate::engine::Engine;
 pub(crate) use crate::engine::evaluation_under_way;
 pub use crate::engine::signals::Port;
 pub use crate::tools::MissingTools;
 pub use crate::verilog::Source;
-pub use beats::Beat;
 pub use bench::Bench;
 pub use circuit::{Circuit, SendCircuit};
 pub use error::Error;
 pub(crate) use harness::DEFAULT_SEED;
 pub use model::Model;
 pub(crate) use model::{default_shell_engine, verilated_library};
+pub use protocols::stream::Beat;
 pub(crate) use random::Random;
 /// The release of rust_hdl that [`Circuit`] is a `Block` of.
 pub use rust_hdl_core;

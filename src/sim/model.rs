@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::power_on::Subject;
+use super::model_sources::ModelSources;
 use super::{Engine, Error, Port, Source};
 use crate::design::expr::Signal;
 use crate::diagnostic::no_such;
@@ -18,7 +18,11 @@ const MAX_STORAGE_BYTES: u64 = 1 << 30;
 /// Verilog that an [`Engine`] has compiled. Compile once, and make any number of
 /// [`Circuit`](super::Circuit)s from it.
 #[derive(Clone)]
-pub struct Model(pub(super) Compiled, pub(super) Option<Arc<Subject>>);
+pub struct Model {
+    pub(super) compiled: Compiled,
+    /// `None` if no missing reset is to be searched for.
+    pub(super) sources: Option<Arc<ModelSources>>,
+}
 
 impl Model {
     /// Compiles any Verilog.
@@ -45,15 +49,17 @@ impl Model {
         absent: &[usize],
         engine: Engine,
     ) -> Result<Self, Error> {
-        with_job(design, absent, |job| match Subject::new(design, job, engine, absent) {
-            Some(subject) => Ok(Self(subject.compile()?, Some(Arc::new(subject)))),
+        with_job(design, absent, |job| match ModelSources::new(design, job, engine, absent) {
+            Some(sources) => {
+                Ok(Self { compiled: sources.compile()?, sources: Some(Arc::new(sources)) })
+            }
             None => Ok(Self::plain(engine.compile(job)?)),
         })
     }
 
     /// One in which no missing reset is looked for.
     pub(super) fn plain(compiled: Compiled) -> Self {
-        Self(compiled, None)
+        Self { compiled, sources: None }
     }
 
     /// Compiles `<name>_shell`, whose `k_<kernel>_<port>` ports let a test bench play the kernels.
@@ -83,8 +89,8 @@ impl Model {
     ///
     /// The top module has no such port.
     pub fn port(&self, name: &str) -> Result<Port, Error> {
-        self.0.layout.find(name).ok_or_else(|| {
-            let known = self.0.layout.ports.iter().map(|(name, _)| name.as_str());
+        self.compiled.layout.find(name).ok_or_else(|| {
+            let known = self.compiled.layout.ports.iter().map(|(name, _)| name.as_str());
             Error::Misuse(no_such("port", name, known))
         })
     }
@@ -153,7 +159,9 @@ fn probes_of(wires: impl IntoIterator<Item = Signal>, module: &str, scope: &str)
 /// The engine for a self-test, unless the user names one.
 pub(crate) fn default_shell_engine(design: &Design) -> Engine {
     let pipes = design.pipes.iter();
-    Engine::default_for_rams(pipes.map(|pipe| (design.stored_beats(pipe), pipe.stored_layout().bits())))
+    Engine::default_for_rams(
+        pipes.map(|pipe| (design.stored_beats(pipe), pipe.stored_layout().bits())),
+    )
 }
 
 fn refuse_huge_storage(design: &Design) -> Result<(), Error> {

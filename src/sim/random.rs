@@ -7,6 +7,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+/// The default chance that a source offers a beat, or a sink or a memory is ready, in a cycle.
+pub const DEFAULT_RATE: f64 = 0.75;
+
 /// Random numbers whose sequence is the same on every platform, so a seed repeats a failure anywhere.
 #[derive(Clone, Debug)]
 pub struct Random(Xoshiro256PlusPlus);

@@ -76,7 +76,7 @@ pub fn verilog_of(mut block: impl Block, module: &str) -> Result<String, Error> 
     }
     block.connect_all();
     check_all(&block)
-        .map_err(|fault| Error::Build(format!("rust_hdl refuses `{module}`: {fault:?}")))?;
+        .map_err(|error| Error::Build(format!("rust_hdl refuses `{module}`: {error:?}")))?;
     let mut modules = ModuleDefines::default();
     block.accept(module, &mut modules);
     let lines: Vec<_> =
@@ -167,14 +167,14 @@ impl<const N: usize> Carried for Signed<N> {
 }
 
 /// A block in the place of a kernel.
-pub struct Plugged {
+pub struct RustKernelInstance {
     pub name: String,
     block: Box<dyn RustKernel>,
     /// The circuit's port for each of the block's, in the order of its visit, and what the block last got from it.
     ports: Vec<(Port, Vec<u64>)>,
 }
 
-impl Plugged {
+impl RustKernelInstance {
     pub fn new(
         design: &Design,
         kernel: &Kernel,
@@ -187,14 +187,14 @@ impl Plugged {
                 if pin.output().is_some() { Direction::Output } else { Direction::Input };
             declared.push(DeclaredPort { name: name.into(), direction, bits: pin.bits() as u32 });
         });
-        let faults = Vec::from_iter(
+        let errors = Vec::from_iter(
             mismatches(design, kernel, &declared).into_iter().map(|mismatch| mismatch.message),
         );
-        if !faults.is_empty() {
+        if !errors.is_empty() {
             return Err(Error::Misuse(format!(
                 "the ports that `rust_kernel!` lists do not fit kernel `{}`: {}",
                 kernel.name,
-                faults.join("; ")
+                errors.join("; ")
             )));
         }
         let port = |DeclaredPort { name, .. }| {

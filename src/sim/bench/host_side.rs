@@ -4,9 +4,9 @@ use super::Bench;
 use crate::engine::words::words_of;
 use crate::host::{Bus, Cause, Ports, Runs, Wait};
 use crate::sim::Error;
-use crate::sim::interface::Command;
-use crate::sim::models::Launcher;
-use crate::sim::rigs::BusRig;
+use crate::sim::env::BusEnv;
+use crate::sim::protocols::kernel::StreamingDriver;
+use crate::sim::protocols::transaction::Command;
 
 impl Bench {
     pub(in crate::sim) fn finish_commands(&mut self) -> Result<(), Error> {
@@ -49,14 +49,14 @@ impl Bench {
         Ok(bytes.into_iter().skip((address % word_bytes) as usize).take(length).collect())
     }
 
-    fn bus(&mut self) -> Result<&mut BusRig, Error> {
-        self.rigs
+    fn bus(&mut self) -> Result<&mut BusEnv, Error> {
+        self.env
             .bus
             .as_mut()
             .ok_or_else(|| Error::Misuse("this design has no registers, and so no bus".into()))
     }
 
-    fn launcher(&mut self, kernel: &str) -> Result<&mut Launcher, Error> {
+    fn launcher(&mut self, kernel: &str) -> Result<&mut StreamingDriver, Error> {
         let launcher = self.kernel(kernel)?.launcher.as_mut();
         launcher.ok_or_else(|| Error::Misuse(format!("kernel `{kernel}` has no streaming control")))
     }
@@ -86,7 +86,7 @@ impl Bus for Bench {
     fn pause_for_interrupt(&mut self, wait: Wait) -> Result<(), Error> {
         self.pause(wait)?;
         let interrupt =
-            self.rigs.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
+            self.env.bus.as_ref().and_then(|bus| Some(bus.scoreboard.interrupt.as_ref()?.port));
         while interrupt.is_some_and(|port| self.circuit().get(port) == Some(0)) {
             self.keep_waiting(wait.subject())?;
         }
@@ -131,7 +131,7 @@ impl Ports for Bench {
 
     fn try_send(&mut self, pipe: &str, beat: &[u8]) -> Result<bool, Cause> {
         let index = self.find_pipe(pipe)?;
-        self.send(pipe, [self.rigs.pipes[index].pipe.ty.decode(beat)])?;
+        self.send(pipe, [self.env.pipes[index].pipe.ty.decode(beat)])?;
         Ok(true)
     }
 

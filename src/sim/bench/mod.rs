@@ -1,22 +1,24 @@
-//! A design's circuit with its rigs, stepped one clock cycle at a time.
+//! A design's circuit with its env, stepped one clock cycle at a time.
 
+mod hang;
 mod host_side;
 mod pipes;
-mod test;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-use super::attach::{Harness, Memory};
-use super::rigs::{KernelRig, Rigs};
-use super::rust_kernel::{Plugged, RustKernel};
-use super::script::cluster::Modules;
-use super::{Circuit, Engine, Error, Model, hang};
+use super::rust_kernel::{RustKernel, RustKernelInstance};
+use super::{Circuit, Engine, Error, Model};
 use crate::Design;
 use crate::diagnostic::position_of;
 use crate::host::Subject;
+use crate::sim::env::{Environment, KernelEnv};
+use crate::sim::harness::Harness;
+use crate::sim::protocols::bus::Memory;
 
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
 
@@ -39,14 +41,15 @@ pub const DEFAULT_TIMEOUT: u64 = 100_000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Bench {
-    design: Rc<Design>,
+    pub(super) design: Rc<Design>,
     pub(super) harness: Harness,
-    pub(super) rigs: Rigs,
-    pub(super) cluster_modules: Modules,
+    pub(super) env: Environment,
+    /// The clusters' modules that have been compiled on their own, by name.
+    pub(super) cluster_modules: HashMap<String, Model>,
     /// A driver names its kernel in every poll.
     kernel_indexes: HashMap<String, usize>,
     pub(super) timeout: u64,
-    /// The latest [`Rigs::progress`], and the cycle in which it was first seen.
+    /// The latest [`Environment::progress`], and the cycle in which it was first seen.
     progress: (u64, u64),
 }
 
@@ -82,7 +85,7 @@ impl Bench {
         let model = Model::without_kernels(design, &played, engine)?;
         let mut bench = Self::around(design, &model, &played)?;
         for (&index, block) in played.iter().zip(blocks) {
-            bench.harness.rust_kernels.push(Plugged::new(
+            bench.harness.rust_kernels.push(RustKernelInstance::new(
                 design,
                 &design.kernels[index],
                 block,
@@ -110,16 +113,16 @@ impl Bench {
     }
 
     /// Lends the Rust kernels, which are those `played`, to a new bench on another model of this design.
-    pub(super) fn with_twin<T>(
+    pub(super) fn with_other_model<T>(
         &mut self,
         model: &Model,
         played: &[usize],
         work: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Error> {
-        let mut twin = Self::around(&self.design, model, played)?;
-        std::mem::swap(&mut twin.harness.rust_kernels, &mut self.harness.rust_kernels);
-        let outcome = work(&mut twin);
-        self.harness.rust_kernels = std::mem::take(&mut twin.harness.rust_kernels);
+        let mut other_bench = Self::around(&self.design, model, played)?;
+        std::mem::swap(&mut other_bench.harness.rust_kernels, &mut self.harness.rust_kernels);
+        let outcome = work(&mut other_bench);
+        self.harness.rust_kernels = std::mem::take(&mut other_bench.harness.rust_kernels);
         Ok(outcome)
     }
 
@@ -127,8 +130,8 @@ impl Bench {
         Ok(Self {
             design: Rc::new(design.clone()),
             harness: Harness::new(model)?,
-            rigs: Rigs::new(design, model, played)?,
-            cluster_modules: Modules::new(),
+            env: Environment::new(design, model, played)?,
+            cluster_modules: HashMap::new(),
             kernel_indexes: design
                 .kernels
                 .iter()
@@ -148,11 +151,11 @@ impl Bench {
     /// Sets how often the partners of streams, memories and `ready_in` are willing, from 0 to 1. It is
     /// 0.75 at first, and at 1 nothing stalls.
     pub fn set_rate(&mut self, rate: f64) {
-        self.rigs.sources().for_each(|source| source.set_rate(rate));
-        self.rigs.sinks().for_each(|sink| sink.set_rate(rate));
-        for kernel in self.rigs.kernels.iter_mut() {
+        self.env.sources().for_each(|source| source.set_rate(rate));
+        self.env.sinks().for_each(|sink| sink.set_rate(rate));
+        for kernel in self.env.kernels.iter_mut() {
             kernel.launcher.iter_mut().for_each(|launcher| launcher.ready_rate = rate);
-            kernel.memories.iter_mut().for_each(|rig| rig.memory.set_rate(rate));
+            kernel.memories.iter_mut().for_each(|part| part.memory.set_rate(rate));
         }
     }
 
@@ -191,14 +194,19 @@ impl Bench {
         self.harness.cycle()
     }
 
+    /// The cycle count, in a form that another thread can read.
+    pub(crate) fn cycle_meter(&self) -> Arc<AtomicU64> {
+        self.harness.cycle_meter()
+    }
+
     /// How many reads the bus port has accepted.
     pub fn bus_reads(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.reads())
+        self.env.bus.as_ref().map_or(0, |bus| bus.checker.reads())
     }
 
     /// How many writes the bus port has accepted.
     pub fn bus_writes(&self) -> u64 {
-        self.rigs.bus.as_ref().map_or(0, |bus| bus.checker.writes())
+        self.env.bus.as_ref().map_or(0, |bus| bus.checker.writes())
     }
 
     /// The simulated memory behind one of a kernel's `memories`. Each has its own.
@@ -208,18 +216,8 @@ impl Bench {
     /// There is no such kernel or memory.
     pub fn memory(&mut self, kernel: &str, name: &str) -> Result<&mut Memory, Error> {
         let memories = &mut self.kernel(kernel)?.memories;
-        let index = position("memory", name, memories.iter().map(|rig| &rig.name))?;
+        let index = position("memory", name, memories.iter().map(|part| &part.name))?;
         Ok(&mut memories[index].memory)
-    }
-
-    /// Runs the spec's `tests`, each from reset. It returns their notes, such as one for each loose
-    /// end that a test lists under `allow`.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Test`] for the first that fails.
-    pub fn run_tests(&mut self, seed: u64) -> Result<Vec<String>, Error> {
-        super::script::run_all(&Rc::clone(&self.design), self, seed)
     }
 
     /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to 0.
@@ -229,7 +227,7 @@ impl Bench {
     ///
     /// A rule is broken.
     pub fn reset(&mut self) -> Result<(), Error> {
-        self.harness.reset(&mut [&mut self.rigs])
+        self.harness.reset(&mut [&mut self.env])
     }
 
     /// Runs the kernels' `final` blocks, as the end of each of the spec's tests does. No time can pass after that.
@@ -244,7 +242,7 @@ impl Bench {
     /// Like [`Self::reset`], but what no reset clears is forgotten too.
     pub(crate) fn power_cycle(&mut self) -> Result<(), Error> {
         self.harness.circuit_mut().restart()?;
-        self.rigs.memories().for_each(|rig| rig.memory.erase());
+        self.env.memories().for_each(|part| part.memory.erase());
         self.reset()
     }
 
@@ -261,27 +259,29 @@ impl Bench {
         Ok(())
     }
 
-    fn kernel(&mut self, name: &str) -> Result<&mut KernelRig, Error> {
+    fn kernel(&mut self, name: &str) -> Result<&mut KernelEnv, Error> {
         let index = match self.kernel_indexes.get(name) {
             Some(&index) => index,
-            None => position("kernel", name, self.rigs.kernels.iter().map(|rig| &rig.kernel.name))?,
+            None => {
+                position("kernel", name, self.env.kernels.iter().map(|part| &part.kernel.name))?
+            }
         };
-        Ok(&mut self.rigs.kernels[index])
+        Ok(&mut self.env.kernels[index])
     }
 
     pub(super) fn step(&mut self) -> Result<(), Error> {
-        self.harness.run(1, &mut [&mut self.rigs])
+        self.harness.run(1, &mut [&mut self.env])
     }
 
     /// At least one cycle, in which the host is free to serve its pipes.
     fn pass_time(&mut self) -> Result<(), Error> {
         self.step()?;
-        let next_to_write = |rigs: &Rigs, first: usize| {
-            let mut pipes = rigs.pipes.awake();
-            Some(pipes.find(|(pipe, rig)| *pipe >= first && !rig.unwritten.is_empty())?.0)
+        let next_to_write = |env: &Environment, first: usize| {
+            let mut pipes = env.pipes.awake();
+            Some(pipes.find(|(pipe, part)| *pipe >= first && !part.unwritten.is_empty())?.0)
         };
         let mut first = 0;
-        while let Some(pipe) = next_to_write(&self.rigs, first) {
+        while let Some(pipe) = next_to_write(&self.env, first) {
             self.write_next_beat(pipe)?;
             first = pipe + 1;
         }
@@ -293,16 +293,16 @@ impl Bench {
     }
 
     fn start_waiting(&mut self) {
-        self.progress = (self.rigs.progress, self.cycle());
+        self.progress = (self.env.progress, self.cycle());
     }
 
     fn keep_waiting(&mut self, subject: Option<Subject>) -> Result<(), Error> {
         self.pass_time()?;
         let (seen, since) = self.progress;
-        if self.rigs.progress != seen {
+        if self.env.progress != seen {
             self.start_waiting();
         } else if self.cycle() - since >= self.timeout {
-            return Err(hang::report(&self.rigs, self.timeout, subject));
+            return Err(hang::report(&self.env, self.timeout, subject));
         }
         Ok(())
     }

@@ -5,8 +5,7 @@ use crate::Value;
 use crate::engine::words::words_of;
 use crate::host::Subject;
 use crate::host::window::Window;
-use crate::sim::attach::StreamSink;
-use crate::sim::beats::Marks;
+use crate::sim::protocols::stream::{Framing, StreamSink};
 use crate::sim::{Beat, Error};
 
 impl Bench {
@@ -37,7 +36,7 @@ impl Bench {
         empty: u32,
     ) -> Result<(), Error> {
         let index = self.find_pipe(pipe)?;
-        let pipe = &self.rigs.pipes[index].pipe;
+        let pipe = &self.env.pipes[index].pipe;
         let bytes = pipe.check_empty(empty.into()).and_then(|()| pipe.ty.encode_all(values));
         let bytes = bytes.map_err(|reason| {
             Error::Misuse(format!("bad value for pipe `{}`: {reason}", pipe.name))
@@ -58,7 +57,7 @@ impl Bench {
     ) -> Result<(), Error> {
         let index = self.find_pipe(pipe)?;
         let no_stream = || Error::Misuse(format!("pipe `{pipe}` does not enter by a stream"));
-        self.rigs.pipes[index].source.as_mut().ok_or_else(no_stream)?.send_with_keep(beats)
+        self.env.pipes[index].source.as_mut().ok_or_else(no_stream)?.send_with_keep(beats)
     }
 
     /// Takes the next beats of a pipe that leaves by a stream, and waits for those that have not come.
@@ -93,19 +92,19 @@ impl Bench {
         bytes: &[u8],
         empty: u32,
     ) -> Result<(), Error> {
-        let rig = &mut self.rigs.pipes[pipe];
-        if let Some(source) = &mut rig.source {
+        let part = &mut self.env.pipes[pipe];
+        if let Some(source) = &mut part.source {
             return source.send_bytes(bytes, empty);
         }
-        if rig.host_end.is_none() {
+        if part.host_end.is_none() {
             return Err(Error::Misuse(format!(
                 "pipe `{}` does not enter from outside",
-                rig.pipe.name
+                part.pipe.name
             )));
         }
-        rig.unwritten.reserve(bytes.len() / rig.pipe.ty.bytes()).map_err(Error::TooLarge)?;
-        for beat in bytes.chunks(rig.pipe.ty.bytes()) {
-            rig.unwritten.push(words_of(beat), Marks::default());
+        part.unwritten.reserve(bytes.len() / part.pipe.ty.bytes()).map_err(Error::TooLarge)?;
+        for beat in bytes.chunks(part.pipe.ty.bytes()) {
+            part.unwritten.push(words_of(beat), Framing::default());
         }
         while self.write_next_beat(pipe)? {}
         Ok(())
@@ -113,29 +112,29 @@ impl Bench {
 
     /// Returns whether a csr end took one of the beats that wait for it.
     pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
-        let rig = &self.rigs.pipes[pipe];
-        let Some((bytes, _)) = rig.unwritten.front_bytes(rig.pipe.ty.bytes()) else {
+        let part = &self.env.pipes[pipe];
+        let Some((bytes, _)) = part.unwritten.front_bytes(part.pipe.ty.bytes()) else {
             return Ok(false);
         };
-        let Some(map) = rig.host_end.clone() else { return Ok(false) };
-        let board = self.rigs.bus.as_ref().and_then(|bus| bus.board.as_ref());
+        let Some(map) = part.host_end.clone() else { return Ok(false) };
+        let board = self.env.bus.as_ref().and_then(|bus| bus.board.as_ref());
         let segment = board.map(|board| board.segment);
         let mut window = Window::new(&mut *self, segment.is_some());
         window.segment = segment;
         let is_taken = map.try_write(&mut window, &bytes)?;
         // A driver counts on finding the window where it left it.
         segment.into_iter().try_for_each(|segment| window.select(segment))?;
-        Ok(is_taken && self.rigs.pipes[pipe].unwritten.pop())
+        Ok(is_taken && self.env.pipes[pipe].unwritten.pop())
     }
 
     pub(super) fn sink(&mut self, pipe: usize) -> Result<&mut StreamSink, Error> {
-        let rig = &mut self.rigs.pipes[pipe];
+        let part = &mut self.env.pipes[pipe];
         let no_stream =
-            || Error::Misuse(format!("pipe `{}` does not leave by a stream", rig.pipe.name));
-        rig.sink.as_mut().ok_or_else(no_stream)
+            || Error::Misuse(format!("pipe `{}` does not leave by a stream", part.pipe.name));
+        part.sink.as_mut().ok_or_else(no_stream)
     }
 
     pub(super) fn find_pipe(&self, name: &str) -> Result<usize, Error> {
-        position("pipe", name, self.rigs.pipes.iter().map(|rig| &rig.pipe.name))
+        position("pipe", name, self.env.pipes.iter().map(|part| &part.pipe.name))
     }
 }

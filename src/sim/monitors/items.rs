@@ -3,7 +3,6 @@
 use crate::design::end::Side;
 use crate::design::ports::{self, CLOCK, Direction, ENABLE, ITEM_VALID, RESET, flatten};
 use crate::design::{Design, Kernel};
-use crate::sim::rigs::KernelRig;
 use crate::sim::{Circuit, Error, Model, Port};
 
 /// After this many, a batch is kept only at every doubling of their count.
@@ -68,8 +67,8 @@ impl ItemMonitor {
         })
     }
 
-    pub fn sample(&mut self, kernels: &[KernelRig], circuit: &Circuit) {
-        if !kernels[self.kernel].cluster.as_ref().is_some_and(|cluster| cluster.state.enters) {
+    pub fn sample(&mut self, item_enters: bool, circuit: &Circuit) {
+        if !item_enters {
             self.cycles_before_first += u64::from(self.begun == 0);
             return;
         }

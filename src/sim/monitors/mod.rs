@@ -6,8 +6,7 @@ mod register;
 pub use items::ItemMonitor;
 pub use register::RegisterMonitor;
 
-use super::rigs::{KernelRig, PipeRig};
-use super::{Circuit, Error, Model};
+use super::{Error, Model};
 use crate::Design;
 
 /// Empty outside a test.
@@ -37,17 +36,5 @@ impl Monitors {
 
     pub fn reset(&mut self) {
         self.registers.iter_mut().for_each(RegisterMonitor::reset);
-    }
-
-    /// Call it after the pipes and the kernels.
-    #[inline]
-    pub fn sample(
-        &mut self,
-        pipes: &[PipeRig],
-        kernels: &[KernelRig],
-        circuit: &Circuit,
-    ) -> Result<(), String> {
-        self.clusters.iter_mut().for_each(|monitor| monitor.sample(kernels, circuit));
-        self.registers.iter_mut().try_for_each(|monitor| monitor.sample(pipes, kernels, circuit))
     }
 }

@@ -3,7 +3,7 @@
 use crate::design::pipe::Pipe;
 use crate::engine::words::bytes_of;
 use crate::sim::Circuit;
-use crate::sim::rigs::{KernelRig, PipeRig};
+use crate::sim::protocols::stream::StreamChecker;
 use crate::value::{Type, Value};
 
 pub struct RegisterMonitor {
@@ -50,13 +50,13 @@ impl RegisterMonitor {
         (self.is_written, self.finishes, self.follows_finish) = (false, 0, false);
     }
 
+    /// `end` is the pipe's leaving end, and `finishes` counts the writer's runs since reset.
     pub fn sample(
         &mut self,
-        pipes: &[PipeRig],
-        kernels: &[KernelRig],
+        end: &StreamChecker,
+        finishes: u64,
         circuit: &Circuit,
     ) -> Result<(), String> {
-        let end = &pipes[self.pipe].leaving;
         self.steady_cycles += 1;
         if end.seen.moves() {
             self.is_written = true;
@@ -72,7 +72,7 @@ impl RegisterMonitor {
                 *later = value;
             }
         }
-        let finishes = self.writer.map_or(0, |kernel| kernels[kernel].checker.finishes);
+
         self.follows_finish = std::mem::replace(&mut self.finishes, finishes) < finishes;
         if self.follows_finish {
             self.run_ends.push(Some([self.value(), self.value()]));

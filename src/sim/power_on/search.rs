@@ -1,10 +1,9 @@
 //! The order in which power-on states are tried.
 
-use super::blame::{self, Blame};
+use super::isolate::{self, MissingReset};
 use super::solve::{self, Solution};
-use super::trials::{Mode, Traffic, Trials};
-use super::{Finding, Play, contents};
-use crate::engine::power_on::{Adjustable, Contents};
+use super::trials::{Mode, Play, Stalls, Trials, contents};
+use crate::engine::power_on::{Adjustable, Contents, Register};
 use crate::sim::harness::RESET_CYCLES;
 use crate::sim::{Error, Random};
 use crate::verilog::logic::Word;
@@ -19,6 +18,16 @@ const RANDOM_PATTERNS: u64 = 32;
 /// How many registers may turn out to have a reset after all.
 const MOST_EXCUSED: usize = 64;
 
+pub enum Finding<'s> {
+    Missing(MissingReset<'s>),
+    /// An unknown reaches a port from this register, but no value that was tried fails the test.
+    Reaches {
+        register: &'s Register,
+        was_exhaustive: bool,
+    },
+    Unchecked(String),
+}
+
 pub struct Search<'s, 'p, 'f> {
     trials: Trials<'s, 'p, 'f>,
     /// The first register that reached a port.
@@ -31,7 +40,7 @@ enum Verdict<'s> {
     Harmless,
     /// No state passes, so none can be blamed.
     AlwaysFails(String),
-    Missing(Blame<'s>),
+    Missing(MissingReset<'s>),
 }
 
 fn filled(word: Word) -> Contents {
@@ -50,12 +59,12 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         has_passed: bool,
         play: &'p mut Play<'f>,
     ) -> Result<Option<Finding<'s>>, Error> {
-        let own = Traffic { seed, rate: None };
+        let own = Stalls { seed, rate: None };
         let others = OTHER_RATES.into_iter().zip(1..).filter(|_| has_passed);
-        let others = others.map(|(rate, seed)| Traffic { seed, rate: Some(rate) });
+        let others = others.map(|(rate, seed)| Stalls { seed, rate: Some(rate) });
         let mut search = Self { trials: Trials::new(design, own, play), reaching: None };
         if !has_passed {
-            search.trials.patience = EXPLAINING_CYCLES;
+            search.trials.timeout = EXPLAINING_CYCLES;
         }
         // A `bit` or an `int` that only serves a check may count on starting at 0.
         let has_two_states = design.registers.iter().any(|register| register.is_two_state);
@@ -67,9 +76,9 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                     *pinned = has_checks.then(|| filled(Word::ZERO));
                 }
             }
-            for traffic in [own].into_iter().chain(others.clone()) {
-                let is_own = traffic.rate.is_none();
-                search.trials.traffic = traffic;
+            for stalls in [own].into_iter().chain(others.clone()) {
+                let is_own = stalls.rate.is_none();
+                search.trials.stalls = stalls;
                 search.trials.horizon = if is_own { u64::MAX } else { START_CYCLES };
                 match search.verdict(is_own)? {
                     Verdict::AllReset => break,
@@ -107,7 +116,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 bad = self.rare_failure(is_thorough)?;
             }
             let Some(bad) = bad else { break };
-            if let Some(blame) = blame::find(&mut self.trials, &good, &bad)? {
+            if let Some(blame) = isolate::find(&mut self.trials, &good, &bad)? {
                 return Ok(Verdict::Missing(blame));
             }
         }

@@ -3,8 +3,7 @@
 //! It first narrows the unknown words down to a few that reach a port, and then fixes their bits one by
 //! one. A symbolic run that passes rules out every value of the bits that are still unknown.
 
-use super::contents;
-use super::trials::{Mode, Trials};
+use super::trials::{Mode, Trials, contents};
 use crate::engine::power_on::Contents;
 use crate::sim::Error;
 use crate::verilog::logic::Word;

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Play;
 use crate::design::ports::{CLOCK, RESET};
 use crate::engine::power_on::{Adjustable, Contents, Inspectable, Register, Start};
 use crate::engine::signals::Values;
@@ -19,10 +18,18 @@ const BENCH_OPERATIONS: u64 = 500;
 
 /// How the bench's partners stall.
 #[derive(Clone, Copy)]
-pub struct Traffic {
+pub struct Stalls {
     pub seed: u64,
     /// How often they are willing, unless it is as usual.
     pub rate: Option<f64>,
+}
+
+/// Runs the test on a model.
+pub type Play<'a> = dyn FnMut(&Model, Stalls) -> Result<Played, Error> + 'a;
+
+/// A power-on state in which each word's value is a function of its index.
+pub fn contents(word: impl Fn(usize) -> Word + Send + Sync + 'static) -> Contents {
+    Arc::new(word)
 }
 
 pub struct Played {
@@ -41,11 +48,11 @@ pub enum Mode {
 pub struct Trials<'s, 'p, 'f> {
     pub design: &'s Adjustable,
     play: &'p mut Play<'f>,
-    pub traffic: Traffic,
+    pub stalls: Stalls,
     /// A run that lasts this many cycles counts as a pass.
     pub horizon: u64,
     /// One that lasts this many counts as a failure.
-    pub patience: u64,
+    pub timeout: u64,
     pub has_checks: bool,
     /// For each register, what it always starts with, if anything.
     pub pinned: Vec<Option<Contents>>,
@@ -55,14 +62,14 @@ pub struct Trials<'s, 'p, 'f> {
 }
 
 impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
-    pub fn new(design: &'s Adjustable, traffic: Traffic, play: &'p mut Play<'f>) -> Self {
+    pub fn new(design: &'s Adjustable, stalls: Stalls, play: &'p mut Play<'f>) -> Self {
         let pinned = vec![None; design.registers.len()];
         Self {
             design,
             play,
-            traffic,
+            stalls,
             horizon: u64::MAX,
-            patience: u64::MAX,
+            timeout: u64::MAX,
             has_checks: true,
             pinned,
             runs: 0,
@@ -97,7 +104,7 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         let (layout, starter) =
             (Arc::clone(&self.design.ordinary.layout), Arc::clone(&self.design.start));
         let (start, horizon, clock) =
-            (self.start(contents, mode), self.horizon.min(self.patience), self.word_of(CLOCK));
+            (self.start(contents, mode), self.horizon.min(self.timeout), self.word_of(CLOCK));
         let cut_short = Arc::new(OnceLock::new());
         let mark = Arc::clone(&cut_short);
         let start = move || -> Result<Box<dyn Simulator>, crate::engine::Error> {
@@ -105,10 +112,10 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
             Ok(Box::new(Watched { inner, mode, horizon, clock, cycles: 0, cut_short }))
         };
         let model = Model::plain(Compiled { layout, start: Arc::new(start) });
-        let mut played = (self.play)(&model, self.traffic)?;
+        let mut played = (self.play)(&model, self.stalls)?;
         if let Some(&cycles) = cut_short.get() {
             let failure =
-                (cycles >= self.patience).then(|| format!("to end within {cycles} cycles"));
+                (cycles >= self.timeout).then(|| format!("to end within {cycles} cycles"));
             played = Played { cycles, failure };
         }
         (self.runs, self.cycles) = (self.runs + 1, self.cycles + played.cycles);

@@ -2,7 +2,7 @@
 
 use crate::design::Control;
 use crate::script::{LooseEnd, Test};
-use crate::sim::rigs::{KernelRig, PipeRig, Rigs};
+use crate::sim::env::{Environment, KernelEnv, PipeEnv};
 use crate::sim::{Bench, Error};
 use crate::spec::script::LOOSE_ENDS;
 use crate::text::counted;
@@ -26,10 +26,10 @@ pub struct Ending {
 
 /// Call it after the last step.
 pub fn run_on(bench: &mut Bench) -> Result<Ending, Error> {
-    let (mut activity_seen, mut active_at) = (activity(&bench.rigs), bench.cycle());
-    let (mut progress_seen, mut progress_at) = (bench.rigs.progress, bench.cycle());
+    let (mut activity_seen, mut active_at) = (activity(&bench.env), bench.cycle());
+    let (mut progress_seen, mut progress_at) = (bench.env.progress, bench.cycle());
     // The words that each kernel had written to memory when its last run ended.
-    let mut written = vec![None; bench.rigs.kernels.len()];
+    let mut written = vec![None; bench.env.kernels.len()];
     let mut ending = Ending::default();
     while bench.cycle() - active_at < QUIET_CYCLES {
         if bench.cycle() - progress_at >= MAX_BUSY_CYCLES {
@@ -37,61 +37,60 @@ pub fn run_on(bench: &mut Bench) -> Result<Ending, Error> {
             ending.notes.push(note);
             break;
         }
-        for (rig, written) in bench.rigs.kernels.iter().zip(&mut written) {
-            if rig.kernel.control != Control::Autorun && !is_running(rig) {
-                written.get_or_insert_with(|| words_written(rig));
+        for (part, written) in bench.env.kernels.iter().zip(&mut written) {
+            if part.kernel.control != Control::Autorun && !is_running(part) {
+                written.get_or_insert_with(|| words_written(part));
             }
         }
         bench.idle(1)?;
-        let (rigs, now) = (&bench.rigs, activity(&bench.rigs));
-        if std::mem::replace(&mut activity_seen, now) != now || rigs.kernels.iter().any(is_working)
-        {
+        let (env, now) = (&bench.env, activity(&bench.env));
+        if std::mem::replace(&mut activity_seen, now) != now || env.kernels.iter().any(is_working) {
             active_at = bench.cycle();
         }
-        if std::mem::replace(&mut progress_seen, rigs.progress) != rigs.progress {
+        if std::mem::replace(&mut progress_seen, env.progress) != env.progress {
             progress_at = bench.cycle();
         }
     }
-    let rigs = &bench.rigs;
-    rigs.kernels.iter().zip(written).for_each(|(rig, written)| ending.add_kernel(rig, written));
-    rigs.pipes.iter().for_each(|rig| ending.add_pipe(rigs, rig));
-    ending.leftovers.extend(drops(rigs));
+    let env = &bench.env;
+    env.kernels.iter().zip(written).for_each(|(part, written)| ending.add_kernel(part, written));
+    env.pipes.iter().for_each(|part| ending.add_pipe(env, part));
+    ending.leftovers.extend(drops(env));
     Ok(ending)
 }
 
 /// A count that changes whenever a beat moves or a run ends. It leaves out the beats of an end that is
 /// never dry, and those that put the same value into a plain register again.
-fn activity(rigs: &Rigs) -> u64 {
-    let beats = |rig: &PipeRig| match rig.is_never_dry() {
-        true => rig.sent() + rig.leaving.seen.beats.min(rig.sent()),
-        false if rig.pipe.to.is_plain_register() => rig.sent(),
-        false => rig.entering.seen.beats + rig.leaving.seen.beats + rig.sent(),
+fn activity(env: &Environment) -> u64 {
+    let beats = |part: &PipeEnv| match part.has_constant_input() {
+        true => part.sent() + part.leaving.seen.beats.min(part.sent()),
+        false if part.pipe.to.is_plain_register() => part.sent(),
+        false => part.entering.seen.beats + part.leaving.seen.beats + part.sent(),
     };
-    let changes = rigs.monitors.registers.iter().map(|register| register.changes);
-    rigs.progress + rigs.pipes.iter().map(beats).chain(changes).sum::<u64>()
+    let changes = env.monitors.registers.iter().map(|register| register.changes);
+    env.progress + env.pipes.iter().map(beats).chain(changes).sum::<u64>()
 }
 
 /// Whether the latest cycle moved an item along a cluster, or a word to or from a memory.
-fn is_working(rig: &KernelRig) -> bool {
-    rig.cluster.as_ref().is_some_and(|cluster| cluster.state.advances)
-        || rig.memories.iter().any(|memory| {
+fn is_working(part: &KernelEnv) -> bool {
+    part.cluster.as_ref().is_some_and(|cluster| cluster.state.advances)
+        || part.memories.iter().any(|memory| {
             let traffic = memory.checker.traffic;
             traffic.read.is_some() || traffic.write.is_some() || traffic.readdata.is_some()
         })
 }
 
-fn is_running(rig: &KernelRig) -> bool {
-    rig.has_run() || rig.launcher.as_ref().is_some_and(|launcher| launcher.runs.is_waiting)
+fn is_running(part: &KernelEnv) -> bool {
+    part.has_run() || part.launcher.as_ref().is_some_and(|launcher| launcher.runs.is_waiting)
 }
 
-fn words_written(rig: &KernelRig) -> u64 {
-    rig.memories.iter().map(|memory| memory.checker.writes()).sum()
+fn words_written(part: &KernelEnv) -> u64 {
+    part.memories.iter().map(|memory| memory.checker.writes()).sum()
 }
 
-pub fn drops(rigs: &Rigs) -> impl Iterator<Item = Leftover> {
-    rigs.pipes.iter().filter(|rig| rig.dropped > 0).map(|rig| {
-        let (name, dropped) = (&rig.pipe.name, counted(rig.dropped, "beat"));
-        let room = counted(rig.pipe.capacity(), "beat");
+pub fn drops(env: &Environment) -> impl Iterator<Item = Leftover> {
+    env.pipes.iter().filter(|part| part.dropped > 0).map(|part| {
+        let (name, dropped) = (&part.pipe.name, counted(part.dropped, "beat"));
+        let room = counted(part.pipe.capacity(), "beat");
         let message = format!("pipe `{name}` overflowed, and dropped {dropped}: it holds {room}");
         Leftover { kind: LooseEnd::Overflow, message }
     })
@@ -102,47 +101,47 @@ impl Ending {
         self.leftovers.push(Leftover { kind, message });
     }
 
-    fn add_kernel(&mut self, rig: &KernelRig, written_by_runs: Option<u64>) {
-        let name = &rig.kernel.name;
-        if is_running(rig) {
+    fn add_kernel(&mut self, part: &KernelEnv, written_by_runs: Option<u64>) {
+        let name = &part.kernel.name;
+        if is_running(part) {
             self.add(LooseEnd::Running, format!("kernel `{name}` has a run that has not ended"));
         }
-        if let Some(late @ 1..) = written_by_runs.map(|written| words_written(rig) - written) {
+        if let Some(late @ 1..) = written_by_runs.map(|written| words_written(part) - written) {
             let words = counted(late, "word");
             let message = format!("kernel `{name}` wrote {words} to memory with no run under way");
             self.add(LooseEnd::ExtraBeats, message);
         }
-        for memory in rig.memories.iter().filter(|rig| rig.memory.is_in_burst()) {
+        for memory in part.memories.iter().filter(|part| part.memory.is_in_burst()) {
             let message =
                 format!("kernel `{name}` left a write burst to `{}` unfinished", memory.name);
-            match rig.kernel.control {
+            match part.kernel.control {
                 // It may be waiting for the data, and has never claimed to be done.
                 Control::Autorun => self.notes.push(message),
                 _ => self.add(LooseEnd::Running, message),
             }
         }
-        self.notes.extend(rig.checker.disturbed.map(|input| {
-            let label = &rig.checker.ports.inputs[input].wire.label;
+        self.notes.extend(part.checker.disturbed.map(|input| {
+            let label = &part.checker.ports.inputs[input].wire.label;
             format!("{label} changed during a run, which `fast_launch_depth: 0` forbids")
         }));
     }
 
-    fn add_pipe(&mut self, rigs: &Rigs, rig: &PipeRig) {
-        let (pipe, name) = (&rig.pipe, &rig.pipe.name);
-        let left = beats_left(rigs, rig);
+    fn add_pipe(&mut self, env: &Environment, part: &PipeEnv) {
+        let (pipe, name) = (&part.pipe, &part.pipe.name);
+        let left = beats_left(env, part);
         if left == 0 {
             return;
         }
         let beats = counted(left, "beat");
         match pipe.to.kernel() {
             Some(reader) => {
-                let reader = &rigs.kernels[reader].kernel.name;
+                let reader = &env.kernels[reader].kernel.name;
                 let message =
                     format!("pipe `{name}` has {beats} that kernel `{reader}` never took");
                 self.add(LooseEnd::UnreadBeats, message);
             }
             None => {
-                let is_blocked = pipe.from.kernel().is_some() && rig.entering.seen.is_stalled();
+                let is_blocked = pipe.from.kernel().is_some() && part.entering.seen.is_stalled();
                 let more = if is_blocked { ", and more wait behind" } else { "" };
                 let message = format!("pipe `{name}` has {beats} that no step expected{more}");
                 self.add(LooseEnd::ExtraBeats, message);
@@ -152,18 +151,18 @@ impl Ending {
 }
 
 /// Wherever they wait: in the source, a register, the storage or the sink.
-fn beats_left(rigs: &Rigs, rig: &PipeRig) -> u64 {
-    let pipe = &rig.pipe;
+fn beats_left(env: &Environment, part: &PipeEnv) -> u64 {
+    let pipe = &part.pipe;
     // A plain register has a value, and no beats to count.
     if pipe.ends().iter().any(|end| end.is_plain_register()) {
         return 0;
     }
-    let received = rig.sink.as_ref().map_or(0, |sink| sink.queued() as u64 + sink.surplus());
+    let received = part.sink.as_ref().map_or(0, |sink| sink.queued() as u64 + sink.surplus());
     // The zeros that follow the test's beats are the bench's own.
-    let fillers = if rig.is_never_dry() { rig.fillers } else { 0 };
-    let inside = (rigs.held(rig) as u64 + received).saturating_sub(fillers);
-    let is_offered = pipe.from.has_flag() && rig.entering.seen.is_stalled();
-    rig.unsent() as u64 + u64::from(is_offered) + inside
+    let fillers = if part.has_constant_input() { part.fillers } else { 0 };
+    let inside = (env.held(part) as u64 + received).saturating_sub(fillers);
+    let is_offered = pipe.from.has_flag() && part.entering.seen.is_stalled();
+    part.unsent() as u64 + u64::from(is_offered) + inside
 }
 
 impl LooseEnd {

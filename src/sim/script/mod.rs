@@ -1,33 +1,27 @@
 //! Runs the spec's `tests` through the host driver, against the user's kernels.
 
-mod claims;
-pub(super) mod cluster;
+mod bench_methods;
+mod cluster;
 mod ending;
-pub(super) mod resets;
+mod expectations;
+mod outcome;
+mod resets;
 mod steps;
 
 use super::bench::DEFAULT_TIMEOUT;
 use super::monitors::Monitors;
 use super::{Bench, Error};
+use crate::Design;
 use crate::design::{Control, Kernel};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Driver;
 use crate::script::{Beats, Contents, LooseEnd, Step, Test};
 use crate::text::counted;
-use crate::{Design, Diagnostics};
-use claims::Claims;
 use cluster::Finding;
 use ending::Ending;
+use expectations::Expectations;
+pub use outcome::Outcome;
 use steps::Failure;
-
-pub enum Outcome {
-    /// With the cycles of its steps, and a note for each loose end that it allows.
-    Passed {
-        cycles: u64,
-        notes: Vec<String>,
-    },
-    Failed(Diagnostics),
-}
 
 /// A kernel that the test needs and that has no sources yet.
 pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
@@ -54,22 +48,6 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
 
 fn autorun(design: &Design, kernel: Option<usize>) -> Option<usize> {
     kernel.filter(|&kernel| design.kernels[kernel].control == Control::Autorun)
-}
-
-/// Returns the notes of all tests.
-pub(super) fn run_all(design: &Design, bench: &mut Bench, seed: u64) -> Result<Vec<String>, Error> {
-    let timeout = bench.timeout;
-    let outcomes = design.tests.iter().map(|test| match run(design, test, bench, seed) {
-        Outcome::Passed { notes, .. } => {
-            Ok(Vec::from_iter(notes.iter().map(|note| format!("test `{}`: {note}", test.name))))
-        }
-        Outcome::Failed(diagnostics) => Err(Error::Test(diagnostics)),
-    });
-    let notes = outcomes.collect::<Result<Vec<_>, _>>();
-    bench.set_timeout(timeout);
-    bench.rigs.sinks().for_each(|sink| sink.wanted = None);
-    bench.rigs.monitors = Monitors::default();
-    Ok(notes?.concat())
 }
 
 /// Runs one test from power-on. The bench can then run another.
@@ -140,16 +118,16 @@ fn play(
 ) -> Result<(u64, Ending), (usize, Failure)> {
     let began = bench.cycle();
     let mut driver = prepare(design, test, bench, seed).map_err(|failure| (0, failure))?;
-    let mut claims = Claims::default();
+    let mut expectations = Expectations::default();
     for (index, step) in test.steps.iter().enumerate() {
-        claims.before_step(&step.value, driver.bus());
+        expectations.before_step(&step.value, driver.bus());
         steps::run(design, &step.value, &mut driver).map_err(|failure| (index, failure))?;
-        claims.after_step(index, &step.value, driver.bus());
+        expectations.after_step(index, &step.value, driver.bus());
     }
     drop(driver);
     let cycles = bench.cycle() - began;
     let mut ending = ending::run_on(bench).map_err(|error| (test.steps.len(), error.into()))?;
-    claims.judge(bench, &mut ending)?;
+    expectations.check(bench, &mut ending)?;
     bench.finish().map_err(|error| (test.steps.len(), error.into()))?;
     Ok((cycles, ending))
 }
@@ -177,7 +155,7 @@ fn explain(
         }
         cause => cause.map(|cause| cause.to_string()).unwrap_or_default(),
     };
-    let drops = ending::drops(&bench.rigs);
+    let drops = ending::drops(&bench.env);
     let drops =
         Vec::from_iter(drops.map(|drop| format!("{}, so {}", drop.message, drop.kind.advice())));
     if !drops.is_empty() && !test.allow.contains(&LooseEnd::Overflow) {
@@ -211,15 +189,15 @@ fn prepare<'b>(
 ) -> Result<Driver<&'b mut Bench>, Failure> {
     bench.set_seed(seed);
     bench.set_timeout(test.timeout.unwrap_or(DEFAULT_TIMEOUT));
-    bench.rigs.monitors = Monitors::default();
+    bench.env.monitors = Monitors::default();
     bench.power_cycle()?;
-    bench.rigs.monitors = Monitors::new(design, bench.circuit().model())?;
-    bench.rigs.sinks().for_each(|sink| sink.wanted = Some(0));
+    bench.env.monitors = Monitors::new(design, bench.circuit().model())?;
+    bench.env.sinks().for_each(|sink| sink.wanted = Some(0));
     for step in &test.steps {
         match &step.value {
             Step::Expect { beats: Beats { pipe, data, .. }, .. } => {
                 let wanted =
-                    bench.rigs.pipes[*pipe].sink.iter_mut().flat_map(|sink| &mut sink.wanted);
+                    bench.env.pipes[*pipe].sink.iter_mut().flat_map(|sink| &mut sink.wanted);
                 wanted.for_each(|wanted| *wanted += data.values().len() as u64);
             }
             // A stream with no valid cannot wait for its step.

@@ -1,11 +1,11 @@
 //! Repeats a test from other power-on states, and reports a register that lacks a reset.
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::Design;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::power_on::Register;
 use crate::sim::harness::RESET_CYCLES;
-use crate::sim::power_on::{Blame, Cause, Finding, Played, Traffic};
+use crate::sim::power_on::{self, Cause, Finding, MissingReset, Played, Stalls};
 use crate::sim::{Bench, Model};
 use crate::text::Span;
 
@@ -26,16 +26,20 @@ impl Case<'_> {
         outcome: Outcome,
         mut failure: impl FnMut(&mut Bench, u64) -> Option<String>,
     ) -> Outcome {
-        let Some(subject) = bench.circuit().model().1.clone() else { return outcome };
-        let mut play = |model: &Model, Traffic { seed, rate }| {
-            bench.with_twin(model, &subject.played, |twin| {
-                rate.into_iter().for_each(|rate| twin.set_rate(rate));
-                let failure = failure(twin, seed);
-                Played { cycles: twin.cycle(), failure }
+        let Some(sources) = bench.circuit().model().sources.clone() else { return outcome };
+        let mut play = |model: &Model, Stalls { seed, rate }| {
+            bench.with_other_model(model, &sources.rust_kernels, |other_bench| {
+                rate.into_iter().for_each(|rate| other_bench.set_rate(rate));
+                let failure = failure(other_bench, seed);
+                Played { cycles: other_bench.cycle(), failure }
             })
         };
-        let finding =
-            subject.search(self.seed, matches!(outcome, Outcome::Passed { .. }), &mut play);
+        let finding = power_on::search(
+            &sources,
+            self.seed,
+            matches!(outcome, Outcome::Passed { .. }),
+            &mut play,
+        );
         match (finding, outcome) {
             (Some(Finding::Missing(blame)), Outcome::Passed { .. }) => {
                 Outcome::Failed(self.missing(&blame).into())
@@ -63,8 +67,8 @@ impl Case<'_> {
         }
     }
 
-    fn missing(&self, blame: &Blame<'_>) -> Diagnostic {
-        let Blame { causes, has_reset, traffic, failure } = blame;
+    fn missing(&self, blame: &MissingReset<'_>) -> Diagnostic {
+        let MissingReset { causes, has_reset, stalls, failure } = blame;
         let register = causes[0].register;
         let name = &register.name;
         let (problem, help) = match (has_reset, register.is_array()) {
@@ -86,7 +90,7 @@ impl Case<'_> {
             ),
         };
         let mut conditions = Vec::from_iter(causes.iter().map(powers_up));
-        conditions.extend(traffic.rate.map(|_| "the stalls differ".into()));
+        conditions.extend(stalls.rate.map(|_| "the stalls differ".into()));
         let note = format!("if {}, the test fails {failure}", conditions.join(" and "));
         let (file, span) = register
             .declaration

@@ -7,8 +7,7 @@ use crate::design::{Control, Kernel};
 use crate::host::window::Window;
 use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
 use crate::script::{Beats, Contents, Step};
-use crate::sim::attach::StreamSink;
-use crate::sim::beats::Marks;
+use crate::sim::protocols::stream::{Framing, StreamSink};
 use crate::sim::{Bench, Error};
 use crate::value::{Type, Value};
 
@@ -58,7 +57,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
             expect(&design.pipes[beats.pipe], beats, *packet, driver)?
         }
         Step::Load(Contents { kernel, memory, address, data }) => {
-            driver.bus_mut().rigs.kernels[*kernel].memories[*memory]
+            driver.bus_mut().env.kernels[*kernel].memories[*memory]
                 .memory
                 .write(*address, &data.bytes);
         }
@@ -72,7 +71,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
             compare(|| format!("global `{}`", global.name), global.register.ty, expect, &found)?;
         }
         Step::Write { address, ty, value } => {
-            let bytes = ty.encode(value).map_err(|misfit| Failure::wrong(misfit.to_string()))?;
+            let bytes = ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))?;
             driver.bus_mut().write(*address, &bytes)?;
             driver.forget();
         }
@@ -145,14 +144,14 @@ fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Re
             compare(place, ty, &expected, &found)?;
         } else {
             let beat = driver.bus_mut().wait_for_beat(beats.pipe, StreamSink::take_bytes);
-            let (mut found, marks) = beat.map_err(waiting)?;
+            let (mut found, framing) = beat.map_err(waiting)?;
             let (is_first, is_last) = (index == 0, index + 1 == count);
             let empty = beats.empty.filter(|_| is_last);
             excuse_empty_symbols(pipe, empty.unwrap_or(0), bytes, &mut found);
             compare(place, ty, &expected, &ty.decode(&found))?;
-            let framing = packet.then_some([is_first, is_last]);
-            check_marks(marks, framing, empty)
-                .map_err(|fault| Failure::wrong(format!("{}: {fault}", place())))?;
+            let position = packet.then_some([is_first, is_last]);
+            check_framing(framing, position, empty)
+                .map_err(|error| Failure::wrong(format!("{}: {error}", place())))?;
         }
     }
     Ok(())
@@ -167,13 +166,17 @@ fn excuse_empty_symbols(pipe: &Pipe, empty: u32, expected: &[u8], found: &mut [u
     }
 }
 
-fn check_marks(found: Marks, framing: Option<[bool; 2]>, empty: Option<u32>) -> Result<(), String> {
-    let marks = [
-        ("startofpacket", found.starts.into(), framing.map(|[starts, _]| starts.into())),
-        ("endofpacket", found.ends.into(), framing.map(|[_, ends]| ends.into())),
+fn check_framing(
+    found: Framing,
+    position: Option<[bool; 2]>,
+    empty: Option<u32>,
+) -> Result<(), String> {
+    let signals = [
+        ("startofpacket", found.starts.into(), position.map(|[starts, _]| starts.into())),
+        ("endofpacket", found.ends.into(), position.map(|[_, ends]| ends.into())),
         ("empty", found.empty, empty),
     ];
-    let wrong = marks.into_iter().find_map(|(role, found, right): (_, u32, Option<u32>)| {
+    let wrong = signals.into_iter().find_map(|(role, found, right): (_, u32, Option<u32>)| {
         right
             .filter(|&right| right != found)
             .map(|right| format!("expected `{role}` {right}, got {found}"))
@@ -189,7 +192,7 @@ fn poll_until_equal(
 ) -> Result<(), Failure> {
     let mut wait = Wait::on(Some(Subject::Pipe(index)));
     loop {
-        let register = driver.bus().rigs.monitors.register(index);
+        let register = driver.bus().env.monitors.register(index);
         let was_written = register.is_some_and(|register| register.is_written);
         let found = driver.read_pipe(&pipe.name)?;
         let is_equal = found == *expected;
@@ -213,10 +216,10 @@ pub fn compare_memory(
     Contents { kernel, memory, address, data }: &Contents,
     bench: &Bench,
 ) -> Result<(), Failure> {
-    let (kernel, ty) = (&bench.rigs.kernels[*kernel], data.ty);
-    let rig = &kernel.memories[*memory];
+    let (kernel, ty) = (&bench.env.kernels[*kernel], data.ty);
+    let part = &kernel.memories[*memory];
     let mut found = vec![0; data.bytes.len()];
-    rig.memory.read(*address, &mut found);
+    part.memory.read(*address, &mut found);
     let pairs = data.values().zip(found.chunks(ty.bytes())).enumerate();
     let differs =
         |(right, found): &(&[u8], &[u8])| right != found && ty.decode(right) != ty.decode(found);
@@ -226,7 +229,7 @@ pub fn compare_memory(
         "{} of {} values differ in memory `{}` of kernel `{}`, the first at {:#x}",
         wrong.count() + 1,
         data.values().len(),
-        rig.name,
+        part.name,
         kernel.kernel.name,
         address + (index * ty.bytes()) as u64
     );

@@ -8,7 +8,7 @@ use crate::board::{
 use crate::design::board::Board;
 use crate::design::registers::Space;
 use crate::host::autodiscovery::Device;
-use crate::sim::interface::Command;
+use crate::sim::protocols::transaction::Command;
 use crate::sim::{Error, Random};
 
 /// Rare enough to let pipes fill and runs queue up between two of them.
@@ -34,7 +34,7 @@ impl SelfTest<'_> {
     /// One command at a time, since on AXI a read could pass the write of its segment.
     fn access_port(&mut self, space: &Space, address: u64, data: Option<u64>) -> Result<(), Error> {
         let command = whole_word(space, address, data);
-        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
+        self.bench.env.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
         self.bench.finish_commands()
     }
 
@@ -126,9 +126,9 @@ impl SelfTest<'_> {
     }
 
     fn set_memory_rates(&mut self, users: f64, memories: f64) {
-        for rig in self.bench.rigs.memories() {
-            rig.user.iter_mut().for_each(|user| user.rate = users);
-            rig.memory.set_rate(memories);
+        for part in self.bench.env.memories() {
+            part.random_host.iter_mut().for_each(|user| user.rate = users);
+            part.memory.set_rate(memories);
         }
     }
 
@@ -141,11 +141,11 @@ impl SelfTest<'_> {
     fn write_lanes(&mut self, space: &Space, address: u64, byteenable: u64) {
         let ones = u64::MAX >> (u64::BITS - space.data_bits());
         let command = Command { byteenable, ..whole_word(space, address, Some(ones)) };
-        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
+        self.bench.env.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
     }
 
     fn set_start_rate(&mut self, rate: f64) {
-        let launchers = self.bench.rigs.kernels.iter_mut().flat_map(|rig| &mut rig.launcher);
+        let launchers = self.bench.env.kernels.iter_mut().flat_map(|part| &mut part.launcher);
         launchers.for_each(|launcher| launcher.start_rate = rate);
     }
 }

@@ -8,7 +8,7 @@ use crate::design::global::Global;
 use crate::design::{Control, Kernel};
 use crate::engine::words::bytes_of;
 use crate::host::{Driver, NdRange, Waiting};
-use crate::sim::rigs::PipeRig;
+use crate::sim::env::PipeEnv;
 use crate::sim::{Bench, Error, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::text::counted;
@@ -23,7 +23,7 @@ const LONGEST_RUN: u64 = 100;
 impl SelfTest<'_> {
     pub(super) fn through_the_driver(&mut self) -> Result<(), Error> {
         self.set_rates(1.0, 1.0);
-        self.bench.rigs.kernels.iter_mut().for_each(|rig| rig.conduits.is_noisy = false);
+        self.bench.env.kernels.iter_mut().for_each(|part| part.conduits.is_noisy = false);
         let mut driver = Driver::connect(&mut *self.bench, self.design.register_map())?;
         for waiting in [Waiting::Polling, Waiting::Interrupt] {
             driver.set_waiting(waiting);
@@ -35,7 +35,7 @@ impl SelfTest<'_> {
                 };
                 match kernel.control {
                     Control::Autorun => steer(&mut driver, index, kernel)?,
-                    _ if !finishes_alone(kernel, &driver.bus().rigs.pipes) => {}
+                    _ if !finishes_alone(kernel, &driver.bus().env.pipes) => {}
                     Control::Csr | Control::Streaming { .. } => {
                         launch(&mut driver, index, kernel, launches)?
                     }
@@ -48,10 +48,10 @@ impl SelfTest<'_> {
 }
 
 /// A cluster's run needs partners at the far ends of its pipes, and must be short.
-fn finishes_alone(kernel: &Kernel, pipes: &[PipeRig]) -> bool {
+fn finishes_alone(kernel: &Kernel, pipes: &[PipeEnv]) -> bool {
     let has_partner = |&(pipe, side): &(usize, Side)| match (side, &pipes[pipe]) {
-        (Side::Entering, rig) => rig.sink.is_some() || rig.pipe.to.is_plain_register(),
-        (Side::Leaving, rig) => rig.source.is_some() || rig.pipe.from.is_plain_register(),
+        (Side::Entering, part) => part.sink.is_some() || part.pipe.to.is_plain_register(),
+        (Side::Leaving, part) => part.source.is_some() || part.pipe.from.is_plain_register(),
     };
     kernel.cluster.as_ref().is_none_or(|cluster| {
         !matches!(cluster.items, Items::Fixed(count) if count > LONGEST_RUN)
@@ -63,11 +63,11 @@ fn finishes_alone(kernel: &Kernel, pipes: &[PipeRig]) -> bool {
 fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<(), Error> {
     let mut called = Vec::new();
     for (index, &is_sampled) in is_sampled.iter().enumerate() {
-        let rig = &driver.bus().rigs.pipes[index];
-        let (name, ty) = (rig.pipe.name.clone(), rig.pipe.ty);
+        let part = &driver.bus().env.pipes[index];
+        let (name, ty) = (part.pipe.name.clone(), part.pipe.ty);
         let (writes, reads) = (
-            rig.pipe.from.has_flag() && rig.sink.is_some(),
-            rig.pipe.to.has_flag() && rig.source.is_some(),
+            part.pipe.from.has_flag() && part.sink.is_some(),
+            part.pipe.to.has_flag() && part.source.is_some(),
         );
         if !writes && !reads {
             continue;
@@ -86,11 +86,11 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<()
     let bench = driver.bus_mut();
     bench.idle(if called.is_empty() { 0 } else { MAX_READY_LATENCY.into() })?;
     for (index, calls, writes) in called {
-        let rig = &bench.rigs.pipes[index];
-        let moved = rig.entering.beats() - if writes { 0 } else { bench.rigs.held(rig) as u64 };
+        let part = &bench.env.pipes[index];
+        let moved = part.entering.beats() - if writes { 0 } else { bench.env.held(part) as u64 };
         if moved != calls {
             let (calls, moved, name) =
-                (counted(calls, "call"), counted(moved, "beat"), &rig.pipe.name);
+                (counted(calls, "call"), counted(moved, "beat"), &part.pipe.name);
             return Err(
                 bench.violation(format!("{calls} of the driver moved {moved} of pipe `{name}`"))
             );
@@ -107,11 +107,11 @@ fn launch(
     launches: u64,
 ) -> Result<(), Error> {
     let name = &kernel.name;
-    let rig = &mut driver.bus_mut().rigs.kernels[index];
-    rig.checker.history = Some(Vec::new());
+    let part = &mut driver.bus_mut().env.kernels[index];
+    part.checker.history = Some(Vec::new());
     if launches == 1 {
         // No start will wait behind this run, and a longer one would only add polls.
-        rig.stand_in.iter_mut().for_each(|stand_in| stand_in.finish_rate = 1.0);
+        part.dummy.iter_mut().for_each(|dummy| dummy.finish_rate = 1.0);
     }
     let mut given = Vec::new();
     for _ in 0..launches {
@@ -120,7 +120,7 @@ fn launch(
     }
     let finishes = driver.wait(name)?;
 
-    let checker = &mut driver.bus_mut().rigs.kernels[index].checker;
+    let checker = &mut driver.bus_mut().env.kernels[index].checker;
     let seen = checker
         .history
         .take()
@@ -141,7 +141,7 @@ fn steer(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Resu
     let given = set_random_inputs(driver, kernel)?;
     driver.bus_mut().idle(1)?;
     let bench = driver.bus();
-    let inputs = bench.rigs.kernels[index].checker.ports.inputs.iter();
+    let inputs = bench.env.kernels[index].checker.ports.inputs.iter();
     let seen = decode(
         kernel,
         inputs.map(|input| bench.circuit().words(input.wire.port).unwrap_or_default()),

@@ -7,8 +7,8 @@ use super::registers::{Controls, whole_word};
 use crate::design::Design;
 use crate::design::end::Side;
 use crate::sim::Error;
-use crate::sim::interface::Command;
-use crate::sim::rigs::Rigs;
+use crate::sim::env::Environment;
+use crate::sim::protocols::transaction::Command;
 use crate::value::MAX_BITS;
 
 /// The most items in a run whose length the host chooses.
@@ -45,12 +45,12 @@ impl SelfTest<'_> {
 
     /// Queues a round of commands, if the last is over.
     pub(super) fn serve(&mut self, service: Service) {
-        let (Rigs { bus, kernels, .. }, random) =
-            (&mut self.bench.rigs, &mut self.bench.harness.random);
+        let (Environment { bus, kernels, .. }, random) =
+            (&mut self.bench.env, &mut self.bench.harness.random);
         for &index in &self.clusters {
-            let rig = &mut kernels[index];
-            rig.conduits.is_noisy = true;
-            rig.launcher
+            let part = &mut kernels[index];
+            part.conduits.is_noisy = true;
+            part.launcher
                 .iter_mut()
                 .for_each(|launcher| launcher.start_rate = f64::from(u8::from(service.launches)));
         }
@@ -75,9 +75,9 @@ impl SelfTest<'_> {
             }
         }
         let clusters = self.clusters.iter().map(|&index| &kernels[index]);
-        for rig in clusters.filter(|rig| service.launches && !rig.has_run()) {
+        for part in clusters.filter(|part| service.launches && !part.has_run()) {
             if let Some(register) =
-                rig.kernel.count_argument().and_then(|count| count.register.as_ref())
+                part.kernel.count_argument().and_then(|count| count.register.as_ref())
             {
                 let mut count = [0; MAX_BITS as usize / 8];
                 count[0] = random.range(0..=MAX_ITEMS) as u8;
@@ -85,7 +85,7 @@ impl SelfTest<'_> {
                 Command::for_bytes(csr.word_bytes, bytes, Some(&count[..register.ty.bytes()]))
                     .for_each(|write| bus.push(write));
             }
-            rig.kernel
+            part.kernel
                 .control_base()
                 .into_iter()
                 .for_each(|base| bus.push(Controls::new(csr, base).start));
@@ -105,7 +105,7 @@ impl SelfTest<'_> {
     }
 
     fn finish_round(&mut self) -> Result<(), Error> {
-        if self.bench.rigs.bus.is_some() {
+        if self.bench.env.bus.is_some() {
             self.bench.finish_commands()?;
         }
         Ok(())

@@ -10,10 +10,10 @@ mod sample;
 mod wide;
 
 use self::sample::Sample;
-use super::interface::Command;
 use super::{Bench, Error};
 use crate::Design;
 use crate::design::end::CsrEnd;
+use crate::sim::protocols::transaction::Command;
 
 pub const DEFAULT_CYCLES: u64 = 5000;
 /// However short the test, it fills pipes of up to this many beats.
@@ -33,8 +33,8 @@ pub struct Report {
 
 /// Runs on a bench around `<name>_shell`. `cycles` is the length of the random part.
 pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Error> {
-    bench.rigs.sources().for_each(|source| source.is_endless = true);
-    bench.rigs.sinks().for_each(|sink| sink.wanted = Some(0));
+    bench.env.sources().for_each(|source| source.is_endless = true);
+    bench.env.sinks().for_each(|sink| sink.wanted = Some(0));
     let latencies =
         design.pipes.iter().map(|pipe| pipe.from.ready_latency() + pipe.to.ready_latency());
     let settling = u64::from(latencies.max().unwrap_or(0)) + 8;
@@ -122,29 +122,29 @@ struct SelfTest<'a> {
 
 impl SelfTest<'_> {
     fn set_finish_rate(&mut self, rate: f64) {
-        self.bench.rigs.stand_ins().for_each(|stand_in| stand_in.finish_rate = rate);
+        self.bench.env.dummy_kernels().for_each(|dummy| dummy.finish_rate = rate);
     }
 
     fn set_bus_rate(&mut self, rate: f64) {
-        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.host.set_rate(rate));
+        self.bench.env.bus.iter_mut().for_each(|bus| bus.host.set_rate(rate));
     }
 
     /// Queues a command. The scoreboard judges what a read gives, so nothing waits for it.
     fn push(&mut self, command: Command) {
-        self.bench.rigs.bus.iter_mut().for_each(|bus| bus.push(command));
+        self.bench.env.bus.iter_mut().for_each(|bus| bus.push(command));
     }
 
     fn tally(&mut self) {
         self.report.beats += self
             .bench
-            .rigs
+            .env
             .pipes
             .iter()
-            .filter(|rig| !rig.pipe.from.is_plain_register())
-            .map(|rig| rig.leaving.beats())
+            .filter(|part| !part.pipe.from.is_plain_register())
+            .map(|part| part.leaving.beats())
             .sum::<u64>();
         self.report.runs +=
-            self.bench.rigs.kernels.iter().map(|rig| rig.checker.finishes).sum::<u64>();
+            self.bench.env.kernels.iter().map(|part| part.checker.finishes).sum::<u64>();
     }
 
     fn reset(&mut self) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use super::SelfTest;
 use super::host::{Service, cluster_cycles};
 use crate::design::end::Side;
 use crate::sim::Error;
-use crate::sim::rigs::PipeRig;
+use crate::sim::env::PipeEnv;
 use crate::text::counted;
 
 /// A source ends its packet with one beat in four, so none is ever as long as this.
@@ -12,16 +12,16 @@ const LONGEST_PACKET: u64 = 200;
 
 impl SelfTest<'_> {
     pub(super) fn set_rates(&mut self, sources: f64, sinks: f64) {
-        self.bench.rigs.sources().for_each(|source| source.set_rate(sources));
-        self.bench.rigs.sinks().for_each(|sink| sink.set_rate(sinks));
+        self.bench.env.sources().for_each(|source| source.set_rate(sources));
+        self.bench.env.sinks().for_each(|sink| sink.set_rate(sinks));
     }
 
     /// Tells now, and not millions of cycles later, if a scoreboard cannot follow `most` beats.
     pub(super) fn make_room(&mut self, most: u64) -> Result<(), Error> {
-        for rig in self.bench.rigs.pipes.iter_mut() {
-            let beats = most.min(rig.pipe.storage().capacity().into()) + 8 * self.settling;
-            rig.scoreboard.reserve(beats as usize).map_err(|reason| {
-                let name = &rig.pipe.name;
+        for part in self.bench.env.pipes.iter_mut() {
+            let beats = most.min(part.pipe.storage().capacity().into()) + 8 * self.settling;
+            part.scoreboard.reserve(beats as usize).map_err(|reason| {
+                let name = &part.pipe.name;
                 Error::TooLarge(format!("cannot fill pipe `{name}`: {reason}; lower `--cycles`"))
             })?;
         }
@@ -32,13 +32,13 @@ impl SelfTest<'_> {
     pub(super) fn finish_cut_packets(&mut self) -> Result<(), Error> {
         self.set_rates(1.0, 1.0);
         for _ in 0..LONGEST_PACKET * self.settling {
-            if !self.bench.rigs.pipes.iter().any(PipeRig::is_recovering) {
+            if !self.bench.env.pipes.iter().any(PipeEnv::is_recovering) {
                 break;
             }
             self.bench.step()?;
         }
-        self.check_each_pipe(|rig, _| {
-            rig.is_recovering().then(|| "does not recover from a software reset".into())
+        self.check_each_pipe(|part, _| {
+            part.is_recovering().then(|| "does not recover from a software reset".into())
         })
     }
 
@@ -48,11 +48,11 @@ impl SelfTest<'_> {
         self.bench.idle(self.settling + self.repacking)?;
         for _ in 0..4 * self.settling {
             self.bench.step()?;
-            self.check_each_pipe(|rig, _| {
+            self.check_each_pipe(|part, _| {
                 // A repacker gives no beat for a last one that is all null.
-                let leaves = rig.leaving.seen.moves() || rig.pipe.repacks();
-                let moves = rig.entering.seen.moves() && leaves;
-                (rig.source.is_some() && rig.sink.is_some() && !moves)
+                let leaves = part.leaving.seen.moves() || part.pipe.repacks();
+                let moves = part.entering.seen.moves() && leaves;
+                (part.source.is_some() && part.sink.is_some() && !moves)
                     .then(|| "does not sustain a beat a cycle".into())
             })?;
         }
@@ -72,10 +72,10 @@ impl SelfTest<'_> {
     pub(super) fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
         self.fill(most)?;
         let is_still = self.stillness();
-        self.check_each_pipe(|rig, held| {
-            let (seen, promised) = (rig.entering.seen, u64::from(rig.pipe.min_capacity));
+        self.check_each_pipe(|part, held| {
+            let (seen, promised) = (part.entering.seen, u64::from(part.pipe.min_capacity));
             // A cluster may have had nothing to write.
-            let is_refused = (rig.source.is_some() || seen.valid) && is_still(rig);
+            let is_refused = (part.source.is_some() || seen.valid) && is_still(part);
             if is_refused && held < promised.min(most) {
                 return Some(format!(
                     "holds {}, but its `min_capacity` is {promised}",
@@ -83,8 +83,8 @@ impl SelfTest<'_> {
                 ));
             }
             let could_offer =
-                is_refused && rig.scoreboard.held() > 0 && rig.pipe.to.ready_latency() == 0;
-            (could_offer && !rig.leaving.seen.valid)
+                is_refused && part.scoreboard.held() > 0 && part.pipe.to.ready_latency() == 0;
+            (could_offer && !part.leaving.seen.valid)
                 .then(|| "waits for ready before it offers a beat".into())
         })?;
         self.full_rate()?;
@@ -104,9 +104,9 @@ impl SelfTest<'_> {
         let service = Service { writes: false, reads: true, launches: false };
         self.run_while_rising(service, |held| -(held as i64))?;
         let is_still = self.stillness();
-        self.check_each_pipe(|rig, _| {
-            let is_idle = !rig.leaving.seen.valid && is_still(rig);
-            let lost = rig.scoreboard.held();
+        self.check_each_pipe(|part, _| {
+            let is_idle = !part.leaving.seen.valid && is_still(part);
+            let lost = part.scoreboard.held();
             (is_idle && lost > 0).then(|| format!("has lost {}", counted(lost, "beat")))
         })
     }
@@ -117,13 +117,13 @@ impl SelfTest<'_> {
         service: Service,
         score: impl Fn(u64) -> i64,
     ) -> Result<(), Error> {
-        let patience = 2 * (self.settling + self.repacking) + cluster_cycles(self.design);
+        let timeout = 2 * (self.settling + self.repacking) + cluster_cycles(self.design);
         // A round may be long, so the wait begins with the end of the first that gains nothing.
         let (mut best, mut since) = (i64::MIN, None);
-        while since.is_none_or(|since| self.bench.cycle() - since < patience) {
+        while since.is_none_or(|since| self.bench.cycle() - since < timeout) {
             self.serve_round(service)?;
-            let rigs = &self.bench.rigs;
-            let sum = rigs.pipes.iter().map(|rig| score(rigs.held(rig) as u64)).sum();
+            let env = &self.bench.env;
+            let sum = env.pipes.iter().map(|part| score(env.held(part) as u64)).sum();
             since = (sum <= best).then(|| since.unwrap_or(self.bench.cycle()));
             best = best.max(sum);
         }
@@ -131,25 +131,25 @@ impl SelfTest<'_> {
     }
 
     /// Tells whether a pipe has by now stood still for long enough to have settled.
-    fn stillness(&self) -> impl Fn(&PipeRig) -> bool + use<> {
-        let (now, settling) = (self.bench.rigs.cycles, self.settling + self.repacking);
-        move |rig| {
+    fn stillness(&self) -> impl Fn(&PipeEnv) -> bool + use<> {
+        let (now, settling) = (self.bench.env.cycles, self.settling + self.repacking);
+        move |part| {
             [Side::Entering, Side::Leaving]
                 .iter()
-                .all(|&side| rig.quiet_cycles(side, now) >= settling)
+                .all(|&side| part.quiet_cycles(side, now) >= settling)
         }
     }
 
-    /// `fault` is given a pipe and the beats that it holds.
+    /// `error` is given a pipe and the beats that it holds.
     fn check_each_pipe(
         &self,
-        fault: impl Fn(&PipeRig, u64) -> Option<String>,
+        error: impl Fn(&PipeEnv, u64) -> Option<String>,
     ) -> Result<(), Error> {
-        let rigs = &self.bench.rigs;
+        let env = &self.bench.env;
         let found =
-            rigs.pipes.iter().find_map(|rig| Some((rig, fault(rig, rigs.held(rig) as u64)?)));
-        found.map_or(Ok(()), |(rig, fault)| {
-            Err(self.bench.violation(format!("pipe `{}` {fault}", rig.pipe.name)))
+            env.pipes.iter().find_map(|part| Some((part, error(part, env.held(part) as u64)?)));
+        found.map_or(Ok(()), |(part, error)| {
+            Err(self.bench.violation(format!("pipe `{}` {error}", part.pipe.name)))
         })
     }
 }

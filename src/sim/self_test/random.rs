@@ -6,7 +6,7 @@ use super::registers::{Controls, whole_word};
 use crate::csr::{REGISTER_BYTES, STATUS};
 use crate::design::Csr;
 use crate::design::registers::Block;
-use crate::sim::interface::Command;
+use crate::sim::protocols::transaction::Command;
 use crate::sim::{Error, Random};
 
 /// Chances in a cycle, from a partner that has stopped to one that never stalls.
@@ -30,7 +30,7 @@ impl SelfTest<'_> {
         while left > 0 {
             // A random count can start a run of a cluster that only a reset will end.
             let mut clusters =
-                self.bench.rigs.kernels.iter().filter_map(|rig| rig.cluster.as_ref());
+                self.bench.env.kernels.iter().filter_map(|part| part.cluster.as_ref());
             let is_stuck = clusters.any(|cluster| cluster.state.left > LONG_RUN);
             if self.bench.harness.random.chance(if is_stuck { 0.5 } else { 0.1 }) {
                 self.reset_before_a_start()?;
@@ -50,8 +50,8 @@ impl SelfTest<'_> {
                 if serves {
                     self.serve(Service { writes, reads, launches });
                 }
-                let (rigs, random) = (&mut self.bench.rigs, &mut self.bench.harness.random);
-                if let Some(bus) = rigs.bus.as_mut().filter(|bus| bus.host.pending() < MAX_BACKLOG)
+                let (env, random) = (&mut self.bench.env, &mut self.bench.harness.random);
+                if let Some(bus) = env.bus.as_mut().filter(|bus| bus.host.pending() < MAX_BACKLOG)
                     && random.chance(command_rate)
                 {
                     match (&self.design.csr, &self.design.board, pressed) {
@@ -70,7 +70,7 @@ impl SelfTest<'_> {
             }
             left -= stretch;
         }
-        self.bench.rigs.sources().for_each(|source| source.random_beats.hole_rate = 0.0);
+        self.bench.env.sources().for_each(|source| source.random_beats.hole_rate = 0.0);
         Ok(())
     }
 
@@ -88,27 +88,27 @@ impl SelfTest<'_> {
 
     /// Returns the chance of a new bus command in a cycle.
     fn change_pace(&mut self) -> f64 {
-        let (rigs, random) = (&mut self.bench.rigs, &mut self.bench.harness.random);
+        let (env, random) = (&mut self.bench.env, &mut self.bench.harness.random);
         let mut pace = || random.pick(&RATES);
-        rigs.sources().for_each(|source| source.set_rate(pace()));
-        for rig in rigs.pipes.iter_mut().filter(|rig| rig.pipe.null_bytes().is_some()) {
-            rig.source.iter_mut().for_each(|source| source.random_beats.hole_rate = pace());
+        env.sources().for_each(|source| source.set_rate(pace()));
+        for part in env.pipes.iter_mut().filter(|part| part.pipe.null_bytes().is_some()) {
+            part.source.iter_mut().for_each(|source| source.random_beats.hole_rate = pace());
         }
-        rigs.sinks().for_each(|sink| sink.set_rate(pace()));
-        rigs.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = pace());
-        rigs.stand_ins()
+        env.sinks().for_each(|sink| sink.set_rate(pace()));
+        env.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = pace());
+        env.dummy_kernels()
             .for_each(|kernel| (kernel.finish_rate, kernel.write_rate) = (pace(), pace()));
-        for kernel in rigs.kernels.iter_mut() {
-            for rig in &mut kernel.memories {
-                rig.memory.set_rate(pace().max(LEAST_BUS_RATE));
-                rig.user.iter_mut().for_each(|user| user.rate = pace());
+        for kernel in env.kernels.iter_mut() {
+            for part in &mut kernel.memories {
+                part.memory.set_rate(pace().max(LEAST_BUS_RATE));
+                part.random_host.iter_mut().for_each(|user| user.rate = pace());
             }
             kernel.conduits.is_noisy = true;
             if let Some(launcher) = &mut kernel.launcher {
                 (launcher.start_rate, launcher.ready_rate) = (pace(), pace());
             }
         }
-        rigs.bus.iter_mut().for_each(|bus| bus.host.set_rate(pace().max(LEAST_BUS_RATE)));
+        env.bus.iter_mut().for_each(|bus| bus.host.set_rate(pace().max(LEAST_BUS_RATE)));
         pace().max(LEAST_BUS_RATE)
     }
 }

@@ -9,7 +9,7 @@ use crate::csr::{DONE_BIT, LAYOUT_ID, START_BIT, STATUS, counter_alias};
 use crate::design::Csr;
 use crate::design::registers::{Block, Space};
 use crate::sim::Error;
-use crate::sim::interface::Command;
+use crate::sim::protocols::transaction::Command;
 
 /// A counter this wide saturates quickly enough to try.
 const MAX_SATURATED_BITS: u32 = 10;

@@ -6,7 +6,7 @@ use crate::csr::REGISTER_BYTES;
 use crate::design::Csr;
 use crate::design::registers::Register;
 use crate::sim::Error;
-use crate::sim::interface::Command;
+use crate::sim::protocols::transaction::Command;
 
 /// A design with more gets a sample.
 const MAX_VALUES: usize = 16;
@@ -26,7 +26,7 @@ impl SelfTest<'_> {
             return Ok(());
         }
         for write_rate in [0.3, 0.0] {
-            self.bench.rigs.stand_ins().for_each(|kernel| kernel.write_rate = write_rate);
+            self.bench.env.dummy_kernels().for_each(|kernel| kernel.write_rate = write_rate);
             self.interleave(csr, &values)?;
         }
         values.iter().try_for_each(|value| self.single_bytes(csr, value))

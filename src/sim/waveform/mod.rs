@@ -36,7 +36,7 @@ pub struct Waveform {
 impl Waveform {
     pub fn create(path: &Path, circuit: &mut Circuit) -> io::Result<Self> {
         let traced = circuit.simulator().traced();
-        let ports = &circuit.model().0.layout.ports;
+        let ports = &circuit.model().compiled.layout.ports;
         let port_widths = ports.iter().map(|(_, port)| port.bits());
         let widths = Vec::from_iter(port_widths.chain(traced.iter().map(|signal| signal.bits)));
         let entries = hierarchy::entries(ports, &traced);
@@ -86,7 +86,7 @@ impl Drop for Waveform {
 
 /// The ports, then the traced signals.
 fn sample(circuit: &mut Circuit, bits: &mut Vec<u64>, unknown: &mut Vec<u64>) {
-    for &(_, port) in &circuit.model().0.layout.ports {
+    for &(_, port) in &circuit.model().compiled.layout.ports {
         // A port does not tell Z from X.
         bits.extend(circuit.known_bits(port));
         unknown.extend_from_slice(circuit.planes(port).1);

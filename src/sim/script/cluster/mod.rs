@@ -15,7 +15,6 @@ use crate::design::{Design, Kernel};
 use crate::sim::monitors::ItemMonitor;
 use crate::sim::{Bench, Error};
 use crate::text::counted;
-pub use module::Modules;
 use module::{Module, Trace};
 use stimulus::{Data, Pace, REACH, Stimulus};
 
@@ -48,7 +47,7 @@ pub enum Verdict {
 /// Only a test that has failed wants to know of a delay.
 pub fn check<'d>(design: &'d Design, bench: &mut Bench, has_failed: bool) -> Vec<Finding<'d>> {
     let mut findings = Vec::new();
-    for monitor in &bench.rigs.monitors.clusters {
+    for monitor in &bench.env.monitors.clusters {
         let kernel = &design.kernels[monitor.kernel];
         let Some(cluster) = &kernel.cluster else { continue };
         let mut blocks = bench.harness.rust_kernels.iter_mut();

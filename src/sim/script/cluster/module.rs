@@ -10,12 +10,12 @@ use crate::design::ports::{CLOCK, Port};
 use crate::design::{Design, Kernel};
 use crate::engine::power_on::{Adjustable, Contents, Start};
 use crate::engine::{Compiled, Job, Simulator};
-use crate::sim::rust_kernel::Plugged;
+use crate::sim::rust_kernel::RustKernelInstance;
 use crate::sim::{Circuit, Engine, Error, Model};
 use crate::verilog::logic::Word;
 
 /// The modules that have been compiled alone, by name.
-pub type Modules = HashMap<String, Model>;
+type Modules = HashMap<String, Model>;
 
 pub fn alone(design: &Design, kernel: &Kernel, modules: &mut Modules) -> Result<Circuit, Error> {
     let name = &kernel.module.value;
@@ -70,7 +70,7 @@ impl Module for Circuit {
     }
 }
 
-impl Module for Plugged {
+impl Module for RustKernelInstance {
     fn power_on(&mut self) -> Result<(), Error> {
         Ok(())
     }

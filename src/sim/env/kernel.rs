@@ -1,0 +1,180 @@
+//! What stands around one kernel.
+
+use std::ops::Range;
+
+use super::dummy_kernel::DummyKernel;
+use super::memory::MemoryEnv;
+use super::pipe::PipeEnv;
+use crate::design::{Design, Kernel};
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::kernel::{
+    ConduitDriver, KernelChecker, KernelPorts, StreamingDriver, StreamingPorts,
+};
+use crate::sim::protocols::transaction::Traffic;
+use crate::sim::schedule::Scheduled;
+use crate::sim::scoreboards::{
+    ClusterScoreboard, PipelinedScoreboard, RegisterFile, RunScoreboard,
+};
+use crate::sim::{Circuit, Error, Model, Port, Random};
+
+pub struct KernelEnv {
+    pub kernel: Kernel,
+    pub checker: KernelChecker,
+    control: Control,
+    pub cluster: Option<ClusterScoreboard>,
+    pub dummy: Option<DummyKernel>,
+    /// Under streaming control.
+    pub launcher: Option<StreamingDriver>,
+    pub conduits: ConduitDriver,
+    pub memories: Vec<MemoryEnv>,
+}
+
+enum Control {
+    OneAtATime(RunScoreboard),
+    Pipelined(Box<PipelinedScoreboard>),
+}
+
+impl KernelEnv {
+    /// An absent kernel gets a stand-in.
+    pub fn new(
+        design: &Design,
+        kernel: &Kernel,
+        model: &Model,
+        is_absent: bool,
+    ) -> Result<Self, Error> {
+        let ports = KernelPorts::bind(model, kernel)?;
+        let streaming = StreamingPorts::bind(model, kernel)?;
+        let control = match (&kernel.cluster, streaming.clone()) {
+            (Some(cluster), Some(outside)) if kernel.is_pipelined() => Control::Pipelined(
+                Box::new(PipelinedScoreboard::new(kernel, cluster.latency, outside, model)?),
+            ),
+            (_, outside) => {
+                Control::OneAtATime(RunScoreboard::new(design, kernel, model, outside)?)
+            }
+        };
+        let cluster = kernel.cluster.as_ref();
+        let memories = kernel
+            .memories
+            .iter()
+            .map(|memory| MemoryEnv::new(design, kernel, memory, model, is_absent));
+        Ok(Self {
+            kernel: kernel.clone(),
+            control,
+            cluster: cluster
+                .map(|cluster| ClusterScoreboard::new(design, kernel, cluster, model))
+                .transpose()?,
+            dummy: is_absent
+                .then(|| DummyKernel::new(design, kernel, model, &ports))
+                .transpose()?,
+            launcher: streaming.map(StreamingDriver::new),
+            conduits: ConduitDriver::new(kernel, model)?,
+            memories: memories.collect::<Result<_, _>>()?,
+            checker: KernelChecker::new(ports),
+        })
+    }
+
+    pub fn runs(&self) -> Option<&RunScoreboard> {
+        match &self.control {
+            Control::OneAtATime(runs) => Some(runs),
+            Control::Pipelined(_) => None,
+        }
+    }
+
+    pub fn has_done_bit(&self) -> bool {
+        self.runs().is_some_and(RunScoreboard::has_done_bit)
+    }
+
+    /// Whether a start has been accepted whose run has not finished.
+    pub fn has_run(&self) -> bool {
+        match &self.control {
+            Control::OneAtATime(runs) => runs.is_running(),
+            Control::Pipelined(runs) => runs.is_running(),
+        }
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
+        self.conduits.reset(circuit);
+        self.memories.iter_mut().for_each(|memory| memory.reset(circuit));
+        self.reset_inside(circuit);
+    }
+
+    /// What a software reset reaches. The host that makes it also forgets its runs.
+    pub fn reset_inside(&mut self, circuit: &mut Circuit) {
+        match &mut self.control {
+            Control::OneAtATime(runs) => runs.reset(),
+            Control::Pipelined(runs) => runs.reset(),
+        }
+        self.cluster.iter_mut().for_each(ClusterScoreboard::reset);
+        self.dummy.iter_mut().for_each(|dummy| dummy.reset(circuit));
+        self.launcher.iter_mut().for_each(|launcher| launcher.reset(circuit));
+        self.memories.iter_mut().for_each(|memory| memory.reset_inside(circuit));
+    }
+
+    pub fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        let cluster = self.cluster.as_ref();
+        self.dummy.iter_mut().for_each(|dummy| dummy.drive(cluster, circuit, random));
+        self.launcher.iter().for_each(|launcher| launcher.drive(circuit, random));
+        self.conduits.drive(circuit, random);
+        self.memories.iter_mut().for_each(|memory| memory.drive(circuit, random));
+    }
+
+    pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.checker.sample_in_reset(circuit)?;
+        self.launcher.iter().try_for_each(|launcher| launcher.ports.check_in_reset(circuit))
+    }
+
+    /// The kernel's own ports. Call it after the pipes.
+    pub fn sample(&mut self, pipes: &[PipeEnv], circuit: &Circuit) -> Result<(), String> {
+        self.memories.iter_mut().try_for_each(|memory| memory.sample(circuit))?;
+        if let Some(cluster) = &mut self.cluster {
+            self.dummy.iter_mut().try_for_each(|dummy| dummy.sample(cluster, circuit))?;
+            let run_waits = matches!(&self.control, Control::Pipelined(runs) if runs.run_waits);
+            let end = |pipe: usize, side| pipes[pipe].end(side);
+            cluster.sample(self.checker.ports.run.as_ref(), run_waits, end, circuit)?;
+            if self.kernel.is_pipelined() {
+                self.checker.sample_item(cluster.state.enters, cluster.state.leaves, circuit)?;
+            }
+        }
+        self.checker.sample(circuit)
+    }
+
+    /// What starts it. Call it last.
+    pub fn sample_control(
+        &mut self,
+        bus: Option<(&RegisterFile, &Traffic)>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let ports = &self.checker.ports;
+        match (&mut self.control, &self.cluster) {
+            (Control::OneAtATime(runs), _) => runs.sample(ports, bus, circuit)?,
+            (Control::Pipelined(runs), Some(cluster)) => {
+                runs.sample(ports, &cluster.state, bus.map(|(file, _)| file), circuit)?;
+            }
+            (Control::Pipelined(_), None) => {}
+        }
+        self.launcher.iter_mut().try_for_each(|launcher| launcher.sample(circuit))
+    }
+}
+
+impl Scheduled for KernelEnv {
+    fn ports(&self) -> Vec<Port> {
+        let outside = self.launcher.iter().flat_map(|launcher| launcher.ports.wires());
+        let wires = self.checker.ports.wires().chain(outside).map(|wire| wire.port);
+        wires.chain(self.conduits.ports.iter().map(|&(_, port)| port)).collect()
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        self.kernel.block.map(|block| block.base..block.end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        let run = self.checker.ports.run.as_ref();
+        self.cluster.is_some()
+            || !self.memories.is_empty()
+            || self.conduits.is_busy()
+            || self.launcher.as_ref().is_some_and(StreamingDriver::is_busy)
+            || self.dummy.as_ref().is_some_and(DummyKernel::is_busy)
+            || self.runs().is_some_and(RunScoreboard::start_is_due)
+            || run.is_some_and(|run| run.start.is_raised(circuit) || run.done.is_raised(circuit))
+    }
+}

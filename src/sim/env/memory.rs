@@ -1,0 +1,106 @@
+//! What stands around one memory port.
+
+use crate::design::{Design, Kernel, memory};
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::avalon_mm::{AvalonMm, RandomHost};
+use crate::sim::protocols::bus::{BusChecker, BusKind, BusPort, Memory};
+use crate::sim::protocols::kernel::kernel_wire;
+use crate::sim::scoreboards::MemoryResetScoreboard;
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error, Model, Random};
+
+pub struct MemoryEnv {
+    pub name: String,
+    pub memory: Memory,
+    pub checker: BusChecker,
+    /// For a kernel that is absent.
+    pub random_host: Option<RandomHost>,
+    /// Each of the kernel's ports, and the outside port that it is wired to.
+    through: Vec<(Wire, Wire)>,
+    /// On a board.
+    pub outside: Option<MemoryResetScoreboard>,
+}
+
+impl MemoryEnv {
+    pub fn new(
+        design: &Design,
+        kernel: &Kernel,
+        memory: &memory::Memory,
+        model: &Model,
+        is_absent: bool,
+    ) -> Result<Self, Error> {
+        let roles: Vec<_> =
+            memory.kernel_members().into_iter().map(|member| member.info.suffix).collect();
+        let bind = |wire: &dyn Fn(&str) -> Result<Wire, Error>| {
+            // Another interface could have a port with the name of a role that this one lacks.
+            let own = |role: &str| match roles.contains(&role) {
+                true => wire(&format!("{}_{role}", memory.name)),
+                false => Err(Error::Misuse(format!("memory `{}` has no `{role}`", memory.name))),
+            };
+            Ok::<_, Error>(AvalonMm { max_burst: memory.max_burst.into(), ..AvalonMm::bind(own)? })
+        };
+        let inside = bind(&|port| kernel_wire(model, kernel, port))?;
+        let outside = bind(&|port| Wire::bind(model, &kernel.outside_port(port)))?;
+        let wires =
+            |bus: &AvalonMm| Vec::from_iter(bus.host_wires().chain(bus.agent_wires()).cloned());
+        let port = |bus: &AvalonMm| BusPort(BusKind::AvalonMm(Box::new(bus.clone())));
+        // The memory is ours, and is as slow as the user asks.
+        let checker = |bus: &AvalonMm| {
+            let mut checker = BusChecker::new(&port(bus));
+            checker.set_timeout(u64::MAX);
+            checker
+        };
+        Ok(Self {
+            name: memory.name.clone(),
+            memory: Memory::new(&port(&outside))?,
+            checker: checker(&inside),
+            outside: design.board.is_some().then(|| {
+                MemoryResetScoreboard::new(checker(&outside), inside.clone(), outside.clone())
+            }),
+            through: wires(&inside).into_iter().zip(wires(&outside)).collect(),
+            random_host: is_absent.then(|| RandomHost::new(inside)),
+        })
+    }
+
+    /// What a software reset reaches, which is not the memory.
+    pub fn reset_inside(&mut self, circuit: &mut Circuit) {
+        self.checker.reset(circuit);
+        self.random_host.iter_mut().for_each(|user| user.reset(circuit));
+    }
+
+    pub fn sample_in_software_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        if let Some(outside) = &mut self.outside {
+            outside.is_recovering = true;
+            outside.sample(circuit)?;
+        }
+        self.memory.sample(circuit)
+    }
+
+    pub fn is_recovering(&self) -> bool {
+        self.outside.as_ref().is_some_and(|outside| outside.is_recovering)
+    }
+}
+
+impl Attachment for MemoryEnv {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.memory.reset(circuit);
+        self.outside.iter_mut().for_each(|outside| outside.reset(circuit));
+        self.reset_inside(circuit);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.memory.drive(circuit, random);
+        self.random_host.iter_mut().for_each(|user| user.drive(circuit, random));
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        if !self.is_recovering() {
+            let mut pairs = self.through.iter();
+            pairs.try_for_each(|(inside, outside)| outside.expect_same(inside, circuit))?;
+        }
+        self.checker.sample(circuit)?;
+        self.outside.iter_mut().try_for_each(|outside| outside.sample(circuit))?;
+        self.memory.sample(circuit)?;
+        self.random_host.iter_mut().try_for_each(|user| user.sample(circuit))
+    }
+}

@@ -1,0 +1,274 @@
+//! What stands around one pipe.
+
+use std::rc::Rc;
+
+use crate::design::Design;
+use crate::design::driver_map::pipe_map;
+use crate::design::end::{End, Endpoint, Side};
+use crate::design::pipe::Pipe;
+use crate::design::registers::Register;
+use crate::host::map::PipeMap;
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::stream::{
+    BeatQueue, StreamChecker, StreamPort, StreamSink, StreamSource,
+};
+use crate::sim::schedule::Scheduled;
+use crate::sim::scoreboards::{PipeScoreboard, StickyFlagScoreboard, StreamResetScoreboard};
+use crate::sim::wire::OptionalWire;
+use crate::sim::{Circuit, Error, Model, Port, Random};
+
+pub struct PipeEnv {
+    pub pipe: Pipe,
+    /// At a cluster or a register these watch the shell's wires.
+    pub entering: StreamChecker,
+    pub leaving: StreamChecker,
+    pub source: Option<StreamSource>,
+    pub sink: Option<StreamSink>,
+    pub scoreboard: PipeScoreboard,
+    /// Of the entering end, then the leaving end.
+    sticky_flags: [Option<StickyFlagScoreboard>; 2],
+    /// Likewise, for the outside streams of a board.
+    outside: [Option<StreamResetScoreboard>; 2],
+    /// The chance of clearing a sticky flag in a cycle.
+    pub clear_rate: f64,
+    /// Beats that a test sent and that did not fit.
+    pub dropped: u64,
+    /// Beats that entered and that no test sent, as the zeros of a stream with no valid do.
+    pub fillers: u64,
+    /// Beats that a test sent and that wait for their turn at the flag of a csr end.
+    pub unwritten: BeatQueue,
+    /// How they are written there.
+    pub host_end: Option<Rc<PipeMap>>,
+    pub ready_flag: Option<Register>,
+    /// The latest cycle in which a beat moved at each end, or else that of the reset.
+    moved_at: [u64; 2],
+    storage_beats: usize,
+    follows_reset: bool,
+}
+
+impl PipeEnv {
+    /// `absent` tells which kernels need stand-ins.
+    pub fn new(
+        design: &Design,
+        index: usize,
+        model: &Model,
+        absent: &[bool],
+    ) -> Result<Self, Error> {
+        let pipe = &design.pipes[index];
+        let has_model = |end: &End| match end.endpoint {
+            Endpoint::Stream(_) => true,
+            Endpoint::Kernel { kernel, .. } => {
+                absent[kernel] && design.kernels[kernel].cluster.is_none()
+            }
+            Endpoint::Csr { .. } => false,
+        };
+        let [from, to] = pipe.ends().map(|end| StreamPort::of_end(model, design, pipe, end));
+        let (from, to) = (from?, to?);
+        let mut entering = StreamChecker::new(&from);
+        entering.is_lossy = pipe.from.is_lossy();
+        let leaving = StreamChecker::new(&to);
+        let at_partner = |end: &End, inner| match end.guard {
+            Some(_) => StreamPort::outside(model, pipe, end),
+            None => Ok(inner),
+        };
+        let (from, to) = (at_partner(&pipe.from, from)?, at_partner(&pipe.to, to)?);
+        let outside = [(&pipe.from, &from, entering.is_lossy), (&pipe.to, &to, false)].map(
+            |(end, port, is_lossy)| {
+                (pipe.has_software_reset && end.stream().is_some())
+                    .then(|| StreamResetScoreboard::new(port, end.side, is_lossy))
+            },
+        );
+        // A source that cannot wait does not see whether its beat fits.
+        let seen_ready =
+            OptionalWire::new(from.ready.wire.clone().filter(|_| !entering.is_lossy), 1);
+        let source = StreamPort { ready: seen_ready, ..from };
+        let mut source = has_model(&pipe.from).then(|| StreamSource::new(&source)).transpose()?;
+        source.iter_mut().for_each(|source| source.is_packed = pipe.from.is_packed());
+        let [overflow, underflow] = pipe.ends().map(|end| StickyFlagScoreboard::new(end, model));
+        let mut csr_ends = pipe.csr_ends();
+        Ok(Self {
+            pipe: pipe.clone(),
+            entering,
+            leaving,
+            source,
+            sink: has_model(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
+            scoreboard: PipeScoreboard::new(pipe),
+            sticky_flags: [overflow?, underflow?],
+            outside,
+            clear_rate: 0.0,
+            dropped: 0,
+            fillers: 0,
+            unwritten: BeatQueue::new(pipe.ty.bits()),
+            host_end: pipe_map(index, pipe, Side::Entering)
+                .filter(|_| pipe.from.is_csr())
+                .map(Rc::new),
+            ready_flag: csr_ends.find(|csr| csr.end.side == Side::Leaving).and_then(|csr| csr.flag),
+            moved_at: [0; 2],
+            storage_beats: pipe.storage().capacity() as usize,
+            follows_reset: false,
+        })
+    }
+
+    pub fn end(&self, side: Side) -> &StreamChecker {
+        match side {
+            Side::Entering => &self.entering,
+            Side::Leaving => &self.leaving,
+        }
+    }
+
+    /// Beats that a test sent and that have not entered.
+    pub fn unsent(&self) -> usize {
+        self.source.as_ref().map_or(0, StreamSource::pending) + self.unwritten.len()
+    }
+
+    /// Whether beats come whether or not anyone sends them.
+    pub fn has_constant_input(&self) -> bool {
+        !self.pipe.from.uses_valid() || self.pipe.from.is_plain_register()
+    }
+
+    /// The cycles up to `cycle` in which no beat has moved at an end.
+    pub fn quiet_cycles(&self, side: Side, cycle: u64) -> u64 {
+        cycle - self.moved_at[usize::from(side == Side::Leaving)]
+    }
+
+    /// Beats that a test sent and that have entered, or been dropped.
+    pub fn sent(&self) -> u64 {
+        match &self.source {
+            Some(source) => source.sent,
+            None if self.pipe.from.has_flag() => self.entering.seen.beats,
+            None => 0,
+        }
+    }
+
+    /// Counts the sent beats that have entered, and those that have left for someone who wants them. A
+    /// kernel that pours out beats for ever makes no progress once the test has all that it wants.
+    pub fn progress(&self) -> u64 {
+        let sent = self.sent();
+        let wanted = self.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0);
+        sent + self.leaving.seen.beats.min(sent.max(wanted))
+    }
+
+    /// Whether an outside stream still has a beat or a packet from before a software reset.
+    pub fn is_recovering(&self) -> bool {
+        self.outside.iter().flatten().any(StreamResetScoreboard::is_recovering)
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
+        self.source.iter_mut().for_each(|source| source.reset(circuit));
+        self.sink.iter_mut().for_each(|sink| sink.reset(circuit));
+        self.outside.iter_mut().flatten().for_each(|outside| outside.reset(circuit));
+        self.unwritten.clear();
+        (self.dropped, self.fillers) = (0, 0);
+        self.reset_inside(circuit);
+    }
+
+    /// What a software reset reaches: the pipe, and the models that stand in for kernels.
+    pub fn reset_inside(&mut self, circuit: &mut Circuit) {
+        let [enters_inside, leaves_inside] = self.outside.each_ref().map(Option::is_none);
+        self.source.iter_mut().filter(|_| enters_inside).for_each(|source| source.reset(circuit));
+        self.sink.iter_mut().filter(|_| leaves_inside).for_each(|sink| sink.reset(circuit));
+        self.entering.reset(circuit);
+        self.leaving.reset(circuit);
+        self.scoreboard.reset();
+        self.sticky_flags.iter_mut().flatten().for_each(StickyFlagScoreboard::reset);
+        self.follows_reset = false;
+    }
+
+    /// The models of outside streams, which go on through a software reset.
+    fn outside_models(&mut self) -> impl Iterator<Item = &mut dyn Attachment> {
+        let source = self.source.as_mut().map(|source| source as &mut dyn Attachment);
+        let models = [source, self.sink.as_mut().map(|sink| sink as &mut dyn Attachment)];
+        models.into_iter().zip(&self.outside).filter_map(|(model, port)| port.as_ref().and(model))
+    }
+
+    pub fn drive_in_software_reset(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.outside_models().for_each(|model| model.drive(circuit, random));
+    }
+
+    pub fn sample_in_software_reset(
+        &mut self,
+        cycle: u64,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let mut ports = self.outside.iter_mut().flatten();
+        ports.try_for_each(|outside| outside.sample_in_software_reset(circuit))?;
+        self.outside_models().try_for_each(|model| model.sample(circuit))?;
+        if let [Some(outside), _] = &self.outside {
+            self.entering.take_ready_cycles(&outside.port);
+        }
+        self.sample_inside_in_reset(cycle, circuit)
+    }
+
+    pub fn sample_in_reset(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
+        // On a board, the rules of reset bind the source at the port.
+        if self.outside[0].is_none() {
+            self.entering.sample_in_reset(circuit)?;
+        }
+        let mut ports = self.outside.iter_mut().flatten();
+        ports.try_for_each(|outside| outside.port.sample_in_reset(circuit))?;
+        self.sample_inside_in_reset(cycle, circuit)
+    }
+
+    fn sample_inside_in_reset(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
+        self.moved_at = [cycle; 2];
+        self.leaving.sample_in_reset(circuit)?;
+        let ready = &self.entering.port.ready;
+        if std::mem::replace(&mut self.follows_reset, true)
+            && self.pipe.capacity() > 0
+            && !self.entering.is_lossy
+            && ready.is_high(circuit)?
+        {
+            return Err(format!("{} is high during reset, so a beat would be lost", ready.label()));
+        }
+        Ok(())
+    }
+
+    pub fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.source.iter_mut().for_each(|source| source.drive(circuit, random));
+        self.sink.iter_mut().for_each(|sink| sink.drive(circuit, random));
+        for loss in self.sticky_flags.iter().flatten() {
+            circuit.set(loss.clear.port, random.chance(self.clear_rate).into());
+        }
+    }
+
+    pub fn sample(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
+        self.entering.sample(circuit)?;
+        self.leaving.sample(circuit)?;
+        for (outside, inner) in self.outside.iter_mut().zip([&self.entering, &self.leaving]) {
+            outside.iter_mut().try_for_each(|outside| outside.sample(inner, circuit))?;
+        }
+        for (moved_at, end) in self.moved_at.iter_mut().zip([&self.entering, &self.leaving]) {
+            *moved_at = if end.seen.moves() { cycle } else { *moved_at };
+        }
+        let is_full = self.scoreboard.held() >= self.storage_beats;
+        for (loss, end) in self.sticky_flags.iter_mut().zip([&self.entering, &self.leaving]) {
+            loss.iter_mut().try_for_each(|loss| loss.sample(end, is_full, circuit))?;
+        }
+        self.scoreboard.sample(&self.entering, &self.leaving, circuit)?;
+        if let Some(source) = &mut self.source {
+            let is_dropped = self.entering.is_lossy && self.entering.seen.is_stalled();
+            self.dropped += u64::from(is_dropped && source.offers_queued_beat());
+            self.fillers += u64::from(self.entering.seen.moves() && !source.offers_queued_beat());
+            source.sample(circuit)?;
+        }
+        self.sink.iter_mut().try_for_each(|sink| sink.sample(circuit))
+    }
+}
+
+impl Scheduled for PipeEnv {
+    fn ports(&self) -> Vec<Port> {
+        let outside = self.outside.iter().flatten().map(|outside| &outside.port);
+        let ends = [&self.entering, &self.leaving].into_iter().chain(outside);
+        ends.flat_map(|end| end.port.wires()).map(|wire| wire.port).collect()
+    }
+
+    fn is_busy(&self, _: &Circuit) -> bool {
+        !(self.source.as_ref().is_none_or(StreamSource::is_steady)
+            && self.sink.as_ref().is_none_or(StreamSink::is_steady)
+            && self.entering.is_steady()
+            && self.leaving.is_steady()
+            && self.outside.iter().flatten().all(|outside| outside.port.is_steady())
+            && self.sticky_flags.iter().all(Option::is_none)
+            && self.unwritten.is_empty())
+    }
+}

@@ -1,0 +1,60 @@
+//! An Avalon-MM host that issues commands back to back.
+
+use std::collections::VecDeque;
+
+use super::port::AvalonMm;
+use crate::sim::protocols::transaction::{BusDriver, Command};
+use crate::sim::{Circuit, Random};
+
+pub struct AvalonMmDriver {
+    bus: AvalonMm,
+    commands: VecDeque<Command>,
+    unanswered: usize,
+}
+
+impl AvalonMmDriver {
+    pub fn new(bus: AvalonMm) -> Self {
+        Self { bus, commands: VecDeque::new(), unanswered: 0 }
+    }
+}
+
+impl BusDriver for AvalonMmDriver {
+    fn push(&mut self, command: Command) {
+        self.commands.push_back(command);
+    }
+
+    fn backlog(&self) -> usize {
+        self.commands.len() + self.unanswered
+    }
+
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.commands.clear();
+        self.unanswered = 0;
+        self.bus.read.set(circuit, false);
+        self.bus.write.set(circuit, false);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        let (bus, command) = (&self.bus, self.commands.front());
+        let writedata = command.and_then(|command| command.writedata);
+        bus.read.set(circuit, command.is_some() && writedata.is_none());
+        bus.write.set(circuit, writedata.is_some());
+        circuit
+            .set(bus.address.port, command.map_or_else(|| random.word(), |command| command.word));
+        bus.byteenable
+            .set(circuit, command.map_or_else(|| random.word(), |command| command.byteenable));
+        bus.writedata.set(circuit, writedata.unwrap_or_else(|| random.word()));
+        bus.burstcount.set(circuit, 1u64);
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<Option<u64>, String> {
+        let readdata = self.bus.response(circuit)?;
+        self.unanswered = self.unanswered.saturating_sub(readdata.iter().count());
+        if !self.bus.waitrequest.is_high(circuit)? {
+            let is_read =
+                self.commands.pop_front().is_some_and(|command| command.writedata.is_none());
+            self.unanswered += usize::from(is_read);
+        }
+        Ok(readdata)
+    }
+}

@@ -1,0 +1,86 @@
+//! An AXI4-Lite port: five channels with the same handshake.
+
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error};
+
+/// A channel's values, in the order of its wires. One that it lacks is 0.
+pub type ChannelPayload = [u64; 2];
+
+#[derive(Clone, Debug)]
+pub struct Channel {
+    pub valid: Wire,
+    pub ready: Wire,
+    pub payload: Vec<Wire>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Axi4Lite {
+    /// Address and protection.
+    pub aw: Channel,
+    /// Data and strobes.
+    pub w: Channel,
+    /// The response.
+    pub b: Channel,
+    /// Address and protection.
+    pub ar: Channel,
+    /// The response and data.
+    pub r: Channel,
+}
+
+impl Axi4Lite {
+    /// `wire` binds the port of a role.
+    pub fn bind(wire: impl Fn(&str) -> Result<Wire, Error>) -> Result<Self, Error> {
+        let channel = |name: &str, payload: &[&str]| {
+            let wire = |role: &str| wire(&format!("{name}{role}"));
+            let is_there = |role: &&&str| **role != "prot" || wire(role).is_ok();
+            let payload = payload.iter().filter(is_there).map(|role| wire(role));
+            let payload = payload.collect::<Result<_, _>>()?;
+            Ok::<_, Error>(Channel { valid: wire("valid")?, ready: wire("ready")?, payload })
+        };
+        let bus = Self {
+            aw: channel("aw", &["addr", "prot"])?,
+            w: channel("w", &["data", "strb"])?,
+            b: channel("b", &["resp"])?,
+            ar: channel("ar", &["addr", "prot"])?,
+            r: channel("r", &["resp", "data"])?,
+        };
+        if bus.word_bytes() > 8 {
+            return Err(Error::Misuse("AXI4-Lite has at most 64 bits of data".into()));
+        }
+        Ok(bus)
+    }
+
+    pub fn host_wires(&self) -> impl Iterator<Item = &Wire> {
+        let requests = [&self.aw, &self.w, &self.ar].into_iter();
+        let requests = requests.flat_map(|channel| channel.payload.iter().chain([&channel.valid]));
+        requests.chain([&self.b.ready, &self.r.ready])
+    }
+
+    pub fn channels(&self) -> [&Channel; 5] {
+        [&self.aw, &self.w, &self.b, &self.ar, &self.r]
+    }
+
+    /// There is a strobe for each.
+    pub fn word_bytes(&self) -> u64 {
+        self.w.payload[1].port.bits().into()
+    }
+}
+
+impl Channel {
+    /// The payload, if `valid` is high.
+    pub fn offer(&self, circuit: &Circuit) -> Result<Option<ChannelPayload>, String> {
+        if !self.valid.is_high(circuit)? {
+            return Ok(None);
+        }
+        let mut payload = ChannelPayload::default();
+        for (value, wire) in payload.iter_mut().zip(&self.payload) {
+            *value = wire.value(circuit)?;
+        }
+        Ok(Some(payload))
+    }
+
+    /// Whether the coming edge completes a transfer.
+    pub fn moves(&self, circuit: &Circuit) -> Result<bool, String> {
+        Ok(self.valid.is_high(circuit)? && self.ready.is_high(circuit)?)
+    }
+}

@@ -1,0 +1,94 @@
+//! The checker of a memory-mapped port, whichever protocol it speaks.
+
+use std::fmt;
+
+use super::port::{BusKind, BusPort};
+use crate::sim::Circuit;
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::avalon_mm::AvalonMmChecker;
+use crate::sim::protocols::axi4_lite::Axi4LiteChecker;
+use crate::sim::protocols::transaction::{ProtocolChecker, Traffic};
+
+/// No bus sets a limit, but a host that waits this long would usually wait for ever.
+const DEFAULT_TIMEOUT: u64 = 1000;
+
+/// Holds both sides of a bus to its protocol.
+///
+/// A command or response that is stalled must stand still, and a response may not be early, unasked
+/// for, or missing. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
+pub struct BusChecker {
+    rules: Box<dyn ProtocolChecker>,
+    /// Of the latest cycle.
+    pub(in crate::sim) traffic: Traffic,
+    timeout: u64,
+    reads: u64,
+    writes: u64,
+    errors: u64,
+}
+
+impl BusChecker {
+    /// A checker for this port, whether the circuit is its host or its agent.
+    pub fn new(port: &BusPort) -> Self {
+        let rules: Box<dyn ProtocolChecker> = match port.0.clone() {
+            BusKind::AvalonMm(bus) => Box::new(AvalonMmChecker::new(*bus)),
+            BusKind::Axi4Lite(bus) => Box::new(Axi4LiteChecker::new(*bus)),
+        };
+        Self {
+            rules,
+            traffic: Traffic::default(),
+            timeout: DEFAULT_TIMEOUT,
+            reads: 0,
+            writes: 0,
+            errors: 0,
+        }
+    }
+
+    /// Sets after how many cycles a response counts as missing: 1000 at first.
+    pub fn set_timeout(&mut self, cycles: u64) {
+        self.timeout = cycles;
+    }
+
+    /// For an agent that is known to wait this long after reset.
+    pub(in crate::sim) fn allowing(self, cycles: u64) -> Self {
+        Self { timeout: self.timeout + cycles, ..self }
+    }
+
+    /// How many reads the agent has ever accepted. A burst is one.
+    pub fn reads(&self) -> u64 {
+        self.reads
+    }
+
+    /// How many words the agent has ever accepted for writing.
+    pub fn writes(&self) -> u64 {
+        self.writes
+    }
+
+    /// How many cycles have ever carried an AXI response that is not OKAY. That breaks no rule.
+    pub fn errors(&self) -> u64 {
+        self.errors
+    }
+}
+
+impl Attachment for BusChecker {
+    fn reset(&mut self, _: &mut Circuit) {
+        self.rules.reset();
+    }
+
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.rules.sample_in_reset(circuit)
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.traffic = self.rules.sample(self.timeout, circuit)?;
+        self.reads += u64::from(self.traffic.read.is_some());
+        self.writes += u64::from(self.traffic.write.is_some());
+        self.errors += u64::from(self.traffic.has_error);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for BusChecker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BusChecker").finish_non_exhaustive()
+    }
+}

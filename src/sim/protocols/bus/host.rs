@@ -1,0 +1,164 @@
+//! The host of a register bus, whichever protocol it speaks.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use super::port::{BusKind, BusPort};
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::avalon_mm::AvalonMmDriver;
+use crate::sim::protocols::axi4_lite::Axi4LiteDriver;
+use crate::sim::protocols::transaction::{BusDriver, Command};
+use crate::sim::wire::require_inputs;
+use crate::sim::{Circuit, Error, Random};
+
+/// Makes queued reads and writes of one word each. What is not part of a command is noise.
+///
+/// On Avalon-MM they go back to back and in order. On AXI4-Lite each channel stalls at random, so
+/// reads keep their order and so do writes, but one kind may pass the other.
+pub struct BusHost {
+    commands: Box<dyn BusDriver>,
+    /// How far the port's address moves from one word to the next.
+    address_step: u64,
+    address_bits: u32,
+    all_lanes: u64,
+    has_byteenable: bool,
+    /// `None` if nobody will ask for it.
+    readdata: Option<VecDeque<u64>>,
+}
+
+impl BusHost {
+    /// A host with nothing queued.
+    ///
+    /// # Errors
+    ///
+    /// The circuit is not this port's agent, cannot both read and write, or has over 64 bits of data.
+    pub fn new(port: &BusPort) -> Result<Self, Error> {
+        let (address, has_byteenable) = match &port.0 {
+            BusKind::AvalonMm(bus) => (&bus.address, bus.byteenable.exists()),
+            BusKind::Axi4Lite(bus) => (&bus.aw.payload[0], true),
+        };
+        let (commands, word_bytes, address_step): (Box<dyn BusDriver>, _, _) = match port.0.clone()
+        {
+            BusKind::AvalonMm(bus) => {
+                require_inputs("host", bus.host_wires())?;
+                let word_bytes = bus.word_bytes();
+                if !bus.read.exists() || !bus.write.exists() || word_bytes > 8 {
+                    let reason = "a host needs `read`, `write` and at most 64 bits of data";
+                    return Err(Error::Misuse(reason.into()));
+                }
+                (Box::new(AvalonMmDriver::new(*bus)), word_bytes, 1)
+            }
+            BusKind::Axi4Lite(bus) => {
+                require_inputs("host", bus.host_wires())?;
+                let word_bytes = bus.word_bytes();
+                (Box::new(Axi4LiteDriver::new(*bus)), word_bytes, word_bytes)
+            }
+        };
+        Ok(Self {
+            commands,
+            address_step,
+            address_bits: address.port.bits(),
+            has_byteenable,
+            all_lanes: (1 << word_bytes) - 1,
+            readdata: Some(VecDeque::new()),
+        })
+    }
+
+    /// Queues a read. The address counts as the port does: bytes on AXI4-Lite, and on an Avalon-MM
+    /// agent usually words.
+    ///
+    /// # Errors
+    ///
+    /// The address is not that of a word which the port reaches.
+    pub fn read(&mut self, address: u64) -> Result<(), Error> {
+        self.push_checked(address, self.all_lanes, None)
+    }
+
+    /// Queues a write of a whole word.
+    ///
+    /// # Errors
+    ///
+    /// The data is wider than the bus, or as for [`read`](Self::read).
+    pub fn write(&mut self, address: u64, data: u64) -> Result<(), Error> {
+        self.write_bytes(address, data, self.all_lanes)
+    }
+
+    /// Queues a write of those bytes of a word whose bit in `byteenable` is set.
+    ///
+    /// # Errors
+    ///
+    /// The port cannot enable just those bytes, or as for [`write`](Self::write).
+    pub fn write_bytes(&mut self, address: u64, data: u64, byteenable: u64) -> Result<(), Error> {
+        self.push_checked(address, byteenable, Some(data))
+    }
+
+    fn push_checked(
+        &mut self,
+        address: u64,
+        byteenable: u64,
+        writedata: Option<u64>,
+    ) -> Result<(), Error> {
+        let fits = |value: u64, bits: u32| value.unbounded_shr(bits) == 0;
+        let error =
+            if !address.is_multiple_of(self.address_step) || !fits(address, self.address_bits) {
+                format!("no word of this bus has the address {address:#x}")
+            } else if !fits(writedata.unwrap_or(0), 8 * self.all_lanes.count_ones()) {
+                "the data is wider than the bus".into()
+            } else if byteenable > self.all_lanes
+                || !self.has_byteenable && byteenable != self.all_lanes
+            {
+                format!("this bus cannot enable the bytes {byteenable:#b}")
+            } else {
+                self.push(Command { word: address / self.address_step, byteenable, writedata });
+                return Ok(());
+            };
+        Err(Error::Misuse(error))
+    }
+
+    /// The data of the oldest read that has been answered and not yet taken.
+    pub fn take_readdata(&mut self) -> Option<u64> {
+        self.readdata.as_mut()?.pop_front()
+    }
+
+    /// How many commands have not been accepted and answered.
+    pub fn pending(&self) -> usize {
+        self.commands.backlog()
+    }
+
+    /// Sets the chance, from 0 to 1, that an AXI4-Lite channel is willing in a cycle.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.commands.set_rate(rate);
+    }
+
+    pub(in crate::sim) fn push(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// For a bench, which gets the data from its checker.
+    pub(in crate::sim) fn without_readdata(self) -> Self {
+        Self { readdata: None, ..self }
+    }
+}
+
+impl Attachment for BusHost {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.readdata.iter_mut().for_each(VecDeque::clear);
+        self.commands.reset(circuit);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.commands.drive(circuit, random);
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        let data = self.commands.sample(circuit)?;
+        self.readdata.iter_mut().for_each(|queue| queue.extend(data));
+        Ok(())
+    }
+}
+
+impl fmt::Debug for BusHost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BusHost").field("pending", &self.pending()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,192 @@
+//! The rules of an Avalon-ST or AXI4-Stream port.
+
+use super::beats::{Framing, is_packed};
+use super::port::{ReadyCycles, StreamPort};
+use crate::sim::Circuit;
+use crate::sim::harness::Attachment;
+use crate::text::counted;
+
+/// Holds a stream to its protocol.
+///
+/// On Avalon-ST, `valid` needs a ready cycle if there is a ready latency, and every beat lies in one
+/// packet. A stalled source may change its data there. On AXI4-Stream it may not, nor withdraw its
+/// beat, and `tvalid` is low after a cycle of reset. No signal that matters may be unknown.
+#[derive(Clone, Debug)]
+pub struct StreamChecker {
+    pub(in crate::sim) port: StreamPort,
+    /// The port's `ready` only tells whether the beat fits, since its source cannot wait.
+    pub(in crate::sim) is_lossy: bool,
+    pub(in crate::sim) seen: Seen,
+    ready_cycles: ReadyCycles,
+    /// The payload of an AXI beat that was stalled in the last cycle, or nothing.
+    stalled: Vec<u64>,
+}
+
+/// How a stream stands after the latest cycle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seen {
+    pub valid: bool,
+    pub is_ready_cycle: bool,
+    pub framing: Framing,
+    /// Beats moved since reset.
+    pub beats: u64,
+    pub in_packet: bool,
+    follows_reset: bool,
+}
+
+impl Seen {
+    /// Whether a beat moves at the coming edge.
+    pub fn moves(self) -> bool {
+        self.valid && self.is_ready_cycle
+    }
+
+    pub fn is_stalled(self) -> bool {
+        self.valid && !self.is_ready_cycle
+    }
+}
+
+impl StreamChecker {
+    /// A checker for this port, whichever way its beats go.
+    pub fn new(port: &StreamPort) -> Self {
+        Self {
+            port: port.clone(),
+            is_lossy: false,
+            seen: Seen::default(),
+            ready_cycles: ReadyCycles::new(port.ready_latency),
+            stalled: Vec::new(),
+        }
+    }
+
+    /// How many beats have moved since reset.
+    pub fn beats(&self) -> u64 {
+        self.seen.beats
+    }
+
+    /// For a pipe that starts afresh behind a port whose source goes on.
+    pub(in crate::sim) fn take_ready_cycles(&mut self, port: &Self) {
+        self.ready_cycles = port.ready_cycles;
+    }
+
+    /// Whether a cycle like the latest would leave it as it is.
+    pub(in crate::sim) fn is_steady(&self) -> bool {
+        !self.seen.moves() && self.ready_cycles.is_steady()
+    }
+
+    /// That of the beat on offer in the latest cycle.
+    pub(in crate::sim) fn data<'c>(
+        &self,
+        circuit: &'c Circuit,
+    ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
+        self.port.data(self.seen.framing, circuit)
+    }
+
+    /// Whether a beat moved in the latest cycle, with a `tkeep` that `empty` cannot stand for.
+    pub(in crate::sim) fn moves_unpacked_beat(&self, circuit: &Circuit) -> Result<bool, String> {
+        let keep = if self.seen.moves() { self.port.keep(circuit)? } else { None };
+        Ok(keep.is_some_and(|keep| !is_packed(keep, self.port.symbols, self.seen.framing.ends)))
+    }
+
+    fn check_quiet_after_reset(&self, circuit: &Circuit) -> Result<(), String> {
+        let valid = &self.port.valid;
+        if self.seen.follows_reset
+            && self.port.is_axi()
+            && valid.exists()
+            && valid.is_high(circuit)?
+        {
+            return Err(format!("{} is high after a cycle of reset", valid.label()));
+        }
+        Ok(())
+    }
+
+    fn is_ready(&self, circuit: &Circuit) -> Result<bool, String> {
+        let port = &self.port;
+        // At latency 0 a sink may compute ready from the data, which an empty FIFO leaves unknown.
+        port.ready.is_high(circuit).or_else(|unknown| {
+            let has_no_data =
+                !port.valid.is_high(circuit)? && circuit.words(port.data.port).is_none();
+            if port.ready_latency == 0 && has_no_data { Ok(false) } else { Err(unknown) }
+        })
+    }
+
+    /// The bytes that `tkeep` leaves out may change.
+    fn check_stands_still(&mut self, circuit: &Circuit) -> Result<(), String> {
+        let (port, seen) = (&self.port, self.seen);
+        if self.stalled.is_empty() && !seen.is_stalled() {
+            return Ok(());
+        }
+        let error = || {
+            let (valid, ready) =
+                (port.valid.wire.as_ref().unwrap_or(&port.data), port.ready.label());
+            format!("{} fell, or its payload changed, before {ready} was high", valid.label)
+        };
+        if !seen.valid {
+            return Err(error());
+        }
+        let keep = port.tail.words(circuit)?;
+        let payload = (port.data.bytes_in_use(keep, circuit)?)
+            .chain(keep.unwrap_or_default().iter().copied())
+            .chain([seen.framing.ends.into()]);
+        if self.stalled.is_empty() {
+            self.stalled.extend(payload);
+        } else if !payload.eq(self.stalled.iter().copied()) {
+            return Err(error());
+        } else if seen.moves() {
+            self.stalled.clear();
+        }
+        Ok(())
+    }
+
+    fn check_framing(&self) -> Result<(), String> {
+        let (start, Seen { beats, in_packet, framing, .. }) = (self.port.start.label(), self.seen);
+        match (self.port.start.exists(), framing.starts, in_packet) {
+            (true, true, true) => Err(format!(
+                "{start} is high on beat {beats}, but the packet before it has not ended"
+            )),
+            (true, false, false) => {
+                Err(format!("{start} is low on beat {beats}, which no open packet holds"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Attachment for StreamChecker {
+    fn reset(&mut self, _: &mut Circuit) {
+        self.seen = Seen::default();
+        self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
+        self.stalled.clear();
+    }
+
+    fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.check_quiet_after_reset(circuit)?;
+        self.seen.follows_reset = true;
+        Ok(())
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.check_quiet_after_reset(circuit)?;
+        let is_ready = self.is_ready(circuit)?;
+        let (port, seen) = (&self.port, &mut self.seen);
+        seen.follows_reset = false;
+        seen.is_ready_cycle = self.ready_cycles.advance(is_ready);
+        seen.valid = port.is_valid(seen.is_ready_cycle, circuit)?;
+        if port.ready_latency > 0 && seen.is_stalled() {
+            let (valid, ready) = (port.valid.label(), port.ready.label());
+            let earlier = counted(port.ready_latency, "cycle");
+            return Err(format!("{valid} is high, but {ready} was low {earlier} earlier"));
+        }
+        if seen.valid {
+            seen.framing = port.framing(seen.in_packet, circuit)?;
+            port.data(seen.framing, circuit).map(drop)?;
+        }
+        if port.is_axi() && !self.is_lossy {
+            self.check_stands_still(circuit)?;
+        }
+        if self.seen.moves() {
+            self.seen.beats += 1;
+            self.check_framing()?;
+            self.seen.in_packet = !self.seen.framing.ends;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The sink of a stream.
+
+use super::beats::{BeatQueue, Framing};
+use super::port::{ReadyCycles, StreamPort};
+use crate::sim::harness::Attachment;
+use crate::sim::random::DEFAULT_RATE;
+use crate::sim::wire::require_inputs;
+use crate::sim::{Beat, Circuit, Error, Random};
+use crate::value::Type;
+
+/// Takes a stream's beats into a queue, with random stalls.
+#[derive(Clone, Debug)]
+pub struct StreamSink {
+    port: StreamPort,
+    rate: f64,
+    /// How many beats after reset anyone will ask for, if that is known. Later ones are dropped, so
+    /// that a kernel which never stops sending cannot fill the memory.
+    pub(in crate::sim) wanted: Option<u64>,
+    received: u64,
+    queue: BeatQueue,
+    /// The `tkeep` of each, if the port has it.
+    keeps: BeatQueue,
+    ready_cycles: ReadyCycles,
+    in_packet: bool,
+}
+
+impl StreamSink {
+    /// A sink that is ready in three cycles of four.
+    ///
+    /// # Errors
+    ///
+    /// The port's beats go the other way.
+    pub fn new(port: &StreamPort) -> Result<Self, Error> {
+        require_inputs("sink", &port.ready.wire)?;
+        Ok(Self {
+            port: port.clone(),
+            rate: DEFAULT_RATE,
+            wanted: None,
+            received: 0,
+            queue: BeatQueue::new(port.ty.bits()),
+            keeps: BeatQueue::new(port.symbols),
+            ready_cycles: ReadyCycles::new(port.ready_latency),
+            in_packet: false,
+        })
+    }
+
+    /// Sets the chance of raising ready in a cycle, from 0 to 1.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.rate = rate;
+    }
+
+    /// How many beats are in the queue.
+    pub fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// The oldest beat in the queue.
+    pub fn take(&mut self) -> Option<Beat> {
+        let ty = Type::Unsigned(self.port.symbols);
+        let keep = self.keeps.front_bytes(ty.bytes()).map(|(bytes, _)| ty.decode(&bytes));
+        let (bytes, Framing { starts, ends, empty }) = self.take_bytes()?;
+        let value = self.port.ty.decode(&bytes);
+        Some(Beat { value, start_of_packet: starts, end_of_packet: ends, empty, keep })
+    }
+
+    pub(in crate::sim) fn take_bytes(&mut self) -> Option<(Vec<u8>, Framing)> {
+        let beat = self.queue.front_bytes(self.port.ty.bytes())?;
+        self.queue.pop();
+        self.keeps.pop();
+        Some(beat)
+    }
+
+    /// Whether it drives ready the same in every cycle.
+    pub(in crate::sim) fn is_steady(&self) -> bool {
+        self.rate <= 0.0 || self.rate >= 1.0
+    }
+
+    /// How many beats came beyond those that were wanted.
+    pub(in crate::sim) fn surplus(&self) -> u64 {
+        self.wanted.map_or(0, |wanted| self.received.saturating_sub(wanted))
+    }
+}
+
+impl Attachment for StreamSink {
+    fn reset(&mut self, circuit: &mut Circuit) {
+        self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
+        self.queue.clear();
+        self.keeps.clear();
+        (self.received, self.in_packet) = (0, false);
+        self.port.ready.set(circuit, false);
+    }
+
+    fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
+        self.port.ready.set(circuit, random.chance(self.rate));
+    }
+
+    fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        let is_ready_cycle = self.ready_cycles.advance(self.port.ready.is_high(circuit)?);
+        if !is_ready_cycle || !self.port.is_valid(is_ready_cycle, circuit)? {
+            return Ok(());
+        }
+        let framing = self.port.framing(self.in_packet, circuit)?;
+        (self.received, self.in_packet) = (self.received + 1, !framing.ends);
+        if self.wanted.is_none_or(|wanted| self.received <= wanted) {
+            self.queue.reserve(1)?;
+            self.queue.push(self.port.data(framing, circuit)?, framing);
+            if let Some(keep) = self.port.keep(circuit)? {
+                self.keeps.reserve(1)?;
+                self.keeps.push(keep.iter().copied(), framing);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Holds the csr end of a pipe to its rules: its registers against its side of the inner stream.
+
+use std::ops::Range;
+
+use super::register_file::RegisterFile;
+use crate::design::Design;
+use crate::design::end::{CsrEnd, Side};
+use crate::design::pipe::Storage;
+use crate::design::registers::Register;
+use crate::sim::protocols::stream::end_wire;
+use crate::sim::protocols::transaction::Traffic;
+use crate::sim::schedule::Scheduled;
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error, Model, Port};
+
+pub struct CsrPipeScoreboard {
+    side: Side,
+    register: Register,
+    flag: Option<Register>,
+    /// A beat that is taken must give way to the next in the same cycle.
+    has_storage: bool,
+    data: Wire,
+    valid: Wire,
+    ready: Wire,
+}
+
+impl CsrPipeScoreboard {
+    pub fn new(design: &Design, csr: CsrEnd<'_>, model: &Model) -> Result<Self, Error> {
+        let [data, valid, ready] = [0, 1, 2].map(|index| {
+            end_wire(model, design, csr.pipe, csr.end, &csr.pipe.members(csr.end)[index])
+        });
+        Ok(Self {
+            side: csr.end.side,
+            has_storage: csr.pipe.storage() != Storage::None,
+            register: csr.data,
+            flag: csr.flag,
+            data: data?,
+            valid: valid?,
+            ready: ready?,
+        })
+    }
+
+    pub fn check(
+        &self,
+        file: &RegisterFile,
+        traffic: &Traffic,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let ours = match self.side {
+            Side::Entering => {
+                self.data.expect_words(
+                    circuit,
+                    file.value(&self.register),
+                    "its register holds",
+                )?;
+                &self.valid
+            }
+            Side::Leaving => &self.ready,
+        };
+        let Some(flag) = &self.flag else {
+            let blocks =
+                || format!("{} is low, but a csr pipe with no flag never blocks", ours.label);
+            return ours.is_high(circuit)?.then_some(()).ok_or_else(blocks);
+        };
+        let makes_way =
+            self.side == Side::Leaving && self.has_storage && file.writes_one(flag, traffic);
+        ours.expect_level(circuit, file.is_set(flag) || makes_way)
+    }
+
+    /// Moves on as the coming edge will, before the host's write to the data.
+    pub fn advance(
+        &self,
+        file: &mut RegisterFile,
+        traffic: &Traffic,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let moves = self.valid.is_high(circuit)? && self.ready.is_high(circuit)?;
+        if moves && self.side == Side::Leaving {
+            file.store(&self.register, self.data.words(circuit)?);
+        }
+        if let Some(flag) = &self.flag {
+            let (was_set, is_written) = (file.is_set(flag), file.writes_one(flag, traffic));
+            // An offer that meets the taking of the last is a new one. A take that meets an arrival is not of that beat.
+            let is_set = match self.side {
+                Side::Entering => is_written || (was_set && !moves),
+                Side::Leaving => (is_written || was_set) && !moves,
+            };
+            file.store(flag, &[is_set.into()]);
+        }
+        Ok(())
+    }
+}
+
+impl Scheduled for CsrPipeScoreboard {
+    fn ports(&self) -> Vec<Port> {
+        vec![self.data.port, self.valid.port, self.ready.port]
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        Some(self.register.address..self.flag.as_ref().unwrap_or(&self.register).end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        self.valid.is_raised(circuit) && self.ready.is_raised(circuit)
+    }
+}

@@ -1,0 +1,97 @@
+//! A memory port of a board, as the memory sees it. The software reset does not reach that.
+
+use crate::sim::Circuit;
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::avalon_mm::AvalonMm;
+use crate::sim::protocols::bus::BusChecker;
+
+pub struct MemoryResetScoreboard {
+    /// Only `resetn` resets it.
+    checker: BusChecker,
+    inside: AvalonMm,
+    outside: AvalonMm,
+    /// From a software reset until a cycle with no old traffic.
+    pub is_recovering: bool,
+    /// Of the latest cycle, while it recovers.
+    pub has_old_write: bool,
+    has_old_read: bool,
+    was_stalled: bool,
+    unwritten: u64,
+    owed: u64,
+}
+
+impl MemoryResetScoreboard {
+    pub fn new(checker: BusChecker, inside: AvalonMm, outside: AvalonMm) -> Self {
+        Self {
+            checker,
+            inside,
+            outside,
+            is_recovering: false,
+            has_old_write: false,
+            has_old_read: false,
+            was_stalled: false,
+            unwritten: 0,
+            owed: 0,
+        }
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
+        self.checker.reset(circuit);
+        (self.is_recovering, self.has_old_write, self.was_stalled) = (false, false, false);
+        (self.unwritten, self.owed) = (0, 0);
+    }
+
+    pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.checker.sample(circuit)?;
+        let bus = &self.outside;
+        let (reads, writes) = (bus.read.is_high(circuit)?, bus.write.is_high(circuit)?);
+        if self.is_recovering {
+            self.check_old_traffic(reads, writes, circuit)?;
+        }
+        self.has_old_write = self.is_recovering && writes;
+        self.has_old_read = reads || self.owed > 0;
+        self.was_stalled = (reads || writes) && bus.waitrequest.is_high(circuit)?;
+        self.owed -= u64::from(bus.readdatavalid.is_high(circuit)?);
+        match (self.was_stalled, reads, writes, self.unwritten) {
+            (false, true, ..) => self.owed += bus.burstcount.value(circuit)?,
+            (false, _, true, 0) => self.unwritten = bus.burstcount.value(circuit)? - 1,
+            (false, _, true, _) => self.unwritten -= 1,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Call it after every port's sample, in each cycle after the reset.
+    pub fn end_cycle(&mut self, any_old_write: bool) {
+        self.is_recovering &= self.has_old_read || any_old_write;
+    }
+
+    /// The protocol's own checker sees to a command that was stalled.
+    fn check_old_traffic(
+        &self,
+        reads: bool,
+        writes: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let Self { inside, outside, .. } = self;
+        let is_new = !self.was_stalled;
+        let enables_a_byte = || {
+            let lanes = outside.byteenable.words(circuit)?.unwrap_or_default();
+            Ok::<_, String>(lanes.iter().any(|&lanes| lanes != 0))
+        };
+        let (wire, problem) = if !inside.waitrequest.is_high(circuit)? {
+            (&inside.waitrequest, "is low before the old traffic is over")
+        } else if inside.readdatavalid.is_high(circuit)? {
+            (&inside.readdatavalid, "brings the data of an old read")
+        } else if is_new && reads {
+            (&outside.read, "is high before the old traffic is over")
+        } else if is_new && writes != (self.unwritten > 0) {
+            (&outside.write, "should be high just until the old burst is finished")
+        } else if is_new && writes && enables_a_byte()? {
+            (&outside.byteenable, "enables a byte in the rest of the old burst")
+        } else {
+            return Ok(());
+        };
+        Err(format!("after a software reset, {} {problem}", wire.label()))
+    }
+}

@@ -1,0 +1,171 @@
+//! Every beat that enters a pipe must leave it once, in order, and as the leaving end spells it.
+
+use super::repacking::Repacking;
+use crate::design::pipe::{NullBytes, Pipe};
+use crate::engine::words::{hex, low_ones, words_of};
+use crate::sim::Circuit;
+use crate::sim::protocols::stream::{BeatQueue, Framing, StreamChecker};
+
+pub struct PipeScoreboard {
+    inside: Expected,
+    /// The `tkeep` of each, if it passes as it is.
+    keeps: Option<BeatQueue>,
+    repacking: Option<Repacking>,
+}
+
+/// Beats as they should leave.
+struct Expected {
+    beats: BeatQueue,
+    /// The latest, as it came.
+    entered: Vec<u64>,
+    bits: u32,
+    /// The width of a symbol, if the ends differ in their order.
+    reversed_symbol: Option<u32>,
+}
+
+impl Expected {
+    fn push(&mut self, words: impl Iterator<Item = u64>, framing: Framing) {
+        self.entered.clear();
+        self.entered.extend(words);
+        let (words, bits, symbol) = (&self.entered, self.bits, self.reversed_symbol);
+        self.beats.push((0..words.len()).map(|word| converted(words, word, bits, symbol)), framing);
+    }
+
+    /// The words of a beat, with 0 in its last `empty` bytes.
+    fn in_use<I: Iterator<Item = u64> + Clone>(
+        &self,
+        words: I,
+        empty: u32,
+    ) -> impl Iterator<Item = u64> + Clone + use<I> {
+        let low = if self.reversed_symbol.is_some() { 8 * empty } else { 0 };
+        let high = low + self.bits - 8 * empty;
+        let unused = low_ones(low).zip(low_ones(high)).zip(low_ones(self.bits));
+        words.zip(unused).map(|(word, ((low, high), all))| word & !(low | (all & !high)))
+    }
+}
+
+impl PipeScoreboard {
+    pub fn new(pipe: &Pipe) -> Self {
+        let (bits, reversed_symbol) =
+            (pipe.ty.bits(), pipe.reverses_symbols().then_some(pipe.symbol_bits));
+        let passes_keep = pipe.null_bytes() == Some(NullBytes::Passed);
+        Self {
+            inside: Expected {
+                beats: BeatQueue::new(bits),
+                entered: Vec::new(),
+                bits,
+                reversed_symbol,
+            },
+            keeps: passes_keep.then(|| BeatQueue::new(pipe.symbols())),
+            repacking: pipe.repacks().then(|| Repacking::new(pipe.symbols())),
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.inside.beats.clear();
+        self.keeps.iter_mut().for_each(BeatQueue::clear);
+        self.repacking.iter_mut().for_each(Repacking::reset);
+    }
+
+    pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
+        self.keeps.iter_mut().try_for_each(|keeps| keeps.reserve(beats))?;
+        self.inside.beats.reserve(beats)
+    }
+
+    /// The beats that can leave. Bytes that wait in a repacker for the rest of their packet cannot.
+    pub fn held(&self) -> usize {
+        self.inside.beats.len()
+    }
+
+    /// Call it after both ends' checkers.
+    pub fn sample(
+        &mut self,
+        entering: &StreamChecker,
+        leaving: &StreamChecker,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        if entering.seen.moves() {
+            self.enter(entering, circuit)?;
+        }
+        if leaving.seen.moves() {
+            self.check_front(leaving, circuit)?;
+            self.inside.beats.pop();
+            self.keeps.as_mut().map(BeatQueue::pop);
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, entering: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        // A repacked beat can complete two.
+        self.reserve(2)?;
+        let (data, framing) = (entering.data(circuit)?, entering.seen.framing);
+        let keep = entering.port.keep(circuit)?.unwrap_or_default();
+        if let Some(repacking) = &mut self.repacking {
+            let finish = |bytes: &[u8], framing| self.inside.push(words_of(bytes), framing);
+            repacking.enter(data, keep, framing.ends, finish);
+        } else if let Some(keeps) = &mut self.keeps {
+            keeps.push(keep.iter().copied(), framing);
+            self.inside.push(data, framing);
+        } else {
+            // A beat that breaks the promise of `packed` passes whole.
+            let empty = if entering.moves_unpacked_beat(circuit)? { 0 } else { framing.empty };
+            self.inside.push(data, Framing { empty, ..framing });
+        }
+        Ok(())
+    }
+
+    fn check_front(&self, leaving: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        let (port, beat) = (&leaving.port, leaving.seen.beats);
+        let label = &port.data.label;
+        let Some((right, framing)) = self.inside.beats.front() else {
+            return Err(format!("beat {beat} leaves at {label}, but never entered"));
+        };
+        // A repacker may leave anything in the empty bytes.
+        let excused = if self.repacking.is_some() { framing.empty } else { 0 };
+        let found = self.inside.in_use(leaving.data(circuit)?, excused);
+        if !found.clone().eq(right.clone()) {
+            let (right, found) = (hex(right), hex(found));
+            return Err(format!(
+                "beat {beat} entered as {right}, but leaves at {label} as {found}"
+            ));
+        }
+        if framing != leaving.seen.framing {
+            let part = if framing.empty == leaving.seen.framing.empty {
+                "start or end of packet"
+            } else {
+                "empty symbols"
+            };
+            return Err(format!("beat {beat} leaves at {label} with its {part} changed"));
+        }
+        self.check_keep(leaving, circuit)
+    }
+
+    fn check_keep(&self, leaving: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        let tail = &leaving.port.tail;
+        match self.keeps.as_ref().and_then(BeatQueue::front).zip(tail.wire.as_ref()) {
+            Some(((right, _), keep)) => keep.expect_words(circuit, right, "the beat entered with"),
+            None if leaving.moves_unpacked_beat(circuit)? => {
+                Err(format!("{} leaves out a byte before the end of a packet", tail.label()))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// One word of a beat of `bits` bits, without AXI's padding and with its symbols reversed if need be.
+fn converted(words: &[u64], word: usize, bits: u32, reversed_symbol: Option<u32>) -> u64 {
+    let low = word as u32 * u64::BITS;
+    let Some(symbol) = reversed_symbol else {
+        return words[word] & !u64::MAX.unbounded_shl(bits - low);
+    };
+    let (mut bit, end, mut converted) = (low, bits.min(low + u64::BITS), 0);
+    // As many bits at a time as share a symbol and a word.
+    while bit < end {
+        let from = bits - symbol - bit / symbol * symbol + bit % symbol;
+        let count = (symbol - bit % symbol).min(64 - from % 64).min(end - bit);
+        converted |=
+            (words[from as usize / 64] >> (from % 64) & u64::MAX >> (64 - count)) << (bit - low);
+        bit += count;
+    }
+    converted
+}

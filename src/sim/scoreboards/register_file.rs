@@ -1,0 +1,150 @@
+//! What every stored register should hold, byte by byte.
+
+use std::ops::Range;
+
+use super::wide_values::WideValues;
+use crate::Design;
+use crate::csr::{LAYOUT_ID, REGISTER_BYTES, STATUS, VERSION_SHIFT};
+use crate::design::registers::{Access, Register};
+use crate::engine::words::words_of;
+use crate::sim::protocols::transaction::{Command, Traffic};
+use crate::spec::csr::Settings;
+use crate::value::Type;
+
+pub struct RegisterFile {
+    word_bytes: u64,
+    /// Each block's addresses, and where it starts in the arrays below, in address order.
+    blocks: Vec<(Range<u64>, usize)>,
+    bytes: Vec<u8>,
+    after_reset: Vec<u8>,
+    /// Whether each byte is of an argument or work size, which a software reset keeps.
+    is_kept: Vec<bool>,
+    /// The bits of each byte that the host can read, and those that it can write.
+    readable: Vec<u8>,
+    writable: Vec<u8>,
+    wide: WideValues,
+}
+
+impl RegisterFile {
+    /// With no block it is empty.
+    pub fn new(design: &Design, csr: Settings) -> Self {
+        let mut ranges: Vec<_> = design.blocks().map(|block| block.base..block.end()).collect();
+        if design.csr.is_some() && ranges.iter().all(|range| range.start > 0) {
+            ranges.push(0..LAYOUT_ID + REGISTER_BYTES as u64);
+        }
+        ranges.sort_by_key(|range| range.start);
+        let (mut blocks, mut length) = (Vec::new(), 0);
+        for range in &ranges {
+            blocks.push((range.clone(), length));
+            length += (range.end - range.start) as usize;
+        }
+        let [bytes, after_reset, readable, writable] = [(); 4].map(|()| vec![0; length]);
+        let mut file = Self {
+            word_bytes: csr.word_bytes,
+            blocks,
+            bytes,
+            after_reset,
+            is_kept: vec![false; length],
+            readable,
+            writable,
+            wide: WideValues::default(),
+        };
+
+        let version = u32::from(csr.version.number) << VERSION_SHIFT;
+        let versions = ranges.iter().map(|range| (range.start + STATUS, version));
+        let id = design.csr.as_ref().map(|csr| (LAYOUT_ID, csr.layout_id));
+        for (address, value) in versions.chain(id) {
+            let constant = Register::new(Type::Unsigned(32), Access::Read);
+            file.add(&Register { address, after_reset: value.into(), ..constant });
+        }
+        let inputs = design.kernels.iter().flat_map(|kernel| kernel.inputs());
+        for register in inputs.filter_map(|input| input.register.as_ref()) {
+            file.add(register);
+            let place = file.place(register);
+            file.is_kept[place].fill(true);
+        }
+        for end in design.csr_ends() {
+            [&end.data].into_iter().chain(&end.flag).for_each(|register| file.add(register));
+        }
+        design.globals.iter().for_each(|global| file.add(&global.register));
+        file
+    }
+
+    fn add(&mut self, register: &Register) {
+        let (place, bits) = (self.place(register), register.ty.bits() as usize);
+        self.after_reset[place.clone()].copy_from_slice(&register.reset_bytes());
+        self.wide.add(register, place.clone());
+        for (byte, index) in place.enumerate() {
+            let mask = u8::MAX >> (8 * (byte + 1)).saturating_sub(bits);
+            self.readable[index] = if register.access.reads() { mask } else { 0 };
+            self.writable[index] = if register.access.writes() { mask } else { 0 };
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.bytes.copy_from_slice(&self.after_reset);
+        self.wide.reset(&self.bytes);
+    }
+
+    pub fn reset_by_software(&mut self) {
+        for (index, byte) in self.bytes.iter_mut().enumerate() {
+            if !self.is_kept[index] {
+                *byte = self.after_reset[index];
+            }
+        }
+    }
+
+    pub fn value(&self, register: &Register) -> impl Iterator<Item = u64> + Clone {
+        words_of(&self.bytes[self.place(register)])
+    }
+
+    pub fn is_set(&self, flag: &Register) -> bool {
+        self.bytes[self.place(flag).start] == 1
+    }
+
+    /// Whether the host writes 1 to a flag in this cycle.
+    pub fn writes_one(&self, flag: &Register, traffic: &Traffic) -> bool {
+        traffic.write.is_some_and(|Command { word, byteenable, writedata }| {
+            word == flag.address / self.word_bytes && byteenable & writedata.unwrap_or(0) & 1 == 1
+        })
+    }
+
+    /// A write from inside the shell.
+    pub fn store(&mut self, register: &Register, words: &[u64]) {
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+        self.place(register).zip(bytes).for_each(|(index, byte)| self.bytes[index] = byte);
+    }
+
+    pub fn read(&mut self, Command { word, byteenable, .. }: Command) -> u64 {
+        let mut data = 0;
+        for lane in 0..self.word_bytes {
+            let Some(index) = self.index(word * self.word_bytes + lane) else { continue };
+            let byte = self.wide.read(index, byteenable >> lane & 1 == 1, &self.bytes);
+            data |= u64::from(byte & self.readable[index]) << (8 * lane);
+        }
+        data
+    }
+
+    pub fn write(&mut self, Command { word, byteenable, writedata }: Command) {
+        for lane in (0..self.word_bytes).filter(|lane| byteenable >> lane & 1 == 1) {
+            let Some((index, data)) = self.index(word * self.word_bytes + lane).zip(writedata)
+            else {
+                continue;
+            };
+            let mask = self.writable[index];
+            let byte = self.bytes[index] & !mask | (data >> (8 * lane)) as u8 & mask;
+            self.wide.write(index, byte, &mut self.bytes);
+        }
+    }
+
+    fn place(&self, register: &Register) -> Range<usize> {
+        let first = self.index(register.address).expect("every register lies in a block");
+        first..first + register.ty.bytes()
+    }
+
+    fn index(&self, address: u64) -> Option<usize> {
+        let (range, first) =
+            self.blocks.get(self.blocks.partition_point(|(range, _)| range.end <= address))?;
+        Some(first + address.checked_sub(range.start)? as usize)
+    }
+}

@@ -1,0 +1,167 @@
+//! Holds the registers to their rules, cycle by cycle, from the traffic on the ports alone.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::csr_pipe::CsrPipeScoreboard;
+use super::register_file::RegisterFile;
+use super::runs::RunScoreboard;
+use crate::Design;
+use crate::csr::REGISTER_BYTES;
+use crate::design::ports::INTERRUPT;
+use crate::design::registers::Register;
+use crate::sim::protocols::kernel::kernel_wire;
+use crate::sim::protocols::transaction::{Command, Traffic};
+use crate::sim::schedule::{Schedule, Scheduled};
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error, Model, Port};
+use crate::spec::csr::Settings;
+
+/// Its traffic is that of the inner bus, so a board's window is already undone.
+pub struct RegisterScoreboard {
+    pub file: RegisterFile,
+    pub interrupt: Option<Wire>,
+    globals: Schedule<Global>,
+    pipes: Schedule<CsrPipeScoreboard>,
+    /// On a 32-bit bus, the lower word of each finish counter.
+    counter_words: HashSet<u64>,
+    /// The word that the last access took, if that was a read.
+    last_read: Option<u64>,
+}
+
+/// With the kernels' ports that show it and that write it.
+struct Global {
+    register: Register,
+    views: Vec<Wire>,
+    /// Strobe and data.
+    write: Option<[Wire; 2]>,
+}
+
+impl RegisterScoreboard {
+    pub fn new(design: &Design, csr: Settings, model: &Model) -> Result<Self, Error> {
+        let wire = |kernel: usize, port: &str| kernel_wire(model, &design.kernels[kernel], port);
+        let pipes = design.csr_ends().map(|end| CsrPipeScoreboard::new(design, end, model));
+        let mut globals = Vec::new();
+        for global in &design.globals {
+            let views = global.readers.iter().map(|&reader| wire(reader, &global.port()));
+            let write = match global
+                .writer
+                .map(|writer| global.write_ports().map(|port| wire(writer, &port)))
+            {
+                Some([strobe, data]) => Some([strobe?, data?]),
+                None => None,
+            };
+            globals.push(Global {
+                register: global.register.clone(),
+                views: views.collect::<Result<_, _>>()?,
+                write,
+            });
+        }
+        let counter =
+            csr.version.finish_counter.filter(|_| csr.word_bytes == REGISTER_BYTES as u64);
+        let counter_words = (design.kernels.iter())
+            .filter_map(|kernel| Some((kernel.control_base()? + counter?) / csr.word_bytes));
+        Ok(Self {
+            counter_words: counter_words.collect(),
+            last_read: None,
+            file: RegisterFile::new(design, csr),
+            interrupt: design.has_interrupt().then(|| Wire::bind(model, INTERRUPT)).transpose()?,
+            globals: Schedule::new(globals),
+            pipes: Schedule::new(pipes.collect::<Result<_, _>>()?),
+        })
+    }
+
+    pub fn reset(&mut self, is_by_software: bool) {
+        if is_by_software {
+            self.file.reset_by_software()
+        } else {
+            self.last_read = None;
+            self.file.reset()
+        }
+        self.pipes.wake_all();
+        self.globals.wake_all();
+    }
+
+    /// Call it before `check`, with the bytes that a write touches.
+    pub fn notice_write(&mut self, bytes: &Range<u64>) {
+        self.pipes.notice_access(bytes);
+        self.globals.notice_access(bytes);
+    }
+
+    /// This cycle's traffic as the kernels' control sees it. A read of a finish counter's upper word
+    /// straight after its lower is the rest of one wide read, and does not reach it.
+    pub fn for_control(&mut self, traffic: &Traffic) -> Traffic {
+        let last_counter = self.last_read.filter(|word| self.counter_words.contains(word));
+        let read =
+            traffic.read.filter(|read| last_counter.is_none_or(|word| read.word != word + 1));
+        // A read takes effect a cycle late, so a write in the same cycle came after it.
+        self.last_read = match (traffic.write, traffic.read) {
+            (Some(_), _) => None,
+            (None, Some(read)) => (read.byteenable != 0).then_some(read.word),
+            (None, None) => self.last_read,
+        };
+        Traffic { read, ..*traffic }
+    }
+
+    /// What a read in this cycle should give. `control` is what [`for_control`](Self::for_control) gave.
+    pub fn answer<'r>(
+        &mut self,
+        read: Command,
+        control: &Traffic,
+        runs: impl Iterator<Item = &'r RunScoreboard>,
+    ) -> u64 {
+        let of_runs = runs.filter_map(|runs| Some(runs.answer(control.read?)));
+        of_runs.fold(self.file.read(read), |word, bits| word | bits)
+    }
+
+    /// Judges this cycle, before any scoreboard has moved on from it.
+    pub fn check(
+        &mut self,
+        traffic: &Traffic,
+        any_is_done: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        if let Some(interrupt) = &self.interrupt {
+            interrupt.expect_level(circuit, any_is_done)?;
+        }
+        self.pipes.notice_changes(circuit);
+        self.globals.notice_changes(circuit);
+        self.pipes.sample(|pipe| pipe.check(&self.file, traffic, circuit))?;
+        self.globals.sample(|Global { register, views, .. }| {
+            views.iter().try_for_each(|view| {
+                view.expect_words(circuit, self.file.value(register), "its register holds")
+            })
+        })
+    }
+
+    /// Moves on as the coming edge will. The host writes last, so its bytes win.
+    pub fn advance(&mut self, traffic: &Traffic, circuit: &Circuit) -> Result<(), String> {
+        self.pipes.sample(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
+        self.globals.sample(|Global { register, write, .. }| {
+            if let Some([strobe, data]) = write
+                && strobe.is_high(circuit)?
+            {
+                self.file.store(register, data.words(circuit)?);
+            }
+            Ok(())
+        })?;
+        traffic.write.into_iter().for_each(|write| self.file.write(write));
+        self.pipes.end_cycle(circuit);
+        self.globals.end_cycle(circuit);
+        Ok(())
+    }
+}
+
+impl Scheduled for Global {
+    fn ports(&self) -> Vec<Port> {
+        self.views.iter().chain(self.write.iter().flatten()).map(|wire| wire.port).collect()
+    }
+
+    fn addresses(&self) -> Option<Range<u64>> {
+        Some(self.register.address..self.register.end())
+    }
+
+    fn is_busy(&self, circuit: &Circuit) -> bool {
+        self.write.as_ref().is_some_and(|[strobe, _]| strobe.is_raised(circuit))
+    }
+}

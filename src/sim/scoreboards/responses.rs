@@ -1,0 +1,110 @@
+//! Holds the shell's bus to its pace, and each read to the data that is due.
+
+use std::collections::VecDeque;
+
+use crate::sim::Circuit;
+use crate::sim::protocols::avalon_mm::AvalonMm;
+use crate::sim::protocols::bus::{BusKind, BusPort};
+use crate::sim::protocols::transaction::Traffic;
+
+const READ_LATENCY: u64 = 2;
+
+pub struct ResponseScoreboard {
+    reads: VecDeque<Read>,
+    /// On this bus the shell also promises a pace.
+    avalon_mm: Option<AvalonMm>,
+    /// For how long the bus waits after reset, while a RAM is cleared.
+    clearing_cycles: u64,
+    /// Since reset.
+    cycle: u64,
+}
+
+/// A read that awaits its data.
+struct Read {
+    address: u64,
+    cycle: u64,
+    right: u64,
+}
+
+impl ResponseScoreboard {
+    pub fn new(bus: &BusPort, clearing_cycles: u64) -> Self {
+        let avalon_mm = match &bus.0 {
+            BusKind::AvalonMm(bus) => Some((**bus).clone()),
+            BusKind::Axi4Lite(_) => None,
+        };
+        Self { reads: VecDeque::new(), avalon_mm, clearing_cycles, cycle: 0 }
+    }
+
+    pub fn reset(&mut self) {
+        self.reads.clear();
+        self.cycle = 0;
+    }
+
+    pub fn sample_in_reset(&self, circuit: &Circuit) -> Result<(), String> {
+        match &self.avalon_mm {
+            Some(AvalonMm { waitrequest, .. }) if !waitrequest.is_high(circuit)? => Err(format!(
+                "{} is low during reset, so a command would be lost",
+                waitrequest.label()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The bus may stall during a board's software reset and while a RAM is cleared, and must.
+    pub fn sample(
+        &mut self,
+        traffic: &Traffic,
+        is_resetting: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        self.cycle += 1;
+        let is_paused = is_resetting || self.cycle <= self.clearing_cycles;
+        if is_paused && traffic.read.or(traffic.write).is_some() {
+            let pause =
+                if is_resetting { "during a software reset" } else { "as it clears its RAM" };
+            return Err(format!("the bus takes a command {pause}, so it would be lost"));
+        }
+        self.check_pace(traffic, is_paused, circuit)?;
+        self.check_response(traffic)
+    }
+
+    /// For a read that was accepted in the cycle before the one just sampled. The address is for messages.
+    pub fn expect(&mut self, address: u64, right: u64) {
+        self.reads.push_back(Read { address, cycle: self.cycle - 1, right });
+    }
+
+    fn check_response(&mut self, traffic: &Traffic) -> Result<(), String> {
+        if traffic.has_error {
+            return Err("the bus reports an error, but every access is OKAY".into());
+        }
+        let Some(data) = traffic.readdata else { return Ok(()) };
+        match self.reads.pop_front() {
+            None => Err("the bus answers a read before the registers have given its word".into()),
+            Some(Read { address, right, .. }) if data != right => Err(format!(
+                "a read of the word at {address:#x} gives {data:#x}, but should give {right:#x}"
+            )),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn check_pace(
+        &self,
+        traffic: &Traffic,
+        may_stall: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        let Some(bus) = &self.avalon_mm else { return Ok(()) };
+        if bus.waitrequest.is_high(circuit)? && !may_stall {
+            return Err(format!(
+                "{} is high, but the shell takes a command every cycle",
+                bus.waitrequest.label()
+            ));
+        }
+        let is_due = self.reads.front().is_some_and(|read| self.cycle == read.cycle + READ_LATENCY);
+        if traffic.readdata.is_some() != is_due {
+            let label = bus.readdatavalid.label();
+            return Err(format!("{label} does not follow each read by {READ_LATENCY} cycles"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,241 @@
+//! Holds one kernel's control to its rules: each accepted start gives one run, in the right cycle and
+//! with the right inputs, and each finish is reported once.
+
+use super::register_file::RegisterFile;
+use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS, Status, counter_alias};
+use crate::design::registers::Register;
+use crate::design::{Csr, Design, Kernel};
+use crate::sim::protocols::kernel::{KernelPorts, StreamingPorts};
+use crate::sim::protocols::transaction::{Command, Traffic};
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error, Model};
+
+pub struct RunScoreboard {
+    control: Control,
+    inputs: Inputs,
+    runs: Runs,
+}
+
+enum Control {
+    Csr(ControlBlock),
+    Streaming(Box<StreamingPorts>),
+    Autorun,
+}
+
+struct ControlBlock {
+    csr: Csr,
+    base: u64,
+}
+
+/// For each of a kernel's inputs: where it comes from, and its value when the latest run was let go.
+pub(super) struct Inputs(Vec<(Source, Vec<u64>)>);
+
+enum Source {
+    Register(Register),
+    Conduit(Wire),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Runs {
+    /// Starts that were accepted and are not yet done: the one that runs, and one that waits.
+    outstanding: u8,
+    start_is_due: bool,
+    unreported_finishes: u64,
+}
+
+/// What the host does in one cycle.
+#[derive(Default)]
+struct HostActs {
+    starts: bool,
+    takes_finishes: bool,
+}
+
+impl RunScoreboard {
+    pub fn new(
+        design: &Design,
+        kernel: &Kernel,
+        model: &Model,
+        streaming: Option<StreamingPorts>,
+    ) -> Result<Self, Error> {
+        let control = match (design.csr.clone().zip(kernel.control_base()), streaming) {
+            (Some((csr, base)), _) => Control::Csr(ControlBlock { csr, base }),
+            (None, Some(ports)) => Control::Streaming(Box::new(ports)),
+            (None, None) => Control::Autorun,
+        };
+        Ok(Self { control, inputs: Inputs::new(kernel, model)?, runs: Runs::default() })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.runs.outstanding > 0
+    }
+
+    pub fn reset(&mut self) {
+        self.runs = Runs::default();
+    }
+
+    /// Whether a run begins in the next cycle.
+    pub fn start_is_due(&self) -> bool {
+        self.runs.start_is_due
+    }
+
+    pub fn has_done_bit(&self) -> bool {
+        matches!(self.control, Control::Csr(_)) && self.runs.unreported_finishes > 0
+    }
+
+    /// The bits that this kernel's control adds to the answer to a read.
+    pub fn answer(&self, read: Command) -> u64 {
+        match &self.control {
+            Control::Csr(block) => block.answer(read, self.runs),
+            Control::Streaming(_) | Control::Autorun => 0,
+        }
+    }
+
+    /// Call it after the kernel's checker. It judges this cycle, then moves on as the coming edge will.
+    pub fn sample(
+        &mut self,
+        ports: &KernelPorts,
+        bus: Option<(&RegisterFile, &Traffic)>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        if let Some(run) = &ports.run {
+            run.start.expect_level(circuit, self.runs.start_is_due)?;
+        }
+        let was_due = self.runs.start_is_due;
+        let host = match (&self.control, bus) {
+            (Control::Csr(block), Some((_, traffic))) => block.decode(traffic),
+            (Control::Streaming(outside), _) => self.check_streaming(outside, circuit)?,
+            _ => HostActs::default(),
+        };
+        let done = ports.run.as_ref().map_or(Ok(false), |run| run.done.is_high(circuit))?;
+        self.runs.advance(&host, done);
+        self.inputs.sample(
+            ports,
+            was_due,
+            self.runs.start_is_due,
+            bus.map(|(file, _)| file),
+            circuit,
+        )
+    }
+
+    fn check_streaming(
+        &self,
+        outside: &StreamingPorts,
+        circuit: &Circuit,
+    ) -> Result<HostActs, String> {
+        let (is_done, takes_finishes) =
+            (self.runs.unreported_finishes > 0, outside.takes_done(circuit)?);
+        let is_ready = self.runs.outstanding == 0 && (!is_done || takes_finishes);
+        outside.done.expect_level(circuit, is_done)?;
+        outside.ready_out.expect_level(circuit, is_ready)?;
+        Ok(HostActs { starts: is_ready && outside.start.is_high(circuit)?, takes_finishes })
+    }
+}
+
+impl Inputs {
+    pub fn new(kernel: &Kernel, model: &Model) -> Result<Self, Error> {
+        let inputs = kernel.inputs().map(|input| {
+            let source = match &input.register {
+                Some(register) => Source::Register(register.clone()),
+                None => Source::Conduit(Wire::bind(model, &kernel.outside_port(&input.port))?),
+            };
+            Ok((source, Vec::new()))
+        });
+        inputs.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// A run that `begins` must see what was captured for it. Then that of the next is noted, if it `is_let_go`.
+    pub fn sample(
+        &mut self,
+        ports: &KernelPorts,
+        begins: bool,
+        is_let_go: bool,
+        file: Option<&RegisterFile>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        for (input, (source, value)) in ports.inputs.iter().zip(&mut self.0) {
+            if !input.is_captured {
+                source.load(value, file, circuit)?;
+            }
+            if begins || !input.is_captured {
+                input.wire.expect_words(circuit, value.iter().copied(), "its source gave")?;
+            }
+            if is_let_go {
+                source.load(value, file, circuit)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Source {
+    fn load(
+        &self,
+        value: &mut Vec<u64>,
+        file: Option<&RegisterFile>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        value.clear();
+        match self {
+            Self::Register(register) => {
+                value.extend(file.into_iter().flat_map(|file| file.value(register)))
+            }
+            Self::Conduit(wire) => value.extend(wire.words(circuit)?),
+        }
+        Ok(())
+    }
+}
+
+impl Runs {
+    fn advance(&mut self, host: &HostActs, done: bool) {
+        let run_goes_on = self.outstanding > 0 && !done;
+        // The finish frees its slot before this cycle's start looks for one.
+        self.outstanding = (self.outstanding - u8::from(done) + u8::from(host.starts)).min(2);
+        self.start_is_due = !run_goes_on && self.outstanding > 0;
+        self.unreported_finishes =
+            if host.takes_finishes { 0 } else { self.unreported_finishes } + u64::from(done);
+    }
+}
+
+impl ControlBlock {
+    fn answer(&self, read: Command, runs: Runs) -> u64 {
+        if self.is_at(read, STATUS) {
+            let status = Status {
+                version: self.csr.version.number,
+                done: runs.unreported_finishes > 0,
+                busy: runs.outstanding == 2,
+                running: runs.outstanding > 0,
+            };
+            return status.to_bits().into();
+        }
+        let Some(counter) = self.csr.version.finish_counter else { return 0 };
+        let count = runs.unreported_finishes.min((1 << self.csr.count_bits()) - 1);
+        let above = counter_alias(counter);
+        match (self.is_at(read, counter), self.is_at(read, above)) {
+            (true, true) if read.byteenable & 0x0f == 0 => count << (8 * REGISTER_BYTES),
+            (false, false) => 0,
+            _ => count,
+        }
+    }
+
+    fn decode(&self, traffic: &Traffic) -> HostActs {
+        let version = self.csr.version;
+        let written = |offset, bit: u32| {
+            let write = traffic
+                .write
+                .filter(|&write| self.is_at(write, offset) && write.byteenable & 1 == 1)?;
+            Some(write.writedata? >> bit & 1 == 1)
+        };
+        let takes_finishes = match version.finish_counter {
+            Some(counter) => traffic.read.is_some_and(|read| {
+                let above = counter_alias(counter);
+                read.byteenable != 0 && (self.is_at(read, counter) || self.is_at(read, above))
+            }),
+            None => written(STATUS, DONE_BIT) == Some(false),
+        };
+        HostActs { starts: written(version.start, START_BIT) == Some(true), takes_finishes }
+    }
+
+    fn is_at(&self, command: Command, offset: u64) -> bool {
+        command.word == (self.base + offset) / self.csr.word_bytes
+    }
+}

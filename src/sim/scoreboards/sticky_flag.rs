@@ -1,0 +1,59 @@
+//! An end that cannot wait may lose a beat only for lack of room or data, and never silently. Nor
+//! does a `packed` end take null bytes as data in silence.
+
+use crate::design::end::End;
+use crate::design::protocol::{FlagRole, Sticky};
+use crate::sim::protocols::stream::StreamChecker;
+use crate::sim::wire::Wire;
+use crate::sim::{Circuit, Error, Model};
+
+pub struct StickyFlagScoreboard {
+    cause: Sticky,
+    flag: Wire,
+    pub clear: Wire,
+    is_raised: bool,
+}
+
+impl StickyFlagScoreboard {
+    /// `None` for an end with no sticky flag.
+    pub fn new(end: &End, model: &Model) -> Result<Option<Self>, Error> {
+        let Some(cause) = end.sticky() else { return Ok(None) };
+        let [flag, clear] = [FlagRole::Flag(cause), FlagRole::Clear]
+            .map(|role| Wire::bind(model, &end.flag_port(role).name));
+        Ok(Some(Self { cause, flag: flag?, clear: clear?, is_raised: false }))
+    }
+
+    pub fn reset(&mut self) {
+        self.is_raised = false;
+    }
+
+    /// Call it after the end's checker. `is_full` tells of the pipe as this cycle began.
+    pub fn sample(
+        &mut self,
+        end: &StreamChecker,
+        is_full: bool,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        self.flag.expect_level(circuit, self.is_raised)?;
+        let is_lost = match self.cause {
+            Sticky::Malformed => end.moves_unpacked_beat(circuit)?,
+            Sticky::Overflow if end.seen.is_stalled() && !is_full => {
+                return Err(format!(
+                    "a beat at {} is dropped, but the pipe has room",
+                    end.port.data.label
+                ));
+            }
+            Sticky::Overflow => end.seen.is_stalled(),
+            Sticky::Underflow if end.seen.is_ready_cycle && !end.seen.valid => {
+                let mut payload = end.port.payload();
+                payload.try_for_each(|wire| {
+                    wire.expect_words(circuit, [0].into_iter(), "with no beat it gives")
+                })?;
+                end.seen.beats > 0
+            }
+            Sticky::Underflow => false,
+        };
+        self.is_raised = is_lost || (self.is_raised && !self.clear.is_high(circuit)?);
+        Ok(())
+    }
+}

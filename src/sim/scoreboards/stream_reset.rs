@@ -1,0 +1,97 @@
+//! An outside stream of a board, as its partner sees it. The software reset does not reach that.
+
+use crate::design::end::Side;
+use crate::engine::words::count_ones;
+use crate::sim::Circuit;
+use crate::sim::harness::Attachment;
+use crate::sim::protocols::stream::{Framing, StreamChecker, StreamPort};
+
+pub struct StreamResetScoreboard {
+    /// Only `resetn` resets it.
+    pub port: StreamChecker,
+    side: Side,
+    /// The beat that is stalled, and the packet that is open, are from before a software reset.
+    has_old_beat: bool,
+    has_old_packet: bool,
+}
+
+impl StreamResetScoreboard {
+    pub fn new(port: &StreamPort, side: Side, is_lossy: bool) -> Self {
+        let mut port = StreamChecker::new(port);
+        port.is_lossy = is_lossy;
+        Self { port, side, has_old_beat: false, has_old_packet: false }
+    }
+
+    pub fn reset(&mut self, circuit: &mut Circuit) {
+        self.port.reset(circuit);
+        (self.has_old_beat, self.has_old_packet) = (false, false);
+    }
+
+    pub fn is_recovering(&self) -> bool {
+        self.has_old_beat || self.has_old_packet
+    }
+
+    pub fn sample_in_software_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
+        self.port.sample(circuit)?;
+        if self.side == Side::Leaving && self.has_old_packet && !self.has_old_beat {
+            self.check_closing_beat(circuit)?;
+        }
+        let (port, seen) = (&self.port.port, self.port.seen);
+        self.has_old_beat = self.side == Side::Leaving && port.is_axi() && seen.is_stalled();
+        self.has_old_packet = port.end.exists() && seen.in_packet;
+        Ok(())
+    }
+
+    /// `inner` has sampled this end of the pipe behind any guard.
+    pub fn sample(&mut self, inner: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        self.port.sample(circuit)?;
+        if !self.is_recovering() {
+            return self.check_passes_through(inner, circuit);
+        }
+        let (port, seen) = (&self.port.port, self.port.seen);
+        if inner.seen.moves() {
+            let label = &port.data.label;
+            return Err(match self.side {
+                Side::Entering => {
+                    format!("the rest of a packet at {label} enters after a software reset")
+                }
+                Side::Leaving => format!("a beat for {label} is lost after a software reset"),
+            });
+        }
+        match self.side {
+            Side::Entering if port.ready_latency == 0 && !seen.is_ready_cycle => {
+                let ready = port.ready.label();
+                return Err(format!("{ready} is low, but the rest of the packet is to be dropped"));
+            }
+            Side::Leaving if !self.has_old_beat => self.check_closing_beat(circuit)?,
+            _ => {}
+        }
+        self.has_old_beat &= seen.is_stalled();
+        self.has_old_packet = port.end.exists() && seen.in_packet;
+        Ok(())
+    }
+
+    fn check_passes_through(&self, inner: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
+        let (port, seen) = (&self.port.port, self.port.seen);
+        if seen.moves() != inner.seen.moves() || seen.valid != inner.seen.valid {
+            return Err(format!("a beat at {} is lost or made up", port.data.label));
+        }
+        let mut pairs = port.payload().zip(inner.port.payload());
+        pairs.try_for_each(|(outside, inside)| outside.expect_same(inside, circuit))
+    }
+
+    fn check_closing_beat(&self, circuit: &Circuit) -> Result<(), String> {
+        let (port, seen) = (&self.port.port, self.port.seen);
+        let is_closing = seen.valid
+            && seen.framing == Framing { ends: true, ..Framing::default() }
+            && port.keep(circuit)?.is_none_or(|keep| count_ones(keep) == port.symbols)
+            && port.data.words(circuit)?.iter().all(|&word| word == 0);
+        if is_closing || (port.ready_latency > 0 && !seen.is_ready_cycle) {
+            return Ok(());
+        }
+        let label = &port.data.label;
+        Err(format!(
+            "a software reset cut the packet at {label}, and no last beat of zeros closes it"
+        ))
+    }
+}

@@ -1,0 +1,135 @@
+//! What steps have found that must stay true: the last value expected of each plain register, and
+//! the memory that was compared after the last stimulus.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::ending::{Ending, QUIET_CYCLES};
+use super::steps::{Failure, compare_memory};
+use crate::script::{Beats, Contents, LooseEnd, Step};
+use crate::sim::Bench;
+use crate::sim::monitors::RegisterMonitor;
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Expectations<'t> {
+    /// By pipe.
+    registers: BTreeMap<usize, Expectation>,
+    /// With the index of each step.
+    memories: Vec<(usize, &'t Contents)>,
+    /// By pipe, the runs of its writer that had ended before the latest stimulus.
+    ended_before_stimulus: BTreeMap<usize, usize>,
+    /// The earliest run that the step under way can be about.
+    first_run: Option<usize>,
+}
+
+struct Expectation {
+    step: usize,
+    value: Value,
+    until: Until,
+}
+
+enum Until {
+    /// One of these runs ends, as indexes into the monitor's list. There are several if a run ended
+    /// during the step.
+    RunEnds(RangeInclusive<usize>),
+    /// The test ends or stirs the design again, since no run wrote the value.
+    Stimulus,
+}
+
+impl<'t> Expectations<'t> {
+    pub fn before_step(&mut self, step: &Step, bench: &Bench) {
+        if step.is_stimulus() {
+            self.memories.clear();
+            self.registers.retain(|_, claim| matches!(claim.until, Until::RunEnds(_)));
+            let registers = bench.env.monitors.registers.iter();
+            self.ended_before_stimulus.extend(registers.map(|it| (it.pipe, it.run_ends.len())));
+        }
+        self.first_run = expected_register(step, bench).and_then(|(_, register)| {
+            let ended = register.run_ends.len();
+            let is_recent = ended > *self.ended_before_stimulus.get(&register.pipe).unwrap_or(&0);
+            if has_run(register, bench) { Some(ended) } else { is_recent.then(|| ended - 1) }
+        });
+    }
+
+    pub fn after_step(&mut self, index: usize, step: &'t Step, bench: &Bench) {
+        if let Step::Compare(contents) = step {
+            self.memories.push((index, contents));
+        }
+        if let Some((Beats { data, .. }, register)) = expected_register(step, bench)
+            && let Some(last) = data.values().last()
+        {
+            let begun = register.run_ends.len() + usize::from(has_run(register, bench));
+            let until =
+                self.first_run.map_or(Until::Stimulus, |first| Until::RunEnds(first..=begun - 1));
+            let claim = Expectation { step: index, value: data.ty.decode(last), until };
+            self.registers.insert(register.pipe, claim);
+        }
+    }
+
+    /// Call it once the design is at rest. The error has the index of the step that proved wrong.
+    pub fn check(&self, bench: &Bench, ending: &mut Ending) -> Result<(), (usize, Failure)> {
+        for (step, contents) in &self.memories {
+            if let Err(Failure { message, .. }) = compare_memory(contents, bench) {
+                let message = format!("memory changed after step {}: {message}", step + 1);
+                ending.add(LooseEnd::ExtraBeats, message);
+            }
+        }
+        for register in &bench.env.monitors.registers {
+            let Some(Expectation { step, value, until }) = self.registers.get(&register.pipe)
+            else {
+                continue;
+            };
+            let part = &bench.env.pipes[register.pipe];
+            let (name, ty) = (&part.pipe.name, part.pipe.ty);
+            match until {
+                Until::RunEnds(runs) => {
+                    if let Some(found) = wrong_run_end(register, runs, value) {
+                        let (right, found) = (ty.show(value), ty.show(found));
+                        let message = format!(
+                            "pipe `{name}`: expected {right}, but the run ended on {found}"
+                        );
+                        return Err((*step, Failure::wrong(message)));
+                    }
+                }
+                // A register that never settles, such as a clock, has no last value.
+                Until::Stimulus if register.steady_cycles < QUIET_CYCLES => {}
+                Until::Stimulus if part.has_constant_input() || register.value() == *value => {}
+                Until::Stimulus => {
+                    let (right, found) = (ty.show(value), ty.show(&register.value()));
+                    let message = format!(
+                        "pipe `{name}` went on to {found} after step {} expected {right}",
+                        step + 1
+                    );
+                    ending.add(LooseEnd::ExtraBeats, message);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn expected_register<'a>(
+    step: &'a Step,
+    bench: &'a Bench,
+) -> Option<(&'a Beats, &'a RegisterMonitor)> {
+    let Step::Expect { beats, .. } = step else { return None };
+    Some((beats, bench.env.monitors.register(beats.pipe)?))
+}
+
+fn has_run(register: &RegisterMonitor, bench: &Bench) -> bool {
+    register.writer.is_some_and(|kernel| bench.env.kernels[kernel].has_run())
+}
+
+/// `None` if one of the runs ended on the value, or never ended.
+fn wrong_run_end<'m>(
+    register: &'m RegisterMonitor,
+    runs: &RangeInclusive<usize>,
+    value: &Value,
+) -> Option<&'m Value> {
+    let mut wrong = None;
+    for end in register.run_ends.get(runs.clone())? {
+        wrong = Some(&end.as_ref().filter(|held| !held.contains(value))?[0]);
+    }
+    wrong
+}

@@ -1,0 +1,178 @@
+//! One port, with what to call it in a message.
+
+use std::iter;
+
+use crate::engine::words::hex;
+use crate::sim::{Circuit, Error, Model, Port};
+
+#[derive(Clone, Debug)]
+pub struct Wire {
+    pub port: Port,
+    pub label: String,
+}
+
+impl Wire {
+    pub fn bind(model: &Model, name: &str) -> Result<Self, Error> {
+        Ok(Self { port: model.port(name)?, label: format!("`{name}`") })
+    }
+
+    /// For a port that may not exist.
+    pub fn find(model: &Model, name: &str) -> Option<Self> {
+        Some(Self { port: model.compiled.layout.find(name)?, label: format!("`{name}`") })
+    }
+
+    /// The value of a wire that must have one in this cycle.
+    #[inline(always)]
+    pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<&'c [u64], String> {
+        circuit.words(self.port).ok_or_else(|| self.unknown())
+    }
+
+    /// The value with 0 in each byte whose bit in `lanes` is low. Only those bytes may be unknown.
+    pub fn bytes_in_use<'c>(
+        &self,
+        lanes: Option<&'c [u64]>,
+        circuit: &'c Circuit,
+    ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
+        let masks = (0..).map(move |word: usize| {
+            let enables = lanes.map_or(u64::MAX, |lanes| {
+                lanes.get(word / 8).map_or(0, |enables| enables >> (word % 8 * 8))
+            });
+            u64::from_le_bytes(std::array::from_fn(|lane| (enables >> lane & 1) as u8 * u8::MAX))
+        });
+        let (bits, unknown) = circuit.planes(self.port);
+        if unknown.iter().zip(masks.clone()).any(|(unknown, mask)| unknown & mask != 0) {
+            return Err(self.unknown());
+        }
+        Ok(bits.iter().zip(masks).map(|(bits, mask)| bits & mask))
+    }
+
+    #[inline(always)]
+    pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
+        Ok(self.words(circuit)?[0])
+    }
+
+    #[inline(always)]
+    pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
+        Ok(self.value(circuit)? == 1)
+    }
+
+    /// For a wire that a checker has already found to be known.
+    #[inline(always)]
+    pub fn is_raised(&self, circuit: &Circuit) -> bool {
+        circuit.words(self.port).is_some_and(|words| words[0] == 1)
+    }
+
+    #[inline]
+    pub fn expect_level(&self, circuit: &Circuit, right: bool) -> Result<(), String> {
+        if self.is_high(circuit)? == right {
+            return Ok(());
+        }
+        let level = |is_high| if is_high { "high" } else { "low" };
+        Err(format!("{} is {}, but should be {}", self.label, level(!right), level(right)))
+    }
+
+    /// `right` is extended with zeros, and `origin` says where it comes from.
+    pub fn expect_words(
+        &self,
+        circuit: &Circuit,
+        right: impl Iterator<Item = u64> + Clone,
+        origin: &str,
+    ) -> Result<(), String> {
+        let found = self.words(circuit)?.iter().copied();
+        if right.clone().chain(iter::repeat(0)).take(found.len()).eq(found.clone()) {
+            return Ok(());
+        }
+        Err(format!("{} is {}, but {origin} {}", self.label, hex(found), hex(right)))
+    }
+
+    /// For two wires that are one net, unknown bits and all.
+    pub fn expect_same(&self, other: &Self, circuit: &Circuit) -> Result<(), String> {
+        if circuit.planes(self.port) == circuit.planes(other.port) {
+            return Ok(());
+        }
+        Err(format!("{} differs from {}", self.label, other.label))
+    }
+
+    #[cold]
+    fn unknown(&self) -> String {
+        format!(
+            "{} is unknown (X or Z): it is not driven, or comes from a register with no reset",
+            self.label
+        )
+    }
+}
+
+/// A wire that an interface may lack. It then reads as if tied off, and setting it does nothing.
+#[derive(Clone, Debug)]
+pub struct OptionalWire {
+    pub wire: Option<Wire>,
+    tied: u64,
+}
+
+impl OptionalWire {
+    pub fn new(wire: Option<Wire>, tied: u64) -> Self {
+        Self { wire, tied }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.wire.is_some()
+    }
+
+    pub fn label(&self) -> &str {
+        self.wire.as_ref().map_or("a port that does not exist", |wire| &wire.label)
+    }
+
+    pub fn bits(&self) -> u32 {
+        self.wire.as_ref().map_or(0, |wire| wire.port.bits())
+    }
+
+    #[inline(always)]
+    pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<Option<&'c [u64]>, String> {
+        self.wire.as_ref().map(|wire| wire.words(circuit)).transpose()
+    }
+
+    #[inline(always)]
+    pub fn value(&self, circuit: &Circuit) -> Result<u64, String> {
+        match &self.wire {
+            Some(wire) => wire.value(circuit),
+            None => Ok(self.tied),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_high(&self, circuit: &Circuit) -> Result<bool, String> {
+        Ok(self.value(circuit)? == 1)
+    }
+
+    #[inline]
+    pub fn set(&self, circuit: &mut Circuit, value: impl Into<u64>) {
+        self.set_words(circuit, [value.into()]);
+    }
+
+    #[inline]
+    pub fn set_words(&self, circuit: &mut Circuit, words: impl IntoIterator<Item = u64>) {
+        if let Some(wire) = &self.wire {
+            circuit.set_words(wire.port, words);
+        }
+    }
+}
+
+/// Fails unless a `model` could drive all of these.
+pub fn require_inputs<'w>(
+    model: &str,
+    wires: impl IntoIterator<Item = &'w Wire>,
+) -> Result<(), Error> {
+    match wires.into_iter().find(|wire| !wire.port.is_input()) {
+        Some(output) => Err(Error::Misuse(format!(
+            "{} is an output, so a {model} cannot drive it",
+            output.label
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub fn existing<'w>(
+    roles: impl IntoIterator<Item = &'w OptionalWire>,
+) -> impl Iterator<Item = &'w Wire> {
+    roles.into_iter().filter_map(|role| role.wire.as_ref())
+}
