@@ -14,7 +14,8 @@ pub struct Job<'a> {
 pub struct Probe {
     pub name: String,
     pub bits: u32,
-    /// The module that declares it, and the way to that from the top, like `top.shell`.
+    /// The module that declares it. `scope` is the hierarchical name of that instance, like
+    /// `top.shell`.
     pub module: String,
     pub scope: String,
 }

@@ -1,4 +1,4 @@
-//! Runs both engines on the same inputs, and holds them equal.
+//! Runs both engines on the same inputs, and checks that their outputs agree.
 
 use std::sync::Arc;
 
@@ -40,8 +40,8 @@ impl Simulator for Lockstep {
         self.theirs.new_outputs.clear();
         self.embedded.settle(values)?;
         self.verilator.settle(&mut self.theirs)?;
-        // Verilator has to pick a value where the embedded engine has none. The checkers see to it
-        // that no such bit is live.
+        // Verilator has to pick 0 or 1 where the embedded engine has X or Z. The checkers make sure
+        // that no such bit is used.
         let differs =
             |word: usize| (values.bits[word] ^ self.theirs.bits[word]) & !values.unknown[word] != 0;
         match self.layout.ports.iter().find(|(_, port)| port.words().any(differs)) {

@@ -1,4 +1,5 @@
-//! The programs that run Verilog. An engine takes any text and the name of its top module.
+//! The engines that simulate Verilog. An engine takes any sources and the name of the top module,
+//! and knows nothing of specs.
 
 mod embedded;
 mod error;
@@ -32,7 +33,8 @@ pub enum Engine {
     /// Verilator, built so that a waveform holds the signals inside the design as well as its ports. That
     /// build takes longer.
     VerilatorTraced,
-    /// Both at once. It stops when they differ in any bit that the embedded engine knows.
+    /// Both engines at once. The simulation stops if they differ in any bit that is not X or Z on
+    /// the embedded engine.
     Lockstep,
 }
 
@@ -79,7 +81,8 @@ impl fmt::Display for Engine {
 }
 
 impl Adjustable {
-    /// Verilator knows no files, so `shell` has the starts of the paths that are not the user's.
+    /// A Verilated model does not say which file declares a variable. So `shell` lists the prefixes
+    /// of the hierarchical names that belong to cragen and not to the user.
     pub fn compile(job: &Job<'_>, engine: Engine, shell: &[String]) -> Result<Self, Error> {
         match engine {
             Engine::Embedded | Engine::Lockstep => embedded::adjustable(job),

@@ -1,4 +1,4 @@
-//! Simulators whose registers power up as they are told to.
+//! Simulators whose registers can be given any values at power-on, to look for a missing reset.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,18 +8,18 @@ use super::simulator::{Compiled, Simulator};
 use crate::text::{Span, TextFile};
 use crate::verilog::logic::{Word, ones, word_count};
 
-/// A variable of the user's that may hold state. Verilator counts wires too.
+/// A variable in the user's Verilog that may hold state. On Verilator, wires are listed too.
 pub struct Register {
     pub name: String,
-    /// The instance that has it.
+    /// The hierarchical name of the instance that declares it.
     pub scope: String,
     pub declaration: Option<(Arc<TextFile>, Span)>,
     pub bits: u32,
     /// The index of the first element, if it is an array of one dimension.
     pub lowest: Option<i64>,
-    /// Like `bit` and `int`, which a simulator starts at 0.
+    /// Whether its type has two states, like `bit` and `int`, which a simulator starts at 0.
     pub is_two_state: bool,
-    /// Its place among the words of all registers. Each element starts a word.
+    /// Its range in the list of all registers' words. Each element starts a new word.
     pub words: Range<usize>,
 }
 
@@ -28,35 +28,38 @@ impl Register {
         self.words.len() > word_count(self.bits)
     }
 
-    /// The bits of one of its words that are in use.
+    /// A mask of the bits that the register uses in this word.
     pub fn mask(&self, word: usize) -> u64 {
         let low = 64 * ((word - self.words.start) % word_count(self.bits)) as u32;
         ones((self.bits - low).min(64))
     }
 }
 
-/// Gives each word of the registers its value at power-on. An initial value then replaces it.
+/// Maps the index of a register word to its value at power-on. An initial value in the Verilog
+/// overrides it.
 pub type Contents = Arc<dyn Fn(usize) -> Word + Send + Sync>;
 
-/// How to start a simulator. It prints nothing, and no check counts until the first reset has ended.
+/// How to start a simulator. It prints nothing, and ignores assertions until the first reset has
+/// ended.
 pub struct Start {
-    /// For each register.
+    /// One entry for each register.
     pub contents: Vec<Contents>,
-    /// An unknown condition takes both branches, so that a known bit holds for every value of the unknown ones.
+    /// Whether an unknown condition takes both branches. A bit that is still known then has that
+    /// value in every power-on state.
     pub is_symbolic: bool,
     pub has_checks: bool,
 }
 
 pub trait Inspectable: Simulator {
-    /// Each word of the registers.
+    /// The current value of each word of the registers.
     fn registers(&self) -> Vec<Word>;
 
-    /// Whether nothing is left of the unknown bits that it started with.
+    /// Whether no register has an unknown bit left.
     fn is_known(&self) -> bool {
         true
     }
 
-    /// Then it cannot tell which blocks have run.
+    /// Whether a clock is X. If so, the simulator cannot tell which blocks have run.
     fn has_unknown_clock(&self) -> bool {
         false
     }
@@ -66,11 +69,11 @@ type Starter = dyn Fn(&Start) -> Result<Box<dyn Inspectable>, Error> + Send + Sy
 
 /// A design that is compiled to start in any state.
 pub struct Adjustable {
-    /// As it starts by itself.
+    /// The same design with its normal power-on state.
     pub ordinary: Compiled,
     pub registers: Arc<[Register]>,
     pub can_be_symbolic: bool,
-    /// Roughly the operations that a cycle may take.
+    /// An estimate of the operations in one cycle.
     pub size: u64,
     pub start: Arc<Starter>,
 }

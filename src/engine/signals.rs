@@ -10,7 +10,7 @@ use crate::verilog::ir::Direction;
 pub const CLOCK: &str = "clock";
 pub const RESET: &str = "resetn";
 
-/// A handle to one port of a [`Model`](crate::sim::Model), good for every circuit made from it.
+/// A handle to one port of a [`Model`](crate::sim::Model), valid for every circuit made from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Port {
     first_word: usize,
@@ -86,7 +86,8 @@ pub struct Values {
     pub bits: Vec<u64>,
     /// Set where a bit is X or Z.
     pub unknown: Vec<u64>,
-    /// The input words that have changed since the last `settle`. A simulator's first reads them all.
+    /// The input words that have changed since the last `settle`. The first `settle` reads all
+    /// inputs.
     pub new_inputs: Vec<usize>,
     /// `settle` appends each output word that it changes.
     pub new_outputs: Vec<usize>,
@@ -102,7 +103,7 @@ impl Values {
         }
     }
 
-    /// Stores a word of an output, and lists it if it is new.
+    /// Stores a word of an output, and adds it to `new_outputs` if it has changed.
     #[inline]
     pub fn put_output(&mut self, word: usize, bits: u64, unknown: u64) {
         if (self.bits[word], self.unknown[word]) != (bits, unknown) {

@@ -14,11 +14,11 @@ pub struct Compiled {
     pub start: Arc<Start>,
 }
 
-/// Running Verilog.
+/// A running simulation.
 pub trait Simulator {
-    /// Takes the inputs from `values`, runs until nothing changes, and puts the outputs there.
-    /// Only the words in `new_inputs` have changed, and it lists those that it changes in `new_outputs`.
-    /// The error says why the simulation cannot go on.
+    /// Takes the inputs from `values`, runs until nothing changes, and puts the outputs there. The
+    /// caller lists the input words that changed in `new_inputs`, and this lists the output words
+    /// that changed in `new_outputs`. An error says why the simulation cannot continue.
     fn settle(&mut self, values: &mut Values) -> Result<(), String>;
 
     /// Runs the `final` blocks.
@@ -26,20 +26,20 @@ pub trait Simulator {
         Ok(())
     }
 
-    /// The signals that a waveform shows beside the ports. Every simulator of a model gives the same list.
+    /// The internal signals that a waveform shows. Every simulator of a model gives the same list.
     fn traced(&self) -> Vec<Traced> {
         Vec::new()
     }
 
-    /// Appends each traced signal's words, least significant first, in that order. An unknown bit is
-    /// Z where `bits` is set, else X.
+    /// Appends the words of each signal in [`traced`](Self::traced), least significant first. An
+    /// unknown bit is Z where `bits` is set, else X.
     fn sample(&mut self, _bits: &mut Vec<u64>, _unknown: &mut Vec<u64>) {}
 }
 
 /// A named signal inside a design. An array gives one for each element, named like `regs[3]` or `m[1][0]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Traced {
-    /// From the top module's name down. A generate block is like `stage[2]`.
+    /// The hierarchical path, starting with the top module. A generate block is like `stage[2]`.
     pub scope: Vec<String>,
     pub name: String,
     pub bits: u32,

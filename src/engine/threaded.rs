@@ -1,7 +1,8 @@
-//! A simulator on a thread of its own.
+//! A simulator on its own thread.
 //!
-//! rust_hdl's `Simulation` hands its circuit from thread to thread, and Verilator's runtime keeps a
-//! model's context in a thread-local. So the simulator stays put, and only the port values travel.
+//! rust_hdl's `Simulation` moves its circuit between threads, but Verilator's runtime keeps a
+//! model's context in a thread-local. So the simulator stays on one thread, and only port values
+//! are sent.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;

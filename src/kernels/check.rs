@@ -1,4 +1,5 @@
-//! The check that every command makes of the kernels' Verilog, with Verilator as the second reader.
+//! Checks the kernels with the built-in front end, and asks Verilator about those that it cannot
+//! read.
 
 use super::front_end::{self, Findings, Unread};
 use super::ports;
@@ -8,8 +9,8 @@ use crate::tools::VERILATOR;
 use crate::verilog::verilator;
 use crate::{Design, Diagnostics, disk};
 
-/// Of Verilator's report.
-const MOST_LINES: usize = 3;
+/// How many lines of Verilator's report to show.
+const MAX_LINES: usize = 3;
 
 /// Like [`check`](super::check()), for some of the kernels.
 pub fn check_selection(selection: &Selection<'_>) -> Result<(), Diagnostics> {
@@ -24,7 +25,9 @@ fn ask_verilator(
     Unread { kernel, sources, error }: Unread<'_>,
 ) -> Vec<Diagnostic> {
     if !VERILATOR.is_installed() {
-        return vec![error.with_notes(vec!["Verilator reads more, but is not installed".into()])];
+        return vec![error.with_notes(vec![
+            "Verilator may be able to read this, but it is not installed".into(),
+        ])];
     }
     match verilator::declared_ports(&kernel.module.value, &sources) {
         Ok(declared) => {
@@ -42,7 +45,7 @@ fn ask_verilator(
                 other => other.to_string(),
             };
             let is_reason = |line: &&str| line.starts_with("%Error") && !line.contains("Exiting");
-            let mut reasons = Vec::from_iter(report.lines().filter(is_reason).take(MOST_LINES));
+            let mut reasons = Vec::from_iter(report.lines().filter(is_reason).take(MAX_LINES));
             if reasons.is_empty() {
                 reasons.push(&report);
             }

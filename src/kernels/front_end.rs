@@ -14,7 +14,7 @@ use crate::verilog::{
     with_deep_stack,
 };
 
-/// What the front end makes of the kernels.
+/// The result of the check.
 pub struct Findings<'a> {
     pub errors: Vec<Diagnostic>,
     pub unread: Vec<Unread<'a>>,
@@ -23,9 +23,9 @@ pub struct Findings<'a> {
 /// A kernel whose Verilog the front end cannot read. Verilator may.
 pub struct Unread<'a> {
     pub kernel: &'a Kernel,
-    /// All but the files that only other kernels fail on.
+    /// The sources to give Verilator. Files of other kernels that failed to parse are left out.
     pub sources: Vec<Source>,
-    /// To report unless Verilator accepts them.
+    /// The error to report unless Verilator accepts the sources.
     pub error: Diagnostic,
 }
 
@@ -112,12 +112,14 @@ fn unreadable(kernel: &Kernel, error: &Error, files: &Files) -> Diagnostic {
         Cause::Unsupported => "write this another way",
         Cause::Illegal | Cause::Runaway => "fix the Verilog",
     };
-    let help =
-        format!("{fix} or, to use it unread, add `check_ports: false` to kernel `{}`", kernel.name);
+    let help = format!(
+        "{fix} or, to skip this check, add `check_ports: false` to kernel `{}`",
+        kernel.name
+    );
     files.diagnostic(Code::UnreadKernel, error.at, &error.message, help)
 }
 
-/// The user's modules that cragen writes too. A simulator might pick either.
+/// An error for each of the user's modules that cragen writes too. A simulator might pick either.
 fn modules_defined_twice(selection: &Selection<'_>, parsed: &Parsed) -> Vec<Diagnostic> {
     let stubs: HashMap<_, _> = selection
         .modules()

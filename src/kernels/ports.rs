@@ -8,9 +8,9 @@ use crate::diagnostic::{did_you_mean, nearest};
 use crate::text::counted;
 use crate::verilog::{DeclaredPort, ir};
 
-/// One port that does not fit.
+/// A port that differs from the spec.
 pub struct Mismatch {
-    /// Its place among the declared ports, unless it is missing.
+    /// Its index among the declared ports, or `None` if it is missing.
     pub declared: Option<usize>,
     pub message: String,
     pub help: String,
@@ -24,7 +24,7 @@ pub fn mismatches(design: &Design, kernel: &Kernel, declared: &[DeclaredPort]) -
     let indexes = Vec::from_iter(wanted.iter().map(|port| unmatched.remove(port.name.as_str())));
     let mut mismatches = Vec::new();
     for (port, index) in wanted.iter().zip(indexes) {
-        // One typo would otherwise be two errors: a port too few, and a port too many.
+        // One typo would otherwise give two errors: a missing port and an extra one.
         if index.is_none()
             && let Some(typo) = misspelling(&port.name, &unmatched)
         {
@@ -71,11 +71,11 @@ pub fn mismatches(design: &Design, kernel: &Kernel, declared: &[DeclaredPort]) -
     mismatches
 }
 
-/// The one of the `spare` ports that seems to be the `wanted` one under another name.
+/// The unmatched port that looks like a misspelling of `wanted`.
 fn misspelling<'a>(wanted: &str, spare: &HashMap<&'a str, usize>) -> Option<&'a str> {
-    /// With more, the module is another one altogether.
-    const MOST_SPARE: usize = 64;
-    let names = spare.keys().copied().filter(|_| spare.len() <= MOST_SPARE);
+    /// With more unmatched ports than this, it is probably the wrong module.
+    const MAX_UNMATCHED: usize = 64;
+    let names = spare.keys().copied().filter(|_| spare.len() <= MAX_UNMATCHED);
     let usual: &[&str] = match wanted {
         CLOCK => &["clk"],
         RESET => &["rst_n", "rstn"],

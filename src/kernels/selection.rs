@@ -49,7 +49,7 @@ impl<'a> Selection<'a> {
         let read = |path: &&Located<PathBuf>| {
             let source = Source::read(&path.value).map_err(|error| {
                 let message = format!("cannot read `{}`: {error}", path.value.display());
-                let help = "name a Verilog file that you may read";
+                let help = "check the file's path and permissions";
                 Diagnostic::new(Code::from(&error), &self.design.spec, path.span, message, help)
             })?;
             Ok(source.with_spec_files(&spec_files))

@@ -9,18 +9,19 @@ use crate::text::{Span, TextFile};
 use crate::verilog::search_path::SearchPath;
 use crate::verilog::{Language, Parsed, Source, read};
 
-/// An error for each `` `include `` that gets another folder's file, and not the one beside it. A copy
-/// with the same text is as good, as long as that holds for what it includes too.
+/// An error for each `` `include `` that gets another folder's file, and not the one in its own
+/// folder. An identical copy is accepted, as long as the same holds for the files that it includes.
 pub fn find(sources: &[Source], parsed: &Parsed) -> Vec<Diagnostic> {
-    // The preprocessor saw the names that macros give, and the text has those in other branches.
+    // The preprocessor has seen the names that come from macros. The text adds those in `` `ifdef
+    // `` branches that were not taken.
     let carried_out = parsed
         .includes
         .iter()
         .map(|(at, name)| (Arc::clone(&parsed.files.0[at.file as usize]), at.span(), name.clone()));
     let written = sources.iter().flat_map(|source| written_in(&source.file));
-    let mut unread = VecDeque::from_iter(written.chain(carried_out));
+    let mut pending = VecDeque::from_iter(written.chain(carried_out));
     let (includes, mut seen, mut errors) = (SearchPath::new(sources), HashSet::new(), Vec::new());
-    while let Some((file, span, name)) = unread.pop_front() {
+    while let Some((file, span, name)) = pending.pop_front() {
         if !seen.insert((file.path.canonicalize().unwrap_or(file.path.clone()), name.clone())) {
             continue;
         }
@@ -29,7 +30,7 @@ pub fn find(sources: &[Source], parsed: &Parsed) -> Vec<Diagnostic> {
             [Some(own), Some(found)] if own.text != found.text => {
                 errors.push(shadowing(&file, span, &name, &own.path, &found.path))
             }
-            both => unread.extend(both.iter().flatten().flat_map(written_in)),
+            both => pending.extend(both.iter().flatten().flat_map(written_in)),
         }
     }
     errors

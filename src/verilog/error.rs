@@ -1,12 +1,12 @@
-//! Places in Verilog, and why Verilog is refused.
+//! Locations in Verilog, and errors at them.
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::text::{Span, TextFile};
 
-/// Text in one of the [`Files`], or with `end` 0 the whole file. What a macro makes lies where the macro
-/// is used.
+/// A span in one of the [`Files`], or the whole file if `end` is 0. Text from a macro has the
+/// location of the macro's use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: u32,
@@ -25,11 +25,11 @@ pub struct Error {
 pub enum Cause {
     /// The Verilog seems to be wrong.
     Illegal,
-    /// It may be sound, but is beyond the embedded engine.
+    /// It may be legal, but the embedded engine does not support it.
     Unsupported,
-    /// It is longer than the front end reads.
+    /// It exceeds the front end's limit on length.
     TooLong,
-    /// Its macros or includes grow without end, which no other tool should be given either.
+    /// Its macros or includes expand without end, so it must not be passed to another tool either.
     Runaway,
 }
 
@@ -58,19 +58,21 @@ impl Location {
 }
 
 impl Error {
-    /// Whether the other sources may be left unread too.
+    /// Whether the error also stops the other sources from being read.
     pub fn ends_reading(&self) -> bool {
         matches!(self.cause, Cause::TooLong | Cause::Runaway)
     }
 
     pub fn help(&self) -> &'static str {
         match self.cause {
-            Cause::Illegal => "fix the Verilog or, if it is right, use `--engine verilator`",
+            Cause::Illegal => "fix the Verilog or, if it is legal, use `--engine verilator`",
             Cause::Unsupported => "use `--engine verilator`, or write this another way",
             Cause::TooLong => {
                 "install Verilator and use `--engine verilator`, or move large tables to `$readmemh` files"
             }
-            Cause::Runaway => "look for a macro or an include that uses itself, or doubles another",
+            Cause::Runaway => {
+                "look for a macro or an include that uses itself, or that grows exponentially"
+            }
         }
     }
 }

@@ -11,29 +11,29 @@ use crate::text::TextFile;
 
 /// A file that an `` `include `` names.
 pub struct Header<'a> {
-    /// As it is written there.
+    /// The name as the directive gives it.
     pub name: String,
     /// The one of the [`folders`] that has it.
     pub folder: &'a Path,
-    /// The index of the first source that leads to it.
+    /// The index of the first source that includes it, directly or not.
     pub source: usize,
     pub file: TextFile,
 }
 
-/// Those in every branch of an `` `ifdef ``, since each tool defines its own macros. A name that is
-/// absolute, or that no source's folder has, is left for the tool to find.
+/// The included files in every branch of an `` `ifdef ``, since each tool defines its own macros.
+/// An absolute path, or a name that is in no source's folder, is left for the tool to find.
 pub fn headers(sources: &[Source]) -> Vec<Header<'_>> {
     let includes = SearchPath::new(sources);
     let (mut headers, mut seen) = (Vec::new(), HashSet::new());
     for (index, source) in sources.iter().enumerate() {
-        let mut unread = vec![source.file.text.clone()];
-        while let Some(text) = unread.pop() {
+        let mut pending = vec![source.file.text.clone()];
+        while let Some(text) = pending.pop() {
             for name in included_names(&text) {
                 if Path::new(name).has_root() || !seen.insert(name.to_owned()) {
                     continue;
                 }
                 if let Some((folder, file)) = includes.find(name) {
-                    unread.push(file.text.clone());
+                    pending.push(file.text.clone());
                     headers.push(Header { name: name.into(), folder, source: index, file });
                 }
             }
@@ -51,8 +51,8 @@ fn included_names(text: &str) -> impl Iterator<Item = &str> {
     directives.filter_map(|rest| Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0))
 }
 
-/// All but the headers whose code belongs where they are included. One with only macros does no harm
-/// on its own, and a source before its includer may count on it.
+/// The sources to compile. A listed header that contains code is left out if another source
+/// includes it. A header with only macros stays, since an earlier source may rely on them.
 pub fn compiled(sources: &[Source]) -> Vec<&Source> {
     let is_header = |Source { file, .. }: &Source| {
         let extension = file.path.extension().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What another tool has to be told that each of the user's sources is.
+//! The language of each of the user's sources, which other tools have to be told.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// That of a file whose name shows it to be neither kind of Verilog.
+    /// The language of a file whose extension shows that it is not Verilog or SystemVerilog.
     pub fn by_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "vhd" | "vhdl" => Some(Self::Vhdl),
@@ -49,8 +49,9 @@ fn has_extension(source: &Source, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-/// A `.v` file may call `$error`, which needs SystemVerilog, or have a wire named `bit`, which needs
-/// Verilog. So it is Verilog only if that is the one way in which it parses.
+/// A `.v` file may use SystemVerilog, such as `logic`, or use its keywords as names, such as a wire
+/// called `bit`. Only parsing tells the two apart, so the file is Verilog if it parses as that and
+/// not as SystemVerilog.
 pub fn parse(source: &Source, text: &Preprocessed) -> Result<(Syntax, Dialect)> {
     let parse_as = |dialect| read::parse(text, dialect).map(|tree| (tree, dialect));
     parse_as(Dialect::SystemVerilog).or_else(|error| {
@@ -69,7 +70,8 @@ pub fn languages(sources: &[Source]) -> std::io::Result<Vec<Language>> {
                 return other;
             }
             let needs_newer = |text: Preprocessed| {
-                // In Verilog, `bit` can name a wire. And either language can be beyond the parser.
+                // In Verilog, `bit` can name a wire. A file may also fail to parse in both
+                // languages.
                 let is_older = || matches!(parse(source, &text), Ok((_, Dialect::Verilog)));
                 text.tokens.iter().any(is_newer_syntax)
                     || text.tokens.iter().any(Token::is_newer_keyword) && !is_older()
@@ -84,7 +86,7 @@ pub fn languages(sources: &[Source]) -> std::io::Result<Vec<Language>> {
     })
 }
 
-/// The parser takes these in either dialect.
+/// SystemVerilog operators that the parser accepts in either dialect.
 fn is_newer_syntax(token: &Token) -> bool {
     ["'{", "::", "-=", "+=", "++", "'0", "'1"].iter().any(|newer| token.is(newer))
 }

@@ -1,25 +1,25 @@
-//! How much Verilog the front end takes. Each limit bounds time or memory, and `docs/reference/simulation.md`
-//! states them.
+//! Limits on the Verilog that the front end accepts. Each one bounds time or memory, and
+//! `docs/reference/verilog.md` lists them.
 
-/// Of one file.
+/// The size of one file.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
-/// Of all the user's sources, once macros are expanded.
+/// The tokens in all the user's sources, after macros are expanded.
 pub const MAX_TOKENS: usize = 2_000_000;
-/// What the preprocessor may look at or make, skipped text and passing forms included.
+/// The tokens that the preprocessor may read or produce, including skipped and intermediate text.
 pub const MAX_PREPROCESSOR_STEPS: usize = 8 * MAX_TOKENS;
-/// Includes and macros within each other.
+/// The nesting depth of includes and macros.
 pub const MAX_MACRO_DEPTH: usize = 200;
 
 pub const MAX_OPERATOR_DEPTH: usize = 2000;
 pub const MAX_KEYWORD_DEPTH: usize = 20_000;
-/// Of all that lies within each other: instances, blocks, calls and operators.
+/// The combined nesting depth of instances, blocks, calls and operators.
 pub const MAX_NESTING: u32 = 5000;
 
-/// Of a vector, or of an array that is used whole.
+/// The width of a vector, or of an array that is used as a whole.
 pub const MAX_BITS: u32 = 1 << 20;
-/// Of a decimal number, whose time to convert grows with the square.
+/// The length of a decimal number. Converting one takes quadratic time.
 pub const MAX_DECIMAL_DIGITS: usize = 20_000;
-/// Of all the drivers of nets that have several.
+/// The total width of the drivers on nets that have more than one.
 pub const MAX_RESOLVED_BITS: u64 = 1 << 24;
 pub const MAX_ELEMENTS: u64 = 1 << 28;
 
@@ -27,12 +27,12 @@ pub const MAX_ELEMENTS: u64 = 1 << 28;
 pub const MAX_ELABORATED: u64 = 3_000_000;
 /// Operators and statements that constant functions may run, in all.
 pub const MAX_CONSTANT_STEPS: u64 = 30_000_000;
-/// Of recursive calls.
+/// The depth of recursion in constant functions.
 pub const MAX_CALL_DEPTH: usize = 256;
-/// Of those that are not constant, each of which is a copy of the function.
+/// The depth of recursion in other functions, where each level is an inlined copy.
 pub const MAX_INLINED_RECURSION: usize = 33;
 
-/// Of bytecode.
+/// The length of the bytecode.
 pub const MAX_INSTRUCTIONS: usize = 4_000_000;
 /// The instructions that one change of the inputs may run.
 pub const MAX_SETTLING_STEPS: i64 = 300_000_000;

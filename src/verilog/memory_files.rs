@@ -8,12 +8,13 @@ use super::includes;
 use super::language::Language;
 use super::source::{Source, SpecFiles};
 
-/// Where to look after the folder of the file that holds the call.
+/// Where to look if the file is not in the folder of the source that has the call.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles {
     /// The spec's `sources` that are not code.
     pub listed: Vec<PathBuf>,
-    /// Those of the other sources, since the name may be a parameter that one of them gives, and the spec's.
+    /// The spec's folder, and those of the other sources, since one of them may pass the name as a
+    /// parameter.
     pub folders: Vec<PathBuf>,
 }
 
@@ -28,7 +29,8 @@ impl MemoryFiles {
         Self { listed, folders: folders.map(PathBuf::from).collect() }
     }
 
-    /// The tables that the sources name in so many words, in a call, a parameter or a macro.
+    /// The memory files that the sources name in a string literal, whether in a call, a parameter
+    /// or a macro.
     pub fn named_in(spec: &SpecFiles, sources: &[Source]) -> Vec<PathBuf> {
         if !sources.iter().any(|source| source.file.text.contains("$readmem")) {
             return Vec::new();
@@ -45,9 +47,9 @@ impl MemoryFiles {
         tables
     }
 
-    /// `holder` is the file with the call.
-    pub fn find(&self, holder: &Path, name: &str) -> Result<PathBuf, String> {
-        let beside = vec![holder.parent().unwrap_or(Path::new("")).join(name)];
+    /// `caller` is the file that contains the call.
+    pub fn find(&self, caller: &Path, name: &str) -> Result<PathBuf, String> {
+        let beside = vec![caller.parent().unwrap_or(Path::new("")).join(name)];
         let is_named = |path: &&PathBuf| path.ends_with(name.trim_start_matches("./"));
         let listed = self.listed.iter().filter(is_named).cloned().collect();
         let elsewhere = self.folders.iter().map(|folder| folder.join(name)).collect();
@@ -65,7 +67,7 @@ impl MemoryFiles {
             };
         }
         Err(format!(
-            "cannot find `{name}` beside this source or among `sources`; list its path under `sources`"
+            "cannot find `{name}` in this source's folder or among `sources`; list its path under `sources`"
         ))
     }
 }

@@ -8,15 +8,17 @@ use super::language::{self, Language};
 use super::read::{Dialect, Node, Preprocessor, Syntax, SyntaxKind};
 use super::source::Source;
 
-/// The syntax of some sources. It needs [`with_deep_stack`](super::with_deep_stack).
+/// The syntax trees of some sources. Build and use it inside
+/// [`with_deep_stack`](super::with_deep_stack).
 pub struct Parsed {
     pub files: Files,
     pub trees: Vec<Syntax>,
-    /// Each source that cannot be read, which has no tree. One that ends all reading comes first.
+    /// Each source that could not be parsed, and so has no tree. An error that stops all reading
+    /// comes first.
     pub unread: Vec<(PathBuf, Box<Error>)>,
-    /// Where each `` `include `` that was carried out names its file, and that name.
+    /// The location and the file name of each `` `include `` that was executed.
     pub includes: Vec<(Location, String)>,
-    /// Each of the [compiled](includes::compiled) sources, and how it was read.
+    /// Each of the [compiled](includes::compiled) sources, and the dialect in which it was parsed.
     pub compiled: Vec<(Source, Dialect)>,
 }
 
@@ -25,7 +27,8 @@ impl Parsed {
         let (mut preprocessor, mut compiled) =
             (Preprocessor::new(sources), includes::compiled(sources));
         compiled.retain(|source| !Language::is_vhdl(&source.file.path));
-        // All of them first, so that too long a text is refused before any of it is parsed.
+        // Preprocess every source first, so that too much text is refused before any of it is
+        // parsed.
         let texts = Vec::from_iter(compiled.iter().map(|source| preprocessor.run(source)));
         let is_too_long = preprocessor.is_exhausted();
         let mut parsed = Self {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::source::{Source, read_code};
 use crate::text::TextFile;
 
-/// Where an `` `include `` is looked for: beside each source, in order.
+/// The search path for `` `include ``: the folder of each source, in order.
 pub fn folders(sources: &[Source]) -> Vec<&Path> {
     let mut seen = HashSet::new();
     sources

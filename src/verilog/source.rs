@@ -22,14 +22,16 @@ pub struct SpecFiles {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(crate) file: Arc<TextFile>,
-    /// The spec's limits bound what cragen writes, so those on Verilog do not apply to it.
+    /// Whether cragen wrote it. The limits on Verilog then do not apply, since those on a spec
+    /// bound it.
     pub(super) is_generated: bool,
     /// Set if a spec lists it.
     pub(super) spec_files: Option<Arc<SpecFiles>>,
 }
 
 impl Source {
-    /// Verilog held in memory. Messages call it `name`, and what it includes or loads is looked for beside that.
+    /// Verilog held in memory. Messages call it `name`, and the files that it includes or loads are
+    /// looked for in the folder of that path.
     pub fn new(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self::of(TextFile::new(name, text))
     }
@@ -63,6 +65,6 @@ pub(super) fn read_code(path: &Path) -> io::Result<TextFile> {
     if !file.text.contains('\r') {
         return Ok(file);
     }
-    // To both engines, a comment goes on past a line that ends with CR alone.
+    // Both engines would continue a comment past a line that ends with CR alone.
     Ok(TextFile::new(path, file.text.replace("\r\n", "\n").replace('\r', "\n")))
 }

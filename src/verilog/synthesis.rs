@@ -9,8 +9,8 @@ const MACRO: &str = "SYNTHESIS";
 const OFF: &str = "translate_off";
 const ON: &str = "translate_on";
 
-/// With `SYNTHESIS` defined, and the lines between `translate_off` and `translate_on` blank. `None` if
-/// no source mentions either.
+/// The sources with `SYNTHESIS` defined, and with the lines between `translate_off` and
+/// `translate_on` blanked. `None` if no source mentions either.
 pub fn as_synthesized(sources: &[Source]) -> Option<Vec<Source>> {
     let mut own = sources.iter().filter(|source| !source.is_generated);
     own.find(|Source { file, .. }| file.text.contains(MACRO) || file.text.contains(OFF))?;

@@ -14,10 +14,10 @@ void cragen_end_initial_blocks();
 // Called for each element of each variable as the model is made.
 void cragen_add_variable(const char* path, void* storage, int bits, bool is_two_state);
 
-// The request is the index of the source that holds the call, a colon, and the name.
+// The request is the index of the source that contains the call, a colon, and the file name.
 std::string cragen_find_memory_file(const std::string& request);
 
-// The name's place among the arguments depends on the kind of array.
+// The position of the file name among the arguments depends on the kind of array.
 template <class Argument, class = std::enable_if_t<!std::is_same<Argument, std::string>::value>>
 Argument& cragen_with_path(Argument& argument) { return argument; }
 inline std::string cragen_with_path(const std::string& name) { return cragen_find_memory_file(name); }

@@ -13,15 +13,15 @@
 struct MemoryFiles {
     using Paths = std::vector<std::string>;
 
-    Paths holders;
+    Paths callers;
     Paths listed;
     Paths folders;
 
     std::string find(const std::string& request) const {
-        const std::string& holder = holders.at(std::stoul(request));
+        const std::string& caller = callers.at(std::stoul(request));
         const std::string name = request.substr(request.find(':') + 1);
         const auto in = [&](const std::string& folder) { return name[0] == '/' ? name : folder + "/" + name; };
-        Paths choices[3] = {{in(holder.substr(0, holder.rfind('/')))}};
+        Paths choices[3] = {{in(caller.substr(0, caller.rfind('/')))}};
         const std::string end = "/" + name.substr(name.rfind("./", 0) == 0 ? 2 : 0);
         for (const std::string& path : listed) {
             if (path.size() >= end.size() && path.substr(path.size() - end.size()) == end) {
@@ -30,7 +30,7 @@ struct MemoryFiles {
         }
         for (const std::string& folder : folders) choices[2].push_back(in(folder));
 
-        const std::string place = holder + " stopped the simulation: ";
+        const std::string place = caller + " stopped the simulation: ";
         for (const Paths& paths : choices) {
             std::string found;
             struct stat first = {}, other = {};
@@ -47,11 +47,12 @@ struct MemoryFiles {
             if (!found.empty()) return found;
         }
         throw std::runtime_error(place + "cannot find `" + name +
-                                 "` beside this source or among `sources`; list its path under `sources`");
+                                 "` in this source's folder or among `sources`; list its path under `sources`");
     }
 };
 
-// Verilator 5.006 drops the last word of a file that ends with it, so it gets a copy with one more line.
+// Verilator 5.006 drops the last word of a file with no final newline, so it gets a copy that has
+// one.
 class MemoryFile {
     std::shared_ptr<std::FILE> copy;
     std::string copy_path;

@@ -20,7 +20,7 @@
 
 #define CRAGEN_API extern "C" __attribute__((visibility("default")))
 
-// A variable of the model, or the elements of an array, which lie side by side.
+// A variable of the model, or the contiguous elements of an array.
 struct Variable {
     const char* path;
     void* storage;
@@ -29,26 +29,28 @@ struct Variable {
     bool is_two_state;
 };
 
-// What the hooks need to know of the model that is running.
+// The state that the hooks need about the model that is running.
 struct Session {
     static thread_local Session* current;
 
     std::vector<Variable> variables;
     MemoryFile memory_file;
-    // A trial starts from values that the host has set. It prints nothing, and may have no checks.
+    // A trial starts from register values that cragen has set. It prints nothing, and may ignore
+    // all checks.
     bool is_trial = false;
     bool has_checks = true;
     bool is_in_initial_blocks = true;
     bool is_in_reset = false;
     bool has_left_reset = false;
     bool has_been_clocked = false;
-    // The report of a broken `unique` or `priority` has been dropped, and its stop comes next.
-    bool excuses_next_stop = false;
+    // The report of a violated `unique` or `priority` was dropped, so the stop that follows it is
+    // too.
+    bool ignores_next_stop = false;
 
     Session() { current = this; }
 
-    // No check counts while the registers still hold what they powered up with.
-    bool is_excused() const {
+    // Checks are ignored while the registers still hold their power-on values.
+    bool ignores_checks() const {
         if (!has_checks) return true;
         if (is_trial) return !has_left_reset;
         return !is_in_initial_blocks && !has_left_reset && !has_been_clocked;
@@ -91,32 +93,32 @@ int cragen_print(const char* format, ...) {
     va_end(arguments);
 
     Session& session = *Session::current;
-    const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
-    if (says(": Assertion failed in ") && (says("%Error") || says("%Fatal"))) {
-        const bool is_of_choice = says("case, but") || says("'unique if'");
-        session.excuses_next_stop = is_of_choice && (session.is_in_reset || session.is_trial);
-        if (session.excuses_next_stop || session.is_excused()) return 0;
+    const auto contains = [&](const char* words) { return text.find(words) != std::string::npos; };
+    if (contains(": Assertion failed in ") && (contains("%Error") || contains("%Fatal"))) {
+        const bool is_unique_or_priority = contains("case, but") || contains("'unique if'");
+        session.ignores_next_stop = is_unique_or_priority && (session.is_in_reset || session.is_trial);
+        if (session.ignores_next_stop || session.ignores_checks()) return 0;
     }
     return session.is_trial ? 0 : static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
 }
 
-// Verilator's own versions of these hooks end the process, which is the host's.
+// Verilator's default versions of these hooks would end the whole process.
 [[noreturn]] static void stop(const char* file, int line, const std::string& reason) {
-    const bool has_place = file != nullptr && *file != '\0';
-    const std::string place =
-        has_place ? Session::current->memory_file.original(file) + ":" + std::to_string(line) : "Verilator";
-    throw std::runtime_error(place + " stopped the simulation: " + reason);
+    const bool has_location = file != nullptr && *file != '\0';
+    const std::string location =
+        has_location ? Session::current->memory_file.original(file) + ":" + std::to_string(line) : "Verilator";
+    throw std::runtime_error(location + " stopped the simulation: " + reason);
 }
 
 void vl_finish(const char* file, int line, const char* /*scope*/) {
-    if (!Session::current->is_excused()) stop(file, line, "it called `$finish`");
+    if (!Session::current->ignores_checks()) stop(file, line, "it called `$finish`");
 }
 
 void vl_stop(const char* file, int line, const char* /*scope*/) {
     Session& session = *Session::current;
-    const bool is_excused = session.excuses_next_stop || session.is_excused();
-    session.excuses_next_stop = false;
-    if (!is_excused) stop(file, line, "it called `$stop`, `$error` or `$fatal`, or an assertion failed");
+    const bool is_ignored = session.ignores_next_stop || session.ignores_checks();
+    session.ignores_next_stop = false;
+    if (!is_ignored) stop(file, line, "it called `$stop`, `$error` or `$fatal`, or an assertion failed");
 }
 
 void vl_fatal(const char* file, int line, const char* /*scope*/, const char* reason) {
@@ -129,7 +131,7 @@ void vl_warn(const char* file, int line, const char* /*scope*/, const char* reas
 }
 
 #ifdef CRAGEN_TRACED
-// Verilator's VCD of a model, kept in memory for the host to take piece by piece.
+// Verilator's VCD of a model, kept in memory for cragen to read piece by piece.
 class Trace {
     struct Text : VerilatedVcdFile {
         std::string written;
@@ -200,7 +202,8 @@ struct Instance {
             std::fflush(stdout);
         }
 #ifndef CRAGEN_QUIET
-        // The host has its own buffer, and `$display` should not fall behind it.
+        // The calling program buffers its output separately, and `$display` should stay in order
+        // with it.
         std::fflush(stdout);
 #endif
         return failure.empty() ? nullptr : failure.c_str();
@@ -249,7 +252,7 @@ CRAGEN_API const char* cragen_settle(Instance* instance, bool is_out_of_reset) {
     session.is_in_reset = !is_out_of_reset;
     session.has_left_reset |= is_out_of_reset;
     return instance->run([&] {
-        // An asynchronous reset acts by its level, but Verilator needs an edge.
+        // An asynchronous reset is level-sensitive in hardware, but Verilator needs an edge.
         if (session.is_trial && session.is_in_initial_blocks && session.is_in_reset && instance->resetn) {
             *instance->resetn = 1;
             instance->model.eval();
@@ -267,7 +270,7 @@ CRAGEN_API const char* cragen_finish(Instance* instance) {
     return instance->run([&] { instance->model.final(); });
 }
 
-// Makes a new model a trial, and returns its variables for the host to set.
+// Turns a new model into a power-on trial, and returns its variables for the caller to set.
 CRAGEN_API const Variable* cragen_start_trial(Instance* instance, bool has_checks, size_t* count) {
     instance->session.is_trial = true;
     instance->session.has_checks = has_checks;
@@ -277,7 +280,7 @@ CRAGEN_API const Variable* cragen_start_trial(Instance* instance, bool has_check
 }
 
 #ifdef CRAGEN_TRACED
-// Returns the header of a VCD at first, and then the changes since the call before.
+// The first call returns the VCD header, and each later call the changes since the previous one.
 CRAGEN_API const char* cragen_trace(Instance* instance) {
     instance->enter();
     try {

@@ -9,8 +9,8 @@
 #include "verilated_dpi.h"
 #include "verilated_syms.h"
 
-// A trace makes one such call for each signal and each element of an array. Verilator has them
-// inlined, which takes the compiler several times as long, so the build sends them here.
+// Tracing makes one such call for each signal and each array element. Verilator inlines them, which
+// makes the build several times slower, so they are redirected to these wrappers.
 #define CRAGEN_OUT_OF_LINE(method)                                                           \
     template <class Buffer, class... Arguments>                                              \
     __attribute__((noinline)) void cragen_##method(Buffer* buffer, Arguments... arguments) { \

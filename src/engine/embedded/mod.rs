@@ -1,7 +1,8 @@
-//! The engine that needs no tool. It gives the right value in four states, or refuses by file and line.
+//! The built-in four-state engine, which needs no other tool. Verilog that it cannot simulate
+//! correctly is an error with a file and line.
 //!
-//! [`plan`] simplifies and orders the elaborated design, [`bytecode`] translates it, and [`machine`]
-//! runs that.
+//! [`plan`] simplifies and orders the elaborated design, [`bytecode`] translates it, and
+//! [`machine`] runs the result.
 
 mod bytecode;
 mod machine;
@@ -47,7 +48,8 @@ pub fn adjustable(job: &Job<'_>) -> Result<Adjustable, Error> {
         let Planned { plan, generated, .. } = &mut planned;
         let processes = plan.design.processes.iter_mut();
         processes.filter(|each| !generated.contains(&each.at.file)).for_each(plan::keep_unknowns);
-        // It has more instructions, and so may pass their limit.
+        // The symbolic program is longer, and may exceed the limit on instructions. The search for
+        // missing resets then uses concrete values only.
         let symbolic = planned.translate(job, true).ok().map(Arc::new);
         let (can_be_symbolic, size) = (symbolic.is_some(), plain.code.len() as u64);
         let ordinary = compiled(Arc::new(planned.layout), Arc::clone(&plain));

@@ -19,7 +19,7 @@ pub struct Planned {
     /// The variable of each of the layout's ports.
     variables: Vec<VariableId>,
     pub files: Files,
-    /// The files that are cragen's.
+    /// The indexes of the files that cragen generated.
     pub generated: FxHashSet<u32>,
 }
 
@@ -89,7 +89,7 @@ fn ports(job: &Job<'_>, design: &Design) -> Result<(Layout, Vec<VariableId>), Er
     let mut ports = Vec::new();
     for probe in job.probes {
         let unreachable =
-            || Error::Build(format!("the embedded engine cannot reach `{}`", probe.name));
+            || Error::Build(format!("the embedded engine cannot find the signal `{}`", probe.name));
         let variable = *signals.get(&(&*probe.scope, &*probe.name)).ok_or_else(unreachable)?;
         let (name, direction) = (probe.name.clone(), Direction::Output);
         ports.push((DeclaredPort { name, direction, bits: probe.bits }, variable));

@@ -10,7 +10,7 @@ use crate::engine::power_on::Register;
 use crate::verilog::ir::{Process, Trigger, VariableId, VariableKind};
 use crate::verilog::logic::Word;
 
-/// The user's, and the storage of those and of all others.
+/// Returns the user's registers, and the storage of every register, including the shell's.
 pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>) {
     let (plan, design) = (&planned.plan, &planned.plan.design);
     let edges = design.processes.iter().flat_map(Process::edges).map(|edge| &edge.signal);
@@ -74,7 +74,7 @@ fn is_clocked(plan: &Plan, id: VariableId) -> bool {
         .any(|&writer| !plan.design.processes[writer].edges().is_empty())
 }
 
-/// Whether it is driven, and by no latch.
+/// Whether combinational logic drives it, with no latch.
 fn is_logic(plan: &Plan, id: VariableId) -> bool {
     let mut latches = plan.writers[id as usize].iter().filter_map(|&writer| {
         match plan.design.processes[writer].trigger {

@@ -33,7 +33,7 @@ fn output(design: &Adjustable, given: Word, is_symbolic: bool) -> Option<Word> {
     Some(Word { bits: values.bits[y], unknown: values.unknown[y] })
 }
 
-/// How many symbolic runs knew a bit.
+/// Checks one probe, and returns how many of its symbolic runs had a known bit.
 fn check(title: &str, text: &str) -> usize {
     let (body, outside) = text.split_once("--- outside\n").unwrap_or((text, ""));
     let ports = "input wire clock, input wire [15:0] a, input wire [15:0] b, output wire [31:0] y";
@@ -73,7 +73,7 @@ fn a_symbolic_run_covers_every_real_one_of_the_probes() {
     let text = String::from_iter(paths.map(|path| std::fs::read_to_string(path).unwrap()));
     let text = format!("\n{}", text.replace('\r', ""));
     let each = Vec::from_iter(text.split("\n=== ").filter_map(|probe| probe.split_once('\n')));
-    // A probe of unknown values themselves has no meaning in hardware.
+    // A probe that tests for X or Z itself has no meaning in hardware.
     let of_hardware = each.par_iter().filter(|(_, text)| {
         !["===", "!==", "$isunknown", "'bx", "'hx", "'x"].iter().any(|sign| text.contains(sign))
     });

@@ -17,6 +17,8 @@ use crate::tools::{CXX, MAKE, VERILATOR};
 use crate::verilog::ir::Direction;
 use crate::verilog::verilator::{HeaderPort, Workspace, header_ports};
 
+/// Part of the cache's key, since another release of cragen may edit the C++ differently.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SHIM: &str = include_str!("../../../templates/verilator/shim.cpp");
 const MAKEFILE: &str = include_str!("../../../templates/verilator/build.mk");
 const PRECOMPILED: &str = include_str!("../../../templates/verilator/verilated_all.h");
@@ -30,7 +32,8 @@ const VERILATE: &[&str] = &[
     "-LDFLAGS",
     "-shared",
 ];
-/// Verilator would leave out a name that starts with `_`, and a wide vector.
+/// The flags for tracing. By default Verilator leaves out wide vectors, and names that start with
+/// `_`.
 const TRACE: &[&str] =
     &["--trace", "--trace-underscore", "--no-trace-params", "--trace-max-width", "1073741824"];
 const BUILD: &[&str] = &[
@@ -67,8 +70,8 @@ impl ProbeConfig<'_> {
     }
 }
 
-/// The path of the job's library, which is built unless the cache has it. `cpp` has the name and text of
-/// each C++ file and header that goes in beside the shim.
+/// The path of the job's library, which is built unless the cache has it. `cpp` has the name and
+/// text of each extra C++ file and header to build with the shim.
 pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<Entry, Error> {
     build_or_reuse(job, cpp, false)
 }
@@ -100,7 +103,7 @@ fn cached_library(build: &Build, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<
     let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
     let trace = build.trace_flags().concat();
     let content =
-        [SHIM, MEMORY_FILES, job.top, &probes, &trace, &work.verilog, &build.memory_files]
+        [VERSION, SHIM, MEMORY_FILES, job.top, &probes, &trace, &work.verilog, &build.memory_files]
             .into_iter()
             .chain(cpp.iter().map(|(_, text)| *text));
     let key = sha256(content.map(|part| sha256([part])));
@@ -117,7 +120,7 @@ fn cached_library(build: &Build, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<
 
 struct Build {
     work: Workspace,
-    /// Where the shim looks for what `$readmemh` names.
+    /// The search paths for `$readmemh`, as C++ for the shim.
     memory_files: String,
     is_traced: bool,
 }

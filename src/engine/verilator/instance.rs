@@ -17,18 +17,19 @@ use crate::verilog::{DeclaredPort, logic};
 // Ports are copied as bytes between Verilator's integers and arrays of `u64`.
 const _: () = assert!(cfg!(target_endian = "little"));
 
-/// Counts each entry to Verilated code, and each return.
-static CROSSINGS: AtomicU64 = AtomicU64::new(0);
+/// Incremented on each call of Verilated code and on each return, so it is odd during a call.
+static CALLS_AND_RETURNS: AtomicU64 = AtomicU64::new(0);
 
-/// While Verilated code runs, a number that tells this call from every other. It holds only in a
-/// process that simulates on one thread.
+/// While Verilated code is running, a number that identifies the call. The watchdog uses it to
+/// detect a hang. It is reliable only in a process that simulates on one thread.
 pub fn evaluation_under_way() -> Option<u64> {
-    Some(CROSSINGS.load(Ordering::Relaxed)).filter(|crossings| crossings % 2 == 1)
+    Some(CALLS_AND_RETURNS.load(Ordering::Relaxed)).filter(|count| count % 2 == 1)
 }
 
 /// Not an atomic addition, which would cost more than a small model's evaluation.
-fn count_crossing() {
-    CROSSINGS.store(CROSSINGS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
+fn count_call_or_return() {
+    CALLS_AND_RETURNS
+        .store(CALLS_AND_RETURNS.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
 }
 
 pub struct Verilated {
@@ -38,12 +39,12 @@ pub struct Verilated {
     inputs: Words,
     outputs: Words,
     trace: Trace,
-    /// Only a trial has them.
+    /// Empty unless this is a power-on trial.
     pub registers: Vec<Variable>,
 }
 
-/// The words of some ports, by the size of their storage in the model: 1, 2, 4 and 8 bytes. Each copy
-/// is then one move.
+/// The words of some ports, grouped by the size of their storage in the model: 1, 2, 4 or 8 bytes.
+/// Each copy is then a single move.
 #[derive(Default)]
 struct Words([Vec<Word>; 4]);
 
@@ -97,8 +98,9 @@ impl Verilated {
         });
         for (DeclaredPort { name, .. }, pointer) in library.ports.iter().zip(pointers) {
             let port = layout.find(name).filter(|_| !pointer.is_null());
-            let port =
-                port.ok_or_else(|| Error::Build(format!("Verilator does not show `{name}`")))?;
+            let port = port.ok_or_else(|| {
+                Error::Build(format!("the Verilated model has no signal `{name}`"))
+            })?;
             if port.is_input() { &mut model.inputs } else { &mut model.outputs }.add(port, pointer);
         }
         Ok(model)
@@ -119,9 +121,9 @@ impl Verilated {
         &mut self,
         code: impl FnOnce(&Library, *mut c_void) -> *const c_char,
     ) -> Result<(), String> {
-        count_crossing();
+        count_call_or_return();
         let message = code(&self.library, self.instance);
-        count_crossing();
+        count_call_or_return();
         if message.is_null() {
             return Ok(());
         }
@@ -129,7 +131,8 @@ impl Verilated {
         Err(unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned())
     }
 
-    /// The text is the header at first, and then the changes since the call before.
+    /// Passes the next piece of VCD text to `read`: first the header, and then the changes since
+    /// the last call.
     fn with_trace_text(&mut self, read: impl FnOnce(&mut Trace, &[u8])) {
         if let Some(next_text) = self.library.trace {
             // SAFETY: the instance keeps the text, which is never null, until the next such call.

@@ -9,7 +9,7 @@ use crate::verilog::ir::Direction;
 use crate::verilog::verilator::verilog_name;
 
 pub struct Library {
-    /// In the order in which `new` hands out their pointers.
+    /// The ports, in the order in which `new` returns their pointers.
     pub ports: Vec<DeclaredPort>,
     pub new: unsafe extern "C" fn(*mut *mut u8) -> *mut c_void,
     pub settle: unsafe extern "C" fn(*mut c_void, bool) -> *const c_char,

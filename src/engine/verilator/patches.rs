@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use super::variable_hooks;
 
-/// Edits to Verilator's C++. The first two call `hooks.h`, and the rest undo the side effects of tracing.
+/// Each text to replace, and its replacement. The first two call `hooks.h`, and the rest undo side
+/// effects of tracing.
 pub const PATCHES: [(&str, &str); 10] = [
     ("VL_READMEM_N(", "CRAGEN_READ_MEMORY("),
     (

@@ -1,7 +1,8 @@
-//! Follows the signals of a model that was built with `--trace`, from the VCD text that it hands over.
+//! Tracks the signals of a model that was built with `--trace`, by reading the VCD text that it
+//! writes.
 //!
-//! That text is the one view of every signal that is the same in all releases. The scope table of
-//! Verilator 5.006 lacks arrays of several dimensions, and gives others a wrong shape.
+//! VCD is the only view of all signals that is the same in every release. The scope table of
+//! Verilator 5.006 lacks multidimensional arrays, and has the wrong shape for some others.
 
 use std::ops::Range;
 
@@ -12,15 +13,17 @@ use crate::engine::simulator::Traced;
 #[derive(Default)]
 pub struct Trace {
     signals: Vec<Traced>,
-    /// Where each code's value lies in `words`. Signals that are wired together share a code.
+    /// The range in `words` for each VCD identifier code. Signals that are wired together share a
+    /// code.
     codes: FxHashMap<Box<[u8]>, Range<usize>>,
     words: Vec<u64>,
-    /// For each word of a sample, its place in `words`.
+    /// For each word of a sample, its index in `words`.
     order: Vec<usize>,
 }
 
 impl Trace {
-    /// Takes the signals in the module `top` from a header, which has a declaration on each line.
+    /// Reads the signals under the module `top` from a VCD header, which has one declaration on
+    /// each line.
     pub fn new(header: &str, top: &str) -> Self {
         let (mut trace, mut scope) = (Self::default(), Vec::new());
         for line in header.lines() {
@@ -60,7 +63,7 @@ impl Trace {
         &self.signals
     }
 
-    /// Takes in lines like `1#`, `b0101 #` and `r0.5 #`.
+    /// Applies value changes like `1#`, `b0101 #` and `r0.5 #`.
     pub fn apply(&mut self, changes: &[u8]) {
         for line in changes.split(|&byte| byte == b'\n') {
             self.change(line);

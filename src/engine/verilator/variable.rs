@@ -6,7 +6,7 @@ use crate::engine::power_on::{Contents, Register};
 use crate::verilog::logic::{Word, ones, word_count, word_spans};
 use crate::verilog::verilator::verilog_name;
 
-/// As the shim declares it.
+/// Mirrors the shim's `Variable`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Variable {
@@ -40,7 +40,7 @@ impl Variable {
         }
     }
 
-    /// The address, bytes and bits of each word.
+    /// The address, the size in bytes and the width in bits of each word.
     fn words(&self) -> impl Iterator<Item = (*mut u8, usize, u32)> {
         let (bits, storage) = (self.bits as u32, self.storage);
         let stride = if bits <= 16 { bits.div_ceil(8) } else { 4 * bits.div_ceil(32) } as usize;

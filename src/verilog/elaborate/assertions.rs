@@ -1,4 +1,4 @@
-//! Assertions, and the functions that look back in time.
+//! Assertions, and the sampled-value functions such as `$past` and `$rose`.
 
 use super::expressions::Typed;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
@@ -50,7 +50,7 @@ impl<'a> Elaborator<'a> {
             .any(|action| !matches!(action.kind(), SyntaxKind::EmptyStmt | SyntaxKind::ElseClause));
         match node.word() {
             _ if has_pass_action => {
-                return Err(node.at().unsupported("a statement for a property that holds"));
+                return Err(node.at().unsupported("a pass action on a concurrent assertion"));
             }
             "cover" | "restrict" => return Ok(()),
             "assert" | "assume" => {}
@@ -88,12 +88,13 @@ impl<'a> Elaborator<'a> {
             .context
             .clock
             .clone()
-            .ok_or_else(|| at.unsupported("this where no single clock edge applies"))?;
+            .ok_or_else(|| at.unsupported("this outside a block with a single clock edge, unless there is a `default clocking`"))?;
         Ok(Trigger::Edges(vec![clock]))
     }
 
-    /// A shift register of the value at the last `cycles` clock edges, with the latest lowest. It
-    /// moves only while `gate` is 1, and is 0 while `clear` is.
+    /// Builds a shift register that holds the value at each of the last `cycles` clock edges, with
+    /// the newest in the low bits. It shifts only while `gate` is 1, and is cleared while `clear`
+    /// is 1.
     pub(super) fn history(
         &mut self,
         value: Expr,
@@ -109,7 +110,7 @@ impl<'a> Elaborator<'a> {
             value.any(&mut { is_local })
         };
         if may_be_local || self.scope().owner.is_some() {
-            return Err(at.unsupported("the past of an automatic variable, or in a function"));
+            return Err(at.unsupported("`$past` of an automatic variable, or inside a function"));
         }
         let width = super::types::checked_width(u64::from(value.width) * u64::from(cycles), at)?;
         self.spend(u64::from(width / 64) + 16, at)?;
@@ -150,7 +151,7 @@ impl<'a> Elaborator<'a> {
 
         let history = self.history(now.clone(), cycles, [gate, Expr::number(1, 0)], node.at())?;
         if let ExprKind::Read(register, _) = history.kind {
-            // Before the first edges, the past is what the declarations give.
+            // Before the first clock edges, the past value is the one that the declarations give.
             self.add_process(
                 Trigger::Initializer,
                 vec![self.design.set(register, now.clone().repeat(cycles))],

@@ -30,7 +30,7 @@ pub fn is_assignment(operator: &str) -> bool {
 
 pub struct Target {
     pub ty: Type,
-    /// The lowest first.
+    /// The parts of a concatenation, least significant first.
     pub paths: Vec<Path>,
     pub before: Vec<Statement>,
     at: Location,
@@ -106,23 +106,25 @@ impl<'a> Elaborator<'a> {
             before.extend(inner.before);
         }
         if paths.is_empty() {
-            return Err(at.error("this has no bits"));
+            return Err(at.error("this has zero width"));
         }
         let width = checked_width(paths.iter().map(|path| path.ty.bits).sum(), at)?;
         Ok(Target { ty: Type::vector(width, false), paths, before, at })
     }
 
-    /// `value` as the target `node` takes it.
+    /// Converts `value` to the type of the target `node`, which may be a streaming concatenation.
     pub(super) fn value_for(&mut self, node: Node<'a>, ty: &Type, value: Typed) -> Result<Expr> {
         if node.kind() != SyntaxKind::ConcatExpr || !is_stream(node) {
             return value.converted(ty, node.at());
         }
-        let narrow = || node.at().error("this stream is wider than the value that it takes");
+        let narrow = || {
+            node.at().error("this streaming concatenation is wider than the value assigned to it")
+        };
         let spare = value.ty.width().checked_sub(ty.width()).ok_or_else(narrow)?;
         self.reordered(node, value.finished().slice(spare, ty.width()), false)
     }
 
-    /// `value` has the target's type.
+    /// `value` must already have the target's type.
     fn store(
         &mut self,
         mut target: Target,
@@ -142,7 +144,7 @@ impl<'a> Elaborator<'a> {
         Ok(statements)
     }
 
-    /// In a procedure.
+    /// A procedural assignment.
     pub(super) fn write(
         &mut self,
         target: Target,
@@ -195,7 +197,7 @@ impl<'a> Elaborator<'a> {
         ty: &Type,
         current: impl FnOnce() -> Result<Typed>,
     ) -> Result<Typed> {
-        // What follows a delay.
+        // The right-hand side, without its delay if it has one.
         let right = || {
             node.child(1).map(|right| {
                 right
@@ -223,7 +225,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// An assignment or a step inside an expression.
+    /// An assignment, `++` or `--` that is used as a value inside an expression.
     pub(super) fn assignment_value(&mut self, node: Node<'a>) -> Result<Typed> {
         let (mut target, value) = self.assignment(node)?;
         let (mut statements, ty) = (std::mem::take(&mut target.before), target.ty.clone());
@@ -237,7 +239,8 @@ impl<'a> Elaborator<'a> {
         Ok(Typed::new(ty, Expr::after(statements, self.design.read(result))))
     }
 
-    /// Gives a declaration its value, once at power-on. That of a net is a continuous assignment.
+    /// Applies a declaration's initial value at power-on. For a net, that is a continuous
+    /// assignment.
     pub(super) fn initialize(&mut self, signal: &Signal, node: Node<'a>) -> Result<()> {
         let (at, target) = (node.at(), Target::signal(signal, node.at()));
         let (ranges, element) = signal.ty.unpacked();

@@ -3,14 +3,14 @@
 use super::expressions::Typed;
 use super::references::Reference;
 use super::scope::{ScopeId, Signal, Symbol};
-use super::statements::Leave;
+use super::statements::ExitKind;
 use super::types::Type;
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Direction, Function, FunctionId, Statement, VariableKind};
 
 #[derive(Clone)]
 pub struct Subroutine<'a> {
-    /// The one that declares it.
+    /// The scope that declares it.
     scope: ScopeId,
     name: &'a str,
     formals: Vec<Formal<'a>>,
@@ -83,9 +83,11 @@ impl<'a> Elaborator<'a> {
         let function = &mut self.design.functions[id as usize];
         (function.inputs, function.outputs) = (inputs, outputs);
         self.subroutines[id as usize] = Subroutine { scope: outer, name, formals, result };
-        // From here on it may call itself.
+        // Declare it before its body is elaborated, so that it can call itself.
         self.scopes[outer].symbols.insert(name, Symbol::Subroutine(id));
-        body.extend(self.leavable(Leave::Subroutine(name), |this| this.statements(statements))?);
+        body.extend(
+            self.with_exit(ExitKind::Subroutine(name), |this| this.statements(statements))?,
+        );
         self.design.functions[id as usize].body = Some(body.into());
         Ok(id)
     }
@@ -99,7 +101,8 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// Inside a function, its name alone is its result. With arguments it is the function.
+    /// Resolves the name in a call. Inside a function, its bare name is the result variable, but in
+    /// a call it still means the function.
     fn callee(&mut self, node: Node<'a>) -> Result<Reference<'a>> {
         let own = self.scope().owner.filter(|&id| {
             node.kind() == SyntaxKind::NameExpr
@@ -133,7 +136,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// What stands before a method's name.
+    /// Resolves `a` in the method call `a.name(...)`.
     fn receiver(&mut self, callee: Node<'a>) -> Result<Reference<'a>> {
         match self.head(callee.child(0)?)? {
             scope @ Reference::Symbol(Symbol::Scope(_)) => Ok(scope),
@@ -149,11 +152,11 @@ impl<'a> Elaborator<'a> {
     ) -> Result<Typed> {
         let (statements, result) = self.invoke(id, given, node)?;
         Ok(result
-            .ok_or_else(|| node.at().error("a task or `void` function gives no value"))?
+            .ok_or_else(|| node.at().error("a task or `void` function does not return a value"))?
             .after(statements))
     }
 
-    /// A call that stands alone.
+    /// A call that is used as a statement.
     pub(super) fn call_statement(&mut self, node: Node<'a>) -> Result<Vec<Statement>> {
         let callee = if node.kind() == SyntaxKind::CallExpr { node.child(0)? } else { node };
         if callee.kind() == SyntaxKind::NameExpr && callee.word().starts_with('$') {
@@ -207,7 +210,12 @@ impl<'a> Elaborator<'a> {
                 (None, Some(default)) if !formal.is_written() => {
                     inputs.push(self.within(scope, |this| this.assigned(default, ty))?);
                 }
-                _ => return Err(at.error(format!("this call gives `{name}` no `{}`", formal.name))),
+                _ => {
+                    return Err(at.error(format!(
+                        "this call of `{name}` is missing the argument `{}`",
+                        formal.name
+                    )));
+                }
             }
         }
         let result = result.map(|ty| {

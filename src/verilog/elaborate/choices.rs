@@ -9,7 +9,7 @@ use crate::verilog::logic::{Binary, Unary};
 /// What a value is compared with.
 enum Candidate {
     One(Typed),
-    /// `None` is `$`.
+    /// A range in `inside`. `None` is the open bound `$`.
     Between([Option<Typed>; 2]),
 }
 
@@ -17,7 +17,7 @@ pub struct Matches {
     pub before: Vec<Statement>,
     /// For each group of labels, whether one of them matches.
     pub conditions: Vec<Expr>,
-    /// What was compared, but for constants.
+    /// The selector, and the labels that are not constants.
     compared: Vec<Expr>,
     /// Whether the labels are all different constants.
     is_parallel: bool,
@@ -57,7 +57,7 @@ impl<'a> Elaborator<'a> {
         Ok((0..count).map(each).map(Candidate::One).collect())
     }
 
-    /// The value and all the labels are sized together.
+    /// Compares a value with groups of labels. As in a `case`, all of them are sized together.
     pub(super) fn matches(
         &mut self,
         value: Node<'a>,
@@ -103,7 +103,8 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn inside(&mut self, node: Node<'a>) -> Result<Typed> {
         let (value, labels) = (node.child(0)?, Vec::from_iter(node.child(1)?.children()));
-        // Each label is sized with the value alone, unless that may be evaluated only once.
+        // `inside` sizes each label separately against the value, unless the value has side effects
+        // and so must be evaluated only once.
         let size =
             if self.numeric(value)?.finished().has_effects() { labels.len().max(1) } else { 1 };
         let each = |labels| {
@@ -167,8 +168,8 @@ impl<'a> Elaborator<'a> {
         Ok(self.qualifier(node, &matches, !has_else).into_iter().chain(choice).collect())
     }
 
-    /// Runs the first of the branches whose condition holds. One that can never run is not
-    /// elaborated, so it may hold what is not supported.
+    /// Builds an `if`/`else if` chain from the branches. A branch that can never run is not
+    /// elaborated, so it may contain unsupported code.
     fn first_of(
         &mut self,
         mut next: impl FnMut(&mut Self) -> Result<Option<(Expr, Option<Node<'a>>)>>,
@@ -191,7 +192,8 @@ impl<'a> Elaborator<'a> {
         })
     }
 
-    /// Synthesis takes `unique` and `priority` at their word, so hardware differs where they are false.
+    /// The run-time checks for `unique` and `priority`. Synthesis assumes that they hold, so the
+    /// hardware differs from the simulation when they do not.
     fn qualifier(&mut self, node: Node<'a>, matches: &Matches, may_miss: bool) -> Vec<Statement> {
         let word = node.word();
         if !matches!(word, "unique" | "unique0" | "priority")
@@ -204,7 +206,7 @@ impl<'a> Elaborator<'a> {
         let check = |is_broken: Expr, how: &str| {
             let report = Statement::report(
                 Action::StopOnceSampled,
-                format!("{how} of this `{word}` choice"),
+                format!("{how} of this `{word}` statement"),
                 node.at(),
             );
             Statement::when(is_broken, vec![Statement::when(is_known.clone(), vec![report])])

@@ -26,7 +26,7 @@ pub fn stream_parts(node: Node<'_>) -> (Option<Node<'_>>, Vec<Node<'_>>) {
     (size, node.children().skip(size.iter().len()).collect())
 }
 
-/// The first part lies highest.
+/// Concatenates the parts, with the first as the most significant.
 pub fn joined(parts: Vec<Expr>, at: Location) -> Result<Expr> {
     checked_width(parts.iter().map(|part| u64::from(part.width)).sum(), at)?;
     Ok(Expr::concat(parts.into_iter().rev()))
@@ -64,7 +64,7 @@ impl<'a> Elaborator<'a> {
         joined(node.children().map(part).collect::<Result<_>>()?, at).map(Typed::unsigned)
     }
 
-    /// Each item is an element, or an array of them.
+    /// An unpacked array concatenation, in which each item is an element or an array of elements.
     fn array_concatenation(&mut self, node: Node<'a>, ty: &Type, element: &Type) -> Result<Typed> {
         let part = |item: Node<'a>| {
             let typed = self.typed_for(item, Some(element))?;
@@ -79,14 +79,14 @@ impl<'a> Elaborator<'a> {
         };
         let value = joined(node.children().map(part).collect::<Result<_>>()?, node.at())?;
         if u64::from(value.width) != ty.bits {
-            return Err(node.at().error("this has another number of elements than its array"));
+            return Err(node.at().error("this has the wrong number of elements for its array"));
         }
         Ok(Typed::new(ty.clone(), value))
     }
 
     fn stream(&mut self, node: Node<'a>) -> Result<Typed> {
         if node.has("with") {
-            return Err(node.at().unsupported("`with` in a stream"));
+            return Err(node.at().unsupported("`with` in a streaming concatenation"));
         }
         let part = |item| Ok(self.typed(item)?.finished());
         let value =
@@ -95,8 +95,8 @@ impl<'a> Elaborator<'a> {
         Ok(Typed { ty: Type::vector(value.width, false), term: Term::Stream(value) })
     }
 
-    /// Reverses the blocks if the stream says so. Packing counts them from the lowest bit, and
-    /// unpacking undoes that.
+    /// Reverses the order of the blocks for `<<`. Packing cuts the blocks from the least
+    /// significant bit up, and unpacking is the inverse.
     pub(super) fn reordered(&mut self, stream: Node<'a>, value: Expr, packs: bool) -> Result<Expr> {
         if stream.has(">>") {
             return Ok(value);

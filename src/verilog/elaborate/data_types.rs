@@ -1,4 +1,4 @@
-//! Types as they are written.
+//! Resolves the syntax of a data type into a [`Type`].
 
 use super::declare::declared_in;
 use super::references::Reference;
@@ -61,7 +61,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// A type that stands where an expression could.
+    /// A type in the position of an expression, such as the value of a type parameter.
     pub(super) fn named_type(&mut self, node: Node<'a>) -> Result<Type> {
         match self.reference(node)? {
             Reference::Symbol(Symbol::Type(ty)) => Ok(ty),
@@ -69,7 +69,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// Of a type or an expression.
+    /// The type of an expression, or the type that the node names.
     pub(super) fn type_of(&mut self, node: Node<'a>) -> Result<Type> {
         match self.reference(node)? {
             Reference::Symbol(Symbol::Type(ty)) => Ok(ty),
@@ -89,7 +89,7 @@ impl<'a> Elaborator<'a> {
                 }
             }
             _ if takes_size => Err(dimension.at().unsupported("an array whose size is not fixed")),
-            _ => Err(dimension.at().error("a packed range has two bounds")),
+            _ => Err(dimension.at().error("a packed range needs two bounds, as in `[7:0]`")),
         }
     }
 
@@ -97,7 +97,8 @@ impl<'a> Elaborator<'a> {
         Ok(Range { left: self.bound(left)?, right: self.bound(right)? })
     }
 
-    /// Tools take a bound as 32 signed bits, so that `[N-1:0]` is `[-1:0]` for an unsigned 0 too.
+    /// Tools read a bound as a signed 32-bit number, so `[N-1:0]` is `[-1:0]` even when `N` is an
+    /// unsigned 0.
     fn bound(&mut self, node: Node<'a>) -> Result<i64> {
         let value = self.integer(node)?;
         let fits = (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&value);
@@ -105,17 +106,19 @@ impl<'a> Elaborator<'a> {
             .ok_or_else(|| node.at().unsupported("a bound of over 32 bits"))
     }
 
-    /// Adds the dimensions that a node holds.
+    /// Wraps `ty` in each of the dimensions that `node` has.
     pub(super) fn with_dimensions(
         &mut self,
         mut ty: Type,
         node: Node<'a>,
         is_packed: bool,
     ) -> Result<Type> {
-        const MOST: usize = 64;
+        const MAX_DIMENSIONS: usize = 64;
         for (count, dimension) in node.all(SyntaxKind::Dim).rev().enumerate() {
-            if count >= MOST {
-                return Err(dimension.at().unsupported(format!("over {MOST} dimensions")));
+            if count >= MAX_DIMENSIONS {
+                return Err(dimension
+                    .at()
+                    .unsupported(format!("over {MAX_DIMENSIONS} dimensions")));
             }
             if is_packed && !ty.is_integral() {
                 return Err(dimension.at().error("only a packed type can have a packed range"));

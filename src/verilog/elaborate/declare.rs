@@ -1,4 +1,4 @@
-//! Enters a scope's names, without yet resolving any.
+//! Declares the names in a scope. They are resolved later, on first use.
 
 use super::scope::{Declared, Pending, Symbol};
 use super::{Elaborator, Node, Result, SyntaxKind, generate};
@@ -20,36 +20,36 @@ pub const NET_TYPES: [&str; 13] = [
     "interconnect",
 ];
 
-fn direction_of(holder: Node<'_>) -> Result<Option<Direction>> {
-    holder
+fn direction_of(declaration: Node<'_>) -> Result<Option<Direction>> {
+    declaration
         .words()
         .find_map(|word| match word {
             "input" => Some(Ok(Direction::Input)),
             "output" => Some(Ok(Direction::Output)),
             "inout" => Some(Ok(Direction::Inout)),
-            "ref" if holder.has("const") => Some(Ok(Direction::Input)),
-            "ref" => Some(Err(holder.at().unsupported("a `ref` port or argument"))),
+            "ref" if declaration.has("const") => Some(Ok(Direction::Input)),
+            "ref" => Some(Err(declaration.at().unsupported("a `ref` port or argument"))),
             _ => None,
         })
         .transpose()
 }
 
-fn is_bare(holder: Node<'_>) -> bool {
-    holder.word().is_empty() && holder.find(SyntaxKind::DataType).is_none()
+fn is_bare(declaration: Node<'_>) -> bool {
+    declaration.word().is_empty() && declaration.find(SyntaxKind::DataType).is_none()
 }
 
-/// Each name of a declaration.
-pub fn declared_in(holder: Node<'_>) -> impl Iterator<Item = Declared<'_>> {
-    let data_type = holder.find(SyntaxKind::DataType);
-    holder.all(SyntaxKind::Declarator).map(move |declarator| Declared {
-        holder,
+/// Each name that a declaration introduces.
+pub fn declared_in(declaration: Node<'_>) -> impl Iterator<Item = Declared<'_>> {
+    let data_type = declaration.find(SyntaxKind::DataType);
+    declaration.all(SyntaxKind::Declarator).map(move |declarator| Declared {
+        declaration,
         data_type,
         declarator,
     })
 }
 
 impl<'a> Elaborator<'a> {
-    /// A module, an interface or a package.
+    /// Declares the contents of a module, an interface or a package.
     pub(super) fn declare_unit(&mut self, unit: Node<'a>) -> Result<()> {
         use SyntaxKind::*;
         self.scope_mut().is_automatic = unit.has("automatic");
@@ -75,10 +75,10 @@ impl<'a> Elaborator<'a> {
         for entry in list.children() {
             let declarator = entry.find(SyntaxKind::Declarator).unwrap_or(entry);
             let own = (entry, entry.find(SyntaxKind::DataType).filter(|_| !entry.has("type")));
-            let (holder, data_type) = shared.filter(|_| is_bare(entry)).unwrap_or(own);
-            shared = Some((holder, data_type));
+            let (declaration, data_type) = shared.filter(|_| is_bare(entry)).unwrap_or(own);
+            shared = Some((declaration, data_type));
             is_local = entry.has("localparam") || is_local && !entry.has("parameter");
-            self.declare_parameter(Declared { holder, data_type, declarator }, is_local)?;
+            self.declare_parameter(Declared { declaration, data_type, declarator }, is_local)?;
         }
         Ok(())
     }
@@ -93,7 +93,7 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// `direction` is that of a first port that gives none.
+    /// `direction` applies if the first port does not give its own.
     pub(super) fn declare_ports(
         &mut self,
         list: Node<'a>,
@@ -103,25 +103,25 @@ impl<'a> Elaborator<'a> {
         for port in list.children() {
             let unnamed = || port.at().unsupported("a port that is not a plain name");
             let declarator = port.find(SyntaxKind::Declarator).ok_or_else(unnamed)?;
-            let holder = shared.filter(|_| is_bare(port)).unwrap_or(port);
-            shared = Some(holder);
+            let declaration = shared.filter(|_| is_bare(port)).unwrap_or(port);
+            shared = Some(declaration);
             direction = direction_of(port)?.or(direction);
-            let data_type = holder.find(SyntaxKind::DataType);
+            let data_type = declaration.find(SyntaxKind::DataType);
             let interface =
                 data_type.and_then(Node::name).and_then(|name| self.definitions.get(name));
             let is_interface =
                 interface.is_some_and(|unit| unit.node.kind() == SyntaxKind::InterfaceDecl);
-            if is_interface || holder.has("interface") || holder.has(".") {
-                let modport = holder
+            if is_interface || declaration.has("interface") || declaration.has(".") {
+                let modport = declaration
                     .identifiers()
                     .nth(1)
-                    .or(holder.name().filter(|_| holder.has("interface")));
+                    .or(declaration.name().filter(|_| declaration.has("interface")));
                 self.declare(declarator, Pending::InterfacePort(declarator, modport))?;
-            } else if direction.is_some() || !is_bare(holder) {
+            } else if direction.is_some() || !is_bare(declaration) {
                 data_type
                     .filter(|_| !is_bare(port))
                     .map_or(Ok(()), |ty| self.declare_enumerators(ty))?;
-                let declared = Declared { holder, data_type, declarator };
+                let declared = Declared { declaration, data_type, declarator };
                 self.declare_signal(direction.or(Some(Direction::Inout)), declared)?;
             } else if declarator.find(SyntaxKind::Dim).is_some() {
                 return Err(unnamed());
@@ -160,7 +160,7 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// Those of an enum, or of the enums within a struct.
+    /// Declares the names of an enum, or of the enums inside a struct.
     pub(super) fn declare_enumerators(&mut self, data_type: Node<'a>) -> Result<()> {
         for enumerator in data_type.all(SyntaxKind::Declarator) {
             if enumerator.find(SyntaxKind::Dim).is_some() {
@@ -175,10 +175,10 @@ impl<'a> Elaborator<'a> {
             .try_for_each(|ty| self.declare_enumerators(ty))
     }
 
-    fn declare_data(&mut self, holder: Node<'a>) -> Result<()> {
-        holder.find(SyntaxKind::DataType).map_or(Ok(()), |ty| self.declare_enumerators(ty))?;
-        let direction = direction_of(holder)?;
-        for declared in declared_in(holder) {
+    fn declare_data(&mut self, declaration: Node<'a>) -> Result<()> {
+        declaration.find(SyntaxKind::DataType).map_or(Ok(()), |ty| self.declare_enumerators(ty))?;
+        let direction = direction_of(declaration)?;
+        for declared in declared_in(declaration) {
             self.declare_signal(direction, declared)?;
             if direction.is_some() && self.scope().is_procedural {
                 self.scope_mut().ports.extend(declared.declarator.name());
@@ -198,13 +198,16 @@ impl<'a> Elaborator<'a> {
                     self.scope_mut().symbols.entry(name).or_insert(import);
                     self.scope_mut().declarations.entry(name).or_insert(node);
                 }
-                _ => return Err(node.at().error("an import is like `import package::name;`")),
+                _ => {
+                    return Err(node.at().error("expected an import like `import package::name;`"));
+                }
             }
         }
         Ok(())
     }
 
-    /// Returns whether it is a declaration, which may stand among statements too.
+    /// Handles the declarations that can also appear among statements. Returns whether `node` is
+    /// one.
     pub(super) fn declare_names(&mut self, node: Node<'a>) -> Result<bool> {
         use SyntaxKind::*;
         match node.kind() {

@@ -1,4 +1,4 @@
-//! `defparam`. One that comes too late for its parameter is refused.
+//! `defparam`. It is refused if its parameter's value has already been used.
 
 use super::scope::ScopeId;
 use super::{Elaborator, Node, Result, SyntaxKind};
@@ -20,7 +20,8 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// Without making any of the instances on the way.
+    /// The hierarchical name of a `defparam`'s target, found without elaborating the instances on
+    /// its path.
     fn full_name_of(&mut self, node: Node<'a>) -> Result<String> {
         let name = node.name().unwrap_or_default();
         Ok(match node.kind() {
@@ -28,14 +29,14 @@ impl<'a> Elaborator<'a> {
             SyntaxKind::SelectExpr => {
                 format!("{}[{}]", self.full_name_of(node.child(0)?)?, self.integer(node.child(1)?)?)
             }
-            _ => match self.holder(self.context.scope, name)? {
-                Some(holder) => format!("{}.{name}", self.full_name(holder)),
+            _ => match self.declaring_scope(self.context.scope, name)? {
+                Some(declarer) => format!("{}.{name}", self.full_name(declarer)),
                 None => name.into(),
             },
         })
     }
 
-    /// For a parameter of the current scope.
+    /// The `defparam`, if any, for a parameter of the current scope.
     pub(super) fn defparam(&mut self, name: &str) -> Option<Defparam<'a>> {
         if self.defparams.is_empty() {
             return None;
@@ -46,7 +47,7 @@ impl<'a> Elaborator<'a> {
         found
     }
 
-    /// A parameter that nothing has needed is still pending, and its `defparam` does no harm.
+    /// Fails if a `defparam` had no effect. One for a parameter that is never used does no harm.
     pub(super) fn require_defparams_applied(&self) -> Result<()> {
         let mut unused = self.defparams.clone();
         unused.retain(|name, _| !self.applied_defparams.contains(name));
@@ -62,7 +63,7 @@ impl<'a> Elaborator<'a> {
         }
         match unused.into_iter().min_by(|a, b| a.0.cmp(&b.0)) {
             Some((name, (_, value))) => Err(value.at().unsupported(format!(
-                "this `defparam`: `{name}` is no parameter, or is needed before it"
+                "this `defparam`: `{name}` is not a parameter, or its value has already been used"
             ))),
             None => Ok(()),
         }

@@ -20,7 +20,7 @@ fn numbers(enumerator: Node<'_>) -> Option<Range> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// If one of the scope's ranges makes this name.
+    /// The enumerator with this name, if a range like `S[3]` in the scope declares it.
     pub(super) fn ranged_enumerator(&self, scope: ScopeId, name: &str) -> Option<Pending<'a>> {
         self.scopes[scope].name_ranges.iter().find_map(|&(enumerator, enumeration)| {
             let digits = name.strip_prefix(enumerator.name()?)?;
@@ -41,7 +41,7 @@ impl<'a> Elaborator<'a> {
         })
     }
 
-    /// Also gives each of its names its value.
+    /// Resolves an enum type, and gives each of its names a value.
     pub(super) fn enumeration(&mut self, node: Node<'a>) -> Result<Type> {
         let key = (self.context.scope, node.key());
         if let Some(known) = self.enums.get(&key) {
@@ -63,7 +63,7 @@ impl<'a> Elaborator<'a> {
             if enumerator.find(SyntaxKind::Dim).is_some() {
                 count = numbers(enumerator).ok_or_else(|| enumerator.unsupported())?.count();
             } else {
-                // A later value may use it.
+                // Define it now, since the value of a later name may refer to it.
                 let name = enumerator.name().unwrap_or_default();
                 self.scope_mut().symbols.insert(name, Symbol::Constant(base.clone(), next.clone()));
                 named.push((name, next.clone()));

@@ -1,5 +1,6 @@
-//! Expressions, in the standard's two passes. [`Typed`] has an expression's own width and sign, and
-//! [`Typed::sized`] then hands those of its context down to its operands.
+//! Expressions, sized in the two passes that the standard describes. A [`Typed`] has an
+//! expression's self-determined width and sign, and [`Typed::sized`] then propagates those of the
+//! context down to its operands.
 
 use super::references::Reference;
 use super::scope::Symbol;
@@ -13,26 +14,26 @@ pub struct Typed {
     pub term: Term,
 }
 
-/// An operator, given whether its operands are signed.
+/// Picks the signed or the unsigned form of an operator.
 pub type Signed = fn(bool) -> Binary;
 
 pub enum Term {
-    /// Its context can only extend the result.
-    Sealed(Expr),
-    /// Like `'1` or `'bx`: its top bit fills any width.
-    Padded(Bits),
-    /// A streaming concatenation, which a wider target takes in its high bits.
+    /// The context does not reach its operands, and can only extend the result.
+    SelfDetermined(Expr),
+    /// A literal like `'1` or `'bx`, whose top bit is repeated to fill any width.
+    Fill(Bits),
+    /// A streaming concatenation. In a wider target it is left-aligned.
     Stream(Expr),
     Not(Box<Typed>),
     Binary(Signed, Box<[Typed; 2]>),
-    /// A shift or a power, whose second operand is sized alone.
-    Scaled(Signed, Box<Typed>, Expr),
+    /// A shift or a power, whose second operand is self-determined.
+    ShiftOrPower(Signed, Box<Typed>, Expr),
     Choose(Expr, Box<[Typed; 2]>),
 }
 
 impl Typed {
     pub fn new(ty: Type, value: Expr) -> Self {
-        Self { ty, term: Term::Sealed(value) }
+        Self { ty, term: Term::SelfDetermined(value) }
     }
 
     pub fn unsigned(value: Expr) -> Self {
@@ -43,22 +44,24 @@ impl Typed {
         Self::new(Type::INT, Expr::number(32, value as u64))
     }
 
-    pub fn padded(bits: Bits, is_signed: bool) -> Self {
-        Self { ty: Type::vector(bits.width, is_signed), term: Term::Padded(bits) }
+    pub fn fill(bits: Bits, is_signed: bool) -> Self {
+        Self { ty: Type::vector(bits.width, is_signed), term: Term::Fill(bits) }
     }
 
-    /// In a context at least as wide as itself.
+    /// Lowers the expression in a context of this width, which must be at least its own.
     pub fn sized(self, width: u32, is_signed: bool) -> Expr {
         let both = |pair: Box<[Self; 2]>| pair.map(|operand| operand.sized(width, is_signed));
         match self.term {
-            Term::Sealed(value) | Term::Stream(value) => value.resized(width, is_signed),
-            Term::Padded(bits) => Expr::from(bits).resized(width, true),
+            Term::SelfDetermined(value) | Term::Stream(value) => value.resized(width, is_signed),
+            Term::Fill(bits) => Expr::from(bits).resized(width, true),
             Term::Not(operand) => operand.sized(width, is_signed).inverted(),
             Term::Binary(operator, pair) => {
                 let [a, b] = both(pair);
                 a.with(operator(is_signed), b)
             }
-            Term::Scaled(operator, a, b) => a.sized(width, is_signed).with(operator(is_signed), b),
+            Term::ShiftOrPower(operator, a, b) => {
+                a.sized(width, is_signed).with(operator(is_signed), b)
+            }
             Term::Choose(condition, pair) => {
                 let [yes, no] = both(pair);
                 condition.choose(yes, no)
@@ -66,7 +69,7 @@ impl Typed {
         }
     }
 
-    /// With no context.
+    /// Lowers the expression at its self-determined width and sign.
     pub fn finished(self) -> Expr {
         let (width, is_signed) = (self.ty.width(), self.ty.is_signed);
         self.sized(width, is_signed)
@@ -84,7 +87,7 @@ impl Typed {
             _ if self.ty.is_unpacked() => {
                 Err(at.error("an unpacked array or struct cannot be used as a number"))
             }
-            0 => Err(at.error("this has no bits")),
+            0 => Err(at.error("this has zero width")),
             _ => Ok(self),
         }
     }
@@ -96,14 +99,14 @@ impl Typed {
         self.numeric(at)
     }
 
-    pub fn require_clear_sign(&self, at: Location) -> Result<()> {
+    pub fn require_unambiguous_sign(&self, at: Location) -> Result<()> {
         match self.ty.shape {
-Shape::LargeDecimal => Err(at.error("tools differ on the sign of a decimal number of 2147483648 or more, which matters here; give it a size, as in `64'sd`")),
+Shape::LargeDecimal => Err(at.error("tools disagree on the sign of an unsized decimal number of 2147483648 or more, and the sign matters here; give it a size, as in `64'sd`")),
 _ => Ok(()),
 }
     }
 
-    /// The same, once these statements have run.
+    /// The same value, evaluated after these statements have run.
     pub fn after(self, before: Vec<Statement>) -> Self {
         if before.is_empty() {
             return self;
@@ -111,18 +114,18 @@ _ => Ok(()),
         Self::new(self.ty.clone(), Expr::after(before, self.finished()))
     }
 
-    /// As an assignment to that type leaves it.
+    /// Converts the value as an assignment to a variable of type `ty` would.
     pub fn converted(self, ty: &Type, at: Location) -> Result<Expr> {
         let (width, source) = (ty.checked_width(at)?, self.ty.clone());
         if width > 32 {
-            self.require_clear_sign(at)?;
+            self.require_unambiguous_sign(at)?;
         }
         let value = match self.term {
             Term::Stream(value) if value.width <= width && !ty.is_real() => {
                 Expr::concat([Expr::filled(width - value.width, Word::ZERO), value])
             }
             Term::Stream(_) => {
-                return Err(at.error("this stream is wider than what it is assigned to"));
+                return Err(at.error("this streaming concatenation is wider than its target"));
             }
             _ if ty.is_unpacked() && !source.is_laid_out_as(ty) => {
                 return Err(at.error(
@@ -150,14 +153,15 @@ impl<'a> Elaborator<'a> {
         self.typed_for(node, None)
     }
 
-    /// `target` is the type that it is assigned to, which a pattern needs.
+    /// `target` is the type that the value is assigned to. An assignment pattern takes its type
+    /// from that.
     pub(super) fn typed_for(&mut self, node: Node<'a>, target: Option<&Type>) -> Result<Typed> {
         use SyntaxKind::*;
         let typed = self.nested(node, |this| match node.kind() {
-            // A delay that is a name stands inside a literal.
+            // The parser wraps the name in a delay like `#DELAY` in a literal node.
             Literal if node.children().next().is_some() => this.typed(node.child(0)?),
             Literal => literals::literal(node),
-            // Of `min:typ:max`, the typical value.
+            // For `min:typ:max`, use the typical value.
             ParenExpr => this.typed_for(node.child(usize::from(node.has(":")))?, target),
             NameExpr if node.word().starts_with('$') => this.system_function(node, &[], node),
             NameExpr | ScopedExpr | MemberExpr | SelectExpr => match this.reference(node)? {
@@ -175,8 +179,11 @@ impl<'a> Elaborator<'a> {
             ConcatExpr => this.concatenation(node, target),
             CastExpr => this.cast(node),
             AssignPattern => {
-                let untyped =
-                    || node.at().unsupported("a pattern whose type its place does not give");
+                let untyped = || {
+                    node.at().unsupported(
+                        "an assignment pattern whose type is not clear from its context",
+                    )
+                };
                 let ty = target.ok_or_else(untyped)?;
                 Ok(Typed::new(ty.clone(), this.pattern(node, ty)?))
             }
@@ -202,7 +209,7 @@ impl<'a> Elaborator<'a> {
         typed.converted(ty, node.at())
     }
 
-    /// One bit.
+    /// The expression's truth value, as one bit.
     pub(super) fn condition(&mut self, node: Node<'a>) -> Result<Expr> {
         Ok(self.numeric(node)?.truth())
     }
@@ -212,7 +219,7 @@ impl<'a> Elaborator<'a> {
         Ok(self.evaluate(&condition, node.at())?.is_true())
     }
 
-    /// A constant. One that is real is rounded.
+    /// Evaluates a constant expression. A real number is rounded.
     pub(super) fn integer(&mut self, node: Node<'a>) -> Result<i64> {
         let typed = self.numeric(node)?;
         let is_signed = typed.ty.is_signed;
@@ -224,7 +231,7 @@ impl<'a> Elaborator<'a> {
         value.ok_or_else(|| node.at().error("this must be a known number of at most 64 bits"))
     }
 
-    /// A constant that counts bits or copies.
+    /// Evaluates a constant width or repeat count, which must be at least `least`.
     pub(super) fn count(&mut self, node: Node<'a>, least: i64) -> Result<u32> {
         match self.integer(node)? {
             count if count < least => {
@@ -251,7 +258,7 @@ impl<'a> Elaborator<'a> {
         if value.ty.is_unpacked() || ty.is_unpacked() {
             if value.ty.bits != ty.bits {
                 return Err(
-                    at.error("an array or struct can be cast only to a type of as many bits")
+                    at.error("an array or struct can be cast only to a type of the same width")
                 );
             }
             value.ty = Type {

@@ -1,13 +1,13 @@
 //! Gate primitives.
 
 use super::calls::arguments;
-use super::instances::Share;
+use super::instances::InstanceIndex;
 use super::types::Type;
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Expr, VariableKind};
 use crate::verilog::logic::{Binary, Bits, Word};
 
-/// A gate gives X for Z.
+/// A gate turns Z on an input into X.
 fn buffered(value: Expr) -> Expr {
     value.inverted().inverted()
 }
@@ -26,13 +26,18 @@ impl<'a> Elaborator<'a> {
                 self.instance_range(instance)?.map_or(1, |range| range.count()),
             );
             for position in 0..count as u32 {
-                self.gate(item, &terminals, Share { position, count: count as u32 })?;
+                self.gate(item, &terminals, InstanceIndex { position, count: count as u32 })?;
             }
         }
         Ok(())
     }
 
-    fn gate(&mut self, item: Node<'a>, terminals: &[Node<'a>], share: Share) -> Result<()> {
+    fn gate(
+        &mut self,
+        item: Node<'a>,
+        terminals: &[Node<'a>],
+        instance_index: InstanceIndex,
+    ) -> Result<()> {
         let (kind, at) = (item.word(), item.at());
         if let ("pullup" | "pulldown", [net]) = (kind, terminals) {
             return self.pull(*net, if kind == "pullup" { Word::ONES } else { Word::ZERO });
@@ -44,7 +49,7 @@ impl<'a> Elaborator<'a> {
             terminals.split_at(if matches!(kind, "buf" | "not") { terminals.len() - 1 } else { 1 });
         let inputs = inputs.iter().map(|&input| {
             let typed = self.typed(input)?;
-            share.of_value(typed, &Type::LOGIC, input.at())
+            instance_index.of_value(typed, &Type::LOGIC, input.at())
         });
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let reduced = |operator| buffered(Expr::reduced(inputs.clone(), operator, 0));
@@ -69,7 +74,12 @@ impl<'a> Elaborator<'a> {
         };
         outputs.iter().try_for_each(|&output| {
             let target = self.target(output)?;
-            self.drive_share(target, super::expressions::Typed::unsigned(value.clone()), share, at)
+            self.drive_from_instance(
+                target,
+                super::expressions::Typed::unsigned(value.clone()),
+                instance_index,
+                at,
+            )
         })
     }
 
@@ -86,7 +96,7 @@ impl<'a> Elaborator<'a> {
                 variable.initial = Bits::filled(variable.initial.width, level);
                 Ok(())
             }
-            _ => Err(net.at().unsupported("a pull on anything but a whole wire")),
+            _ => Err(net.at().unsupported("a `pullup` or `pulldown` on anything but a whole wire")),
         }
     }
 }

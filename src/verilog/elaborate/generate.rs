@@ -1,4 +1,4 @@
-//! Generate loops and choices.
+//! Generate loops, and conditional generate constructs.
 
 use super::expressions::Typed;
 use super::scope::{ScopeId, Symbol};
@@ -12,22 +12,22 @@ pub fn label(block: Node<'_>) -> Option<&str> {
     block.label().or_else(|| block.find(SyntaxKind::EndLabel)?.name()).filter(|_| is_block)
 }
 
-/// A choice that is the whole branch of another is a part of the same construct.
+/// An `if` or `case` that is the whole branch of another belongs to the same construct.
 fn is_choice(node: Node<'_>) -> bool {
     matches!(node.kind(), SyntaxKind::IfGenerate | SyntaxKind::CaseGenerate)
 }
 
 /// The names of all the blocks that a construct could make.
 pub fn labels(construct: Node<'_>) -> Vec<&str> {
-    let (mut names, mut unread) = (Vec::new(), vec![construct]);
-    while let Some(node) = unread.pop() {
+    let (mut names, mut pending) = (Vec::new(), vec![construct]);
+    while let Some(node) = pending.pop() {
         match node.kind() {
             SyntaxKind::GenerateBlock => names.extend(label(node)),
             SyntaxKind::LoopGenerate if node.key() == construct.key() => {
                 names.extend(node.children().last().and_then(label))
             }
             SyntaxKind::IfGenerate | SyntaxKind::CaseGenerate | SyntaxKind::ElseClause => {
-                unread.extend(node.children())
+                pending.extend(node.children())
             }
             _ => {}
         }
@@ -36,8 +36,8 @@ pub fn labels(construct: Node<'_>) -> Vec<&str> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// Makes the construct's blocks, once, and declares their names. `number` is its place among the
-    /// scope's constructs.
+    /// Creates the construct's blocks on the first call, and declares their names. `number` counts
+    /// the scope's generate constructs, and names a block like `genblk2`.
     pub(super) fn generate(&mut self, construct: Node<'a>, number: usize) -> Result<Vec<ScopeId>> {
         let key = (self.context.scope, construct.key());
         if let Some(blocks) = self.generated.get(&key) {
@@ -61,7 +61,7 @@ impl<'a> Elaborator<'a> {
                 Symbol::Pending(pending) => {
                     matches!(**pending, super::scope::Pending::GenerateBlock(_, own) if own == number)
                 }
-                other => matches!(other, Symbol::Busy),
+                other => matches!(other, Symbol::Resolving),
             };
             if symbols.get(name).is_some_and(is_own) {
                 symbols.remove(name);

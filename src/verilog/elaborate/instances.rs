@@ -1,4 +1,4 @@
-//! Instances of modules and interfaces: their parameters, and what their ports are joined to.
+//! Instances of modules and interfaces: their parameters and their port connections.
 
 use super::assignments::Target;
 use super::calls::arguments;
@@ -10,27 +10,27 @@ use super::types::{Range, Type};
 use super::{Definition, Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::{self, Direction, Expr, Place, Statement, Trigger, VariableKind};
 
-/// Which of an array of instances, counted from the right.
+/// The position of an instance in an array of instances, counted from the right.
 #[derive(Clone, Copy)]
-pub struct Share {
+pub struct InstanceIndex {
     pub position: u32,
     pub count: u32,
 }
 
-impl Share {
-    /// Whether each instance gets a part of the value, and not all of it.
+impl InstanceIndex {
+    /// Whether a connection is split among the instances, instead of going whole to each.
     fn splits(self, whole: &Type, port: &Type, at: Location) -> Result<bool> {
         let splits = whole.bits == port.bits * u64::from(self.count);
         if self.count > 1 && !splits && whole.bits != port.bits {
             return Err(
-                at.error("this is neither as wide as one instance's port nor as all of them")
+                at.error("this must be as wide as the port of one instance, or as the ports of all the instances together")
             );
         }
         Ok(splits && (self.count > 1 || whole.is_unpacked() && !port.is_unpacked()))
     }
 
     pub fn of_value(self, value: Typed, port: &Type, at: Location) -> Result<Expr> {
-        let is_fill = matches!(value.term, super::expressions::Term::Padded(_));
+        let is_fill = matches!(value.term, super::expressions::Term::Fill(_));
         if is_fill || !self.splits(&value.ty, port, at)? {
             return value.converted(port, at);
         }
@@ -39,7 +39,7 @@ impl Share {
     }
 }
 
-/// The bits from `low` on.
+/// The places that cover `width` bits of a target, starting at bit `low`.
 fn part_of(places: Vec<Place>, low: u32, width: u32) -> Vec<Place> {
     let mut end = 0;
     let clip = |place: Place| {
@@ -56,7 +56,7 @@ fn part_of(places: Vec<Place>, low: u32, width: u32) -> Vec<Place> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// Its scope and its ports.
+    /// Opens the top module, and returns its scope and its ports.
     pub(super) fn top(&mut self, definition: Definition<'a>) -> Result<(ScopeId, Vec<ir::Port>)> {
         let (module, mut ports) = (definition.only()?, Vec::new());
         let scope = self.open(definition, module.name().unwrap_or_default().into(), None)?;
@@ -87,7 +87,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// A scope with the module's names declared in it.
+    /// Creates an instance's scope, and declares the module's names in it.
     fn open(
         &mut self,
         definition: Definition<'a>,
@@ -201,7 +201,7 @@ impl<'a> Elaborator<'a> {
         Ok(scope)
     }
 
-    /// The interface that the instance's port is joined to.
+    /// Resolves an interface port to the interface instance that it is connected to.
     pub(super) fn interface_port(
         &mut self,
         name: &'a str,
@@ -224,7 +224,7 @@ impl<'a> Elaborator<'a> {
             }
             _ => Err(declarator
                 .at()
-                .error(format!("port `{name}` is not joined to an interface of its shape"))),
+                .error(format!("port `{name}` is not connected to an interface, or to an array of them of the same size"))),
         }
     }
 
@@ -258,9 +258,9 @@ impl<'a> Elaborator<'a> {
             _ => Vec::new(),
         };
         for (&scope, position) in scopes.iter().zip(0..) {
-            let share = Share { position, count: scopes.len() as u32 };
+            let instance_index = InstanceIndex { position, count: scopes.len() as u32 };
             for port in self.scopes[scope].ports.clone() {
-                self.connect(scope, port, definition.node, share)?;
+                self.connect(scope, port, definition.node, instance_index)?;
             }
             self.elaborate_scope(scope)?;
         }
@@ -272,7 +272,7 @@ impl<'a> Elaborator<'a> {
         scope: ScopeId,
         name: &'a str,
         module: Node<'a>,
-        share: Share,
+        instance_index: InstanceIndex,
     ) -> Result<()> {
         if matches!(self.symbol(scope, name, module)?, Symbol::Scope(_) | Symbol::Scopes(_)) {
             return Ok(());
@@ -310,7 +310,7 @@ impl<'a> Elaborator<'a> {
                     Some(path) => self.read(path)?,
                     None => self.typed_for(node, Some(&port.ty))?,
                 };
-                let value = share.of_value(value, &port.ty, at)?;
+                let value = instance_index.of_value(value, &port.ty, at)?;
                 self.spend(3 * port.ty.element_count() + 4, at)?;
                 self.drive(Target::signal(&port, at), value, at)
             }
@@ -324,15 +324,16 @@ impl<'a> Elaborator<'a> {
                 let target =
                     named.map_or_else(|| self.target(node), |path| Ok(Target::of(path, at)))?;
                 let value = self.read(Path::signal(port, at))?;
-                self.drive_share(target, value, share, at)
+                self.drive_from_instance(target, value, instance_index, at)
             }
             Direction::Inout => Err(at.unsupported(
-                "an `inout` that is joined to anything but a whole wire of its width",
+                "an `inout` that is connected to anything but a whole wire of its width",
             )),
         }
     }
 
-    /// Makes one net of two that are alike, so that drivers on both sides meet.
+    /// Merges a port with the net that it is connected to, so that drivers on both sides are
+    /// resolved together. Returns whether the two are compatible.
     fn join(&mut self, port: &Signal, net: &Signal, direction: Direction) -> bool {
         let is_wire =
             |signal: &Signal| self.design.variable(signal.variable).kind == VariableKind::WIRE;
@@ -348,21 +349,21 @@ impl<'a> Elaborator<'a> {
         are_alike
     }
 
-    pub(super) fn drive_share(
+    pub(super) fn drive_from_instance(
         &mut self,
         target: Target,
         value: Typed,
-        share: Share,
+        instance_index: InstanceIndex,
         at: Location,
     ) -> Result<()> {
         self.spend(4, at)?;
-        if !share.splits(&target.ty, &value.ty, at)? {
+        if !instance_index.splits(&target.ty, &value.ty, at)? {
             let value = value.converted(&target.ty, at)?;
             return self.drive(target, value, at);
         }
         let width = value.ty.width();
         let part = Type { is_four_state: target.ty.is_four_state, ..value.ty.clone() };
-        let places = part_of(target.places()?, share.position * width, width);
+        let places = part_of(target.places()?, instance_index.position * width, width);
         let assignment =
             Statement::Assign { places, value: value.converted(&part, at)?, is_blocking: true };
         self.add_process(Trigger::Continuous, vec![assignment], at);

@@ -1,4 +1,4 @@
-//! Elaborates all that a module or a generate block holds.
+//! Elaborates the items of a module or a generate block.
 
 use super::concatenations::is_plain_concatenation;
 use super::scope::{ScopeId, Symbol};
@@ -24,7 +24,8 @@ impl<'a> Elaborator<'a> {
         })
     }
 
-    /// So that a waveform has them. One of a type that is not supported does no harm unless it is used.
+    /// Resolves even the unused signals, so that a waveform shows them. An unused signal may have
+    /// an unsupported type.
     fn resolve_signals(&mut self, node: Node<'a>) -> Result<()> {
         for name in self.scope().signals.clone() {
             let has_value = self.pending_value(name).is_some();
@@ -32,7 +33,7 @@ impl<'a> Elaborator<'a> {
                 Err(error)
                     if error.cause != crate::verilog::Cause::Unsupported
                         || has_value
-                        || self.work_left == 0 =>
+                        || self.budget == 0 =>
                 {
                     return Err(error);
                 }
@@ -42,10 +43,10 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// A name that is not declared is a wire, where a port or an `assign` may drive it.
+    /// An undeclared name in a port connection, or on the left of an `assign`, is an implicit wire.
     fn declare_implicit_nets(&mut self, item: Node<'a>) -> Result<()> {
         use SyntaxKind::*;
-        let mut unread = match item.kind() {
+        let mut pending = match item.kind() {
             _ if !item.settings().has_implicit_nets => return Ok(()),
             ContinuousAssign => {
                 Vec::from_iter(item.all(BinaryExpr).filter_map(|each| each.children().next()))
@@ -57,11 +58,11 @@ impl<'a> Elaborator<'a> {
             }
             _ => return Ok(()),
         };
-        while let Some(node) = unread.pop() {
+        while let Some(node) = pending.pop() {
             if is_plain_concatenation(node) {
-                unread.extend(node.children());
+                pending.extend(node.children());
             } else if let Some(name) = node.name().filter(|_| node.kind() == NameExpr)
-                && self.holder(self.context.scope, name)?.is_none()
+                && self.declaring_scope(self.context.scope, name)?.is_none()
             {
                 let signal =
                     self.new_signal(name, Type::LOGIC, VariableKind::WIRE, false, node.at())?;
@@ -71,7 +72,7 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// `constructs` counts the generate constructs so far.
+    /// `constructs` counts the generate constructs that have been seen in this scope.
     fn item(&mut self, item: Node<'a>, constructs: &mut usize) -> Result<()> {
         use SyntaxKind::*;
         match item.kind() {
@@ -90,9 +91,9 @@ impl<'a> Elaborator<'a> {
             ConcurrentAssert => self.concurrent_assertion(item),
             AssertStmt => self.combinational(&[item], None),
             ElabTask => self.elaboration_task(item.child(0)?),
-            // Each has had its effect, or has it on the assertions.
+            // These were handled with the declarations, or are read by the assertions.
             ParamDecl | DefaultDisable | ClockingDecl => Ok(()),
-            // Its delays have no effect, but a timing check with many arguments drives signals.
+            // Path delays are ignored, but a timing check with many arguments drives signals.
             SpecifyBlock => match item
                 .all(TimingCheck)
                 .find(|check| check.words().filter(|&word| word == ",").count() > 6)
@@ -104,7 +105,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// Strengths are refused, and a delay is noted.
+    /// Refuses drive strengths, and records that a delay is being ignored.
     pub(super) fn drive_options(&mut self, item: Node<'a>) -> Result<()> {
         if item.words().any(|word| {
             ["weak", "pull0", "pull1", "highz", "supply"].iter().any(|weak| word.starts_with(weak))
@@ -121,7 +122,7 @@ impl<'a> Elaborator<'a> {
         self.drive_options(item)?;
         for node in item.children().filter(|node| node.kind() != SyntaxKind::TimingControl) {
             if node.word() != "=" || node.find(SyntaxKind::TimedExpr).is_some() {
-                return Err(node.at().error("`assign` is followed by `target = value`"));
+                return Err(node.at().error("`assign` must be followed by `target = value`"));
             }
             let (target, value) = self.assignment(node)?;
             self.drive(target, value, node.at())?;

@@ -24,7 +24,7 @@ pub fn literal(node: Node<'_>) -> Result<Typed> {
         }
         Some(Kind::UnbasedUnsizedLiteral) => {
             let digit = Bits::from_digits(&node.word()[1..], Radix::Binary as u32);
-            Ok(Typed::padded(digit.ok_or_else(|| node.unsupported())?, false))
+            Ok(Typed::fill(digit.ok_or_else(|| node.unsupported())?, false))
         }
         Some(Kind::StringLiteral) => {
             if node.word().contains(char::REPLACEMENT_CHARACTER) {
@@ -33,7 +33,7 @@ pub fn literal(node: Node<'_>) -> Result<Typed> {
             let bytes = string(node).unwrap_or_default();
             let width = checked_width(8 * bytes.len().max(1) as u64, at)?;
             let value = Bits::of_text(&bytes);
-            Ok(Typed::new(Type::of(width.into(), false, true, Shape::Characters), value.into()))
+            Ok(Typed::new(Type::of(width.into(), false, true, Shape::StringLiteral), value.into()))
         }
         Some(Kind::IntegerLiteral | Kind::IntegerBase) => integer(&text(), at),
         _ => Err(node.unsupported()),
@@ -60,17 +60,20 @@ fn integer(text: &str, at: Location) -> Result<Typed> {
         "o" => Bits::from_digits(digits, Radix::Octal as u32),
         _ => Bits::from_digits(digits, Radix::Hex as u32),
     };
-    let value = value.ok_or_else(|| at.error("this number has a digit that its base lacks"))?;
-    let pads_itself = value.view().sign().unknown != 0;
+    let value =
+        value.ok_or_else(|| at.error("this number has a digit that is not valid in its base"))?;
+    let extends_with_unknown = value.view().sign().unknown != 0;
     let width = match size.parse() {
-        _ if size.is_empty() && pads_itself && value.width < 36 => 32,
+        _ if size.is_empty() && extends_with_unknown && value.width < 36 => 32,
         _ if size.is_empty() => require_32_bits(&value, at).map(|()| 32)?,
         Ok(0) => return Err(at.error("a number needs at least one bit")),
         size => size.unwrap_or(u64::MAX),
     };
-    let value = Expr::from(value).resized(checked_width(width, at)?, pads_itself);
+    let value = Expr::from(value).resized(checked_width(width, at)?, extends_with_unknown);
     match value.constant() {
-        Some(bits) if size.is_empty() && pads_itself => Ok(Typed::padded(bits.clone(), is_signed)),
+        Some(bits) if size.is_empty() && extends_with_unknown => {
+            Ok(Typed::fill(bits.clone(), is_signed))
+        }
         _ => Ok(Typed::new(Type::vector(value.width, is_signed), value)),
     }
 }
@@ -88,7 +91,7 @@ fn decimal(digits: &str, at: Location) -> Result<Bits> {
         return Ok(Bits::number(small.checked_ilog2().unwrap_or(0) + 1, small));
     }
     if digits.len() > MAX_DECIMAL_DIGITS {
-        return Err(at.unsupported("so long a decimal number"));
+        return Err(at.unsupported(format!("a decimal number of over {MAX_DECIMAL_DIGITS} digits")));
     }
     let value: BigUint = digits.parse().map_err(|_| at.error("this is not a decimal number"))?;
     Ok(Bits {
@@ -97,7 +100,7 @@ fn decimal(digits: &str, at: Location) -> Result<Bits> {
     })
 }
 
-/// What a string literal holds, or `None` for any other node.
+/// The bytes of a string literal, or `None` for any other node.
 pub fn string(node: Node<'_>) -> Option<Vec<u8>> {
     let quoted = node.word().strip_prefix('"')?.strip_suffix('"')?;
     let (mut bytes, mut rest) = (Vec::new(), quoted.bytes().peekable());

@@ -6,10 +6,10 @@ use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Statement, VariableKind};
 
 impl<'a> Elaborator<'a> {
-    /// What a declaration among statements does when it is reached.
-    pub(super) fn local_declaration(&mut self, holder: Node<'a>) -> Result<Vec<Statement>> {
+    /// The statements that run each time a local declaration is reached.
+    pub(super) fn local_declaration(&mut self, declaration: Node<'a>) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();
-        for declarator in holder.all(SyntaxKind::Declarator) {
+        for declarator in declaration.all(SyntaxKind::Declarator) {
             let (at, name, value) =
                 (declarator.at(), declarator.name().unwrap_or_default(), declarator.after("="));
             let Symbol::Signal(signal) = self.symbol(self.context.scope, name, declarator)? else {
@@ -28,14 +28,15 @@ impl<'a> Elaborator<'a> {
                     let value = signal.ty.default_value().into();
                     statements.extend(self.write(Target::signal(&signal, at), value, true)?);
                 }
-                Some(value) => self.initialize_static(&signal, value, holder.has("static"))?,
+                Some(value) => self.initialize_static(&signal, value, declaration.has("static"))?,
                 None => {}
             }
         }
         Ok(statements)
     }
 
-    /// The standard gives it its value once. Unless it says `static`, some tools do so at each entry.
+    /// The standard initialises a static variable once. Unless it is declared `static`, some tools
+    /// do so on every entry instead.
     fn initialize_static(
         &mut self,
         signal: &Signal,
@@ -43,12 +44,13 @@ impl<'a> Elaborator<'a> {
         is_explicit: bool,
     ) -> Result<()> {
         let ambiguous = node.at().unsupported(
-            "this value, which tools give either once or at each entry; declare the variable `static` or `automatic`",
+            "this initial value, which some tools apply once and others on every entry; declare the variable `static` or `automatic`",
         );
         let value = self.assigned(node, &signal.ty)?;
         let Some(owner) = self.scope().owner else {
-            let is_clear = is_explicit || !self.context.is_in_always || value.constant().is_some();
-            return if is_clear { self.initialize(signal, node) } else { Err(ambiguous) };
+            let is_unambiguous =
+                is_explicit || !self.context.is_in_always || value.constant().is_some();
+            return if is_unambiguous { self.initialize(signal, node) } else { Err(ambiguous) };
         };
         let statements = self.write(Target::signal(signal, node.at()), value, true)?;
         let function = &mut self.design.functions[owner as usize];

@@ -1,8 +1,8 @@
-//! Every kind of loop, as one.
+//! Lowers every kind of loop to [`Statement::Loop`].
 
 use super::expressions::Typed;
 use super::scope::Symbol;
-use super::statements::Leave;
+use super::statements::ExitKind;
 use super::types::Type;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Expr, Statement, VariableId, VariableKind};
@@ -50,7 +50,7 @@ impl<'a> Elaborator<'a> {
 
     fn loop_body(&mut self, node: Node<'a>) -> Result<Vec<Statement>> {
         let body = if node.has("do") { node.children().next() } else { node.children().last() };
-        self.leavable(Leave::Iteration, |this| this.statements(body.into_iter()))
+        self.with_exit(ExitKind::Iteration, |this| this.statements(body.into_iter()))
     }
 
     fn counter(&mut self, name: &'a str, ty: Type, at: Location) -> Result<VariableId> {
@@ -97,7 +97,7 @@ impl<'a> Elaborator<'a> {
         Ok(before)
     }
 
-    /// The parser leaves its header as bare tokens.
+    /// The parser leaves the header of a `foreach` as plain tokens.
     fn foreach(&mut self, node: Node<'a>) -> Result<Vec<Statement>> {
         let (at, words) = (
             node.at(),

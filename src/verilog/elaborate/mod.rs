@@ -1,8 +1,8 @@
-//! Turns syntax trees into an [`ir::Design`], by the rules of IEEE 1800. Whatever it does not know
-//! it refuses, at its place.
+//! Turns syntax trees into an [`ir::Design`], by the rules of IEEE 1800. Any construct that it does
+//! not know is an error with a file and line.
 //!
-//! A name is resolved when it is first used. So the order of declarations does not matter, and
-//! reading a module's ports touches nothing else in it.
+//! A name is resolved when it is first used. So the order of declarations does not matter, and a
+//! module's ports can be read without elaborating its body.
 
 mod assertions;
 mod assignments;
@@ -52,59 +52,59 @@ struct Definition<'a> {
     node: Node<'a>,
     /// The scope of its file.
     file: ScopeId,
-    /// Another of the same name.
-    twin: Option<Node<'a>>,
+    /// A second definition with the same name, which is an error once the name is used.
+    duplicate: Option<Node<'a>>,
 }
 
 pub struct Elaborator<'a> {
     design: Design,
-    /// Each has its counterpart in the design.
+    /// Indexed like the design's scopes.
     scopes: Vec<Scope<'a>>,
     definitions: FxHashMap<&'a str, Definition<'a>>,
     package_definitions: FxHashMap<&'a str, Definition<'a>>,
     packages: FxHashMap<&'a str, ScopeId>,
     /// The files that declare or import something outside any module.
     units: Vec<ScopeId>,
-    /// A directive that would add to the design from outside.
+    /// A `bind` directive, if any source has one. It is not supported.
     bind: Option<Node<'a>>,
-    /// Both by the scope and the node.
+    /// This and `generated` cache results by scope and syntax node.
     enums: FxHashMap<(ScopeId, usize), Type>,
     generated: FxHashMap<(ScopeId, usize), Vec<ScopeId>>,
-    /// By the parameter's full name.
+    /// Keyed by the parameter's hierarchical name.
     defparams: FxHashMap<String, Defparam<'a>>,
     applied_defparams: FxHashSet<String>,
-    /// Each has its counterpart among the design's functions.
+    /// Indexed like the design's functions.
     subroutines: Vec<Subroutine<'a>>,
-    /// Declarations whose values are still to be elaborated.
+    /// Initial values that are still to be elaborated.
     initializers: Vec<(ScopeId, Signal, Node<'a>)>,
-    /// Says which `$monitor` prints.
+    /// A variable that holds the number of the active `$monitor`.
     latest_monitor: Option<ir::VariableId>,
     finest_femtoseconds: f64,
     context: Context<'a>,
-    work_left: u64,
+    budget: u64,
     constant_steps: u64,
     nesting: u32,
     labels: Label,
 }
 
-/// What surrounds the code that is being elaborated.
+/// The context of the code that is being elaborated.
 #[derive(Default)]
 struct Context<'a> {
     scope: ScopeId,
-    /// The blocks that can be left, innermost last.
+    /// The enclosing blocks, loops and functions that a statement may exit, innermost last.
     exits: Vec<statements::Exit<'a>>,
     /// Where `return` puts its value.
     result: Option<Signal>,
-    /// For `$past` and its kin.
+    /// The clock of `$past` and the other sampled-value functions.
     clock: Option<Edge>,
     is_in_always: bool,
-    /// In an arm of `?:` that is never chosen.
+    /// Set inside an arm of `?:` that a constant condition never selects.
     is_dead: bool,
 }
 
 impl<'a> Elaborator<'a> {
     pub fn new(sources: &'a [Syntax]) -> Result<Self> {
-        // What cragen writes is bounded by the limits of a spec.
+        // Generated Verilog gets a larger budget, since the limits on a spec already bound it.
         let allowance = |source: &Syntax| {
             source.token_count() as u64 * if source.is_generated { 64 } else { 1 }
         };
@@ -128,7 +128,7 @@ impl<'a> Elaborator<'a> {
                 .map(Syntax::finest_femtoseconds)
                 .fold(f64::INFINITY, f64::min),
             context: Context::default(),
-            work_left: MAX_ELABORATED + sources.iter().map(allowance).sum::<u64>(),
+            budget: MAX_ELABORATED + sources.iter().map(allowance).sum::<u64>(),
             constant_steps: 0,
             nesting: 0,
             labels: 0,
@@ -156,8 +156,8 @@ impl<'a> Elaborator<'a> {
                 }
             };
             (table.entry(node.name().unwrap_or_default()))
-                .and_modify(|first| first.twin = Some(node))
-                .or_insert(Definition { node, file, twin: None });
+                .and_modify(|first| first.duplicate = Some(node))
+                .or_insert(Definition { node, file, duplicate: None });
         }
         if self.scopes[file].declares_anything() {
             self.units.push(file);
@@ -191,7 +191,7 @@ impl<'a> Elaborator<'a> {
         self.require_defparams_applied()
     }
 
-    /// Works in another scope, outside any procedure.
+    /// Runs `work` in another scope, outside any procedure.
     fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.context, Context { scope, ..Context::default() });
         let outcome = work(self);
@@ -206,14 +206,14 @@ impl<'a> Elaborator<'a> {
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         if self.nesting >= MAX_NESTING {
-            return Err(node
-                .at()
-                .unsupported(format!("nesting over {MAX_NESTING} deep; a recursion may not end")));
+            return Err(node.at().unsupported(format!(
+                "nesting over {MAX_NESTING} deep; look for an infinite recursion"
+            )));
         }
-        if self.work_left == 0 {
+        if self.budget == 0 {
             return Err(too_large(node.at()));
         }
-        self.work_left -= 1;
+        self.budget -= 1;
         self.nesting += 1;
         let outcome = work(self);
         self.nesting -= 1;
@@ -221,7 +221,7 @@ impl<'a> Elaborator<'a> {
     }
 
     fn spend(&mut self, work: u64, at: Location) -> Result<()> {
-        self.work_left = self.work_left.checked_sub(work).ok_or_else(|| too_large(at))?;
+        self.budget = self.budget.checked_sub(work).ok_or_else(|| too_large(at))?;
         Ok(())
     }
 
@@ -244,7 +244,8 @@ impl<'a> Elaborator<'a> {
         self.add_variable(ir::Variable::temporary(Bits::filled(width, Word::X), at))
     }
 
-    /// The value in a form that may be used many times, once `before` has run.
+    /// Returns an expression that is cheap and safe to use many times. If that needs a temporary
+    /// variable, its assignment is added to `before`.
     fn shared(&mut self, value: Expr, before: &mut Vec<Statement>, at: Location) -> Expr {
         if value.is_plain() {
             return value;
@@ -261,5 +262,5 @@ impl<'a> Elaborator<'a> {
 
 fn too_large(at: Location) -> Box<super::Error> {
     at.unsupported(format!(
-        "a design of over {MAX_ELABORATED} words of operators and declarations, as an endless generate loop or recursion makes"))
+        "a design of over {MAX_ELABORATED} operators and declarations; look for an infinite generate loop or recursion"))
 }

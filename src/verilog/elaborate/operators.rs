@@ -1,4 +1,4 @@
-//! The width and sign of each operator.
+//! The rules for the width and sign of each operator's result.
 
 use super::expressions::{Signed, Term, Typed};
 use super::types::{Shape, Type};
@@ -8,7 +8,7 @@ use crate::verilog::ir::Expr;
 use crate::verilog::logic::{Binary, Bits, RealBinary, RealUnary, Unary};
 
 impl Typed {
-    /// One bit, as a condition sees it.
+    /// The truth value, as one bit.
     pub fn truth(self) -> Expr {
         if !self.ty.is_real() {
             return self.finished().truth();
@@ -36,7 +36,7 @@ impl Typed {
         Self { ty, term: Term::Binary(operator, [self, other].into()) }
     }
 
-    /// An operand of a comparison whose operands have that [`common_type`].
+    /// Lowers an operand of a comparison whose [`common_type`] is `ty`.
     pub fn compared_as(self, ty: &Type) -> Expr {
         if ty.is_real() { self.real() } else { self.sized(ty.width(), ty.is_signed) }
     }
@@ -50,7 +50,7 @@ pub fn common_type<'t>(operands: impl IntoIterator<Item = &'t Typed>) -> Type {
     operands.into_iter().fold(Type::vector(0, true), wider)
 }
 
-/// Of operands that both have this type.
+/// `a <= b`, for operands that both have type `ty`.
 pub fn is_at_most(a: Expr, b: Expr, ty: &Type) -> Expr {
     match ty.is_real() {
         true => a.binary(Binary::Real(RealBinary::AtMost), b, 1),
@@ -58,7 +58,7 @@ pub fn is_at_most(a: Expr, b: Expr, ty: &Type) -> Expr {
     }
 }
 
-/// `equality` is what it would be for integers.
+/// `equality` is the comparison to use unless the operands are real numbers.
 pub fn is_equal(a: Expr, equality: Binary, b: Expr, ty: &Type) -> Expr {
     let is_exact = b.constant().is_some_and(|bits| bits.view().is_known());
     let equality = match equality {
@@ -89,7 +89,7 @@ fn compare(operator: &str, a: Typed, b: Typed) -> Expr {
     if operator.starts_with('!') { equal.inverted() } else { equal }
 }
 
-/// Any operator but the logical ones.
+/// Applies any binary operator except the logical ones, such as `&&`.
 pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> {
     let is_equality = matches!(operator, "==" | "!=" | "===" | "!==" | "==?" | "!=?");
     if is_equality && a.ty.is_unpacked() && a.ty.is_laid_out_as(&b.ty) {
@@ -99,10 +99,10 @@ pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> 
         return Err(at.unsupported(format!("`{operator}` on a `string`")));
     }
     let (a, b) = (a.numeric(at)?, b.numeric(at)?);
-    let minds_sign = matches!(operator, "<" | ">" | "<=" | ">=" | "/" | "%" | ">>>")
+    let depends_on_sign = matches!(operator, "<" | ">" | "<=" | ">=" | "/" | "%" | ">>>")
         || a.ty.bits.max(b.ty.bits) > 32;
-    if minds_sign && a.ty.is_signed && b.ty.is_signed {
-        [&a, &b].iter().try_for_each(|each| each.require_clear_sign(at))?;
+    if depends_on_sign && a.ty.is_signed && b.ty.is_signed {
+        [&a, &b].iter().try_for_each(|each| each.require_unambiguous_sign(at))?;
     }
     if is_equality || matches!(operator, "<" | ">" | "<=" | ">=") {
         return Ok(Typed::unsigned(compare(operator, a, b)));
@@ -114,7 +114,7 @@ pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> 
             "*" => RealBinary::Multiply,
             "/" => RealBinary::Divide,
             "**" => RealBinary::Power,
-            _ => return Err(at.error(format!("`{operator}` takes no real number"))),
+            _ => return Err(at.error(format!("`{operator}` cannot be applied to a real number"))),
         };
         return Ok(Typed::new(Type::REAL, a.real().with(Binary::Real(operator), b.real())));
     }
@@ -136,7 +136,7 @@ pub fn apply(operator: &str, a: Typed, b: Typed, at: Location) -> Result<Typed> 
         _ => return Err(at.unsupported(format!("`{operator}` here"))),
     };
     let ty = Type::vector(a.ty.width(), a.ty.is_signed);
-    Ok(Typed { ty, term: Term::Scaled(scale, a.into(), b.finished()) })
+    Ok(Typed { ty, term: Term::ShiftOrPower(scale, a.into(), b.finished()) })
 }
 
 impl<'a> Elaborator<'a> {
@@ -152,7 +152,7 @@ impl<'a> Elaborator<'a> {
                 ));
             }
             "-" => {
-                let zero = Typed::padded(Bits::number(1, 0), true);
+                let zero = Typed::fill(Bits::number(1, 0), true);
                 return Ok(zero.paired(|_| Binary::Subtract, operand));
             }
             "~" => return Ok(operand.integral(node.at())?.inverted()),
@@ -208,7 +208,7 @@ impl<'a> Elaborator<'a> {
         let (yes, no) = (arm(1, 0)?, arm(2, 1)?);
         if [&yes, &no].iter().any(|each| matches!(each.ty.shape, Shape::Text)) {
             let level = level.ok_or_else(|| {
-                node.at().unsupported("a choice of `string` that is not constant")
+                node.at().unsupported("a `?:` of strings whose condition is not constant")
             })?;
             return Ok(if level == 1 { yes } else { no });
         }

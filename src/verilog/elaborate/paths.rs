@@ -1,4 +1,4 @@
-//! A value or a variable with its selects, which can be read or written.
+//! A variable or a value with its indexes, part-selects and members, like `m[i].field[3:0]`.
 
 use super::expressions::Typed;
 use super::scope::Signal;
@@ -11,13 +11,13 @@ pub struct Path {
     pub ty: Type,
     pub root: Root,
     steps: Vec<Step>,
-    /// What its indexes need run first.
+    /// Statements that must run before its indexes are evaluated.
     pub before: Vec<Statement>,
     at: Location,
 }
 
 pub enum Root {
-    /// Until every unpacked dimension has its index, `element` is the first of those still meant.
+    /// While unpacked dimensions remain, `element` is the first element of the selected sub-array.
     Variable {
         signal: Signal,
         element: Expr,
@@ -25,14 +25,14 @@ pub enum Root {
     Value(Expr),
 }
 
-/// Selects bits of what the step before gave.
+/// A select of bits from the result of the previous step.
 struct Step {
     offset: Expr,
     width: u32,
-    /// Of the elements that it selects. Each is either inside or outside.
+    /// The width of one selected element. An element is either wholly in range or wholly out of it.
     unit: u32,
     /// The width of what it selects from.
-    room: u32,
+    outer_width: u32,
 }
 
 impl Path {
@@ -46,7 +46,7 @@ impl Path {
         Self { ty, root, steps: Vec::new(), before: Vec::new(), at }
     }
 
-    /// Whether it is still several elements of a variable.
+    /// Whether it selects several elements of an unpacked array.
     fn is_array(&self) -> bool {
         matches!(&self.root, Root::Variable { signal, .. } if !signal.is_argument)
             && matches!(self.ty.shape, Shape::Array { is_packed: false, .. })
@@ -55,13 +55,14 @@ impl Path {
 
     pub fn member(mut self, Member { ty, low, .. }: Member) -> Self {
         let (offset, width) = (Expr::index(low.into()), ty.width());
-        self.steps.push(Step { offset, width, unit: width, room: self.ty.width() });
+        self.steps.push(Step { offset, width, unit: width, outer_width: self.ty.width() });
         Self { ty, ..self }
     }
 
-    /// The elements that it stands for, in the order of its flat value, and the width of one.
+    /// The indexes of the selected elements, in the order of the flat value, and the width of one.
     fn elements(&self, first: &Expr) -> Result<(Vec<Expr>, u32)> {
-        let width = self.steps.first().map_or(self.ty.checked_width(self.at)?, |step| step.room);
+        let width =
+            self.steps.first().map_or(self.ty.checked_width(self.at)?, |step| step.outer_width);
         if !self.is_array() {
             return Ok((vec![first.clone()], width));
         }
@@ -70,7 +71,7 @@ impl Path {
         Ok((each.collect(), self.ty.unpacked().1.width()))
     }
 
-    /// Without what has to run [`before`](Self::before).
+    /// The current value. The caller must run [`before`](Self::before) first.
     pub fn current(&self) -> Result<Typed> {
         let (whole, is_whole) = match &self.root {
             Root::Value(value) => (value.clone(), true),
@@ -85,7 +86,7 @@ impl Path {
             .steps
             .iter()
             .fold(whole, |value, step| value.select(step.offset.clone(), step.width));
-        // Beyond its ends, a two-state array reads 0.
+        // An out-of-range read of a two-state array gives 0.
         let is_known = is_whole && self.steps.is_empty();
         let value = match self.ty.is_four_state || is_known {
             true => value,
@@ -94,7 +95,7 @@ impl Path {
         Ok(Typed::new(self.ty.clone(), value))
     }
 
-    /// The lowest first. `None` if it is no variable.
+    /// The places that a write goes to, least significant first. `None` if it is not a variable.
     pub fn places(&self) -> Result<Option<Vec<Place>>> {
         let Root::Variable { signal: Signal { variable, .. }, element } = &self.root else {
             return Ok(None);
@@ -109,15 +110,18 @@ impl Path {
         if outer.is_empty() {
             return Ok(Some(vec![place(element.clone(), last.offset.clone(), last.width)]));
         }
-        // A write beyond an inner part must not reach the part next to it.
-        let inside =
-            |offset: Expr, width: u32, room: u32| offset.within((room + 1).saturating_sub(width));
-        let base = (outer.iter().map(|step| inside(step.offset.clone(), step.width, step.room)))
-            .fold(Expr::index(0), Expr::plus);
-        let is_inside = inside(last.offset.clone(), last.width, last.room).fixed().is_some();
+        // An out-of-range write to an inner dimension must not spill into the neighbouring element.
+        let inside = |offset: Expr, width: u32, outer_width: u32| {
+            offset.within((outer_width + 1).saturating_sub(width))
+        };
+        let base =
+            (outer.iter().map(|step| inside(step.offset.clone(), step.width, step.outer_width)))
+                .fold(Expr::index(0), Expr::plus);
+        let is_inside = inside(last.offset.clone(), last.width, last.outer_width).fixed().is_some();
         let unit = if is_inside { last.width } else { last.unit };
         let part = |low: u32| {
-            let offset = inside(last.offset.clone().plus(Expr::index(low.into())), unit, last.room);
+            let offset =
+                inside(last.offset.clone().plus(Expr::index(low.into())), unit, last.outer_width);
             place(element.clone(), base.clone().plus(offset), unit)
         };
         Ok(Some((0..last.width).step_by(unit as usize).map(part).collect()))
@@ -135,7 +139,7 @@ impl<'a> Elaborator<'a> {
         Ok(path.current()?.after(path.before))
     }
 
-    /// Its value has no effects, and is small enough to copy.
+    /// Lowers an index to a 64-bit expression without side effects, which is safe to duplicate.
     fn index(&mut self, node: Node<'a>, before: &mut Vec<Statement>) -> Result<Expr> {
         let typed = self.integral(node)?;
         let is_signed = typed.ty.is_signed;
@@ -149,7 +153,7 @@ impl<'a> Elaborator<'a> {
         Ok(index)
     }
 
-    /// Applies the brackets of `node`.
+    /// Applies the index or part-select in `node`.
     pub(super) fn select(&mut self, mut path: Path, node: Node<'a>) -> Result<Path> {
         let (at, first, second) = (node.at(), node.child(1)?, node.children().nth(2));
         if matches!(path.ty.shape, Shape::Text) {
@@ -167,9 +171,9 @@ impl<'a> Elaborator<'a> {
                     && part.is_ascending() != range.is_ascending()
                     && !self.context.is_dead
                 {
-                    return Err(
-                        at.error("this range runs the other way than the one that it selects from")
-                    );
+                    return Err(at.error(
+                        "this part-select runs in the opposite direction to the declared range",
+                    ));
                 }
                 (Expr::index(part.low()), Some(part))
             }
@@ -195,7 +199,9 @@ impl<'a> Elaborator<'a> {
             if !is_outermost {
                 position = position.within((range.count() + 1).saturating_sub(count) as u32);
                 if part.is_some() && position.fixed().is_none() {
-                    return Err(at.unsupported("a slice of an inner array that may lie beyond it"));
+                    return Err(
+                        at.unsupported("a slice of an inner array that may be out of range")
+                    );
                 }
             }
             *first = first.clone().plus(position.times(element.element_count() as u32));
@@ -206,9 +212,10 @@ impl<'a> Elaborator<'a> {
                 }
                 false => lowest.plus(Expr::index(-range.right)),
             };
-            let (width, unit, room) = (ty.checked_width(at)?, element.width(), path.ty.width());
+            let (width, unit, outer_width) =
+                (ty.checked_width(at)?, element.width(), path.ty.width());
             self.spend(if path.steps.is_empty() { 0 } else { count }, at)?;
-            path.steps.push(Step { offset: position.times(unit), width, unit, room });
+            path.steps.push(Step { offset: position.times(unit), width, unit, outer_width });
         }
         Ok(Path { ty, at, ..path })
     }

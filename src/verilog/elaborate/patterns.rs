@@ -28,7 +28,7 @@ impl<'a> Elaborator<'a> {
     pub(super) fn pattern(&mut self, node: Node<'a>, ty: &Type) -> Result<Expr> {
         let at = node.at();
         ty.checked_width(at)?;
-        // From left to right.
+        // The types of the members or elements, from left to right.
         let (parts, range) = match (&ty.shape, ty.dimension()) {
             (Shape::Struct { members, .. }, _)
                 if members.iter().map(|each| each.ty.bits).sum::<u64>() == ty.bits =>
@@ -91,7 +91,8 @@ impl<'a> Elaborator<'a> {
         joined(given.into_iter().zip(&parts).map(value).collect::<Result<_>>()?, at)
     }
 
-    /// A `default` reaches down into unpacked arrays and into structs, unless it has their type.
+    /// A `default` applies recursively inside unpacked arrays and structs, unless its value has
+    /// their type.
     pub(super) fn default_for(&mut self, value: Node<'a>, ty: &Type) -> Result<Expr> {
         let is_nested = ty.is_unpacked() || matches!(ty.shape, Shape::Struct { .. });
         if !is_nested
@@ -122,9 +123,9 @@ impl<'a> Elaborator<'a> {
             // Tools differ on whether a packed struct takes the value whole, or each member does.
             _ => match self.assigned(value, ty)? {
                 uniform if uniform.is_uniform() => Ok(uniform),
-                _ => Err(value
-                    .at()
-                    .unsupported("a `default` for a packed struct that is not all of one bit")),
+                _ => Err(value.at().unsupported(
+                    "a `default` for a packed struct, unless all its bits are the same",
+                )),
             },
         }
     }

@@ -31,7 +31,7 @@ impl<'a> Elaborator<'a> {
             "always_comb" | "always_latch" => return self.combinational(&[body], None),
             _ => {}
         }
-        // The wait may also be the first statement of a plain block.
+        // The event control may also be the first statement inside `begin`.
         let mut rest = Vec::new();
         while body.kind() == SyntaxKind::SeqBlock
             && let Some(first) = body.children().next()
@@ -65,9 +65,10 @@ impl<'a> Elaborator<'a> {
             kind: VariableKind::Variable,
             ..Variable::temporary(Bits::number(1, 0), at)
         };
-        let ending = self.design.ending.unwrap_or_else(|| self.design.add(bit));
-        self.design.ending = Some(ending);
-        let edge = Edge { signal: self.design.read(ending), is_rising: true, is_reset: false };
+        let final_trigger = self.design.final_trigger.unwrap_or_else(|| self.design.add(bit));
+        self.design.final_trigger = Some(final_trigger);
+        let edge =
+            Edge { signal: self.design.read(final_trigger), is_rising: true, is_reset: false };
         let body = self.statement(body)?;
         self.add_process(Trigger::Edges(vec![edge]), body, at);
         Ok(())
@@ -95,9 +96,7 @@ impl<'a> Elaborator<'a> {
         let (events, mut edges, mut condition) = (events(timing), Vec::new(), None);
         for event in &events {
             if !is_edge(event) {
-                return Err(event
-                    .at()
-                    .unsupported("a level where an edge is needed, or among edges"));
+                return Err(event.at().unsupported("an event without `posedge` or `negedge` here"));
             }
             if let Some(guard) = event.after("iff") {
                 if events.len() > 1 {

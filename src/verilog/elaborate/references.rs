@@ -1,4 +1,4 @@
-//! What a name stands for, with its dots and brackets.
+//! Resolves names, including hierarchical names, members and selects.
 
 use super::data_types::builtin;
 use super::paths::Path;
@@ -12,7 +12,7 @@ pub enum Reference<'a> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// Of any expression, or of a type.
+    /// Resolves any expression or type.
     pub(super) fn reference(&mut self, node: Node<'a>) -> Result<Reference<'a>> {
         use SyntaxKind::*;
         let name = || node.identifiers().next().ok_or_else(|| node.unsupported());
@@ -48,17 +48,17 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// What stands before a dot.
+    /// Resolves the part before a dot or a bracket, which may name an enclosing instance.
     pub(super) fn head(&mut self, node: Node<'a>) -> Result<Reference<'a>> {
         match node.name().filter(|_| node.kind() == SyntaxKind::NameExpr) {
-            Some(name) if self.holder(self.context.scope, name)?.is_none() => {
+            Some(name) if self.declaring_scope(self.context.scope, name)?.is_none() => {
                 self.lookup_upwards(name, node).map(Reference::Symbol)
             }
             _ => self.reference(node),
         }
     }
 
-    /// After `@` or `#`, the parser leaves a name's parts side by side.
+    /// After `@` or `#`, the parser leaves a hierarchical name as a flat list of tokens.
     fn dotted_name(&mut self, node: Node<'a>) -> Result<Reference<'a>> {
         if node.has("[") || node.has("::") {
             return Err(node.unsupported());
@@ -66,7 +66,7 @@ impl<'a> Elaborator<'a> {
         self.chain(node.identifiers(), node)
     }
 
-    /// `a.b.c`
+    /// Resolves a name like `a.b.c`.
     pub(super) fn chain(
         &mut self,
         mut names: impl Iterator<Item = &'a str>,
@@ -110,7 +110,7 @@ impl<'a> Elaborator<'a> {
         match (self.head(node.child(0)?)?, second) {
             (Reference::Symbol(Symbol::Scopes(scopes)), None) => {
                 let wanted = self.integer(first)?;
-                // They mostly stand in order.
+                // The indexes are usually consecutive, so try that position first.
                 let guess =
                     scopes.first().and_then(|first| scopes.get(wanted.abs_diff(first.0) as usize));
                 let found =
@@ -122,7 +122,7 @@ impl<'a> Elaborator<'a> {
             (Reference::Symbol(Symbol::Type(ty)), Some(right))
                 if node.has(":") && ty.is_integral() =>
             {
-                // Each range that follows lies inside those before it, which this cannot express.
+                // A further range would nest inside the earlier ones, which this cannot express.
                 if node.child(0)?.kind() == SyntaxKind::SelectExpr {
                     return Err(node.unsupported());
                 }

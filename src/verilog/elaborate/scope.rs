@@ -1,4 +1,4 @@
-//! Scopes, and the search for a name in them.
+//! Scopes, and name lookup.
 
 use rustc_hash::FxHashMap;
 
@@ -12,35 +12,35 @@ pub type ScopeId = usize;
 
 #[derive(Default)]
 pub struct Scope<'a> {
-    /// The one that it is written in. An instance's is its module's file.
+    /// The enclosing scope in the source text. For an instance, that is the file of its module.
     pub parent: Option<ScopeId>,
     pub symbols: FxHashMap<&'a str, Symbol<'a>>,
-    /// Of the names that hide those of outer scopes only from there on.
+    /// Where each name is declared. It hides an outer name only from that point on.
     pub declarations: FxHashMap<&'a str, Node<'a>>,
     /// The packages of `import p::*`.
     pub imports: Vec<(&'a str, Node<'a>)>,
     /// Whether a package passes on what it imports.
     pub exports: bool,
-    /// What is left to elaborate once its names are declared.
+    /// The items to elaborate once the scope's names are declared.
     pub items: Vec<Node<'a>>,
     /// Its nets and variables, in order.
     pub signals: Vec<&'a str>,
-    /// Each like `S[3]`, with its enum. A name that it makes is entered when it is first sought.
+    /// Enumerator ranges like `S[3]`, each with its enum. Their names are declared on first lookup.
     pub name_ranges: Vec<(Node<'a>, Node<'a>)>,
-    /// In order, as are the parameters that an instance may override.
+    /// The ports, and the parameters that an instance may override, in declaration order.
     pub ports: Vec<&'a str>,
     pub parameters: Vec<&'a str>,
-    /// Of an instance.
+    /// The module's declaration, if the scope is an instance.
     pub module: Option<Node<'a>>,
     pub connections: FxHashMap<&'a str, Connection<'a>>,
-    /// The values of the inputs that an instance or a call may leave out.
+    /// The default values of the inputs that an instance or a call may leave out.
     pub defaults: FxHashMap<&'a str, Node<'a>>,
-    /// The function or task that it lies in.
+    /// The enclosing function or task.
     pub owner: Option<FunctionId>,
     pub is_procedural: bool,
-    /// Whether its variables, or else those of its functions, start afresh at each entry.
+    /// Whether its variables, or in a module those of its functions, are `automatic` by default.
     pub is_automatic: bool,
-    /// For the names of those that have none.
+    /// Counters for the automatic names `genblk1` and `unnamedblk1`.
     pub generate_constructs: usize,
     pub unnamed_blocks: usize,
 }
@@ -51,7 +51,7 @@ impl Scope<'_> {
     }
 }
 
-/// What an instance's port is joined to, in the scope around the instance.
+/// What an instance's port is connected to, in the scope around the instance.
 #[derive(Clone, Copy)]
 pub enum Connection<'a> {
     Open,
@@ -63,19 +63,20 @@ pub enum Connection<'a> {
 #[derive(Clone)]
 pub enum Symbol<'a> {
     Pending(Box<Pending<'a>>),
-    /// Being resolved, so that a use of it now is circular.
-    Busy,
+    /// Is being resolved, so a use of it now is a circular definition.
+    Resolving,
     Constant(Type, Bits),
     Signal(Signal),
     Type(Type),
     Subroutine(FunctionId),
     /// An instance or a block.
     Scope(ScopeId),
-    /// An array of those, each with its index. Instances go from right to left.
+    /// An array of instances or blocks, each with its index. Instances are listed from right to
+    /// left.
     Scopes(std::rc::Rc<[(i64, ScopeId)]>),
     /// A sequence or property, or an argument of one, with the scope that it is written in.
     Sequence(ScopeId, Node<'a>),
-    /// It cannot be used here, for this reason.
+    /// A name that cannot be used in an expression. The text says what it is.
     Unusable(&'static str),
 }
 
@@ -84,40 +85,40 @@ pub enum Symbol<'a> {
 pub struct Signal {
     pub variable: VariableId,
     pub ty: Type,
-    /// An argument is one vector even if it is an array.
+    /// A function's argument is stored as one vector, even if it is an array.
     pub is_argument: bool,
     pub direction: Option<Direction>,
 }
 
-/// One name of a declaration, with the parts that it shares with the others.
+/// One name in a declaration, with the syntax that it shares with the other names.
 #[derive(Clone, Copy)]
 pub struct Declared<'a> {
-    /// Has the keywords.
-    pub holder: Node<'a>,
+    /// The whole declaration, which has keywords such as `input` and `wire`.
+    pub declaration: Node<'a>,
     pub data_type: Option<Node<'a>>,
     pub declarator: Node<'a>,
 }
 
-/// A declaration that nothing has needed yet.
+/// A declaration that has not been resolved yet.
 #[derive(Clone)]
 pub enum Pending<'a> {
-    /// With the value that the instance gives it, and the scope of that.
+    /// Also has the instance's override, if any, and the scope in which that is written.
     Parameter(Declared<'a>, Option<(ScopeId, Node<'a>)>),
-    /// An old-style port has two declarations.
+    /// A non-ANSI port can have two declarations: its direction and its type.
     Signal(Option<Direction>, Declared<'a>, Option<Declared<'a>>),
-    /// With the modport that it names.
+    /// Also has the name of the modport, if any.
     InterfacePort(Node<'a>, Option<&'a str>),
     Typedef(Node<'a>),
-    /// With its enum.
+    /// Holds the declaration of its enum.
     Enumerator(Node<'a>),
-    /// One of a range of names, with its enum and its place in that.
+    /// A name from a range like `S[3]`. Holds its enum, and its position in that.
     RangedEnumerator(Node<'a>, usize),
     Subroutine(Node<'a>),
     Instance {
         instantiation: Node<'a>,
         instance: Node<'a>,
     },
-    /// With its construct, and that one's number in the scope.
+    /// Holds its generate construct, and the construct's number in the scope.
     GenerateBlock(Node<'a>, usize),
     Import {
         package: &'a str,
@@ -134,7 +135,7 @@ impl<'a> Elaborator<'a> {
         &mut self.scopes[self.context.scope]
     }
 
-    /// `above` is the scope that holds it in the design's hierarchy.
+    /// `parent` encloses it in the source text, and `above` in the design's hierarchy.
     pub(super) fn new_scope(
         &mut self,
         name: String,
@@ -186,18 +187,18 @@ impl<'a> Elaborator<'a> {
     }
 
     /// The package that declares a name: this one, or one that it exports from.
-    pub(super) fn holder_in_package(
+    pub(super) fn declaring_package(
         &mut self,
         package: ScopeId,
         name: &'a str,
     ) -> Result<Option<ScopeId>> {
-        let holder = self.holder_in(package, name, None)?;
-        Ok(holder.filter(|&holder| holder == package || self.scopes[package].exports))
+        let declarer = self.declaring_scope_in(package, name, None)?;
+        Ok(declarer.filter(|&declarer| declarer == package || self.scopes[package].exports))
     }
 
-    /// The scope itself if it declares the name, or else a package that it imports. Either must come
-    /// before `limit`.
-    fn holder_in(
+    /// Returns `scope` if it declares the name, or else an imported package that does. With a
+    /// `limit`, the declaration or import must come before that node.
+    fn declaring_scope_in(
         &mut self,
         scope: ScopeId,
         name: &'a str,
@@ -218,22 +219,26 @@ impl<'a> Elaborator<'a> {
             let (package, node) = self.scopes[scope].imports[index];
             let package = self.package(package, node.at())?;
             if !is_late(node)
-                && let Some(holder) =
-                    self.nested(node, |this| this.holder_in_package(package, name))?
+                && let Some(declarer) =
+                    self.nested(node, |this| this.declaring_package(package, name))?
             {
-                return Ok(Some(holder));
+                return Ok(Some(declarer));
             }
         }
         Ok(None)
     }
 
-    pub(super) fn holder(&mut self, from: ScopeId, name: &'a str) -> Result<Option<ScopeId>> {
-        self.holder_before(from, name, None)
+    pub(super) fn declaring_scope(
+        &mut self,
+        from: ScopeId,
+        name: &'a str,
+    ) -> Result<Option<ScopeId>> {
+        self.declaring_scope_before(from, name, None)
     }
 
-    /// The nearest scope that declares the name. What a file declares outside its modules is seen
-    /// from the other files too.
-    fn holder_before(
+    /// The nearest scope that declares the name. Declarations outside any module are visible from
+    /// other files too.
+    fn declaring_scope_before(
         &mut self,
         from: ScopeId,
         name: &'a str,
@@ -241,52 +246,55 @@ impl<'a> Elaborator<'a> {
     ) -> Result<Option<ScopeId>> {
         let mut next = Some(from);
         while let Some(scope) = next {
-            if let Some(holder) = self.holder_in(scope, name, limit)? {
-                return Ok(Some(holder));
+            if let Some(declarer) = self.declaring_scope_in(scope, name, limit)? {
+                return Ok(Some(declarer));
             }
             next = self.scopes[scope].parent;
         }
         for index in 0..self.units.len() {
-            if let Some(holder) = self.holder_in(self.units[index], name, limit)? {
-                return Ok(Some(holder));
+            if let Some(declarer) = self.declaring_scope_in(self.units[index], name, limit)? {
+                return Ok(Some(declarer));
             }
         }
         Ok(None)
     }
 
-    /// A name may be used before it is declared, but not if it has another meaning until then.
+    /// A name may be used before its declaration, unless it means something else up to that point.
     pub(super) fn lookup(&mut self, name: &'a str, node: Node<'a>) -> Result<Symbol<'a>> {
         let scope = self.context.scope;
-        let holder = self.holder(scope, name)?.unwrap_or(scope);
-        if self.holder_before(scope, name, Some(node))?.is_some_and(|earlier| earlier != holder) {
-            return Err(node.at().unsupported(format!("`{name}` here, since a later declaration hides it and tools differ on which is meant")));
+        let declarer = self.declaring_scope(scope, name)?.unwrap_or(scope);
+        if self
+            .declaring_scope_before(scope, name, Some(node))?
+            .is_some_and(|earlier| earlier != declarer)
+        {
+            return Err(node.at().unsupported(format!("`{name}` here, since a later declaration hides it and tools disagree on which one is meant")));
         }
-        self.symbol(holder, name, node)
+        self.symbol(declarer, name, node)
     }
 
-    /// `package::name`
+    /// Looks up `package::name`.
     pub(super) fn lookup_in(
         &mut self,
         package: &'a str,
         name: &'a str,
         node: Node<'a>,
     ) -> Result<Symbol<'a>> {
-        let holder = if package == "$unit" {
+        let declarer = if package == "$unit" {
             let scopes =
                 std::iter::successors(Some(self.context.scope), |&id| self.scopes[id].parent);
             let file = scopes.last().unwrap_or_default();
-            self.holder(file, name)?.unwrap_or(file)
+            self.declaring_scope(file, name)?.unwrap_or(file)
         } else {
             let package = self.package(package, node.at())?;
-            self.holder_in_package(package, name)?.unwrap_or(package)
+            self.declaring_package(package, name)?.unwrap_or(package)
         };
-        self.symbol(holder, name, node)
+        self.symbol(declarer, name, node)
     }
 
     /// The start of a hierarchical name may also be an instance or module further up.
     pub(super) fn lookup_upwards(&mut self, name: &'a str, node: Node<'a>) -> Result<Symbol<'a>> {
         let mut next = Some(self.context.scope);
-        if self.holder(self.context.scope, name)?.is_none() {
+        if self.declaring_scope(self.context.scope, name)?.is_none() {
             while let Some(scope) = next {
                 if self.scopes[scope].symbols.contains_key(name) {
                     return self.symbol(scope, name, node);
@@ -300,7 +308,7 @@ impl<'a> Elaborator<'a> {
         self.lookup(name, node)
     }
 
-    /// What a scope itself declares under this name, resolved. `node` is the use.
+    /// Resolves a name that `scope` itself declares. An error points at `node`, which is the use.
     pub(super) fn symbol(
         &mut self,
         scope: ScopeId,
@@ -310,7 +318,7 @@ impl<'a> Elaborator<'a> {
         let symbols = &mut self.scopes[scope].symbols;
         let pending = match symbols.get(name) {
             Some(Symbol::Pending(pending)) => pending.clone(),
-            Some(Symbol::Busy) => {
+            Some(Symbol::Resolving) => {
                 return Err(node.at().error(format!("`{name}` depends on itself")));
             }
             Some(Symbol::Unusable(what)) => {
@@ -323,7 +331,7 @@ impl<'a> Elaborator<'a> {
                 return Err(node.at().error(format!("`{name}` is not declared{hint}")));
             }
         };
-        symbols.insert(name, Symbol::Busy);
+        symbols.insert(name, Symbol::Resolving);
         let resolved =
             self.within(scope, |this| this.nested(node, |this| this.resolve(name, &pending, node)));
         let symbol = resolved.clone().unwrap_or(Symbol::Pending(pending));
@@ -335,8 +343,8 @@ impl<'a> Elaborator<'a> {
 impl<'a> super::Definition<'a> {
     pub fn only(self) -> Result<Node<'a>> {
         let name = self.node.name().unwrap_or_default();
-        match self.twin {
-            Some(twin) => Err(twin.name_at().error(format!("`{name}` is defined twice"))),
+        match self.duplicate {
+            Some(duplicate) => Err(duplicate.name_at().error(format!("`{name}` is defined twice"))),
             None => Ok(self.node),
         }
     }

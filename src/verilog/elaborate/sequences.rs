@@ -1,5 +1,5 @@
-//! Properties over sequences of bounded length. A sequence is spelt out as all the ways in which it
-//! can match, and shift registers remember the conditions.
+//! Properties over sequences of bounded length. A sequence is expanded into all the ways in which
+//! it can match, and shift registers hold the past values of its conditions.
 
 use super::calls::arguments;
 use super::scope::Symbol;
@@ -15,12 +15,12 @@ const MAX_CYCLES: usize = 256;
 #[derive(Clone, Default)]
 struct Way {
     cycles: Vec<Vec<usize>>,
-    /// What follows may come at any later time, so it can never be too late.
+    /// It ends in an unbounded delay like `##[1:$]`, so the rest of the sequence can never be late.
     is_open: bool,
 }
 
 impl Way {
-    /// With `other` laid over it from cycle `start` on.
+    /// Adds the conditions of `other`, starting at cycle `start`.
     fn overlaid(&self, start: usize, other: &Self) -> Self {
         let mut cycles = self.cycles.clone();
         cycles.resize(cycles.len().max(start + other.cycles.len()), Vec::new());
@@ -37,7 +37,8 @@ impl Way {
     }
 }
 
-/// Wherever one of the `antecedents` matches, one of the `consequents` must, from its last cycle on.
+/// Whenever one of the `antecedents` matches, one of the `consequents` must match, starting in the
+/// antecedent's last cycle.
 struct Property {
     antecedents: Vec<Way>,
     consequents: Vec<Way>,
@@ -110,7 +111,8 @@ impl<'a> Elaborator<'a> {
             conditions.disable.or(default).map_or(Expr::number(1, 0), |disable| disable.is(1));
         let longest = |ways: &[Way]| ways.iter().map(|way| way.cycles.len()).max().unwrap_or(1);
         let depth = (longest(&antecedents) + longest(&consequents) - 2) as u32;
-        // For each, its value now and then at each earlier edge. The last says that checking was on.
+        // Each condition's current value, followed by its values at earlier edges. The last entry
+        // records whether the property was enabled.
         let mut values = Vec::new();
         for now in conditions.tested.into_iter().chain([disabled.clone().inverted()]) {
             let controls = [Expr::number(1, 1), disabled.clone()];
@@ -129,7 +131,7 @@ impl<'a> Elaborator<'a> {
             work += 4 * all.len() as u64;
             (work < 100_000)
                 .then(|| Expr::all(all))
-                .ok_or_else(|| at.unsupported("so large a property"))
+                .ok_or_else(|| at.unsupported("a property this large"))
         };
         let mut failures = Vec::new();
         for (antecedent, waited) in antecedents.iter().flat_map(|antecedent| {
@@ -169,7 +171,7 @@ impl<'a> Elaborator<'a> {
         })
     }
 
-    /// The parser leaves operators side by side, so this gives them their precedence.
+    /// The parser leaves operators in a flat list, so their precedence is applied here.
     fn operators(
         &mut self,
         parts: &[Part<'a>],
@@ -228,7 +230,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// The least and the most of `##[1:3]` or `[*2]`. There is no most for `$`.
+    /// The minimum and maximum of `##[1:3]` or `[*2]`. For `$` there is no maximum.
     fn cycle_range(&mut self, node: Node<'a>) -> Result<(usize, Option<usize>)> {
         let bounds = node.children().map(|bound| Ok(self.count(bound, 0)? as usize));
         match bounds.collect::<Result<Vec<_>>>()?[..] {
@@ -326,7 +328,8 @@ impl<'a> Elaborator<'a> {
             return property;
         }
         let condition = self.condition(node)?;
-        // A property sees the values from before the edge.
+        // A property samples the values from before the edge, which the engine cannot do for the
+        // clock.
         if self
             .context
             .clock

@@ -5,9 +5,9 @@ use super::scope::Symbol;
 use super::{Elaborator, Node, Result, SyntaxKind, generate};
 use crate::verilog::ir::{Expr, Label, Statement};
 
-/// What can be left early.
+/// What `break`, `continue`, `disable` or `return` can exit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Leave<'a> {
+pub enum ExitKind<'a> {
     Loop,
     Iteration,
     Block(&'a str),
@@ -15,8 +15,8 @@ pub enum Leave<'a> {
 }
 
 pub struct Exit<'a> {
-    kind: Leave<'a>,
-    /// Once something does leave it.
+    kind: ExitKind<'a>,
+    /// Assigned when the first statement that exits it is found.
     label: Option<Label>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Elaborator<'a> {
         self.spend(3, node.at())?;
         self.nested(node, |this| match node.label() {
             Some(name) if node.kind() != SyntaxKind::SeqBlock => {
-                this.leavable(Leave::Block(name), |this| this.unlabelled(node))
+                this.with_exit(ExitKind::Block(name), |this| this.unlabelled(node))
             }
             _ => this.unlabelled(node),
         })
@@ -53,17 +53,19 @@ impl<'a> Elaborator<'a> {
             ExprStmt => self.effect(node.child(0)?),
             IfStmt => self.if_statement(node),
             CaseStmt if !node.has("randcase") && !node.has("matches") => self.case_statement(node),
-            LoopStmt | DoWhileStmt => self.leavable(Leave::Loop, |this| this.loop_statement(node)),
+            LoopStmt | DoWhileStmt => {
+                self.with_exit(ExitKind::Loop, |this| this.loop_statement(node))
+            }
             AssertStmt => self.immediate_assertion(node),
             ReturnStmt => self.return_statement(node),
             JumpStmt => {
-                let wanted = if node.has("break") { Leave::Loop } else { Leave::Iteration };
+                let wanted = if node.has("break") { ExitKind::Loop } else { ExitKind::Iteration };
                 self.leave(|kind| kind == wanted)
                     .ok_or_else(|| node.at().error("this is not in a loop"))
             }
             DisableStmt => {
                 let name = node.name().filter(|_| !node.has("."));
-                let is_named = |kind| matches!(kind, Leave::Block(own) | Leave::Subroutine(own) if Some(own) == name);
+                let is_named = |kind| matches!(kind, ExitKind::Block(own) | ExitKind::Subroutine(own) if Some(own) == name);
                 self.leave(is_named)
                     .ok_or_else(|| node.at().unsupported("`disable` from outside its block"))
             }
@@ -79,7 +81,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// Runs `work` in a scope of a procedure's own.
+    /// Runs `work` in a new procedural scope.
     pub(super) fn in_block<T>(
         &mut self,
         node: Node<'a>,
@@ -110,15 +112,15 @@ impl<'a> Elaborator<'a> {
         }
         self.in_block(node, name, |this| {
             node.children().try_for_each(|item| this.declare_names(item).map(drop))?;
-            this.leavable(Leave::Block(name.unwrap_or_default()), |this| {
+            this.with_exit(ExitKind::Block(name.unwrap_or_default()), |this| {
                 this.statements(node.children())
             })
         })
     }
 
-    pub(super) fn leavable(
+    pub(super) fn with_exit(
         &mut self,
-        kind: Leave<'a>,
+        kind: ExitKind<'a>,
         body: impl FnOnce(&mut Self) -> Result<Vec<Statement>>,
     ) -> Result<Vec<Statement>> {
         self.context.exits.push(Exit { kind, label: None });
@@ -129,8 +131,8 @@ impl<'a> Elaborator<'a> {
         })
     }
 
-    /// Leaves the innermost that is wanted.
-    fn leave(&mut self, is_wanted: impl Fn(Leave<'a>) -> bool) -> Option<Vec<Statement>> {
+    /// The statement that exits the innermost construct for which `is_wanted` holds.
+    fn leave(&mut self, is_wanted: impl Fn(ExitKind<'a>) -> bool) -> Option<Vec<Statement>> {
         let exit = self.context.exits.iter_mut().rev().find(|exit| is_wanted(exit.kind))?;
         self.labels += 1;
         Some(vec![Statement::Exit(*exit.label.get_or_insert(self.labels))])
@@ -145,13 +147,13 @@ impl<'a> Elaborator<'a> {
             (Some(_), None) => return Err(node.at().error("only a function returns a value")),
             (None, _) => Vec::new(),
         };
-        let exit = self.leave(|kind| matches!(kind, Leave::Subroutine(_)));
+        let exit = self.leave(|kind| matches!(kind, ExitKind::Subroutine(_)));
         statements
             .extend(exit.ok_or_else(|| node.at().error("this is not in a function or task"))?);
         Ok(statements)
     }
 
-    /// An expression that stands as a statement.
+    /// An expression that is used as a statement.
     pub(super) fn effect(&mut self, node: Node<'a>) -> Result<Vec<Statement>> {
         use SyntaxKind::*;
         match (node.kind(), node.word()) {
@@ -190,7 +192,7 @@ impl<'a> Elaborator<'a> {
         let length =
             length.constant().ok_or_else(|| at.unsupported("a delay that is not constant"))?;
         if length.view().real().fract() != 0.0 {
-            // It would have to be rounded to the time precision.
+            // A fraction would have to be rounded to the time precision, which is not modelled.
             self.design.ignored_delay = Some(at);
         }
         let femtoseconds = (length.view().real() * timing.settings().femtoseconds).round() as u64;

@@ -8,15 +8,17 @@ use crate::verilog::ir::{self, Direction, VariableKind};
 use crate::verilog::limits::MAX_ELEMENTS;
 use crate::verilog::logic::{Bits, Resolution, Word};
 
-/// Whether it is more than a sign and a range.
+/// Whether the declaration names a type, and not only a sign and a range.
 fn is_explicit(data_type: Option<Node<'_>>) -> bool {
     data_type.is_some_and(|ty| ty.words().any(|word| !matches!(word, "signed" | "unsigned")))
 }
 
-fn net_kind(holder: Node<'_>) -> Result<Option<VariableKind>> {
-    let Some(word) = holder.words().find(|word| NET_TYPES.contains(word)) else { return Ok(None) };
-    if holder.has("(") {
-        return Err(holder.at().unsupported("drive strengths"));
+fn net_kind(declaration: Node<'_>) -> Result<Option<VariableKind>> {
+    let Some(word) = declaration.words().find(|word| NET_TYPES.contains(word)) else {
+        return Ok(None);
+    };
+    if declaration.has("(") {
+        return Err(declaration.at().unsupported("drive strengths"));
     }
     let (resolution, pull) = match word {
         "wire" | "tri" | "uwire" => (Resolution::Wire, Word::Z),
@@ -26,13 +28,13 @@ fn net_kind(holder: Node<'_>) -> Result<Option<VariableKind>> {
         "tri1" => (Resolution::Wire, Word::ONES),
         "supply0" => (Resolution::Supply, Word::ZERO),
         "supply1" => (Resolution::Supply, Word::ONES),
-        _ => return Err(holder.at().unsupported(format!("`{word}` nets"))),
+        _ => return Err(declaration.at().unsupported(format!("`{word}` nets"))),
     };
     Ok(Some(VariableKind::Net { resolution, pull }))
 }
 
 impl<'a> Elaborator<'a> {
-    /// In the scope that declares it. `used` is the use that needs it.
+    /// Must run in the scope that declares the name. `used` is the use that caused the lookup.
     pub(super) fn resolve(
         &mut self,
         name: &'a str,
@@ -89,7 +91,7 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// What follows the `=` in the declaration of a signal that is not resolved yet.
+    /// The initial value in the declaration of a signal that is not resolved yet.
     pub(super) fn pending_value(&self, name: &str) -> Option<Node<'a>> {
         let Symbol::Pending(pending) = self.scope().symbols.get(name)? else { return None };
         let Pending::Signal(_, declared, _) = **pending else { return None };
@@ -101,11 +103,12 @@ impl<'a> Elaborator<'a> {
         declared: Declared<'a>,
         given: Option<(ScopeId, Node<'a>)>,
     ) -> Result<Symbol<'a>> {
-        let Declared { holder, data_type, declarator } = declared;
+        let Declared { declaration, data_type, declarator } = declared;
         let default = declarator.after("=").map(|value| (self.context.scope, value));
-        let missing = || declarator.at().error("this parameter is given no value");
+        let missing =
+            || declarator.at().error("this parameter has no default value and no override");
         let (scope, value) = given.or(default).ok_or_else(missing)?;
-        if holder.has("type") {
+        if declaration.has("type") {
             return self.within(scope, |this| this.named_type(value)).map(Symbol::Type);
         }
         let has_range = data_type.is_some_and(|ty| ty.find(SyntaxKind::Dim).is_some());
@@ -125,7 +128,7 @@ impl<'a> Elaborator<'a> {
                 (Some(signing), _) if !signing.word().is_empty() && ty.is_integral() => {
                     ty = Type::vector(ty.width(), signing.has("signed"));
                 }
-                // Its range runs down to 0, whatever that of its value does.
+                // An untyped parameter has the range `[N-1:0]`, whatever the range of its value.
                 (_, Shape::Array { is_packed: true, element, .. }) if element.bits == 1 => {
                     ty.shape = Shape::Vector;
                 }
@@ -150,15 +153,14 @@ impl<'a> Elaborator<'a> {
         self.with_dimensions(element, declared.declarator, false)
     }
 
-    /// Of an old-style port, whose sign and range may each stand in either declaration.
+    /// The type of a non-ANSI port, whose sign and range can each be in either of its declarations.
     fn merged_type(&mut self, first: Declared<'a>, second: Declared<'a>) -> Result<Type> {
         let (first_type, second_type) = (self.declared_type(first)?, self.declared_type(second)?);
-        let says_more = |ty: &Type, of: Declared<'a>| (ty.bits, is_explicit(of.data_type));
-        let (mut full, other) =
-            match says_more(&first_type, first) > says_more(&second_type, second) {
-                true => (first_type, second_type),
-                false => (second_type, first_type),
-            };
+        let detail = |ty: &Type, of: Declared<'a>| (ty.bits, is_explicit(of.data_type));
+        let (mut full, other) = match detail(&first_type, first) > detail(&second_type, second) {
+            true => (first_type, second_type),
+            false => (second_type, first_type),
+        };
         if other.bits > 1 && other.bits != full.unpacked().1.bits {
             return Err(second.declarator.at().error("this port is declared with two widths"));
         }
@@ -178,14 +180,15 @@ impl<'a> Elaborator<'a> {
             None => self.declared_type(first)?,
         };
         let both = || [first].into_iter().chain(second);
-        let says = |word| both().any(|declared| declared.holder.has(word));
+        let has_keyword = |word| both().any(|declared| declared.declaration.has(word));
         let scope = self.scope();
-        let net = both().find_map(|declared| net_kind(declared.holder).transpose()).transpose()?;
-        let is_typed = says("var") || both().any(|declared| is_explicit(declared.data_type));
-        let can_be_net = ty.is_four_state && ty.unpacked().1.is_integral() && !says("var");
+        let net =
+            both().find_map(|declared| net_kind(declared.declaration).transpose()).transpose()?;
+        let is_typed = has_keyword("var") || both().any(|declared| is_explicit(declared.data_type));
+        let can_be_net = ty.is_four_state && ty.unpacked().1.is_integral() && !has_keyword("var");
         let kind = match (net, direction) {
             _ if scope.is_procedural => {
-                match says("automatic") || scope.is_automatic && !says("static") {
+                match has_keyword("automatic") || scope.is_automatic && !has_keyword("static") {
                     true => VariableKind::Temporary,
                     false if scope.owner.is_some() => VariableKind::Static,
                     false => VariableKind::Variable,
@@ -204,8 +207,8 @@ impl<'a> Elaborator<'a> {
         self.scope_mut().defaults.extend(default.map(|default| (name, default)));
         let signal = self.new_signal(name, ty, kind, is_argument, first.declarator.name_at())?;
         let signal = Signal { direction, ..signal };
-        if both().any(|declared| declared.holder.find(SyntaxKind::TimingControl).is_some()) {
-            self.design.ignored_delay = Some(first.holder.at());
+        if both().any(|declared| declared.declaration.find(SyntaxKind::TimingControl).is_some()) {
+            self.design.ignored_delay = Some(first.declaration.at());
         }
         self.initializers.extend(value.map(|value| (self.context.scope, signal.clone(), value)));
         Ok(signal)

@@ -10,7 +10,7 @@ fn integer(value: Expr) -> Typed {
     Typed::new(Type::vector(32, true), value)
 }
 
-/// Outermost first, and whether each is unpacked.
+/// A type's dimensions, outermost first, and whether each is unpacked.
 fn dimensions(ty: &Type) -> Vec<(Range, bool)> {
     let (mut found, mut ty) = (Vec::new(), ty.clone());
     while let Some((element, range)) = ty.dimension().filter(|_| !matches!(ty.shape, Shape::Scalar))

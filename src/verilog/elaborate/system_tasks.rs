@@ -14,7 +14,7 @@ use crate::verilog::ir::{
 };
 use crate::verilog::logic::{Binary, Bits, RealBinary, Unary, Word};
 
-/// Wider fields would only be a way to run out of memory.
+/// The limit on a field's width, so that a format string cannot exhaust memory.
 const MAX_FIELD: usize = 4096;
 
 #[derive(Default)]
@@ -79,7 +79,8 @@ impl<'a> Elaborator<'a> {
             "$warning" => Action::Note("warning"),
             "$error" => Action::Stop,
             "$fatal" => {
-                // Its first argument may say how much to report.
+                // An optional first argument is the finish number, which is not part of the
+                // message.
                 given.drain(
                     ..usize::from(
                         given
@@ -121,7 +122,8 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    /// A process of its own prints, for as long as this is the latest `$monitor`.
+    /// Adds a process that prints whenever an argument changes, until another `$monitor` replaces
+    /// it.
     fn monitor(&mut self, mut message: Message, node: Node<'a>) -> Result<Vec<Statement>> {
         if self.scope().owner.is_some() || self.context.is_in_always {
             return Err(node.at().unsupported("`$monitor` outside an `initial` block"));
@@ -132,7 +134,7 @@ impl<'a> Elaborator<'a> {
                 ..Variable::temporary(Bits::number(32, 0), node.at())
             })
         });
-        // Through wires, so that only a new value wakes it.
+        // Pass the arguments through wires, so that the process wakes only when a value changes.
         for argument in message
             .arguments
             .iter_mut()
@@ -153,7 +155,7 @@ impl<'a> Elaborator<'a> {
         Ok(vec![self.design.set(latest, Expr::number(32, number))])
     }
 
-    /// `$error` and its kin among a module's items.
+    /// An elaboration task: `$error`, `$fatal` and the like, used as a module item.
     pub(super) fn elaboration_task(&mut self, call: Node<'a>) -> Result<()> {
         for statement in self.call_statement(call)? {
             if let Statement::Task { task, arguments } = statement
@@ -164,13 +166,13 @@ impl<'a> Elaborator<'a> {
                 let text = ir::render(&task.message, values.iter().map(|value| value.view()));
                 return Err(call
                     .at()
-                    .error(format!("the Verilog refuses these parameters: {text}")));
+                    .error(format!("an elaboration check in the Verilog failed: {text}")));
             }
         }
         Ok(())
     }
 
-    /// `style` is the conversion of a value that no format takes.
+    /// `style` is the conversion for an argument that has no format specifier.
     fn format(
         &mut self,
         given: &[Option<Node<'a>>],
@@ -207,7 +209,7 @@ impl<'a> Elaborator<'a> {
                     continue;
                 }
                 let missing =
-                    || argument.at().error("this format has more conversions than values");
+                    || argument.at().error("this format string has more specifiers than arguments");
                 self.convert(
                     given.next().flatten().ok_or_else(missing)?,
                     &mut format,
@@ -219,7 +221,7 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// `format` stands just after a `%`.
+    /// Reads one format specifier. `format` is positioned just after its `%`.
     fn convert(
         &mut self,
         node: Node<'a>,
@@ -242,7 +244,7 @@ impl<'a> Elaborator<'a> {
         }
         let typed: Typed = self.numeric(node)?;
         let (is_real, is_text) =
-            (typed.ty.is_real(), matches!(typed.ty.shape, Shape::Text | Shape::Characters));
+            (typed.ty.is_real(), matches!(typed.ty.shape, Shape::Text | Shape::StringLiteral));
         let conversion = match letter {
             _ if is_default && is_text => Conversion::Text,
             _ if is_default && is_real => Conversion::Real { style: 'g', precision: 6 },
@@ -255,14 +257,14 @@ impl<'a> Elaborator<'a> {
             'e' | 'f' | 'g' => {
                 Conversion::Real { style: letter, precision: precision.unwrap_or(6) }
             }
-            _ => return Err(node.at().unsupported(format!("the conversion `%{letter}`"))),
+            _ => return Err(node.at().unsupported(format!("the format specifier `%{letter}`"))),
         };
         width = width.or(match letter {
             't' => Some(20),
             _ => (is_real || letter == 'p').then_some(0),
         });
         let typed = match letter {
-            // It counts in the finest precision of the design.
+            // `%t` prints in units of the design's finest time precision.
             't' => {
                 let scale =
                     Bits::real(node.settings().femtoseconds / self.finest_femtoseconds).into();

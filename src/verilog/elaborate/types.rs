@@ -1,5 +1,5 @@
-//! Data types, with their parameters resolved. A value of any of them is one flat vector, in which
-//! an array's leftmost element and a struct's first member lie highest.
+//! Data types, with their parameters resolved. A value of any type is one flat vector, in which an
+//! array's leftmost element and a struct's first member are the most significant.
 
 use std::rc::Rc;
 
@@ -22,11 +22,10 @@ pub enum Shape {
     /// `[bits - 1:0]`
     Vector,
     Real,
-    /// A vector that comes of a decimal number from 2^31 up, with no size. Some tools take that as
-    /// negative.
+    /// The type of an unsized decimal number of 2^31 or more. Some tools read that as negative.
     LargeDecimal,
     /// A vector that was written as a string.
-    Characters,
+    StringLiteral,
     /// A `string`. Only a parameter may be one, and it is as long as its value.
     Text,
     Array {
@@ -34,7 +33,7 @@ pub enum Shape {
         range: Range,
         is_packed: bool,
     },
-    /// Or a union.
+    /// A struct or a union.
     Struct {
         members: Rc<[Member]>,
         is_packed: bool,
@@ -71,7 +70,7 @@ impl Range {
         self.left < self.right
     }
 
-    /// From right to left, as they lie in a flat value.
+    /// The indexes from right to left, which is their order in a flat value.
     pub fn indexes(self) -> impl DoubleEndedIterator<Item = i64> {
         let step = if self.is_ascending() { -1 } else { 1 };
         (0..self.count() as i64).map(move |position| self.right + step * position)
@@ -101,7 +100,7 @@ impl Type {
         )
     }
 
-    /// Of a type that is known to be no larger than a value may be.
+    /// The width of a type that has already passed [`checked_width`].
     pub fn width(&self) -> u32 {
         self.bits as u32
     }
@@ -125,7 +124,7 @@ impl Type {
         !self.is_real() && !self.is_unpacked()
     }
 
-    /// What an index into it selects, and the range of that index.
+    /// The element type and the range of the outermost dimension.
     pub fn dimension(&self) -> Option<(Self, Range)> {
         match &self.shape {
             Shape::Array { element, range, .. } => Some((Self::clone(element), *range)),
@@ -138,7 +137,7 @@ impl Type {
         }
     }
 
-    /// Its leading unpacked dimensions, and what they hold.
+    /// The unpacked dimensions, and the type of the elements.
     pub fn unpacked(&self) -> (Vec<Range>, &Self) {
         let (mut ranges, mut inner) = (Vec::new(), self);
         while let Shape::Array { element, range, is_packed: false } = &inner.shape {
@@ -152,8 +151,8 @@ impl Type {
         self.bits / self.unpacked().1.bits
     }
 
-    /// A variable keeps its elements by rising index. These are their places there, in the order of
-    /// the flat value.
+    /// A variable stores its elements by ascending index. This gives the storage position of each
+    /// element, in the order of the flat value.
     pub fn element_order(&self) -> Vec<i64> {
         self.unpacked().0.into_iter().fold(vec![0], |outer, range| {
             let inner = |base: i64| {
@@ -181,7 +180,7 @@ impl Type {
         }
     }
 
-    /// Whether a value of one has the layout of the other.
+    /// Whether values of the two types have the same layout.
     pub fn is_laid_out_as(&self, other: &Self) -> bool {
         use Shape::{Array, Struct};
         match (&self.shape, &other.shape) {

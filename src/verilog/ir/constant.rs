@@ -11,12 +11,13 @@ use crate::verilog::{Location, Result};
 
 pub struct Evaluator<'a> {
     design: &'a Design,
-    /// Counted on from one expression to the next.
+    /// A running total, shared by all the expressions of a design.
     steps: &'a mut u64,
-    /// Where the standard does not ask for a constant, a call may print, and a static variable may
-    /// hold what an earlier call left. Either makes the expression no constant.
+    /// Whether the standard requires a constant here. If not, a call that prints, or that reads
+    /// what an earlier call left in a static variable, is not treated as constant.
     is_required: bool,
-    /// Whether it may write a static variable, which then does not keep that value.
+    /// Whether a call may write a static variable. The write is then lost, and no later call sees
+    /// it.
     takes_static: bool,
     /// The elements that have been written.
     values: FxHashMap<VariableId, Vec<Option<Bits>>>,
@@ -34,7 +35,8 @@ impl<'a> Evaluator<'a> {
         Self { design, steps, is_required: true, takes_static: true, values, calls, nesting: 0, at }
     }
 
-    /// The value, if running the expression would surely give the same and do nothing else.
+    /// Returns the value only if evaluating the expression at run time would certainly give the
+    /// same result, with no side effect.
     pub fn attempt(
         design: &Design,
         steps: &mut u64,
@@ -59,7 +61,7 @@ impl<'a> Evaluator<'a> {
 
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting > 4 * MAX_NESTING {
-            return Err(self.at.unsupported("a constant function that is nested so deeply"));
+            return Err(self.at.unsupported("a constant function with this much nesting"));
         }
         self.nesting += 1;
         let outcome = work(self);
@@ -204,7 +206,7 @@ impl<'a> Evaluator<'a> {
             Statement::Task { task, .. } if self.is_required && task.action == Action::Stop => {
                 return Err(task.at.error("a constant function stops the simulation here"));
             }
-            // The standard has a constant function skip them.
+            // The standard says that a constant function ignores system tasks.
             Statement::Task { .. } if self.is_required => {}
             _ => return Err(self.at.error("this must be a constant")),
         }

@@ -13,25 +13,25 @@ pub struct Expr {
     pub kind: ExprKind,
 }
 
-/// An index or offset has 64 bits and a sign.
+/// Every index and offset is a signed 64-bit value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Constant(Bits),
-    /// A whole element, or X if there is no such one.
+    /// Reads a whole element, or X if the index is out of range.
     Read(VariableId, Box<Expr>),
-    /// From this bit on, and wholly inside.
+    /// A constant part-select from this bit up, which is wholly in range.
     Slice(Box<Expr>, u32),
-    /// The first part lies lowest.
+    /// The first part is the least significant.
     Concat(Vec<Expr>),
-    /// As often as fills the width.
+    /// Repeats the operand to fill the width.
     Repeat(Box<Expr>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
     /// `?:`, with a condition of one bit.
     Choose(Box<[Expr; 3]>),
-    /// The value once the statements have run.
+    /// Runs the statements, and then evaluates the expression.
     After(Vec<Statement>, Box<Expr>),
-    /// In femtoseconds, as a real number.
+    /// The simulation time in femtoseconds, as a real number.
     Time,
     Random,
 }
@@ -62,7 +62,7 @@ impl Expr {
         }
     }
 
-    /// An index that is constant and known.
+    /// The value of an index, if it is constant and has no unknown bit.
     pub fn fixed(&self) -> Option<i64> {
         self.constant()?.view().integer(true)
     }
@@ -90,7 +90,7 @@ impl Expr {
         self.any(&mut |part| matches!(part.kind, ExprKind::After(..) | ExprKind::Random))
     }
 
-    /// Whether it is no more than a few constants and fixed bits of variables.
+    /// Whether it is only wiring: a few constants and constant selects of variables.
     pub fn is_plain(&self) -> bool {
         let mut size = 0;
         !self.any(&mut |part| {
@@ -136,7 +136,8 @@ impl Expr {
                 || is_all(&other, fill) && !self.has_effects()
         };
         match (self.constant(), other.constant(), operator) {
-            // What takes long is left to those who count their steps.
+            // Expensive operations are left to the evaluator and the machine, which limit their
+            // steps.
             (Some(a), Some(b), _) if operator.cost(a.width, b.width) <= MAX_FOLDING_COST => {
                 operator.of(a, b, width).into()
             }
@@ -146,7 +147,7 @@ impl Expr {
         }
     }
 
-    /// With an operator whose result is as wide as its first operand.
+    /// Applies an operator whose result is as wide as its first operand.
     pub fn with(self, operator: Binary, other: Self) -> Self {
         let width = self.width;
         self.binary(operator, other, width)
@@ -157,12 +158,12 @@ impl Expr {
         self.unary(Unary::Not, width)
     }
 
-    /// One bit, as a condition sees the value.
+    /// The truth value, as one bit.
     pub fn truth(self) -> Self {
         if self.width == 1 { self } else { self.unary(Unary::Any, 1) }
     }
 
-    /// One bit, which is never unknown.
+    /// Compares with a number by `===`, so the result is never unknown.
     pub fn is(self, value: u64) -> Self {
         let value = Self::number(self.width, value);
         self.binary(Binary::Identical, value, 1)
@@ -173,7 +174,7 @@ impl Expr {
         self.unary(Unary::Parity, 1).binary(Binary::Identical, Self::filled(1, Word::X), 1)
     }
 
-    /// Single bits, joined in a tree of little depth. With none it is `empty`.
+    /// Combines single bits in a balanced tree. With no bits, the result is `empty`.
     pub fn reduced(mut bits: Vec<Self>, operator: Binary, empty: u64) -> Self {
         if bits.len() <= 1 {
             return bits.pop().unwrap_or_else(|| Self::number(1, empty));
@@ -228,7 +229,7 @@ impl Expr {
         }
     }
 
-    /// Bits that lie wholly inside.
+    /// A constant part-select, which must be wholly in range.
     pub fn slice(self, low: u32, width: u32) -> Self {
         match self.kind {
             _ if width == self.width => self,
@@ -247,7 +248,7 @@ impl Expr {
         }
     }
 
-    /// Bits from an index on, with X beyond the ends.
+    /// An indexed part-select. Bits that are out of range read as X.
     pub fn select(self, offset: Self, width: u32) -> Self {
         let Some(low) = offset.fixed() else { return self.binary(Binary::Select, offset, width) };
         let [first, end] = [low, low + i64::from(width)].map(|at| at.clamp(0, self.width.into()));
@@ -287,12 +288,12 @@ impl Expr {
         if factor == 1 { self } else { self.with(Binary::Multiply, Self::index(factor.into())) }
     }
 
-    /// An index, or X unless it lies from 0 to below `count`.
+    /// The index if it is in `0..count`, else X.
     pub fn within(self, count: u32) -> Self {
         self.with(Binary::Within, Self::index(count.into()))
     }
 
-    /// The same operator on other operands, folded anew.
+    /// Rebuilds the expression with each operand mapped, and folds constants again.
     pub fn rebuilt<E>(&self, mut operand: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
         let width = self.width;
         Ok(match &self.kind {

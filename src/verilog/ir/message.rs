@@ -30,7 +30,7 @@ pub fn render<'a>(message: &[Piece], mut values: impl Iterator<Item = View<'a>>)
     text
 }
 
-/// The shortest text, and the room that the value takes where no width is given.
+/// The text without padding, and the field width to use if the format gives none.
 fn convert(conversion: Conversion, value: View<'_>) -> (String, usize) {
     match conversion {
         Conversion::Digits(radix) => {
@@ -70,7 +70,7 @@ fn convert(conversion: Conversion, value: View<'_>) -> (String, usize) {
     }
 }
 
-/// A small letter if every bit is X or every bit is Z, and a capital if only some are.
+/// Lower case if all bits are X or all are Z, and upper case if only some are.
 fn unknown_digit(value: View<'_>) -> Option<char> {
     let spans = || value.words.iter().zip(crate::verilog::logic::word_spans(value.width));
     let is_all = |fill: Word| spans().all(|(word, (_, count))| *word == fill.masked(ones(count)));
@@ -83,7 +83,7 @@ fn unknown_digit(value: View<'_>) -> Option<char> {
     })
 }
 
-/// As C's `printf`.
+/// Formats a real number as C's `printf` does.
 fn real(value: f64, style: char, precision: usize) -> String {
     let digits = if style == 'g' { precision.max(1) - 1 } else { precision };
     let scientific = format!("{value:.digits$e}");

@@ -28,18 +28,18 @@ pub struct Design {
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
     pub processes: Vec<Process>,
-    /// Pairs of nets that a port makes one.
+    /// Pairs of nets that a port connection merges into one.
     pub joined: Vec<(VariableId, VariableId)>,
     pub scopes: Vec<Scope>,
-    /// Among the scopes.
+    /// The index of the top module's scope.
     pub top: usize,
     pub ports: Vec<Port>,
-    /// An assignment's delay, which has no effect.
+    /// The location of a delay that the engine ignores, if there is one.
     pub ignored_delay: Option<Location>,
-    /// The variables whose `initial` is a value that their declaration gives.
+    /// The variables whose declaration gives a constant initial value.
     pub preset: rustc_hash::FxHashSet<VariableId>,
     /// A bit that rises as a test ends, and so starts the `final` blocks.
-    pub ending: Option<VariableId>,
+    pub final_trigger: Option<VariableId>,
 }
 
 /// A net, a variable, or an array of either with its dimensions flattened.
@@ -47,7 +47,7 @@ pub struct Design {
 pub struct Variable {
     pub name: Arc<str>,
     pub kind: VariableKind,
-    /// Each element's value at power-on, and so its width.
+    /// The value of each element at power-on. It also gives the width.
     pub initial: Bits,
     pub elements: u32,
     pub at: Location,
@@ -67,16 +67,16 @@ pub enum VariableKind {
         pull: Word,
     },
     Variable,
-    /// A static function's or task's, which it keeps between calls.
+    /// A variable of a static function or task, which keeps its value between calls.
     Static,
-    /// Automatic, or made for an intermediate value. It is written before it is read.
+    /// An automatic variable or an intermediate value. It is always written before it is read.
     Temporary,
 }
 
 impl VariableKind {
     pub const WIRE: Self = Self::Net { resolution: Resolution::Wire, pull: Word::Z };
 
-    /// Whether only the code that is running can see it.
+    /// Whether it is invisible to other processes.
     pub fn is_local(self) -> bool {
         matches!(self, Self::Static | Self::Temporary)
     }
@@ -100,7 +100,7 @@ impl Design {
         names
     }
 
-    /// All of a variable that is no array.
+    /// Reads the whole of a variable that is not an array.
     pub fn read(&self, variable: VariableId) -> Expr {
         Expr::read(variable, Expr::index(0), self.variable(variable).initial.width)
     }
@@ -114,7 +114,7 @@ impl Design {
         self.variable(place.variable).elements == 1 && *place == self.place(place.variable)
     }
 
-    /// A blocking assignment to all of a variable that is no array.
+    /// A blocking assignment to the whole of a variable that is not an array.
     pub fn set(&self, variable: VariableId, value: Expr) -> Statement {
         Statement::Assign { places: vec![self.place(variable)], value, is_blocking: true }
     }
@@ -141,7 +141,7 @@ pub enum Direction {
     Inout,
 }
 
-/// Of the top module.
+/// A port of the top module.
 pub struct Port {
     pub name: String,
     pub direction: Direction,
@@ -150,18 +150,18 @@ pub struct Port {
     pub at: Location,
 }
 
-/// Or a task.
+/// A function or a task.
 #[derive(Clone, Default)]
 pub struct Function {
     pub inputs: Vec<VariableId>,
     pub outputs: Vec<VariableId>,
-    /// Those two, and every other one that it owns.
+    /// All of its variables, including the inputs and outputs.
     pub variables: Vec<VariableId>,
-    /// What a constant call does first, since it keeps nothing from the call before.
+    /// Initialises its static variables in a constant call, which keeps nothing from earlier calls.
     pub initializers: Vec<Statement>,
     /// `None` while it is being elaborated.
     pub body: Option<Arc<[Statement]>>,
-    /// Why only a constant expression may call it.
+    /// If set, only a constant expression may call it, and any other call gives this error.
     pub refusal: Option<Box<Error>>,
 }
 
@@ -172,10 +172,10 @@ pub struct Process {
 }
 
 pub enum Trigger {
-    /// A declaration's value.
+    /// The initial value in a declaration.
     Initializer,
     Initial,
-    /// Its last statement is the assignment.
+    /// A continuous assignment. The assignment is the last statement of the body.
     Continuous,
     /// `listed` has what an explicit sensitivity list names.
     Combinational {
@@ -213,14 +213,15 @@ impl Process {
 
 #[derive(Clone, PartialEq)]
 pub struct Edge {
-    /// One bit.
+    /// A one-bit expression.
     pub signal: Expr,
     pub is_rising: bool,
     /// Whether it is an asynchronous reset, which acts at power-on too.
     pub is_reset: bool,
 }
 
-/// Bits of a variable. A write leaves alone those that are beyond it, or at an unknown index.
+/// The target of an assignment: some bits of one element of a variable. A write that is out of
+/// range, or has an unknown index, is dropped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub variable: VariableId,
@@ -249,7 +250,7 @@ pub enum Statement {
         at: Location,
     },
     Block(Label, Vec<Self>),
-    /// Goes to the end of that block.
+    /// Jumps to the end of the block with this label.
     Exit(Label),
     /// The outputs are temporary variables of the caller's.
     Call {
@@ -279,7 +280,7 @@ impl Statement {
         Self::Task { task, arguments: Vec::new() }
     }
 
-    /// What it assigns to.
+    /// The targets, if it is an assignment.
     pub fn places(&self) -> &[Place] {
         match self {
             Self::Assign { places, .. } => places,
@@ -287,7 +288,7 @@ impl Statement {
         }
     }
 
-    /// Its own, and not those of the statements within it.
+    /// The statement's own expressions, without those of nested statements.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let (plain, branches): (&[Expr], &[_]) = match self {
             Self::Assign { value: only, .. } | Self::Loop { condition: only, .. } => {
@@ -301,7 +302,8 @@ impl Statement {
         indexes.chain(plain).chain(branches.iter().map(|(condition, _)| condition))
     }
 
-    /// Visits each and all within it, but none within an expression or a called function.
+    /// Visits each statement and its nested statements, but none inside an expression or a called
+    /// function.
     pub fn walk<'a>(statements: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for statement in statements {
             visit(statement);

@@ -13,16 +13,16 @@ pub struct Task {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Print,
-    /// To standard error.
+    /// Prints to standard error.
     PrintError,
     /// `$strobe`
     PrintOnceSettled,
-    /// Prints the place and this severity first.
+    /// Prints the message after its location and this severity.
     Note(&'static str),
-    /// In combinational logic, only if the process does not run again before all is settled. So a glitch
-    /// does not count.
+    /// Stops the simulation. In combinational logic it is cancelled if the process runs again
+    /// before the design settles, so a glitch does not count.
     Stop,
-    /// The same, but only at a clock edge outside reset.
+    /// Like `Stop`, but it counts only at a clock edge outside reset.
     StopOnceSampled,
     /// `$readmemh` and `$readmemb`. The arguments are the file, and perhaps the first and last address.
     Load {
@@ -36,7 +36,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
     Text(String),
-    /// With no `width`, a number takes the room of the largest that it could be.
+    /// With no `width`, a number is padded to the length of the largest value of its type.
     Value {
         conversion: Conversion,
         width: Option<usize>,
@@ -60,7 +60,7 @@ pub enum Conversion {
     },
 }
 
-/// Its value is the bits of a digit.
+/// The discriminant is the number of bits in one digit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Radix {
     Binary = 1,

@@ -1,4 +1,4 @@
-//! What can be told of an expression's values without running it.
+//! Static analysis of the values that an expression can take.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use super::{Expr, ExprKind, Statement};
 use crate::verilog::logic::{Binary, Word};
 
 impl Expr {
-    /// Its width, but for the constant zeros that extend it.
+    /// The width without any constant zero-extension.
     pub fn significant_bits(&self) -> u32 {
         match &self.kind {
             ExprKind::Concat(parts) => {
@@ -40,8 +40,8 @@ impl Expr {
         closer.filter(fits).or(all)
     }
 
-    /// Of a comparison of at most 64 bits with a small number: the other operand, that number, and
-    /// whether it is `===`.
+    /// If it compares a value of at most 64 bits with a 32-bit constant, returns the value, the
+    /// constant, and whether the operator is `===`.
     pub fn comparison(&self) -> Option<(&Self, u32, bool)> {
         let ExprKind::Binary(operator @ (Binary::Identical | Binary::Equal), pair) = &self.kind
         else {
@@ -53,7 +53,7 @@ impl Expr {
         (value.width <= 64).then_some((value, number, *operator == Binary::Identical))
     }
 
-    /// Adds the numbers for which a condition holds, if it only compares `selector` with some.
+    /// If the condition only compares `selector` with constants, adds those to `found`.
     fn numbers<'e>(&'e self, selector: &mut Option<&'e Self>, found: &mut Vec<u32>) -> Option<()> {
         if let ExprKind::Binary(Binary::Or, pair) = &self.kind {
             return pair.iter().try_for_each(|each| each.numbers(selector, found));
@@ -78,10 +78,11 @@ fn arithmetic_bounds(operator: Binary, [left, right]: &[Expr; 2]) -> Option<Rang
     })
 }
 
-/// The first branches of a choice, for as long as they compare one value with numbers.
+/// The leading branches of an `if` chain that all compare one value with constants, as a `case`
+/// does.
 pub struct Cases<'e> {
     pub selector: &'e Expr,
-    /// For each branch.
+    /// The constants that select each branch.
     pub numbers: Vec<Vec<u32>>,
 }
 

@@ -6,7 +6,7 @@ use num_traits::{One, Signed, Zero};
 use super::{View, Word};
 
 impl View<'_> {
-    /// With unknown bits as 0.
+    /// The value as a big integer, with unknown bits read as 0.
     pub fn big(self, is_signed: bool) -> BigInt {
         let bytes = self.words.iter().flat_map(|word| word.known_ones().to_le_bytes());
         let value = BigInt::from_bytes_le(Sign::Plus, &Vec::from_iter(bytes));
@@ -18,7 +18,7 @@ impl View<'_> {
     }
 }
 
-/// In two's complement.
+/// Stores the value in two's complement.
 pub fn store(value: &BigInt, out: &mut [Word]) {
     let fill = if value.is_negative() { u64::MAX } else { 0 };
     let magnitude: BigUint = value.magnitude() - u8::from(value.is_negative());

@@ -11,7 +11,7 @@ pub use operators::{Binary, Resolution, Unary};
 pub use real::{RealBinary, RealUnary};
 pub use word::{Word, ones};
 
-/// The words that a value of this width takes.
+/// The number of 64-bit words in a value of this width.
 pub fn word_count(width: u32) -> usize {
     width.div_ceil(64) as usize
 }
@@ -21,7 +21,7 @@ pub fn word_spans(width: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
     (0..width).step_by(64).map(move |low| (low, (width - low).min(64)))
 }
 
-/// A value in someone else's storage, least significant word first.
+/// A borrowed value, least significant word first.
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub words: &'a [Word],
@@ -33,7 +33,7 @@ impl View<'_> {
         self.words.iter().all(|word| word.unknown == 0)
     }
 
-    /// Up to 64 bits from `low` on, with those of `outside` where the value has none.
+    /// Reads up to 64 bits, starting at `low`. Bits that are out of range come from `outside`.
     #[inline]
     pub fn window(self, low: i64, count: u32, outside: Word) -> Word {
         let first = low.clamp(0, self.width.into());
@@ -51,19 +51,19 @@ impl View<'_> {
         outside.with(ones(inside) << place, found.shifted_up(place))
     }
 
-    /// The highest bit, in every place of a word.
+    /// The sign bit, repeated across a word.
     pub fn sign(self) -> Word {
         self.window(i64::from(self.width) - 1, 1, Word::ZERO).spread()
     }
 
-    /// A known value, or `u64::MAX` for one that needs more than 64 bits.
+    /// The value, or `u64::MAX` if it needs more than 64 bits. `None` if a bit is unknown.
     pub fn saturated(self) -> Option<u64> {
         let is_large = self.words.iter().skip(1).any(|word| word.bits != 0);
         let low = self.words.first().map_or(0, |word| word.bits);
         self.is_known().then_some(if is_large { u64::MAX } else { low })
     }
 
-    /// A known value that fits.
+    /// The value, unless it has an unknown bit or does not fit.
     pub fn integer(self, is_signed: bool) -> Option<i64> {
         let outside = if is_signed { self.sign() } else { Word::ZERO };
         let word = |low: u32| self.window(low.into(), 64, outside).bits as i64;
@@ -78,7 +78,7 @@ impl View<'_> {
     }
 }
 
-/// A value. Its bits above the width are 0.
+/// An owned value. The bits above its width are 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bits {
     pub words: SmallVec<[Word; 1]>,
@@ -86,7 +86,7 @@ pub struct Bits {
 }
 
 impl Bits {
-    /// With `fill` in every word.
+    /// A value with `fill` in every word.
     pub fn filled(width: u32, fill: Word) -> Self {
         let mut words = smallvec![fill; word_count(width)];
         trim(&mut words, width);
@@ -99,7 +99,7 @@ impl Bits {
         bits
     }
 
-    /// Of digits that have this many bits each. `x`, `z` and `?` are digits too.
+    /// Parses digits of `bits_each` bits. `x`, `z` and `?` are digits too.
     pub fn from_digits(digits: &str, bits_each: u32) -> Option<Self> {
         let mut value =
             Self::filled(u32::try_from(digits.len()).ok()?.checked_mul(bits_each)?, Word::ZERO);
@@ -114,7 +114,7 @@ impl Bits {
         Some(value).filter(|value| value.width > 0)
     }
 
-    /// With no characters it is one byte of 0.
+    /// The value of a string literal. An empty string is one zero byte.
     pub fn of_text(text: &[u8]) -> Self {
         let mut value = Self::filled(8 * text.len().max(1) as u32, Word::ZERO);
         text.iter()
@@ -124,7 +124,7 @@ impl Bits {
         value
     }
 
-    /// Its width without the zeros above.
+    /// The width without leading zeros.
     pub fn significant_bits(&self) -> u32 {
         let top = self.words.iter().zip(0..).filter(|(word, _)| **word != Word::ZERO).last();
         top.map_or(0, |(word, index)| 64 * index + word.possible_ones().ilog2() + 1)
@@ -138,13 +138,13 @@ impl Bits {
         View { words: &self.words, width: self.width }
     }
 
-    /// Bits beyond the value are X.
+    /// Bits that are out of range read as X.
     pub fn slice(&self, low: i64, width: u32) -> Self {
         let word = |(at, count)| self.view().window(low + i64::from(at), count, Word::X);
         Self { words: word_spans(width).map(word).collect(), width }
     }
 
-    /// Bits beyond the value are dropped.
+    /// Bits that are out of range are dropped.
     pub fn write(&mut self, low: i64, value: Word, count: u32) {
         for (index, mask, part) in parts_of_write(self.width, low, value, count) {
             self.words[index] = self.words[index].with(mask, part);
@@ -157,7 +157,7 @@ impl Bits {
         }
     }
 
-    /// The first part lies lowest.
+    /// Concatenates the parts, with the first as the least significant.
     pub fn joined<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
         let mut whole = Self::filled(parts.clone().map(|part| part.width).sum(), Word::ZERO);
         let mut low = 0;
@@ -178,8 +178,8 @@ impl Bits {
     }
 }
 
-/// What a write of `count` bits at `low` does to a value of this width: for each of at most two
-/// words, its index, the bits that change, and a word that has them.
+/// Splits a write of `count` bits at `low` into at most two writes to words. Each is the word's
+/// index, the mask of the bits that change, and their new values.
 #[inline]
 pub fn parts_of_write(
     width: u32,

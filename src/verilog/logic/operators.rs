@@ -1,4 +1,4 @@
-//! What each operator gives. Operands already have the widths that Verilog's rules call for.
+//! The result of each operator. The operands already have the widths that Verilog's rules require.
 
 use super::{Bits, RealBinary, RealUnary, View, Word, arithmetic, ones, real, trim, word_spans};
 
@@ -12,9 +12,10 @@ pub enum Unary {
     /// `^a`
     Parity,
     SignExtend,
-    /// To two states.
+    /// Converts to two states: X and Z become 0.
     Known,
-    /// To the 64 signed bits of an index, or X for one so large that sums of them could overflow.
+    /// Converts to a signed 64-bit index, or to X if it is so large that a sum of indexes could
+    /// overflow.
     Index {
         is_signed: bool,
     },
@@ -23,12 +24,12 @@ pub enum Unary {
     ToReal {
         is_signed: bool,
     },
-    /// Rounds.
+    /// Rounds a real number to an integer.
     FromReal,
     Real(RealUnary),
 }
 
-/// What a net makes of two drivers.
+/// How a net resolves two drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution {
     Wire,
@@ -70,13 +71,13 @@ pub enum Binary {
     Identical,
     /// `==?`
     Wildcard,
-    /// As `casez` compares.
+    /// The comparison of `casez`.
     MatchesZ,
-    /// As `casex` compares.
+    /// The comparison of `casex`.
     MatchesX,
-    /// The bits of `a` from the index `b` on, with X beyond its ends.
+    /// The bits of `a` from index `b` up. Bits that are out of range read as X.
     Select,
-    /// The index `a` if it lies from 0 to below `b`, else X.
+    /// The index `a` if it is in `0..b`, else X.
     Within,
     Resolve(Resolution),
     Real(RealBinary),
@@ -97,11 +98,11 @@ impl Unary {
         let if_known = |value| if a.is_known() { Word::known(value) } else { Word::X };
         match self {
             Self::Not => fill(out, words().map(|word| word.xor(Word::ONES))),
-            Self::Any => out[0] = Word::verdict(count() > 0, !a.is_known()),
+            Self::Any => out[0] = Word::single_bit(count() > 0, !a.is_known()),
             Self::All => {
                 let mut spans = words().zip(word_spans(a.width));
                 let is_possible = spans.all(|(word, (_, bits))| word.possible_ones() == ones(bits));
-                out[0] = Word::verdict(is_possible && a.is_known(), is_possible);
+                out[0] = Word::single_bit(is_possible && a.is_known(), is_possible);
             }
             Self::Parity => out[0] = if_known(count() & 1),
             Self::SignExtend => shift(a, Some(0), a.sign(), out),
@@ -125,7 +126,7 @@ impl Unary {
 }
 
 impl Binary {
-    /// Roughly the operations on words that it takes, for operands of these widths.
+    /// An estimate of the word operations that it takes, for operands of these widths.
     pub fn cost(self, a_width: u32, b_width: u32) -> u64 {
         let words = u64::from(a_width.div_ceil(64));
         match self {
@@ -205,7 +206,7 @@ fn fill(out: &mut [Word], words: impl Iterator<Item = Word>) {
     out.iter_mut().zip(words).for_each(|(place, word)| *place = word);
 }
 
-/// The bits of `a` from `low` on, if that is known.
+/// The bits of `a` from `low` up, or all X if `low` is unknown.
 fn shift(a: View<'_>, low: Option<i64>, outside: Word, out: &mut [Word]) {
     let word = |low: i64, index: i64| a.window(low.saturating_add(64 * index), 64, outside);
     fill(out, (0..).map(|index| low.map_or(Word::X, |low| word(low, index))));

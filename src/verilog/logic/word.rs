@@ -7,7 +7,7 @@ pub struct Word {
     pub unknown: u64,
 }
 
-/// The lowest 1 to 64 bits.
+/// A mask of the lowest `count` bits, for a count from 1 to 64.
 #[inline(always)]
 pub fn ones(count: u32) -> u64 {
     u64::MAX.wrapping_shr(count.wrapping_neg())
@@ -24,15 +24,15 @@ impl Word {
         Self { bits, unknown: 0 }
     }
 
-    /// X where a bit may be 1 but need not be.
+    /// A word that is 1 in `known_ones`, X in the rest of `possible_ones`, and 0 elsewhere.
     #[inline(always)]
     pub fn between(known_ones: u64, possible_ones: u64) -> Self {
         Self { bits: known_ones, unknown: possible_ones & !known_ones }
     }
 
-    /// One bit, which is X unless it is sure or impossible.
+    /// One bit: 1 if `is_sure`, else X if `is_possible`, else 0.
     #[inline(always)]
-    pub fn verdict(is_sure: bool, is_possible: bool) -> Self {
+    pub fn single_bit(is_sure: bool, is_possible: bool) -> Self {
         Self::between(is_sure as u64, is_possible as u64)
     }
 
@@ -51,13 +51,13 @@ impl Word {
         self.bits & self.unknown
     }
 
-    /// The places in which the two are not in the same state.
+    /// A mask of the bits in which the two words have different states.
     #[inline(always)]
     pub fn differences(self, other: Self) -> u64 {
         (self.bits ^ other.bits) | (self.unknown ^ other.unknown)
     }
 
-    /// As `casez` compares.
+    /// Like `differences`, but Z matches anything, as in `casez`.
     #[inline(always)]
     pub fn differences_but_z(self, other: Self) -> u64 {
         self.differences(other) & !(self.floating() | other.floating())
@@ -68,7 +68,7 @@ impl Word {
         Self { bits: self.bits & mask, unknown: self.unknown & mask }
     }
 
-    /// By 0 to 63 places, as is [`Self::shifted_down`].
+    /// Shifts by 0 to 63 bits, as does [`Self::shifted_down`].
     #[inline(always)]
     pub fn shifted_up(self, places: u32) -> Self {
         Self { bits: self.bits.wrapping_shl(places), unknown: self.unknown.wrapping_shl(places) }
@@ -79,25 +79,26 @@ impl Word {
         Self { bits: self.bits.wrapping_shr(places), unknown: self.unknown.wrapping_shr(places) }
     }
 
-    /// Of two words that have zeros in each other's places.
+    /// Combines two words that have no bit in common.
     #[inline(always)]
     pub fn joined(self, other: Self) -> Self {
         Self { bits: self.bits | other.bits, unknown: self.unknown | other.unknown }
     }
 
-    /// With the masked bits taken from `source`.
+    /// Replaces the masked bits with those of `source`.
     #[inline(always)]
     pub fn with(self, mask: u64, source: Self) -> Self {
         self.masked(!mask).joined(source.masked(mask))
     }
 
-    /// The lowest bit, in every place.
+    /// The lowest bit, repeated across the word.
     #[inline(always)]
     pub fn spread(self) -> Self {
         Self { bits: (self.bits & 1).wrapping_neg(), unknown: (self.unknown & 1).wrapping_neg() }
     }
 
-    /// Of the lowest bit: 0, unknown and 1 in rising order, so that any step up is a `posedge`.
+    /// The level of the lowest bit: 0 for low, 1 for unknown and 2 for high. Any increase is a
+    /// `posedge`.
     #[inline(always)]
     pub fn level(self) -> u64 {
         if self.unknown & 1 == 1 { 1 } else { 2 * (self.bits & 1) }
@@ -134,6 +135,6 @@ impl Word {
     pub fn equals(self, other: Self) -> Self {
         let unknown = self.unknown | other.unknown;
         let is_possible = (self.bits ^ other.bits) & !unknown == 0;
-        Self::verdict(is_possible & (unknown == 0), is_possible)
+        Self::single_bit(is_possible & (unknown == 0), is_possible)
     }
 }

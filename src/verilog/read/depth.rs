@@ -1,4 +1,4 @@
-//! Bounds the depth of expressions and statements before the parser meets them, since it recurses.
+//! Limits the nesting of expressions and statements before they reach the parser, which recurses.
 
 use sv_lexer::Kind;
 
@@ -6,7 +6,7 @@ use super::token::Token;
 use crate::verilog::Result;
 use crate::verilog::limits::{MAX_KEYWORD_DEPTH, MAX_OPERATOR_DEPTH};
 
-/// How many of each stand unfinished before a token.
+/// The number of operators and of keywords that are still open at a token.
 #[derive(Clone, Copy, Default)]
 struct Depth {
     operators: usize,
@@ -20,7 +20,7 @@ struct Nesting {
     open: Vec<(Depth, Depth, &'static str)>,
 }
 
-/// Fails at the first token that lies too deep.
+/// Fails at the first token that is nested too deeply.
 pub fn check(tokens: &[Token]) -> Result<()> {
     let mut nesting = Nesting::default();
     for (token, next) in tokens.iter().zip(tokens.iter().skip(1)) {
@@ -37,8 +37,8 @@ pub fn check(tokens: &[Token]) -> Result<()> {
     Ok(())
 }
 
-/// How the word that closes it begins. An interface and a class are left out, since those words
-/// also stand where nothing opens.
+/// The start of the token that closes `opener`. `interface` and `class` are left out, since those
+/// keywords also appear where they open nothing.
 fn closer(opener: &str) -> Option<&'static str> {
     Some(match opener {
         "(" => ")",
@@ -87,7 +87,7 @@ impl Nesting {
     fn end_item(&mut self, next: &Token) {
         let inside = self.open.last().map(|open| open.1).unwrap_or_default();
         self.depth.operators = inside.operators;
-        // An `else` carries its `if` on.
+        // An `else` continues its `if`, which is therefore still open.
         if !next.is("else") {
             self.depth.keywords = inside.keywords;
         }

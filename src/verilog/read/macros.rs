@@ -1,4 +1,4 @@
-//! A macro's definition, and the text that a use of it stands for.
+//! Macro definitions, and their expansion.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use sv_lexer::Kind;
 use super::token::Token;
 use crate::verilog::{Location, Result};
 
-/// Tokens of equal text share it.
+/// Interns the text of tokens, so that equal tokens share one string.
 #[derive(Default)]
 pub struct Lexer(FxHashSet<Arc<str>>);
 
@@ -21,7 +21,7 @@ impl Lexer {
             let (kind, own) = (token.kind, token.text(text));
             match kind {
                 Kind::LineContinuation => is_continued = true,
-                // With a space between it and the end of its line.
+                // A backslash with trailing space before the end of the line.
                 Kind::Unknown if own == "\\" => is_continued = true,
                 Kind::LineComment => is_continued = own.ends_with('\\'),
                 Kind::Newline => starts_line |= !std::mem::take(&mut is_continued),
@@ -41,16 +41,16 @@ impl Lexer {
     }
 }
 
-/// Its name and its default.
+/// A parameter's name and its default value.
 type Parameter = (Arc<str>, Option<Vec<Token>>);
 
 pub struct Macro {
-    /// `None` if a use has no parentheses.
+    /// `None` if the macro takes no argument list.
     pub parameters: Option<Vec<Parameter>>,
     body: Vec<Token>,
 }
 
-/// Splits what follows a `(` at its own commas, as far as the `)` that closes it.
+/// Splits the tokens after a `(` at top-level commas, up to the matching `)`.
 pub fn arguments(
     at: Location,
     mut next: impl FnMut() -> Result<Option<Token>>,
@@ -75,7 +75,7 @@ pub fn arguments(
 }
 
 impl Macro {
-    /// From the rest of the line after its name.
+    /// Parses a definition from the rest of the line after the macro's name.
     pub fn define(line: Vec<Token>, at: Location) -> Result<Self> {
         let mut line = line.into_iter().peekable();
         let mut parameters = None;
@@ -102,12 +102,14 @@ impl Macro {
         let fill = |(name, default): &Parameter| match (given.next(), default) {
             (Some(argument), _) if !argument.is_empty() || default.is_none() => Ok(argument),
             (_, Some(default)) => Ok(default.clone()),
-            _ => Err(used.at.error(format!("macro {} is not given its `{name}`", used.text))),
+            _ => {
+                Err(used.at.error(format!("macro {} is missing the argument `{name}`", used.text)))
+            }
         };
         parameters.iter().map(fill).collect()
     }
 
-    /// The body's tokens, or the arguments that replace them.
+    /// Each token of the body, with its replacement: itself, or the argument that it names.
     pub fn pieces<'a>(
         &'a self,
         arguments: &'a [Vec<Token>],
@@ -131,7 +133,8 @@ impl Macro {
             .then(|| Token { text: format!("`{}", only.text).into(), ..token.clone() })
     }
 
-    /// The body with its arguments, and with the tokens on both sides of each ` `` ` joined.
+    /// The body with the arguments substituted, and with the tokens around each paste operator
+    /// joined.
     pub fn substituted(
         &self,
         arguments: &[Vec<Token>],
@@ -192,7 +195,7 @@ fn without_comments(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
-/// The string that `` `" `` makes of these.
+/// The string literal that the macro quote operator makes of these tokens.
 pub fn stringified(tokens: &[Token]) -> String {
     let mut text = String::from('"');
     for token in tokens {

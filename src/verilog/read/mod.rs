@@ -32,7 +32,7 @@ pub fn parse(source: &Preprocessed, dialect: Dialect) -> Result<Syntax> {
         if dialect == Dialect::Verilog && token.is_newer_keyword() {
             token.escape();
         }
-        // For a macro's tokens the parser needs no origin.
+        // Marked as coming from a macro, a token needs no origin.
         PpToken {
             kind: token.kind,
             text: token.text,
@@ -62,7 +62,7 @@ pub fn parse(source: &Preprocessed, dialect: Dialect) -> Result<Syntax> {
     })
 }
 
-/// The name that each `` `include `` of a text gives in quotes, in any branch of an `` `ifdef ``.
+/// The quoted name in each `` `include `` of a text, in every branch of an `` `ifdef ``.
 pub fn written_includes(text: &str) -> Vec<(Location, String)> {
     let tokens = macros::Lexer::default().tokens(text, 0, super::limits::MAX_TOKENS);
     let is_include =

@@ -1,4 +1,4 @@
-//! Carries out directives and expands macros, within limits.
+//! Executes compiler directives and expands macros, within limits on size and depth.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::verilog::{Cause, Files, Location, Result, Source};
 
 const DEFAULTS: Settings = Settings { femtoseconds: 1e6, precision: 1e6, has_implicit_nets: true };
 
-/// These concern only delays, or the insides of some other simulator.
+/// Directives that affect only delays, or the internals of other simulators.
 #[rustfmt::skip]
 const IGNORED: &[&str] = &[
     "accelerate", "autoexpand_vectornets", "celldefine", "coverage_block_off",
@@ -30,17 +30,17 @@ const IGNORED: &[&str] = &[
 pub struct Preprocessed {
     pub is_generated: bool,
     pub tokens: Vec<Token>,
-    /// Each holds from that token on.
+    /// Each entry applies from that token's index on.
     pub settings: Vec<(usize, Settings)>,
 }
 
-/// A file, a macro's text or an argument, part read.
+/// A file, a macro's expansion or an argument that is partly read.
 struct Frame {
     tokens: Rc<Vec<Token>>,
     next: usize,
 }
 
-/// What one source defines holds for those after it.
+/// Macros and settings carry over from one source to the next.
 pub struct Preprocessor<'a> {
     files: Files,
     /// The operand of each `` `include `` so far, without its quotes.
@@ -53,16 +53,16 @@ pub struct Preprocessor<'a> {
     settings: Settings,
     changes: Vec<(usize, Settings)>,
     frames: Vec<Frame>,
-    /// Frames below this one belong to the text around the argument that is being expanded.
+    /// Frames below this index belong to the text around the argument that is being expanded.
     floor: usize,
-    /// Where each open `ifdef` is.
+    /// The location of each open `` `ifdef ``.
     conditions: Vec<Location>,
     tokens_left: usize,
     steps_left: usize,
     is_exhausted: bool,
-    /// By `` `line ``, which messages do not follow.
+    /// Whether a `` `line `` directive has been seen. Messages ignore it.
     is_renumbered: bool,
-    /// The tokens in the files so far.
+    /// The number of tokens in the files so far, before any expansion.
     written: usize,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Whether the user's sources have passed a limit on their length.
+    /// Whether the user's sources have exceeded a limit on their length.
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted
     }
@@ -128,7 +128,7 @@ impl<'a> Preprocessor<'a> {
         })
     }
 
-    /// The tokens of a source that [`Self::run`] refuses, as far as the limits allow.
+    /// The raw tokens of a source that [`Self::run`] refuses, or none if it is too long.
     pub fn unexpanded(&mut self, source: &Source) -> Preprocessed {
         let tokens = self.lex(Arc::clone(&source.file), true).unwrap_or_default();
         Preprocessed { is_generated: source.is_generated, tokens, settings: vec![(0, DEFAULTS)] }
@@ -183,7 +183,7 @@ impl<'a> Preprocessor<'a> {
         Ok(None)
     }
 
-    /// From the latest frame only.
+    /// Takes the next token of the innermost frame only, if it is wanted.
     fn take_if(&mut self, wanted: impl Fn(&Token) -> bool) -> Option<Token> {
         let frame = self.frames.last_mut()?;
         let token = frame.tokens.get(frame.next).filter(|token| wanted(token))?.clone();
@@ -198,7 +198,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn operand(&mut self, directive: &Token) -> Result<Token> {
-        let missing = || directive.at.error(format!("{} is not complete", directive.text));
+        let missing = || directive.at.error(format!("{} is missing its argument", directive.text));
         self.take_if(|_| true).ok_or_else(missing)
     }
 
@@ -264,7 +264,9 @@ impl<'a> Preprocessor<'a> {
             "begin_keywords" => {
                 let version = self.operand(&token)?;
                 let known = KeywordVersion::from_specifier(version.text.trim_matches('"'));
-                self.keywords.push(known.ok_or_else(|| version.at.error("no such version"))?);
+                self.keywords.push(known.ok_or_else(|| {
+                    version.at.error("`begin_keywords names an unknown version of the language")
+                })?);
             }
             "end_keywords" => _ = self.keywords.pop(),
             "resetall" => self.settings = DEFAULTS,
@@ -302,7 +304,8 @@ impl<'a> Preprocessor<'a> {
         Ok(self.macros.contains_key(&name.text))
     }
 
-    /// Passes a branch that is not taken. `is_seeking` says that none has been.
+    /// Skips a branch that is not taken. `is_seeking` means that no earlier branch was taken
+    /// either.
     fn skip(&mut self, at: Location, is_seeking: bool) -> Result<()> {
         let mut depth = 0;
         while let Some(token) = self.take_if(|_| true) {
@@ -338,7 +341,7 @@ impl<'a> Preprocessor<'a> {
         self.spend(16 + name.len(), at)?;
         self.named_files.push((at, name.into()));
         if !self.included.contains_key(&text) {
-            let missing = || at.error(format!("cannot find `{name}` beside any source"));
+            let missing = || at.error(format!("cannot find `{name}` in the folder of any source"));
             let (_, file) = self.includes.find(name).ok_or_else(missing)?;
             let tokens = self.lex(Arc::new(file), true)?;
             self.included.insert(Arc::clone(&text), Rc::new(tokens));
@@ -384,7 +387,7 @@ impl<'a> Preprocessor<'a> {
         if size > MAX_TOKENS {
             return Err(self.too_long(used.at));
         }
-        // Each paste reads again what those before it have joined.
+        // Each paste lexes the text that earlier pastes have joined once more.
         self.spend((size + 4).saturating_mul(1 + definition.pastes() / 16), used.at)?;
         let tokens = definition.substituted(&arguments, used, &mut self.lexer);
         self.push(Rc::new(tokens), used.at)

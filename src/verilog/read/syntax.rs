@@ -10,9 +10,9 @@ use crate::verilog::{Error, Location, Result};
 pub struct Syntax {
     pub is_generated: bool,
     pub(super) tree: Tree,
-    /// Of each token.
+    /// The location of each token.
     pub(super) locations: Vec<Location>,
-    /// Each holds from that token on.
+    /// Each entry applies from that token's index on.
     pub(super) settings: Vec<(usize, Settings)>,
 }
 
@@ -37,7 +37,7 @@ pub struct Node<'a> {
     id: NodeId,
 }
 
-/// What a node is made of.
+/// A token or a child of a node.
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Word(&'a str),
@@ -49,7 +49,7 @@ impl<'a> Node<'a> {
         self.syntax.tree.kind(self.id)
     }
 
-    /// Tells it from every other node of every source.
+    /// An ID that is unique among the nodes of all sources.
     pub fn key(self) -> usize {
         std::ptr::from_ref(self.syntax.tree.node(self.id)).addr()
     }
@@ -58,7 +58,7 @@ impl<'a> Node<'a> {
         &self.syntax.tree.tokens[index as usize]
     }
 
-    /// In order, and without attributes or a statement's label.
+    /// Its tokens and children in order, without attributes or a statement's label.
     pub fn parts(self) -> impl DoubleEndedIterator<Item = Part<'a>> + Clone {
         self.syntax.tree.node(self.id).children.iter().filter_map(move |child| match *child {
             Child::Token(index) => Some(Part::Word(&self.token(index).text)),
@@ -94,7 +94,7 @@ impl<'a> Node<'a> {
         Self { id: self.syntax.tree.child(self.id, SyntaxKind::StmtLabel)?, ..self }.name()
     }
 
-    /// What stands between its commas, with `None` for a blank.
+    /// The children between its commas, with `None` for an empty position.
     pub fn separated(self) -> Vec<Option<Self>> {
         let mut items = vec![None];
         for part in self.parts() {
@@ -150,7 +150,7 @@ impl<'a> Node<'a> {
         self.words().any(|found| found == word)
     }
 
-    /// Its own identifiers. An escaped one is the same name as a plain one.
+    /// Its own identifiers. An escaped identifier loses its backslash, since it is the same name.
     pub fn identifiers(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
         self.syntax.tree.node(self.id).children.iter().filter_map(move |child| match *child {
             Child::Token(index) => match self.token(index) {
@@ -162,7 +162,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The name that it declares, or else the first that it holds itself.
+    /// The name that it declares, or else its first identifier.
     pub fn name(self) -> Option<&'a str> {
         self.find(SyntaxKind::Name).unwrap_or(self).identifiers().next()
     }
@@ -172,7 +172,7 @@ impl<'a> Node<'a> {
         (first as usize, last as usize)
     }
 
-    /// Whether it starts after the other ends. Both lie in one source.
+    /// Whether it starts after `other` ends, in the same source.
     pub fn follows(self, other: Self) -> bool {
         std::ptr::eq(self.syntax, other.syntax) && self.bounds().0 > other.bounds().1
     }
@@ -181,7 +181,8 @@ impl<'a> Node<'a> {
         self.syntax.tree.tokens.get(self.bounds().0).map(|token| token.kind)
     }
 
-    /// From its first token to its last, if they lie in that order in one file.
+    /// The span from its first token to its last, or only the first if a macro or an include
+    /// separates them.
     pub fn at(self) -> Location {
         let (first, last) = self.bounds();
         let [first, last] = [first, last].map(|index| self.syntax.locations.get(index).copied());
@@ -193,7 +194,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Of its name, if it has one.
+    /// The location of its name, or else of the whole node.
     pub fn name_at(self) -> Location {
         self.find(SyntaxKind::Name).unwrap_or(self).at()
     }
@@ -205,14 +206,14 @@ impl<'a> Node<'a> {
 
     /// Its first few tokens, for a message.
     pub fn excerpt(self) -> String {
-        const MOST: usize = 6;
+        const MAX_TOKENS: usize = 6;
         let (first, last) = self.bounds();
         let mut text = String::new();
-        for token in self.syntax.tree.tokens.iter().take(last + 1).skip(first).take(MOST) {
+        for token in self.syntax.tree.tokens.iter().take(last + 1).skip(first).take(MAX_TOKENS) {
             text.extend((token.space_before && !text.is_empty()).then_some(' '));
             text.extend(token.text.chars().take(40));
         }
-        format!("`{text}{}`", if last - first >= MOST { " ..." } else { "" })
+        format!("`{text}{}`", if last - first >= MAX_TOKENS { " ..." } else { "" })
     }
 
     pub fn unsupported(self) -> Box<Error> {

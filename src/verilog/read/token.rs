@@ -25,7 +25,8 @@ impl Token {
             && !sv_lexer::is_keyword_in(KeywordVersion::V1364_2005, &self.text)
     }
 
-    /// Makes a keyword a name. The parser goes by a token's text, so it has to be an escaped one.
+    /// Turns a keyword into an identifier. The parser goes by a token's text, so it has to be an
+    /// escaped identifier.
     pub(super) fn escape(&mut self) {
         (self.kind, self.text) = (Kind::EscapedIdentifier, format!("\\{}", self.text).into());
     }

@@ -35,7 +35,8 @@ impl HeaderPort {
     }
 }
 
-/// The ports of a module, for Verilog that only Verilator can read. A vendor's cell needs no model for this.
+/// The ports of a module, for Verilog that only Verilator can read. Modules that it instantiates,
+/// such as a vendor's cells, may be missing.
 pub fn declared_ports(top: &str, sources: &[Source]) -> Result<Vec<DeclaredPort>, Error> {
     let mut work = Workspace::new(sources)?;
     while let Err(error) = work.verilate(top, &[]) {

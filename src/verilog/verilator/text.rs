@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::Path;
 
-/// The name by which Verilator knows a file. Release 5.006 cuts it at a space, but not at a no-break space.
-pub fn own_name(path: &Path) -> String {
+/// The name that Verilator is given for a file. Release 5.006 truncates it at a space, but not at a
+/// no-break space.
+pub fn file_name_for_verilator(path: &Path) -> String {
     let name = path.to_string_lossy();
     name.replace(|c: char| c.is_control() || "\"\\%".contains(c), "_").replace(' ', "\u{a0}")
 }
 
-/// Each word, string and sign. The text has no comments left.
+/// The span of each word, string and punctuation mark. The preprocessor has removed the comments.
 pub fn tokens(text: &str) -> Vec<Range<usize>> {
     let (bytes, mut tokens, mut end) = (text.as_bytes(), Vec::new(), 0);
     let is_in_word =
@@ -35,19 +36,20 @@ pub fn tokens(text: &str) -> Vec<Range<usize>> {
     tokens
 }
 
-/// Where the first `sign` outside any brackets starts.
-pub fn next_sign(text: &str, tokens: &[Range<usize>], sign: &str) -> Option<usize> {
+/// The offset of the first `delimiter` that is not inside brackets.
+pub fn next_delimiter(text: &str, tokens: &[Range<usize>], delimiter: &str) -> Option<usize> {
     let mut depth = 0;
     let found = tokens.iter().find(|&token| {
         let token = &text[token.clone()];
         depth += i32::from(matches!(token, "(" | "[" | "{"))
             - i32::from(matches!(token, ")" | "]" | "}"));
-        depth < 0 || depth == 0 && token == sign
+        depth < 0 || depth == 0 && token == delimiter
     });
-    found.filter(|&token| text[token.clone()] == *sign).map(|token| token.start)
+    found.filter(|&token| text[token.clone()] == *delimiter).map(|token| token.start)
 }
 
-/// The text without the instances of the modules that Verilator's `report` misses, unless it misses none.
+/// Removes the instances of the modules that Verilator's `report` says are missing. `None` if there
+/// are no such instances.
 pub fn without_missing_modules(text: &str, report: &str) -> Option<String> {
     let after = report.split("Cannot find file containing module: '").skip(1);
     let missing = Vec::from_iter(after.filter_map(|rest| Some(rest.split_once('\'')?.0)));
@@ -58,7 +60,7 @@ pub fn without_missing_modules(text: &str, report: &str) -> Option<String> {
             && next.starts_with(|c: char| c.is_ascii_alphabetic() || "#_\\".contains(c));
         if is_instance
             && pair[0].start >= copied
-            && let Some(end) = next_sign(text, &tokens[index..], ";")
+            && let Some(end) = next_delimiter(text, &tokens[index..], ";")
         {
             edited += &text[copied..pair[0].start];
             edited.extend(text[pair[0].start..end].matches('\n'));

@@ -23,9 +23,10 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// Text for a copy of the file, in which messages name the user's own.
-fn under_own_name(file: &TextFile) -> String {
-    format!("`line 1 \"{}\" 0\n{}", text::own_name(&file.path), file.text)
+/// The text for a copy of the file, with a `` `line `` directive so that messages name the
+/// original.
+fn with_line_directive(file: &TextFile) -> String {
+    format!("`line 1 \"{}\" 0\n{}", text::file_name_for_verilator(&file.path), file.text)
 }
 
 /// Where a workspace keeps the included files.
@@ -77,7 +78,7 @@ impl Workspace {
                 if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
             let text = format!(
                 "`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
-                under_own_name(&source.file)
+                with_line_directive(&source.file)
             );
             let copy = format!("source-{index}.sv");
             fs::write(work.path(&copy), text)?;
@@ -88,14 +89,15 @@ impl Workspace {
         Ok(Self { verilog, ..work })
     }
 
-    /// Verilator cannot read UTF-16. One that is named by way of `..` has no place here.
+    /// Copies the included files as UTF-8, since Verilator cannot read UTF-16. A file that is named
+    /// through `..` would land outside the folder, and is not copied.
     fn copy_headers(&self, sources: &[Source]) -> io::Result<()> {
         for header in includes::headers(sources) {
             let mut steps = Path::new(&header.name).components();
             if steps.all(|step| matches!(step, Component::Normal(_) | Component::CurDir)) {
                 let copy = self.path(HEADERS).join(&header.name);
                 copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-                fs::write(copy, under_own_name(&header.file))?;
+                fs::write(copy, with_line_directive(&header.file))?;
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-// The RAM and program that every CPU's bench shares, and a checksum of all that crosses its ports.
+// The RAM and program that every CPU's bench shares, and a checksum of all the traffic on its ports.
 // Each port answers a cycle after `valid`, which must stay high until then.
 
 module memory (

@@ -1,8 +1,8 @@
-//! A kernel's own checks fail the test exactly when they are broken.
+//! A kernel's own assertions fail the test exactly when they are violated.
 
 use super::{SIM, kernel_with};
 
-/// Each holds with the first text for `?`, and is broken with the second.
+/// Each holds when `?` is replaced by the first value, and fails with the second.
 const CHECKS: [(&str, &str, &str); 13] = [
     ("always @(posedge clock) if (resetn) assert (n != ?);", "10", "4"),
     ("always_comb assert (n != ?) else $error(\"no\");", "10", "4"),

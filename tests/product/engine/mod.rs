@@ -1,14 +1,16 @@
-//! The embedded engine against the language: fixed probes, and random Verilog that Icarus judges.
+//! Tests the embedded engine on the language: fixed probes, and random Verilog that is compared
+//! with Icarus.
 
 mod assertions;
-mod dice;
 mod expressions;
 #[cfg(target_os = "linux")]
 mod limits;
 mod probes;
 mod random;
+mod rng;
 mod statements;
 mod system_tasks;
+mod variables;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};

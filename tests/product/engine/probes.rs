@@ -92,7 +92,7 @@ impl Probe {
         Some(y.map_or(printed.clone(), |y| y.replace(['X', 'Z', 'z'], "x")))
     }
 
-    fn fault(&self, result: Result<String, String>) -> Option<String> {
+    fn failure(&self, result: Result<String, String>) -> Option<String> {
         match result {
             Ok(y) if y == self.y => None,
             Ok(y) => Some(format!("wrong: {}: y is {y}, not {}", self.title, self.y)),
@@ -123,16 +123,16 @@ fn probes() -> Vec<Probe> {
 }
 
 #[track_caller]
-fn assert_none(faults: &[String], of: usize) {
-    assert!(faults.is_empty(), "{}\n{} of {of} probes fail", faults.join("\n"), faults.len());
+fn assert_none(failures: &[String], of: usize) {
+    assert!(failures.is_empty(), "{}\n{} of {of} probes fail", failures.join("\n"), failures.len());
 }
 
 #[test]
 fn every_probe_gives_its_value() {
     let probes = probes();
-    let faults: Vec<_> =
-        probes.par_iter().filter_map(|probe| probe.fault(probe.on_embedded())).collect();
-    assert_none(&faults, probes.len());
+    let failures: Vec<_> =
+        probes.par_iter().filter_map(|probe| probe.failure(probe.on_embedded())).collect();
+    assert_none(&failures, probes.len());
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn icarus_gives_the_same_values() {
     let results: Vec<_> = probes
         .par_iter()
         .filter(|probe| probe.y != REFUSED && !probe.title.ends_with("Icarus differs)"))
-        .filter_map(|probe| Some(probe.fault(Ok(probe.on_icarus()?))))
+        .filter_map(|probe| Some(probe.failure(Ok(probe.on_icarus()?))))
         .collect();
     // A bug in the bench would look like a probe that Icarus cannot compile.
     assert!(results.len() * 3 > probes.len() * 2, "Icarus compiled only {}", results.len());

@@ -12,19 +12,14 @@ use std::fmt::Write;
 use cragen::sim::Error;
 use rayon::prelude::*;
 
-use super::dice::{Dice, Variable};
 use super::expressions::Scope;
+use super::rng::Rng;
+use super::variables::{Case, Variable};
 use super::{embedded, icarus, statements};
 
 /// Expressions that Icarus 11 gets wrong, by batch. It folds away an X before `- 2`, and one that is
 /// `<=` the greatest value. In the third, the other arm of a `?:` changes a comparison.
 const ICARUS_IS_WRONG: [(u64, &str); 3] = [(410, "y64"), (392, "y196"), (396, "y63")];
-
-/// A piece of a module, which drives one variable and shares no name with another.
-pub struct Case {
-    pub verilog: String,
-    pub result: Variable,
-}
 
 /// Many cases on the same inputs, since starting Icarus costs more than running it.
 struct Batch {
@@ -46,15 +41,15 @@ impl Batch {
         number: u64,
         size: usize,
         cycles: usize,
-        case: fn(&mut Dice, &Scope, usize) -> Case,
+        case: fn(&mut Rng, &Scope, usize) -> Case,
     ) -> Self {
-        let dice = &mut Dice::new(number);
-        let (scope, prelude) = Scope::random(dice, number % 2 == 1, number % 3 == 2);
+        let rng = &mut Rng::new(number);
+        let (scope, prelude) = Scope::random(rng, number % 2 == 1, number % 3 == 2);
         let inputs = scope.inputs.clone();
-        let mut cycle = |_| inputs.iter().map(|input| scope.bits(dice, input.width)).collect();
+        let mut cycle = |_| inputs.iter().map(|input| scope.bits(rng, input.width)).collect();
         let stimulus = (0..cycles).map(&mut cycle).collect();
         let cases = (0..size)
-            .map(|index| case(dice, &scope, index))
+            .map(|index| case(rng, &scope, index))
             .filter(|case| !ICARUS_IS_WRONG.contains(&(number, &case.result.name)))
             .collect();
         let file = if scope.system_verilog { "random.sv" } else { "random.v" };
@@ -96,7 +91,8 @@ impl Batch {
             .collect()
     }
 
-    /// A `Circuit` sets and reads only known bits, so each value crosses as two planes.
+    /// A `Circuit` sets and reads only known bits, so each four-state bit is passed as two known
+    /// bits.
     fn on_embedded(&self, cases: &[Case]) -> Result<Trace, String> {
         let (mut ports, mut logic) = (String::new(), String::from(PLANES));
         for Variable { name, width, .. } in &self.inputs {
@@ -126,8 +122,9 @@ impl Batch {
         })
     }
 
-    /// A report for each case that differs. A refused module is halved until one case is to blame.
-    fn faults(&self, cases: &[Case], expected: &[Vec<String>]) -> Vec<String> {
+    /// A report for each case that differs. If the module is refused, bisection finds the case that
+    /// causes it.
+    fn failures(&self, cases: &[Case], expected: &[Vec<String>]) -> Vec<String> {
         let trace = match self.on_embedded(cases) {
             Ok(trace) => trace,
             Err(reason) if cases.len() == 1 => {
@@ -135,15 +132,15 @@ impl Batch {
             }
             Err(reason) => {
                 let half = cases.len() / 2;
-                let mut faults = self.faults(&cases[..half], &expected[..half]);
+                let mut failures = self.failures(&cases[..half], &expected[..half]);
                 // One refusal is enough for a batch, and finding all would take long.
-                if !faults.iter().any(|fault| fault.contains("refused: ")) {
-                    faults.extend(self.faults(&cases[half..], &expected[half..]));
+                if !failures.iter().any(|failure| failure.contains("refused: ")) {
+                    failures.extend(self.failures(&cases[half..], &expected[half..]));
                 }
-                if faults.is_empty() {
-                    faults.push(format!("batch {}, as a whole: refused: {reason}", self.number));
+                if failures.is_empty() {
+                    failures.push(format!("batch {}, as a whole: refused: {reason}", self.number));
                 }
-                return faults;
+                return failures;
             }
         };
         let compare = |((case, got), expected): ((&Case, &Vec<String>), &Vec<String>)| {
@@ -161,7 +158,7 @@ impl Batch {
         cases.iter().zip(&trace).zip(expected).filter_map(compare).collect()
     }
 
-    fn report(&self, case: &Case, fault: &str) -> String {
+    fn report(&self, case: &Case, failure: &str) -> String {
         let mut text = format!("batch {}, in {}:\n", self.number, self.file);
         for line in self.prelude.lines() {
             let name = line.rsplit_once("// ").map_or("", |(_, name)| name);
@@ -169,7 +166,7 @@ impl Batch {
                 writeln!(text, "{line}").unwrap();
             }
         }
-        format!("{text}{}\n{fault}\n", case.verilog)
+        format!("{text}{}\n{failure}\n", case.verilog)
     }
 }
 
@@ -214,18 +211,18 @@ fn setting(name: &str, default: usize) -> usize {
     env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
 }
 
-fn compare(count: usize, size: usize, cycles: usize, case: fn(&mut Dice, &Scope, usize) -> Case) {
+fn compare(count: usize, size: usize, cycles: usize, case: fn(&mut Rng, &Scope, usize) -> Case) {
     let first = setting("CRAGEN_FIRST_BATCH", 0);
     let run = |number| {
         let batch = Batch::new(number as u64, size, cycles, case);
-        batch.faults(&batch.cases, &batch.on_icarus())
+        batch.failures(&batch.cases, &batch.on_icarus())
     };
     let batches = first..first + count.div_ceil(size);
-    let mut faults: Vec<_> = batches.into_par_iter().flat_map(run).collect();
+    let mut failures: Vec<_> = batches.into_par_iter().flat_map(run).collect();
     // The shortest are the easiest to understand.
-    faults.sort_by_key(String::len);
-    let shown = faults[..faults.len().min(20)].join("\n");
-    assert!(faults.is_empty(), "{shown}\nat least {} of {count} cases fail", faults.len());
+    failures.sort_by_key(String::len);
+    let shown = failures[..failures.len().min(20)].join("\n");
+    assert!(failures.is_empty(), "{shown}\nat least {} of {count} cases fail", failures.len());
 }
 
 #[test]

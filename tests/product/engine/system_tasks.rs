@@ -1,4 +1,4 @@
-//! What a kernel prints, loads and ends.
+//! System tasks in a kernel: `$display`, `$readmemh` and `$finish`.
 
 use super::{SIM, icarus, kernel_with};
 
@@ -55,7 +55,8 @@ fn a_memory_file_is_loaded_or_its_error_is_named() {
     for text in [clean.into(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))] {
         project.write("m.hex", text).run(SIM).exits(0).says("[1a xx 2b x4]");
     }
-    for (text, words) in [("1\n2g", "m.hex:2: `2g` is not a number"), ("@5 1", "beyond the memory")]
+    for (text, words) in
+        [("1\n2g", "m.hex:2: `2g` is not a number"), ("@5 1", "outside the memory")]
     {
         project.write("m.hex", text).run(SIM).exits(1).says(words);
     }

@@ -1,4 +1,4 @@
-//! Both engines count a kernel's own checks at the same times: in `initial` and `final`, and in
+//! Both engines treat a kernel's own assertions alike: in `initial` and `final` blocks, and during
 //! reset.
 
 use super::sim;

@@ -26,7 +26,7 @@ fn tables_are_found(engine: &str) {
     project.edit("ip/t.yaml", "[0x11, 0x44]", "[0x18, 0x4b]").write("lib/rom.v", ROM);
     project.write("ip/tables/bits.mem", "1 0 0 1").write("ip/given.hex", "2 0 0 2");
     project.write("lib/of_lib.hex", "4 0 0 4");
-    // Neither the working folder nor a farther source comes first.
+    // These decoys, in the working folder and next to other sources, must not be picked.
     for decoy in
         ["table.hex", "bits.mem", "given.hex", "of_lib.hex", "ip/of_lib.hex", "lib/table.hex"]
     {
@@ -42,7 +42,7 @@ fn tables_are_found(engine: &str) {
     run()
         .exits(1)
         .says("rom.v")
-        .says("cannot find `given.hex` beside this source or among `sources`");
+        .says("cannot find `given.hex` in this source's folder or among `sources`");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Hands out slots and collects instructions.
+//! Allocates slots and collects instructions.
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -7,20 +7,20 @@ use super::field::Field;
 use super::program::{Address, END, Effect, IF_SAME, Instruction, JUMP, Operation, Program, Slot};
 use crate::verilog::logic::Word;
 
-/// The jumps that are to lead to one place, which is not known yet.
+/// Forward jumps to one target, whose address is not known yet.
 #[derive(Default)]
 #[must_use]
-pub struct Forward(SmallVec<[Address; 2]>);
+pub struct PendingJumps(SmallVec<[Address; 2]>);
 
 #[derive(Default)]
 pub struct Builder {
     pub program: Program,
     constants: FxHashMap<Word, Slot>,
-    /// Every statement uses the same ones, which keeps them in the cache.
+    /// Every statement reuses the same temporary slots, which keeps them in the processor's cache.
     temporaries: Vec<Slot>,
     in_use: usize,
-    /// The latest place that a jump leads to.
-    landing: Address,
+    /// The highest address that is the target of a jump so far.
+    last_jump_target: Address,
 }
 
 impl Builder {
@@ -43,7 +43,7 @@ impl Builder {
         slot
     }
 
-    /// It lasts until [`Self::release_temporaries`].
+    /// A slot that is valid until [`Self::release_temporaries`].
     pub fn temporary(&mut self) -> Slot {
         if self.in_use == self.temporaries.len() {
             let slot = self.allocate(&[Word::ZERO], 1);
@@ -61,27 +61,28 @@ impl Builder {
         self.program.code.len() as Address
     }
 
-    /// The present address, as one that jumps will lead to.
+    /// Returns the current address, and marks it as a jump target.
     pub fn entry(&mut self) -> Address {
-        self.landing = self.here();
-        self.landing
+        self.last_jump_target = self.here();
+        self.last_jump_target
     }
 
     pub fn emit(&mut self, instruction: Instruction) {
         self.program.code.push(instruction);
     }
 
-    /// Into a new temporary slot.
+    /// Emits the instruction with a new temporary slot as its destination.
     pub fn compute(&mut self, instruction: Instruction) -> Slot {
         let to = self.temporary();
         self.emit(Instruction { to, ..instruction });
         to
     }
 
-    /// Gives a field an effect. If `is_last_use`, the instruction that has just computed it takes that on.
+    /// Emits an effect on a field. If this is the field's last use, the effect is merged into the
+    /// instruction that has just computed it.
     pub fn apply(&mut self, field: Field, is_last_use: bool, effect: Effect, to: u32, extra: u32) {
         let is_latest = self.temporaries[..self.in_use].last() == Some(&field.slot)
-            && self.landing < self.here();
+            && self.last_jump_target < self.here();
         let is_producer = |last: &mut Instruction| {
             is_latest
                 && is_last_use
@@ -95,54 +96,61 @@ impl Builder {
         self.emit(Instruction { effect, to, extra, ..source });
     }
 
-    /// Jumps if "the field is this number" is as `when` says.
-    pub fn jump_if(&mut self, field: Field, is_last_use: bool, number: u32, when: bool) -> Forward {
+    /// Jumps if `field == number` has the value `when`.
+    pub fn jump_if(
+        &mut self,
+        field: Field,
+        is_last_use: bool,
+        number: u32,
+        when: bool,
+    ) -> PendingJumps {
         self.apply(field, is_last_use, if when { JUMP | IF_SAME } else { JUMP }, 0, number);
-        Forward(smallvec![self.here() - 1])
+        PendingJumps(smallvec![self.here() - 1])
     }
 
-    pub fn jump_with(&mut self, instruction: Instruction) -> Forward {
+    pub fn jump_with(&mut self, instruction: Instruction) -> PendingJumps {
         self.emit(instruction);
-        Forward(smallvec![self.here() - 1])
+        PendingJumps(smallvec![self.here() - 1])
     }
 
-    pub fn jump(&mut self) -> Forward {
+    pub fn jump(&mut self) -> PendingJumps {
         self.jump_with(Instruction::jump())
     }
 
-    pub fn land(&mut self, jumps: Forward) {
+    pub fn patch_jumps(&mut self, jumps: PendingJumps) {
         for jump in jumps.0 {
             self.program.code[jump as usize].to = self.entry();
         }
     }
 
-    /// A jump to a jump goes straight on, and what comes just before the end is the end.
+    /// A peephole pass. A jump to another jump goes straight to the final target, and an
+    /// instruction that is followed by the end of its process ends the process itself.
     pub fn shorten_paths(&mut self) {
         let Program { code, targets, .. } = &mut self.program;
         let is_plain_jump = |each: &Instruction| each.effect == JUMP | IF_SAME && each.mask == 0;
         let is_plain_end = |each: &Instruction| {
             each.effect == END && each.to == 0 && each.operation == Operation::Extract
         };
-        let last_stop = |code: &[Instruction], to: Address| match &code[to as usize] {
+        let final_target = |code: &[Instruction], to: Address| match &code[to as usize] {
             jump if is_plain_jump(jump) => jump.to,
             _ => to,
         };
         for index in (0..code.len() - 1).rev() {
             if code[index].effect & JUMP != 0 || code[index].operation == Operation::Switch {
-                code[index].to = last_stop(code, code[index].to);
+                code[index].to = final_target(code, code[index].to);
             }
             if is_plain_jump(&code[index]) && is_plain_end(&code[code[index].to as usize]) {
                 code[index] = Instruction::end();
             } else if code[index].makes_value() && is_plain_end(&code[index + 1]) {
-                // A jump that is taken does not end.
+                // The machine ignores `END` on a jump that is taken.
                 code[index].effect |= END;
             }
         }
-        targets.iter_mut().for_each(|target| *target = last_stop(code, *target));
+        targets.iter_mut().for_each(|target| *target = final_target(code, *target));
     }
 }
 
-impl Forward {
+impl PendingJumps {
     pub fn and(mut self, other: Self) -> Self {
         self.0.extend(other.0);
         self

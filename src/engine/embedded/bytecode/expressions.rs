@@ -1,7 +1,7 @@
 //! Translates expressions, and conditions into jumps.
 
 use super::Translator;
-use super::builder::Forward;
+use super::builder::PendingJumps;
 use super::field::Field;
 use super::program::{
     INVERT_A, INVERT_B, INVERT_RESULT, Instruction, Operand, Operation, Slot, Wide,
@@ -10,8 +10,9 @@ use super::value::Value;
 use crate::verilog::ir::{Expr, ExprKind, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, ones, word_count, word_spans};
 
-/// An arm of `?:` with more operators than this is worth a jump around it.
-const MOST_EAGER: usize = 3;
+/// An arm of `?:` with more operators than this is skipped by a jump, instead of always being
+/// evaluated.
+const MAX_EAGER_OPERATORS: usize = 3;
 
 fn is_costly(arm: &Expr) -> bool {
     let mut operators = 0;
@@ -21,17 +22,17 @@ fn is_costly(arm: &Expr) -> bool {
             kind => matches!(kind, ExprKind::Constant(_) | ExprKind::Slice(..)),
         };
         operators += if is_free { 0 } else { word_count(part.width) };
-        operators > MOST_EAGER
+        operators > MAX_EAGER_OPERATORS
     })
 }
 
-/// An operation and its `c`.
+/// An operation, and the inversion flags for its `c` operand.
 type Bitwise = (Operation, u32);
 const AND: Bitwise = (Operation::And, 0);
 const OR: Bitwise = (Operation::And, INVERT_A | INVERT_B | INVERT_RESULT);
 const XOR: Bitwise = (Operation::Xor, 0);
 
-/// With whether they are odd in number.
+/// Strips the outer `~` operators, and returns whether there was an odd number of them.
 fn without_inversions(mut expr: &Expr) -> (&Expr, bool) {
     let mut is_inverted = false;
     while let ExprKind::Unary(Unary::Not, inner) = &expr.kind {
@@ -91,7 +92,7 @@ impl Translator<'_> {
         Field::whole(self.code.compute(instruction), width).into()
     }
 
-    /// Of an operation on whole slots.
+    /// Builds an instruction whose operands are both whole slots.
     fn plain(&mut self, operation: Operation, [a, b]: [&Value; 2], width: u32) -> Instruction {
         Instruction {
             a: self.code.word(a),
@@ -177,7 +178,7 @@ impl Translator<'_> {
     }
 
     fn wide(&mut self, operation: Wide, result: Operand) -> Value {
-        let c = self.place_of(self.at);
+        let c = self.add_location(self.at);
         self.code.emit(Instruction {
             c,
             b: self.code.program.wide.len() as u32,
@@ -229,7 +230,7 @@ impl Translator<'_> {
         self.bitwise((AND.0, flags), &a, &b)
     }
 
-    /// Joins the single bits that each word gives.
+    /// Combines the one-bit results of a value's words.
     fn joined(&mut self, bits: Vec<Value>, join: Bitwise) -> Value {
         bits.into_iter().reduce(|a, b| self.bitwise(join, &a, &b)).unwrap_or_default()
     }
@@ -312,7 +313,7 @@ impl Translator<'_> {
         self.result(instruction, width)
     }
 
-    /// The index of a part that lies this far above another.
+    /// Adds a constant number of bits to an index.
     pub(super) fn index_above(&mut self, index: Slot, bits: u32) -> Slot {
         if bits == 0 {
             return index;
@@ -337,7 +338,7 @@ impl Translator<'_> {
     fn choose(&mut self, [condition, yes, no]: &[Expr; 3]) -> Value {
         let condition = self.value(condition);
         let condition = self.code.field(&condition);
-        // An arm that is skipped leaves stale slots, which the choice then ignores.
+        // A skipped arm leaves old values in its slots, which the `Choose` then ignores.
         let mut arm = |arm: &Expr, skipped_at: u32| {
             let skip =
                 is_costly(arm).then(|| self.code.jump_if(condition, false, skipped_at, true));
@@ -350,7 +351,7 @@ impl Translator<'_> {
                 }
             };
             let fields = Vec::from_iter(value.words().map(field));
-            self.code.land(skip.unwrap_or_default());
+            self.code.patch_jumps(skip.unwrap_or_default());
             fields
         };
         let (yes, no) = (arm(yes, 0), arm(no, 1));
@@ -361,8 +362,8 @@ impl Translator<'_> {
         yes.into_iter().zip(no).map(each).collect()
     }
 
-    /// Jumps if "the bit is exactly `level`" is as `when` says, and otherwise goes on.
-    pub(super) fn branch(&mut self, bit: &Expr, level: bool, when: bool) -> Forward {
+    /// Jumps if `bit === level` has the value `when`, and otherwise falls through.
+    pub(super) fn branch(&mut self, bit: &Expr, level: bool, when: bool) -> PendingJumps {
         match &bit.kind {
             ExprKind::Unary(Unary::Not, inner) => return self.branch(inner, !level, when),
             ExprKind::Binary(operator @ (Binary::And | Binary::Or), pair) => {
@@ -373,7 +374,7 @@ impl Translator<'_> {
                 if is_one_enough == when {
                     return first.and(second);
                 }
-                self.code.land(first);
+                self.code.patch_jumps(first);
                 return second;
             }
             ExprKind::Unary(Unary::Any, inner) if !level && inner.width <= 64 => {
@@ -393,11 +394,11 @@ impl Translator<'_> {
         self.branch_on(bit, level.into(), when)
     }
 
-    fn branch_on(&mut self, expr: &Expr, number: u32, when: bool) -> Forward {
+    fn branch_on(&mut self, expr: &Expr, number: u32, when: bool) -> PendingJumps {
         let value = self.value(expr).trimmed();
         let field = self.code.field(&value);
         if u64::from(number) > ones(field.width) {
-            return if when { Forward::default() } else { self.code.jump() };
+            return if when { PendingJumps::default() } else { self.code.jump() };
         }
         self.code.jump_if(field, true, number, when)
     }

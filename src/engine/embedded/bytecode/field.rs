@@ -18,7 +18,7 @@ impl Field {
         Self { slot, from: 0, width, is_whole: true }
     }
 
-    /// An instruction that takes it as `a`.
+    /// An instruction that reads this field as its `a` operand.
     pub fn operand_of(self, operation: Operation) -> Instruction {
         Instruction {
             a: self.slot,

@@ -1,10 +1,10 @@
 //! Translates statements for a symbolic run, in which an unknown condition takes both branches.
 //!
-//! Each branch has a guard: a bit that is 1 if it surely runs, and X if it may. A write that only
-//! may happen keeps the bits on which the old and the new value agree, and makes the rest X.
+//! Each branch has a guard: a bit that is 1 if the branch certainly runs, and X if it may. A write
+//! under an X guard keeps the bits on which the old and new values agree, and makes the rest X.
 
 use super::Translator;
-use super::builder::Forward;
+use super::builder::PendingJumps;
 use super::field::Field;
 use super::program::{INVERT_B, Instruction, Operation, Slot};
 use crate::verilog::Location;
@@ -14,11 +14,11 @@ use crate::verilog::logic::Word;
 /// The guards around the statement that is being translated.
 #[derive(Default)]
 pub struct Guards {
-    /// Innermost last.
+    /// The guards of the enclosing branches, innermost last.
     open: Vec<Slot>,
     /// Each open block, and the index of its guard.
     blocks: Vec<(Label, usize)>,
-    /// That of a write which may have to merge.
+    /// The guard of the write that is being translated, if that may have to merge.
     pub of_write: Option<Slot>,
 }
 
@@ -44,12 +44,12 @@ impl Translator<'_> {
         self.code.allocate(&[Word::ZERO], 1)
     }
 
-    /// `flags` may invert `b`.
-    fn conjoin(&mut self, to: Slot, a: Slot, b: Slot, flags: u32) {
+    /// Emits `to = a & b`. `flags` may invert `b`.
+    fn emit_and(&mut self, to: Slot, a: Slot, b: Slot, flags: u32) {
         self.code.emit(Instruction { to, b, c: flags, ..bit(a).operand_of(Operation::And) });
     }
 
-    fn jump_if_level(&mut self, guard: Slot, level: u32, when: bool) -> Forward {
+    fn jump_if_level(&mut self, guard: Slot, level: u32, when: bool) -> PendingJumps {
         self.code.jump_if(bit(guard), false, level, when)
     }
 
@@ -59,7 +59,7 @@ impl Translator<'_> {
         self.guards().open.pop();
     }
 
-    /// Returns whether it is one that needs merging.
+    /// Translates the statement if it needs guards, and returns whether it did.
     pub(super) fn merged_statement(&mut self, statement: &Statement) -> bool {
         match statement {
             Statement::Assign { places, value, is_blocking } => {
@@ -86,7 +86,7 @@ impl Translator<'_> {
     fn merged_assign(&mut self, places: &[Place], value: &Expr, is_blocking: bool) {
         let is_fixed =
             |it: &Place| it.element.constant().is_some() && it.offset.constant().is_some();
-        let (guard, mut done) = (self.guard(), Forward::default());
+        let (guard, mut done) = (self.guard(), PendingJumps::default());
         if places.iter().all(is_fixed) {
             if self.guards().open.is_empty() {
                 return self.assign(places, value, is_blocking);
@@ -94,58 +94,58 @@ impl Translator<'_> {
             let unsure = self.jump_if_level(guard, 1, false);
             self.assign(places, value, is_blocking);
             done = self.code.jump();
-            self.code.land(unsure);
+            self.code.patch_jumps(unsure);
         }
         self.guards().of_write = Some(guard);
         self.assign(places, value, is_blocking);
         self.guards().of_write = None;
-        self.code.land(done);
+        self.code.patch_jumps(done);
     }
 
     fn merged_choice(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) {
-        // `rest` tells whether no branch has been taken yet.
+        // `rest` is the guard for "no branch has been taken yet".
         let (outer, own, rest) = (self.guard(), self.new_guard(), self.new_guard());
         self.copy(rest, outer);
-        let mut ends = Forward::default();
+        let mut ends = PendingJumps::default();
         for (condition, body) in branches {
             self.code.release_temporaries();
             let condition = self.slot(condition);
             let next = self.jump_if_level(condition, 0, true);
-            self.conjoin(own, rest, condition, 0);
-            self.conjoin(rest, rest, condition, INVERT_B);
+            self.emit_and(own, rest, condition, 0);
+            self.emit_and(rest, rest, condition, INVERT_B);
             self.under(own, |this| this.statements(body));
             ends = ends.and(self.jump_if_level(rest, 0, true));
-            self.code.land(next);
+            self.code.patch_jumps(next);
         }
         self.under(rest, |this| this.statements(otherwise));
-        self.code.land(ends);
+        self.code.patch_jumps(ends);
     }
 
-    /// Once it is unknown whether the loop goes on, all that it writes is unknown.
+    /// Once the loop's condition is unknown, everything that the loop writes becomes unknown.
     fn merged_loop(&mut self, condition: &Expr, parts: [&[Statement]; 2], at: Location) {
         let (outer, own, start) = (self.guard(), self.new_guard(), self.code.entry());
         let condition = self.slot(condition);
-        self.conjoin(own, outer, condition, 0);
+        self.emit_and(own, outer, condition, 0);
         let unsure = self.jump_if_level(own, 1, false);
         self.under(own, |this| parts.into_iter().for_each(|part| this.statements(part)));
         self.repeat_from(start, at);
-        self.code.land(unsure);
+        self.code.patch_jumps(unsure);
         let done = self.jump_if_level(own, 0, true);
         let mut effects = Vec::new();
         for part in parts {
             Statement::walk(part, &mut |statement| match statement {
                 Statement::Assign { places, is_blocking, .. } => {
-                    effects.extend(places.iter().map(|place| forgetting(place, *is_blocking)))
+                    effects.extend(places.iter().map(|place| write_unknown(place, *is_blocking)))
                 }
                 Statement::Exit(_) | Statement::Task { .. } => effects.push(statement.clone()),
                 _ => {}
             });
         }
         self.under(own, |this| this.statements(&effects));
-        self.code.land(done);
+        self.code.patch_jumps(done);
     }
 
-    /// After an exit that only may be taken, the rest of the block only may run.
+    /// If an exit may or may not be taken, the guards for the rest of its block become X.
     fn merged_exit(&mut self, label: Label) {
         let Some(&(_, first)) = self.guards().blocks.iter().rfind(|block| block.0 == label) else {
             return;
@@ -153,15 +153,15 @@ impl Translator<'_> {
         let guard = self.guard();
         let unsure = self.jump_if_level(guard, 1, false);
         self.exit(label);
-        self.code.land(unsure);
+        self.code.patch_jumps(unsure);
         let (inner, unknown) =
             (self.guards().open[first..].to_vec(), self.code.constant(Word::X.masked(1)));
         inner.into_iter().for_each(|guard| self.copy(guard, unknown));
     }
 }
 
-/// Writes X wherever the place may lie.
-fn forgetting(place: &Place, is_blocking: bool) -> Statement {
+/// A statement that writes X to every bit that the place could address.
+fn write_unknown(place: &Place, is_blocking: bool) -> Statement {
     let [element, offset] = [&place.element, &place.offset].map(|index| match index.constant() {
         Some(_) => index.clone(),
         None => Expr::filled(index.width, Word::X),

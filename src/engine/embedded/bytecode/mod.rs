@@ -18,38 +18,40 @@ use crate::verilog::ir::{self, Expr, Label, Trigger, VariableId};
 use crate::verilog::limits::MAX_INSTRUCTIONS;
 use crate::verilog::logic::{Word, word_count};
 use crate::verilog::{Location, Result};
-use builder::{Builder, Forward};
+use builder::{Builder, PendingJumps};
 pub use program::*;
 use watchers::WatcherTable;
 
-/// A larger array wakes its readers at each write, and not once at the end of a block.
-const MOST_QUIET_WORDS: usize = 4096;
+/// The largest array whose glitches are hidden. A larger one wakes its readers at each write,
+/// instead of once at the end of the block.
+const MAX_QUIET_WORDS: usize = 4096;
 
 struct Translator<'a> {
     plan: &'a Plan,
     code: Builder,
-    /// Of each variable that has storage of its own.
+    /// The first slot of each variable that has its own storage.
     first_slots: Vec<Slot>,
     watchers: WatcherTable,
-    /// The variables whose changes the present process announces only as it ends.
+    /// The variables whose readers the current process notifies only when it ends.
     quiet: FxHashSet<VariableId>,
-    blocks: Vec<(Label, Forward)>,
+    blocks: Vec<(Label, PendingJumps)>,
     keeps_delays: bool,
     at: Location,
-    /// Of the present process, if it has one.
+    /// The flag of the current process, if it has one.
     flag: Option<u32>,
-    /// What it reads, if it is combinational and may stop the simulation.
+    /// The bits that the current process reads, if it is combinational and may stop the simulation.
     inputs: Option<std::sync::Arc<[(Slot, u64)]>>,
     is_merged: &'a dyn Fn(&ir::Process) -> bool,
-    /// Only while such a process is being translated.
+    /// Set only while a process that `is_merged` is being translated.
     guards: Option<merging::Guards>,
 }
 
-/// A bit whose edges start processes, with the flags of those for a fall and for a rise.
+/// A bit whose edges trigger processes, with the flags of the processes for a falling and for a
+/// rising edge.
 struct Clock<'a> {
     signal: &'a Expr,
     flags: [Vec<u32>; 2],
-    /// Holds its latest level.
+    /// The slot that holds its previous level.
     slot: Slot,
     at: Location,
 }
@@ -64,11 +66,11 @@ pub fn translate(
 ) -> Result<Program> {
     let mut code = Builder::default();
     code.program.watchers.push(Watcher { bits: 0, flags: 0, index: 0, is_last: true });
-    // The code at `NOTHING`, and the spare slot.
+    // Reserve the instruction at `NOTHING`, and slot 0 for unused operands.
     code.emit(Instruction::end());
     code.allocate(&[Word::ZERO], 1);
     let mut first_slots = vec![0; plan.design.variables.len()];
-    // Memories come last, so that all else lies close together.
+    // Memories come last, so that all other variables are close together.
     for is_memory in [false, true] {
         for (id, variable) in plan.design.variables.iter().enumerate() {
             if plan.storage[id] as usize == id && (variable.elements > 64) == is_memory {
@@ -120,7 +122,7 @@ impl<'a> Translator<'a> {
         self.code.program.code.len() > MAX_INSTRUCTIONS || self.code.program.slots > u32::MAX / 2
     }
 
-    /// How far a clocked process's second flag lies above its first.
+    /// The distance from a clocked process's "must run" flag to its "input changed" flag.
     fn stale_offset(&self) -> u32 {
         64 * self.plan.clocked.len().div_ceil(64) as u32
     }
@@ -136,11 +138,13 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// The code that finds a clock's edges counts as a combinational process, after all the others.
+    /// The edge detector of each clock is scheduled as a combinational process, after all the
+    /// others.
     fn design(&mut self, layout: &Layout, ports: &[VariableId]) -> Result<()> {
         let (plan, stale_offset) = (self.plan, self.stale_offset());
         let clocks = self.clocks();
-        // In a word of their own, so that all logic has settled before they run.
+        // The edge detectors start a new word of flags, so that all logic has settled before they
+        // run.
         let first_clock = plan.combinational.len().next_multiple_of(64);
         let (first_clocked, program) =
             ((first_clock + clocks.len()).div_ceil(64), &mut self.code.program);
@@ -148,8 +152,9 @@ impl<'a> Translator<'a> {
         program.first_stale = first_clocked + stale_offset as usize / 64;
         program.first_output = program.first_stale + stale_offset as usize / 64;
         program.feedback = (0..program.first_stale as u32).collect();
-        for ring in &plan.feedback {
-            let words = &mut program.feedback[ring.start / 64..ring.end.div_ceil(64)];
+        for feedback_group in &plan.feedback {
+            let words =
+                &mut program.feedback[feedback_group.start / 64..feedback_group.end.div_ceil(64)];
             let first = words[0];
             words.fill(first);
         }
@@ -165,7 +170,7 @@ impl<'a> Translator<'a> {
         }
         self.ports(layout, ports);
         self.code.program.clocks = clocks.iter().map(|clock| clock.slot).collect();
-        self.code.program.ending = plan.design.ending.map(|bit| {
+        self.code.program.final_trigger = plan.design.final_trigger.map(|bit| {
             let Array { first, watchers, .. } = self.watched_array(bit);
             (first, watchers)
         });
@@ -175,7 +180,7 @@ impl<'a> Translator<'a> {
             self.enter(flag, entry, plan.design.processes[process].at);
             match plan.design.processes[process].trigger {
                 Trigger::Continuous => self.code.program.wires.push(flag),
-                // A block that only reports on a signal waits for its first change.
+                // A block that only prints does not run until a signal in its list first changes.
                 Trigger::Combinational { listed: Some(_) }
                     if plan.usages[process].writes.is_empty() =>
                 {
@@ -211,7 +216,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    /// At power-on, it counts as having new inputs.
+    /// Records a process's entry point, and marks its inputs as changed at power-on.
     fn enter(&mut self, flag: u32, entry: Address, at: Location) {
         let (program, flag) = (&mut self.code.program, flag as usize);
         program.entries.resize(program.entries.len().max(flag + 1), (NOTHING, 0));
@@ -227,7 +232,8 @@ impl<'a> Translator<'a> {
         program.flags[word] |= 1 << (flag % 64);
     }
 
-    /// Their flags count from the first clocked process.
+    /// Finds the distinct clocks. The flags that they hold are relative to the first clocked
+    /// process.
     fn clocks(&mut self) -> Vec<Clock<'a>> {
         let (design, mut clocks) = (&self.plan.design, Vec::<Clock<'a>>::new());
         let mut by_reads = FxHashMap::<_, Vec<usize>>::default();
@@ -287,11 +293,14 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Whether a clocked process does nothing new unless one of its inputs has changed.
-    fn is_repeatable(&self, process: usize) -> bool {
+    /// Whether a clocked process can be skipped when none of its inputs has changed.
+    fn can_skip_when_idle(&self, process: usize) -> bool {
         let usage = &self.plan.usages[process];
         !usage.has_hidden_state
-            && !usage.written.keys().any(|&variable| self.plan.is_contested[variable as usize])
+            && !usage
+                .written
+                .keys()
+                .any(|&variable| self.plan.can_be_overwritten[variable as usize])
     }
 
     fn ports(&mut self, layout: &Layout, variables: &[VariableId]) {
@@ -335,7 +344,7 @@ impl<'a> Translator<'a> {
         (self.flag, self.at) = (flag, process.at);
         self.inputs = None;
         if let Some(b) = flag.filter(|_| usage.may_stop && process.trigger.is_combinational()) {
-            self.code.emit(Instruction { b, ..Instruction::new(Operation::Acquit) });
+            self.code.emit(Instruction { b, ..Instruction::new(Operation::ClearViolations) });
             let fixed = usage.reads.iter().filter(|(key, _)| key.1 != ANY);
             self.inputs = Some(
                 fixed
@@ -343,17 +352,17 @@ impl<'a> Translator<'a> {
                     .collect(),
             );
         }
-        if !process.edges().is_empty() && !self.is_repeatable(index) {
+        if !process.edges().is_empty() && !self.can_skip_when_idle(index) {
             self.rerun();
         }
-        let announcements = match process.trigger {
+        let notifications = match process.trigger {
             Trigger::Combinational { .. } => self.hide_glitches(usage),
             _ => Vec::new(),
         };
         self.guards = (self.is_merged)(process).then(Default::default);
         self.statements(&process.body);
         self.guards = None;
-        announcements.into_iter().for_each(|store| self.code.emit(store));
+        notifications.into_iter().for_each(|store| self.code.emit(store));
         self.code.emit(Instruction::end());
         self.quiet.clear();
         match self.is_too_large() {
@@ -364,10 +373,11 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// A block that sets a default and then overrides it must not wake its readers each time it runs.
-    /// It writes quietly, and these instructions then compare each word with a copy.
+    /// A block that sets a default and then overrides it must not wake its readers each time it
+    /// runs. So it writes without notifying them. The returned instructions, which go at its end,
+    /// compare each word with a saved copy and notify on a real change.
     fn hide_glitches(&mut self, usage: &Usage) -> Vec<Instruction> {
-        let mut announcements = Vec::new();
+        let mut notifications = Vec::new();
         for (&variable, _) in
             usage.written.iter().filter(|(_, writes)| writes.is_blocking && writes.is_repeated)
         {
@@ -377,7 +387,7 @@ impl<'a> Translator<'a> {
             );
             if words.last() == Some(&ANY) {
                 let count = array.elements as usize * word_count(array.width);
-                if count > MOST_QUIET_WORDS {
+                if count > MAX_QUIET_WORDS {
                     continue;
                 }
                 words = (0..count as u32).collect();
@@ -395,7 +405,7 @@ impl<'a> Translator<'a> {
                 {
                     self.code.emit(Instruction { to, a, ..Instruction::new(Operation::Extract) });
                 }
-                announcements.push(Instruction {
+                notifications.push(Instruction {
                     to,
                     a,
                     extra: b,
@@ -404,7 +414,7 @@ impl<'a> Translator<'a> {
                 });
             }
         }
-        announcements
+        notifications
     }
 
     fn name_signals(&mut self) {

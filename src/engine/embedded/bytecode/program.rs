@@ -6,24 +6,24 @@ use crate::verilog::ir::{self, Task};
 use crate::verilog::logic::{Binary, Unary, Word};
 use crate::verilog::{Files, Location, MemoryFiles};
 
-/// The place of a word in a machine's state. Variables, constants and intermediate values all have
-/// them. A word's bits above its width are 0.
+/// The index of a word in a machine's state. Variables, constants and intermediate values all have
+/// slots. A word's bits above its width are 0.
 pub type Slot = u32;
-/// The place of an instruction.
+/// The index of an instruction.
 pub type Address = u32;
 /// The start of a list in [`Program::watchers`].
 pub type Watchers = u32;
 
 pub const SLOT_BYTES: u64 = size_of::<Word>() as u64;
-/// Of code that ends at once.
+/// The address of code that does nothing.
 pub const NOTHING: Address = 0;
 pub const NO_WATCHERS: Watchers = 0;
 
-/// An instruction takes a field of slot `a`: the bits from `from` on that `mask` keeps. Its operation
-/// makes a value of that, and its effect uses the value.
+/// An instruction reads a field of slot `a`: it shifts the slot right by `from` and applies `mask`.
+/// Its operation computes a value from the field, and its effect says what to do with that value.
 ///
-/// Most instructions only copy or test a field. The machine tells those apart by conditional
-/// branches, which a processor predicts far better than a jump through a table.
+/// Most instructions only copy or test a field. The machine dispatches those with conditional
+/// branches, which a processor predicts far better than a jump table.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
     pub mask: u64,
@@ -42,13 +42,13 @@ pub struct Instruction {
 
 /// A set of flags. With none, the value goes into slot `to`.
 pub type Effect = u8;
-/// Also tells the watchers of a change.
+/// Stores the value, and notifies the watchers if it has changed.
 pub const STORE: Effect = 1;
-/// Stores it once all else has run.
+/// A non-blocking assignment: stores the value after all triggered processes have run.
 pub const DEFER: Effect = 2;
-/// Goes to the address `to` if the value is not the number.
+/// Jumps to the address `to` if the value differs from `extra`.
 pub const JUMP: Effect = 4;
-/// With [`JUMP`], if it is.
+/// With [`JUMP`], jumps if the value equals `extra` instead.
 pub const IF_SAME: Effect = 8;
 /// The process ends here.
 pub const END: Effect = 16;
@@ -63,18 +63,19 @@ pub const INVERT_RESULT: u32 = 4;
 pub enum Operation {
     /// The field as it is.
     Extract,
-    /// `b`, with the field put in at bit `at`.
+    /// The slot `b`, with the field inserted at bit `at`.
     Insert,
-    /// The field's lowest bit, in every place of the mask.
+    /// The field's lowest bit, repeated across the mask.
     Spread,
-    /// The field's lowest `at` bits, extended to the mask.
+    /// The field's lowest `at` bits, sign-extended to the mask.
     SignExtend,
-    /// This and the next take the field of `b` that starts at bit `at`.
+    /// For `And` and `Xor`, the second operand is the field of `b` that starts at bit `at`.
     And,
     Xor,
-    /// With 0 for each unknown bit.
+    /// The field with 0 for each unknown bit.
     Known,
-    /// From here to `LessByBits`, `a` is whole, and the mask is only that of the result.
+    /// From here to `LessByBits`, the operand is all of slot `a`, and the mask applies only to the
+    /// result.
     Add,
     Subtract,
     Multiply,
@@ -82,12 +83,13 @@ pub enum Operation {
     ShiftRight,
     ShiftRightSigned,
     Less,
-    /// Of operands that have `at` bits.
+    /// Compares signed operands of `at` bits.
     LessSigned,
-    /// These three are for a symbolic run. They leave known what the unknown bits cannot change.
+    /// The three `ByBits` operations are for a symbolic run. A result bit stays known if the
+    /// unknown bits cannot affect it.
     AddByBits,
     SubtractByBits,
-    /// Signed unless `at` is 0.
+    /// Compares signed operands of `at` bits, or unsigned ones if `at` is 0.
     LessByBits,
     Equal,
     Identical,
@@ -99,50 +101,55 @@ pub enum Operation {
     Choose,
     /// The field, or X unless it is below the number `b`.
     Within,
-    /// From the value of `c` bits that starts at `a`, the bits from the index `b` on.
+    /// An indexed part-select at index `b`, from the `c`-bit value that starts at slot `a`.
     Select,
-    /// The slot `a` plus `b` times the stride that `from` and `at` hold, or X unless `b` is below
-    /// the number `c`.
+    /// Reads element `b` of the array at slot `a`, or X unless `b` is below the number `c`. `from`
+    /// and `at` hold the stride.
     Load,
-    /// The field. If its one bit has risen since it was `to`, it fires the clocked processes in the
-    /// list `b`, and if it has fallen, those in `c`.
+    /// Detects an edge by comparing the field with slot `to`. A rising edge triggers the processes
+    /// in the list `b`, and a falling edge those in `c`. Its value is the field.
     Edge,
 
-    /// The rest make no value, and have no effect. This one defers the field to bit `at` of `to`.
+    /// From here on, operations produce no value and ignore the effect. This one is a non-blocking
+    /// write of the field to bit `at` of `to`.
     DeferField,
-    /// By the field, through [`Program::targets`] from `b` on. To `to` if it is not below `c`.
+    /// Jumps through the table at index `b` of [`Program::targets`], indexed by the field. If the
+    /// field is not below `c`, jumps to `to`.
     Switch,
-    /// This and the next write `to`.
+    /// `Time` and `Random` write slot `to`.
     Time,
     Random,
-    /// Puts the field in element `b` of the array `to`, at the index `c`.
+    /// Writes the field to element `b` of the array `to`, at bit offset `c`. `DeferAt` is the
+    /// non-blocking form.
     StoreAt,
     DeferAt,
-    /// The same, but the write only may happen unless both indexes are known and the slot `extra` is 1.
+    /// Like `StoreAt`, for a symbolic run. It merges with the old value unless both indexes are
+    /// known and the guard in slot `extra` is 1.
     MergeAt,
     DeferMergeAt,
-    /// Any other operator: `b` is an index into [`Program::wide`], and `c` one into [`Program::places`].
+    /// Any other operator: `b` is an index into [`Program::wide`], and `c` one into [`Program::locations`].
     Wide,
-    /// Jumps back, over `b` instructions. `c` is an index into [`Program::places`].
+    /// Jumps back to the start of a loop of `b` instructions. `c` is an index into
+    /// [`Program::locations`].
     Repeat,
-    /// `b` is an index into [`Program::calls`].
+    /// Runs a system task. `b` is an index into [`Program::calls`].
     Task,
-    /// Has the code after it run once all is settled, and jumps.
+    /// Schedules the code after it to run once the design has settled, and jumps over that code.
     Postpone,
-    /// Waits for the femtoseconds in `a`. `c` is an index into [`Program::places`].
+    /// Waits for the femtoseconds in `a`. `c` is an index into [`Program::locations`].
     Delay,
     /// Keeps the clocked process with the flag `b` from being skipped at its next edge.
     Rerun,
-    /// Forgets the violations that the process with the flag `b` found when it last ran.
-    Acquit,
+    /// Drops the failed checks that the process with the flag `b` recorded when it last ran.
+    ClearViolations,
 }
 
-/// Sets bits in a machine's flags when one of some bits of a word changes.
+/// Sets `flags` in a machine when any of the `bits` of a word changes.
 #[derive(Clone, Copy)]
 pub struct Watcher {
     pub bits: u64,
     pub flags: u64,
-    /// The word of the flags.
+    /// Which word of the machine's flags to set them in.
     pub index: u32,
     pub is_last: bool,
 }
@@ -182,10 +189,10 @@ pub struct Call {
 
 /// An asynchronous reset.
 pub struct Reset {
-    /// Holds its level.
+    /// The slot that holds its level.
     pub slot: Slot,
     pub is_active_high: bool,
-    /// Its flag.
+    /// The flag of the process that it resets.
     pub process: u32,
 }
 
@@ -211,9 +218,10 @@ pub struct Program {
     pub wide: Vec<Wide>,
     pub arrays: Vec<Array>,
     pub calls: Vec<Call>,
-    /// Of what may take too long.
-    pub places: Vec<Location>,
-    /// For each flag, where its process starts and how long it is, and where it is written.
+    /// The source locations of the loops, delays and wide operations that may exceed a limit.
+    pub locations: Vec<Location>,
+    /// For each flag, the start address and length of its process. `origins` has its source
+    /// location.
     pub entries: Vec<(Address, u32)>,
     pub origins: Vec<Location>,
     /// The words of the flags at which the last three groups start.
@@ -222,7 +230,7 @@ pub struct Program {
     pub first_output: usize,
     /// The flags at power-on.
     pub flags: Vec<u64>,
-    /// For each word of the processes' flags, the first word that its processes can set a flag in.
+    /// For each word of process flags, the earliest word in which its processes can set a flag.
     pub feedback: Vec<u32>,
     pub initializers: Vec<Address>,
     /// The flags of the continuous assignments.
@@ -234,9 +242,9 @@ pub struct Program {
     pub slots: u32,
     /// For each word of the ports, its slot and watchers if it is an input.
     pub inputs: Vec<Option<(Slot, Watchers)>>,
-    /// For each flag of an output, its word of the ports and its slot.
+    /// For each output flag, the index of the port word and its slot.
     pub outputs: Vec<(usize, Slot)>,
-    /// The words of the ports `clock` and `resetn`.
+    /// The port words of the inputs `clock` and `resetn`.
     pub clock: Option<usize>,
     pub resetn: Option<usize>,
     pub scopes: Vec<ir::Scope>,
@@ -244,22 +252,22 @@ pub struct Program {
     pub files: Files,
     pub memory_files: MemoryFiles,
     /// The bit that starts the `final` blocks.
-    pub ending: Option<(Slot, Watchers)>,
+    pub final_trigger: Option<(Slot, Watchers)>,
     /// The latest level of each bit whose edges start processes.
     pub clocks: Vec<Slot>,
-    /// Of each variable that has storage of its own.
+    /// The first slot of each variable that has its own storage.
     pub first_slots: Vec<Slot>,
 }
 
 impl Program {
-    /// What each machine that runs it takes.
+    /// The memory that each machine needs for its slots.
     pub fn memory_bytes(&self) -> u64 {
         u64::from(self.slots) * SLOT_BYTES
     }
 }
 
 impl Instruction {
-    /// With slot 0, which is spare, as its operands.
+    /// An instruction whose operands are all slot 0, which holds nothing.
     pub fn new(operation: Operation) -> Self {
         Self {
             mask: u64::MAX,
@@ -283,12 +291,12 @@ impl Instruction {
         Self { mask: 0, effect: JUMP | IF_SAME, ..Self::new(Operation::Extract) }
     }
 
-    /// And does nothing else.
+    /// Whether the operation only computes a value.
     pub fn makes_value(&self) -> bool {
         self.operation < Operation::Edge
     }
 
-    /// Of the mask.
+    /// The width of the mask.
     #[inline(always)]
     pub fn width(&self) -> u32 {
         64 - self.mask.leading_zeros()

@@ -1,7 +1,7 @@
 //! Translates statements.
 
 use super::Translator;
-use super::builder::Forward;
+use super::builder::PendingJumps;
 
 use super::program::{Address, Call, DEFER, Instruction, NO_WATCHERS, Operation, STORE, Slot};
 use super::value::Value;
@@ -9,8 +9,8 @@ use crate::verilog::Location;
 use crate::verilog::ir::{Action, Cases, Expr, ExprKind, Label, Place, Statement, Task};
 use crate::verilog::logic::{Word, word_count};
 
-/// Fewer comparisons than this are as quick as a table.
-const LEAST_SWITCHED: usize = 4;
+/// Fewer comparisons than this are as fast as a jump table.
+const MIN_SWITCH_CASES: usize = 4;
 
 impl Translator<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
@@ -29,14 +29,14 @@ impl Translator<'_> {
                     self.statements(body);
                     self.statements(step);
                     self.repeat_from(start, *at);
-                    self.code.land(done);
+                    self.code.patch_jumps(done);
                 }
                 Statement::Block(label, body) => self.block(*label, body),
                 Statement::Exit(label) => self.exit(*label),
                 Statement::Task { task, arguments } => self.task(task, arguments),
                 Statement::Delay { femtoseconds: femtoseconds @ 1.., at } if self.keeps_delays => {
                     let (a, c) =
-                        (self.code.constant(Word::known(*femtoseconds)), self.place_of(*at));
+                        (self.code.constant(Word::known(*femtoseconds)), self.add_location(*at));
                     self.code.emit(Instruction { a, c, ..Instruction::new(Operation::Delay) });
                     self.code.entry();
                 }
@@ -47,15 +47,15 @@ impl Translator<'_> {
     }
 
     pub(super) fn repeat_from(&mut self, start: Address, at: Location) {
-        let (c, b) = (self.place_of(at), self.code.here() - start + 1);
+        let (c, b) = (self.add_location(at), self.code.here() - start + 1);
         self.code.emit(Instruction { to: start, c, b, ..Instruction::new(Operation::Repeat) });
     }
 
     pub(super) fn block(&mut self, label: Label, body: &[Statement]) {
-        self.blocks.push((label, Forward::default()));
+        self.blocks.push((label, PendingJumps::default()));
         self.statements(body);
         let exits = self.blocks.pop().map(|(_, exits)| exits);
-        self.code.land(exits.unwrap_or_default());
+        self.code.patch_jumps(exits.unwrap_or_default());
     }
 
     pub(super) fn exit(&mut self, label: Label) {
@@ -68,9 +68,9 @@ impl Translator<'_> {
         self.guards.as_ref()?.of_write
     }
 
-    pub(super) fn place_of(&mut self, at: Location) -> u32 {
-        self.code.program.places.push(at);
-        self.code.program.places.len() as u32 - 1
+    pub(super) fn add_location(&mut self, at: Location) -> u32 {
+        self.code.program.locations.push(at);
+        self.code.program.locations.len() as u32 - 1
     }
 
     fn task(&mut self, task: &std::sync::Arc<Task>, arguments: &[Expr]) {
@@ -98,12 +98,12 @@ impl Translator<'_> {
         });
         if let Some(rest) = rest {
             self.code.emit(Instruction::end());
-            self.code.land(rest);
+            self.code.patch_jumps(rest);
         }
     }
 
     fn choice(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) {
-        let mut ends = Forward::default();
+        let mut ends = PendingJumps::default();
         let switched = self.switch(branches, &mut ends);
         for (index, (condition, body)) in branches.iter().enumerate().skip(switched) {
             self.code.release_temporaries();
@@ -112,21 +112,21 @@ impl Translator<'_> {
             if index + 1 < branches.len() || !otherwise.is_empty() {
                 ends = ends.and(self.code.jump());
             }
-            self.code.land(next);
+            self.code.patch_jumps(next);
         }
         self.statements(otherwise);
-        self.code.land(ends);
+        self.code.patch_jumps(ends);
     }
 
-    /// Takes the first branches through a table, if they compare one value with numbers that lie
-    /// close together. It returns how many.
-    fn switch(&mut self, branches: &[(Expr, Vec<Statement>)], ends: &mut Forward) -> usize {
+    /// Uses a jump table for the leading branches, if they compare one value with constants that
+    /// are close together. Returns how many branches it handled.
+    fn switch(&mut self, branches: &[(Expr, Vec<Statement>)], ends: &mut PendingJumps) -> usize {
         let Some(Cases { selector, numbers: cases }) = Cases::of(branches) else { return 0 };
         let (count, most) = (
             cases.iter().flatten().count(),
             cases.iter().flatten().max().map_or(0, |&most| most as usize),
         );
-        if count < LEAST_SWITCHED || most >= 256 + 32 * count {
+        if count < MIN_SWITCH_CASES || most >= 256 + 32 * count {
             return 0;
         }
         let value = self.value(selector).trimmed();
@@ -139,17 +139,17 @@ impl Translator<'_> {
         self.code.program.targets.resize(first + most + 1, 0);
         for (numbers, (_, body)) in cases.iter().zip(branches) {
             let start = self.code.entry();
-            self.aim(numbers.iter().map(|&number| first + number as usize), start);
+            self.set_targets(numbers.iter().map(|&number| first + number as usize), start);
             self.statements(body);
             *ends = std::mem::take(ends).and(self.code.jump());
         }
-        self.code.land(missed);
-        self.aim(first..=first + most, self.code.here());
+        self.code.patch_jumps(missed);
+        self.set_targets(first..=first + most, self.code.here());
         cases.len()
     }
 
-    /// Those of the table's entries that have no target yet.
-    fn aim(&mut self, entries: impl Iterator<Item = usize>, target: u32) {
+    /// Sets those of the jump table's entries that have no target yet.
+    fn set_targets(&mut self, entries: impl Iterator<Item = usize>, target: u32) {
         for entry in entries {
             let entry = &mut self.code.program.targets[entry];
             *entry = if *entry == 0 { target } else { *entry };

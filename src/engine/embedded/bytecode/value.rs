@@ -33,7 +33,7 @@ impl Piece {
     }
 }
 
-/// The lowest piece first, each with the bit at which it starts.
+/// The pieces are least significant first, each with the bit at which it starts.
 #[derive(Clone, Default, PartialEq)]
 pub struct Value {
     pieces: SmallVec<[(u32, Piece); 2]>,
@@ -66,7 +66,7 @@ impl Value {
         Self::constant(&Bits::filled(width, fill))
     }
 
-    /// Bits of the consecutive slots that hold a value.
+    /// `count` bits of a value that is stored in consecutive slots, starting at bit `low`.
     pub fn stored(Operand { first, width }: Operand, low: u32, count: u32) -> Self {
         let words = (low / 64..(low + count).div_ceil(64))
             .map(|index| Field::whole(first + index, (width - 64 * index).min(64)).into());
@@ -107,7 +107,7 @@ impl Value {
         word_spans(self.width).map(|(low, count)| self.slice(low, count))
     }
 
-    /// Without the constant zeros at its top, but with at least one bit.
+    /// The value without its constant leading zeros, but at least one bit wide.
     pub fn trimmed(&self) -> Self {
         let top =
             self.pieces.iter().rfind(|(_, piece)| !matches!(piece, Piece::Constant(Word::ZERO, _)));
@@ -121,7 +121,7 @@ impl Value {
         }
     }
 
-    /// Of at most 64 bits.
+    /// The value if it is constant. It must have at most 64 bits.
     pub fn as_constant(&self) -> Option<Word> {
         self.pieces().try_fold(Word::ZERO, |whole, (start, piece)| match piece {
             Piece::Constant(word, _) => Some(whole.joined(word.shifted_up(start))),
@@ -159,12 +159,12 @@ impl Builder {
         slot
     }
 
-    /// The same, but it may share its slot.
+    /// Like [`word`](Self::word), but the slot may hold other bits too.
     pub fn field(&mut self, value: &Value) -> Field {
         value.as_field().unwrap_or_else(|| Field::whole(self.word(value), value.width))
     }
 
-    /// The value in slots of its own, where no store can change it.
+    /// Copies the value to temporary slots, where no store can change it.
     pub fn copied(&mut self, value: &Value) -> Value {
         let copy = |word: Value| match word.as_constant() {
             Some(_) => word,
@@ -176,7 +176,7 @@ impl Builder {
         value.words().map(copy).collect()
     }
 
-    /// Room for a result of any width.
+    /// Allocates slots for a result of any width.
     pub fn operand_for(&mut self, width: u32) -> Operand {
         let first = if width <= 64 {
             self.temporary()

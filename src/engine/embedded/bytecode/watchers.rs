@@ -1,4 +1,4 @@
-//! Which flags a change of each word sets.
+//! Builds the lists of flags to set when a word changes.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::super::plan::ANY;
 use super::program::{NO_WATCHERS, Program, Watcher, Watchers};
 use crate::verilog::ir::VariableId;
 
-/// In place of a word, for a write that may hit any.
+/// Used instead of a word's index, for a write that may hit any word.
 const EVERY: u32 = ANY - 1;
 
 #[derive(Default)]

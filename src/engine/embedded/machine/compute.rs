@@ -1,4 +1,4 @@
-//! The operations that make a value.
+//! The operations that compute a value.
 
 use super::super::bytecode::{self, Instruction, Operand, Operation};
 use super::view;
@@ -26,7 +26,7 @@ fn shifted(a: Word, by: Word, mask: u64, shift: impl Fn(u64, u32) -> u64) -> Wor
     if by.unknown == 0 { moved } else { Word::X }.masked(mask)
 }
 
-/// A carry is unknown where it differs between the least operands and the greatest.
+/// A carry is unknown where it differs between the smallest and the largest possible operands.
 #[inline(always)]
 fn add_by_bits(a: Word, b: Word, subtracts: bool) -> Word {
     let b = if subtracts { b.xor(Word::ONES) } else { b };
@@ -36,7 +36,7 @@ fn add_by_bits(a: Word, b: Word, subtracts: bool) -> Word {
     Word { bits: least & !unknown, unknown }
 }
 
-/// The value that an instruction makes of its field.
+/// The value that an instruction computes from its field.
 #[inline(always)]
 pub fn compute(instruction: &Instruction, field: Word, slots: &[Word]) -> Word {
     let (mask, at) = (instruction.mask, instruction.at as u32);
@@ -80,12 +80,12 @@ pub fn compute(instruction: &Instruction, field: Word, slots: &[Word]) -> Word {
         Operation::LessByBits => {
             let sign = if at == 0 { 0 } else { 1 << (at - 1) };
             let [a, b] = [slot!(a), slot!(b)].map(|word| word.xor(Word::known(sign)));
-            Word::verdict(a.possible_ones() < b.known_ones(), a.known_ones() < b.possible_ones())
+            Word::single_bit(a.possible_ones() < b.known_ones(), a.known_ones() < b.possible_ones())
         }
         Operation::Equal => field.equals(slot!(b)),
         Operation::Identical => Word::known((field.differences(slot!(b)) == 0) as u64),
         Operation::MatchesZ => Word::known((field.differences_but_z(slot!(b)) == 0) as u64),
-        Operation::Any => Word::verdict(field.known_ones() != 0, field.unknown != 0),
+        Operation::Any => Word::single_bit(field.known_ones() != 0, field.unknown != 0),
         Operation::All => field.equals(Word::known(mask)),
         Operation::Parity => if_known(field, Word::ZERO, 1, |bits, _| bits.count_ones() as u64),
         Operation::Choose => match slot!(c).shifted_down(at).spread() {

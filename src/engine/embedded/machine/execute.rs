@@ -8,14 +8,14 @@ use super::{Outcome, Reason, State, Update, apply, notify, tasks, updates_of, vi
 use crate::verilog::limits::MAX_PENDING_WRITES;
 use crate::verilog::logic::{Word, word_count};
 
-/// What each process counts for, beside its instructions.
+/// The steps charged for starting a process, in addition to its instructions.
 const STEPS_EACH: i64 = 8;
 
 /// Why the inner loop has stopped.
 enum Pause {
     Done,
-    /// The instruction before this address needs more than the inner loop has.
-    Rare(usize),
+    /// The instruction before this address has to run on the slow path.
+    SlowPath(usize),
     /// The steps ran out before the process with this flag.
     Exhausted(usize),
 }
@@ -45,13 +45,15 @@ impl State {
         loop {
             match self.inner_loop(program, next, &mut words) {
                 Pause::Done => return Ok(()),
-                Pause::Rare(after) => next = self.rare(program, &program.code[after - 1], after)?,
+                Pause::SlowPath(after) => {
+                    next = self.slow_path(program, &program.code[after - 1], after)?
+                }
                 Pause::Exhausted(flag) => return Err(tasks::oscillation(program, flag)),
             }
         }
     }
 
-    /// It has few variables and makes no call, so that they all stay in registers.
+    /// The fast path. It has few variables and makes no calls, so that they all stay in registers.
     #[inline(never)]
     fn inner_loop(
         &mut self,
@@ -92,7 +94,7 @@ impl State {
                         self.has_fired = true;
                     }
                 } else {
-                    return Pause::Rare(next);
+                    return Pause::SlowPath(next);
                 }
             }
             let effect = instruction.effect;
@@ -131,9 +133,9 @@ impl State {
         }
     }
 
-    /// Returns the address to go on at.
+    /// Runs an instruction that the inner loop does not handle. Returns the address to continue at.
     #[inline(never)]
-    fn rare(
+    fn slow_path(
         &mut self,
         program: &Program,
         instruction: &Instruction,
@@ -160,13 +162,13 @@ impl State {
             Operation::Repeat => {
                 self.steps -= i64::from(b) + 2;
                 if self.steps < 0 || self.updates.len() > MAX_PENDING_WRITES {
-                    return Err(tasks::too_many_steps(program, program.places[c as usize]));
+                    return Err(tasks::too_many_steps(program, program.locations[c as usize]));
                 }
                 return Ok(to as usize);
             }
             Operation::Delay => {
                 let time = self.femtoseconds + u128::from(field.bits);
-                self.sleepers.push((time, next as Address, program.places[c as usize]));
+                self.waiting_blocks.push((time, next as Address, program.locations[c as usize]));
                 return Ok(bytecode::NOTHING as usize);
             }
             Operation::Postpone => {
@@ -184,17 +186,19 @@ impl State {
             }
             Operation::Wide => {
                 if !self.wide(&program.wide[b as usize]) {
-                    return Err(tasks::too_many_steps(program, program.places[c as usize]));
+                    return Err(tasks::too_many_steps(program, program.locations[c as usize]));
                 }
             }
             Operation::Task => self.task(program, &program.calls[b as usize])?,
-            Operation::Acquit => self.violations.retain(|violation| violation.process != b),
+            Operation::ClearViolations => {
+                self.violations.retain(|violation| violation.process != b)
+            }
             _ => self.flags[b as usize / 64] |= 1 << (b % 64),
         }
         Ok(next)
     }
 
-    /// Returns whether the steps were enough.
+    /// Returns false if the limit on steps is reached.
     fn wide(&mut self, operation: &Wide) -> bool {
         let (result, cost) = match *operation {
             Wide::Unary(_, a, result) => (result, u64::from(a.width.max(result.width) / 64)),

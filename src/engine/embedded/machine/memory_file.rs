@@ -41,12 +41,13 @@ impl State {
             return Ok(());
         };
         let name = String::from_utf8_lossy(&view(&self.slots, *file).text()).into_owned();
-        let holder = &program.files.0[call.task.at.file as usize].path;
-        let path = program.memory_files.find(holder, &name)?;
+        let caller = &program.files.0[call.task.at.file as usize].path;
+        let path = program.memory_files.find(caller, &name)?;
         let name = path.display();
         let source =
             Source::read(&path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-        // Enough to end a loop around it, and never too much for a large file.
+        // Charge enough steps to end an infinite loop of loads, but never so many that one large
+        // file fails.
         self.steps -= (16 * source.file.text.len() as i64).min(MAX_SETTLING_STEPS / 64);
         let whole = lowest..=lowest + i64::from(array.elements) - 1;
         let bound = |index: usize, default: &i64| match bounds.get(index) {
@@ -70,13 +71,13 @@ impl State {
                 continue;
             }
             let value = Bits::from_digits(&digits, radix as u32)
-                .ok_or_else(|| wrong("is not a number of this file's base"))?;
+                .ok_or_else(|| wrong("is not a number in this file's base"))?;
             if !(first.min(last)..=first.max(last)).contains(&address) {
-                // A range that is given may take only the start of a file.
+                // With an explicit address range, the file may be longer than the range.
                 return if bounds.len() > 1 && address.abs_diff(last) == 1 {
                     Ok(())
                 } else {
-                    Err(wrong("lies beyond the memory"))
+                    Err(wrong("is outside the memory"))
                 };
             }
             let mut value = Expr::from(value).resized(array.width, false);

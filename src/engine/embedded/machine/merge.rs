@@ -1,4 +1,4 @@
-//! The writes of a symbolic run, which may be unsure whether they happen or where.
+//! The writes of a symbolic run, whose condition or address may be unknown.
 
 use super::super::bytecode::{Instruction, Operation};
 use super::{Outcome, Program, State, Update, apply, updates_of};

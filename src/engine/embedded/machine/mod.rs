@@ -40,7 +40,7 @@ struct State {
     slots: Vec<Word>,
     /// See [`Program`].
     flags: Vec<u64>,
-    /// Whether a clock has had an edge that a process waits for.
+    /// Whether a clock edge has triggered a process that has not run yet.
     has_fired: bool,
     has_been_clocked: bool,
     updates: Vec<Update>,
@@ -49,8 +49,8 @@ struct State {
     femtoseconds: u128,
     is_in_reset: bool,
     has_left_reset: bool,
-    /// No check counts now, since the registers still hold what they powered up with.
-    is_excused: bool,
+    /// Assertions are ignored for now, since the registers still hold their power-on values.
+    ignores_checks: bool,
     /// A [`Trial`] prints nothing, and may have no checks.
     is_trial: bool,
     has_checks: bool,
@@ -59,8 +59,9 @@ struct State {
     scratch: Vec<Word>,
     postponed: Vec<Address>,
     violations: Vec<tasks::Violation>,
-    /// The `initial` blocks that wait: until when, where they go on, and at which delay.
-    sleepers: Vec<(u128, Address, Location)>,
+    /// The `initial` blocks in a delay: when each wakes, where it resumes, and the delay's
+    /// location.
+    waiting_blocks: Vec<(u128, Address, Location)>,
 }
 
 /// A non-blocking assignment.
@@ -72,7 +73,7 @@ struct Update {
     watchers: Watchers,
 }
 
-/// Sets the flags of those in the list that watch one of the `changed` bits.
+/// Sets the flags of each watcher in the list that watches one of the `changed` bits.
 #[inline(always)]
 fn notify(all: &[Watcher], list: Watchers, changed: u64, flags: &mut [u64]) {
     let mut next = list as usize;
@@ -101,7 +102,8 @@ fn view(slots: &[Word], Operand { first, width }: Operand) -> View<'_> {
     View { words: &slots[first as usize..][..word_count(width)], width }
 }
 
-/// The updates of a write at a variable index. It has none if that is unknown or beyond the array.
+/// The updates for a write at a variable index. There are none if the index is unknown or out of
+/// range.
 #[inline(always)]
 fn updates_of(
     array: Array,
@@ -143,7 +145,7 @@ impl Machine {
             femtoseconds: 0,
             is_in_reset: false,
             has_left_reset: false,
-            is_excused: false,
+            ignores_checks: false,
             is_trial: false,
             has_checks: true,
             merges_left: merge::MAX_MERGED_WORDS,
@@ -151,7 +153,7 @@ impl Machine {
             scratch: Vec::new(),
             postponed: Vec::new(),
             violations: Vec::new(),
-            sleepers: Vec::new(),
+            waiting_blocks: Vec::new(),
         };
         Ok(Self { program: Arc::clone(program), state, is_on: false })
     }
@@ -163,7 +165,7 @@ impl Simulator for Machine {
         state.steps = MAX_SETTLING_STEPS;
         state.is_in_reset = program.resetn.is_some_and(|word| values.bits[word] == 0);
         state.has_left_reset |= !state.is_in_reset;
-        state.is_excused = !state.has_checks
+        state.ignores_checks = !state.has_checks
             || !state.has_left_reset && (state.is_trial || !state.has_been_clocked);
         let outcome = if std::mem::replace(&mut self.is_on, true) {
             for &word in &values.new_inputs {
@@ -191,8 +193,8 @@ impl Simulator for Machine {
 
     fn finish(&mut self) -> Result<(), String> {
         let (program, state) = (&*self.program, &mut self.state);
-        let Some((slot, watchers)) = program.ending else { return Ok(()) };
-        (state.steps, state.is_excused) = (MAX_SETTLING_STEPS, !state.has_checks);
+        let Some((slot, watchers)) = program.final_trigger else { return Ok(()) };
+        (state.steps, state.ignores_checks) = (MAX_SETTLING_STEPS, !state.has_checks);
         let rise = Update { value: Word::known(1), mask: 1, slot, watchers };
         apply(rise, &mut state.slots, &program.watchers, &mut state.flags);
         state.settle(program).map_err(|reason| *reason)
@@ -223,7 +225,7 @@ impl State {
     fn settle(&mut self, program: &Program) -> Outcome {
         self.run_combinational(program)?;
         if self.has_fired && !self.violations.is_empty() {
-            self.judge_violations(true)?;
+            self.check_violations(true)?;
         }
         loop {
             if std::mem::take(&mut self.has_fired) {
@@ -240,7 +242,7 @@ impl State {
         for address in std::mem::take(&mut self.postponed) {
             self.run_alone(program, address)?;
         }
-        self.judge_violations(false)
+        self.check_violations(false)
     }
 
     /// Returns whether there was any non-blocking assignment.
@@ -259,7 +261,8 @@ impl State {
         self.execute(program, NOTHING, 0..program.first_clocked)
     }
 
-    /// With no new input, a process would only write what is there already.
+    /// Skips each triggered process whose inputs have not changed, since it would write the same
+    /// values again.
     #[inline(always)]
     fn run_clocked(&mut self, program: &Program) -> Outcome {
         let (fired, stale) = self.flags[program.first_clocked..]

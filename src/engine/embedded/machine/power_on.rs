@@ -20,7 +20,8 @@ impl State {
         while self.commit(program) {
             self.run_combinational(program)?;
         }
-        // A clock's first level is no edge, but a reset that is already active resets.
+        // A clock's initial level is not an edge, but an asynchronous reset that starts active does
+        // reset.
         self.flags[program.first_clocked..program.first_stale].fill(0);
         for reset in &program.resets {
             let is_active =
@@ -33,17 +34,18 @@ impl State {
         self.finish_initial_blocks(program)
     }
 
-    /// Its checks are meant for this time.
+    /// Assertions in an `initial` block are meant to run at power-on, so they are not ignored.
     fn run_initial(&mut self, program: &Program, address: Address) -> Outcome {
-        let was_excused = std::mem::replace(&mut self.is_excused, self.is_trial);
+        let ignored_checks = std::mem::replace(&mut self.ignores_checks, self.is_trial);
         let outcome = self.run_alone(program, address);
-        self.is_excused = was_excused;
+        self.ignores_checks = ignored_checks;
         outcome
     }
 
-    /// All of them end before the first clock edge, so a longer delay could not be kept.
+    /// All `initial` blocks run to their end before the first clock edge, so a longer delay is
+    /// refused.
     fn finish_initial_blocks(&mut self, program: &Program) -> Outcome {
-        while let Some(&(time, _, at)) = self.sleepers.iter().min_by_key(|sleeper| sleeper.0) {
+        while let Some(&(time, _, at)) = self.waiting_blocks.iter().min_by_key(|block| block.0) {
             if time >= HALF_CYCLE_FEMTOSECONDS && !program.inputs.is_empty() {
                 return Err(super::tasks::refusal(
                     program,
@@ -52,8 +54,8 @@ impl State {
                 ));
             }
             self.femtoseconds = time;
-            self.steps -= 16 * self.sleepers.len() as i64;
-            let due = Vec::from_iter(self.sleepers.extract_if(.., |sleeper| sleeper.0 == time));
+            self.steps -= 16 * self.waiting_blocks.len() as i64;
+            let due = Vec::from_iter(self.waiting_blocks.extract_if(.., |block| block.0 == time));
             due.into_iter().try_for_each(|(_, address, _)| self.run_initial(program, address))?;
             self.settle(program)?;
         }

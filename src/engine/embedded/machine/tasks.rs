@@ -8,10 +8,11 @@ use crate::verilog::Location;
 use crate::verilog::ir::{Action, render};
 use crate::verilog::limits::MAX_SETTLING_STEPS;
 
-/// What a task counts for, so that a loop that prints ends as soon as any other.
+/// The steps charged for a system task, so that an infinite loop that prints is stopped as quickly
+/// as any other.
 pub const STEPS: i64 = 2000;
 
-/// It stands until its process runs again.
+/// A failed check in a combinational process. It is dropped when that process runs again.
 pub struct Violation {
     pub process: u32,
     /// Whether an input of its process was unknown.
@@ -36,9 +37,9 @@ pub fn too_many_steps(program: &Program, at: Location) -> Reason {
     stop(program, at, &reason)
 }
 
-/// `flag` is that of a process that keeps running.
+/// `flag` belongs to a process that keeps running.
 pub fn oscillation(program: &Program, flag: usize) -> Reason {
-    let reason = "the Verilog did not settle: it has a loop of logic or of clocks that oscillates";
+    let reason = "the Verilog did not settle: a combinational loop or a loop of clocks oscillates";
     stop(program, program.origins[flag], reason)
 }
 
@@ -62,7 +63,8 @@ impl State {
         let squares = call.arguments.iter().map(|argument| i64::from(argument.width / 64).pow(2));
         self.steps -= STEPS + 16 * text.len() as i64 + squares.sum::<i64>();
         let printed = match task.action {
-            // Data that nothing uses yet need not keep the promise of a `unique` or `priority`.
+            // A trial prints nothing. It also skips `unique` and `priority` checks, which power-on
+            // data that is not used yet may violate.
             Action::Print
             | Action::PrintOnceSettled
             | Action::PrintError
@@ -92,12 +94,13 @@ impl State {
         Ok(())
     }
 
-    /// In combinational logic a failure counts only if it lasts, and not before registers have values.
+    /// In combinational logic, a failed check counts only if it still fails once the design has
+    /// settled, and not before the registers have values.
     fn fail(&mut self, call: &Call, reason: Reason) -> Outcome {
         let waits_for_edge = call.task.action == Action::StopOnceSampled;
         let Some((process, inputs)) = &call.logic else {
-            let is_excused = self.is_excused || waits_for_edge && self.is_in_reset;
-            return if is_excused { Ok(()) } else { Err(reason) };
+            let ignores_checks = self.ignores_checks || waits_for_edge && self.is_in_reset;
+            return if ignores_checks { Ok(()) } else { Err(reason) };
         };
         let is_unknown = |&(slot, bits): &(u32, u64)| self.slots[slot as usize].unknown & bits != 0;
         let has_unknowns = inputs.iter().any(is_unknown);
@@ -116,9 +119,9 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn judge_violations(&self, is_at_edge: bool) -> Outcome {
+    pub(super) fn check_violations(&self, is_at_edge: bool) -> Outcome {
         let counts = |violation: &&Violation| match violation.waits_for_edge {
-            _ if self.is_excused => false,
+            _ if self.ignores_checks => false,
             true => is_at_edge && !self.is_in_reset,
             false => {
                 !is_at_edge

@@ -14,9 +14,10 @@ use crate::verilog::logic::{Word, ones, word_spans};
 pub struct Stored {
     pub slots: Range<usize>,
     pub bits: u32,
-    /// All its bits are then set, and otherwise only those that start unknown.
+    /// If so, a trial sets all its bits. Otherwise it sets only those that start unknown.
     pub is_two_state: bool,
-    /// If it is the user's, its index among the registers and its first word. The shell's start at 0.
+    /// For a register of the user's, its index and its first word. The shell's registers start at
+    /// 0.
     pub register: Option<(usize, usize)>,
 }
 

@@ -6,7 +6,7 @@ use super::Usage;
 use super::links::{flatten, root};
 use crate::verilog::ir::{Design, Expr, ExprKind, Process, Statement, VariableId};
 
-/// The variable that the process sets whole, and the value, if that is all that it does.
+/// If the process only assigns one whole variable, returns that variable and the value.
 pub fn whole_assignment<'p>(
     design: &Design,
     process: &'p Process,
@@ -19,7 +19,8 @@ pub fn whole_assignment<'p>(
     }
 }
 
-/// Removes those copies. It returns the variables that only one continuous assignment writes.
+/// Removes the assignments that only copy a variable. Returns the variables whose only writer is a
+/// continuous assignment.
 pub fn merge(
     design: &mut Design,
     usages: &[Usage],
@@ -37,7 +38,7 @@ pub fn merge(
     let link = |is_kept: &dyn Fn(VariableId) -> bool| {
         let mut links = Vec::from_iter(0..design.variables.len() as VariableId);
         for &(copy, source) in copies.iter().flatten() {
-            // A ring of copies keeps one, to be refused as a loop.
+            // In a cycle of copies, keep one, so that it is reported as a combinational loop.
             if !is_kept(source) && root(&mut links, source) != copy {
                 links[copy as usize] = source;
             }
@@ -45,7 +46,8 @@ pub fn merge(
         flatten(&mut links);
         links
     };
-    // A block that writes a variable with `=` must still see the old value in its copy.
+    // A block that writes a variable with `=` must still see the old value through a wire that
+    // copies it.
     let (links, mut kept) = (link(&|_| false), FxHashSet::default());
     for usage in usages {
         let sources = usage.reads.keys().map(|&(read, _)| (read, links[read as usize]));

@@ -1,5 +1,5 @@
-//! Finds combinational loops, bit by bit. Processes often feed each other with no such loop, as the
-//! stages of a carry chain in one vector do.
+//! Finds combinational loops, bit by bit. Processes often feed each other without such a loop, like
+//! the stages of a carry chain that share one vector.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,8 @@ use crate::verilog::Result;
 use crate::verilog::ir::{Design, Expr, ExprKind, Label, Place, Statement, Trigger, VariableId};
 use crate::verilog::logic::{Binary, Unary, Word, word_spans};
 
-/// In a larger group of processes, a loop is found only if it oscillates.
+/// The limit on the analysis of one group of processes. Beyond it, a loop is found only if it
+/// oscillates.
 const MAX_WORK: u64 = 4_000_000;
 
 /// Where a bit's value comes from.
@@ -22,7 +23,7 @@ enum Source {
     Earlier,
     Zero,
     One,
-    /// From nothing that could be in the loop.
+    /// It depends on nothing that could be part of the loop.
     Outside,
     Node(NodeIndex),
 }
@@ -34,7 +35,8 @@ type Values = FxHashMap<Element, Vec<Source>>;
 pub struct Checker<'a> {
     design: &'a Design,
     usages: &'a [Usage],
-    /// An edge leads from a bit to one that it depends on. A variable's bit knows its writer.
+    /// An edge leads from a bit to one that it depends on. The node of a variable's bit holds the
+    /// variable and the process that writes it.
     graph: DiGraph<Option<(VariableId, usize)>, ()>,
     /// The bits as other processes see them.
     settled: FxHashMap<(Element, u32), NodeIndex>,
@@ -42,16 +44,17 @@ pub struct Checker<'a> {
     process: usize,
     values: Values,
     undo: Vec<(Element, Option<Vec<Source>>)>,
-    /// The conditions around the current statement, and for each open block those of its exits.
+    /// What the conditions around the current statement depend on. `blocks` has the same for the
+    /// exits from each open block.
     control: Source,
     blocks: Vec<(Label, Option<Source>)>,
     loops: u32,
-    /// Of the groups before this one.
+    /// The work spent on earlier groups.
     total_work: u64,
     work: u64,
 }
 
-/// In place of a bit, for all bits of all elements.
+/// Used instead of a bit's index, to mean all bits of all elements.
 const WHOLE: u32 = u32::MAX;
 
 impl<'a> Checker<'a> {
@@ -74,7 +77,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Of processes that feed each other.
+    /// Checks one group of processes that feed each other.
     pub fn check(&mut self, members: &[usize]) -> Result<()> {
         // Many large groups together must not take long either.
         self.total_work += std::mem::take(&mut self.work);
@@ -104,7 +107,7 @@ impl<'a> Checker<'a> {
             BTreeSet::from_iter(nodes.into_iter().filter_map(|node| self.graph[node]))
         });
         let Some(signals) = signals
-            .filter(|signals| !signals.is_empty() && !self.is_ring_of_latches(signals))
+            .filter(|signals| !signals.is_empty() && !self.is_loop_of_latches(signals))
             .min()
         else {
             return Ok(());
@@ -122,15 +125,16 @@ impl<'a> Checker<'a> {
             .error(format!("there is a combinational loop through {}", names.join(", "))))
     }
 
-    /// Two latches that are open in turns make a register.
-    fn is_ring_of_latches(&self, signals: &BTreeSet<(VariableId, usize)>) -> bool {
+    /// Two latches that are open alternately form a flip-flop, and not a loop.
+    fn is_loop_of_latches(&self, signals: &BTreeSet<(VariableId, usize)>) -> bool {
         let is_latch = |&&(variable, process): &&(VariableId, usize)| {
             self.usages[process].written.get(&variable).is_some_and(|writes| writes.is_latched)
         };
         BTreeSet::from_iter(signals.iter().filter(is_latch).map(|&(_, process)| process)).len() > 1
     }
 
-    /// Ties what the process leaves in an element to what the others see there.
+    /// Connects the final value that the process gives an element to the value that other processes
+    /// read.
     fn publish(&mut self, element: Element, bits: Vec<Source>) {
         let variable = element.0;
         for (source, bit) in bits
@@ -184,7 +188,8 @@ impl<'a> Checker<'a> {
     }
 
     fn read(&mut self, variable: VariableId, index: &Expr, low: u32, width: u32) -> Vec<Source> {
-        // A loop that is not unrolled mostly reads what an earlier pass wrote, which cannot be told here.
+        // A loop that is not unrolled usually reads what an earlier iteration wrote. That cannot be
+        // determined here, so it is assumed.
         let usage = &self.usages[self.process];
         let is_seen = self.written.contains(&variable)
             && usage.reads_variable(variable)
@@ -286,7 +291,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Another value, made of this one. Two bits are equal only if they have the same source.
+    /// A new node for a value that is computed from this one. Two bits count as equal only if they
+    /// have the same source.
     fn changed(&mut self, source: Source) -> Source {
         let Source::Node(source) = source else { return Source::Outside };
         let node = self.graph.add_node(None);
@@ -342,7 +348,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Of the values that a condition chooses between.
+    /// The source of a bit that a condition selects from these choices.
     fn merged(&mut self, choices: &[Source], condition: Source) -> Source {
         match choices[0] {
             same if same != Source::Outside && choices.iter().all(|&choice| choice == same) => same,
@@ -379,7 +385,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Runs each body from the present state, and merges what they leave.
+    /// Analyses each branch from the current state, and merges the results.
     fn either<'s>(&mut self, branches: impl Iterator<Item = (Option<&'s Expr>, &'s [Statement])>) {
         let (mark, outer, mut condition) = (self.undo.len(), self.control, Source::Outside);
         let mut outcomes = Vec::<(Source, Values)>::new();
@@ -455,7 +461,7 @@ impl<'a> Checker<'a> {
     }
 
     fn assign(&mut self, places: &[Place], value: &Expr) {
-        // In a block, `q = q` only says that a latch holds.
+        // In an `always` block, `q = q` only says that a latch keeps its value.
         let is_block = !matches!(self.design.processes[self.process].trigger, Trigger::Continuous);
         let current = |place: &Place| {
             let whole = Expr::read(

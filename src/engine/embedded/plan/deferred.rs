@@ -1,13 +1,14 @@
-//! Combinational logic that is written with `<=`. In hardware it has no delta delay, so a clock that
-//! it copies must not fall behind the data. And where a default is overridden, as Migen does, the two
-//! writes would wake the readers, the block itself among them, without end.
+//! Rewrites combinational logic that uses `<=`. In hardware it has no delta delay, so a clock that
+//! passes through it must not lag behind the data. Also, where a default is overridden, as in
+//! Migen's output, the two writes would wake the block's readers, itself included, forever.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Usage;
 use crate::verilog::ir::{Design, Statement, Variable, VariableId, VariableKind};
 
-/// Such a block writes a copy with `=`, and sets the variable from that as it ends.
+/// Makes each such block write a shadow variable with `=`, and copy that to the real variable when
+/// it ends.
 pub fn make_blocking(design: &mut Design, usages: &[Usage], writers: &[Vec<usize>]) {
     for (index, usage) in usages.iter().enumerate() {
         let mut copies = FxHashMap::default();
@@ -35,7 +36,7 @@ pub fn make_blocking(design: &mut Design, usages: &[Usage], writers: &[Vec<usize
     }
 }
 
-/// The vectors that the process writes with `<=` alone, and whose every bit is its own.
+/// The vectors that the process writes only with `<=`, and that no other process drives.
 fn suitable(
     design: &Design,
     index: usize,
@@ -45,7 +46,7 @@ fn suitable(
     if !design.processes[index].trigger.is_combinational() {
         return Vec::new();
     }
-    // One statement cannot write both ways.
+    // One assignment to several variables cannot be partly blocking and partly non-blocking.
     let mut joined = FxHashSet::default();
     Statement::walk(&design.processes[index].body, &mut |statement| {
         let places = statement.places();

@@ -2,7 +2,7 @@
 
 use crate::verilog::ir::VariableId;
 
-/// The end of a chain of variables, each of which names the next. It shortens the chain.
+/// Follows the links from a variable to its root, and shortens the path on the way.
 pub fn root(links: &mut [VariableId], mut variable: VariableId) -> VariableId {
     while links[variable as usize] != variable {
         links[variable as usize] = links[links[variable as usize] as usize];

@@ -1,5 +1,5 @@
-//! Simplifies an elaborated design, refuses what would not run as hardware does, and puts its
-//! processes in order.
+//! Simplifies an elaborated design, refuses Verilog that would simulate differently from its
+//! hardware, and orders its processes.
 
 mod aliases;
 mod combinational_loops;
@@ -23,21 +23,23 @@ pub use unknowns::keep_unknowns;
 pub use usage::{ANY, Usage};
 
 pub struct Plan {
-    /// It has no call left, and no expression with statements in it.
+    /// The design with all calls inlined, and with no statement inside an expression.
     pub design: Design,
     /// For each variable, the one that holds its value: itself, or one that it only copies.
     pub storage: Vec<VariableId>,
-    /// For each process.
+    /// What each process reads and writes.
     pub usages: Vec<Usage>,
     /// For each variable, the processes that write it.
     pub writers: Vec<Vec<usize>>,
-    /// For each variable, whether what one process writes there can be undone, by another or by itself.
-    pub is_contested: Vec<bool>,
-    /// Each comes after those that feed it, unless they also feed each other.
+    /// For each variable, whether a write to it can be overwritten by another process, or by a `<=`
+    /// of the same process.
+    pub can_be_overwritten: Vec<bool>,
+    /// The combinational processes. Each comes after those that feed it, unless they feed each
+    /// other.
     pub combinational: Vec<usize>,
-    /// Among those, each run of processes that feed each other.
+    /// The ranges of `combinational` whose processes feed each other.
     pub feedback: Vec<std::ops::Range<usize>>,
-    /// In the order in which those of one edge must run.
+    /// The clocked processes, in the order in which those on the same edge must run.
     pub clocked: Vec<usize>,
     pub initializers: Vec<usize>,
     /// Whether an `initial` block waits, and so may write after other processes have run.
@@ -75,13 +77,14 @@ pub fn plan(mut design: Design, watched: &[VariableId]) -> Result<Plan> {
         order::initializers(&design, &usages, &writers),
     );
     storage.extend(storage.len() as VariableId..design.variables.len() as VariableId);
-    let is_contested = rules::contested(&design, &usages, &writers, &is_shared, has_delays);
+    let can_be_overwritten =
+        rules::overwritable(&design, &usages, &writers, &is_shared, has_delays);
     let plan = Plan {
         design,
         storage,
         usages,
         writers,
-        is_contested,
+        can_be_overwritten,
         combinational,
         feedback,
         clocked,

@@ -1,4 +1,4 @@
-//! Nets that ports join, and nets with several drivers.
+//! Nets that are connected through ports, and nets with several drivers.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::verilog::ir::{
 use crate::verilog::limits::MAX_RESOLVED_BITS;
 use crate::verilog::logic::{Binary, Bits, Resolution, Word};
 
-/// For each variable, the one that stands for all that are joined to it.
+/// Merges connected nets. Returns, for each variable, the one that represents its merged net.
 pub fn join(design: &mut Design) -> Result<Vec<VariableId>> {
     let mut links = Vec::from_iter(0..design.variables.len() as VariableId);
     for (port, net) in std::mem::take(&mut design.joined) {
@@ -32,14 +32,14 @@ pub fn join(design: &mut Design) -> Result<Vec<VariableId>> {
     Ok(links)
 }
 
-/// A place of a continuous assignment.
+/// One target of a continuous assignment.
 struct Driver {
     bits: std::ops::Range<i64>,
     process: usize,
     place: usize,
 }
 
-/// Where drivers meet, each gets a net of its own, and a new process resolves those.
+/// Where drivers overlap, each gets its own net, and a new process resolves those nets.
 pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()> {
     let inputs = design.ports.iter().filter(|port| port.direction == Direction::Input);
     let inputs =
@@ -50,7 +50,7 @@ pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()
         for (number, place) in process.driven().iter().enumerate() {
             if place.element.constant().is_none() || place.offset.constant().is_none() {
                 return Err(
-                    at.error("what `assign` or a port drives can have only constant indexes")
+                    at.error("the target of an `assign` or a port must have constant indexes")
                 );
             }
             if inputs.contains(&place.variable) {
@@ -71,7 +71,7 @@ pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()
         drivers.sort_by_key(|driver| driver.bits.start);
         let mut rest = &drivers[..];
         while let [first, ..] = rest {
-            // The run of drivers that overlap.
+            // Find the next group of overlapping drivers.
             let mut span = first.bits.clone();
             let overlaps = |driver: &&Driver| {
                 let overlaps = driver.bits.start < span.end;
@@ -89,7 +89,7 @@ pub fn resolve_drivers(design: &mut Design, storage: &[VariableId]) -> Result<()
                     bits += u64::from(width) * run.len() as u64;
                     if bits > MAX_RESOLVED_BITS {
                         return Err(at.unsupported(format!(
-                            "nets whose several drivers have over {MAX_RESOLVED_BITS} bits in all"
+                            "nets with multiple drivers that total over {MAX_RESOLVED_BITS} bits"
                         )));
                     }
                     let place = Place {
@@ -145,7 +145,7 @@ fn resolve(design: &mut Design, place: Place, drivers: &[Driver], rule: Resoluti
     design.processes.push(Process { trigger: Trigger::Continuous, body, at });
 }
 
-/// A variable that only continuous assignments drive is a net in all but name.
+/// A variable that only continuous assignments drive behaves as a net, so its undriven bits are Z.
 pub fn float_undriven_bits(design: &mut Design, writers: &[Vec<usize>]) {
     let is_continuous =
         |&writer: &usize| matches!(design.processes[writer].trigger, Trigger::Continuous);

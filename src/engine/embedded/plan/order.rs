@@ -9,7 +9,7 @@ use super::{ANY, Usage, combinational_loops};
 use crate::verilog::Result;
 use crate::verilog::ir::{Design, Trigger, VariableId};
 
-/// Its first nodes are the processes. An edge leads to what must run later.
+/// The first nodes are the processes. An edge leads to what must run later.
 struct Graph {
     edges: DiGraph<(), ()>,
     processes: usize,
@@ -26,7 +26,7 @@ impl Graph {
         self.edges.add_edge(NodeIndex::new(earlier), NodeIndex::new(later), ());
     }
 
-    /// Through a node of its own, so that many to many takes few edges.
+    /// Connects through a hub node, so that many-to-many needs few edges.
     fn connect_all(
         &mut self,
         earlier: impl Iterator<Item = usize>,
@@ -37,7 +37,7 @@ impl Graph {
         later.for_each(|each| self.connect(hub, each));
     }
 
-    /// Each group of processes that lead to each other, earliest first, and whether it has a cycle.
+    /// Each strongly connected group of processes, earliest first, and whether it has a cycle.
     fn groups(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<(Vec<usize>, bool)> {
         let group = |nodes: Vec<NodeIndex>| {
             let mut members = Vec::from_iter(nodes.iter().map(|node| node.index()));
@@ -49,7 +49,8 @@ impl Graph {
     }
 }
 
-/// With the runs of those that feed each other. A loop that goes through single bits is refused.
+/// Returns the order, and the ranges of it whose processes feed each other. A true combinational
+/// loop, in which a bit depends on itself, is an error.
 pub fn combinational(
     design: &Design,
     usages: &[Usage],
@@ -95,11 +96,11 @@ pub fn combinational(
         .for_each(|[writers, readers]| graph.connect_all(writers.into_iter(), readers.into_iter()));
     let groups = graph.groups(is_wanted);
     let mut checker = combinational_loops::Checker::new(design, usages);
-    let mut rings = Vec::from_iter(
+    let mut feedback_groups = Vec::from_iter(
         groups.iter().filter(|(_, is_cyclic)| *is_cyclic).map(|(members, _)| members),
     );
-    rings.sort_by_key(|members| members.len());
-    rings.into_iter().try_for_each(|members| checker.check(members))?;
+    feedback_groups.sort_by_key(|members| members.len());
+    feedback_groups.into_iter().try_for_each(|members| checker.check(members))?;
     let (mut order, mut feedback) = (Vec::new(), Vec::new());
     for (members, is_cyclic) in groups {
         feedback.extend(is_cyclic.then_some(order.len()..order.len() + members.len()));
@@ -108,8 +109,8 @@ pub fn combinational(
     Ok((order, feedback))
 }
 
-/// In hardware a flip-flop that is written with `=` still shows its old value to other blocks of that
-/// edge. So those run first.
+/// In hardware, a flip-flop that is written with `=` still shows its old value to other blocks on
+/// the same edge. So its readers run before its writer.
 pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Result<Vec<usize>> {
     let edges = |index: usize| design.processes[index].edges();
     let mut blocking = FxHashMap::default();
@@ -127,7 +128,7 @@ pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Res
             });
             for &&writer in &*blocking {
                 let overlaps = |own| Usage::overlap(own, &usages[writer].writes, variable);
-                // Two blocks that both write a RAM are its two ports, which promise no order.
+                // Two blocks that both write a RAM are its two ports, which have no defined order.
                 if overlaps(&usage.reads) && !overlaps(&usage.writes) {
                     graph.connect(reader, writer);
                     raced.insert((reader, writer), variable);
@@ -149,14 +150,14 @@ pub fn clocked(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Res
             )));
         }
     }
-    // Without a reason to differ, blocks run in the order in which they are written.
+    // Otherwise, blocks run in source order.
     let mut order = Vec::from_iter(groups.into_iter().flat_map(|(members, _)| members));
     let waits = rustc_hash::FxHashSet::from_iter(raced.into_keys().map(|(_, writer)| writer));
     order.sort_by_key(|index| if waits.contains(index) { usize::MAX } else { *index });
     Ok(order)
 }
 
-/// The declarations' values, each after those that it reads.
+/// Orders the declarations' initial values, each after those that it reads.
 pub fn initializers(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Vec<usize> {
     let is_wanted = |index: usize| matches!(design.processes[index].trigger, Trigger::Initializer);
     let mut graph = Graph::new(usages.len());

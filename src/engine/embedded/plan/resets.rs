@@ -3,8 +3,8 @@
 use super::Usage;
 use crate::verilog::ir::{Design, Edge, Expr, Statement, Trigger};
 
-/// An asynchronous reset is one of a block's edges that the block tests. If it tests all of them, the
-/// last is its clock.
+/// An edge in a block's sensitivity list is an asynchronous reset if the block tests its signal. If
+/// the block tests them all, the one that it tests last is the clock.
 pub fn mark(design: &mut Design) {
     for index in 0..design.processes.len() {
         let (process, mut tests) = (&design.processes[index], Vec::new());
@@ -22,13 +22,13 @@ pub fn mark(design: &mut Design) {
                 process.edges().iter().filter(|other| other.signal == edge.signal).count() == 1;
             tests.iter().position(is_test).filter(|_| is_one_way).unwrap_or(usize::MAX)
         };
-        let places = Vec::from_iter(process.edges().iter().map(first_test));
-        let last = places.iter().copied().max();
+        let first_tests = Vec::from_iter(process.edges().iter().map(first_test));
+        let last = first_tests.iter().copied().max();
         if let Trigger::Edges(edges) = &mut design.processes[index].trigger {
             edges
                 .iter_mut()
-                .zip(places)
-                .for_each(|(edge, place)| edge.is_reset = Some(place) != last);
+                .zip(first_tests)
+                .for_each(|(edge, position)| edge.is_reset = Some(position) != last);
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn check_delays(design: &Design) -> Result<bool> {
                 delays.push((femtoseconds, at));
             }
         });
-        // As in `initial #0 state = 1;`, which only has to come after the other blocks.
+        // A block like `initial #0 state = 1;` only has to run after the other blocks.
         let only_sets = || {
             process.body.iter().all(|statement| match statement {
                 Statement::Assign { .. } => {
@@ -46,30 +46,32 @@ pub fn check_delays(design: &Design) -> Result<bool> {
     }
 }
 
-/// The first of a variable's writers that shares a bit with an earlier one, where the two may not.
-fn clash<'a>(
+/// The first writer of a variable that conflicts with an earlier one: they write the same bit, and
+/// one of them `is_exclusive`. Only the writers for which `counts` holds are considered.
+fn first_conflict<'a>(
     design: &'a Design,
     usages: &[Usage],
     (variable, writers): (usize, &Vec<usize>),
-    is_sole: impl Fn(&Process) -> bool,
+    is_exclusive: impl Fn(&Process) -> bool,
     counts: impl Fn(&Process) -> bool,
 ) -> Option<&'a Process> {
     let process = |&index: &usize| &design.processes[index];
-    if writers.len() < 2 || !writers.iter().map(process).any(&is_sole) {
+    if writers.len() < 2 || !writers.iter().map(process).any(&is_exclusive) {
         return None;
     }
-    // The bits of those that must be alone, and of all.
+    // For each word, the bits written by a writer that must be the only one, and the bits written
+    // by any.
     let mut seen = BTreeMap::<Key, [u64; 2]>::new();
     let all = (variable as u32, 0)..=(variable as u32, ANY);
     let found = writers.iter().filter(|index| counts(process(index))).find(|index| {
-        let is_sole = is_sole(process(index));
+        let is_exclusive = is_exclusive(process(index));
         usages[**index].writes.range(all.clone()).filter(|(key, _)| key.1 != ANY).any(
             |(&key, &mask)| {
-                let [sole, any] = seen.entry(key).or_default();
-                let is_clash = mask & if is_sole { *any } else { *sole } != 0;
-                *sole |= if is_sole { mask } else { 0 };
+                let [exclusive, any] = seen.entry(key).or_default();
+                let is_conflict = mask & if is_exclusive { *any } else { *exclusive } != 0;
+                *exclusive |= if is_exclusive { mask } else { 0 };
                 *any |= mask;
-                is_clash
+                is_conflict
             },
         )
     });
@@ -78,7 +80,7 @@ fn clash<'a>(
 
 pub fn check_drivers(design: &Design, usages: &[Usage], writers: &[Vec<usize>]) -> Result<()> {
     for each in writers.iter().enumerate() {
-        if let Some(process) = clash(
+        if let Some(process) = first_conflict(
             design,
             usages,
             each,
@@ -103,9 +105,9 @@ pub fn check_shared_writes(
 ) -> Result<()> {
     for each in writers.iter().enumerate().filter(|(variable, _)| is_shared[*variable]) {
         let is_combinational = |process: &Process| process.trigger.is_combinational();
-        if let Some(process) =
-            clash(design, usages, each, is_combinational, |process| !process.trigger.is_power_on())
-        {
+        if let Some(process) = first_conflict(design, usages, each, is_combinational, |process| {
+            !process.trigger.is_power_on()
+        }) {
             let name = &design.variables[each.0].name;
             return Err(process.at.error(format!(
                 "`{name}` is written by another block too, so it has two drivers"
@@ -115,7 +117,7 @@ pub fn check_shared_writes(
     Ok(())
 }
 
-pub fn contested(
+pub fn overwritable(
     design: &Design,
     usages: &[Usage],
     writers: &[Vec<usize>],
@@ -123,7 +125,7 @@ pub fn contested(
     has_delays: bool,
 ) -> Vec<bool> {
     let runs_later = |process: &Process| has_delays || !process.trigger.is_power_on();
-    let is_contested = |(index, own): (usize, &Vec<usize>)| {
+    let can_be_overwritten = |(index, own): (usize, &Vec<usize>)| {
         let variable = index as u32;
         let later = || {
             own.iter()
@@ -136,7 +138,7 @@ pub fn contested(
                 .any(|writes| writes.is_blocking && writes.is_deferred)
                 || later().count() > 1
                     && later().any(|usage| usage.writes.contains_key(&(variable, ANY)))
-                || clash(design, usages, (index, own), runs_later, runs_later).is_some())
+                || first_conflict(design, usages, (index, own), runs_later, runs_later).is_some())
     };
-    writers.iter().enumerate().map(is_contested).collect()
+    writers.iter().enumerate().map(can_be_overwritten).collect()
 }

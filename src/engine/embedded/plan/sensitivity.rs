@@ -15,8 +15,12 @@ fn changing(plan: &Plan) -> Vec<bool> {
         trigger if trigger.is_power_on() => plan.has_delays,
         trigger => !trigger.is_combinational(),
     };
-    let rings = plan.feedback.iter().flat_map(|ring| &plan.combinational[ring.clone()]).copied();
-    for index in (0..usages.len()).filter(is_source).chain(rings) {
+    let feedback_groups = plan
+        .feedback
+        .iter()
+        .flat_map(|feedback_group| &plan.combinational[feedback_group.clone()])
+        .copied();
+    for index in (0..usages.len()).filter(is_source).chain(feedback_groups) {
         usages[index].written.keys().for_each(|&variable| changes[variable as usize] = true);
     }
     for usage in plan.combinational.iter().map(|&index| &usages[index]) {
@@ -52,7 +56,7 @@ pub fn check(plan: &Plan) -> Result<()> {
         if let Some(((variable, _), _)) = usage.reads.iter().find(is_missing) {
             let name = &design.variable(*variable).name;
             return Err(process.at.error(format!(
-                "this block reads `{name}`, which its sensitivity list lacks, so it would not simulate as its hardware works; use `@*`"
+                "this block reads `{name}`, which is missing from its sensitivity list, so simulation would differ from the hardware; use `@*`"
             )));
         }
     }

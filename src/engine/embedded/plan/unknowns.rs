@@ -1,12 +1,12 @@
-//! Rewrites the operators that hide an unknown bit, for a symbolic run. There X stands only for a
-//! bit that may be 0 or 1, as it may in hardware.
+//! Rewrites the operators that hide an unknown bit, such as `===`, for a symbolic run. In such a
+//! run, X means a bit that is either 0 or 1, as in hardware.
 
 use std::convert::Infallible;
 
 use crate::verilog::ir::{Expr, ExprKind, Process, Statement};
 use crate::verilog::logic::{Binary, Bits, Unary, Word};
 
-/// It reads no bit that it did not read before, so the plan still holds.
+/// The rewritten process reads no new bits, so the plan is still valid.
 pub fn keep_unknowns(process: &mut Process) {
     let replace = |expr: &mut Expr| *expr = rewritten(expr);
     Statement::walk_mut(&mut process.body, &mut |statement| match statement {
@@ -28,7 +28,7 @@ fn map_words(bits: &Bits, change: impl Fn(Word) -> Word) -> Expr {
 
 fn rewritten(expr: &Expr) -> Expr {
     match &expr.kind {
-        // A value that the designer does not care about says nothing of power-on.
+        // A don't-care X in the source does not depend on the power-on state, so it becomes 0.
         ExprKind::Constant(bits) => {
             map_words(bits, |word| Word { unknown: word.floating(), ..word })
         }
@@ -36,8 +36,8 @@ fn rewritten(expr: &Expr) -> Expr {
         ExprKind::Unary(Unary::CountOnes, inner) => {
             let inner = rewritten(inner);
             let parity = inner.clone().unary(Unary::Parity, 1);
-            let doubt = parity.clone().with(Binary::Xor, parity).repeat(expr.width);
-            inner.unary(Unary::CountOnes, expr.width).with(Binary::Xor, doubt)
+            let unknown_mask = parity.clone().with(Binary::Xor, parity).repeat(expr.width);
+            inner.unary(Unary::CountOnes, expr.width).with(Binary::Xor, unknown_mask)
         }
         ExprKind::Binary(
             operator @ (Binary::Identical | Binary::Wildcard | Binary::MatchesZ | Binary::MatchesX),
@@ -59,7 +59,7 @@ fn comparison(operator: Binary, [a, b]: &[Expr; 2]) -> Expr {
     };
     let has_x = bits.words.iter().any(|word| word.unknown != word.floating());
     match operator {
-        // As in `$isunknown`. No bit of hardware is X.
+        // This is a test like `$isunknown`, and no bit is X in hardware.
         Binary::Identical | Binary::MatchesZ if has_x => Expr::number(1, 0),
         Binary::Identical => value.binary(operator, label.clone(), 1),
         _ => {

@@ -10,9 +10,9 @@ use crate::verilog::ir::{
 };
 use crate::verilog::logic::{Binary, ones};
 
-/// A variable, and a word of it counted across its elements.
+/// A variable, and the index of one of its words, counted across all elements.
 pub type Key = (VariableId, u32);
-/// In place of a word, where the element is not known until the process runs.
+/// Used instead of a word's index when the element is not known until run time.
 pub const ANY: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -46,12 +46,13 @@ fn deferred((variable, word): Key) -> Key {
 struct Walk<'a> {
     design: &'a Design,
     usage: Usage,
-    /// The bits that have surely been written by now.
+    /// The bits that have certainly been written at this point.
     defined: Defined,
     is_reached: bool,
-    /// The earlier states of `defined`, for going back.
+    /// A log of changes to `defined`, for backtracking.
     undo: Vec<(Key, u64)>,
-    /// Each open block, the length of `undo` at its start, and what all exits so far have added.
+    /// Each open block, the length of `undo` at its start, and the bits defined on every exit so
+    /// far.
     blocks: Vec<(Label, usize, Option<Defined>)>,
     loops: u32,
 }
@@ -65,7 +66,7 @@ impl Usage {
         Walk::new(design).finish(|walk| values.into_iter().for_each(|value| walk.expr(value)))
     }
 
-    /// Whether two sets of bits may share one of the variable.
+    /// Whether two sets of bits may overlap within this variable.
     pub fn overlap(
         own: &BTreeMap<Key, u64>,
         other: &BTreeMap<Key, u64>,
@@ -79,7 +80,7 @@ impl Usage {
             })
     }
 
-    /// Of a variable that is no array.
+    /// Whether it writes every bit of a variable that is not an array.
     pub fn writes_all(&self, variable: VariableId, width: u32) -> bool {
         self.writes
             .range((variable, 0)..(variable, ANY))
@@ -96,11 +97,11 @@ impl Usage {
 
 /// The elements that an index may select. `None` if that is the whole array, or a large part of it.
 pub fn elements(design: &Design, variable: VariableId, index: &Expr) -> Option<Range<u32>> {
-    const MOST_WORDS: usize = 1024;
+    const MAX_WORDS: usize = 1024;
     let declared = design.variable(variable);
     let some = clipped(index, 1, declared.elements);
     let is_few = some.len() < declared.elements as usize
-        && some.len() * declared.initial.words.len() <= MOST_WORDS;
+        && some.len() * declared.initial.words.len() <= MAX_WORDS;
     (index.constant().is_some() || is_few).then_some(some)
 }
 
@@ -109,13 +110,13 @@ pub fn bits(design: &Design, place: &Place) -> Range<u32> {
     clipped(&place.offset, place.width, design.variable(place.variable).initial.width)
 }
 
-/// Of `0..room`, what `count` items from this index on may cover.
-pub fn clipped(index: &Expr, count: u32, room: u32) -> Range<u32> {
-    let clip = |at: i64| at.clamp(0, room.into()) as u32;
+/// The part of `0..size` that `count` items starting at `index` may cover.
+pub fn clipped(index: &Expr, count: u32, size: u32) -> Range<u32> {
+    let clip = |at: i64| at.clamp(0, size.into()) as u32;
     match index.bounds() {
         Some(bounds) => clip(*bounds.start())..clip(bounds.end().saturating_add(count.into())),
         None if index.constant().is_some() => 0..0,
-        None => 0..room,
+        None => 0..size,
     }
 }
 
@@ -203,7 +204,8 @@ impl<'a> Walk<'a> {
         };
         for (key, mask) in parts {
             if is_fixed {
-                // A value that is only on its way is kept apart, since no read sees it.
+                // A non-blocking write is tracked under another key, since no read in this run sees
+                // it.
                 self.define(if is_blocking { key } else { deferred(key) }, mask);
             }
             if !declared.kind.is_local() {
@@ -249,7 +251,7 @@ impl<'a> Walk<'a> {
         self.is_reached = true;
     }
 
-    /// Goes on from where several paths meet.
+    /// Continues from the point where several paths join.
     fn rejoin(&mut self, common: Option<Defined>) {
         self.is_reached = common.is_some();
         common.into_iter().flatten().for_each(|(key, mask)| self.define(key, mask));

@@ -25,7 +25,7 @@ impl Entry {
             file => file?,
         };
         file.lock_shared()?;
-        // A read-only cache still serves.
+        // Ignore a failure, so that a read-only cache still works.
         let _ = file.set_modified(SystemTime::now());
         let locked = Handle::from_file(file)?;
         let is_still_there = Handle::from_path(path).is_ok_and(|current| current == locked);

@@ -12,13 +12,13 @@ use crate::disk::Lock;
 const LIMIT_VARIABLE: &str = "CRAGEN_CACHE_MIB";
 const DEFAULT_LIMIT_MIB: u64 = 512;
 
-/// The hex digits in the names of a toolchain's folder and of a library.
+/// The number of hex digits in the name of a toolchain's folder, and in that of a library.
 pub const FOLDER_DIGITS: usize = 16;
 pub const LIBRARY_DIGITS: usize = 32;
-/// The folder, in a toolchain's, for what all its models share.
+/// The subfolder of a toolchain for the files that all its models share.
 pub const RUNTIME: &str = "runtime";
 
-/// In bytes.
+/// The size limit in bytes.
 pub fn limit() -> io::Result<u64> {
     let Some(text) = env::var_os(LIMIT_VARIABLE).filter(|text| !text.is_empty()) else {
         return Ok(DEFAULT_LIMIT_MIB << 20);
@@ -29,7 +29,8 @@ pub fn limit() -> io::Result<u64> {
     })
 }
 
-/// Evicts until `limit` bytes remain. A file that cannot go, such as another user's, is skipped.
+/// Evicts files until at most `limit` bytes remain. A file that cannot be removed, such as another
+/// user's, is skipped.
 pub fn trim(cache: &Path, limit: u64) {
     let mut files = Vec::new();
     for toolchain in children(cache, |name| is_hex(name, FOLDER_DIGITS)) {
@@ -53,15 +54,15 @@ pub fn trim(cache: &Path, limit: u64) {
 }
 
 fn evict(path: &Path, toolchain: &Path) -> io::Result<()> {
-    // A build holds this from its first draft until it has opened its library.
+    // A build holds this lock from its first write until it has opened its library.
     let _lock = Lock::acquire(toolchain).map_err(io::Error::other)?;
     let file = File::options().write(true).open(path)?;
     file.try_lock()?;
     fs::remove_file(path)
 }
 
-/// Only names that a build gives count, since the user may keep other files in the same folder. The
-/// draft that a killed build left counts as its file does.
+/// The entries of a folder whose names a build could have made. The user may keep other files
+/// there. A temporary file from a killed build counts like the file that it was to become.
 fn children(folder: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(move |entry| {
@@ -86,7 +87,7 @@ mod tests {
     use super::super::entry::Entry;
     use super::*;
 
-    /// Ten bytes, last used at this second.
+    /// Makes a file of ten bytes that was last used at this second.
     fn file(cache: &Path, name: &str, second: u64) -> PathBuf {
         let path = cache.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -131,7 +132,7 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_that_opens_can_be_read_beside_any_eviction() {
+    fn an_entry_that_opens_can_be_read_during_any_eviction() {
         let folder = tempfile::tempdir().unwrap();
         let cache = folder.path();
         let path = file(cache, &library(1, 1), 0);

@@ -65,7 +65,9 @@ impl Simplifier<'_> {
         Ok(())
     }
 
-    /// A block's call of a static function has to run, since a later call may see what it leaves.
+    /// The result of a call with constant arguments, if it can be computed now. A call of a static
+    /// function from an `always` block still has to run, since a later call may read what it
+    /// leaves.
     fn constant_result(
         &mut self,
         id: FunctionId,

@@ -43,7 +43,7 @@ impl Simplifier<'_> {
             }
             self.known = known;
         }
-        // Anything may have been written by an earlier pass.
+        // An earlier iteration may have written anything.
         self.known = Some(Known::default());
         let mut effects = Vec::new();
         let condition = self.expr(condition, &mut effects)?;
@@ -97,7 +97,7 @@ impl Simplifier<'_> {
         Ok(true)
     }
 
-    /// Whether the statements read the counter, or leave early so that what follows may.
+    /// Whether the statements read the counter, or exit early so that later code may read it.
     fn may_see(&self, counter: VariableId, statements: &[Statement]) -> bool {
         let mut is_read =
             |part: &Expr| matches!(part.kind, ExprKind::Read(read, _) if read == counter);

@@ -14,8 +14,8 @@ use crate::verilog::limits::{MAX_ELABORATED, MAX_NESTING};
 use crate::verilog::logic::Bits;
 use crate::verilog::{Location, Result};
 
-/// Each branch copies what is known, so it is kept small.
-const MOST_KNOWN: usize = 64;
+/// The limit on tracked values. Each branch copies them all, so it is kept small.
+const MAX_KNOWN: usize = 64;
 
 /// The tracked variables whose values are known at some point of a process.
 type Known = FxHashMap<VariableId, Bits>;
@@ -23,12 +23,12 @@ type Known = FxHashMap<VariableId, Bits>;
 pub struct Simplifier<'a> {
     design: &'a mut Design,
     storage: &'a [VariableId],
-    /// The wires that may turn out to be constants, and those that have.
+    /// The wires that may turn out to be constant. `constants` has those that did.
     candidates: FxHashSet<VariableId>,
     constants: Known,
     /// Loop counters. Local variables are tracked too.
     counters: FxHashSet<VariableId>,
-    /// `None` where nothing runs, as after an exit.
+    /// `None` in unreachable code, such as after an exit.
     known: Option<Known>,
     /// Each open block, with what is known at all the exits from it so far.
     blocks: Vec<(Label, Option<Known>)>,
@@ -37,10 +37,10 @@ pub struct Simplifier<'a> {
     copies: FxHashMap<VariableId, VariableId>,
     /// The loops that are too long to unroll.
     long_loops: FxHashSet<Location>,
-    /// The variables of the loops and calls that are under way.
+    /// The variables of the loops and calls that are being expanded.
     active: Vec<VariableId>,
     is_wire: bool,
-    /// Code that runs once is left as it is.
+    /// False for code that runs only at power-on, which is not worth unrolling or folding.
     runs_often: bool,
     work: u64,
     most_work: u64,
@@ -137,21 +137,22 @@ impl<'a> Simplifier<'a> {
         *copy.or(self.storage.get(variable as usize)).unwrap_or(&variable)
     }
 
-    /// What was written once costs nothing. Only copies of it count against the limit.
+    /// Only inlined calls count against the limit. Code outside them raises it by as much as it
+    /// uses.
     fn spend(&mut self, work: u64) -> Result<()> {
         self.work += work;
         if self.calls.is_empty() {
             self.most_work += work;
         }
         if self.work > self.most_work || self.nesting > 8 * MAX_NESTING {
-            return Err(self
-                .at
-                .unsupported(format!("calls that make over {MAX_ELABORATED} operators in all")));
+            return Err(self.at.unsupported(format!(
+                "calls that expand to over {MAX_ELABORATED} operators in total"
+            )));
         }
         Ok(())
     }
 
-    /// The statements within it go to `out`.
+    /// Simplifies an expression, and moves the statements inside it to `out`.
     fn expr(&mut self, expr: &Expr, out: &mut Vec<Statement>) -> Result<Expr> {
         self.spend(1 + u64::from(expr.width / 64))?;
         self.nesting += 1;
@@ -189,7 +190,7 @@ impl<'a> Simplifier<'a> {
         }
     }
 
-    /// Only the arm that is chosen has its effects, or both if the condition is unknown.
+    /// Only the selected arm has its side effects, or both arms if the condition is unknown.
     fn choose(
         &mut self,
         [condition, yes, no]: &[Expr; 3],
@@ -322,8 +323,8 @@ impl<'a> Simplifier<'a> {
                     || self.design.variable(place.variable).kind.is_local())
                 && self.design.is_whole(place)
             {
-                if known.len() >= MOST_KNOWN {
-                    let newest = &self.active[self.active.len().saturating_sub(MOST_KNOWN / 2)..];
+                if known.len() >= MAX_KNOWN {
+                    let newest = &self.active[self.active.len().saturating_sub(MAX_KNOWN / 2)..];
                     known.retain(|variable, _| newest.contains(variable));
                 }
                 known.insert(place.variable, value.clone());
@@ -338,7 +339,7 @@ impl<'a> Simplifier<'a> {
         otherwise: &[Statement],
         out: &mut Vec<Statement>,
     ) -> Result<()> {
-        // A condition with effects starts a new choice, inside the `else` of the one before.
+        // A condition with side effects starts a new `if`, inside the `else` of the previous one.
         let (mut choices, mut last, mut at_ends) =
             (vec![(Vec::new(), Vec::new())], otherwise, None);
         for (condition, body) in branches {
