@@ -1,6 +1,6 @@
 //! The largest legal designs, in a process that may have 1 GiB.
 
-use crate::project::Project;
+use crate::project::{Project, Run};
 
 const DEEPEST: u32 = 1 << 24;
 
@@ -40,12 +40,19 @@ pipes:
 fn rams_that_do_not_fit_are_refused() {
     let cases = [
         ("u256", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
-        ("u192", DEEPEST, "769 MiB, more memory than this process can get; use Verilator"),
         ("u512", DEEPEST, "would take the embedded engine more than 1 GiB; use Verilator"),
     ];
     for (ty, capacity, reason) in cases {
         with_pipe(ty, capacity).run_in_1_gib("sim t.yaml").exits(1).says(reason);
     }
+}
+
+#[test]
+fn rams_that_the_system_cannot_allocate_are_refused() {
+    let project = with_pipe("u192", DEEPEST);
+    Run::of(&mut project.command_after("ulimit -v 786432", "sim t.yaml"))
+        .exits(1)
+        .says("769 MiB, more memory than this process can get; use Verilator");
 }
 
 #[test]

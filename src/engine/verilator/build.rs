@@ -27,6 +27,8 @@ const MEMORY_FILES: &str = include_str!("../../../templates/verilator/memory_fil
 
 const VERILATE: &[&str] = &[
     "--exe",
+    // Verilator would merge registers that have the same inputs, though they can power up differently.
+    "-fno-dedup",
     "-CFLAGS",
     "-fPIC -fvisibility=hidden -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN",
     "-LDFLAGS",
