@@ -10,7 +10,7 @@ use crate::verilog::ir::Direction;
 pub const CLOCK: &str = "clock";
 pub const RESET: &str = "resetn";
 
-/// A handle to one port of a [`Model`](crate::sim::Model), valid for every circuit made from it.
+/// A handle to one port of a `Model`, valid for every circuit made from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Port {
     first_word: usize,

@@ -13,7 +13,7 @@ use crate::text::TextFile;
 pub struct Header<'a> {
     /// The name as the directive gives it.
     pub name: String,
-    /// The one of the [`folders`] that has it.
+    /// The folder of the search path in which it was found.
     pub folder: &'a Path,
     /// The index of the first source that includes it, directly or not.
     pub source: usize,

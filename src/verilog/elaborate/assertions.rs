@@ -1,6 +1,6 @@
 //! Assertions, and the sampled-value functions such as `$past` and `$rose`.
 
-use super::expressions::Typed;
+use super::typed::Typed;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Action, Expr, ExprKind, Statement, Trigger, Variable, VariableKind};
 use crate::verilog::logic::{Binary, Bits, Word};

@@ -1,10 +1,10 @@
 //! Assignments of every kind, and what may be their target.
 
 use super::concatenations::{is_plain_concatenation, is_stream, stream_parts};
-use super::expressions::Typed;
 use super::paths::{Path, Root};
 use super::patterns::only_default;
 use super::scope::Signal;
+use super::typed::Typed;
 use super::types::{Type, checked_width};
 use super::{Elaborator, Location, Node, Result, SyntaxKind, operators};
 use crate::verilog::ir::{Direction, Expr, Place, Statement, Trigger, VariableKind};

@@ -1,9 +1,9 @@
 //! Functions and tasks, and calls of them.
 
-use super::expressions::Typed;
 use super::references::Reference;
 use super::scope::{ScopeId, Signal, Symbol};
 use super::statements::ExitKind;
+use super::typed::Typed;
 use super::types::Type;
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Direction, Function, FunctionId, Statement, VariableKind};

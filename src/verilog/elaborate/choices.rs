@@ -1,7 +1,7 @@
 //! `if`, `case` and `inside`.
 
-use super::expressions::Typed;
 use super::operators::{common_type, is_at_most, is_equal};
+use super::typed::Typed;
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Action, Expr, Statement};
 use crate::verilog::logic::{Binary, Unary};

@@ -1,8 +1,8 @@
 //! Concatenation, replication and streaming.
 
-use super::expressions::{Term, Typed};
 use super::references::Reference;
 use super::scope::Symbol;
+use super::typed::{Term, Typed};
 use super::types::{Shape, Type, checked_width};
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::Expr;

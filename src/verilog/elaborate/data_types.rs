@@ -3,25 +3,8 @@
 use super::declare::declared_in;
 use super::references::Reference;
 use super::scope::Symbol;
-use super::types::{Member, Range, Shape, Type, checked_width};
+use super::types::{Member, Range, Shape, Type, builtin, checked_width};
 use super::{Elaborator, Node, Result, SyntaxKind};
-
-pub fn builtin(word: &str) -> Option<Type> {
-    let atom =
-        |bits, is_signed, is_four_state| Type::of(bits, is_signed, is_four_state, Shape::Vector);
-    Some(match word {
-        "logic" | "reg" => Type::LOGIC,
-        "bit" => Type { is_four_state: false, ..Type::LOGIC },
-        "byte" => atom(8, true, false),
-        "shortint" => atom(16, true, false),
-        "int" => Type::INT,
-        "longint" => atom(64, true, false),
-        "integer" => atom(32, true, true),
-        "time" => atom(64, false, true),
-        "real" | "realtime" => Type::REAL,
-        _ => return None,
-    })
-}
 
 impl<'a> Elaborator<'a> {
     pub(super) fn data_type(&mut self, node: Node<'a>) -> Result<Type> {

@@ -1,8 +1,8 @@
 //! Enums: their names and values, and their methods.
 
-use super::expressions::Typed;
 use super::paths::Path;
 use super::scope::{Pending, ScopeId, Symbol};
+use super::typed::Typed;
 use super::types::{Range, Shape, Type};
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Expr, Statement};

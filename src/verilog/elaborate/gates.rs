@@ -76,7 +76,7 @@ impl<'a> Elaborator<'a> {
             let target = self.target(output)?;
             self.drive_from_instance(
                 target,
-                super::expressions::Typed::unsigned(value.clone()),
+                super::typed::Typed::unsigned(value.clone()),
                 instance_index,
                 at,
             )

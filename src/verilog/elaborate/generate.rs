@@ -1,7 +1,7 @@
 //! Generate loops, and conditional generate constructs.
 
-use super::expressions::Typed;
 use super::scope::{ScopeId, Symbol};
+use super::typed::Typed;
 use super::types::Type;
 use super::{Elaborator, Node, Result, SyntaxKind};
 use crate::verilog::logic::{Binary, Bits};

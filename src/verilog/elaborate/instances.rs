@@ -2,10 +2,10 @@
 
 use super::assignments::Target;
 use super::calls::arguments;
-use super::expressions::Typed;
 use super::paths::Path;
 use super::references::Reference;
 use super::scope::{Connection, Pending, ScopeId, Signal, Symbol};
+use super::typed::Typed;
 use super::types::{Range, Type};
 use super::{Definition, Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::{self, Direction, Expr, Place, Statement, Trigger, VariableKind};
@@ -30,7 +30,7 @@ impl InstanceIndex {
     }
 
     pub fn of_value(self, value: Typed, port: &Type, at: Location) -> Result<Expr> {
-        let is_fill = matches!(value.term, super::expressions::Term::Fill(_));
+        let is_fill = matches!(value.term, super::typed::Term::Fill(_));
         if is_fill || !self.splits(&value.ty, port, at)? {
             return value.converted(port, at);
         }

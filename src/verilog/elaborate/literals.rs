@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use sv_lexer::Kind;
 
-use super::expressions::Typed;
+use super::typed::Typed;
 use super::types::{Shape, Type, checked_width};
 use super::{Location, Node, Result};
 use crate::verilog::ir::{Expr, Radix};

@@ -1,8 +1,8 @@
 //! Lowers every kind of loop to [`Statement::Loop`].
 
-use super::expressions::Typed;
 use super::scope::Symbol;
 use super::statements::ExitKind;
+use super::typed::Typed;
 use super::types::Type;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::ir::{Expr, Statement, VariableId, VariableKind};

@@ -32,6 +32,7 @@ mod statements;
 mod symbols;
 mod system_functions;
 mod system_tasks;
+mod typed;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,6 @@
 //! The rules for the width and sign of each operator's result.
 
-use super::expressions::{Signed, Term, Typed};
+use super::typed::{Signed, Term, Typed};
 use super::types::{Shape, Type};
 use super::{Elaborator, Location, Node, Result};
 use crate::verilog::ir::Expr;

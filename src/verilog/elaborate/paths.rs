@@ -1,7 +1,7 @@
 //! A variable or a value with its indexes, part-selects and members, like `m[i].field[3:0]`.
 
-use super::expressions::Typed;
 use super::scope::Signal;
+use super::typed::Typed;
 use super::types::{Member, Range, Shape, Type};
 use super::{Elaborator, Location, Node, Result};
 use crate::verilog::ir::{Expr, Place, Statement};

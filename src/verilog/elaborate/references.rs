@@ -1,9 +1,8 @@
 //! Resolves names, including hierarchical names, members and selects.
 
-use super::data_types::builtin;
 use super::paths::Path;
 use super::scope::Symbol;
-use super::types::Shape;
+use super::types::{Shape, builtin};
 use super::{Elaborator, Node, Result, SyntaxKind};
 
 pub enum Reference<'a> {
@@ -143,7 +142,7 @@ impl<'a> Elaborator<'a> {
             Reference::Symbol(Symbol::Signal(signal)) => Ok(Path::signal(signal, node.at())),
             Reference::Symbol(Symbol::Constant(ty, bits)) => {
                 self.spend(ty.bits / 4096, node.at())?;
-                Ok(Path::value(super::expressions::Typed::new(ty, bits.into()), node.at()))
+                Ok(Path::value(super::typed::Typed::new(ty, bits.into()), node.at()))
             }
             Reference::Symbol(Symbol::Subroutine(id)) => {
                 Ok(Path::value(self.call_value(id, &[], node)?, node.at()))

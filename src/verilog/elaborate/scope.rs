@@ -19,7 +19,7 @@ pub struct Scope<'a> {
     pub declarations: FxHashMap<&'a str, Node<'a>>,
     /// The packages of `import p::*`.
     pub imports: Vec<(&'a str, Node<'a>)>,
-    /// Whether a package passes on what it imports.
+    /// Whether a package exports what it imports.
     pub exports: bool,
     /// The items to elaborate once the scope's names are declared.
     pub items: Vec<Node<'a>>,

@@ -1,6 +1,6 @@
 //! System functions.
 
-use super::expressions::Typed;
+use super::typed::Typed;
 use super::types::{Range, Shape, Type};
 use super::{Elaborator, Node, Result};
 use crate::verilog::ir::{Expr, ExprKind};

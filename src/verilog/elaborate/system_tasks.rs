@@ -5,8 +5,8 @@ use std::str::Chars;
 use std::sync::Arc;
 
 use super::calls::arguments;
-use super::expressions::Typed;
 use super::paths::Root;
+use super::typed::Typed;
 use super::types::Shape;
 use super::{Elaborator, Node, Result, SyntaxKind, literals};
 use crate::verilog::ir::{

@@ -204,3 +204,21 @@ pub fn checked_width(bits: u64, at: Location) -> Result<u32> {
     }
     Ok(bits as u32)
 }
+
+/// The type that a keyword like `int` names.
+pub fn builtin(word: &str) -> Option<Type> {
+    let atom =
+        |bits, is_signed, is_four_state| Type::of(bits, is_signed, is_four_state, Shape::Vector);
+    Some(match word {
+        "logic" | "reg" => Type::LOGIC,
+        "bit" => Type { is_four_state: false, ..Type::LOGIC },
+        "byte" => atom(8, true, false),
+        "shortint" => atom(16, true, false),
+        "int" => Type::INT,
+        "longint" => atom(64, true, false),
+        "integer" => atom(32, true, true),
+        "time" => atom(64, false, true),
+        "real" | "realtime" => Type::REAL,
+        _ => return None,
+    })
+}
