@@ -11,6 +11,10 @@ int cragen_print(const char* format, ...);
 
 void cragen_end_initial_blocks();
 
+// Evaluates all combinational logic once more. cragen adds its definition to the model.
+class Vmodel;
+void cragen_rerun_logic(Vmodel& model);
+
 // Called for each element of each variable as the model is made.
 void cragen_add_variable(const char* path, void* storage, int bits, bool is_two_state);
 

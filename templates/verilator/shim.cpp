@@ -46,6 +46,8 @@ struct Session {
     // The report of a violated `unique` or `priority` was dropped, so the stop that follows it is
     // too.
     bool ignores_next_stop = false;
+    // A check failed at power-on and was ignored, so it has to be tried again.
+    bool has_ignored_failure = false;
 
     Session() { current = this; }
 
@@ -112,11 +114,13 @@ int cragen_print(const char* format, ...) {
 
 void vl_finish(const char* file, int line, const char* /*scope*/) {
     if (!Session::current->ignores_checks()) stop(file, line, "it called `$finish`");
+    Session::current->has_ignored_failure = true;
 }
 
 void vl_stop(const char* file, int line, const char* /*scope*/) {
     Session& session = *Session::current;
     const bool is_ignored = session.ignores_next_stop || session.ignores_checks();
+    session.has_ignored_failure |= is_ignored && !session.ignores_next_stop;
     session.ignores_next_stop = false;
     if (!is_ignored) stop(file, line, "it called `$stop`, `$error` or `$fatal`, or an assertion failed");
 }
@@ -261,6 +265,14 @@ CRAGEN_API const char* cragen_settle(Instance* instance, bool is_out_of_reset) {
         instance->model.eval();
         session.is_in_initial_blocks = false;
         session.has_been_clocked |= instance->clock && *instance->clock;
+        // Verilator does not repeat a combinational check whose inputs never change.
+        if (session.has_ignored_failure && is_out_of_reset && session.has_checks) {
+            session.has_ignored_failure = false;
+            // As in reset, `unique` and `priority` do not count here.
+            session.is_in_reset = true;
+            cragen_rerun_logic(instance->model);
+            session.is_in_reset = false;
+        }
     });
 }
 

@@ -41,7 +41,21 @@ pub fn apply(folder: &Path) -> io::Result<()> {
             let header = read(&folder.join(format!("Vmodel_{class}.h")))?;
             code = variable_hooks::insert(class, &header, &code);
         }
+        if name == "Vmodel.cpp" {
+            code +=
+                &format!("\nvoid cragen_rerun_logic(Vmodel& model) {{ {} }}\n", rerun_logic(&code));
+        }
         fs::write(path, code)?;
     }
     Ok(())
+}
+
+/// C++ that evaluates all combinational logic, as the model does at power-on. Release 5.006 has one
+/// function for that, and 5.052 has one for each iteration.
+fn rerun_logic(model: &str) -> &'static str {
+    if model.contains("___eval_settle(") {
+        "Vmodel___024root___eval_settle(model.rootp);"
+    } else {
+        "for (bool first = true; Vmodel___024root___eval_stl(model.rootp, first); first = false) {}"
+    }
 }

@@ -12,6 +12,7 @@ const KERNEL: &str = r#"module k (input clock, resetn, start, output done);
   always_comb assert (resetn || broken != 3);
   final assert (broken != 4);
   final if (broken == 5) $error("too few"); else $display("runs: %0d", runs);
+  always_comb assert (broken != 6);
 
   // None of these holds in the state at power-on, or the last in reset.
   reg [1:0] hot, runs;
@@ -31,7 +32,7 @@ fn checks_count(project: &Project, engine: &str) {
     let run =
         |broken: u32| project.write("table.hex", format!("{broken}\n")).run(&sim(engine, "t.yaml"));
     run(0).exits(0).says("runs: 1").says("runs: 0").never_says("Error");
-    for broken in 1..=5 {
+    for broken in 1..=6 {
         run(broken).exits(1).says(&format!("k.sv:{}", broken + 2)).says("stopped the simulation");
     }
     run(4).says("test `one` failed at its end").says("0 passed, 2 failed");
