@@ -18,20 +18,20 @@ module adc (
   // 4096 codes span 2500 mV.
   localparam signed [12:0] FULL_SCALE = 13'sd2500;
 
-  reg signed [12:0] centred;
-  reg signed [27:0] scaled;
+  reg signed [12:0] centred_q;
+  reg signed [27:0] scaled_q;
 
   always @(posedge clock) begin
     if (enable) begin
-      centred <= {1'b0, codes_data} - {1'b0, global_zero};
-      scaled  <= centred * FULL_SCALE;
+      centred_q <= {1'b0, codes_data} - {1'b0, global_zero};
+      scaled_q  <= centred_q * FULL_SCALE;
     end
   end
 
-  assign millivolts_data = scaled[27:12];
+  assign millivolts_data = scaled_q[27:12];
 
   // It keeps nothing from one item to the next.
-  wire unused = &{1'b0, resetn, item_valid, scaled[11:0]};
+  wire unused = &{1'b0, resetn, item_valid, scaled_q[11:0]};
 
 endmodule
 

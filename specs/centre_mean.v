@@ -19,11 +19,11 @@ module centre_mean (
   input  wire       means_ready
 );
 
-  reg [4:0]  count;
-  reg [11:0] sum;
+  reg [4:0]  count_q;
+  reg [11:0] sum_q;
 
-  assign means_valid = count == 5'd16;
-  assign means_data  = sum[11:4];
+  assign means_valid = count_q == 5'd16;
+  assign means_data  = sum_q[11:4];
 
   assign delayed_data  = samples_data;
   assign delayed_valid = samples_valid && !means_valid;
@@ -31,11 +31,11 @@ module centre_mean (
 
   always @(posedge clock) begin
     if (!resetn || (means_valid && means_ready)) begin
-      count <= 5'd0;
-      sum   <= 12'd0;
+      count_q <= 5'd0;
+      sum_q   <= 12'd0;
     end else if (samples_valid && samples_ready) begin
-      count <= count + 5'd1;
-      sum   <= sum + {4'd0, samples_data};
+      count_q <= count_q + 5'd1;
+      sum_q   <= sum_q + {4'd0, samples_data};
     end
   end
 

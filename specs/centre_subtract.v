@@ -19,21 +19,21 @@ module centre_subtract (
   input  wire       centred_ready
 );
 
-  reg [4:0] left;
-  reg [7:0] mean;
+  reg [4:0] left_q;
+  reg [7:0] mean_q;
 
-  assign means_ready = left == 5'd0;
+  assign means_ready = left_q == 5'd0;
 
-  assign centred_data  = {1'b0, delayed_data} - {1'b0, mean};
+  assign centred_data  = {1'b0, delayed_data} - {1'b0, mean_q};
   assign centred_valid = delayed_valid && !means_ready;
   assign delayed_ready = centred_ready && !means_ready;
 
   always @(posedge clock) begin
-    if (means_ready) mean <= means_data;
+    if (means_ready) mean_q <= means_data;
 
-    if (!resetn)                             left <= 5'd0;
-    else if (means_valid && means_ready)     left <= 5'd16;
-    else if (centred_valid && centred_ready) left <= left - 5'd1;
+    if (!resetn)                             left_q <= 5'd0;
+    else if (means_valid && means_ready)     left_q <= 5'd16;
+    else if (centred_valid && centred_ready) left_q <= left_q - 5'd1;
   end
 
 endmodule

@@ -17,34 +17,34 @@ module gcd (
   input  wire        divisor_ready
 );
 
-  reg        running;
-  reg [31:0] a;
-  reg [31:0] b;
-  reg [4:0]  shared_twos;
+  reg        running_q;
+  reg [31:0] a_q;
+  reg [31:0] b_q;
+  reg [4:0]  shared_twos_q;
 
-  wire found = a == 32'd0 || b == 32'd0;
+  wire found = a_q == 32'd0 || b_q == 32'd0;
 
-  assign divisor_data  = (a | b) << shared_twos;
-  assign divisor_valid = running && found;
+  assign divisor_data  = (a_q | b_q) << shared_twos_q;
+  assign divisor_valid = running_q && found;
   assign done          = divisor_valid && divisor_ready;
 
   always @(posedge clock) begin
-    if (!resetn || done) running <= 1'b0;
-    else if (start)      running <= 1'b1;
+    if (!resetn || done) running_q <= 1'b0;
+    else if (start)      running_q <= 1'b1;
   end
 
   always @(posedge clock) begin
     if (start) begin
-      a           <= arg_a;
-      b           <= arg_b;
-      shared_twos <= 5'd0;
+      a_q           <= arg_a;
+      b_q           <= arg_b;
+      shared_twos_q <= 5'd0;
     end else if (!found) begin
-      if (!a[0]) a <= a >> 1;
-      if (!b[0]) b <= b >> 1;
-      if (!a[0] && !b[0]) shared_twos <= shared_twos + 5'd1;
-      if (a[0] && b[0]) begin
-        if (a > b) a <= a - b;
-        else       b <= b - a;
+      if (!a_q[0]) a_q <= a_q >> 1;
+      if (!b_q[0]) b_q <= b_q >> 1;
+      if (!a_q[0] && !b_q[0]) shared_twos_q <= shared_twos_q + 5'd1;
+      if (a_q[0] && b_q[0]) begin
+        if (a_q > b_q) a_q <= a_q - b_q;
+        else           b_q <= b_q - a_q;
       end
     end
   end

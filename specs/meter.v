@@ -17,28 +17,34 @@ module meter (
   input  wire        samples_valid,
   output wire        samples_ready,
 
-  output reg  [15:0] scaled_data,
-  output reg         scaled_valid,
+  output wire [15:0] scaled_data,
+  output wire        scaled_valid,
   input  wire        scaled_ready
 );
+
+  reg [15:0] scaled_data_q;
+  reg        scaled_valid_q;
 
   wire [15:0] product;
   wire [3:0]  fraction_unused;
 
   assign {product, fraction_unused} = {8'd0, samples_data} * {12'd0, global_gain};
-  assign samples_ready              = !scaled_valid || scaled_ready;
+  assign samples_ready              = !scaled_valid_q || scaled_ready;
 
   always @(posedge clock) begin
-    if (samples_ready) scaled_data <= arg_mute ? 16'd0 : product;
+    if (samples_ready) scaled_data_q <= arg_mute ? 16'd0 : product;
   end
 
   always @(posedge clock) begin
-    if (!resetn)            scaled_valid <= 1'b0;
-    else if (samples_ready) scaled_valid <= samples_valid;
+    if (!resetn)            scaled_valid_q <= 1'b0;
+    else if (samples_ready) scaled_valid_q <= samples_valid;
   end
 
-  assign global_peak_write     = scaled_valid && scaled_data > global_peak;
-  assign global_peak_writedata = scaled_data;
+  assign scaled_data  = scaled_data_q;
+  assign scaled_valid = scaled_valid_q;
+
+  assign global_peak_write     = scaled_valid_q && scaled_data_q > global_peak;
+  assign global_peak_writedata = scaled_data_q;
 
 endmodule
 

@@ -16,21 +16,21 @@ module ramp (
   input  wire        out_ready
 );
 
-  reg       running;
-  reg [7:0] sent;
+  reg       running_q;
+  reg [7:0] sent_q;
 
-  assign out_data  = arg_first + {8'd0, sent};
-  assign out_valid = running && sent != arg_length;
-  assign done      = running && sent == arg_length;
+  assign out_data  = arg_first + {8'd0, sent_q};
+  assign out_valid = running_q && sent_q != arg_length;
+  assign done      = running_q && sent_q == arg_length;
 
   always @(posedge clock) begin
-    if (!resetn || done) running <= 1'b0;
-    else if (start)      running <= 1'b1;
+    if (!resetn || done) running_q <= 1'b0;
+    else if (start)      running_q <= 1'b1;
   end
 
   always @(posedge clock) begin
-    if (start)                       sent <= 8'd0;
-    else if (out_valid && out_ready) sent <= sent + 8'd1;
+    if (start)                       sent_q <= 8'd0;
+    else if (out_valid && out_ready) sent_q <= sent_q + 8'd1;
   end
 
 endmodule

@@ -26,41 +26,43 @@ module raster (
   input  wire [15:0] arg_stride,
 
   output wire [31:0] addresses_data,
-  output reg         addresses_valid,
+  output wire        addresses_valid,
   input  wire        addresses_ready,
   output wire        addresses_startofpacket,
   output wire        addresses_endofpacket
 );
 
-  reg [31:0] x;
-  reg [31:0] y;
-  reg [31:0] line_address;
+  reg [31:0] x_q;
+  reg [31:0] y_q;
+  reg [31:0] line_address_q;
+  reg        addresses_valid_q;
 
   wire [31:0] stride    = {16'd0, arg_stride};
-  wire        moves     = addresses_valid && addresses_ready;
-  wire        ends_line = x == global_size_x - 32'd1;
+  wire        moves     = addresses_valid_q && addresses_ready;
+  wire        ends_line = x_q == global_size_x - 32'd1;
 
-  assign addresses_data          = line_address + x;
-  assign addresses_startofpacket = x == 32'd0 && y == 32'd0;
-  assign addresses_endofpacket   = ends_line && y == global_size_y - 32'd1;
+  assign addresses_data          = line_address_q + x_q;
+  assign addresses_valid         = addresses_valid_q;
+  assign addresses_startofpacket = x_q == 32'd0 && y_q == 32'd0;
+  assign addresses_endofpacket   = ends_line && y_q == global_size_y - 32'd1;
   assign done                    = moves && addresses_endofpacket;
 
   always @(posedge clock) begin
-    if (!resetn || done) addresses_valid <= 1'b0;
-    else if (start)      addresses_valid <= 1'b1;
+    if (!resetn || done) addresses_valid_q <= 1'b0;
+    else if (start)      addresses_valid_q <= 1'b1;
   end
 
   always @(posedge clock) begin
     if (start) begin
-      x            <= 32'd0;
-      y            <= 32'd0;
-      line_address <= global_offset_y[31:0] * stride + global_offset_x[31:0];
+      x_q            <= 32'd0;
+      y_q            <= 32'd0;
+      line_address_q <= global_offset_y[31:0] * stride + global_offset_x[31:0];
     end else if (moves && ends_line) begin
-      x            <= 32'd0;
-      y            <= y + 32'd1;
-      line_address <= line_address + stride;
+      x_q            <= 32'd0;
+      y_q            <= y_q + 32'd1;
+      line_address_q <= line_address_q + stride;
     end else if (moves) begin
-      x <= x + 32'd1;
+      x_q <= x_q + 32'd1;
     end
   end
 

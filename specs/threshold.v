@@ -24,15 +24,15 @@ module threshold (
 );
 
   // Pixels wait in their pipe until a run starts, because arg_limit is stable only during one.
-  reg running;
+  reg running_q;
 
   always @(posedge clock) begin
-    if (!resetn || done) running <= 1'b0;
-    else if (start)      running <= 1'b1;
+    if (!resetn || done) running_q <= 1'b0;
+    else if (start)      running_q <= 1'b1;
   end
 
-  assign pixels_ready  = running && clipped_ready;
-  assign clipped_valid = running && pixels_valid;
+  assign pixels_ready  = running_q && clipped_ready;
+  assign clipped_valid = running_q && pixels_valid;
 
   assign clipped_data          = pixels_data > arg_limit ? arg_limit : pixels_data;
   assign clipped_startofpacket = pixels_startofpacket;

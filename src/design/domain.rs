@@ -6,14 +6,16 @@ use super::expr::Signal;
 pub const CLOCK: &str = "clock";
 pub const RESET: &str = "resetn";
 pub const SOFT_RESET: &str = "soft_resetn";
+pub const INNER_RESET: &str = "inner_resetn";
 
 /// A clock and its reset, which is synchronous and active low.
 #[derive(Clone, Debug)]
 pub struct Domain {
     pub clock: Signal,
     pub reset: Signal,
-    /// On a board, the wire that is low during `reset` and also during a software reset.
+    /// On a board, the output of the flip-flop that is low during a software reset.
     pub software_reset: Option<Signal>,
+    inner_reset: Signal,
 }
 
 /// An index into a design's domains.
@@ -39,12 +41,13 @@ impl Domain {
             clock: Signal::bit(CLOCK),
             reset: Signal::bit(RESET),
             software_reset: has_software_reset.then(|| Signal::bit(SOFT_RESET)),
+            inner_reset: Signal::bit(if has_software_reset { INNER_RESET } else { RESET }),
         }
     }
 
-    /// The reset of kernels, their control, pipes and globals.
+    /// The reset of kernels, their control, pipes and globals. It is low during either reset.
     pub fn inner_reset(&self) -> &Signal {
-        self.software_reset.as_ref().unwrap_or(&self.reset)
+        &self.inner_reset
     }
 
     /// For logic that a software reset clears.

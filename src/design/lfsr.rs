@@ -1,5 +1,10 @@
 //! Feedback taps for the shift registers that walk a FIFO's addresses.
 
+use std::ops::RangeInclusive;
+
+/// The widths that have taps.
+pub const WIDTHS: RangeInclusive<u32> = 2..=STAGES.len() as u32 + 1;
+
 /// The tapped stages, counted from 1, for each width from 2 bits up.
 const STAGES: [&[u32]; 23] = [
     &[2, 1],

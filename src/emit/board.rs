@@ -4,37 +4,36 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use askama::Template;
-use strum::VariantArray;
 
 use super::RtlModule;
-use super::parts::{Header, PortList, SectionText, Unused, declaration};
-use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
+use super::parts::{Header, PortList, Unused};
+use crate::Design;
+use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW};
 use crate::design::board::Board;
 use crate::design::domain::SOFT_RESET;
 use crate::design::expr::{Expr, Signal};
-use crate::design::netlist::{Instance, Section};
 use crate::design::ports::{self, CLOCK, Direction, Group, Port};
 use crate::design::protocol::{InnerBus, InnerBusRole, PAUSE_RULE};
 use crate::design::registers::Space;
 use crate::design::shell::memory::old_writes;
-use crate::design::{Csr, Design};
-
-const TO_WINDOW: &str = "to_window";
-const TO_ROM: &str = "to_rom";
 
 #[derive(Template)]
 #[template(path = "rtl/board.v", escape = "none")]
 struct Interface<'a> {
     header: &'a Header,
     ports: PortList,
-    is_id: Expr,
-    is_reset: Expr,
-    is_segment: Expr,
-    sections: Vec<SectionText>,
     id: u32,
-    own_word: Expr,
+    id_register: Region,
+    segment: Region,
+    reset: Region,
+    /// Left out if nothing lies behind it.
+    window: Option<Region>,
+    register_address_bits: u32,
+    rom: Region,
+    rom_module: &'a str,
+    is_rom_in_window: bool,
+    csr: Option<Region>,
     data_bits: u32,
-    has_csr: bool,
     has_mirror: bool,
     guards_writes: bool,
     unused: Unused,
@@ -45,9 +44,7 @@ struct Interface<'a> {
 struct Rom<'a> {
     header: &'a Header,
     ports: PortList,
-    /// The declaration of the registered address. Registering the data instead would do as well, but
-    /// leaves Yosys 0.23 warning of undriven wires.
-    held: String,
+    address_bits: u32,
     words: Vec<RomWord>,
     data_bits: u32,
 }
@@ -58,34 +55,57 @@ struct RomWord {
     text: String,
 }
 
-/// A signal that holds the address of a word.
-struct Address {
-    signal: Signal,
-    word_bytes: u64,
+/// A register or block that the board decodes. Its size is a power of two, and it is aligned to its size.
+struct Region {
+    /// The localparam that holds `first_word`.
+    constant: Signal,
+    first_word: Expr,
+    bytes: Range<u64>,
+    /// The signal that addresses it, in words.
+    address: Signal,
+    /// How many low bits of that signal choose a word inside it.
+    offset_bits: u32,
 }
 
-impl Address {
-    /// The bits that tell apart the words of this many bytes.
-    fn within(&self, bytes: u64) -> Expr {
-        self.signal.select(0..self.low_bits(bytes))
-    }
-
-    /// Whether it lies in a range that is aligned to its size.
-    fn is_in(&self, Range { start, end }: Range<u64>) -> Expr {
-        let high = self.low_bits(end - start)..self.signal.bits;
-        if high.is_empty() {
-            return Expr::high();
+impl Region {
+    fn new(name: &str, bytes: Range<u64>, address: &Signal, word_bytes: u64) -> Self {
+        Self {
+            constant: Signal::new(name, address.bits),
+            first_word: Expr::hex(address.bits, bytes.start / word_bytes),
+            offset_bits: ((bytes.end - bytes.start) / word_bytes).ilog2(),
+            address: address.clone(),
+            bytes,
         }
-        let value = Expr::hex(high.len() as u32, start / (end - start));
-        self.signal.select(high).equals(value)
     }
 
-    fn is_at(&self, byte: u64) -> Expr {
-        Expr::from(&self.signal).equals(Expr::hex(self.signal.bits, byte / self.word_bytes))
+    /// Whether it covers every address, and so needs no decoding.
+    fn is_everything(&self) -> bool {
+        self.offset_bits == self.address.bits
     }
 
-    fn low_bits(&self, bytes: u64) -> u32 {
-        (bytes / self.word_bytes).ilog2()
+    fn is_addressed(&self) -> Expr {
+        let high_bits = self.offset_bits..self.address.bits;
+        self.address.select(high_bits.clone()).equals(self.constant.select(high_bits))
+    }
+
+    fn offset(&self) -> Expr {
+        self.address.select(0..self.offset_bits)
+    }
+}
+
+impl Interface<'_> {
+    /// The regions that need a localparam, in groups that each have a comment.
+    fn address_maps(&self) -> Vec<(&'static str, Vec<&Region>)> {
+        let mut on_bus = vec![&self.id_register, &self.segment, &self.reset];
+        on_bus.extend(&self.window);
+        let mut in_window = Vec::from_iter(self.csr.iter().filter(|csr| !csr.is_everything()));
+        let with_rom = if self.is_rom_in_window { &mut in_window } else { &mut on_bus };
+        with_rom.push(&self.rom);
+        let mut maps = vec![("Word addresses on the bus.", on_bus)];
+        if !in_window.is_empty() {
+            maps.push(("Word addresses behind the window, as in register_address.", in_window));
+        }
+        maps
     }
 }
 
@@ -95,7 +115,8 @@ pub fn modules(design: &Design, board: &Board) -> [RtlModule; 2] {
         board.device.board
     );
     let header = &Header::new(design, design.board_module(), &about);
-    let rom_about = "The autodiscovery string, from which Intel's runtime learns of the kernels.";
+    let rom_about =
+        "The autodiscovery string, from which Intel's runtime learns which kernels there are.";
     let rom_header = &Header::new(design, design.inner_module("rom"), rom_about);
     [
         RtlModule::new(header, &interface(header, &rom_header.name, board, design)),
@@ -103,28 +124,21 @@ pub fn modules(design: &Design, board: &Board) -> [RtlModule; 2] {
     ]
 }
 
-fn interface<'a>(header: &'a Header, rom: &str, board: &Board, design: &Design) -> Interface<'a> {
+fn interface<'a>(
+    header: &'a Header,
+    rom: &'a str,
+    board: &Board,
+    design: &Design,
+) -> Interface<'a> {
     let (csr, bus) = (design.csr.as_ref(), design.front_bus(&board.space));
     let word_bytes = board.space.word_bytes;
-    let port = Address { signal: bus.signal(InnerBusRole::Address), word_bytes };
-    let behind_bits = Space::reaching(REGISTER_SPAN, board.space.settings).address_bits;
-    let behind = Address { signal: Signal::new("register_address", behind_bits), word_bytes };
-    let is_behind = |range| Expr::from(Signal::bit(TO_WINDOW)).and(behind.is_in(range));
-    let mut sections = Vec::new();
-    if csr.is_some() || board.rom.is_long() {
-        sections.push(window(&port, &behind));
-    }
-    let addresses = board.rom.addresses();
-    sections.push(match board.rom.is_long() {
-        true => rom_section(rom, board, bus, &behind, is_behind(addresses)),
-        false => rom_section(rom, board, bus, &port, port.is_in(addresses)),
-    });
-    if let Some(csr) = csr {
-        // A long ROM may lie above the blocks, and yet within their span.
-        let misses_rom = board.rom.is_long().then(|| !Expr::from(Signal::bit(TO_ROM)));
-        let is_chosen = is_behind(0..csr.span()).and(Expr::or_high(misses_rom));
-        sections.push(core_section(design, csr, bus, &behind, is_chosen));
-    }
+    let bus_address = bus.signal(InnerBusRole::Address);
+    let register_address_bits = Space::reaching(REGISTER_SPAN, board.space.settings).address_bits;
+    let register_address = Signal::new("register_address", register_address_bits);
+    let on_bus = |name, bytes| Region::new(name, bytes, &bus_address, word_bytes);
+    let in_window = |name, bytes| Region::new(name, bytes, &register_address, word_bytes);
+    let register = |name, byte| on_bus(name, byte..byte + word_bytes);
+    let is_rom_in_window = board.rom.is_long();
     let data_bits = board.space.data_bits();
     let [writedata, lanes] =
         [InnerBusRole::WriteData, InnerBusRole::ByteEnable].map(|role| bus.signal(role));
@@ -133,14 +147,20 @@ fn interface<'a>(header: &'a Header, rom: &str, board: &Board, design: &Design) 
     Interface {
         header,
         ports: interface_ports(design, bus),
-        is_id: port.is_at(ID),
-        is_reset: port.is_at(SOFTWARE_RESET),
-        is_segment: port.is_at(SEGMENT),
-        sections: sections.iter().map(SectionText::new).collect(),
         id: board.rom.id(),
-        own_word: Expr::from(Signal::new("own_word", 32)).zero_extended(data_bits),
+        id_register: register("ID_ADDRESS", ID),
+        segment: register("SEGMENT_ADDRESS", SEGMENT),
+        reset: register("RESET_ADDRESS", SOFTWARE_RESET),
+        window: (csr.is_some() || is_rom_in_window).then(|| on_bus("WINDOW_ADDRESS", WINDOW)),
+        register_address_bits,
+        rom: match is_rom_in_window {
+            true => in_window("ROM_ADDRESS", board.rom.addresses()),
+            false => on_bus("ROM_ADDRESS", board.rom.addresses()),
+        },
+        rom_module: rom,
+        is_rom_in_window,
+        csr: csr.map(|csr| in_window("CSR_ADDRESS", 0..csr.span())),
         data_bits,
-        has_csr: csr.is_some(),
         has_mirror: design.mirror.is_some(),
         guards_writes: design.guards_writes(),
         unused: Unused::new(
@@ -156,69 +176,17 @@ fn interface_ports(design: &Design, bus: InnerBus) -> PortList {
         Group::new("From the front end.", bus.access_ports().map(Port::flipped).collect()),
         Group::new(PAUSE_RULE, bus.pause_port().into_iter().map(Port::flipped).collect()),
         Group::new(
-            "Low while resetn is, and during a software reset.",
+            "Low during a software reset. It comes straight from a flip-flop.",
             vec![Port::new(SOFT_RESET, Direction::Output, 1)],
         ),
     ];
     groups.extend(design.guards_writes().then(|| {
-        let title = "A write from before a software reset has yet to reach its memory.";
+        let title = "A write from before a software reset has not reached its memory yet.";
         Group::new(title, vec![Port::of(old_writes(), Direction::Input)])
     }));
     let to_core = design.csr.iter().map(|csr| design.window_bus(csr).ports().collect());
     groups.extend(to_core.map(|ports| Group::new("To the registers.", ports)));
     PortList::new(&groups, &HashSet::new())
-}
-
-fn window(port: &Address, behind: &Address) -> Section {
-    let title = format!("The window, at bytes {:#x} to {:#x}.", WINDOW.start, WINDOW.end - 1);
-    let mut section = Section::new(title);
-    section.define(TO_WINDOW, port.is_in(WINDOW));
-    let offset = port.within(WINDOW_BYTES);
-    let segment = Signal::new("segment", behind.signal.bits - offset.bits());
-    section.define(&behind.signal.name, Expr::concat([offset, segment.into()]));
-    section
-}
-
-fn rom_section(
-    module: &str,
-    board: &Board,
-    bus: InnerBus,
-    address: &Address,
-    is_chosen: Expr,
-) -> Section {
-    let Range { start, end } = board.rom.addresses();
-    let place =
-        if board.rom.is_long() { "behind the window at register address" } else { "at byte" };
-    let mut section = Section::new(format!("The ROM, {place} {start:#x}."));
-    section.define(TO_ROM, is_chosen);
-    let data = section.wire(Signal::new("rom_readdata", bus.data_bits));
-    let instance = Instance::new(module.into(), "rom")
-        .connect(CLOCK, Signal::bit(CLOCK))
-        .connect("read", bus.signal(InnerBusRole::Read))
-        .connect("address", address.within(end - start));
-    section.instances.push(instance.connect("readdata", data));
-    section
-}
-
-fn core_section(
-    design: &Design,
-    csr: &Csr,
-    bus: InnerBus,
-    behind: &Address,
-    is_chosen: Expr,
-) -> Section {
-    let mut section = Section::new("The registers. No other segment is an alias of theirs.");
-    let to_csr = section.define("to_csr", is_chosen);
-    for &role in InnerBusRole::VARIANTS {
-        let value = match role {
-            InnerBusRole::Address => behind.within(csr.span()),
-            InnerBusRole::Read | InnerBusRole::Write => Expr::from(bus.signal(role)).and(&to_csr),
-            InnerBusRole::WriteData | InnerBusRole::ByteEnable => bus.signal(role).into(),
-            InnerBusRole::ReadData | InnerBusRole::Pause => continue,
-        };
-        section.assign(design.window_bus(csr).signal(role), value);
-    }
-    section
 }
 
 fn rom<'a>(header: &'a Header, board: &Board) -> Rom<'a> {
@@ -242,11 +210,5 @@ fn rom<'a>(header: &'a Header, board: &Board) -> Rom<'a> {
     let title =
         "The address counts words. Data comes in the cycle after a read, and holds until the next.";
     let ports = PortList::new(&[Group::new(title, ports)], &HashSet::from(["readdata".into()]));
-    Rom {
-        header,
-        ports,
-        held: declaration("reg", address_bits, "held"),
-        words: words.collect(),
-        data_bits,
-    }
+    Rom { header, ports, address_bits, words: words.collect(), data_bits }
 }

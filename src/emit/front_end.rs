@@ -17,7 +17,7 @@ use crate::design::registers::{Agent, Bus};
 struct AvalonMm<'a> {
     header: &'a Header,
     ports: PortList,
-    /// What lies behind can hold the bus off.
+    /// The board or the registers can pause the bus.
     can_pause: bool,
 }
 
@@ -26,7 +26,7 @@ struct AvalonMm<'a> {
 struct Axi4Lite<'a> {
     header: &'a Header,
     ports: PortList,
-    /// What lies behind can hold the bus off.
+    /// The board or the registers can pause the bus.
     can_pause: bool,
     /// The bits of a byte address that give the word.
     word_bits: String,
@@ -48,13 +48,13 @@ pub fn module(design: &Design, agent: &Agent) -> RtlModule {
                     "The Avalon-MM front end. It takes a command every cycle, and answers a read two cycles later."
                 }
             });
-            let ports = port_list(agent, bus, &["readdatavalid"]);
+            let ports = port_list(agent, bus);
             RtlModule::new(header, &AvalonMm { header, ports, can_pause })
         }
         Bus::Axi4Lite => {
             let header = &header(
                 "The AXI4-Lite front end. It takes a write every two cycles, and a read every three. \
-                 No input reaches an output within a cycle.",
+                 There is no combinational path from an input to an output.",
             );
             RtlModule::new(header, &axi4_lite(header, agent, bus))
         }
@@ -73,7 +73,7 @@ fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'
         [awaddr.select(0..lane_bits), awprot.into(), araddr.select(0..2), arprot.into()];
     Axi4Lite {
         header,
-        ports: port_list(agent, bus, &["bvalid", "arready", "rvalid"]),
+        ports: port_list(agent, bus),
         can_pause: bus.can_pause,
         word_bits: format!("[{}:{lane_bits}]", awaddr.bits - 1),
         // AXI has no byte enables for a read, so only the address can ask for the upper half alone.
@@ -82,12 +82,12 @@ fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'
     }
 }
 
-fn port_list(agent: &Agent, bus: InnerBus, regs: &[&str]) -> PortList {
+fn port_list(agent: &Agent, bus: InnerBus) -> PortList {
     let mut groups = vec![
         ports::local_clock_and_reset(agent.domain),
         agent.ports(""),
         Group::new("To the registers.", bus.access_ports().collect()),
     ];
     groups.extend(bus.pause_port().map(|pause| Group::new(PAUSE_RULE, vec![pause])));
-    PortList::new(&groups, &HashSet::from_iter(regs.iter().map(|&name| name.into())))
+    PortList::new(&groups, &HashSet::new())
 }

@@ -30,47 +30,47 @@ macro_rules! modules {
 
 modules! {
     Control, "rtl/control.v",
-        "Starts one kernel and counts its finishes. One start may wait behind a run, and more merge into it.";
+        "Starts one kernel and counts its finished runs. One start can wait for the current run to end, and any further starts merge into that one.";
     Mirror, "rtl/mirror.v",
-        "A copy in RAM of what the host writes to the arguments, so that reading them back needs no multiplexer.";
+        "Keeps a copy in RAM of what the host writes to the arguments, so that reading them back needs no multiplexer.";
     Streaming, "rtl/streaming.v",
-        "Starts one kernel from its outside ports, a run at a time. Its done shows there a cycle later.";
+        "Starts one kernel from its outside ports, one run at a time. The kernel's done reaches those ports one cycle later.";
     Pipelined, "rtl/pipelined.v",
-        "Starts a cluster from its outside ports, a run every cycle. Each done shows there a cycle after its item leaves.";
+        "Starts a cluster from its outside ports, up to one run every cycle. Each run is one item, and its done reaches those ports one cycle after the item leaves.";
     Iterations, "rtl/iterations.v",
-        "Turns a start into a number of items for a cluster, and raises done once the last has left.";
+        "Turns a start into a number of items for a cluster, and raises done once the last item has left.";
     StallFree, "rtl/stall_free.v",
-        "Follows the items in a cluster that never stalls. One enters only if the exit FIFO will have room for it.";
+        "Tracks the items in a cluster that never stalls. An item enters only if the exit FIFO will have room for it.";
     StallEnable, "rtl/stall_enable.v",
-        "Follows the items in a cluster that back-pressure stalls as a whole.";
+        "Tracks the items in a cluster, and stalls the whole cluster under backpressure.";
     Fork, "rtl/fork.v",
-        "Offers one item's results to several pipes, and lets the item go once each has taken its part.";
+        "Offers one item's results to several pipes, and releases the item once every pipe has taken its part.";
     Stage, "rtl/stage.v",
-        "Holds one beat still and passes one a cycle, one cycle after it enters.";
+        "A register stage. It holds one beat, and passes one beat a cycle with a latency of one cycle.";
     Skid, "rtl/skid.v",
-        "Holds two beats and passes one a cycle, one cycle after it enters. No input reaches an output within a cycle.";
+        "A skid buffer. It holds two beats, and passes one beat a cycle with a latency of one cycle. There is no combinational path from an input to an output.";
     Fifo, "rtl/fifo.v",
-        "Holds 2**ADDRESS_BITS beats and passes one a cycle, two cycles after it enters. Every output is a register.";
+        "A FIFO. It holds 2**ADDRESS_BITS beats, and passes one beat a cycle with a latency of two cycles. Every output is registered.";
     StSink, "rtl/st_sink.v",
         "The handshake of an Avalon-ST sink with a ready latency of 1 or more, in front of a FIFO.";
     StSource, "rtl/st_source.v",
         "The handshake of an Avalon-ST source with a ready latency of 1 or more.";
     PacketStart, "rtl/packet_start.v",
-        "Marks the first beat of each packet, which AXI4-Stream does not.";
+        "Generates startofpacket, for which AXI4-Stream has no signal.";
     KeepToEmpty, "rtl/keep_to_empty.v",
-        "Counts the bytes that the last beat of an AXI4-Stream packet leaves out.";
+        "Turns the tkeep of an AXI4-Stream into Avalon-ST's empty, the number of unused bytes in a packet's last beat.";
     Repack, "rtl/repack.v",
-        "Removes the null bytes of an AXI4-Stream. It takes a beat a cycle while a packet has none before its end, and otherwise a byte a cycle or better.";
+        "Removes the null bytes of an AXI4-Stream. It takes one beat a cycle while a packet has null bytes only at its end, and otherwise at least one byte a cycle.";
     Malformed, "rtl/malformed.v",
-        "The sticky flag of an AXI4-Stream that must be packed. It rises in the cycle after a beat that is not.";
+        "The sticky flag of an AXI4-Stream that must be packed. It rises in the cycle after a beat that is not packed.";
     Overflow, "rtl/overflow.v",
-        "The sticky flag of a stream that enters with no ready. It rises in the cycle after a beat is dropped.";
+        "The sticky overflow flag of an entering stream that has no ready. It rises in the cycle after a beat is dropped.";
     Underflow, "rtl/underflow.v",
-        "The sticky flag of a stream that leaves with no valid. It rises in the cycle after a beat is missed.";
+        "The sticky underflow flag of a leaving stream that has no valid. It rises in the cycle after the sink takes a beat that the pipe does not have.";
     SinkGuard, "rtl/sink_guard.v",
-        "Drops the rest of an entering packet after a software reset, which its source does not see.";
+        "Drops the rest of an entering packet after a software reset, since the source does not see that reset and goes on sending.";
     SourceGuard, "rtl/source_guard.v",
-        "Keeps a leaving stream legal over a software reset: a stalled AXI beat stays, and an open packet is closed.";
+        "Keeps a leaving stream legal through a software reset. A stalled AXI beat is held until it is taken, and an open packet is closed.";
     MemoryGuard, "rtl/memory_guard.v",
-        "Keeps a memory port legal over a software reset: a stalled command stays, a write burst is finished with no byte enabled, and read data that is still owed is discarded. The kernel's next command waits for that.";
+        "Keeps a memory port legal through a software reset. A stalled command is held until it is taken, a write burst is finished with no byte enabled, and outstanding read data is discarded. The kernel's next command waits until all of that is over.";
 }

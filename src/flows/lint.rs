@@ -35,7 +35,7 @@ pub fn lint(design: &Design) -> io::Result<Vec<(Tool, Verdict)>> {
     lint_files(&design.name, &files).map_err(disk::explain)
 }
 
-fn lint_files(top: &str, files: &[File]) -> io::Result<Vec<(Tool, Verdict)>> {
+pub(crate) fn lint_files(top: &str, files: &[File]) -> io::Result<Vec<(Tool, Verdict)>> {
     let folder = Scratch::new()?;
     for file in files {
         let path = folder.path().join(&file.path);

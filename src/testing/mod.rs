@@ -7,3 +7,5 @@ mod mutation;
 pub(crate) mod planted;
 #[cfg(test)]
 pub(crate) mod random;
+#[cfg(test)]
+mod rtl_rules;

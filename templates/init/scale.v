@@ -23,26 +23,26 @@ module scale (
   input  wire        scaled_ready
 );
 
-  reg        running;
-  reg [15:0] remaining;
+  reg        running_q;
+  reg [15:0] remaining_q;
 
   // Between runs, samples wait in their pipe.
-  wire wants_sample = running && remaining != 16'd0;
+  wire wants_sample = running_q && remaining_q != 16'd0;
 
   assign samples_ready = wants_sample && scaled_ready;
   assign scaled_valid  = wants_sample && samples_valid;
   assign scaled_data   = {8'd0, samples_data} * {8'd0, arg_factor};
 
-  assign done = running && remaining == 16'd0;
+  assign done = running_q && remaining_q == 16'd0;
 
   always @(posedge clock) begin
-    if (!resetn || done) running <= 1'b0;
-    else if (start)      running <= 1'b1;
+    if (!resetn || done) running_q <= 1'b0;
+    else if (start)      running_q <= 1'b1;
   end
 
   always @(posedge clock) begin
-    if (start)                             remaining <= arg_count;
-    else if (scaled_valid && scaled_ready) remaining <= remaining - 16'd1;
+    if (start)                             remaining_q <= arg_count;
+    else if (scaled_valid && scaled_ready) remaining_q <= remaining_q - 16'd1;
   end
 
 endmodule

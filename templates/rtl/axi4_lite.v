@@ -2,43 +2,57 @@
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
 
-  reg writing;
-  reg reading;  // a read was taken in the last cycle
+  localparam [1:0] OKAY = 2'b00;
 
-  // A write waits until its address and data are both on offer, and its response has room. Then
-  // both are taken together, so neither has to be stored.
-  wire writing_d = !writing && awvalid && wvalid && (!bvalid || bready){% if can_pause %} && !bus_pause{% endif %};
-  wire rvalid_d  = reading || (rvalid && !rready);
+  reg writing_q;  // a write is accepted in this cycle
+  reg bvalid_q;
+  reg arready_q;
+  reg reading_q;  // a read was accepted in the previous cycle
+  reg rvalid_q;
+
+  // A write waits until its address and data are both valid, and its response has room. Then both
+  // are accepted together, so neither has to be stored.
+  wire write_waits       = !writing_q && awvalid && wvalid;
+  wire response_has_room = !bvalid_q || bready;
+
+  wire writing_d = write_waits && response_has_room{% if can_pause %} && !bus_pause{% endif %};
+  wire bvalid_d  = writing_q || (bvalid_q && !bready);
+  wire rvalid_d  = reading_q || (rvalid_q && !rready);
+
+  // The registers serve one access a cycle, and keep their read data only until the next read.
+  wire arready_d = !writing_d && !bus_read && !rvalid_d{% if can_pause %} && !bus_pause{% endif %};
 
   always @(posedge clock) begin
     if (!resetn) begin
-      writing <= 1'b0;
-      bvalid  <= 1'b0;
-      arready <= 1'b0;
-      reading <= 1'b0;
-      rvalid  <= 1'b0;
+      writing_q <= 1'b0;
+      bvalid_q  <= 1'b0;
+      arready_q <= 1'b0;
+      reading_q <= 1'b0;
+      rvalid_q  <= 1'b0;
     end else begin
-      writing <= writing_d;
-      bvalid  <= writing || (bvalid && !bready);
-      // The registers serve one access a cycle, and keep their read data only until the next read.
-      arready <= !writing_d && !bus_read && !rvalid_d{% if can_pause %} && !bus_pause{% endif %};
-      reading <= bus_read;
-      rvalid  <= rvalid_d;
+      writing_q <= writing_d;
+      bvalid_q  <= bvalid_d;
+      arready_q <= arready_d;
+      reading_q <= bus_read;
+      rvalid_q  <= rvalid_d;
     end
   end
 
-  assign awready = writing;
-  assign wready  = writing;
-
-  assign bus_address    = writing ? awaddr{{ word_bits }} : araddr{{ word_bits }};
-  assign bus_read       = arvalid && arready;
-  assign bus_write      = writing;
+  assign bus_address    = writing_q ? awaddr{{ word_bits }} : araddr{{ word_bits }};
+  assign bus_read       = arvalid && arready_q;
+  assign bus_write      = writing_q;
   assign bus_writedata  = wdata;
-  assign bus_byteenable = writing ? wstrb : {{ read_lanes }};
-  assign rdata          = bus_readdata;
+  assign bus_byteenable = writing_q ? wstrb : {{ read_lanes }};
 
-  // Every access is OKAY, mapped or not.
-  assign bresp = 2'b00;
-  assign rresp = 2'b00;
+  assign awready = writing_q;
+  assign wready  = writing_q;
+  assign bvalid  = bvalid_q;
+  assign arready = arready_q;
+  assign rvalid  = rvalid_q;
+  assign rdata   = bus_readdata;
+
+  // Every access succeeds, even one to an address that has no register.
+  assign bresp = OKAY;
+  assign rresp = OKAY;
 {{- unused }}
 {%- endblock %}

@@ -1,61 +1,75 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
+  // The width of the finish counter.
   parameter COUNT_BITS = 8
 ) {% endblock %}
 {% block ports %}
   input  wire                  clock,
   input  wire                  resetn,
 
-  // From the host: each is high in the cycle that its access takes effect.
+  // From the host. Each is high in the cycle in which its access takes effect.
   input  wire                  start_write,
   input  wire                  clear,
 
   // To the host.
-  output reg                   running,   // from an accepted start until the last done
-  output reg                   busy,      // a start waits behind the current run
-  output reg                   finished,  // count is not 0
-  output reg  [COUNT_BITS-1:0] count,     // finishes since the last clear; it saturates
+  output wire                  running,   // high from an accepted start until the last done
+  output wire                  busy,      // a start waits for the current run to end
+  output wire                  finished,  // count is not 0
+  output wire [COUNT_BITS-1:0] count,     // runs finished since the last clear; it saturates
 
   // The kernel.
-  output reg                   start,
+  output wire                  start,
   input  wire                  done,
-  output wire                  free       // no run goes on past this cycle
+  output wire                  free       // no run continues past this cycle
 {%- endblock %}
 {% block body %}
 
   localparam [COUNT_BITS-1:0] ZERO = 0;
   localparam [COUNT_BITS-1:0] ONE  = 1;
 
-  wire finish = running && done;
-  wire wanted = busy || start_write;
+  reg                  start_q;
+  reg                  running_q;
+  reg                  busy_q;
+  reg                  finished_q;
+  reg [COUNT_BITS-1:0] count_q;
 
-  assign free = !running || done;
+  wire run_ends        = running_q && done;
+  wire start_requested = busy_q || start_write;
 
-  // start_write comes late in its cycle, so it goes to no flip-flop's clear or enable.
+  assign free = !running_q || done;
+
+  // start_write is timing-critical, so it is kept off the flip-flops' enable and clear pins.
   always @(posedge clock) begin
-    if (!resetn || !free) start <= 1'b0;
-    else                  start <= wanted;
+    if (!resetn || !free) start_q <= 1'b0;
+    else                  start_q <= start_requested;
 
-    if (!resetn)   running <= 1'b0;
-    else if (free) running <= wanted;
+    if (!resetn)   running_q <= 1'b0;
+    else if (free) running_q <= start_requested;
 
-    // As the waiting start goes ahead, one written in the same cycle takes its place.
-    if (!resetn || (free && !busy)) busy <= 1'b0;
-    else                            busy <= start_write || (busy && !free);
+    // When the waiting start goes ahead, a start written in the same cycle takes its place.
+    if (!resetn || (free && !busy_q)) busy_q <= 1'b0;
+    else                              busy_q <= start_write || (busy_q && !free);
   end
 
-  // The host has seen only the old count, so a finish in the cycle of a clear is kept. Masks clear and
-  // saturate it, since a branch that kept the count would put clear on the slower clock enables.
-  wire [COUNT_BITS-1:0] kept = count & {COUNT_BITS{!clear}};
-  wire [COUNT_BITS-1:0] more = clear ? ONE : (count + ONE) | {COUNT_BITS{&count}};
+  // The host has seen only the old count, so a run that ends in the cycle of a clear still counts.
+  // Masks clear and saturate the count, since an if would put clear on the slower clock enables.
+  wire [COUNT_BITS-1:0] incremented = (count_q + ONE) | {COUNT_BITS{&count_q}};
+  wire [COUNT_BITS-1:0] count_d     = run_ends ? (clear ? ONE : incremented)
+                                               : count_q & {COUNT_BITS{!clear}};
 
   always @(posedge clock) begin
     if (!resetn) begin
-      count    <= ZERO;
-      finished <= 1'b0;
+      count_q    <= ZERO;
+      finished_q <= 1'b0;
     end else begin
-      count    <= finish ? more : kept;
-      finished <= finish || (finished && !clear);
+      count_q    <= count_d;
+      finished_q <= run_ends || (finished_q && !clear);
     end
   end
+
+  assign start    = start_q;
+  assign running  = running_q;
+  assign busy     = busy_q;
+  assign finished = finished_q;
+  assign count    = count_q;
 {%- endblock %}

@@ -10,9 +10,10 @@
 {%- endblock %}
 {% block body %}
 
-  // tkeep is contiguous from bit 0, so one bit of this is set: that of the last byte in use.
+  // tkeep is contiguous from bit 0, so this is one-hot. It marks the last byte in use.
   wire [BYTES-1:0] last_byte = tkeep & ~(tkeep >> 1);
 
+  // A one-hot input needs only an OR of the counts, and no priority encoder.
   reg [EMPTY_BITS-1:0] bytes_above;
   integer count;
   always @* begin
@@ -23,4 +24,11 @@
   end
 
   assign empty = tlast ? bytes_above : {EMPTY_BITS{1'b0}};
+
+{% include "parts/parameter_checks.v" %}
+  generate
+    if (BYTES > (1 << EMPTY_BITS)) begin : check_empty_bits
+      error_EMPTY_BITS_is_too_small_for_BYTES error ();
+    end
+  endgenerate
 {%- endblock %}

@@ -6,23 +6,30 @@
   input  wire             clock,
   input  wire             resetn,
 
-  input  wire             moves,
+  // The stream.
+  input  wire             moves,  // tvalid and tready are both high
   input  wire             tlast,
   input  wire [BYTES-1:0] tkeep,
   output wire             is_packed,
 
+  // The flag.
   input  wire             clear,
-  output reg              malformed
+  output wire             malformed
 {%- endblock %}
 {% block body %}
 
-  // The kept bytes start at bit 0 and have no gap. Before tlast they reach the top.
+  // The kept bytes must start at bit 0 and have no gap. Before tlast they must reach the top.
   wire has_gap = |((tkeep >> 1) & ~tkeep);
+
   assign is_packed = tkeep[0] && !has_gap && (tlast || tkeep[BYTES-1]);
 
-  // A bad beat in the cycle of clear is one that nobody has seen yet, so it wins.
+  reg malformed_q;
+
+  // Nobody has seen a bad beat that comes in the cycle of clear, so it still sets the flag.
   always @(posedge clock) begin
-    if (!resetn) malformed <= 1'b0;
-    else         malformed <= (moves && !is_packed) || (malformed && !clear);
+    if (!resetn) malformed_q <= 1'b0;
+    else         malformed_q <= (moves && !is_packed) || (malformed_q && !clear);
   end
+
+  assign malformed = malformed_q;
 {%- endblock %}

@@ -3,17 +3,23 @@
   input  wire clock,
   input  wire resetn,
 
-  input  wire valid,
-  input  wire fits,
+  // The stream.
+  input  wire valid,  // a beat arrives
+  input  wire fits,   // the pipe has room for it
 
+  // The flag.
   input  wire clear,
-  output reg  overflow
+  output wire overflow
 {%- endblock %}
 {% block body %}
 
-  // A loss in the cycle of clear is one that nobody has seen yet, so it wins.
+  reg overflow_q;
+
+  // Nobody has seen a loss that comes in the cycle of clear, so it still sets the flag.
   always @(posedge clock) begin
-    if (!resetn) overflow <= 1'b0;
-    else         overflow <= (valid && !fits) || (overflow && !clear);
+    if (!resetn) overflow_q <= 1'b0;
+    else         overflow_q <= (valid && !fits) || (overflow_q && !clear);
   end
+
+  assign overflow = overflow_q;
 {%- endblock %}

@@ -3,14 +3,19 @@
   input  wire clock,
   input  wire resetn,
 
-  input  wire moves,
+  input  wire moves,  // tvalid and tready are both high
   input  wire tlast,
-  output reg  startofpacket
+  output wire startofpacket
 {%- endblock %}
 {% block body %}
 
+  reg startofpacket_q;
+
+  // A packet starts with the first beat after reset, and with each beat after a tlast.
   always @(posedge clock) begin
-    if (!resetn)    startofpacket <= 1'b1;
-    else if (moves) startofpacket <= tlast;
+    if (!resetn)    startofpacket_q <= 1'b1;
+    else if (moves) startofpacket_q <= tlast;
   end
+
+  assign startofpacket = startofpacket_q;
 {%- endblock %}

@@ -1,8 +1,8 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
-  // Up to 2**COUNT_BITS - 1 runs may be under way.
+  // Up to 2**COUNT_BITS - 1 runs may be in progress.
   parameter COUNT_BITS = 3,
-  // With 0 no finish ever waits, and synthesis removes the counts.
+  // With 0, done is never stalled, and synthesis removes the counters.
   parameter [0:0] DONE_CAN_STALL = 1'b1
 ) {% endblock %}
 {% block ports %}
@@ -12,11 +12,11 @@
   // The outside ports.
   input  wire streaming_start,
   output wire streaming_ready_out,
-  output reg  streaming_done,
+  output wire streaming_done,
   input  wire streaming_ready_in,
 
-  // Each run is one item.
-  output reg  wanted,  // an accepted run waits to enter
+  // The cluster. Each run is one item.
+  output wire wanted,  // an accepted run waits to enter
   input  wire enters,
   input  wire leaves,
   output wire free     // no run waits past this cycle
@@ -26,31 +26,37 @@
   localparam [COUNT_BITS-1:0] ZERO = 0;
   localparam [COUNT_BITS-1:0] ONE  = 1;
 
-  // Finishes queue up in a count, so ready_in holds back new runs and never the pipeline.
-  reg [COUNT_BITS-1:0] unreported;  // accepted runs whose done has not been taken
-  reg [COUNT_BITS-1:0] finished;    // those of them whose item has left
+  reg wanted_q;
+  reg done_q;
+
+  // Finished runs are counted, so backpressure on done stops new runs and never the pipeline.
+  reg [COUNT_BITS-1:0] unreported_q;  // accepted runs whose done has not been taken
+  reg [COUNT_BITS-1:0] finished_q;    // those of them whose item has left
 
   wire accepted = streaming_start && streaming_ready_out;
-  wire reported = streaming_done && streaming_ready_in;
-  wire is_full  = DONE_CAN_STALL && unreported == ~ZERO;
+  wire reported = done_q && streaming_ready_in;
+  wire is_full  = DONE_CAN_STALL && unreported_q == ~ZERO;
 
-  wire [COUNT_BITS-1:0] finished_d = finished + (leaves ? ONE : ZERO) - (reported ? ONE : ZERO);
-
-  // A start offered during reset is held off rather than lost.
-  assign free                = !wanted || enters;
-  assign streaming_ready_out = resetn && free && !is_full;
+  wire [COUNT_BITS-1:0] finished_d = finished_q + (leaves ? ONE : ZERO) - (reported ? ONE : ZERO);
 
   always @(posedge clock) begin
     if (!resetn) begin
-      wanted         <= 1'b0;
-      unreported     <= ZERO;
-      finished       <= ZERO;
-      streaming_done <= 1'b0;
+      wanted_q     <= 1'b0;
+      unreported_q <= ZERO;
+      finished_q   <= ZERO;
+      done_q       <= 1'b0;
     end else begin
-      wanted         <= accepted || !free;
-      unreported     <= unreported + (accepted ? ONE : ZERO) - (reported ? ONE : ZERO);
-      finished       <= finished_d;
-      streaming_done <= DONE_CAN_STALL ? finished_d != ZERO : leaves;
+      wanted_q     <= accepted || !free;
+      unreported_q <= unreported_q + (accepted ? ONE : ZERO) - (reported ? ONE : ZERO);
+      finished_q   <= finished_d;
+      done_q       <= DONE_CAN_STALL ? finished_d != ZERO : leaves;
     end
   end
+
+  assign wanted         = wanted_q;
+  assign free           = !wanted_q || enters;
+  assign streaming_done = done_q;
+
+  // A start offered during reset is held off rather than lost.
+  assign streaming_ready_out = resetn && free && !is_full;
 {%- endblock %}

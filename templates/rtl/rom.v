@@ -1,15 +1,17 @@
 {% extends "parts/module.v" %}
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
+{#- Registering the data instead would do as well, but leaves Yosys 0.23 warning of undriven wires. #}
 
-  {{ held }};
+  reg [{{ address_bits - 1 }}:0] address_q;
+
   always @(posedge clock) begin
-    if (read) held <= address;
+    if (read) address_q <= address;
   end
 
   // The first character of each word is in its low byte. A word that is not listed reads as 0.
   always @* begin
-    case (held)
+    case (address_q)
 {%- for word in words %}
       {{ word.address }}: readdata = {{ word.value }};  // "{{ word.text }}"
 {%- endfor %}

@@ -1,5 +1,6 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
+  // The ready latency of the port.
   parameter LATENCY = 0
 ) {% endblock %}
 {% block ports %}
@@ -10,7 +11,7 @@
   // The outside port.
   input  wire valid,
   output wire ready,
-  input  wire last,
+  input  wire last,  // the beat ends a packet
 
   // The pipe, at the same ready latency.
   output wire out_valid,
@@ -20,22 +21,23 @@
 
 {% include "parts/guard_ready_cycle.v" %}
 
-  reg in_packet;
-  reg dropping;  // the open packet began before the end of a software reset
+  reg in_packet_q;  // a packet has begun and not ended
+  reg dropping_q;   // that packet began before the end of a software reset
 
-  // With a ready latency the pipe is empty meanwhile, so its own ready invites the beats.
-  assign ready     = out_ready || (dropping && LATENCY == 0);
-  assign out_valid = valid && may_offer && !dropping;
+  // With a ready latency, the pipe is empty while beats are dropped, so its own ready is enough.
+  assign ready     = out_ready || (dropping_q && LATENCY == 0);
+  assign out_valid = valid && may_offer && !dropping_q;
 
-  wire in_packet_d = valid && ready_cycle ? !last : in_packet;
+  wire beat_moves  = valid && ready_cycle;
+  wire in_packet_d = beat_moves ? !last : in_packet_q;
 
   always @(posedge clock) begin
     if (!resetn) begin
-      in_packet <= 1'b0;
-      dropping  <= 1'b0;
+      in_packet_q <= 1'b0;
+      dropping_q  <= 1'b0;
     end else begin
-      in_packet <= in_packet_d;
-      dropping  <= in_packet_d && (dropping || !soft_resetn);
+      in_packet_q <= in_packet_d;
+      dropping_q  <= in_packet_d && (dropping_q || !soft_resetn);
     end
   end
 {%- endblock %}

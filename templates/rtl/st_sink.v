@@ -1,8 +1,9 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
+  // The ready latency of the port.
   parameter LATENCY = 1,
   parameter CREDIT_BITS = 3,
-  // How many beats the FIFO holds. LATENCY + 3 or more sustain a beat a cycle.
+  // How many beats the FIFO holds. LATENCY + 3 or more sustain one beat a cycle.
   parameter [CREDIT_BITS-1:0] SLOTS = 3'd4
 ) {% endblock %}
 {% block ports %}
@@ -14,11 +15,11 @@
 
   // The outside port's handshake.
   input  wire valid,
-  output reg  ready,
+  output wire ready,
 
-  // A beat enters the FIFO, which is sure to have room; a beat leaves it.
-  output wire push,
-  input  wire pop
+  // The FIFO.
+  output wire push,  // a beat enters, and is sure to have room
+  input  wire pop    // a beat leaves
 {%- endblock %}
 {% block body %}
 
@@ -27,40 +28,56 @@
 
 {% include "parts/ready_cycle.v" %}
 
-  assign push = ready_cycle && valid;
+  // A credit is a slot of the FIFO that is neither full nor reserved. Each cycle of ready reserves
+  // a slot, which is released if the source sends nothing in the matching ready cycle. So every
+  // slot can fill, whatever the latency.
+  reg [CREDIT_BITS-1:0] credits_q;
+  reg                   ready_q;
 
-  // A credit is a slot that is neither full nor promised. Each cycle of ready promises one, and it
-  // comes back if the source lets its turn pass. So every slot can fill, whatever the latency.
-  wire passed = ready_cycle && !valid;
+  wire slot_released    = ready_cycle && !valid;
+  wire has_spare_credit = credits_q[CREDIT_BITS-1:1] != 0;
 
-  // From -1 to 2, so that one adder serves all three.
-  wire [CREDIT_BITS-1:0] change = (passed ? ONE : ZERO) + (pop ? ONE : ZERO) - (ready ? ONE : ZERO);
-  reg  [CREDIT_BITS-1:0] credits;
+  // The change is from -1 to 2, so that one adder serves all three events.
+  wire [CREDIT_BITS-1:0] gained = (slot_released ? ONE : ZERO) + (pop ? ONE : ZERO);
+  wire [CREDIT_BITS-1:0] change = gained - (ready_q ? ONE : ZERO);
 {%- if has_software_reset %}
 
-  // The source does not see a software reset, so the slots that it was promised must still be its own.
-  reg  [CREDIT_BITS-1:0] unpromised;
-  wire [CREDIT_BITS-1:0] unpromised_d = unpromised + (ready_cycle ? ONE : ZERO) - (ready ? ONE : ZERO);
+  // The source does not see a software reset, so the slots reserved for it must stay reserved. This
+  // counts the other slots, which all become credits when the reset empties the FIFO.
+  reg  [CREDIT_BITS-1:0] unreserved_q;
+  wire [CREDIT_BITS-1:0] unreserved_d = unreserved_q + (ready_cycle ? ONE : ZERO)
+                                                     - (ready_q ? ONE : ZERO);
 
   always @(posedge clock) begin
-    if (!resetn) unpromised <= SLOTS;
-    else         unpromised <= unpromised_d;
+    if (!resetn) unreserved_q <= SLOTS;
+    else         unreserved_q <= unreserved_d;
   end
 {%- endif %}
 
   always @(posedge clock) begin
     if (!resetn) begin
-      credits <= SLOTS;
-      ready   <= 1'b0;
+      credits_q <= SLOTS;
+      ready_q   <= 1'b0;
 {%- if has_software_reset %}
     end else if (!soft_resetn) begin
-      credits <= unpromised_d;
-      ready   <= 1'b0;
+      credits_q <= unreserved_d;
+      ready_q   <= 1'b0;
 {%- endif %}
     end else begin
-      credits <= credits + change;
-      // A last credit is always promised at once, so ready need not wait for the sum.
-      ready   <= passed || pop || credits[CREDIT_BITS-1:1] != 0;
+      credits_q <= credits_q + change;
+      // A single credit is always being spent in this cycle, so ready need not wait for the sum.
+      ready_q   <= slot_released || pop || has_spare_credit;
     end
   end
+
+  assign ready = ready_q;
+  assign push  = ready_cycle && valid;
+
+{% include "parts/parameter_checks.v" %}
+  generate
+{% include "parts/latency_check.v" %}
+    if (SLOTS < 2) begin : check_slots
+      error_SLOTS_must_be_at_least_2_and_fit_CREDIT_BITS error ();
+    end
+  endgenerate
 {%- endblock %}

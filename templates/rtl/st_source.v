@@ -1,5 +1,6 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
+  // The ready latency of the port.
   parameter LATENCY = 1
 ) {% endblock %}
 {% block ports %}
@@ -21,4 +22,9 @@
   // valid may be high only in a ready cycle, and then the beat always moves.
   assign valid    = ready_cycle && in_valid;
   assign in_ready = ready_cycle;
+
+{% include "parts/parameter_checks.v" %}
+  generate
+{% include "parts/latency_check.v" %}
+  endgenerate
 {%- endblock %}

@@ -1,16 +1,17 @@
 {% extends "parts/module.v" %}
 {% block parameters %}#(
+  // The kernel's registers between its inputs and its outputs.
   parameter LATENCY = 1,
-  // The exit FIFO holds 2**SLOT_BITS items. LATENCY + 3 or more sustain one a cycle.
+  // The exit FIFO holds 2**SLOT_BITS items. LATENCY + 3 or more sustain one item a cycle.
   parameter SLOT_BITS = 2
 ) {% endblock %}
 {% block ports %}
 {%- include "parts/cluster_ports.v" %}
 
-  // Results enter the exit FIFO, which is sure to have room; an item's results leave it.
-  output wire result_valid,
-  input  wire leaves,
-  output wire drained   // no item is in the kernel or the FIFO
+  // The exit FIFO.
+  output wire result_valid,  // an item's results enter, and are sure to have room
+  input  wire leaves,        // an item's results leave
+  output wire drained        // no item is in the kernel or the FIFO
 {%- endblock %}
 {% block body %}
 
@@ -19,17 +20,23 @@
 
 {% include "parts/cluster_stages.v" %}
 
-  // An item claims its slot as it enters, since nothing can stop it afterwards. The top bit is set
-  // only when every slot is claimed.
-  reg [SLOT_BITS:0] claimed;
+  // An item reserves a slot of the FIFO as it enters the kernel, since nothing can stop it later.
+  reg  [SLOT_BITS:0] reserved_q;
+  wire               is_full = reserved_q[SLOT_BITS];
 
   assign enable     = 1'b1;
-  assign open       = wanted && !claimed[SLOT_BITS];
+  assign open       = wanted && !is_full;
   assign item_valid = open && offered;
-  assign drained    = claimed == ZERO;
+  assign drained    = reserved_q == ZERO;
 
+  // Adding all ones counts down, so that one adder serves both directions.
   always @(posedge clock) begin
-    if (!resetn)                   claimed <= ZERO;
-    else if (item_valid != leaves) claimed <= claimed + (leaves ? ~ZERO : ONE);
+    if (!resetn)                   reserved_q <= ZERO;
+    else if (item_valid != leaves) reserved_q <= reserved_q + (leaves ? ~ZERO : ONE);
   end
+
+{% include "parts/parameter_checks.v" %}
+  generate
+{% include "parts/latency_check.v" %}
+  endgenerate
 {%- endblock %}

@@ -6,35 +6,40 @@
   // The outside ports.
   input  wire streaming_start,
   output wire streaming_ready_out,
-  output reg  streaming_done,
+  output wire streaming_done,
   input  wire streaming_ready_in,
 
   // The kernel.
-  output reg  start,
+  output wire start,
   input  wire done,
-  output wire free   // no run is under way
+  output wire free  // no run is in progress
 {%- endblock %}
 {% block body %}
 
-  reg running;
+  reg start_q;
+  reg running_q;
+  reg done_q;
 
-  wire done_is_stalled = streaming_done && !streaming_ready_in;
+  wire done_is_stalled = done_q && !streaming_ready_in;
   wire accepted        = streaming_start && streaming_ready_out;
 
-  // Only one finish can be held, so a run is accepted no sooner than the last finish is taken.
+  // Only one done can be held, so a new run is not accepted before the previous done is taken.
   // A start offered during reset is held off rather than lost.
-  assign streaming_ready_out = resetn && !running && !done_is_stalled;
-  assign free                = !running;
+  assign streaming_ready_out = resetn && !running_q && !done_is_stalled;
 
   always @(posedge clock) begin
     if (!resetn) begin
-      start          <= 1'b0;
-      running        <= 1'b0;
-      streaming_done <= 1'b0;
+      start_q   <= 1'b0;
+      running_q <= 1'b0;
+      done_q    <= 1'b0;
     end else begin
-      start          <= accepted;
-      running        <= accepted || (running && !done);
-      streaming_done <= done_is_stalled || (running && done);
+      start_q   <= accepted;
+      running_q <= accepted || (running_q && !done);
+      done_q    <= done_is_stalled || (running_q && done);
     end
   end
+
+  assign start          = start_q;
+  assign free           = !running_q;
+  assign streaming_done = done_q;
 {%- endblock %}

@@ -3,25 +3,32 @@
   input  wire clock,
   input  wire resetn,
 
-  input  wire ready_cycle,
-  input  wire filled,
+  // The stream.
+  input  wire ready_cycle,  // the sink takes a beat
+  input  wire filled,       // the pipe has one for it
 
+  // The flag.
   input  wire clear,
-  output reg  underflow
+  output wire underflow
 {%- endblock %}
 {% block body %}
 
-  // Until a first beat has left, the stream has not begun, and a gap is no loss.
-  reg begun;
+  reg started_q;  // a first beat has left
+  reg underflow_q;
 
-  // A loss in the cycle of clear is one that nobody has seen yet, so it wins.
+  // A gap before the first beat is not an underflow.
+  wire beat_is_missing = started_q && ready_cycle && !filled;
+
+  // Nobody has seen a gap that comes in the cycle of clear, so it still sets the flag.
   always @(posedge clock) begin
     if (!resetn) begin
-      begun     <= 1'b0;
-      underflow <= 1'b0;
+      started_q   <= 1'b0;
+      underflow_q <= 1'b0;
     end else begin
-      begun     <= begun || (ready_cycle && filled);
-      underflow <= (begun && ready_cycle && !filled) || (underflow && !clear);
+      started_q   <= started_q || (ready_cycle && filled);
+      underflow_q <= beat_is_missing || (underflow_q && !clear);
     end
   end
+
+  assign underflow = underflow_q;
 {%- endblock %}

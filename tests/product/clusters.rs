@@ -71,7 +71,7 @@ fn a_wrong_latency_fails_and_the_real_one_is_named() {
 #[test]
 fn other_bugs_are_not_reported_as_a_wrong_latency() {
     fir_in(STYLES[0])
-        .edit("fir.v", "p2 + p3", "p2 - p3")
+        .edit("fir.v", "p2_q + p3_q", "p2_q - p3_q")
         .run("sim fir.yaml --cycles 100")
         .exits(1)
         .never_says("latency");

@@ -3,7 +3,7 @@
 use crate::project::{Project, Run};
 
 const DONE: &str = "assign done = clipped_valid && clipped_ready && clipped_endofpacket;";
-const BODY: &str = "reg running;";
+const BODY: &str = "reg running_q;";
 
 /// SystemVerilog in a `.v` file, with a case that is unique only after reset.
 const STATES: &str = "
@@ -47,29 +47,29 @@ fn bugs_are_explained(engine: &str) {
         engine,
         &[(
             BODY,
-            "reg running; always @(posedge clock) if (done && arg_limit == 200) $error(\"boom\");",
+            "reg running_q; always @(posedge clock) if (done && arg_limit == 200) $error(\"boom\");",
         )],
     )
     .exits(1)
     .says("boom")
     .says("threshold.v:27")
     .says("1 passed, 1 failed");
-    edited(engine, &[(BODY, "reg running")]).exits(1).says("threshold.v:29:3");
+    edited(engine, &[(BODY, "reg running_q")]).exits(1).says("threshold.v:29:3");
 }
 
 fn ordinary_verilog_runs(engine: &str) {
     let edits = [
         ("`default_nettype none", "`timescale 1ns/1ps\n`include \"widths.vh\""),
         ("[7:0] arg_limit", "[`BITS-1:0] arg_limit"),
-        ("running <= 1'b1", "running <= #1 1'b1"),
+        ("running_q <= 1'b1", "running_q <= #1 1'b1"),
         (
             DONE,
             &format!(
                 "{DONE} always @(posedge clock) if (done) $display(\"limit %0d\", arg_limit);"
             ),
         ),
-        (BODY, "reg running; states states(clock, resetn, );"),
-        ("running", "bit"),
+        (BODY, "reg running_q; states states(clock, resetn, );"),
+        ("running_q", "bit"),
     ];
     edited(engine, &edits).exits(0).says("limit 200");
 }
@@ -101,7 +101,7 @@ fn a_kernel_that_breaks_its_contract_fails() {
     let cases = [
         (
             DONE,
-            "assign done = !running;",
+            "assign done = !running_q;",
             "`done` of kernel `threshold` is high, but no run is under way",
         ),
         (DONE, "", "`done` of kernel `threshold` is unknown"),
@@ -130,7 +130,7 @@ fn a_kernel_that_breaks_its_contract_fails() {
 #[test]
 fn a_kernel_that_never_stops_sending_is_hung_too() {
     let endless = [
-        ("= running && pixels_valid", "= running"),
+        ("= running_q && pixels_valid", "= running_q"),
         ("= pixels_data > arg_limit ? arg_limit : pixels_data", "= 8'd0"),
         ("= pixels_startofpacket", "= 1'b1"),
         ("= pixels_endofpacket", "= 1'b1"),
@@ -270,7 +270,7 @@ fn the_embedded_engine_refuses_what_it_cannot_do_by_line() {
 
 #[test]
 fn a_signed_array_keeps_its_sign_on_the_embedded_engine() {
-    let arrays = "reg running; reg signed [3:0] taps [0:1]; wire signed [3:0] wired [0:1];
+    let arrays = "reg running_q; reg signed [3:0] taps [0:1]; wire signed [3:0] wired [0:1];
         initial taps[0] = -3; assign wired[1] = -2;
         wire signed [7:0] widened = taps[0], product = taps[0] * wired[1];
         always @(posedge clock)
@@ -281,7 +281,7 @@ fn a_signed_array_keeps_its_sign_on_the_embedded_engine() {
 #[test]
 #[ignore = "needs verilator, make and g++"]
 fn an_endless_loop_fails_on_verilator() {
-    let narrow = "reg running; reg [2:0] j;
+    let narrow = "reg running_q; reg [2:0] j;
         always @(posedge clock) if (done) for (j = 0; j < 8; j = j + 1) $fflush;";
     edited("verilator", &[(BODY, narrow)]).exits(1).says("a kernel is hung");
 }

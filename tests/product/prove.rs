@@ -135,17 +135,17 @@ fn the_report_names_each_property_and_leaves_files_only_if_asked() {
 fn a_failure_gives_the_property_in_words_and_a_trace() {
     let (project, buggy) = (
         project(),
-        "sed -i 's/if (!older_full) older/older/' rtl/*skid.v 2>/dev/null; exec yosys \"$@\"",
+        "sed -i 's/if (!older_full_q) older/older/' rtl/*skid.v 2>/dev/null; exec yosys \"$@\"",
     );
     let run = (run_with(&project, "yosys", buggy, "prove t.yaml").exits(1))
         .says("t: skid buffer of 2 x 8 bits: failed")
-        .says("violates this in cycle 5:\n  a stalled beat stands still")
+        .says("violates this in cycle 5:\n  a stalled beat stays unchanged")
         .says("t: not proved: 2 of 2 parts")
         .says("t: pipe p: holds only if this holds: skid buffer")
         .never_says("for all time");
     let trace =
         run.text.lines().find_map(|line| line.strip_prefix("note: the trace from reset is in "));
-    assert!(fs::read_to_string(trace.unwrap()).unwrap().contains(" older_full "));
+    assert!(fs::read_to_string(trace.unwrap()).unwrap().contains(" older_full_q "));
 
     (run_with(&project, "yosys", buggy, "prove t.yaml --depth 3").exits(1))
         .says("bounded to 3 cycles")

@@ -13,9 +13,10 @@
 `default_nettype none
 
 module bridge_ip_shell_st_sink #(
+  // The ready latency of the port.
   parameter LATENCY = 1,
   parameter CREDIT_BITS = 3,
-  // How many beats the FIFO holds. LATENCY + 3 or more sustain a beat a cycle.
+  // How many beats the FIFO holds. LATENCY + 3 or more sustain one beat a cycle.
   parameter [CREDIT_BITS-1:0] SLOTS = 3'd4
 ) (
   input  wire clock,
@@ -23,46 +24,62 @@ module bridge_ip_shell_st_sink #(
 
   // The outside port's handshake.
   input  wire valid,
-  output reg  ready,
+  output wire ready,
 
-  // A beat enters the FIFO, which is sure to have room; a beat leaves it.
-  output wire push,
-  input  wire pop
+  // The FIFO.
+  output wire push,  // a beat enters, and is sure to have room
+  input  wire pop    // a beat leaves
 );
 
   localparam [CREDIT_BITS-1:0] ZERO = 0;
   localparam [CREDIT_BITS-1:0] ONE  = 1;
 
-  // Bit n of history is ready as it was n cycles ago.
-  reg  [LATENCY:1] past_ready;
-  wire [LATENCY:0] history     = {past_ready, ready};
-  wire             ready_cycle = history[LATENCY];
+  // Bit n is ready as it was n cycles ago. A beat moves only in a ready cycle.
+  reg  [LATENCY:1] past_ready_q;
+  wire [LATENCY:0] ready_history = {past_ready_q, ready};
+  wire             ready_cycle   = ready_history[LATENCY];
 
   always @(posedge clock) begin
-    if (!resetn) past_ready <= {LATENCY{1'b0}};
-    else         past_ready <= history[LATENCY-1:0];
+    if (!resetn) past_ready_q <= {LATENCY{1'b0}};
+    else         past_ready_q <= ready_history[LATENCY-1:0];
   end
 
-  assign push = ready_cycle && valid;
+  // A credit is a slot of the FIFO that is neither full nor reserved. Each cycle of ready reserves
+  // a slot, which is released if the source sends nothing in the matching ready cycle. So every
+  // slot can fill, whatever the latency.
+  reg [CREDIT_BITS-1:0] credits_q;
+  reg                   ready_q;
 
-  // A credit is a slot that is neither full nor promised. Each cycle of ready promises one, and it
-  // comes back if the source lets its turn pass. So every slot can fill, whatever the latency.
-  wire passed = ready_cycle && !valid;
+  wire slot_released    = ready_cycle && !valid;
+  wire has_spare_credit = credits_q[CREDIT_BITS-1:1] != 0;
 
-  // From -1 to 2, so that one adder serves all three.
-  wire [CREDIT_BITS-1:0] change = (passed ? ONE : ZERO) + (pop ? ONE : ZERO) - (ready ? ONE : ZERO);
-  reg  [CREDIT_BITS-1:0] credits;
+  // The change is from -1 to 2, so that one adder serves all three events.
+  wire [CREDIT_BITS-1:0] gained = (slot_released ? ONE : ZERO) + (pop ? ONE : ZERO);
+  wire [CREDIT_BITS-1:0] change = gained - (ready_q ? ONE : ZERO);
 
   always @(posedge clock) begin
     if (!resetn) begin
-      credits <= SLOTS;
-      ready   <= 1'b0;
+      credits_q <= SLOTS;
+      ready_q   <= 1'b0;
     end else begin
-      credits <= credits + change;
-      // A last credit is always promised at once, so ready need not wait for the sum.
-      ready   <= passed || pop || credits[CREDIT_BITS-1:1] != 0;
+      credits_q <= credits_q + change;
+      // A single credit is always being spent in this cycle, so ready need not wait for the sum.
+      ready_q   <= slot_released || pop || has_spare_credit;
     end
   end
+
+  assign ready = ready_q;
+  assign push  = ready_cycle && valid;
+
+  // Parameter checks. A wrong value stops elaboration at a missing module whose name says why.
+  generate
+    if (LATENCY < 1) begin : check_latency
+      error_LATENCY_must_be_at_least_1 error ();
+    end
+    if (SLOTS < 2) begin : check_slots
+      error_SLOTS_must_be_at_least_2_and_fit_CREDIT_BITS error ();
+    end
+  endgenerate
 
 endmodule
 

@@ -13,6 +13,7 @@
 `default_nettype none
 
 module bridge_ip_shell_st_source #(
+  // The ready latency of the port.
   parameter LATENCY = 1
 ) (
   input  wire clock,
@@ -27,19 +28,26 @@ module bridge_ip_shell_st_source #(
   input  wire ready
 );
 
-  // Bit n of history is ready as it was n cycles ago.
-  reg  [LATENCY:1] past_ready;
-  wire [LATENCY:0] history     = {past_ready, ready};
-  wire             ready_cycle = history[LATENCY];
+  // Bit n is ready as it was n cycles ago. A beat moves only in a ready cycle.
+  reg  [LATENCY:1] past_ready_q;
+  wire [LATENCY:0] ready_history = {past_ready_q, ready};
+  wire             ready_cycle   = ready_history[LATENCY];
 
   always @(posedge clock) begin
-    if (!resetn) past_ready <= {LATENCY{1'b0}};
-    else         past_ready <= history[LATENCY-1:0];
+    if (!resetn) past_ready_q <= {LATENCY{1'b0}};
+    else         past_ready_q <= ready_history[LATENCY-1:0];
   end
 
   // valid may be high only in a ready cycle, and then the beat always moves.
   assign valid    = ready_cycle && in_valid;
   assign in_ready = ready_cycle;
+
+  // Parameter checks. A wrong value stops elaboration at a missing module whose name says why.
+  generate
+    if (LATENCY < 1) begin : check_latency
+      error_LATENCY_must_be_at_least_1 error ();
+    end
+  endgenerate
 
 endmodule
 

@@ -80,6 +80,7 @@ module scale_ip_shell (
   wire        csr_write;
   wire [63:0] csr_writedata;
   wire [7:0]  csr_byteenable;
+  wire        inner_resetn;
   wire        scale_free;
   wire [63:0] scale_buffer_staged;
   wire [31:0] scale_words_staged;
@@ -127,7 +128,7 @@ module scale_ip_shell (
   scale_ip_shell_registers registers (
     .clock                (clock),
     .resetn               (resetn),
-    .soft_resetn          (soft_resetn),
+    .inner_resetn         (inner_resetn),
     .bus_address          (csr_address),
     .bus_read             (csr_read),
     .bus_readdata         (csr_readdata),
@@ -148,8 +149,13 @@ module scale_ip_shell (
     .k_scale_total_ready  (k_scale_total_ready)
   );
 
+  // Kernels, pipes and globals take both resets. The software reset is the output of a register.
+  // The outside reset does not go through that register, since it would then end a cycle late,
+  // and a beat that arrives in that cycle would be lost.
+  assign inner_resetn = resetn && soft_resetn;
+
   // Kernel scale: the registers start it.
-  assign k_scale_resetn = soft_resetn;
+  assign k_scale_resetn = inner_resetn;
 
   // These follow their sources between runs, and freeze while a run needs them. The kernel is
   // free during reset, so they need no reset of their own.

@@ -22,7 +22,7 @@ module scale_ip_shell_avalon_mm (
   input  wire [10:0] address,
   input  wire        read,
   output wire [63:0] readdata,
-  output reg         readdatavalid,
+  output wire        readdatavalid,
   input  wire        write,
   input  wire [63:0] writedata,
   input  wire [7:0]  byteenable,
@@ -40,30 +40,38 @@ module scale_ip_shell_avalon_mm (
   input  wire        bus_pause
 );
 
-  reg paused;
-  always @(posedge clock) paused <= bus_pause;
+  reg paused_q;
+
+  // It needs no reset, since bus_pause has a known value while resetn is low.
+  always @(posedge clock) begin
+    paused_q <= bus_pause;
+  end
 
   // A command offered during reset or a pause is held off rather than lost. The registers ignore
   // the bus during reset, so only a pause gates the strobes.
-  assign waitrequest = !resetn || paused;
+  assign waitrequest = !resetn || paused_q;
 
   assign bus_address    = address;
-  assign bus_read       = read && !paused;
-  assign bus_write      = write && !paused;
+  assign bus_read       = read && !paused_q;
+  assign bus_write      = write && !paused_q;
   assign bus_writedata  = writedata;
   assign bus_byteenable = byteenable;
-  assign readdata       = bus_readdata;
 
-  reg reading;
+  reg reading_q;  // a read was accepted in the previous cycle
+  reg readdatavalid_q;
+
   always @(posedge clock) begin
     if (!resetn) begin
-      reading       <= 1'b0;
-      readdatavalid <= 1'b0;
+      reading_q       <= 1'b0;
+      readdatavalid_q <= 1'b0;
     end else begin
-      reading       <= bus_read;
-      readdatavalid <= reading;
+      reading_q       <= bus_read;
+      readdatavalid_q <= reading_q;
     end
   end
+
+  assign readdata      = bus_readdata;
+  assign readdatavalid = readdatavalid_q;
 
 endmodule
 

@@ -29,10 +29,10 @@ module scale_ip_shell_board (
   // High if no access may come in the next cycle.
   output wire        bus_pause,
 
-  // Low while resetn is, and during a software reset.
+  // Low during a software reset. It comes straight from a flip-flop.
   output wire        soft_resetn,
 
-  // A write from before a software reset has yet to reach its memory.
+  // A write from before a software reset has not reached its memory yet.
   input  wire        old_writes,
 
   // To the registers.
@@ -44,38 +44,61 @@ module scale_ip_shell_board (
   output wire [7:0]  csr_byteenable
 );
 
-  // A write to byte 0x30 resets what lies behind for two cycles. The bus waits meanwhile, so
-  // no access is lost.
-  wire reset_write = bus_write && bus_address == 11'h006 && |bus_byteenable[3:0];
-  reg [1:0] resetting;
-  always @(posedge clock) begin
-    if (!resetn)          resetting <= 2'b00;
-    else if (reset_write) resetting <= 2'b11;
-    else                  resetting <= resetting >> 1;
-  end
-  assign soft_resetn = resetn && !resetting[0];
-  assign bus_pause   = resetn && (reset_write || resetting[1]);
+  // The runtime uses the interface ID to locate the ROM.
+  localparam [31:0] INTERFACE_ID = 32'ha0c00001;
 
-  // The segment, at byte 0x20: the register address at which the window starts.
-  reg [29:12] segment;
+  // Word addresses on the bus.
+  localparam [10:0] ID_ADDRESS      = 11'h000;  // byte 0x0
+  localparam [10:0] SEGMENT_ADDRESS = 11'h004;  // byte 0x20
+  localparam [10:0] RESET_ADDRESS   = 11'h006;  // byte 0x30
+  localparam [10:0] WINDOW_ADDRESS  = 11'h200;  // bytes 0x1000 to 0x1fff
+  localparam [10:0] ROM_ADDRESS     = 11'h400;  // bytes 0x2000 to 0x21ff
+
+  // Word addresses behind the window, as in register_address.
+  localparam [26:0] CSR_ADDRESS     = 27'h0000000;  // bytes 0x0 to 0xff
+
+  wire to_id      = bus_address == ID_ADDRESS;
+  wire to_segment = bus_address == SEGMENT_ADDRESS;
+  wire to_reset   = bus_address == RESET_ADDRESS;
+
+  // A write to RESET_ADDRESS resets the kernels and pipes for the next two cycles. The bus is
+  // paused for those cycles, so that no access is lost.
+  wire reset_write = bus_write && to_reset && |bus_byteenable[3:0];
+
+  reg reset_began_q;  // this is the first of the two cycles
+  reg soft_resetn_q;
+
   always @(posedge clock) begin
     if (!resetn) begin
-      segment <= 18'd0;
-    end else if (bus_write && bus_address == 11'h004) begin
-      if (bus_byteenable[1]) segment[15:12] <= bus_writedata[15:12];
-      if (bus_byteenable[2]) segment[23:16] <= bus_writedata[23:16];
-      if (bus_byteenable[3]) segment[29:24] <= bus_writedata[29:24];
+      reset_began_q <= 1'b0;
+      soft_resetn_q <= 1'b1;
+    end else begin
+      reset_began_q <= reset_write;
+      soft_resetn_q <= !reset_write && !reset_began_q;
     end
   end
 
-  // The window, at bytes 0x1000 to 0x1fff.
-  wire        to_window;
-  wire [26:0] register_address;
-  assign to_window        = bus_address[10:9] == 2'h1;
-  assign register_address = {segment, bus_address[8:0]};
+  assign soft_resetn = soft_resetn_q;
+  assign bus_pause   = resetn && (reset_write || reset_began_q);
 
-  // The ROM, at byte 0x2000.
-  wire        to_rom;
+  // The segment is the register address at which the window starts. A software reset keeps it.
+  reg [29:12] segment_q;
+
+  always @(posedge clock) begin
+    if (!resetn) begin
+      segment_q <= 18'd0;
+    end else if (bus_write && to_segment) begin
+      if (bus_byteenable[1]) segment_q[15:12] <= bus_writedata[15:12];
+      if (bus_byteenable[2]) segment_q[23:16] <= bus_writedata[23:16];
+      if (bus_byteenable[3]) segment_q[29:24] <= bus_writedata[29:24];
+    end
+  end
+
+  // The window shows one segment of the register addresses.
+  wire        to_window        = bus_address[10:9] == WINDOW_ADDRESS[10:9];
+  wire [26:0] register_address = {segment_q, bus_address[8:0]};
+
+  wire        to_rom = bus_address[10:6] == ROM_ADDRESS[10:6];
   wire [63:0] rom_readdata;
 
   scale_ip_shell_rom rom (
@@ -85,50 +108,58 @@ module scale_ip_shell_board (
     .readdata (rom_readdata)
   );
 
-  assign to_rom = bus_address[10:6] == 5'h10;
+  // Every address bit is decoded, so the registers have no alias in another segment.
+  wire to_csr = to_window && register_address[26:5] == CSR_ADDRESS[26:5];
 
-  // The registers. No other segment is an alias of theirs.
-  wire to_csr;
-  assign to_csr         = to_window && register_address[26:5] == 22'h000000;
   assign csr_address    = register_address[4:0];
   assign csr_read       = bus_read && to_csr;
   assign csr_write      = bus_write && to_csr;
   assign csr_writedata  = bus_writedata;
   assign csr_byteenable = bus_byteenable;
 
-  // A read takes two cycles, as in the registers. The first only decodes its address.
-  reg reading, at_id, at_segment, at_reset, at_rom, at_csr;
+  // A read takes two cycles, as it does in the registers. The first cycle only decodes its address.
+  reg reading_q;
+  reg at_id_q;
+  reg at_segment_q;
+  reg at_reset_q;
+  reg at_rom_q;
+  reg at_csr_q;
+
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
+
     if (bus_read) begin
-      at_id      <= bus_address == 11'h000;
-      at_segment <= bus_address == 11'h004;
-      at_reset   <= bus_address == 11'h006;
-      at_rom     <= to_rom;
-      at_csr     <= to_csr;
+      at_id_q      <= to_id;
+      at_segment_q <= to_segment;
+      at_reset_q   <= to_reset;
+      at_rom_q     <= to_rom;
+      at_csr_q     <= to_csr;
     end
   end
 
-  wire [31:0] own_word = ({32{at_id}} & 32'ha0c00001)  // it places the ROM
-                       | ({32{at_segment}} & {2'd0, segment, 12'd0})
-                       | ({32{at_reset && !old_writes}} & 32'd1);  // the software reset is over
-  wire [63:0] word     = at_rom ? rom_readdata : {32'd0, own_word};
+  // RESET_ADDRESS reads as 1 once the software reset is over.
+  wire [31:0] own_word = ({32{at_id_q}} & INTERFACE_ID)
+                       | ({32{at_segment_q}} & {2'd0, segment_q, 12'd0})
+                       | ({32{at_reset_q && !old_writes}} & 32'd1);
 
   // Read data holds until the next read, and so must the choice of its source.
-  reg [63:0] own_readdata;
+  reg  [63:0] readdata_q;
+  wire [63:0] readdata_d = at_rom_q ? rom_readdata : {32'd0, own_word};
+
   always @(posedge clock) begin
-    if (!resetn)      own_readdata <= 64'd0;
-    else if (reading) own_readdata <= word;
+    if (!resetn)        readdata_q <= 64'd0;
+    else if (reading_q) readdata_q <= readdata_d;
   end
 
-  reg from_csr;
+  reg from_csr_q;
+
   always @(posedge clock) begin
-    if (!resetn)      from_csr <= 1'b0;
-    else if (reading) from_csr <= at_csr;
+    if (!resetn)        from_csr_q <= 1'b0;
+    else if (reading_q) from_csr_q <= at_csr_q;
   end
 
-  assign bus_readdata = from_csr ? csr_readdata : own_readdata;
+  assign bus_readdata = from_csr_q ? csr_readdata : readdata_q;
 
 endmodule
 

@@ -18,7 +18,7 @@ module scale_ip_shell_registers (
   input  wire        resetn,
 
   // It resets all but the arguments and work sizes.
-  input  wire        soft_resetn,
+  input  wire        inner_resetn,
 
   // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
   input  wire [4:0]  bus_address,
@@ -68,7 +68,7 @@ module scale_ip_shell_registers (
     .COUNT_BITS(8)
   ) scale_control (
     .clock       (clock),
-    .resetn      (soft_resetn),
+    .resetn      (inner_resetn),
     .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
     .clear       (scale_collect),
     .running     (scale_running),
@@ -111,7 +111,7 @@ module scale_ip_shell_registers (
   // Pipe factor, u32 at byte 0x90: the beat that the host offers.
   // | One for each run.
   always @(posedge clock) begin
-    if (!soft_resetn) begin
+    if (!inner_resetn) begin
       k_scale_factor_data <= 32'd0;
     end else if (column == 4'h2) begin
       if (row_1_lanes[0]) k_scale_factor_data[7:0] <= bus_writedata[7:0];
@@ -124,15 +124,15 @@ module scale_ip_shell_registers (
   // Its valid flag, at byte 0x98: a write of 1 raises it, and it falls as the beat is taken.
   wire factor_offer = column == 4'h3 && row_1_lanes[0] && bus_writedata[0];
   always @(posedge clock) begin
-    if (!soft_resetn) k_scale_factor_valid <= 1'b0;
-    else              k_scale_factor_valid <= factor_offer || (k_scale_factor_valid && !k_scale_factor_ready);
+    if (!inner_resetn) k_scale_factor_valid <= 1'b0;
+    else               k_scale_factor_valid <= factor_offer || (k_scale_factor_valid && !k_scale_factor_ready);
   end
 
   // Pipe total, u32 at byte 0xa0: the beat that waits for the host.
   // | The sum of a run's products.
   reg [31:0] total_latest;
   always @(posedge clock) begin
-    if (!soft_resetn) begin
+    if (!inner_resetn) begin
       total_latest <= 32'd0;
     end else if (k_scale_total_valid && k_scale_total_ready) begin
       total_latest <= k_scale_total_data;
@@ -144,10 +144,10 @@ module scale_ip_shell_registers (
   wire total_take = column == 4'h5 && row_1_lanes[0] && bus_writedata[0];
   reg  total_waiting;
   always @(posedge clock) begin
-    if (!soft_resetn) total_waiting <= 1'b0;
-    else              total_waiting <= total_waiting ? !total_take : k_scale_total_valid;
+    if (!inner_resetn) total_waiting <= 1'b0;
+    else               total_waiting <= total_waiting ? !total_take : k_scale_total_valid;
   end
-  assign k_scale_total_ready = soft_resetn && !total_waiting;
+  assign k_scale_total_ready = inner_resetn && !total_waiting;
 
   assign irq = scale_finished;
 

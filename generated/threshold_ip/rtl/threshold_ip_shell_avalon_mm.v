@@ -21,7 +21,7 @@ module threshold_ip_shell_avalon_mm (
   input  wire [4:0]  address,
   input  wire        read,
   output wire [63:0] readdata,
-  output reg         readdatavalid,
+  output wire        readdatavalid,
   input  wire        write,
   input  wire [63:0] writedata,
   input  wire [7:0]  byteenable,
@@ -37,7 +37,7 @@ module threshold_ip_shell_avalon_mm (
 );
 
   // A command offered during reset is held off rather than lost. The registers ignore the bus
-  // then, so the strobes need no gating.
+  // during reset, so the strobes need no gating.
   assign waitrequest = !resetn;
 
   assign bus_address    = address;
@@ -45,18 +45,22 @@ module threshold_ip_shell_avalon_mm (
   assign bus_write      = write;
   assign bus_writedata  = writedata;
   assign bus_byteenable = byteenable;
-  assign readdata       = bus_readdata;
 
-  reg reading;
+  reg reading_q;  // a read was accepted in the previous cycle
+  reg readdatavalid_q;
+
   always @(posedge clock) begin
     if (!resetn) begin
-      reading       <= 1'b0;
-      readdatavalid <= 1'b0;
+      reading_q       <= 1'b0;
+      readdatavalid_q <= 1'b0;
     end else begin
-      reading       <= bus_read;
-      readdatavalid <= reading;
+      reading_q       <= bus_read;
+      readdatavalid_q <= reading_q;
     end
   end
+
+  assign readdata      = bus_readdata;
+  assign readdatavalid = readdatavalid_q;
 
 endmodule
 

@@ -59,7 +59,7 @@ impl SectionBuilder<'_, '_> {
     pub fn guard(&mut self, module: Module, name: &str, domain: DomainId) -> Instance {
         let domain = self.design.domain(domain);
         let instance = self.shell.library.instance(module, name).clocked(domain.outer());
-        instance.connect(SOFT_RESET, domain.inner_reset())
+        instance.connect_all(domain.software_reset.iter().map(|reset| (SOFT_RESET, reset)))
     }
 
     pub fn add(&mut self, instance: Instance) {

@@ -4,8 +4,8 @@ use super::builder::Builder;
 use super::core_ports;
 use super::launch::Launch;
 use super::memory::old_writes;
-use crate::design::domain::SOFT_RESET;
-use crate::design::expr::Signal;
+use crate::design::domain::{Domain, SOFT_RESET};
+use crate::design::expr::{Expr, Signal};
 use crate::design::netlist::{Instance, Section};
 use crate::design::port::Port;
 use crate::design::ports::INTERRUPT;
@@ -92,16 +92,30 @@ pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch
             board = connect_bus(board, design.window_bus(csr), &wires);
         }
         section.instances.push(board);
+        section.wire(domain.inner_reset().clone());
     }
 
     if let Some(csr) = &design.csr {
         let core = (Instance::new(design.core_module(), CORE).clocked(domain.outer()))
-            .connect_by_name(&core_ports::soft_reset(design));
+            .connect_by_name(&core_ports::inner_reset(design));
         let core = connect_bus(core, design.core_bus(csr), &wires);
         let core = connect_registers(core, design, launches, &mut section);
         section.instances.push(core);
     }
     builder.sections.push(section);
+    builder.sections.extend(join_resets(domain));
+}
+
+/// Drives the inner reset of a domain that has a software reset.
+fn join_resets(domain: &Domain) -> Option<Section> {
+    let software_reset = domain.software_reset.as_ref()?;
+    let mut section = Section::new(
+        "Kernels, pipes and globals take both resets. The software reset is the output of a \
+         register. The outside reset does not go through that register, since it would then end a \
+         cycle late, and a beat that arrives in that cycle would be lost.",
+    );
+    section.assign(domain.inner_reset(), Expr::all([&domain.reset, software_reset]));
+    Some(section)
 }
 
 /// `wires` are in the order of the bus's ports.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::launch::Launch;
-use crate::design::domain::SOFT_RESET;
+use crate::design::domain::INNER_RESET;
 use crate::design::end::CsrEnd;
 use crate::design::port::{Direction, Port};
 use crate::design::ports::Group;
@@ -35,8 +35,8 @@ pub fn of_pipe(CsrEnd { pipe, end, .. }: &CsrEnd<'_>) -> Group {
 }
 
 /// On a board, the core has this port if it holds more than arguments and work sizes.
-pub fn soft_reset(design: &Design) -> Option<Port> {
+pub fn inner_reset(design: &Design) -> Option<Port> {
     let has_state =
         design.has_interrupt() || !design.globals.is_empty() || design.csr_ends().next().is_some();
-    (design.board.is_some() && has_state).then(|| Port::new(SOFT_RESET, Direction::Input, 1))
+    (design.board.is_some() && has_state).then(|| Port::new(INNER_RESET, Direction::Input, 1))
 }

@@ -75,16 +75,12 @@ impl Design {
 
     /// A shell that is only wires needs no clock, and no reset unless a kernel does.
     fn unused_signals(&self, sections: &[Section]) -> Vec<Expr> {
-        let is_used = |sections: &[Section], signal| sections.iter().any(|own| own.uses(signal));
+        let is_used = |signal| sections.iter().any(|section| section.uses(signal));
         let mut unused = Vec::new();
         for (_, domain) in self.domains() {
-            let inputs = [&domain.clock, &domain.reset].into_iter();
-            unused.extend(inputs.filter(|input| !is_used(sections, input)).map(Expr::from));
-            // The first section drives the software reset, and may also give it to the registers.
-            let software_reset = domain.software_reset.as_ref().filter(|reset| {
-                core_ports::soft_reset(self).is_none() && !is_used(&sections[1..], reset)
-            });
-            unused.extend(software_reset.map(Expr::from));
+            let inner_reset = domain.software_reset.is_some().then(|| domain.inner_reset());
+            let signals = [&domain.clock, &domain.reset].into_iter().chain(inner_reset);
+            unused.extend(signals.filter(|signal| !is_used(signal)).map(Expr::from));
         }
         unused.extend(sections.iter().flat_map(|section| section.unused.iter().cloned()));
         unused

@@ -69,7 +69,7 @@ pub fn module(
     let header = &Header::new(design, design.core_module(), &about);
     let mut core = Core {
         csr,
-        reset: if design.board.is_some() { "soft_resetn" } else { "resetn" },
+        reset: if design.board.is_some() { "inner_resetn" } else { "resetn" },
         domain: design.domain(design.bus_domain),
         decoder: Decoder::new(csr),
         reads: Reads::new(csr, design.mirror.as_ref()),
@@ -104,7 +104,7 @@ fn port_groups(design: &Design, csr: &Csr, launches: &[&Launch<'_>]) -> Vec<Grou
         ports::local_clock_and_reset(design.bus_domain),
         Group::new(
             "It resets all but the arguments and work sizes.",
-            core_ports::soft_reset(design).into_iter().collect(),
+            core_ports::inner_reset(design).into_iter().collect(),
         ),
         Group::new(
             "A write takes effect at the next edge. A read's data comes two cycles later, and then holds.",

@@ -56,9 +56,11 @@ fn every_sample_is_proved_and_covered() {
     );
     // A property that no sample has would never be checked.
     let proved = Vec::from_iter(findings.iter().flat_map(|finding| &finding.properties));
-    for line in super::properties::CHECKERS.lines().filter(|line| line.contains(" assert (")) {
-        let words =
-            line.split(':').next().unwrap().trim().trim_start_matches("lemma_").replace('_', " ");
+    let tokens = Vec::from_iter(super::properties::CHECKERS.split_whitespace());
+    let assertions = Vec::from_iter(tokens.windows(2).filter(|pair| pair[1] == "assert"));
+    assert!(assertions.len() > 100, "{}", assertions.len());
+    for label in assertions.iter().map(|pair| pair[0].trim_end_matches(':')) {
+        let words = label.trim_start_matches("lemma_").replace('_', " ");
         assert!(proved.iter().any(|property| property.words == words), "{words}");
     }
 }
@@ -87,8 +89,8 @@ fn bugs_in_the_buses_fail() {
             ],
             [
                 "_avalon_mm",
-                "readdatavalid <= reading;",
-                "readdatavalid <= reading || write;",
+                "readdatavalid_q <= reading_q;",
+                "readdatavalid_q <= reading_q || write;",
                 "only a read is answered",
             ],
         ],
@@ -98,21 +100,24 @@ fn bugs_in_the_buses_fail() {
         &[
             [
                 "_axi4_lite",
-                "writing || (bvalid && !bready)",
-                "writing",
+                "writing_q || (bvalid_q && !bready)",
+                "writing_q",
                 "every write gets one response",
             ],
             [
                 "_axi4_lite",
-                "reading || (rvalid && !rready)",
-                "reading",
+                "reading_q || (rvalid_q && !rready)",
+                "reading_q",
                 "every read gets one response",
             ],
         ],
     );
     assert_caught(
         BOARD,
-        &[["_board", "resetting <= 2'b11", "resetting <= 2'b01", "a software reset lasts"]],
+        &[
+            ["_board", "began_q <= reset_write", "began_q <= 1'b0", "a software reset lasts"],
+            ["", "= resetn && soft_resetn", "= soft_resetn", "both resets reach"],
+        ],
     );
 }
 
@@ -191,14 +196,14 @@ fn bugs_in_starts_and_finishes_fail() {
     assert_caught(
         REGISTERS,
         &[
-            ["_control", "start_write || (busy && !free)", "1'b0", "runs that are owed"],
-            ["_control", "start <= wanted", "start <= start_write", "every accepted start runs"],
+            ["_control", "start_write || (busy_q && !free)", "1'b0", "the pending runs"],
             [
                 "_control",
-                "(!resetn || !free) start",
-                "(!resetn) start",
-                "no run starts unasked or twice",
+                "start_q <= start_requested",
+                "start_q <= start_write",
+                "every accepted start runs",
             ],
+            ["_control", "(!resetn || !free) start", "(!resetn) start", "no run starts twice"],
             ["_control", "clear ? ONE", "clear ? ZERO", "every finish is counted once"],
         ],
     );
@@ -207,8 +212,8 @@ fn bugs_in_starts_and_finishes_fail() {
         &[
             [
                 "_streaming",
-                "done_is_stalled || (running && done)",
-                "running && done",
+                "done_is_stalled || (running_q && done)",
+                "running_q && done",
                 "every finish is reported once",
             ],
             [
@@ -229,15 +234,20 @@ fn bugs_in_storage_fail() {
         &[
             [
                 "_fifo",
-                "stored || (out_valid && !out_ready)",
-                "stored || out_valid",
+                "ram_has_data_q || (out_valid_q && !out_ready)",
+                "ram_has_data_q || out_valid_q",
                 "no beat is invented or repeated",
             ],
-            ["_fifo", "stored || (out_valid && !out_ready)", "stored", "no beat is lost"],
             [
                 "_fifo",
-                "out_data <= ram[read_address]",
-                "out_data <= ram[read_next]",
+                "ram_has_data_q || (out_valid_q && !out_ready)",
+                "ram_has_data_q",
+                "no beat is lost",
+            ],
+            [
+                "_fifo",
+                "out_data_q <= ram_q[read_address_q]",
+                "out_data_q <= ram_q[read_successor]",
                 "in order and unchanged",
             ],
         ],
@@ -245,8 +255,8 @@ fn bugs_in_storage_fail() {
     assert_caught(
         PACKETS,
         &[
-            ["_skid", "older_full ? older : newer", "newer", "in order and unchanged"],
-            ["_stage", "if (in_ready) out_data", "out_data", "a stalled beat stands still"],
+            ["_skid", "older_full_q ? older_q : newer_q", "newer_q", "in order and unchanged"],
+            ["_stage", "if (in_ready) out_data", "out_data", "a stalled beat stays unchanged"],
         ],
     );
 }
@@ -260,14 +270,14 @@ fn bugs_at_the_ends_of_pipes_fail() {
             ["", ".SLOTS(4'd8)", ".SLOTS(4'd7)", "holds its minimum capacity"],
             [
                 "_st_sink",
-                "push = ready_cycle && valid",
-                "push = ready && valid",
+                "push  = ready_cycle && valid",
+                "push  = ready && valid",
                 "no beat is invented",
             ],
             [
                 "_st_sink",
-                "push = ready_cycle && valid",
-                "push = ready_cycle && valid && ready",
+                "push  = ready_cycle && valid",
+                "push  = ready_cycle && valid && ready",
                 "no beat is lost as it enters",
             ],
             ["_st_source", "= ready_cycle && in_valid", "= in_valid", "only in a ready cycle"],
@@ -295,7 +305,12 @@ fn bugs_at_the_ends_of_pipes_fail() {
                 "(valid && !fits && !clear)",
                 "every loss raises the flag",
             ],
-            ["_underflow", "(begun && ready_cycle", "(ready_cycle", "only a loss raises the flag"],
+            [
+                "_underflow",
+                "started_q && ready_cycle",
+                "ready_cycle",
+                "only a loss raises the flag",
+            ],
         ],
     );
     assert_caught(
@@ -315,8 +330,13 @@ fn bugs_in_the_guards_fail() {
              memories: [{{name: m, data_width: 8, address_width: 12, max_burst: 3}}]}}]}}"
         ),
         &[
-            [memory, "is_isolated ? past_payload : ", "", "a stalled command outlasts"],
-            [memory, "stalled_write || in_burst", "stalled_write", "a cut write burst is finished"],
+            [memory, "is_isolated ? past_payload_q : ", "", "a stalled command survives"],
+            [
+                memory,
+                "stalled_write_q || in_burst",
+                "stalled_write_q",
+                "an interrupted write burst is finished",
+            ],
             [memory, "readdatavalid && !is_isolated", "readdatavalid", "old read is discarded"],
         ],
     );
@@ -326,9 +346,14 @@ fn bugs_in_the_guards_fail() {
             "{board}pipes: [{{name: p, type: u8, packets: true, from: axi_stream, to: axi_stream}}]}}"
         ),
         &[
-            ["_sink_guard", " && !dropping;", ";", "the rest of a cut packet does not enter"],
-            [source, "? past_payload", "? in_payload", "a stalled AXI beat outlasts"],
-            [source, "stalled || closes", "stalled", "a cut packet is closed"],
+            [
+                "_sink_guard",
+                " && !dropping_q;",
+                ";",
+                "the rest of an interrupted packet does not enter",
+            ],
+            [source, "? past_payload_q", "? in_payload", "a stalled AXI beat survives"],
+            [source, "stalled_q || closes_packet", "stalled_q", "an interrupted packet is closed"],
         ],
     );
 }
@@ -337,14 +362,14 @@ fn bugs_in_the_guards_fail() {
 #[ignore = "needs yosys and z3"]
 fn bugs_in_the_handling_of_tkeep_fail() {
     let waits = "older_is_full && newer_has_bytes";
-    let crosses = "newer_keep[0] && !older_last";
+    let crosses = "newer_keep_q[0] && !older_last_q";
     assert_caught(
         NULL_BYTES,
         &[
             ["_repack", waits, "older_is_full", "offered exactly when it is complete"],
             ["_repack", " && !older_has_gap", "", "no null byte before its end"],
-            ["_repack", "= older_data;", "= ~older_data;", "leave in order and unchanged"],
-            ["_repack", "older_last || (", "(", "a packet ends with its last kept byte"],
+            ["_repack", "= older_data_q;", "= ~older_data_q;", "leave in order and unchanged"],
+            ["_repack", "older_last_q || (", "(", "a packet ends with its last kept byte"],
             ["", "{s_in_tkeep, ", "{s_in_tkeep | 2'd1, ", "a beat enters unchanged"],
         ],
     );
@@ -352,8 +377,8 @@ fn bugs_in_the_handling_of_tkeep_fail() {
     assert_caught(
         "{name: t, pipes: [{name: p, type: u72, packets: true, uses_empty: true, from: axi_stream, to: avalon_st}]}",
         &[
-            ["_repack", crosses, "newer_keep[0]", "only null bytes are deleted"],
-            ["_repack", "newer_data >> 8", "newer_data", "each byte moves unchanged"],
+            ["_repack", crosses, "newer_keep_q[0]", "only null bytes are deleted"],
+            ["_repack", "newer_data_q >> 8", "newer_data_q", "each byte moves unchanged"],
         ],
     );
     assert_caught(
@@ -371,10 +396,10 @@ fn bugs_around_clusters_fail() {
     assert_caught(
         STALL_FREE,
         &[
-            ["_fork", " & ~taken", "", "each result goes once to every output"],
+            ["_fork", " & ~taken_q", "", "each result goes once to every output"],
             ["_iterations", " && drained", "", "done exactly when its last item has left"],
             ["", "a_to_f_ready = f_enters", "a_to_f_ready = f_open", "one beat from every input"],
-            ["_stall_free", " && !claimed[SLOT_BITS]", "", "has beats and room"],
+            ["_stall_free", " && !is_full", "", "has beats and room"],
             [
                 "_stall_free",
                 "result_valid = items[LATENCY]",
@@ -385,7 +410,7 @@ fn bugs_around_clusters_fail() {
             [
                 "_stall_free",
                 "result_valid = items[LATENCY]",
-                "result_valid = items[LATENCY] || (claimed[SLOT_BITS] && !in_flight)",
+                "result_valid = items[LATENCY] || (reserved_q[SLOT_BITS] && !in_flight_q)",
                 "the exit FIFO never overflows",
             ],
         ],
@@ -433,7 +458,7 @@ fn a_wrong_clock_or_edge_stops_the_proof() {
 #[test]
 #[ignore = "needs yosys and z3"]
 fn a_bug_beyond_the_depth_is_bounded_and_parts_that_assume_it_are_not_proved() {
-    let never_full = ["_fifo", "write_next == read_address", "1'b0"];
+    let never_full = ["_fifo", "write_successor == read_address_q", "1'b0"];
     let verdicts = verdicts(LATENCIES, never_full, Settings { depth: 5, ..SETTINGS });
     assert!(
         matches!(verdicts[..], [Verdict::Bounded { cycles: 5, .. }, Verdict::ProvedIf(_)]),
@@ -464,7 +489,7 @@ fn the_shipped_files_hold_no_property() {
 /// Wide storage is proved at a smaller width, which holds only if every bit of a beat is treated alike.
 #[test]
 fn storage_uses_its_width_only_to_declare_whole_beats() {
-    let beats = ["in_data", "out_data", "newer", "older"];
+    let beats = ["in_data", "out_data", "out_data_q", "newer_q", "older_q"];
     let modules = [LATENCIES, PACKETS]
         .map(|spec| emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap()))
         .concat();

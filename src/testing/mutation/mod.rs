@@ -10,11 +10,12 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::Design;
-use crate::emit::{self, RtlModule};
+use crate::emit::RtlModule;
 use crate::flows::prove::samples::SPECS;
 use crate::flows::prove::{Plan, Settings, Verdict};
 use crate::sim::self_test::{self, DEFAULT_CYCLES};
 use crate::sim::{Bench, Engine, Model, Random};
+use crate::testing::planted;
 use edits::Edit;
 
 const PROOFS: Settings =
@@ -29,7 +30,7 @@ struct Shell {
 impl Shell {
     fn new(spec: &str) -> Self {
         let design = Design::parse(spec, "t.yaml").unwrap();
-        Self { modules: emit::shell_modules(&design), design }
+        Self { modules: planted::unchecked_shell(&design), design }
     }
 
     /// The name of the file in `templates/rtl/` that one of its modules comes from, without `.v`.
@@ -204,11 +205,11 @@ fn each_outcome_is_recognised() {
         "{name: t, kernels: [{name: k}], pipes: [{name: p, type: u8, min_capacity: 2, from: k, to: avalon_st}]}",
     );
     for (template, right, wrong, outcome) in [
-        ("skid", "? older : newer", "? older", Outcome::Invalid),
-        ("skid", "? older : newer", "? newer : newer", Outcome::FailsSelfTest),
+        ("skid", "? older_q : newer_q", "? older_q", Outcome::Invalid),
+        ("skid", "? older_q : newer_q", "? newer_q : newer_q", Outcome::FailsSelfTest),
         // Random traffic never produces this one value.
         ("avalon_mm", "= write;", "= write || writedata == 64'hfeedf00d;", Outcome::FailsProof),
-        ("skid", "if (!older_full) older", "if (older_full == 0) older", Outcome::Equivalent),
+        ("skid", "if (!older_full_q) older", "if (older_full_q == 0) older", Outcome::Equivalent),
         // Read data is unspecified while it is not valid.
         ("avalon_mm", "= bus_readdata;", "= readdatavalid ? bus_readdata : 0;", Outcome::Survives),
     ] {

@@ -1,4 +1,4 @@
-// The copy of an argument or work size that a run gets.
+// Checks the copy of an argument or work size that a run gets.
 
 module _argument #(
   parameter BITS = 8
@@ -18,10 +18,13 @@ module _argument #(
   end
 
   always @* if (!$initstate) begin
-    a_run_gets_its_argument_as_it_stood_before_its_start: assert (!start || port == past_source);
-    an_argument_is_stable_through_its_run:                assert (!in_run || start || port == past_port);
+    a_run_gets_its_argument_as_it_was_before_its_start:
+      assert (!start || port == past_source);
+    an_argument_is_stable_through_its_run:
+      assert (!in_run || start || port == past_port);
 
-    the_next_argument_is_prepared_during_a_run: cover (in_run && port != source);
+    the_next_argument_is_prepared_during_a_run:
+      cover (in_run && port != source);
   end
 
 endmodule

@@ -1,9 +1,9 @@
-// The Avalon-MM agent, against any host that does not read and write at once.
+// Checks the Avalon-MM agent, for any host that does not read and write in the same cycle.
 
 module _avalon_mm (
   input  wire clock,
   input  wire resetn,
-  // A board's software reset is under way, or a RAM is being cleared after reset.
+  // A board's software reset is in progress, or a RAM is being cleared after reset.
   input  wire is_paused,
   input  wire read,
   input  wire write,
@@ -11,7 +11,7 @@ module _avalon_mm (
   input  wire readdatavalid,
   output wire reads,
   output wire writes,
-  // A read was taken in the last cycle.
+  // A read was accepted in the previous cycle.
   input  wire reading
 );
 
@@ -22,14 +22,20 @@ module _avalon_mm (
   always @(posedge clock) is_due <= resetn && reading;
 
   always @* if (!$initstate) begin
-    the_host_gives_one_command_at_a_time: assume (!(read && write));
+    the_host_gives_one_command_at_a_time:
+      assume (!(read && write));
 
-    no_command_is_taken_during_a_reset:      assert (waitrequest || (resetn && !is_paused));
-    no_command_waits_outside_a_reset:        assert (!waitrequest || !resetn || is_paused);
-    every_read_is_answered_two_cycles_later: assert (!is_due || readdatavalid);
-    only_a_read_is_answered:                 assert (is_due || !readdatavalid);
+    no_command_is_taken_during_a_reset:
+      assert (waitrequest || (resetn && !is_paused));
+    no_command_waits_outside_a_reset:
+      assert (!waitrequest || !resetn || is_paused);
+    every_read_is_answered_two_cycles_later:
+      assert (!is_due || readdatavalid);
+    only_a_read_is_answered:
+      assert (is_due || !readdatavalid);
 
-    a_write_follows_a_read: cover (readdatavalid && writes);
+    a_write_follows_a_read:
+      cover (readdatavalid && writes);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// The wait after reset in which the RAM for read-back is cleared.
+// Follows the pause after reset in which the read-back RAM is cleared.
 
 module _clearing #(
   parameter SLOT_BITS = 4
@@ -22,7 +22,8 @@ module _clearing #(
   assign is_paused = cycles <= SLOTS;
 
   always @* if (!$initstate) begin
-    lemma_the_sweep_clears_a_slot_a_cycle: assert (sweep == (is_paused ? cycles : SLOTS));
+    lemma_the_sweep_clears_a_slot_a_cycle:
+      assert (sweep == (is_paused ? cycles : SLOTS));
   end
 
 endmodule

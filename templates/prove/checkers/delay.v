@@ -1,4 +1,4 @@
-// A line of LATENCY bits, beside the shell's own, and how many of them are set.
+// A copy of one of the shell's delay lines, and a count of the bits that are set in it.
 
 module _delay #(
   parameter LATENCY = 1,
@@ -34,14 +34,17 @@ module _delay #(
   end
 
   always @* if (!$initstate) begin
-    lemma_the_delay_line_follows_its_input: assert (actual == line);
+    lemma_the_delay_line_follows_its_input:
+      assert (actual == line);
 
-    // What entered less what left is what is inside, whatever the shell does. A solver cannot follow
-    // a long sum through a shift, so for a long line it is told what follows from that.
+    // count equals the number of set bits, whatever the shell does. A solver cannot follow a long
+    // sum through a shift, so for a long line the consequences of that are assumed.
     if (LATENCY <= LONGEST_SUM) begin
-      lemma_the_delay_line_is_counted: assert (count == sum);
+      lemma_the_delay_line_is_counted:
+        assert (count == sum);
     end else begin
-      the_delay_line_is_counted: assume (count <= LATENCY && (count == 0) == (line == 0));
+      the_delay_line_is_counted:
+        assume (count <= LATENCY && (count == 0) == (line == 0));
     end
   end
 

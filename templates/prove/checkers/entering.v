@@ -1,4 +1,5 @@
-// From a pipe's entering end to its storage. With no storage, in_ready is the far end's ready cycle.
+// Checks a pipe from its entering end to its storage. With no storage, in_ready is the ready cycle
+// of the other end.
 
 module _entering #(
   parameter WIDTH = 8,
@@ -7,7 +8,7 @@ module _entering #(
   parameter MIN_CAPACITY = 0,
   // The end has no ready, so it needs room even in the cycle after reset.
   parameter CANNOT_WAIT = 0,
-  // The slots that ready has promised outlast a software reset.
+  // The slots that ready has reserved stay reserved through a software reset.
   parameter KEEPS_PROMISES = 0,
   parameter COUNT_BITS = $clog2(CAPACITY + 2)
 ) (
@@ -26,16 +27,16 @@ module _entering #(
   input  wire [WIDTH-1:0]      in_data,
   input  wire [COUNT_BITS-1:0] stored,
   input  wire [COUNT_BITS-1:0] credits,
-  input  wire [COUNT_BITS-1:0] unpromised,
+  input  wire [COUNT_BITS-1:0] unreserved,
   input  wire [LATENCY:1]      past_ready
 );
 
   wire ready_cycle, has_room, credits_add_up;
   wire enters = valid && ready_cycle;
 
-  // Beats in the pipe, and those with the beats that its ready has invited.
+  // The beats in the pipe, and that number plus the slots that ready has reserved.
   reg  [COUNT_BITS-1:0] held;
-  wire [COUNT_BITS:0]   spoken_for;
+  wire [COUNT_BITS:0]   occupied;
   reg                   was_reset;
 
   always @(posedge clock) begin
@@ -47,35 +48,44 @@ module _entering #(
   generate
     if (LATENCY == 0) begin
       assign ready_cycle    = ready;
-      assign spoken_for     = held;
+      assign occupied       = held;
       assign has_room       = in_ready;
       assign credits_add_up = 1'b1;
     end else begin : late
-      wire [$clog2(LATENCY + 2)-1:0] invited;
+      wire [$clog2(LATENCY + 2)-1:0] granted;
       _delay #(.LATENCY(LATENCY)) readies (
         .clock(clock), .resetn(source_resetn), .enable(1'b1), .in(ready), .actual(past_ready),
-        .out(ready_cycle), .count(invited)
+        .out(ready_cycle), .count(granted)
       );
-      assign spoken_for     = held + invited;
-      assign has_room       = spoken_for < CAPACITY && !was_reset;
-      assign credits_add_up = spoken_for + credits == CAPACITY && !(was_reset && held != 0)
-                           && (KEEPS_PROMISES ? unpromised + invited == CAPACITY : !(was_reset && invited != 0));
+      assign occupied       = held + granted;
+      assign has_room       = occupied < CAPACITY && !was_reset;
+      assign credits_add_up = occupied + credits == CAPACITY && !(was_reset && held != 0)
+                           && (KEEPS_PROMISES ? unreserved + granted == CAPACITY
+                                              : !(was_reset && granted != 0));
     end
   endgenerate
 
-  wire is_short = spoken_for < MIN_CAPACITY && (CANNOT_WAIT || !was_reset);
+  wire is_below_minimum = occupied < MIN_CAPACITY && (CANNOT_WAIT || !was_reset);
 
   always @* if (!$initstate) begin
-    no_beat_is_lost_as_it_enters:               assert (!enters || (in_valid && in_ready));
-    no_beat_is_invented_at_the_entering_end:    assert (enters || !(in_valid && in_ready));
-    a_beat_enters_unchanged:                    assert (in_data == beat);
-    the_pipe_holds_its_minimum_capacity:        assert (!is_short || ready);
-    ready_is_high_exactly_while_there_is_room:  assert (ready == has_room);
+    no_beat_is_lost_as_it_enters:
+      assert (!enters || (in_valid && in_ready));
+    no_beat_is_invented_at_the_entering_end:
+      assert (enters || !(in_valid && in_ready));
+    a_beat_enters_unchanged:
+      assert (in_data == beat);
+    the_pipe_holds_its_minimum_capacity:
+      assert (!is_below_minimum || ready);
+    ready_is_high_exactly_while_there_is_room:
+      assert (ready == has_room);
 
-    lemma_every_beat_in_the_pipe_is_stored:     assert (held == stored);
-    lemma_every_slot_is_free_promised_or_full:  assert (credits_add_up);
+    lemma_every_beat_in_the_pipe_is_stored:
+      assert (held == stored);
+    lemma_every_slot_is_free_reserved_or_full:
+      assert (credits_add_up);
 
-    a_beat_enters: cover (resetn && enters);
+    a_beat_enters:
+      cover (resetn && enters);
   end
 
 endmodule

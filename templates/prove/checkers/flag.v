@@ -1,8 +1,8 @@
-// The flag of a pipe's csr end, which is set while a beat waits in its register.
+// Checks the flag of a pipe's csr end, which is set while a beat waits in its register.
 
 module _flag #(
   parameter IS_ENTERING = 1,
-  // Leaving: a stored beat replaces the one that the host takes, in the same cycle.
+  // At a leaving end, a stored beat replaces the one that the host takes, in the same cycle.
   parameter FOLLOWS_AT_ONCE = 0
 ) (
   input wire clock,
@@ -25,12 +25,15 @@ module _flag #(
   wire has_room = resetn && (!should_wait || (FOLLOWS_AT_ONCE && is_written));
 
   always @* if (!$initstate) begin
-    a_beat_waits_in_its_register_until_it_is_taken_once: assert (waiting == should_wait);
+    a_beat_waits_in_its_register_until_it_is_taken_once:
+      assert (waiting == should_wait);
     if (!IS_ENTERING) begin
-      the_register_takes_a_beat_exactly_when_it_has_room: assert (ready == has_room);
+      the_register_takes_a_beat_exactly_when_it_has_room:
+        assert (ready == has_room);
     end
 
-    a_waiting_beat_is_taken: cover (should_wait && (IS_ENTERING ? ready : is_written));
+    a_waiting_beat_is_taken:
+      cover (should_wait && (IS_ENTERING ? ready : is_written));
   end
 
 endmodule

@@ -1,9 +1,9 @@
-// What the packet marks of an entering AXI4-Stream mean on Avalon-ST.
+// Gives the Avalon-ST packet signals that an entering AXI4-Stream should turn into.
 
 module _from_axi #(
   parameter BYTES = 2,
   parameter EMPTY_BITS = 1,
-  // Then tkeep has a hole only while no beat is valid, as the repacker's own proof shows.
+  // After a repacker, tkeep has a gap only while no beat is valid, as that module's proof shows.
   parameter IS_REPACKED = 0
 ) (
   input  wire                  clock,
@@ -11,7 +11,7 @@ module _from_axi #(
   input  wire                  moves,
   input  wire                  tlast,
   input  wire [BYTES-1:0]      tkeep,
-  // The shell's `empty`, which stands in where nothing below decides it.
+  // The shell's `empty`, which is used where the rules below leave the value open.
   input  wire [EMPTY_BITS-1:0] actual_empty,
   output reg                   startofpacket,
   output wire                  is_packed,

@@ -1,4 +1,4 @@
-// A cluster's run of a given number of items.
+// Checks a cluster's run of a given number of items.
 
 module _iterations #(
   parameter COUNT_BITS = 8,
@@ -15,7 +15,7 @@ module _iterations #(
 
   input  wire                  running,
   input  wire                  wanted,
-  input  wire [COUNT_BITS-1:0] left
+  input  wire [COUNT_BITS-1:0] remaining
 );
 
   reg [COUNT_BITS-1:0] to_enter;
@@ -34,11 +34,14 @@ module _iterations #(
   end
 
   always @* if (!$initstate) begin
-    a_run_is_done_exactly_when_its_last_item_has_left: assert (done == (in_run && !is_wanted && items == 0));
+    a_run_is_done_exactly_when_its_last_item_has_left:
+      assert (done == (in_run && !is_wanted && items == 0));
 
-    lemma_the_items_of_a_run_are_counted: assert (running == in_run && wanted == is_wanted && (!is_wanted || left == to_enter));
+    lemma_the_items_of_a_run_are_counted:
+      assert (running == in_run && wanted == is_wanted && (!is_wanted || remaining == to_enter));
 
-    a_run_of_items_is_done: cover (done);
+    a_run_of_items_is_done:
+      cover (done);
   end
 
 endmodule

@@ -1,5 +1,5 @@
-// A repacker once more, by counting the bytes at its ports. This owes nothing to the queue of
-// _repack, but a solver can follow the sums only in a narrow beat.
+// Checks a repacker a second way, by counting the bytes at its ports. This is independent of the
+// queue in _repack, but a solver can follow the sums only for a narrow beat.
 
 module _kept_bytes #(
   parameter BYTES = 2,
@@ -62,10 +62,11 @@ module _kept_bytes #(
   end
 
   wire leaves_last = out_tlast && ahead + 1'b1 == leaving;
-  wire is_settled  = leaves_last == ends_packet && (ends_packet || !is_newest);
+  wire is_framed_right  = leaves_last == ends_packet && (ends_packet || !is_newest);
 
   wire [COUNT_BITS-1:0] in_front = count(actual_keep[BYTES-1:0]);
-  wire is_marked_last = (actual_last[0] && ahead + 1'b1 == in_front) || (actual_last[1] && is_newest);
+  wire is_marked_last = (actual_last[0] && ahead + 1'b1 == in_front)
+                     || (actual_last[1] && is_newest);
 
   reg                  is_in_place;
   reg [COUNT_BITS-1:0] below;
@@ -80,14 +81,20 @@ module _kept_bytes #(
   end
 
   always @* if (!$initstate) begin
-    no_byte_is_invented_or_repeated:         assert (leaving <= held);
-    kept_bytes_leave_in_order_and_unchanged: assert (!is_next || out_tdata[8*ahead +: 8] == watched);
-    a_packet_ends_with_its_last_kept_byte:   assert (!is_next || is_settled);
+    no_byte_is_invented_or_repeated:
+      assert (leaving <= held);
+    kept_bytes_leave_in_order_and_unchanged:
+      assert (!is_next || out_tdata[8*ahead +: 8] == watched);
+    a_packet_ends_with_its_last_kept_byte:
+      assert (!is_next || is_framed_right);
 
-    lemma_every_kept_byte_is_in_the_repacker: assert (held == below);
-    lemma_the_watched_byte_keeps_its_place:   assert (!watching || (is_in_place && ends_packet == is_marked_last));
+    lemma_every_kept_byte_is_in_the_repacker:
+      assert (held == below);
+    lemma_the_watched_byte_keeps_its_place:
+      assert (!watching || (is_in_place && ends_packet == is_marked_last));
 
-    a_watched_byte_ends_its_packet: cover (resetn && is_next && ends_packet);
+    a_watched_byte_ends_its_packet:
+      cover (resetn && is_next && ends_packet);
   end
 
 endmodule

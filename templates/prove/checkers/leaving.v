@@ -1,11 +1,12 @@
-// From a pipe's storage to its leaving end. With no storage, out_valid is the far end's valid.
+// Checks a pipe from its storage to its leaving end. With no storage, out_valid is the valid of the
+// other end.
 
 module _leaving #(
-  // Of all the end's payload ports.
+  // The width of all the end's payload ports together.
   parameter WIDTH = 8,
   parameter LATENCY = 0,
   parameter IS_AXI = 0,
-  // Without it, `valid` is the wire that tells a beat from a gap.
+  // Without a valid port, `valid` is the shell's wire that says whether there is a beat.
   parameter HAS_VALID = 1
 ) (
   input  wire             clock,
@@ -40,22 +41,31 @@ module _leaving #(
   end
 
   always @* if (!$initstate) begin
-    no_beat_is_lost_as_it_leaves:           assert (leaves || !(out_valid && out_ready));
-    no_beat_is_repeated_at_the_leaving_end: assert (!leaves || (out_valid && out_ready));
-    a_beat_leaves_unchanged:                assert (!valid || payload == beat);
-    valid_is_high_exactly_while_a_beat_can_be_offered: assert (valid == (out_valid && may_offer));
+    no_beat_is_lost_as_it_leaves:
+      assert (leaves || !(out_valid && out_ready));
+    no_beat_is_repeated_at_the_leaving_end:
+      assert (!leaves || (out_valid && out_ready));
+    a_beat_leaves_unchanged:
+      assert (!valid || payload == beat);
+    valid_is_high_exactly_while_a_beat_can_be_offered:
+      assert (valid == (out_valid && may_offer));
     if (LATENCY != 0) begin
-      valid_is_high_only_in_a_ready_cycle: assert (!valid || ready_cycle);
+      valid_is_high_only_in_a_ready_cycle:
+        assert (!valid || ready_cycle);
     end
     if (!HAS_VALID) begin
-      a_gap_gives_zeros: assert (valid || payload == 0);
+      a_gap_gives_zeros:
+        assert (valid || payload == 0);
     end
     if (IS_AXI && HAS_VALID) begin
-      a_stalled_AXI_beat_stays_valid_and_stands_still: assert (!was_stalled || (valid && payload == past_payload));
-      no_AXI_beat_is_valid_after_a_cycle_of_reset:     assert (!was_reset || !valid);
+      a_stalled_AXI_beat_stays_valid_and_unchanged:
+        assert (!was_stalled || (valid && payload == past_payload));
+      no_AXI_beat_is_valid_after_a_cycle_of_reset:
+        assert (!was_reset || !valid);
     end
 
-    a_beat_leaves: cover (resetn && leaves);
+    a_beat_leaves:
+      cover (resetn && leaves);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// The sticky flag of a stream that cannot wait.
+// Checks the overflow or underflow flag of a stream with no backpressure.
 
 module _loss #(
   // A leaving stream counts no gap before its first beat.
@@ -11,7 +11,7 @@ module _loss #(
   input wire clear,
   input wire flag,
 
-  input wire has_begun
+  input wire has_started
 );
 
   reg has_moved, is_unseen;
@@ -24,13 +24,17 @@ module _loss #(
   end
 
   always @* if (!$initstate) begin
-    every_loss_raises_the_flag_until_it_is_cleared: assert (!is_unseen || flag);
-    only_a_loss_raises_the_flag:                    assert (is_unseen || !flag);
+    every_loss_raises_the_flag_until_it_is_cleared:
+      assert (!is_unseen || flag);
+    only_a_loss_raises_the_flag:
+      assert (is_unseen || !flag);
     if (AWAITS_FIRST_BEAT) begin
-      lemma_the_stream_begins_with_its_first_beat: assert (has_begun == has_moved);
+      lemma_the_stream_starts_with_its_first_beat:
+        assert (has_started == has_moved);
     end
 
-    a_beat_moves_with_no_loss: cover (has_moved && !flag);
+    a_beat_moves_with_no_loss:
+      cover (has_moved && !flag);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// The sticky flag of an AXI4-Stream that must be packed.
+// Checks the sticky flag of an AXI4-Stream that must be packed.
 
 module _malformed (
   input wire clock,
@@ -18,10 +18,13 @@ module _malformed (
   end
 
   always @* if (!$initstate) begin
-    every_malformed_beat_raises_the_flag_until_it_is_cleared: assert (!is_unseen || flag);
-    only_a_malformed_beat_raises_the_flag:                    assert (is_unseen || !flag);
+    every_malformed_beat_raises_the_flag_until_it_is_cleared:
+      assert (!is_unseen || flag);
+    only_a_malformed_beat_raises_the_flag:
+      assert (is_unseen || !flag);
 
-    a_malformed_beat_is_flagged: cover (flag);
+    a_malformed_beat_is_flagged:
+      cover (flag);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// A cluster's runs of one item each, which overlap.
+// Checks a pipelined cluster, whose runs are one item each and overlap.
 
 module _pipelined #(
   parameter COUNT_BITS = 3,
@@ -13,7 +13,7 @@ module _pipelined #(
   input  wire                  enters,
   input  wire                  leaves,
   input  wire [15:0]           items,
-  // The cycle after a run is accepted; from then until its item enters.
+  // start is high in the cycle after a run is accepted, and is_wanted until its item enters.
   output reg                   start,
   output reg                   is_wanted,
 
@@ -40,12 +40,17 @@ module _pipelined #(
   wire is_free = resetn && (!is_wanted || enters) && !is_full;
 
   always @* if (!$initstate) begin
-    a_run_is_accepted_exactly_when_it_has_room:         assert (streaming_ready_out == is_free);
-    every_finish_is_reported_once_and_held_until_taken: assert (streaming_done == (finishes != 0));
+    a_run_is_accepted_exactly_when_it_has_room:
+      assert (streaming_ready_out == is_free);
+    every_finish_is_reported_once_and_held_until_taken:
+      assert (streaming_done == (finishes != 0));
 
-    lemma_the_runs_under_way_are_counted: assert (wanted == is_wanted && (DONE_CAN_STALL ? unreported == runs && finished == finishes : finishes <= 1));
+    lemma_the_runs_in_progress_are_counted:
+      assert (wanted == is_wanted
+              && (DONE_CAN_STALL ? unreported == runs && finished == finishes : finishes <= 1));
 
-    a_run_is_accepted_as_another_is_reported: cover (accepts && reports);
+    a_run_is_accepted_as_another_is_reported:
+      cover (accepts && reports);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// A read in its second cycle, in which it takes its word from the map.
+// Follows a read into its second cycle, in which it takes its word from the register map.
 
 module _read #(
   parameter WORD_BYTES = 8

@@ -1,4 +1,4 @@
-// Whether ready was high LATENCY cycles ago.
+// Says whether ready was high LATENCY cycles ago.
 
 module _ready_cycle #(
   parameter LATENCY = 0
@@ -15,7 +15,8 @@ module _ready_cycle #(
       assign ready_cycle = ready;
     end else begin : late
       _delay #(.LATENCY(LATENCY)) readies (
-        .clock(clock), .resetn(resetn), .enable(1'b1), .in(ready), .actual(actual), .out(ready_cycle)
+        .clock(clock), .resetn(resetn), .enable(1'b1), .in(ready), .actual(actual),
+        .out(ready_cycle)
       );
     end
   endgenerate

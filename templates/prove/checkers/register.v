@@ -1,4 +1,4 @@
-// A register that holds a value: an argument, a work size, a global, a segment or a pipe's data.
+// Checks a register that holds an argument, a work size, a global, a segment or a pipe's data.
 
 module _register #(
   parameter WORD_BYTES = 8,
@@ -18,7 +18,7 @@ module _register #(
   input  wire                    loads,
   input  wire [BITS-1:0]         load,
   input  wire [BITS-1:0]         value,
-  // The bits that this cycle's write enables, whether or not they are writable, and its data there.
+  // The bits that this cycle's write enables, writable or not, and its data for them.
   output wire [BITS-1:0]         addressed,
   output wire [BITS-1:0]         given,
   // What a read gives, and the part of that in the word at this address.
@@ -62,11 +62,14 @@ module _register #(
   end
 
   always @* if (!$initstate) begin
-    reset_gives_a_register_its_first_value:           assert (!was_reset || value == AFTER_RESET);
-    a_register_changes_exactly_as_it_is_written:      assert (was_reset || value == expected);
+    reset_gives_a_register_its_first_value:
+      assert (!was_reset || value == AFTER_RESET);
+    a_register_changes_exactly_as_it_is_written:
+      assert (was_reset || value == expected);
 
     if (WRITABLE != 0) begin
-      a_register_is_written: cover (!was_reset && was_written && value != AFTER_RESET);
+      a_register_is_written:
+        cover (!was_reset && was_written && value != AFTER_RESET);
     end
   end
 

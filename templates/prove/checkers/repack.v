@@ -1,6 +1,6 @@
-// A repacker, against a queue with places for two beats' bytes. Beats join its back and leave its
-// front, and nothing else ever happens to it but that a null byte is deleted. This checks what it decides to do
-// in each cycle, and _repack_step that it does so.
+// Checks a repacker against a queue with room for the bytes of two beats. Beats join at the back
+// and leave at the front, and the only other change is that a null byte is deleted. This module
+// checks the repacker's decisions in each cycle, and _repack_step checks that it carries them out.
 
 module _repack #(
   parameter BYTES = 2
@@ -34,8 +34,8 @@ module _repack #(
     is_contiguous = (lanes >> 1 & ~lanes) == 0;
   endfunction
 
-  function has_no_hole(input [BYTES-1:0] lanes, input is_last);
-    has_no_hole = is_last ? is_contiguous(lanes) : &lanes || lanes == 0;
+  function has_no_gap(input [BYTES-1:0] lanes, input is_last);
+    has_no_gap = is_last ? is_contiguous(lanes) : &lanes || lanes == 0;
   endfunction
 
   // Which places hold a kept byte.
@@ -57,22 +57,29 @@ module _repack #(
   wire selects_are_right = {older_loads, newer_loads, newer_shifts, byte_crosses, lane_shifts}
                         == {advances, has_room, back_slides, crosses, front_slides};
 
-  // Beats that have no hole move whole, so they never get one.
-  wire is_smooth   = has_no_hole(front, front_is_last) && has_no_hole(back, back_is_last);
-  wire moves_whole = (older_loads || lane_shifts == 0) && (newer_loads || !newer_shifts);
+  // Beats that have no gap move wgap, so they never get one.
+  wire is_gapless  = has_no_gap(front, front_is_last) && has_no_gap(back, back_is_last);
+  wire moves_wgap = (older_loads || lane_shifts == 0) && (newer_loads || !newer_shifts);
 
-  wire is_packed  = out_tkeep[0] && has_no_hole(out_tkeep, out_tlast);
-  wire is_held_up = !resetn || (out_tvalid && !out_tready);
+  wire is_packed  = out_tkeep[0] && has_no_gap(out_tkeep, out_tlast);
+  wire is_stalled = !resetn || (out_tvalid && !out_tready);
 
   always @* if (!$initstate) begin
-    a_repacked_beat_has_no_null_byte_before_its_end: assert (!out_tvalid || is_packed);
-    a_beat_is_offered_exactly_when_it_is_complete:   assert (out_tvalid == is_due);
-    a_repacked_packet_ends_with_its_tlast:           assert (!out_tvalid || out_tlast == ends);
-    only_null_bytes_are_deleted:                     assert (selects_are_right);
-    the_repacker_is_ready_exactly_while_it_has_room: assert (in_tready == (resetn && has_room));
-    a_stream_with_no_holes_enters_at_a_beat_a_cycle: assert (!is_smooth || (moves_whole && (in_tready || is_held_up)));
+    a_repacked_beat_has_no_null_byte_before_its_end:
+      assert (!out_tvalid || is_packed);
+    a_beat_is_offered_exactly_when_it_is_complete:
+      assert (out_tvalid == is_due);
+    a_repacked_packet_ends_with_its_tlast:
+      assert (!out_tvalid || out_tlast == ends);
+    only_null_bytes_are_deleted:
+      assert (selects_are_right);
+    the_repacker_is_ready_exactly_while_it_has_room:
+      assert (in_tready == (resetn && has_room));
+    a_stream_with_no_gaps_enters_at_a_beat_a_cycle:
+      assert (!is_gapless || (moves_wgap && (in_tready || is_stalled)));
 
-    a_beat_with_a_hole_is_repacked: cover (resetn && !is_smooth && !moves_whole);
+    a_beat_with_a_gap_is_repacked:
+      cover (resetn && !is_gapless && !moves_wgap);
   end
 
 endmodule

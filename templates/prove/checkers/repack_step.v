@@ -1,5 +1,5 @@
-// How the queue of _repack moves in a cycle, given the selects that are proved there. Proved apart,
-// Z3 sees that the two next states are the same, and need not search a wide beat bit by bit.
+// Checks how the queue of _repack moves in a cycle, given the selects that are proved there. As a
+// separate proof, Z3 sees that the two next states are the same, and need not search bit by bit.
 
 module _repack_step #(
   parameter BYTES = 2
@@ -61,11 +61,15 @@ module _repack_step #(
   end
 
   always @* if (!$initstate) begin
-    each_byte_moves_unchanged_to_its_next_place: assert (actual_data == {due_back_data, due_front_data});
-    tkeep_and_tlast_move_with_their_bytes:       assert ({actual_keep, actual_last} == {due_back, due_front, due_last});
-    a_repacked_beat_has_the_oldest_bytes:        assert (out_tkeep == front && out_tdata == front_data);
+    each_byte_moves_unchanged_to_its_next_place:
+      assert (actual_data == {due_back_data, due_front_data});
+    tkeep_and_tlast_move_with_their_bytes:
+      assert ({actual_keep, actual_last} == {due_back, due_front, due_last});
+    a_repacked_beat_has_the_oldest_bytes:
+      assert (out_tkeep == front && out_tdata == front_data);
 
-    a_repacked_beat_leaves: cover (resetn && out_tvalid && out_tready);
+    a_repacked_beat_leaves:
+      cover (resetn && out_tvalid && out_tready);
   end
 
 endmodule

@@ -1,11 +1,12 @@
-// An entering stream with packets, over software resets that its source does not see.
+// Checks an entering stream with packets through software resets, which its source does not see.
 
 module _sink_guard #(
   parameter LATENCY = 0
 ) (
   input wire             clock,
   input wire             resetn,
-  input wire             soft_resetn,
+  // Low during either reset.
+  input wire             inner_resetn,
   input wire             valid,
   input wire             ready,
   input wire             last,
@@ -22,27 +23,32 @@ module _sink_guard #(
     .clock(clock), .resetn(resetn), .ready(ready), .actual(past_ready), .ready_cycle(ready_cycle)
   );
 
-  wire moves = valid && ready_cycle;
-  wire is_on = valid && (LATENCY == 0 || ready_cycle);
+  wire moves      = valid && ready_cycle;
+  wire is_offered = valid && (LATENCY == 0 || ready_cycle);
 
-  // A packet is open, and it was so at the end of a cycle of software reset.
+  // A packet is open. It is old if it was open at the end of a cycle of software reset.
   reg is_open, is_old;
 
   always @(posedge clock) begin
     if (moves) is_open <= !last;
-    if (!soft_resetn && (is_open || moves)) is_old <= 1'b1;
+    if (!inner_resetn && (is_open || moves)) is_old <= 1'b1;
     if (moves && last) is_old <= 1'b0;
     if (!resetn) {is_open, is_old} <= 0;
   end
 
   always @* if (!$initstate) begin
-    the_rest_of_a_cut_packet_does_not_enter:  assert (!is_old || !out_valid);
-    the_rest_of_a_cut_packet_is_taken:        assert (!is_old || ready == (LATENCY == 0 || out_ready));
-    every_other_beat_is_offered_to_the_pipe:  assert (is_old || (out_valid == is_on && ready == out_ready));
+    the_rest_of_an_interrupted_packet_does_not_enter:
+      assert (!is_old || !out_valid);
+    the_rest_of_an_interrupted_packet_is_taken:
+      assert (!is_old || ready == (LATENCY == 0 || out_ready));
+    every_other_beat_is_offered_to_the_pipe:
+      assert (is_old || (out_valid == is_offered && ready == out_ready));
 
-    lemma_the_entering_packet_is_followed: assert (in_packet == is_open && dropping == is_old && (is_open || !is_old));
+    lemma_the_entering_packet_is_followed:
+      assert (in_packet == is_open && dropping == is_old && (is_open || !is_old));
 
-    a_cut_packet_ends: cover (soft_resetn && is_old && moves && last);
+    an_interrupted_packet_ends:
+      cover (inner_resetn && is_old && moves && last);
   end
 
 endmodule

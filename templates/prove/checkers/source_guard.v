@@ -1,4 +1,4 @@
-// A leaving stream, over software resets that its sink does not see.
+// Checks a leaving stream through software resets, which its sink does not see.
 
 module _source_guard #(
   parameter WIDTH = 8,
@@ -7,7 +7,8 @@ module _source_guard #(
 ) (
   input wire             clock,
   input wire             resetn,
-  input wire             soft_resetn,
+  // Low during either reset.
+  input wire             inner_resetn,
   input wire [WIDTH-1:0] payload,
   input wire             valid,
   input wire             ready,
@@ -32,37 +33,46 @@ module _source_guard #(
 
   wire moves = valid && ready_cycle;
 
-  reg             is_open, was_stalled, was_cut_off;
+  reg             is_open, was_stalled, was_isolated;
   reg [WIDTH-1:0] offered;
 
   // The port still has a beat to give or a packet to close, from before a software reset.
-  wire has_old    = was_cut_off && (was_stalled || is_open);
-  wire is_cut_off = has_old || !soft_resetn;
-  wire closes     = has_old && !was_stalled && (LATENCY == 0 || ready_cycle);
+  wire has_old     = was_isolated && (was_stalled || is_open);
+  wire is_isolated = has_old || !inner_resetn;
+  wire closes      = has_old && !was_stalled && (LATENCY == 0 || ready_cycle);
 
   always @(posedge clock) begin
     if (moves) is_open <= !last;
-    was_stalled <= IS_AXI && valid && !ready;
-    was_cut_off <= is_cut_off;
-    offered     <= payload;
-    if (!resetn) {is_open, was_stalled, was_cut_off} <= 0;
+    was_stalled  <= IS_AXI && valid && !ready;
+    was_isolated <= is_isolated;
+    offered      <= payload;
+    if (!resetn) {is_open, was_stalled, was_isolated} <= 0;
   end
 
-  // The pipe's own checker shows that it keeps a stalled beat and the ready latency between resets.
+  // Between resets, the pipe's own checker covers stalled beats and the ready latency.
   always @* if (!$initstate) begin
-    between_software_resets_the_port_is_the_pipe:     assert (is_cut_off || {valid, payload, in_ready} == {in_valid, in_payload, ready});
-    no_beat_leaves_the_pipe_before_the_old_ones:      assert (!is_cut_off || !in_ready);
-    a_stalled_AXI_beat_outlasts_a_software_reset:     assert (!is_cut_off || !was_stalled || (valid && payload == offered));
-    a_cut_packet_is_closed_by_a_last_beat_of_zeros:   assert (!closes || (valid && payload == closing_beat && last));
-    no_other_beat_is_made_up:                         assert (!is_cut_off || was_stalled || closes || (!valid && payload == 0));
+    between_software_resets_the_port_follows_the_pipe:
+      assert (is_isolated || {valid, payload, in_ready} == {in_valid, in_payload, ready});
+    no_beat_leaves_the_pipe_before_the_old_ones:
+      assert (!is_isolated || !in_ready);
+    a_stalled_AXI_beat_survives_a_software_reset:
+      assert (!is_isolated || !was_stalled || (valid && payload == offered));
+    an_interrupted_packet_is_closed_by_a_last_beat_of_zeros:
+      assert (!closes || (valid && payload == closing_beat && last));
+    no_other_beat_is_added:
+      assert (!is_isolated || was_stalled || closes || (!valid && payload == 0));
     if (LATENCY != 0) begin
-      the_pipe_is_granted_only_ready_cycles_of_the_port: assert ((past_in_ready & ~past_ready) == 0 && !(has_old && past_in_ready != 0));
+      the_pipe_is_granted_only_ready_cycles_of_the_port:
+        assert ((past_in_ready & ~past_ready) == 0 && !(has_old && past_in_ready != 0));
     end
 
-    lemma_the_leaving_packet_is_followed: assert ({in_packet, stalled, recovering} == {is_open, was_stalled, has_old});
-    lemma_the_stalled_beat_is_copied:     assert (past_payload == offered && (IS_AXI || !was_stalled));
+    lemma_the_leaving_packet_is_followed:
+      assert ({in_packet, stalled, recovering} == {is_open, was_stalled, has_old});
+    lemma_the_stalled_beat_is_copied:
+      assert (past_payload == offered && (IS_AXI || !was_stalled));
 
-    an_old_beat_leaves: cover (has_old && moves);
+    an_old_beat_leaves:
+      cover (has_old && moves);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// A finish counter on a 32-bit bus, which a wider host reads as two words in a row.
+// Checks a finish counter on a 32-bit bus, which a wider host reads as two words in a row.
 
 module _split_counter (
   input wire clock,
@@ -17,9 +17,11 @@ module _split_counter (
   always @(posedge clock) expected <= resetn && !writes && (reading ? is_low : was_low);
 
   always @* if (!$initstate) begin
-    only_the_next_access_can_be_the_rest_of_a_wide_read: assert (was_low == expected);
+    only_the_next_access_can_be_the_rest_of_a_wide_read:
+      assert (was_low == expected);
 
-    lemma_a_read_finds_the_lower_word: assert (reads_low == is_low);
+    lemma_a_read_finds_the_lower_word:
+      assert (reads_low == is_low);
   end
 
 endmodule

@@ -1,14 +1,15 @@
-// The lower words of an atomic value. It gives the value's next state, which `_register` then demands.
+// Follows the lower words of an atomic value. It gives the value's next state for _register to
+// check.
 
 module _staged #(
   parameter BITS = 64,
-  // How many of them lie below the highest word.
+  // How many of those bits lie below the highest word.
   parameter STAGED = 32,
   // Something other than the host's writes can change the value.
   parameter IS_VOLATILE = 0
 ) (
   input  wire                clock,
-  // Not the software reset.
+  // A software reset does not lower this one.
   input  wire                resetn,
   input  wire [BITS-1:0]     addressed,
   input  wire [BITS-1:0]     given,
@@ -40,14 +41,18 @@ module _staged #(
   always @* for (n = 0; n < STAGED / 8; n = n + 1) pending_bits[8*n +: 8] = {8{pending[n]}};
 
   always @* if (!$initstate) begin
-    lemma_written_bytes_are_staged: assert ((waiting & (staged ^ data)) == 0);
+    lemma_written_bytes_are_staged:
+      assert ((waiting & (staged ^ data)) == 0);
     if (IS_VOLATILE) begin
-      lemma_exactly_the_written_bytes_are_pending: assert (pending_bits == waiting);
+      lemma_exactly_the_written_bytes_are_pending:
+        assert (pending_bits == waiting);
     end else begin
-      lemma_other_staged_bytes_equal_the_value: assert ((~waiting & (staged ^ value[STAGED-1:0])) == 0);
+      lemma_other_staged_bytes_equal_the_value:
+        assert ((~waiting & (staged ^ value[STAGED-1:0])) == 0);
     end
 
-    a_staged_word_is_committed: cover (commits && (waiting & (data ^ value[STAGED-1:0])) != 0);
+    a_staged_word_is_committed:
+      cover (commits && (waiting & (data ^ value[STAGED-1:0])) != 0);
   end
 
 endmodule

@@ -1,4 +1,4 @@
-// What a stage, a skid buffer and a FIFO promise at their ports, to any partner.
+// Checks the ports of a stage, a skid buffer or a FIFO, for any source and any sink.
 
 module _storage #(
   parameter WIDTH = 8,
@@ -6,8 +6,8 @@ module _storage #(
   // Cycles from entering to being offered: 1 or 2.
   parameter DELAY = 1,
   parameter READY_IN_RESET = 0,
-  // Inside the shell the promises are taken as given, since each has a proof of its own.
-  parameter IS_GIVEN = 0,
+  // Inside the shell these properties are assumed, since each store has a proof of its own.
+  parameter IS_ASSUMED = 0,
   parameter COUNT_BITS = $clog2(CAPACITY + 2)
 ) (
   input  wire                  clock,
@@ -56,26 +56,38 @@ module _storage #(
   wire is_due   = held != 0 && !(DELAY == 2 && held == 1 && has_entered);
   wire has_room = CAPACITY == 1 ? resetn && (held == 0 || out_ready)
                                 : held < CAPACITY && (READY_IN_RESET || !was_reset);
-  wire is_still = !was_stalled || out_data == past_data;
-  wire is_next  = watching && ahead == 0 && out_valid;
-  wire is_sane  = held <= CAPACITY && !(was_reset && held != 0);
+
+  wire is_stable   = !was_stalled || out_data == past_data;
+  wire is_next     = watching && ahead == 0 && out_valid;
+  wire is_in_range = held <= CAPACITY && !(was_reset && held != 0);
 
   always @* if (!$initstate) begin
-    if (IS_GIVEN) begin
-      its_promises: assume (out_valid == is_due && in_ready == has_room && is_still && is_sane);
+    if (IS_ASSUMED) begin
+      its_proved_properties:
+        assume (out_valid == is_due && in_ready == has_room && is_stable && is_in_range);
     end else begin
-      no_beat_is_invented_or_repeated:           assert (!out_valid || is_due);
-      no_beat_is_lost_or_held_back:              assert (!is_due || out_valid);
-      beats_leave_in_order_and_unchanged:        assert (!is_next || out_data == watched);
-      a_stalled_beat_stands_still:               assert (is_still);
-      storage_takes_a_beat_whenever_it_has_room: assert (!has_room || in_ready);
-      storage_takes_no_beat_without_room:        assert (!in_ready || has_room);
+      no_beat_is_invented_or_repeated:
+        assert (!out_valid || is_due);
+      no_beat_is_lost_or_held_back:
+        assert (!is_due || out_valid);
+      beats_leave_in_order_and_unchanged:
+        assert (!is_next || out_data == watched);
+      a_stalled_beat_stays_unchanged:
+        assert (is_stable);
+      storage_takes_a_beat_whenever_it_has_room:
+        assert (!has_room || in_ready);
+      storage_takes_no_beat_without_room:
+        assert (!in_ready || has_room);
 
-      lemma_the_count_of_beats_is_in_range: assert (is_sane);
-      lemma_the_watched_beat_is_held:       assert (!watching || ahead < held);
+      lemma_the_count_of_beats_is_in_range:
+        assert (is_in_range);
+      lemma_the_watched_beat_is_held:
+        assert (!watching || ahead < held);
 
-      the_storage_fills:                cover (held == CAPACITY);
-      a_watched_beat_stalls_and_leaves: cover (is_next && was_stalled && leaves);
+      the_storage_fills:
+        cover (held == CAPACITY);
+      a_watched_beat_stalls_and_leaves:
+        cover (is_next && was_stalled && leaves);
     end
   end
 

@@ -1,4 +1,5 @@
-// Start and finish through the outside ports, a run at a time, whenever the kernel raises done.
+// Checks start and finish through the outside ports, one run at a time, for a kernel that may raise
+// done in any cycle.
 
 module _streaming (
   input  wire clock,
@@ -32,14 +33,20 @@ module _streaming (
   wire is_free = resetn && !in_run && finishes == reports;
 
   always @* if (!$initstate) begin
-    every_accepted_start_runs_in_the_next_cycle:           assert (!is_due || start);
-    no_run_starts_unasked_or_twice:                        assert (is_due || !start);
-    every_finish_is_reported_once_and_held_until_taken:    assert (streaming_done == finishes);
-    a_run_is_accepted_exactly_when_the_last_is_reported:   assert (streaming_ready_out == is_free);
+    every_accepted_start_runs_in_the_next_cycle:
+      assert (!is_due || start);
+    no_run_starts_twice_or_without_a_request:
+      assert (is_due || !start);
+    every_finish_is_reported_once_and_held_until_taken:
+      assert (streaming_done == finishes);
+    a_run_is_accepted_exactly_when_the_last_is_reported:
+      assert (streaming_ready_out == is_free);
 
-    lemma_a_run_is_under_way_or_finished: assert (running == in_run && !(in_run && finishes != 0));
+    lemma_a_run_is_in_progress_or_finished:
+      assert (running == in_run && !(in_run && finishes != 0));
 
-    a_run_follows_a_finish: cover (reports && accepts);
+    a_run_follows_a_finish:
+      cover (reports && accepts);
   end
 
 endmodule

@@ -4,12 +4,13 @@
     _step = {state, ~^(state & TAPS)};
   endfunction
 
-  // Whether two states are equal, given their steps from a third.
-  function _meet(input [ADDRESS_BITS:0] far, input [ADDRESS_BITS:0] near);
-    _meet = far == near || (far == _PERIOD && near == 0);
+  // Whether two states are equal, given their distances in steps from a third.
+  function _are_equal(input [ADDRESS_BITS:0] far, input [ADDRESS_BITS:0] near);
+    _are_equal = far == near || (far == _PERIOD && near == 0);
   endfunction
 
-  // Three ghost LFSRs: the reader, and the writer and the watched slot with their steps from it.
+  // Three model LFSRs, for the read address, the write address and the watched slot, and the
+  // distances of the last two from the first.
   reg [ADDRESS_BITS-1:0] _reader, _writer, _slot;
   reg [ADDRESS_BITS:0]   _to_writer, _to_slot;
   reg                    _in_ram;
@@ -32,22 +33,30 @@
   wire _is_in_range = _to_writer <= _PERIOD;
 
   always @* if (!$initstate) begin
-    // True of any LFSR with the full period, whatever the FIFO does. cragen walks TAPS to check that.
+    // These hold for any LFSR with the full period, whatever the FIFO does. cragen checks the
+    // period of TAPS by stepping through it.
     if (_is_in_range) begin
-      assume ((_writer == _reader) == _meet(_to_writer, 0));
+      assume ((_writer == _reader) == _are_equal(_to_writer, 0));
       if (_in_ram && _to_slot <= _to_writer) begin
-        assume ((_slot == _reader) == _meet(_to_slot, 0));
-        assume ((_slot == _writer) == _meet(_to_writer, _to_slot));
+        assume ((_slot == _reader) == _are_equal(_to_slot, 0));
+        assume ((_slot == _writer) == _are_equal(_to_writer, _to_slot));
       end
     end
 
-    no_word_of_the_RAM_is_read_as_it_is_written: assert (!(in_ready && fetch && write_address == read_address));
+    no_word_of_the_RAM_is_read_as_it_is_written:
+      assert (!(in_ready && fetch && write_address_q == read_address_q));
 
-    lemma_the_addresses_follow_the_LFSR:  assert (read_address == _reader && write_address == _writer);
-    lemma_the_RAM_holds_the_other_beats:  assert (_is_in_range && _held == _to_writer + out_valid && stored == (_to_writer != 0));
-    lemma_the_watched_beat_is_in_the_RAM: assert (_in_ram == (_watching && !(_ahead == 0 && out_valid)));
+    lemma_the_addresses_follow_the_LFSR:
+      assert (read_address_q == _reader && write_address_q == _writer);
+    lemma_the_RAM_holds_the_other_beats:
+      assert (_is_in_range && _held == _to_writer + out_valid
+              && ram_has_data_q == (_to_writer != 0));
+    lemma_the_watched_beat_is_in_the_RAM:
+      assert (_in_ram == (_watching && !(_ahead == 0 && out_valid)));
     if (_in_ram) begin
-      lemma_the_watched_beat_keeps_its_place: assert (_to_slot < _to_writer && _ahead == _to_slot + out_valid);
-      lemma_the_watched_beat_is_unchanged:    assert (ram[_slot] == _watched);
+      lemma_the_watched_beat_keeps_its_place:
+        assert (_to_slot < _to_writer && _ahead == _to_slot + out_valid);
+      lemma_the_watched_beat_is_unchanged:
+        assert (ram_q[_slot] == _watched);
     end
   end

@@ -2,8 +2,8 @@
 
   initial begin _starts_in_reset: assume (!resetn); end
 
-  // Yosys joins each of these to the signal of that name as it flattens. A wrong name stays undriven,
-  // which its `check` refuses.
+  // Yosys connects each of these to the signal of that name as it flattens the design. A wrong name
+  // stays undriven, and then its `check` command fails.
 {%- for (name, bits) in probes %}
   (* hierconn *) wire [{{ bits - 1 }}:0] {{ name }};
 {%- endfor %}

@@ -11,7 +11,8 @@
   wire [WIDTH-1:0]                 _watched;
 
   _storage #(
-    .WIDTH(WIDTH), .CAPACITY(_CAPACITY), .DELAY({{ delay }}), .READY_IN_RESET({{ ready_in_reset }}), .IS_GIVEN({{ u8::from(*is_given) }})
+    .WIDTH(WIDTH), .CAPACITY(_CAPACITY), .DELAY({{ delay }}),
+    .READY_IN_RESET({{ ready_in_reset }}), .IS_ASSUMED({{ u8::from(*is_given) }})
   ) _rules (
     .clock(clock), .resetn(resetn),
     .in_data(in_data), .in_valid(in_valid), .in_ready(in_ready),

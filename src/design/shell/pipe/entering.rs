@@ -109,7 +109,7 @@ impl Entering {
             let slots = pipe.storage().capacity();
             let credit_bits = slots.ilog2() + 1;
             let sink = (own.shell.library.instance(Module::StSink, name).clocked(domain.outer()))
-                .connect_all(pipe.keeps_credits().then(|| (SOFT_RESET, domain.inner_reset())))
+                .connect_all(domain.software_reset.iter().map(|reset| (SOFT_RESET, reset)))
                 .parameter("LATENCY", pipe.from.ready_latency())
                 .parameter("CREDIT_BITS", credit_bits)
                 .parameter("SLOTS", Expr::decimal(credit_bits, slots))

@@ -5,6 +5,7 @@
 
 use super::PropertyBuilder;
 use crate::board::{REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
+use crate::design::domain::{INNER_RESET, SOFT_RESET};
 use crate::design::protocol::{AvalonRole, AxiLiteRole};
 use crate::design::registers::{Agent, Bus};
 use crate::design::shell::bus::{AGENT, BOARD, CORE};
@@ -109,14 +110,15 @@ impl PropertyBuilder<'_> {
         self.add(checker);
 
         let on_board = self.design.board.is_some();
-        let mut followers = vec![(AGENT, AT_PORT.reading.to_owned())];
-        followers.extend(on_board.then(|| (BOARD, AT_PORT.reading.into())));
+        let mut followers = vec![(AGENT, "reading_q", AT_PORT.reading.to_owned())];
+        followers.extend(on_board.then(|| (BOARD, "reading_q", AT_PORT.reading.into())));
         if self.design.csr.is_some() {
-            let is_reached = if on_board { self.probe(BOARD, "at_csr", 1) } else { "1'b1".into() };
-            followers.push((CORE, format!("({} && {is_reached})", AT_PORT.reading)));
+            let is_reached =
+                if on_board { self.probe(BOARD, "at_csr_q", 1) } else { "1'b1".into() };
+            followers.push((CORE, "reading", format!("({} && {is_reached})", AT_PORT.reading)));
         }
-        for (part, is_due) in followers {
-            let actual = self.probe(part, "reading", 1);
+        for (part, reading, is_due) in followers {
+            let actual = self.probe(part, reading, 1);
             self.claim_equal(part, "lemma a read is in its second cycle", &actual, &is_due);
         }
     }
@@ -128,7 +130,7 @@ impl PropertyBuilder<'_> {
         let checker = (self.outer_checker("clearing", ""))
             .parameter("SLOT_BITS", bits)
             .connect("is_paused", &is_paused)
-            .connect("sweep", self.probe(&format!("{CORE}.{MIRROR}"), "sweep", bits + 1));
+            .connect("sweep", self.probe(&format!("{CORE}.{MIRROR}"), "sweep_q", bits + 1));
         self.add(checker);
         is_paused
     }
@@ -142,12 +144,13 @@ impl PropertyBuilder<'_> {
             format!("{writes} && {port} == {} && {LANES}[3:0] != 0", word(SOFTWARE_RESET));
         let reset = (self.outer_checker("board", "the software reset"))
             .connect("is_written", is_written)
-            .connect("soft_resetn", self.inner_reset())
+            .connect(SOFT_RESET, SOFT_RESET)
+            .connect(INNER_RESET, self.inner_reset())
             .connect("is_paused", &is_paused)
-            .connect("resetting", self.probe(BOARD, "resetting", 2));
+            .connect("reset_began", self.probe(BOARD, "reset_began_q", 1));
         self.add(reset);
 
-        let segment = format!("{{2'd0, {}, 12'd0}}", self.probe(BOARD, "segment", 18));
+        let segment = format!("{{2'd0, {}, 12'd0}}", self.probe(BOARD, "segment_q", 18));
         let shown = self.subject().items.wire(SEGMENT_SHOWN.into(), agent.data_bits());
         let register =
             (self.register_checker("the segment", self.outer_reset(), SEGMENT, 32, &AT_PORT))

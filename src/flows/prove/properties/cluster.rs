@@ -68,8 +68,8 @@ impl PropertyBuilder<'_> {
             .connect("enters", flow.enters)
             .connect("items", flow.items)
             .connect("is_wanted", flow.is_wanted);
-        let state = [("running", 1), ("wanted", 1), ("left", ty.bits())];
-        let checker = self.probing(checker, instance, &state);
+        let state = [("running", 1), ("wanted", 1), ("remaining", ty.bits())];
+        let checker = self.probing_flip_flops(checker, instance, &state);
         self.add(checker);
     }
 
@@ -81,7 +81,7 @@ impl PropertyBuilder<'_> {
             .connect("enters", &flow.enters)
             .connect("leaves", &flow.leaves)
             .connect("items", &flow.items)
-            .connect("in_flight", self.probe(&parts.stages, "in_flight", cluster.latency));
+            .connect("in_flight", self.probe(&parts.stages, "in_flight_q", cluster.latency));
         for (side, count, prefix) in
             [(Side::Leaving, "INPUTS", "in"), (Side::Entering, "OUTPUTS", "out")]
         {
@@ -97,7 +97,7 @@ impl PropertyBuilder<'_> {
         }
         if let Some(fork) = &parts.fork {
             let outputs = kernel.pipes_on(Side::Entering).count() as u32;
-            checker = checker.connect("taken", self.probe(fork, "taken", outputs));
+            checker = checker.connect("taken", self.probe(fork, "taken_q", outputs));
         }
         let (at_kernel, at_pipes) = self.design.cluster_beats(kernel, Side::Leaving);
         self.claim_same("the kernel gets the beats of its item", &at_kernel, &at_pipes);
@@ -121,7 +121,7 @@ impl PropertyBuilder<'_> {
         self.claim_same("results enter the exit FIFO unchanged", &at_kernel, &[exit.in_data]);
         self.claim_same("results enter their pipes unchanged", &at_pipes, &[exit.out_data]);
         (checker.parameter("SLOTS", storage.capacity()))
-            .connect("claimed", self.probe(&parts.stages, "claimed", store.count_bits()))
+            .connect("reserved", self.probe(&parts.stages, "reserved_q", store.count_bits()))
             .connect("exit_held", exit.held)
             .connect("exit_in_valid", exit.in_valid)
             .connect("exit_in_ready", exit.in_ready)
@@ -146,7 +146,7 @@ impl PropertyBuilder<'_> {
             .connect("start", &start)
             .connect("is_wanted", &flow.is_wanted);
         let state = [("wanted", 1), ("unreported", count_bits), ("finished", count_bits)];
-        let checker = self.probing(checker, control, &state);
+        let checker = self.probing_flip_flops(checker, control, &state);
         self.add(checker);
         Run { start, in_run: flow.is_wanted }
     }

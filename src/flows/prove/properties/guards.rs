@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::PropertyBuilder;
 use super::checker::{Checker, bit};
 use super::reads::any_of;
-use crate::design::domain::SOFT_RESET;
+use crate::design::domain::{INNER_RESET, SOFT_RESET};
 use crate::design::end::Side;
 use crate::design::expr::Expr;
 use crate::design::memory::PENDING_READ_BITS;
@@ -16,7 +16,7 @@ use crate::design::shell::pipe::{Leaving, PipeGraph, StreamGuard};
 
 impl PropertyBuilder<'_> {
     fn guard_checker(&mut self, module: &str, topic: &str) -> Checker {
-        self.outer_checker(module, topic).connect(SOFT_RESET, self.inner_reset())
+        self.outer_checker(module, topic).connect(INNER_RESET, self.inner_reset())
     }
 
     pub(super) fn stream_guard(&mut self, graph: &PipeGraph<'_>, guard: &StreamGuard) {
@@ -27,13 +27,13 @@ impl PropertyBuilder<'_> {
                 let checker = (self.guard_checker("sink_guard", ""))
                     .connect("out_valid", &inner.valid)
                     .connect("out_ready", &inner.ready);
-                self.probing(checker, instance, &[("in_packet", 1), ("dropping", 1)])
+                self.probing_flip_flops(checker, instance, &[("in_packet", 1), ("dropping", 1)])
             }
             Side::Leaving => self.source_guard(graph, guard).connect("in_valid", &inner.valid),
         };
         if latency > 0 {
-            checker =
-                checker.connect("past_ready", self.probe(instance, "late.past_ready", latency));
+            checker = checker
+                .connect("past_ready", self.probe(instance, "with_latency.past_ready_q", latency));
         }
         let checker = (checker.parameter("LATENCY", latency))
             .connect("valid", &ports.valid)
@@ -60,11 +60,11 @@ impl PropertyBuilder<'_> {
             .connect("in_payload", inner.beat())
             .connect("in_ready", in_ready);
         if let Some(Leaving { ready_delay: Some(source), .. }) = graph.source_of(guard.inner) {
-            let history = self.probe(source, "past_ready", end.ready_latency());
+            let history = self.probe(source, "past_ready_q", end.ready_latency());
             checker = checker.connect("past_in_ready", history);
         }
         let state = [("in_packet", 1), ("recovering", 1), ("stalled", 1), ("past_payload", width)];
-        self.probing(checker, instance, &state)
+        self.probing_flip_flops(checker, instance, &state)
     }
 
     /// A pipe with no backpressure cannot wait for its guard, which must be done by the end of the
@@ -74,9 +74,15 @@ impl PropertyBuilder<'_> {
         let is_done = format!("!{} || {ready}", self.inner_reset());
         self.claim("", "a port with no ready closes its packet during the reset", is_done);
         let [recovering, in_packet] =
-            ["recovering", "in_packet"].map(|name| self.probe(guard, name, 1));
-        let is_due = format!("({in_packet} && {} == 1)", self.probe(BOARD, "resetting", 2));
-        self.claim_equal("", "lemma it does so in the last cycle", &recovering, &is_due);
+            ["recovering_q", "in_packet_q"].map(|name| self.probe(guard, name, 1));
+        let began = self.probe(BOARD, "reset_began_q", 1);
+        let is_due = format!("({in_packet} && !{SOFT_RESET} && !{began})");
+        self.claim_equal(
+            "",
+            "lemma the packet is closed in the last cycle of the reset",
+            &recovering,
+            &is_due,
+        );
         self.subject().assumes_bus = true;
         ready
     }
@@ -85,7 +91,7 @@ impl PropertyBuilder<'_> {
         let MemoryGuard { kernel, memory, instance } = guard;
         let topic = &kernel.outside_port(&memory.name);
         let (bytes, burst_bits) = (memory.data_bits / 8, memory.burstcount_bits());
-        let owed_bits = burst_bits + PENDING_READ_BITS;
+        let pending_bits = burst_bits + PENDING_READ_BITS;
         let mut checker = self.guard_checker("memory_guard", topic);
         let (mut in_payload, mut payload) = (Vec::new(), Vec::new());
         for &role in AvalonRole::VARIANTS {
@@ -118,7 +124,7 @@ impl PropertyBuilder<'_> {
         let checker = (checker.parameter("PAYLOAD_BITS", payload.bits()))
             .parameter("BYTES", bytes)
             .parameter("BURST_BITS", burst_bits)
-            .parameter("OWED_BITS", owed_bits)
+            .parameter("PENDING_BITS", pending_bits)
             .parameter("READS", bit(memory.access.reads()))
             .parameter("WRITES", bit(memory.access.writes()))
             .connect("in_payload", Expr::concat(in_payload))
@@ -130,12 +136,12 @@ impl PropertyBuilder<'_> {
             ("stalled_read", 1),
             ("stalled_write", 1),
             ("unwritten", burst_bits),
-            ("owed", owed_bits),
+            ("pending", pending_bits),
             ("past_payload", payload.bits()),
             ("past_byteenable", bytes),
             ("past_burstcount", burst_bits),
         ];
-        let checker = self.probing(checker, instance, &state);
+        let checker = self.probing_flip_flops(checker, instance, &state);
         self.add(checker);
     }
 

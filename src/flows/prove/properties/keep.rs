@@ -25,7 +25,10 @@ impl PropertyBuilder<'_> {
         for (module, part) in [("repack", "control"), ("repack_step", "data path")] {
             self.begin(format!("repacker of pipe {}, {part}", pipe.name), domain);
             let checker = self.around_repacker(graph, repacker, module);
-            let checker = self.probing(checker, &repacker.instance, &selects);
+            let probed = selects
+                .iter()
+                .map(|&(name, bits)| (name, self.probe(&repacker.instance, name, bits)));
+            let checker = checker.connect_all(probed);
             self.add(checker);
         }
         if pipe.symbols() <= MOST_COUNTED_BYTES {
@@ -47,7 +50,7 @@ impl PropertyBuilder<'_> {
         }
         for (part, bits) in [("data", 8 * bytes), ("keep", bytes), ("last", 1)] {
             let [newer, older] = ["newer", "older"]
-                .map(|age| self.probe(&node.instance, &format!("{age}_{part}"), bits));
+                .map(|age| self.probe(&node.instance, &format!("{age}_{part}_q"), bits));
             checker = checker.connect(format!("actual_{part}"), format!("{{{newer}, {older}}}"));
         }
         checker

@@ -60,7 +60,7 @@ impl PropertyBuilder<'_> {
             .connect("start", start)
             .connect("done", done)
             .connect("in_run", &in_run)
-            .connect("running", self.probe(control, "running", 1));
+            .connect("running", self.probe(control, "running_q", 1));
         self.add(checker);
         in_run
     }

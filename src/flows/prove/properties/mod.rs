@@ -267,10 +267,15 @@ impl<'a> PropertyBuilder<'a> {
         name
     }
 
-    /// Connects each port to the signal of that name and width inside an instance.
-    fn probing(&mut self, checker: Checker, instance: &str, signals: &[(&str, u32)]) -> Checker {
+    /// Connects each port to the flip-flops of that name, with `_q` added, inside an instance.
+    fn probing_flip_flops(
+        &mut self,
+        checker: Checker,
+        instance: &str,
+        signals: &[(&str, u32)],
+    ) -> Checker {
         (signals.iter()).fold(checker, |checker, &(name, bits)| {
-            checker.connect(name, self.probe(instance, name, bits))
+            checker.connect(name, self.probe(instance, &format!("{name}_q"), bits))
         })
     }
 

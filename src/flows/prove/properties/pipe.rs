@@ -123,11 +123,11 @@ impl PropertyBuilder<'_> {
         if let Some(sink) = &adapter.credit_counter {
             let (latency, credit_bits) = (end.ready_latency(), capacity.ilog2() + 1);
             checker = (checker.parameter("LATENCY", latency))
-                .connect("credits", self.probe(sink, "credits", credit_bits))
-                .connect("past_ready", self.probe(sink, "past_ready", latency));
+                .connect("credits", self.probe(sink, "credits_q", credit_bits))
+                .connect("past_ready", self.probe(sink, "past_ready_q", latency));
             if pipe.keeps_credits() {
-                let unpromised = self.probe(sink, "unpromised", credit_bits);
-                checker = checker.parameter("KEEPS_PROMISES", 1).connect("unpromised", unpromised);
+                let unreserved = self.probe(sink, "unreserved_q", credit_bits);
+                checker = checker.parameter("KEEPS_PROMISES", 1).connect("unreserved", unreserved);
             }
         } else if end.ready_latency() > 0 {
             // Then a beat enters whenever it is valid, as it would with no latency.
@@ -162,14 +162,14 @@ impl PropertyBuilder<'_> {
             .connect("out_ready", &stored.out_ready)
             .connect("beat", concatenation(&Vec::from_iter(shown)));
         if let Some(source) = &adapter.ready_delay {
-            checker = checker.connect("past_ready", self.probe(source, "past_ready", latency));
+            checker = checker.connect("past_ready", self.probe(source, "past_ready_q", latency));
         }
         self.add(checker);
         if let Some(flag) = &adapter.underflow {
             let checker = (self.loss(end, Sticky::Underflow).parameter("AWAITS_FIRST_BEAT", 1))
                 .connect("is_due", &shared.ready_cycle)
                 .connect("moves", &shared.leaves)
-                .connect("has_begun", self.probe(flag, "begun", 1));
+                .connect("has_started", self.probe(flag, "started_q", 1));
             self.add(checker);
         }
     }

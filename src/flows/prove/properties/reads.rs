@@ -82,10 +82,11 @@ impl PropertyBuilder<'_> {
         let bits = agent.data_bits();
         match (&self.design.board, &self.design.csr) {
             (None, _) => self.probe(CORE, "word", bits),
-            (Some(_), None) => self.probe(BOARD, "word", bits),
+            (Some(_), None) => self.probe(BOARD, "readdata_d", bits),
             (Some(_), Some(_)) => {
-                let [core, board] = [CORE, BOARD].map(|part| self.probe(part, "word", bits));
-                format!("{} ? {core} : {board}", self.probe(BOARD, "at_csr", 1))
+                let core = self.probe(CORE, "word", bits);
+                let board = self.probe(BOARD, "readdata_d", bits);
+                format!("{} ? {core} : {board}", self.probe(BOARD, "at_csr_q", 1))
             }
         }
     }

@@ -93,19 +93,24 @@ fn bugs_in_a_board_are_caught() {
         &spec("", STATEFUL),
         &[
             (board, "32'ha0c00001", "32'ha0c00002", "should give 0xa0c00001"),
-            (board, "{32{at_reset && !old_writes}} & 32'd1", "32'd0", "word at 0x30 gives 0x0"),
+            (board, "{32{at_reset_q && !old_writes}} & 32'd1", "32'd0", "word at 0x30 gives 0x0"),
             (board, "register_address[26:", "register_address[25:", "should"),
             (board, "if (bus_byteenable[2]) segment", "segment", "word at 0x20"),
             (
                 board,
                 "if (!resetn) begin\n      segment",
-                "if (!soft_resetn) begin segment",
+                "if (!resetn || !soft_resetn) begin segment",
                 "word at 0x20",
             ),
-            (board, "reset_write || resetting[1]", "reset_write", "during a software reset"),
-            (board, "bus_address[10:9] == 2'h1", "bus_address[9]", "word at 0x3000"),
+            (board, "reset_write || reset_began_q", "reset_write", "during a software reset"),
+            (
+                board,
+                "bus_address[10:9] == WINDOW_ADDRESS[10:9]",
+                "bus_address[9]",
+                "word at 0x3000",
+            ),
             ("_rom", "readdata = 64'h", "readdata = ~64'h", "word at 0x2000"),
-            ("_registers", "if (!resetn)", "if (!soft_resetn)", "`work_dim` of kernel `k`"),
+            ("_registers", "if (!resetn)", "if (!inner_resetn)", "`work_dim` of kernel `k`"),
         ],
     );
     let any_byte = (board, " && |bus_byteenable[3:0]", "", "the shell is not in reset");
@@ -121,28 +126,33 @@ fn bugs_in_the_guards_are_caught() {
         &[
             (
                 memory,
-                "is_isolated ? stalled_read :",
+                "is_isolated ? stalled_read_q :",
                 "is_isolated ? 1'b0 :",
                 "withdrew its command",
             ),
-            (memory, "is_isolated ? past_payload : ", "", "changed or withdrew"),
+            (memory, "is_isolated ? past_payload_q : ", "", "changed or withdrew"),
             (
                 memory,
-                "stalled_write || in_burst",
-                "stalled_write",
+                "stalled_write_q || in_burst",
+                "stalled_write_q",
                 "until the old burst is finished",
             ),
             (memory, "is_stalled ? byteenable : {BYTES{1'b0}}", "byteenable", "enables a byte"),
             (memory, "readdatavalid && !is_isolated", "readdatavalid", "_readdatavalid` of kernel"),
-            (memory, " || is_owed", "", "` of kernel `k`"),
+            (memory, " || has_pending", "", "` of kernel `k`"),
             (memory, "|| any_old_write", "|| old_write", "after a software reset"),
             ("_board", " && !old_writes", "", "word at 0x30 gives 0x1"),
-            (sink, " && !dropping;", ";", "enters after a software reset"),
-            (sink, " || (dropping && LATENCY == 0)", "", "is to be dropped"),
+            (sink, " && !dropping_q;", ";", "enters after a software reset"),
+            (sink, " || (dropping_q && LATENCY == 0)", "", "is to be dropped"),
             (source, "HOLDS_STALLED_BEAT && ", "1'b0 && ", "before `"),
             (source, "? CLOSING_BEAT", "? CLOSING_BEAT | 1'b1", "no last beat of zeros"),
             (source, "ready && !is_isolated", "ready", "is lost after a software reset"),
-            ("_st_sink", "if (!resetn) past_ready", "if (!soft_resetn) past_ready", "`late"),
+            (
+                "_st_sink",
+                "if (!resetn) past_ready",
+                "if (!resetn || !soft_resetn) past_ready",
+                "`late",
+            ),
         ],
     );
 }
@@ -152,18 +162,21 @@ fn any_part_that_misses_the_software_reset_is_caught() {
     let design = Design::parse(&spec("", STATEFUL), "t.yaml").unwrap();
     let modules = emit::shell_modules(&design);
     let uses = modules.iter().enumerate().flat_map(|(index, module)| {
-        let found = ["(soft_resetn)", "!soft_resetn", "= soft_resetn;"].into_iter();
+        let found =
+            ["(inner_resetn)", "!inner_resetn", "= inner_resetn;", "!soft_resetn"].into_iter();
         found.flat_map(|right| module.body.match_indices(right)).map(move |found| (index, found))
     });
-    // A port of that name only hands it on.
+    // A port of that name only passes it on.
     let uses = Vec::from_iter(uses.filter(|&(index, (at, _))| {
-        !modules[index].body[..at].trim_end().ends_with(".soft_resetn")
+        !modules[index].body[..at].trim_end().ends_with(".inner_resetn")
     }));
     assert!(uses.len() > 20, "{uses:?}");
     let missed = uses.into_iter().filter_map(|(index, (at, right))| {
         let mut modules = modules.clone();
         let module = &mut modules[index];
-        module.body.replace_range(at..at + right.len(), &right.replace("soft_", ""));
+        module
+            .body
+            .replace_range(at..at + right.len(), &right.replace("inner_", "").replace("soft_", ""));
         let place = format!("{}:{}", module.name, module.body[..at].lines().count());
         self_test(&design, &model_of(&design, &modules), CYCLES).is_ok().then_some(place)
     });

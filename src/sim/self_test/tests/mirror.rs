@@ -67,13 +67,13 @@ fn bugs_in_the_ram_are_caught() {
             (ram, "!resetn || !cleared", "!resetn", "as it clears its RAM"),
             (ram, "FIRST = 0", "FIRST = 1", "as it clears its RAM"),
             (ram, "{cleared, ", "{1'b1, ", wrong_word),
-            (ram, "!cleared || (", "(!cleared && write_slot != 8) || (", "unknown"),
+            (ram, "(!cleared || ", "((!cleared && write_slot != 8) || ", "unknown"),
             (ram, " && byteenable[n]", "", wrong_word),
             (ram, " && mirrored[n]", " && mirrored[0]", wrong_word),
             (ram, " && mirrored[n]", "", wrong_word),
-            (ram, "hit && ", "", wrong_word),
+            (ram, "hit_q && ", "", wrong_word),
             ("_registers", " & ~mirror_padding", "", wrong_word),
-            ("_avalon_mm", "write && !paused", "write", "of kernel `k`"),
+            ("_avalon_mm", "write && !paused_q", "write", "of kernel `k`"),
         ],
     );
 }

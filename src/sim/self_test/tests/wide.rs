@@ -20,7 +20,7 @@ fn the_correct_shells_pass() {
 fn a_torn_value_is_caught() {
     let staged_reset = "(!resetn) begin\n      g_value_staged";
     let captured_reset = "(!resetn) begin\n      g_value_captured";
-    let soft = |right: &str| right.replace("resetn", "soft_resetn");
+    let soft = |right: &str| right.replace("resetn", "inner_resetn");
     assert_caught(
         WIDE,
         &[
@@ -29,7 +29,7 @@ fn a_torn_value_is_caught() {
             (
                 CORE,
                 "!resetn || g_value_commit",
-                "!soft_resetn || g_value_commit",
+                "!inner_resetn || g_value_commit",
                 "its register holds",
             ),
             (CORE, staged_reset, &soft(staged_reset), "its register holds"),

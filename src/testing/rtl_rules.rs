@@ -1,0 +1,132 @@
+//! Tests the rules that the generated Verilog keeps: its names, its line length and its parameter
+//! checks. The sample designs hold every template between them.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::Design;
+use crate::design::lfsr;
+use crate::emit::parts::COLUMNS;
+use crate::emit::{self, File, RtlModule};
+use crate::flows::lint::{self, Verdict};
+use crate::flows::prove::samples::{GUARDS, NULL_BYTES, SPECS, STALL_ENABLE, STALL_FREE};
+use crate::sim::{Engine, Model, Source};
+use crate::tools::YOSYS;
+
+/// These modules do not keep the rules on names and line length yet.
+const NOT_YET: [&str; 2] = ["t_shell", "t_shell_registers"];
+
+fn modules_of(spec: &str) -> Vec<RtlModule> {
+    emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap())
+}
+
+#[test]
+fn no_line_is_too_long() {
+    let modules = SPECS.into_iter().flat_map(modules_of);
+    for module in modules.filter(|module| !NOT_YET.contains(&module.name.as_str())) {
+        for line in module.file().text.lines() {
+            assert!(line.len() <= COLUMNS, "{}:\n{line}", module.name);
+        }
+    }
+}
+
+/// For each of these Yosys selections, the signals that it finds in the shell, as `module/signal`.
+fn select<const N: usize>(spec: &str, selections: [&str; N]) -> [BTreeSet<String>; N] {
+    let folder = tempfile::tempdir().unwrap();
+    let text = String::from_iter(modules_of(spec).iter().map(|module| module.file().text));
+    fs::write(folder.path().join("shell.v"), text).unwrap();
+    let lists = selections.iter().enumerate();
+    let lists = lists.map(|(index, it)| format!("; select -write {index}.txt {it}"));
+    let script = "read_verilog shell.v; hierarchy -check -top t_shell; proc -norom; opt_clean";
+    let script = script.to_owned() + &String::from_iter(lists);
+    let output = YOSYS.run(|command| command.current_dir(&folder).args(["-qp", &script])).unwrap();
+    assert!(output.success, "{}", output.text());
+    std::array::from_fn(|index| {
+        let list = fs::read_to_string(folder.path().join(format!("{index}.txt"))).unwrap();
+        let is_checked = |line: &&str| {
+            let (module, signal) = line.rsplit_once('/').unwrap();
+            // A name with a `$` is one that Yosys made up.
+            !NOT_YET.contains(&module) && !signal.contains('$')
+        };
+        list.lines().filter(is_checked).map(String::from).collect()
+    })
+}
+
+#[test]
+#[ignore = "needs yosys"]
+fn exactly_the_flip_flops_and_rams_end_in_q_and_their_next_values_in_d() {
+    for spec in SPECS {
+        let [state, named_q, named_d] =
+            select(spec, ["t:$*dff* %co1:+[Q] w:* %i m:*", "w:*_q m:*_q", "w:*_d"]);
+        assert!(!state.is_empty(), "{spec}");
+        assert_eq!(state, named_q, "{spec}");
+        for name in named_d {
+            let register = format!("{}_q", name.strip_suffix("_d").unwrap());
+            assert!(state.contains(&register), "`{name}` is the next value of no flip-flop");
+        }
+    }
+}
+
+/// Each case is a design, one of its modules, wrong parameters for it, and words of the error.
+const WRONG_PARAMETERS: [[&str; 4]; 11] = [
+    [GUARDS, "fifo", ".TAPS(4'b1111)", "TAPS_must_match"],
+    [GUARDS, "fifo", ".ADDRESS_BITS(5)", "TAPS_must_match"],
+    [GUARDS, "fifo", ".ADDRESS_BITS(25), .WIDTH(1)", "ADDRESS_BITS_must_be_from_2_to_24"],
+    [GUARDS, "st_sink", ".LATENCY(0)", "LATENCY_must_be_at_least_1"],
+    [GUARDS, "st_sink", ".CREDIT_BITS(2)", "SLOTS_must_be_at_least_2"],
+    [GUARDS, "st_source", ".LATENCY(0)", "LATENCY_must_be_at_least_1"],
+    [GUARDS, "source_guard", ".HOLDS_STALLED_BEAT(1'b1), .LATENCY(1)", "needs_a_LATENCY_of_0"],
+    [STALL_FREE, "stall_free", ".LATENCY(0)", "LATENCY_must_be_at_least_1"],
+    [STALL_ENABLE, "stall_enable", ".LATENCY(0)", "LATENCY_must_be_at_least_1"],
+    [NULL_BYTES, "keep_to_empty", ".BYTES(5)", "EMPTY_BITS_is_too_small"],
+    [NULL_BYTES, "repack", ".BYTES(1)", "BYTES_must_be_at_least_2"],
+];
+
+/// One module of a design, and a module `top` that instantiates it with these parameters.
+fn instantiated(spec: &str, module: &str, parameters: &str) -> [File; 2] {
+    let name = format!("t_shell_{module}");
+    let module = modules_of(spec).into_iter().find(|module| module.name == name).unwrap();
+    let text = format!("module top; {name} #({parameters}) part (); endmodule\n");
+    [module.file(), File { path: "top.v".into(), text, is_stub: false }]
+}
+
+/// The embedded engine's error, if it refuses the files.
+fn refusal(files: [File; 2]) -> Option<String> {
+    let sources = files.map(|file| Source::new(file.path, file.text));
+    Model::compile("top", &sources, Engine::Embedded).err().map(|error| error.to_string())
+}
+
+#[test]
+fn a_wrong_parameter_stops_the_embedded_engine() {
+    for [spec, module, parameters, words] in WRONG_PARAMETERS {
+        assert_eq!(refusal(instantiated(spec, module, "")), None, "{module}");
+        let error = refusal(instantiated(spec, module, parameters)).expect(parameters);
+        // These two leave a signal with no bits, which this engine refuses before it reaches the check.
+        let is_refused_sooner = [".LATENCY(0)", ".BYTES(1)"].contains(&parameters);
+        assert!(is_refused_sooner || error.contains(words), "{module} with {parameters}: {error}");
+    }
+}
+
+#[test]
+#[ignore = "needs verilator, iverilog and yosys"]
+fn a_wrong_parameter_stops_every_outside_tool() {
+    for [spec, module, parameters, words] in WRONG_PARAMETERS {
+        for (tool, verdict) in
+            lint::lint_files("top", &instantiated(spec, module, parameters)).unwrap()
+        {
+            let is_stopped = matches!(&verdict, Verdict::Findings(text) if text.contains(words));
+            assert!(is_stopped, "{tool:?} on {module} with {parameters}: {verdict:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fifo_of_every_depth_passes_its_checks() {
+    for bits in lfsr::WIDTHS {
+        let taps = lfsr::taps(bits);
+        let parameters = format!(".WIDTH(1), .ADDRESS_BITS({bits}), .TAPS({bits}'d{taps})");
+        let error = refusal(instantiated(GUARDS, "fifo", &parameters)).unwrap_or_default();
+        // The deepest RAMs are too large for this engine, which finds that out after the checks.
+        assert!(error.is_empty() || (bits > 20 && !error.contains("error_")), "{bits}: {error}");
+    }
+}

@@ -1,0 +1,1 @@
+  // Parameter checks. A wrong value stops elaboration at a missing module whose name says why.
