@@ -1,10 +1,11 @@
 //! The kernel interface in front of the registers, and what its ROM says of the design.
 
-use super::end::{CsrEnd, End, Side};
+use super::bus::Space;
+use super::end::{End, Side};
 use super::kernel::Argument;
 use super::pipe::Pipe;
 use super::protocol::StreamingRole;
-use super::registers::{Register, Space};
+use super::regmap::{Block, CsrEnd, Register, Source};
 use super::{Control, Design, Kernel};
 use crate::board::{Rom, WINDOW};
 use crate::digest::sha256;
@@ -27,17 +28,31 @@ impl Board {
     pub(super) fn new(design: &Design, name: &str, memory_bytes: u64, space: Space) -> Self {
         // An autorun kernel would never finish a launch, so no host should be offered one.
         let kernels = design.kernels.iter().filter(|kernel| kernel.control != Control::Autorun);
-        let globals = design.globals.iter().map(|global| {
-            let Register { address, ty, access, .. } = global.register;
-            let mut entry = rom::Global::new(&global.name, address, ty.bytes() as u64);
-            (entry.is_readable, entry.is_writable) = (access.reads(), access.writes());
-            entry
-        });
         let mut device = Device::new(name, memory_bytes);
         device.has_csr = design.csr.is_some();
-        device.kernels = kernels.map(describe_kernel).collect();
-        device.pipes = design.csr_ends().map(describe_pipe).collect();
-        device.globals = globals.collect();
+        device.kernels = kernels
+            .map(|kernel| describe_kernel(kernel, design.regmap.kernel_block(kernel.index)))
+            .collect();
+        let mut ends = Vec::new();
+        for register in design.regmap.registers() {
+            match register.source {
+                Source::Global(_) => device.globals.push(describe_global(register)),
+                Source::PipeData(link) => ends.push(link),
+                // The runtime finds these from the entry of their kernel or pipe.
+                Source::Version(_)
+                | Source::Status { .. }
+                | Source::Start { .. }
+                | Source::FinishCounter { .. }
+                | Source::FinishCounterAlias { .. }
+                | Source::WorkSize { .. }
+                | Source::Argument { .. }
+                | Source::PipeFlag(_) => {}
+                // The string has no way to describe these.
+                Source::LayoutId | Source::Board(_) => {}
+            }
+        }
+        ends.sort_by_key(|link| link.pipe);
+        device.pipes = ends.into_iter().map(|link| describe_pipe(design.csr_end(link))).collect();
         // The hash covers the rest of the string, and the design's name.
         device.hash = design.name.clone();
         device.hash = sha256([device.to_text()])[..HASH_DIGITS].into();
@@ -45,7 +60,13 @@ impl Board {
     }
 }
 
-fn describe_kernel(kernel: &Kernel) -> rom::Kernel {
+fn describe_global(register: &Register) -> rom::Global {
+    let mut entry = rom::Global::new(&register.name, register.address, register.bytes);
+    (entry.is_readable, entry.is_writable) = (register.access.reads(), register.access.writes());
+    entry
+}
+
+fn describe_kernel(kernel: &Kernel, block: Option<&Block>) -> rom::Kernel {
     let describe = |arg: &Argument| {
         let mut entry = rom::Argument::new(&arg.name, arg.ty.to_string(), arg.ty.bytes() as u64);
         entry.is_buffer = arg.ty == Type::Pointer;
@@ -54,7 +75,7 @@ fn describe_kernel(kernel: &Kernel) -> rom::Kernel {
     };
     let mut entry = rom::Kernel::new(&kernel.name, kernel.args.iter().map(describe).collect());
     // The runtime reads the version at the first kernel's base, and address 0 always has it.
-    (entry.base, entry.bytes) = kernel.block.map_or((0, 0), |block| (block.base, block.bytes));
+    (entry.base, entry.bytes) = block.map_or((0, 0), |block| (block.base, block.bytes));
     entry.fast_launch_depth = kernel.is_buffered.into();
     entry.is_ndrange = kernel.is_ndrange;
     entry.streaming_ports = matches!(kernel.control, Control::Streaming { .. }).then(|| {
@@ -71,7 +92,7 @@ fn describe_pipe(CsrEnd { pipe, end, data, flag }: CsrEnd<'_>) -> rom::Pipe {
 }
 
 impl Pipe {
-    /// An outside end as a string lists it, but for its place and its handshake.
+    /// An outside end as the autodiscovery string lists it, without its address and its flag.
     pub fn host_end(&self, end: &End) -> rom::Pipe {
         let is_from_host = end.side == Side::Entering;
         // The runtime keeps one end under each name, and no name in a spec has a dot. Of two outside

@@ -1,20 +1,20 @@
 //! The macros of the C headers. A kernel's are named as Intel's compiler names them, so two can clash.
+//!
+//! A clash is an error in the spec, so the names are decided here and not in `emit`.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::end::{CsrEnd, Side};
-use super::kernel::Argument;
-use super::registers::Register;
-use super::{Control, Design, Kernel};
-use crate::csr::STATUS;
+use super::end::Side;
+use super::regmap::{Block, FieldRole, Owner, PipeEnd, Register, RunField, Source};
+use super::{Design, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::text::Span;
 
-/// Intel's headers cut an argument at words of this size, whatever the bus.
+/// Intel's headers split an argument into words of this size, whatever the bus.
 const WORD_BYTES: u64 = 8;
 
-/// More than a design within the limits can have. One far past them must not exhaust the memory.
+/// More than a design within the limits can have. It bounds the memory for a spec far past them.
 const MOST_CHECKED: usize = 2 << 20;
 
 /// Intel's names for the work sizes, in address order.
@@ -63,35 +63,15 @@ pub fn prefix(kernel: &Kernel) -> String {
 }
 
 /// In address order.
-pub fn of_kernel<'a>(design: &'a Design, kernel: &'a Kernel) -> impl Iterator<Item = Macros> {
-    let own = fixed(design, kernel).into_iter();
-    let own = own.map(|(name, address)| Macros::new(name.into(), address, kernel.origin));
-    let arguments =
-        kernel.args.iter().filter_map(|arg| Some(of_argument(arg, arg.register.as_ref()?)));
-    let pipes = design.csr_ends_of(kernel).flat_map(|end| {
-        of_pipe(&format!("ACL_C_{}_PIPE_CHANNEL", end.pipe.name.to_uppercase()), &end)
-    });
-    let prefix = prefix(kernel);
-    let all = own.chain(arguments.flatten()).chain(pipes);
-    all.map(move |macros| Macros { stem: [&prefix, "_", &macros.stem].concat(), ..macros })
+pub fn of_kernel<'a>(design: &'a Design, kernel: &Kernel) -> impl Iterator<Item = Macros> + 'a {
+    let block = design.regmap.kernel_block(kernel.index);
+    block.into_iter().flat_map(|block| of_block(design, block))
 }
 
-/// Intel has no names for the shared block. So these are ours, and give way to a kernel's.
+/// Intel has no names for the shared block. These are cragen's, so they are renamed on a clash.
 pub fn of_shared_block(design: &Design) -> Vec<Macros> {
-    let name = design.name.to_uppercase();
-    let globals = design.globals.iter().map(|global| {
-        let (stem, register) =
-            (format!("{name}_GLOBAL_{}", global.name.to_uppercase()), &global.register);
-        Macros {
-            mask: None,
-            ..Macros::sized(stem, register.address, register.end(), global.origin)
-        }
-    });
-    let pipes = design.shared_csr_ends().flat_map(|end| {
-        let side = if end.end.side == Side::Entering { "IN" } else { "OUT" };
-        of_pipe(&format!("{name}_PIPE_{}_{side}", end.pipe.name.to_uppercase()), &end)
-    });
-    let mut shared: Vec<_> = globals.chain(pipes).collect();
+    let block = design.regmap.block(Owner::Shared);
+    let mut shared = Vec::from_iter(block.into_iter().flat_map(|block| of_block(design, block)));
     if shared.is_empty() {
         return shared;
     }
@@ -124,43 +104,65 @@ fn of_all_kernels(design: &Design) -> impl Iterator<Item = Macros> {
     design.kernels.iter().flat_map(|kernel| of_kernel(design, kernel))
 }
 
-/// The registers before the arguments.
-fn fixed(design: &Design, kernel: &Kernel) -> Vec<(&'static str, u64)> {
-    let Some((block, csr)) = kernel.block.zip(design.csr.as_ref()) else { return Vec::new() };
-    let mut offsets = vec![("STATUS", STATUS)];
-    if kernel.control == Control::Csr {
-        offsets.push(("START", csr.version.start));
-        offsets.extend(csr.version.finish_counter.map(|counter| ("FINISHCOUNTER", counter)));
+fn of_block<'a>(design: &'a Design, block: &'a Block) -> impl Iterator<Item = Macros> {
+    let (kernel, prefix) = match block.owner {
+        Owner::Kernel(index) => (Some(&design.kernels[index]), prefix(&design.kernels[index])),
+        Owner::Version | Owner::Shared | Owner::Interface | Owner::Rom => {
+            (None, design.name.to_uppercase())
+        }
+    };
+    let all = block.registers.iter().flat_map(move |own| of_register(design, kernel, own));
+    all.map(move |macros| Macros { stem: [&prefix, "_", &macros.stem].concat(), ..macros })
+}
+
+/// Without the prefix of its block. `kernel` is the owner of that block, if a kernel is.
+fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) -> Vec<Macros> {
+    let (address, name) = (register.address, register.name.to_uppercase());
+    let fixed = |stems: &[&str]| {
+        let macros = |stem: &&str| Some(Macros::new((*stem).into(), address, kernel?.origin));
+        stems.iter().filter_map(macros).collect()
+    };
+    let of_pipe = |PipeEnd { pipe, side }, role: &str| {
+        let stem = match (kernel, side) {
+            (Some(_), _) => format!("ACL_C_{name}_PIPE_CHANNEL_{role}"),
+            (None, Side::Entering) => format!("PIPE_{name}_IN_{role}"),
+            (None, Side::Leaving) => format!("PIPE_{name}_OUT_{role}"),
+        };
+        vec![Macros::new(stem, address, design.pipes[pipe].origin)]
+    };
+    let start = FieldRole::Run(RunField::Start);
+    let has_start = || register.fields.iter().any(|field| field.role == start);
+    match register.source {
+        Source::Status { .. } if has_start() => fixed(&["STATUS", "START"]),
+        Source::Status { .. } | Source::Version(_) => fixed(&["STATUS"]),
+        Source::Start { .. } => fixed(&["START"]),
+        Source::FinishCounter { .. } => fixed(&["FINISHCOUNTER"]),
+        Source::WorkSize { index, .. } => fixed(&[WORK_SIZES[index]]),
+        Source::Argument { kernel, index } => {
+            of_argument(&name, register, design.kernels[kernel].args[index].origin)
+        }
+        Source::Global(index) => {
+            let (stem, origin) = (format!("GLOBAL_{name}"), design.globals[index].origin);
+            vec![Macros { mask: None, ..Macros::sized(stem, address, register.end(), origin) }]
+        }
+        Source::PipeData(link) => of_pipe(link, "DATA"),
+        Source::PipeFlag(link) => of_pipe(link, &register.fields[0].name.to_uppercase()),
+        // Intel's headers have no macro for these, and the driver has its own constants.
+        Source::LayoutId | Source::FinishCounterAlias { .. } | Source::Board(_) => Vec::new(),
     }
-    if kernel.is_ndrange {
-        offsets
-            .extend(WORK_SIZES.into_iter().zip(csr.version.work_sizes().map(|size| size.offset)));
-    }
-    offsets.into_iter().map(|(name, offset)| (name, block.base + offset)).collect()
 }
 
 /// The whole argument, and then each part of one that spans words.
-fn of_argument(arg: &Argument, register: &Register) -> Vec<Macros> {
-    let stem = format!("ARG_ARG_{}", arg.name.to_uppercase());
+fn of_argument(name: &str, register: &Register, origin: Span) -> Vec<Macros> {
+    let stem = format!("ARG_ARG_{name}");
     let (first, end) = (register.address, register.end());
-    let mut all = vec![Macros::sized(stem.clone(), first, end, arg.origin)];
+    let mut all = vec![Macros::sized(stem.clone(), first, end, origin)];
     if all[0].mask.is_none() {
         let words = (first - first % WORD_BYTES..end).step_by(WORD_BYTES as usize);
         all.extend(words.enumerate().map(|(index, word)| {
             let stem = format!("{stem}_{index}");
-            Macros::sized(stem, word.max(first), end.min(word + WORD_BYTES), arg.origin)
+            Macros::sized(stem, word.max(first), end.min(word + WORD_BYTES), origin)
         }));
     }
     all
-}
-
-fn of_pipe(stem: &str, end: &CsrEnd<'_>) -> Vec<Macros> {
-    let role = if end.end.side == Side::Entering { "VALID" } else { "READY" };
-    let registers =
-        [("DATA", &end.data)].into_iter().chain(end.flag.iter().map(|flag| (role, flag)));
-    registers
-        .map(|(role, register)| {
-            Macros::new(format!("{stem}_{role}"), register.address, end.pipe.origin)
-        })
-        .collect()
 }

@@ -1,11 +1,10 @@
-//! What a driver is told of a design.
+//! The host crate's view of the register map.
 
-use super::end::{CsrEnd, Side};
-use super::global::Global;
+use super::end::Side;
 use super::kernel::Argument;
 use super::pipe::Pipe;
-use super::registers::Register;
-use super::{Control, Csr, Design, Kernel, layout};
+use super::regmap::{Csr, PipeEnd, Register, Regmap, Source, intel};
+use super::{Control, Design, Kernel};
 use crate::csr::{VERSIONS, Version};
 use crate::diagnostic::Errors;
 use crate::host::RegisterMap;
@@ -15,93 +14,112 @@ use crate::spec::csr::Settings;
 pub fn register_map(design: &Design) -> RegisterMap {
     let csr = design.csr.as_ref();
     let others = csr.into_iter().flat_map(|csr| {
-        let versions = VERSIONS.into_iter().filter(|&version| version != csr.version);
+        let versions = VERSIONS.into_iter().filter(|version| version.number != csr.version);
         versions.filter_map(|version| layout_in(version, design, csr))
     });
-    let own = layout_of(design, csr, &design.kernels, &design.pipes, &design.globals);
+    let own = layout_of(design, &design.regmap, csr);
     RegisterMap::new(own, others.collect(), csr.map(|csr| csr.layout_id))
 }
 
 /// The layout that the spec would have in another version, if its blocks fit there. The arguments
 /// start elsewhere, which can also change a block's size and so move the blocks after it.
 fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<Layout> {
-    let (mut kernels, mut pipes, mut globals) =
-        (design.kernels.clone(), design.pipes.clone(), design.globals.clone());
-    let mut errors = Errors::new(&design.spec);
+    let Design { kernels, pipes, globals, .. } = design;
     let settings = Settings { version, ..csr.settings };
-    let csr = layout::place(settings, &mut kernels, &mut pipes, &mut globals, &mut errors);
-    (!errors.has_errors()).then(|| layout_of(design, csr.as_ref(), &kernels, &pipes, &globals))
+    let layout = intel::Layout { settings, domain: design.bus_domain, kernels, pipes, globals };
+    let mut errors = Errors::new(&design.spec);
+    let (regmap, csr) = layout.build(&mut errors);
+    (!errors.has_errors()).then(|| layout_of(design, &regmap, csr.as_ref()))
 }
 
-fn layout_of(
-    design: &Design,
-    csr: Option<&Csr>,
-    kernels: &[Kernel],
-    pipes: &[Pipe],
-    globals: &[Global],
-) -> Layout {
-    let outside_ends = |side| {
-        pipes.iter().enumerate().filter_map(|(index, pipe)| pipe_map(index, pipe, side)).collect()
-    };
+fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
+    // Every input and outside end starts as a port. The map then says which ones are registers.
+    let mut kernels = Vec::from_iter(design.kernels.iter().map(kernel_of_ports));
+    let [mut entering, mut leaving] = [Side::Entering, Side::Leaving]
+        .map(|side| Vec::from_iter(design.pipes.iter().map(|pipe| stream_end(pipe, side))));
+    let mut globals = Vec::new();
+    let version = csr.map(|csr| csr.settings.version);
+    for (block, register) in regmap
+        .blocks
+        .iter()
+        .flat_map(|block| block.registers.iter().map(move |register| (block, register)))
+    {
+        match register.source {
+            Source::Status { kernel } => {
+                let version = version.expect("a status is in a block");
+                kernels[kernel].control = map::Control::Csr { base: block.base, version };
+            }
+            Source::WorkSize { kernel, index } => kernels[kernel].inputs[index] = value(register),
+            Source::Argument { kernel, index } => {
+                let kernel = &mut kernels[kernel];
+                kernel.inputs[kernel.first_argument + index] = value(register);
+            }
+            Source::Global(_) => globals.push(value(register)),
+            Source::PipeData(link) => {
+                let ends = if link.side == Side::Entering { &mut entering } else { &mut leaving };
+                ends[link.pipe] = csr_end(regmap, link);
+            }
+            // It is listed with its data.
+            Source::PipeFlag(_) => {}
+            // The driver knows these from the version, and from whether there is a board.
+            Source::Version(_)
+            | Source::LayoutId
+            | Source::Start { .. }
+            | Source::FinishCounter { .. }
+            | Source::FinishCounterAlias { .. }
+            | Source::Board(_) => {}
+        }
+    }
     let board = design.board.as_ref().map(|board| board.space);
     Layout {
-        version: csr.map(|csr| csr.version),
+        version,
         version_base: 0,
         span: board.or(csr.map(|csr| csr.space)).map_or(0, |space| space.span()),
         is_board: board.is_some(),
-        kernels: kernels
-            .iter()
-            .enumerate()
-            .map(|(index, kernel)| kernel_map(index, kernel, csr))
-            .collect(),
-        writable_pipes: outside_ends(Side::Entering),
-        readable_pipes: outside_ends(Side::Leaving),
-        globals: globals
-            .iter()
-            .map(|global| register_field(&global.name, &global.register))
-            .collect(),
+        kernels,
+        writable_pipes: entering.into_iter().flatten().collect(),
+        readable_pipes: leaving.into_iter().flatten().collect(),
+        globals,
     }
 }
 
-/// `None` if a kernel is at that end.
-pub(crate) fn pipe_map(index: usize, pipe: &Pipe, side: Side) -> Option<PipeMap> {
-    let end = pipe.end(side);
-    match CsrEnd::new(pipe, end) {
-        Some(CsrEnd { data, flag, .. }) => Some(PipeMap {
-            index: Some(index),
-            data: register_field(&pipe.name, &data),
-            flag: flag.map(|flag| flag.address),
-        }),
-        None => end.stream().map(|_| PipeMap {
-            index: Some(index),
-            data: Field { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
-            flag: None,
-        }),
-    }
+/// `None` unless that end is in the registers.
+pub(crate) fn csr_end(regmap: &Regmap, link: PipeEnd) -> Option<PipeMap> {
+    Some(PipeMap {
+        index: Some(link.pipe),
+        data: value(regmap.get(Source::PipeData(link))?),
+        flag: regmap.get(Source::PipeFlag(link)).map(|flag| flag.address),
+    })
 }
 
-fn kernel_map(index: usize, kernel: &Kernel, csr: Option<&Csr>) -> KernelMap {
-    let field = |input: &Argument| match &input.register {
-        Some(register) => register_field(&input.name, register),
-        None => Field { name: input.name.clone(), ty: input.ty, place: Place::Port },
-    };
+/// `None` unless that end is an outside port.
+fn stream_end(pipe: &Pipe, side: Side) -> Option<PipeMap> {
+    pipe.end(side).stream().map(|_| PipeMap {
+        index: Some(pipe.index),
+        data: Field { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
+        flag: None,
+    })
+}
+
+fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
+    let port =
+        |input: &Argument| Field { name: input.name.clone(), ty: input.ty, place: Place::Port };
     KernelMap {
         name: kernel.name.clone(),
-        index: Some(index),
-        control: match (kernel.control_base().zip(csr), kernel.control) {
-            (Some((base, csr)), _) => map::Control::Csr { base, version: csr.version },
-            (None, Control::Autorun) => map::Control::Autorun,
-            (None, _) => map::Control::Streaming,
+        index: Some(kernel.index),
+        control: match kernel.control {
+            Control::Autorun => map::Control::Autorun,
+            Control::Csr | Control::Streaming { .. } => map::Control::Streaming,
         },
         is_buffered: kernel.is_buffered,
-        inputs: kernel.inputs().map(field).collect(),
+        inputs: kernel.inputs().map(port).collect(),
         first_argument: kernel.work_sizes.len(),
     }
 }
 
-fn register_field(name: &str, register: &Register) -> Field {
-    let Register { address, ty, access, .. } = *register;
+fn value(register: &Register) -> Field {
+    let Register { address, access, .. } = *register;
     let place =
         Place::Register { address, is_readable: access.reads(), is_writable: access.writes() };
-    Field { name: name.into(), ty, place }
+    Field { name: register.name.clone(), ty: register.value_type(), place }
 }

@@ -2,13 +2,10 @@
 
 use super::domain::DomainId;
 use super::expr::{Expr, Signal};
-use super::pipe::Pipe;
 use super::protocol::{FlagRole, Protocol, Sticky, StreamRole};
-use super::registers::{Access, Atomicity, Register};
-use crate::csr::FLAG_BYTES;
+use super::regmap::Atomicity;
 pub use crate::spec::end::{Side, Stream};
 use crate::text::Span;
-use crate::value::Type;
 
 #[derive(Clone, Debug)]
 pub struct End {
@@ -34,7 +31,6 @@ pub enum Endpoint {
     },
     Stream(Stream),
     Csr {
-        address: u64,
         has_flag: bool,
         atomicity: Atomicity,
     },
@@ -223,38 +219,5 @@ impl End {
             (true, Side::Leaving) => Some(Sticky::Underflow),
             (false, _) => self.is_packed().then_some(Sticky::Malformed),
         }
-    }
-}
-
-/// An end in the registers.
-#[derive(Clone, Debug)]
-pub struct CsrEnd<'a> {
-    pub pipe: &'a Pipe,
-    pub end: &'a End,
-    pub data: Register,
-    /// Valid if it enters, and ready if it leaves. The host reads it, and acts by writing 1.
-    pub flag: Option<Register>,
-}
-
-impl<'a> CsrEnd<'a> {
-    pub(super) fn new(pipe: &'a Pipe, end: &'a End) -> Option<Self> {
-        let Endpoint::Csr { address, has_flag, atomicity } = end.endpoint else { return None };
-        let access = if end.side == Side::Entering { Access::Write } else { Access::Read };
-        let data = Register { address, atomicity, ..Register::new(pipe.ty, access) };
-        let flag = has_flag.then(|| Register {
-            address: data.end().next_multiple_of(FLAG_BYTES),
-            after_reset: (end.side == Side::Leaving).into(),
-            ..Register::new(Type::Bool, Access::Read)
-        });
-        Some(Self { pipe, end, data, flag })
-    }
-
-    pub fn data_signal(&self) -> Signal {
-        self.pipe.payload(self.end).swap_remove(0).1
-    }
-
-    /// The first address after its registers.
-    pub fn end_address(&self) -> u64 {
-        self.flag.as_ref().map_or(self.data.end(), |flag| flag.address + FLAG_BYTES)
     }
 }

@@ -6,13 +6,15 @@ use super::cluster::{Cluster, Items};
 use super::domain::DomainId;
 use super::end::Side;
 use super::memory::Memory;
-use super::registers::{Block, Register};
+use super::regmap::{Atomicity, Source};
 pub use crate::spec::kernel::Control;
 use crate::text::{Located, Span};
 use crate::value::Type;
 
 #[derive(Clone, Debug)]
 pub struct Kernel {
+    /// Its place among the design's kernels.
+    pub index: usize,
     pub name: String,
     pub origin: Span,
     pub description: String,
@@ -39,7 +41,6 @@ pub struct Kernel {
     pub memories: Vec<Memory>,
     pub cluster: Option<Cluster>,
     pub pinned_base: Option<Located<u64>>,
-    pub block: Option<Block>,
 }
 
 /// A value that a run is given. A work size is one too.
@@ -52,8 +53,9 @@ pub struct Argument {
     pub description: String,
     /// The port's type. A narrower register is extended with zeros.
     pub ty: Type,
-    /// `None` for a conduit, which is an outside port.
-    pub register: Option<Register>,
+    /// The link to its register in the map. `None` for a conduit, which is an outside port.
+    pub register: Option<Source>,
+    pub atomicity: Atomicity,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,10 +98,5 @@ impl Kernel {
             Some(_) => self.is_buffered,
             None => self.control != Control::Autorun,
         }
-    }
-
-    /// The base of the block, if that is where the kernel is started.
-    pub fn control_base(&self) -> Option<u64> {
-        self.block.filter(|_| self.control == Control::Csr).map(|block| block.base)
     }
 }

@@ -1,7 +1,7 @@
 //! An Avalon-MM host port of a kernel, which the shell passes through, or on a board guards.
 
 use super::protocol::{AvalonRole, Member};
-use super::registers::Access;
+use super::regmap::Access;
 use crate::text::Span;
 
 /// A guard's count of outstanding read words is this many bits wider than `burstcount`.

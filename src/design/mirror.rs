@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Csr, Kernel};
+use super::bus::Space;
+use super::regmap::{Csr, Register, Regmap, Source};
 
 /// Up to this many bits, a multiplexer costs less than the RAM blocks are worth.
 const MOST_BITS_IN_LOGIC: u32 = 512;
@@ -25,13 +26,13 @@ pub struct MirroredWord {
 }
 
 impl Mirror {
-    /// Only arguments can be mirrored: the host alone writes them, and they reset to 0.
-    pub fn new(csr: &Csr, kernels: &[Kernel]) -> Option<Self> {
-        if !(csr.readback && csr.readback_ram) {
+    pub fn new(csr: &Csr, regmap: &Regmap) -> Option<Self> {
+        if !csr.settings.readback_ram {
             return None;
         }
-        let mut words = argument_words(csr, kernels);
-        let staged = staged_words(csr, kernels);
+        let registers = Vec::from_iter(regmap.registers().filter(|own| can_be_mirrored(own)));
+        let mut words = words_of(&csr.space, &registers);
+        let staged = staged_words(&csr.space, &registers);
         words.retain(|held| !staged.contains(&held.word));
         let slot_mask = slot_mask(&words);
         // Where the blocks are too uneven for a dense RAM, the words that lose their slot stay in logic.
@@ -50,20 +51,36 @@ impl Mirror {
         self.slot_mask.count_ones()
     }
 
-    /// How long the bus waits after a reset: a cycle for each slot, and one to hear of the end.
+    /// How long the bus waits after a reset: a cycle for each slot, and one more until the front end sees that.
     pub fn clearing_cycles(&self) -> u64 {
         (1 << self.slot_bits()) + 1
     }
 }
 
-fn argument_words(csr: &Csr, kernels: &[Kernel]) -> Vec<MirroredWord> {
+/// A RAM can stand in only for a register that the host alone writes, and that resets to 0.
+fn can_be_mirrored(register: &Register) -> bool {
+    match register.source {
+        Source::Argument { .. } => register.access.reads(),
+        Source::Version(_)
+        | Source::LayoutId
+        | Source::Status { .. }
+        | Source::Start { .. }
+        | Source::FinishCounter { .. }
+        | Source::FinishCounterAlias { .. }
+        | Source::WorkSize { .. }
+        | Source::Global(_)
+        | Source::PipeData(_)
+        | Source::PipeFlag(_)
+        | Source::Board(_) => false,
+    }
+}
+
+fn words_of(space: &Space, registers: &[&Register]) -> Vec<MirroredWord> {
     let mut words: Vec<MirroredWord> = Vec::new();
-    let args = kernels.iter().flat_map(|kernel| &kernel.args);
-    for register in args.filter_map(|arg| arg.register.as_ref()) {
+    for register in registers {
         for (address, low) in (register.address..register.end()).zip((0..).step_by(8)) {
-            let in_byte = 0xff >> (low + 8u32).saturating_sub(register.ty.bits());
-            let (word, bits) =
-                (address / csr.word_bytes, in_byte << (address % csr.word_bytes * 8));
+            let in_byte = 0xff >> (low + 8u32).saturating_sub(register.bits());
+            let (word, bits) = (address / space.word_bytes, in_byte << space.bit_in_word(address));
             match words.last_mut() {
                 Some(last) if last.word == word => last.bits |= bits,
                 _ => words.push(MirroredWord { word, bits }),
@@ -74,13 +91,11 @@ fn argument_words(csr: &Csr, kernels: &[Kernel]) -> Vec<MirroredWord> {
 }
 
 /// The RAM would show a write to these before its commit.
-fn staged_words(csr: &Csr, kernels: &[Kernel]) -> HashSet<u64> {
-    let args = kernels.iter().flat_map(|kernel| &kernel.args);
-    let registers = args.filter_map(|arg| arg.register.as_ref());
-    let staged = registers.filter(|register| register.staged_bits().is_some());
+fn staged_words(space: &Space, registers: &[&Register]) -> HashSet<u64> {
+    let staged = registers.iter().filter(|register| register.staged_bits().is_some());
     staged
         .flat_map(|each| {
-            each.address / csr.word_bytes..each.highest_word().div_ceil(csr.word_bytes)
+            each.address / space.word_bytes..each.highest_word().div_ceil(space.word_bytes)
         })
         .collect()
 }

@@ -1,6 +1,7 @@
 //! The checked model of a spec. Every address, width, depth and port name is decided here, once.
 
 pub(crate) mod board;
+pub(crate) mod bus;
 pub(crate) mod c_macros;
 pub(crate) mod cluster;
 pub(crate) mod domain;
@@ -10,11 +11,8 @@ pub(crate) mod expr;
 pub(crate) mod global;
 pub(crate) mod kernel;
 pub(crate) mod keywords;
-mod layout;
-mod layout_id;
 pub(crate) mod lfsr;
 pub(crate) mod library;
-pub(crate) mod listing;
 pub(crate) mod memory;
 pub(crate) mod mirror;
 mod names;
@@ -24,7 +22,7 @@ pub(crate) mod pipe;
 pub(crate) mod port;
 pub(crate) mod ports;
 pub(crate) mod protocol;
-pub(crate) mod registers;
+pub(crate) mod regmap;
 mod resolve;
 pub(crate) mod shell;
 mod wires;
@@ -40,13 +38,14 @@ use crate::spec;
 use crate::text::{Located, TextFile};
 use board::Board;
 use domain::{Domain, DomainId};
-use end::{CsrEnd, End, Side};
+use end::{End, Side};
 use global::Global;
 pub(crate) use kernel::{Control, Kernel};
 use memory::Memory;
 use mirror::Mirror;
 use pipe::Pipe;
-pub(crate) use registers::Csr;
+pub(crate) use regmap::Csr;
+use regmap::Regmap;
 
 /// A spec that has been read and found free of errors. [`Design::generate`] writes its files.
 ///
@@ -65,6 +64,7 @@ pub struct Design {
     pub(crate) bus_domain: DomainId,
     /// `None` when no register block exists, and so no bus but a board's.
     pub(crate) csr: Option<Csr>,
+    pub(crate) regmap: Regmap,
     pub(crate) mirror: Option<Mirror>,
     pub(crate) board: Option<Board>,
     /// The spec has `ports: intel`.
@@ -188,29 +188,6 @@ impl Design {
     /// Whether `kernel_irqs` exists.
     pub(crate) fn has_interrupt(&self) -> bool {
         self.kernels.iter().any(|kernel| kernel.control == Control::Csr)
-    }
-
-    /// Every register block: the kernels' in spec order, then the shared one.
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = registers::Block> {
-        let shared = self.csr.as_ref().and_then(|csr| csr.shared_block);
-        self.kernels.iter().filter_map(|kernel| kernel.block).chain(shared)
-    }
-
-    /// The csr ends in a kernel's block, in address order.
-    pub(crate) fn csr_ends_of<'a>(
-        &'a self,
-        kernel: &'a Kernel,
-    ) -> impl Iterator<Item = CsrEnd<'a>> {
-        kernel.pipes.iter().flat_map(|&(index, _)| self.pipes[index].csr_ends())
-    }
-
-    /// The csr ends in the shared block, in address order.
-    pub(crate) fn shared_csr_ends(&self) -> impl Iterator<Item = CsrEnd<'_>> {
-        self.pipes.iter().filter(|pipe| !pipe.touches_kernel()).flat_map(Pipe::csr_ends)
-    }
-
-    pub(crate) fn csr_ends(&self) -> impl Iterator<Item = CsrEnd<'_>> {
-        self.pipes.iter().flat_map(Pipe::csr_ends)
     }
 
     /// The pipes that a kernel writes, which enter from it, or those that it reads.

@@ -1,15 +1,13 @@
 //! The names in one module. A port is public and a wire is not, so on a clash the wire is renamed,
 //! and no spec becomes illegal. Case is ignored.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::expr::Signal;
 use super::ports::Group;
 
 pub struct Names {
     taken: HashSet<String>,
-    /// TRANSITIONAL: by owner and role.
-    parts: HashMap<(String, String), String>,
 }
 
 impl Names {
@@ -18,7 +16,7 @@ impl Names {
         // Growing the set would hash every name again.
         let mut taken = HashSet::with_capacity(ports.clone().count() + 1);
         taken.extend(ports.chain([module]).map(str::to_lowercase));
-        Self { taken, parts: HashMap::new() }
+        Self { taken }
     }
 
     pub fn is_free(&self, name: &str) -> bool {
@@ -40,17 +38,5 @@ impl Names {
 
     pub fn fresh_signal(&mut self, wanted: impl Into<String>, bits: u32) -> Signal {
         Signal::new(self.fresh(wanted), bits)
-    }
-
-    /// TRANSITIONAL: only the register core uses it.
-    pub fn part(&mut self, owner: &str, role: &str) -> String {
-        let name = self.fresh([owner, role].join("_"));
-        self.parts.insert((owner.into(), role.into()), name.clone());
-        name
-    }
-
-    /// TRANSITIONAL: the name that [`part`](Self::part) gave.
-    pub fn of(&self, owner: &str, role: &str) -> &str {
-        &self.parts[&(owner.into(), role.into())]
     }
 }

@@ -1,6 +1,6 @@
 //! A pipe: what its beats carry, and how much it stores. `shell/pipe` builds its graph of nodes.
 
-use super::end::{CsrEnd, End, Side};
+use super::end::{End, Side};
 use super::expr::Signal;
 use super::protocol::{BeatLayout, Member, Payload, Protocol, StreamRole};
 use crate::text::Span;
@@ -14,6 +14,8 @@ pub const REPACKER_BEATS: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Pipe {
+    /// Its place among the design's pipes.
+    pub index: usize,
     pub name: String,
     pub origin: Span,
     pub description: String,
@@ -63,10 +65,6 @@ impl Pipe {
 
     pub fn ends(&self) -> [&End; 2] {
         [&self.from, &self.to]
-    }
-
-    pub fn csr_ends(&self) -> impl Iterator<Item = CsrEnd<'_>> {
-        self.ends().into_iter().filter_map(|end| CsrEnd::new(self, end))
     }
 
     pub fn touches_kernel(&self) -> bool {

@@ -14,7 +14,6 @@ use crate::design::domain::SOFT_RESET;
 use crate::design::expr::{Expr, Signal};
 use crate::design::ports::{self, CLOCK, Direction, Group, Port};
 use crate::design::protocol::{InnerBus, InnerBusRole, PAUSE_RULE};
-use crate::design::registers::Space;
 use crate::design::shell::memory::old_writes;
 
 #[derive(Template)]
@@ -133,7 +132,7 @@ fn interface<'a>(
     let (csr, bus) = (design.csr.as_ref(), design.front_bus(&board.space));
     let word_bytes = board.space.word_bytes;
     let bus_address = bus.signal(InnerBusRole::Address);
-    let register_address_bits = Space::reaching(REGISTER_SPAN, board.space.settings).address_bits;
+    let register_address_bits = board.space.resized(REGISTER_SPAN).address_bits;
     let register_address = Signal::new("register_address", register_address_bits);
     let on_bus = |name, bytes| Region::new(name, bytes, &bus_address, word_bytes);
     let in_window = |name, bytes| Region::new(name, bytes, &register_address, word_bytes);
@@ -159,7 +158,7 @@ fn interface<'a>(
         },
         rom_module: rom,
         is_rom_in_window,
-        csr: csr.map(|csr| in_window("CSR_ADDRESS", 0..csr.span())),
+        csr: csr.map(|csr| in_window("CSR_ADDRESS", 0..csr.space.span())),
         data_bits,
         has_mirror: design.mirror.is_some(),
         guards_writes: design.guards_writes(),
@@ -191,7 +190,7 @@ fn interface_ports(design: &Design, bus: InnerBus) -> PortList {
 
 fn rom<'a>(header: &'a Header, board: &Board) -> Rom<'a> {
     let (image, data_bits) = (board.rom.image(), board.space.data_bits());
-    let address_bits = Space::reaching(image.len() as u64, board.space.settings).address_bits;
+    let address_bits = board.space.resized(image.len() as u64).address_bits;
     let words = (0u64..).zip(image.chunks(board.space.word_bytes as usize));
     let words = words.filter(|(_, bytes)| bytes[0] != 0).map(|(address, bytes)| RomWord {
         address: Expr::hex(address_bits, address),

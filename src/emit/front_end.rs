@@ -7,10 +7,10 @@ use askama::Template;
 use super::RtlModule;
 use super::parts::{Header, PortList, Unused};
 use crate::Design;
+use crate::design::bus::{Agent, Bus};
 use crate::design::expr::{Expr, Signal};
 use crate::design::ports::{self, Group};
 use crate::design::protocol::{AxiLiteRole, InnerBus, PAUSE_RULE};
-use crate::design::registers::{Agent, Bus};
 
 #[derive(Template)]
 #[template(path = "rtl/avalon_mm.v", escape = "none")]
@@ -35,10 +35,10 @@ struct Axi4Lite<'a> {
 }
 
 pub fn module(design: &Design, agent: &Agent) -> RtlModule {
-    let header = |about| Header::new(design, design.front_end_module(agent.bus), about);
+    let header = |about| Header::new(design, design.front_end_module(agent.space.bus), about);
     let bus = design.front_bus(&agent.space);
     let can_pause = bus.can_pause;
-    match agent.bus {
+    match agent.space.bus {
         Bus::AvalonMm => {
             let header = &header(match can_pause {
                 true => {
@@ -62,7 +62,7 @@ pub fn module(design: &Design, agent: &Agent) -> RtlModule {
 }
 
 fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'a> {
-    let lane_bits = agent.word_bytes.ilog2();
+    let lane_bits = agent.space.word_bytes.ilog2();
     let [awaddr, awprot, araddr, arprot] =
         [AxiLiteRole::AwAddr, AxiLiteRole::AwProt, AxiLiteRole::ArAddr, AxiLiteRole::ArProt].map(
             |role| {
@@ -77,7 +77,11 @@ fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'
         can_pause: bus.can_pause,
         word_bits: format!("[{}:{lane_bits}]", awaddr.bits - 1),
         // AXI has no byte enables for a read, so only the address can ask for the upper half alone.
-        read_lanes: if agent.word_bytes == 8 { "(araddr[2] ? 8'hf0 : 8'hff)" } else { "4'hf" },
+        read_lanes: if agent.space.word_bytes == 8 {
+            "(araddr[2] ? 8'hf0 : 8'hff)"
+        } else {
+            "4'hf"
+        },
         unused: Unused::new("The strobes choose the bytes, and nothing is protected.", &unused),
     }
 }

@@ -17,9 +17,8 @@ use askama::Template;
 use crate::Design;
 pub use datasheet::{json, map};
 pub use project::{Usage, UserFile};
-pub use registers::MIRROR;
 pub use rtl_module::RtlModule;
-pub use shell::{core_names, shell_modules, top};
+pub use shell::{shell_modules, top};
 pub use stub::{stub, stub_path};
 
 #[derive(Clone, Debug)]

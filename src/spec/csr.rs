@@ -45,6 +45,16 @@ impl Settings {
     }
 }
 
+impl Bus {
+    /// Its name in a spec and in the JSON.
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::AvalonMm => "avalon_mm",
+            Self::Axi4Lite => "axi4_lite",
+        }
+    }
+}
+
 impl fmt::Display for Bus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -54,7 +64,8 @@ impl fmt::Display for Bus {
     }
 }
 
-const BUSES: [(&str, Bus); 2] = [("avalon_mm", Bus::AvalonMm), ("axi4_lite", Bus::Axi4Lite)];
+const BUSES: [(&str, Bus); 2] =
+    [(Bus::AvalonMm.word(), Bus::AvalonMm), (Bus::Axi4Lite.word(), Bus::Axi4Lite)];
 /// Each bus width in bits and in bytes.
 const WIDTHS: [(u32, u64); 2] = [(32, 4), (64, 8)];
 

@@ -57,7 +57,7 @@ pub enum End<'a> {
 }
 
 /// Which end of a pipe: beats enter at `from`, and leave at `to`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Entering,
     Leaving,

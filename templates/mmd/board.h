@@ -11,7 +11,7 @@ class Board {
   public:
     Board()
         : interrupt(circuit.wire("kernel_irqs")),
-          word_bytes(bus(design().is_axi ? "wdata" : "writedata").bytes()) {
+          word_bytes(bus(writedata_role()).bytes()) {
         for (const char* port : design().memories) agents.emplace_back(circuit, port);
         for (const ChannelSpec& spec : design().channels) channels.emplace_back(circuit, spec);
         tick();
@@ -106,33 +106,48 @@ class Board {
         for (const char* strobe : strobes) bus(strobe).set(0);
     }
 
-    uint64_t read_word(uint64_t address, uint64_t byteenable) {
-        if (design().is_axi) {
-            // The low bits tell a read of the finish counter's upper address from one of its own.
-            bus("araddr").set(address);
-            offer({"arvalid"}, "arready", true);
-            return await("rvalid", true, bus("rdata"));
+    static const char* writedata_role() {
+        switch (design().bus) {
+            case Bus::AvalonMm:
+                return "writedata";
+            case Bus::Axi4Lite:
+                return "wdata";
         }
-        bus("address").set(address / word_bytes);
-        bus("byteenable").set(byteenable);
-        offer({"read"}, "waitrequest", false);
-        return await("readdatavalid", true, bus("readdata"));
+        __builtin_unreachable();
+    }
+
+    uint64_t read_word(uint64_t address, uint64_t byteenable) {
+        switch (design().bus) {
+            case Bus::AvalonMm:
+                bus("address").set(address / word_bytes);
+                bus("byteenable").set(byteenable);
+                offer({"read"}, "waitrequest", false);
+                return await("readdatavalid", true, bus("readdata"));
+            case Bus::Axi4Lite:
+                // The low bits tell a read of the finish counter's upper address from its lower.
+                bus("araddr").set(address);
+                offer({"arvalid"}, "arready", true);
+                return await("rvalid", true, bus("rdata"));
+        }
+        __builtin_unreachable();
     }
 
     void write_word(uint64_t address, uint64_t byteenable, uint64_t data) {
-        if (design().is_axi) {
-            bus("awaddr").set(address);
-            bus("wstrb").set(byteenable);
-            bus("wdata").set(data);
-            // The shell takes the address and the data in one cycle.
-            offer({"awvalid", "wvalid"}, "awready", true);
-            await("bvalid", true);
-            return;
+        bus(writedata_role()).set(data);
+        switch (design().bus) {
+            case Bus::AvalonMm:
+                bus("address").set(address / word_bytes);
+                bus("byteenable").set(byteenable);
+                offer({"write"}, "waitrequest", false);
+                break;
+            case Bus::Axi4Lite:
+                bus("awaddr").set(address);
+                bus("wstrb").set(byteenable);
+                // The shell takes the address and the data in one cycle.
+                offer({"awvalid", "wvalid"}, "awready", true);
+                await("bvalid", true);
+                break;
         }
-        bus("address").set(address / word_bytes);
-        bus("byteenable").set(byteenable);
-        bus("writedata").set(data);
-        offer({"write"}, "waitrequest", false);
     }
 
     // A channel is the far end of a pipe, so the reset empties it too. The read waits for that.

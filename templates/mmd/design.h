@@ -6,6 +6,11 @@
 #include <cstdint>
 #include <vector>
 
+enum class Bus { AvalonMm, Axi4Lite };
+
+// A switch on it has no default, so a new bus fails to compile until it is handled.
+#pragma GCC diagnostic error "-Wswitch"
+
 struct ChannelSpec {
     const char* name;
     bool is_from_host;
@@ -21,7 +26,7 @@ struct DesignSpec {
     const char* board;
     int handle;
     const char* bus_prefix;
-    bool is_axi;
+    Bus bus;
     uint64_t span;
     uint64_t software_reset;
     uint64_t memory_bytes;

@@ -1,14 +1,14 @@
-  wire {{ commit }} = {{ condition }};
-{%- if let Some(pending) = pending %}
+  wire {{ commit.strobe }} = {{ commit.condition }};
+{%- if let Some((pending, loads)) = commit.pending %}
 
   // The staged bytes that wait. Only these are committed, since the others may have changed since.
-  {{ pending.declaration }};
-  always @(posedge clock) begin
-    if (!resetn || {{ commit }}) begin
-      {{ pending.name }} <= {{ pending.bytes }}'d0;
+  {{ self::reg(pending) }};
+  always @(posedge {{ commit.clocked.clock }}) begin
+    if (!{{ commit.clocked.reset }} || {{ commit.strobe }}) begin
+      {{ pending }} <= {{ pending.bits }}'d0;
     end else begin
-{%- for (is_addressed, bits, enables) in pending.words %}
-      if ({{ is_addressed }}) {{ bits }} <= {{ bits }} | {{ enables }};
+{%- for load in loads %}
+      {{ self::load(load) }};
 {%- endfor %}
     end
   end

@@ -1,32 +1,26 @@
-{{ comment }}
-{%- if let Some(declaration) = declaration %}
-  {{ declaration }};
+{{ Comment::new(2, stored.title, stored.description) }}
+{%- if let Some(signal) = stored.declared %}
+  {{ self::reg(signal) }};
 {%- endif %}
-{%- for word in words %}
-  always @(posedge clock) begin
-    if (!{{ reset }}) begin
+{%- for word in stored.words %}
+  always @(posedge {{ stored.clocked.clock }}) begin
+    if (!{{ stored.clocked.reset }}) begin
       {{ word.target }} <= {{ word.after_reset }};
-{%- match (word.kernel_write.as_ref(), word.host_write.as_ref()) %}
+{%- match (word.hardware_write.as_ref(), word.host_write.as_ref()) %}
 {%- when (None, Some(host)) %}
     end else if ({{ host.condition }}) begin
-{%- for restore in host.from_staging %}
-      {{ restore }}
+{%- for load in self::host_loads(host) %}
+      {{ load }};
 {%- endfor %}
-{%- for lane in host.from_bus.iter().flat_map(HostWrite::lanes) %}
-      {{ lane }}
-{%- endfor %}
-{%- when (Some(kernel), None) %}
-    end else if ({{ kernel.strobe }}) begin
-      {{ word.target }} <= {{ kernel.data }};
-{%- when (Some(kernel), Some(host)) %}
+{%- when (Some((strobe, data)), None) %}
+    end else if ({{ strobe }}) begin
+      {{ word.target }} <= {{ data }};
+{%- when (Some((strobe, data)), Some(host)) %}
     end else begin
-      if ({{ kernel.strobe }}) {{ word.target }} <= {{ kernel.data }};
+      if ({{ strobe }}) {{ word.target }} <= {{ data }};
       if ({{ host.condition }}) begin  // last, so that the host's bytes win
-{%- for restore in host.from_staging %}
-        {{ restore }}
-{%- endfor %}
-{%- for lane in host.from_bus.iter().flat_map(HostWrite::lanes) %}
-        {{ lane }}
+{%- for load in self::host_loads(host) %}
+        {{ load }};
 {%- endfor %}
       end
 {%- when (None, None) %}
@@ -34,6 +28,6 @@
     end
   end
 {%- endfor %}
-{%- for (target, value) in crate::emit::parts::text::aligned_pairs(assigns) %}
-  assign {{ target }} = {{ value }};
+{%- for assign in self::aligned(stored.assigns, "=") %}
+  assign {{ assign }};
 {%- endfor %}

@@ -2,15 +2,15 @@
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
 
-{{ decoder }}
-{%- for part in parts %}
+{% include "parts/decoder.v" %}
+{%- for part in self.parts() %}
 
 {{ part }}
 {%- endfor %}
-{%- if !done_bits.is_empty() %}
+{%- if !core.done_bits.is_empty() %}
 
-  assign irq =
-{%- for done in done_bits %}
+  assign {{ INTERRUPT }} =
+{%- for done in core.done_bits %}
 {%- if loop.first %} {% else %}
     || {% endif %}{{ done }}
 {%- endfor %};

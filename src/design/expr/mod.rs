@@ -29,6 +29,16 @@ impl Signal {
         debug_assert!(!bits.is_empty() && bits.end <= self.bits, "{self} has no bits {bits:?}");
         if bits == (0..self.bits) { self.into() } else { Expr::Select(self.clone(), bits) }
     }
+
+    pub fn select_bit(&self, index: u32) -> Expr {
+        self.select(index..index + 1)
+    }
+}
+
+/// The bits of a mask that are set, as ranges from the lowest up.
+pub fn runs_of_ones(mask: u64) -> impl Iterator<Item = Range<u32>> {
+    let starts = (0..u64::BITS).filter(move |bit| (mask & !(mask << 1)) >> bit & 1 == 1);
+    starts.map(move |start| start..start + (mask >> start).trailing_ones())
 }
 
 /// Build one with the functions below, which check the widths.
@@ -47,8 +57,6 @@ pub enum Expr {
     Binary(Binary, Vec<Expr>),
     /// A condition, the value when it is high, and the value when it is low.
     Choice(Box<[Expr; 3]>),
-    /// TRANSITIONAL: the register core's text.
-    Text(String, u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,19 +71,25 @@ enum Radix {
     Binary,
     Decimal,
     Hex,
+    ShortHex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
     Not,
     Invert,
+    /// The OR of all its bits.
+    AnyBit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Or,
     And,
+    BitOr,
+    BitAnd,
     Equal,
+    NotEqual,
     ShiftRight,
 }
 
@@ -83,15 +97,16 @@ impl Expr {
     pub fn bits(&self) -> u32 {
         match self {
             Self::Signal(Signal { bits, .. }) | Self::Literal(Literal { bits, .. }) => *bits,
-            Self::Text(_, bits) => *bits,
             Self::Select(_, bits) => bits.end - bits.start,
             Self::Integer(_) => u32::BITS,
             Self::Concat(parts) => parts.iter().map(Self::bits).sum(),
             Self::Repeat(count, part) => count * part.bits(),
-            Self::Unary(Unary::Not, _) => 1,
+            Self::Unary(Unary::Not | Unary::AnyBit, _) => 1,
             Self::Unary(Unary::Invert, operand) => operand.bits(),
-            Self::Binary(Binary::Or | Binary::And | Binary::Equal, _) => 1,
-            Self::Binary(Binary::ShiftRight, operands) => operands[0].bits(),
+            Self::Binary(Binary::Or | Binary::And | Binary::Equal | Binary::NotEqual, _) => 1,
+            Self::Binary(Binary::BitOr | Binary::BitAnd | Binary::ShiftRight, operands) => {
+                operands[0].bits()
+            }
             Self::Choice(parts) => parts[1].bits(),
         }
     }
@@ -101,7 +116,7 @@ impl Expr {
         let any = |parts: &[Self]| parts.iter().any(|part| part.mentions(signal));
         match self {
             Self::Signal(own) | Self::Select(own, _) => own.name == signal.name,
-            Self::Literal(_) | Self::Integer(_) | Self::Text(..) => false,
+            Self::Literal(_) | Self::Integer(_) => false,
             Self::Repeat(_, part) | Self::Unary(_, part) => part.mentions(signal),
             Self::Concat(parts) | Self::Binary(_, parts) => any(parts),
             Self::Choice(parts) => any(&**parts),
@@ -123,6 +138,10 @@ impl Expr {
 
     pub fn hex(bits: u32, value: impl Into<BigUint>) -> Self {
         Self::literal(bits, value.into(), Radix::Hex)
+    }
+
+    pub fn short_hex(bits: u32, value: impl Into<BigUint>) -> Self {
+        Self::literal(bits, value.into(), Radix::ShortHex)
     }
 
     pub fn level(is_high: bool) -> Self {
@@ -212,10 +231,32 @@ impl Expr {
         Self::all([self, other.into()])
     }
 
-    pub fn equals(self, other: impl Into<Self>) -> Self {
+    /// For operands of one width.
+    fn combine(self, operator: Binary, other: impl Into<Self>) -> Self {
         let other = other.into();
-        debug_assert_eq!(self.bits(), other.bits(), "{self} == {other}");
-        Self::Binary(Binary::Equal, vec![self, other])
+        debug_assert_eq!(self.bits(), other.bits(), "{operator:?} of {self} and {other}");
+        Self::Binary(operator, vec![self, other])
+    }
+
+    pub fn bit_or(self, other: impl Into<Self>) -> Self {
+        self.combine(Binary::BitOr, other)
+    }
+
+    pub fn bit_and(self, other: impl Into<Self>) -> Self {
+        self.combine(Binary::BitAnd, other)
+    }
+
+    pub fn equals(self, other: impl Into<Self>) -> Self {
+        self.combine(Binary::Equal, other)
+    }
+
+    pub fn is_not_zero(self) -> Self {
+        let zeros = Self::zeros(self.bits());
+        self.combine(Binary::NotEqual, zeros)
+    }
+
+    pub fn any_bit(self) -> Self {
+        Self::Unary(Unary::AnyBit, Box::new(self))
     }
 
     pub fn shifted_right(self, distance: impl Into<Self>) -> Self {

@@ -27,6 +27,7 @@ enum Precedence {
     Choice,
     /// Verilog ranks `&&` above `||`, but a reader should not need to know that.
     Logic,
+    Bitwise,
     Comparison,
     Shift,
     Operand,
@@ -37,6 +38,9 @@ impl Binary {
         match self {
             Self::Or => ("||", Precedence::Logic),
             Self::And => ("&&", Precedence::Logic),
+            Self::BitOr => ("|", Precedence::Bitwise),
+            Self::BitAnd => ("&", Precedence::Bitwise),
+            Self::NotEqual => ("!=", Precedence::Comparison),
             Self::Equal => ("==", Precedence::Comparison),
             Self::ShiftRight => (">>", Precedence::Shift),
         }
@@ -60,7 +64,6 @@ impl Expr {
             | Self::Integer(_)
             | Self::Concat(_)
             | Self::Repeat(..)
-            | Self::Text(..)
             | Self::Unary(..) => Precedence::Operand,
         }
     }
@@ -101,7 +104,6 @@ impl Printer {
     fn expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Signal(signal) => self.write(signal),
-            Expr::Text(text, _) => self.write(text),
             Expr::Select(signal, bits) => match bits.len() {
                 1 => self.write(format_args!("{signal}[{}]", bits.start)),
                 _ => self.write(format_args!("{signal}[{}:{}]", bits.end - 1, bits.start)),
@@ -128,6 +130,7 @@ impl Printer {
                 self.write(match operator {
                     Unary::Not => "!",
                     Unary::Invert => "~",
+                    Unary::AnyBit => "|",
                 });
                 // Verilog-2001 takes no operator straight after another.
                 if matches!(**operand, Expr::Unary(..)) {
@@ -181,6 +184,7 @@ impl fmt::Display for Literal {
         match radix {
             Radix::Binary => write!(f, "{bits}'b{value:b}"),
             Radix::Decimal => write!(f, "{bits}'d{value}"),
+            Radix::ShortHex => write!(f, "{bits}'h{value:x}"),
             Radix::Hex => {
                 write!(f, "{bits}'h{value:0digits$x}", digits = bits.div_ceil(4) as usize)
             }
@@ -202,6 +206,8 @@ mod tests {
             (a.clone().and(b.clone().and(&c)).and(Expr::high()), "a && b && c", 1),
             (!a.clone().and(&b), "!(a && b)", 1),
             (!!a.clone(), "!(!a)", 1),
+            (a.clone().bit_and(&b).bit_or(&c).equals(&a), "((a & b) | c) == a", 1),
+            (word.select(0..4).any_bit().and(word.select_bit(5)), "|word[3:0] && word[5]", 1),
             (Expr::all([Expr::high()]), "1'b1", 1),
             (word.select(4..8).equals(Expr::hex(4, 3u8)).and(&a), "word[7:4] == 4'h3 && a", 1),
             (word.select(0..12).zero_extended(16), "{4'd0, word}", 16),

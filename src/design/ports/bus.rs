@@ -3,8 +3,8 @@
 use super::interface::{Group, Interface, Kind};
 use crate::Design;
 use crate::design::board::Board;
+use crate::design::bus::{Agent, Bus};
 use crate::design::protocol::{AvalonRole, AxiLiteRole, Member, READ_LATENCY, Role, RoleInfo};
-use crate::design::registers::{Agent, Bus};
 
 impl Design {
     /// `None` with no board and no register block.
@@ -36,14 +36,14 @@ impl Agent {
 
     /// How many bytes one step of the address port moves.
     pub fn address_unit(&self) -> u64 {
-        match self.bus {
-            Bus::AvalonMm => self.word_bytes,
+        match self.space.bus {
+            Bus::AvalonMm => self.space.word_bytes,
             Bus::Axi4Lite => 1,
         }
     }
 
     pub fn address_port_bits(&self) -> u32 {
-        (self.span() / self.address_unit()).ilog2()
+        (self.space.span() / self.address_unit()).ilog2()
     }
 
     /// `bytes`, or `64-bit words`.
@@ -60,8 +60,8 @@ impl Agent {
     }
 
     pub fn members(&self) -> Vec<Member> {
-        let (address_bits, data_bits) = (self.address_port_bits(), self.data_bits());
-        match self.bus {
+        let (address_bits, data_bits) = (self.address_port_bits(), self.space.data_bits());
+        match self.space.bus {
             Bus::AvalonMm => {
                 let members = AvalonRole::members(|role| match role {
                     AvalonRole::Address => Some(address_bits),
@@ -81,7 +81,7 @@ impl Agent {
 
     /// The agent's ports. The front end has them with no prefix.
     pub fn ports(&self, prefix: &str) -> Group {
-        let (purpose, bus, unit) = (self.purpose, self.bus, self.address_unit_name());
+        let (purpose, bus, unit) = (self.purpose, self.space.bus, self.address_unit_name());
         let host = Interface::prefixed(prefix, Kind::Agent(*self), self.domain, self.members());
         Group::of(
             format!("{purpose}: {bus} agent. The address counts {unit}."),

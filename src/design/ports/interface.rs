@@ -1,10 +1,10 @@
 //! Ports as a system sees them: in interfaces, each with a protocol, a domain and its ports by role.
 
+use crate::design::bus::Agent;
 use crate::design::domain::DomainId;
 use crate::design::end::{Side, Stream};
 use crate::design::port::Port;
 use crate::design::protocol::{Member, Role};
-use crate::design::registers::Agent;
 use crate::text::Span;
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use crate::design::port::{Direction, Port};
 use crate::design::protocol::{
     ClusterRole, GlobalRole, Member, Role, RoleInfo, RunRole, StreamingRole,
 };
-use crate::design::{Control, Kernel};
+use crate::design::{Control, Design, Kernel};
 use crate::text::counted;
 
 /// The shell's name for a kernel's port.
@@ -38,7 +38,7 @@ impl Global {
     }
 
     pub(super) fn kernel_ports(&self, domain: DomainId, is_writer: bool) -> Group {
-        let ty = self.register.ty;
+        let ty = self.ty;
         let mut title = format!("Global {}, {ty}: it may change in any cycle.", self.name);
         let mut ports =
             vec![(GlobalRole::Value, Port::new(self.port(), Direction::Input, ty.bits()))];
@@ -55,6 +55,21 @@ impl Global {
         let ports = ports.into_iter().map(port).collect();
         let interface = Interface { name: self.port(), kind: Kind::Conduit, domain, ports };
         Group::of(title, vec![interface.named_at(self.origin)]).described(&self.description)
+    }
+}
+
+impl Design {
+    /// The shell's ports that show a global to its readers.
+    pub(crate) fn global_views(&self, global: &Global) -> impl Iterator<Item = Signal> {
+        let readers = global.readers.iter().map(|&reader| &self.kernels[reader]);
+        readers.map(|reader| Signal::new(reader.shell_port(&global.port()), global.ty.bits()))
+    }
+
+    /// The shell's ports for the strobe and the data of a global's writer, if it has one.
+    pub(crate) fn global_write(&self, global: &Global) -> Option<[Signal; 2]> {
+        let writer = &self.kernels[global.writer?];
+        let [strobe, data] = global.write_ports().map(|port| writer.shell_port(&port));
+        Some([Signal::bit(strobe), Signal::new(data, global.ty.bits())])
     }
 }
 

@@ -21,7 +21,7 @@ pub const INTERRUPT: &str = "kernel_irqs";
 pub const ENABLE: &str = ClusterRole::Enable.info().suffix;
 pub const ITEM_VALID: &str = ClusterRole::ItemValid.info().suffix;
 
-fn clock_and_reset(domain: DomainId, clock: Signal, reset: Signal) -> Group {
+pub(super) fn clock_and_reset(domain: DomainId, clock: Signal, reset: Signal) -> Group {
     let input = |kind, role, designer_role, signal| {
         let port = Port::of(signal, Direction::Input);
         Interface::single(kind, domain, RolePort { role, designer_role, port })

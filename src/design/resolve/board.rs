@@ -3,7 +3,7 @@
 use crate::board::{MAX_ROM_BYTES, REGISTER_SPAN, SPAN, WINDOW_BYTES};
 use crate::csr::FLAG_BYTES;
 use crate::design::board::Board;
-use crate::design::registers::Space;
+use crate::design::bus::Space;
 use crate::design::{Control, Design, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::spec;
@@ -24,10 +24,14 @@ pub fn resolve(
     errors: &mut Errors,
 ) -> Board {
     let memory_bytes = memory_bytes(written, design, errors);
-    let board =
-        Board::new(design, written.name.value, memory_bytes, Space::reaching(SPAN, settings));
+    let board = Board::new(
+        design,
+        written.name.value,
+        memory_bytes,
+        Space::reaching(SPAN, settings.bus, settings.word_bytes),
+    );
     for kernel in &design.kernels {
-        check_block(kernel, errors);
+        check_block(design, kernel, errors);
         if settings.version.finish_counter.is_none() {
             check_version_3(kernel, errors);
         }
@@ -79,11 +83,13 @@ fn memory_bytes(written: &spec::board::Board<'_>, design: &Design, errors: &mut 
     bytes
 }
 
-fn check_block(kernel: &Kernel, errors: &mut Errors) {
-    if let Some(block) = kernel.block.filter(|block| block.used_bytes > WINDOW_BYTES) {
+fn check_block(design: &Design, kernel: &Kernel, errors: &mut Errors) {
+    let block = design.regmap.kernel_block(kernel.index);
+    if let Some(block) = block.filter(|block| block.used_bytes() > WINDOW_BYTES) {
         let message = format!(
             "the registers of kernel `{}` take {} bytes, but Intel's runtime sends wrong bytes across a 4 KiB boundary",
-            kernel.name, block.used_bytes
+            kernel.name,
+            block.used_bytes()
         );
         errors.add(
             Code::BlockPastWindow,
@@ -139,7 +145,9 @@ fn check_pipes(design: &Design, board: &Board, board_span: Span, errors: &mut Er
         }
     }
     let Some(first) = design.csr_ends().next() else { return };
-    let is_far = |kernel: &&Kernel| kernel.block.is_some_and(|block| block.base >= WINDOW_BYTES);
+    let is_far = |kernel: &&Kernel| {
+        design.regmap.kernel_block(kernel.index).is_some_and(|block| block.base >= WINDOW_BYTES)
+    };
     let mut launched = design.kernels.iter().filter(|kernel| kernel.control != Control::Autorun);
     if let Some(kernel) = launched.find(is_far) {
         let message = format!(
@@ -189,7 +197,7 @@ fn check_rom(design: &Design, board: &Board, board_span: Span, errors: &mut Erro
         true => (board.rom.addresses().start, "the ROM starts"),
         false => (REGISTER_SPAN, "a board's register space ends"),
     };
-    let Some(block) = design.blocks().find(|block| block.end() > limit) else { return };
+    let Some(block) = design.regmap.spec_blocks().find(|block| block.end() > limit) else { return };
     // Only an explicit `base` can put a block that high, so point at the nearest one below it.
     let pins = design.kernels.iter().filter_map(|kernel| kernel.pinned_base.as_ref());
     let pin = pins.filter(|pin| pin.value <= block.base).max_by_key(|pin| pin.value);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::design::Kernel;
 use crate::design::global::Global;
 use crate::design::kernel::GlobalUse;
-use crate::design::registers::{Atomicity, Register};
+use crate::design::regmap::{Atomicity, Source};
 use crate::diagnostic::Errors;
 use crate::spec::{self, Index, Spec, Word};
 use crate::value::Type;
@@ -26,17 +26,17 @@ pub fn resolve_all(
                 .globals
                 .push(GlobalUse { global: index, is_writer: Some(reader) == writer });
         }
-        let register = Register::new(global.ty.unwrap_or(Type::Bool), global.host_access);
-        let is_volatile = writer.is_some() || (spec.board.is_some() && register.access.writes());
+        let ty = global.ty.unwrap_or(Type::Bool);
+        let is_volatile = writer.is_some() || (spec.board.is_some() && global.host_access.writes());
         Global {
             name: global.name.value.into(),
             origin: global.name.span,
             description: global.description.into(),
-            register: Register {
-                after_reset: global.init.clone().unwrap_or(register.after_reset),
-                atomicity: Atomicity::new(global.is_atomic, is_volatile),
-                ..register
-            },
+            ty,
+            host_access: global.host_access,
+            init: global.init.clone().unwrap_or_else(|| ty.zero()),
+            atomicity: Atomicity::new(global.is_atomic, is_volatile),
+            register: Source::Global(index),
             readers: readers.into_iter().collect(),
             writer,
         }

@@ -6,7 +6,7 @@ use crate::csr::Version;
 use crate::design::domain::DomainId;
 use crate::design::kernel::Argument;
 use crate::design::memory::Memory;
-use crate::design::registers::{Atomicity, Register};
+use crate::design::regmap::{Atomicity, Source};
 use crate::design::{Control, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::spec::kernel::Interface;
@@ -21,9 +21,10 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
         .collect();
     let unchecked = spec.kernels.iter().filter(|kernel| !kernel.check_ports);
     let unchecked: HashSet<_> = unchecked.map(|kernel| kernel.module().value).collect();
-    let resolve = |kernel: &spec::kernel::Kernel<'_>| {
+    let resolve = |(index, kernel): (usize, &spec::kernel::Kernel<'_>)| {
         refuse_protocol_name(&kernel.name, errors);
         Kernel {
+            index,
             name: kernel.name.value.into(),
             origin: kernel.name.span,
             description: kernel.description.into(),
@@ -36,21 +37,21 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
             control: kernel.control,
             is_buffered: is_buffered(kernel, spec.csr.version, errors),
             is_ndrange: kernel.ndrange,
-            work_sizes: Vec::new(),
-            args: kernel
-                .args
-                .iter()
-                .map(|arg| argument(arg, kernel.control, spec, errors))
+            work_sizes: work_sizes(index, kernel, spec.csr.version),
+            args: (kernel.args.iter().enumerate())
+                .map(|(place, arg)| {
+                    let source = Source::Argument { kernel: index, index: place };
+                    argument(arg, source, kernel.control, errors)
+                })
                 .collect(),
             globals: Vec::new(),
             pipes: Vec::new(),
             memories: kernel.memories.iter().map(memory).collect(),
             cluster: super::cluster::resolve(kernel, errors),
             pinned_base: kernel.base.clone(),
-            block: None,
         }
     };
-    spec.kernels.iter().map(resolve).collect()
+    spec.kernels.iter().enumerate().map(resolve).collect()
 }
 
 fn refuse_protocol_name(name: &spec::Word<'_>, errors: &mut Errors) {
@@ -98,10 +99,24 @@ fn is_buffered(kernel: &spec::kernel::Kernel<'_>, version: &Version, errors: &mu
     }
 }
 
+fn work_sizes(index: usize, kernel: &spec::kernel::Kernel<'_>, version: &Version) -> Vec<Argument> {
+    let sizes = version.work_sizes().filter(|_| kernel.ndrange).enumerate();
+    let sizes = sizes.map(|(place, size)| Argument {
+        name: size.name.into(),
+        port: size.name.into(),
+        origin: kernel.name.span,
+        description: String::new(),
+        ty: Type::Unsigned(size.port_bits),
+        register: Some(Source::WorkSize { kernel: index, index: place }),
+        atomicity: Atomicity::Off,
+    });
+    sizes.collect()
+}
+
 fn argument(
     arg: &spec::kernel::Argument<'_>,
+    source: Source,
     control: Control,
-    spec: &Spec<'_>,
     errors: &mut Errors,
 ) -> Argument {
     let default = match control {
@@ -117,15 +132,14 @@ fn argument(
         errors.add(Code::KeyOutOfPlace, atomic.span, message, "remove it");
     }
     let is_atomic = is_live && arg.atomic.as_ref().is_none_or(|flag| flag.value);
-    let atomicity = Atomicity::new(is_atomic, false);
     Argument {
         name: arg.name.value.into(),
         port: format!("arg_{}", arg.name.value),
         origin: arg.name.span,
         description: arg.description.into(),
         ty,
-        register: is_register
-            .then(|| Register { atomicity, ..Register::new(ty, spec.csr.argument_access()) }),
+        register: is_register.then_some(source),
+        atomicity: Atomicity::new(is_atomic, false),
     }
 }
 

@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use super::domain::{Domain, DomainId};
 use super::mirror::Mirror;
-use super::{Csr, Design, Kernel, layout, layout_id, names, wires};
+use super::regmap::{intel, layout_id};
+use super::{Design, Kernel, names, wires};
 use crate::board::SPAN;
 use crate::data::Loader;
 use crate::diagnostic::{Code, Diagnostics, Errors};
@@ -39,19 +40,33 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         .map(|pipe| pipe::resolve(pipe, spec, &declared.kernels, errors))
         .collect();
     let mut pipes: Vec<_> = resolved.iter().flatten().cloned().collect();
-    for (index, pipe) in pipes.iter().enumerate() {
+    for (index, pipe) in pipes.iter_mut().enumerate() {
+        pipe.index = index;
         for end in pipe.ends() {
             if let Some(kernel) = end.kernel() {
                 kernels[kernel].pipes.push((index, end.side));
             }
         }
     }
-    let mut globals = global::resolve_all(spec, &mut kernels, &declared.kernels, errors);
-    let csr = layout::place(spec.csr, &mut kernels, &mut pipes, &mut globals, errors);
+    let globals = global::resolve_all(spec, &mut kernels, &declared.kernels, errors);
+    let bus_domain = DomainId::DEFAULT;
+    let layout = intel::Layout {
+        settings: spec.csr,
+        domain: bus_domain,
+        kernels: &kernels,
+        pipes: &pipes,
+        globals: &globals,
+    };
+    let (regmap, csr) = layout.build(errors);
     let target = TestTarget {
         kernels: &kernels,
         pipes: &resolved,
-        address_span: spec.board.as_ref().map(|_| SPAN).or(csr.as_ref().map(|csr| csr.span())),
+        regmap: &regmap,
+        address_span: spec
+            .board
+            .as_ref()
+            .map(|_| SPAN)
+            .or(csr.as_ref().map(|csr| csr.space.span())),
     };
     let mut loader = Loader::new(file);
     let mut design = Design {
@@ -61,8 +76,9 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         data_files: loader.files,
         sources: sources(spec, file, &mut kernels, errors),
         domains: vec![Domain::single(spec.board.is_some())],
-        bus_domain: DomainId::DEFAULT,
+        bus_domain,
         csr,
+        regmap,
         mirror: None,
         board: None,
         has_intel_ports: spec.has_intel_ports,
@@ -73,6 +89,9 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
     };
     design.board =
         spec.board.as_ref().map(|board| board::resolve(board, spec.csr, &design, errors));
+    if let Some(board) = &design.board {
+        design.regmap.add_board(&board.rom, bus_domain);
+    }
     let ports = design.shell_ports();
     if let Some(name) = &spec.name {
         names::check(&design, &ports, name.span, errors);
@@ -91,9 +110,8 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
     }
     if !errors.has_errors() {
         wires::name_all(&mut design, &ports);
-        design.mirror = design.csr.as_ref().and_then(|csr| Mirror::new(csr, &design.kernels));
-        design.csr = (design.csr.as_ref())
-            .map(|csr| Csr { layout_id: layout_id::of(&design, csr, spec), ..csr.clone() });
+        design.mirror = design.csr.as_ref().and_then(|csr| Mirror::new(csr, &design.regmap));
+        layout_id::assign(&mut design, spec);
     }
     Some(design)
 }

@@ -4,7 +4,7 @@ use crate::design::domain::DomainId;
 use crate::design::end::{End, Endpoint, Side};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
-use crate::design::registers::Atomicity;
+use crate::design::regmap::Atomicity;
 use crate::diagnostic::{Code, Errors};
 use crate::spec::{self, Spec};
 use crate::value::Type;
@@ -27,6 +27,8 @@ pub fn resolve(
     let symbol_bits = written.ty.and_then(|ty| symbol_bits(written, ty, errors));
     let uses_empty = can_use_empty(written, symbol_bits, &ends, errors);
     Some(Pipe {
+        // It is set once the pipes with errors are left out.
+        index: 0,
         name: written.name.value.into(),
         origin: written.name.span,
         description: written.description.into(),
@@ -79,13 +81,13 @@ fn resolve_end(
             let suffix = if side == Side::Entering { "in" } else { "out" };
             (Endpoint::Stream(*stream), format!("{}_{suffix}", pipe.value), pipe.span)
         }
-        // It gets its address with the layout, and its prefix once all ports are known.
+        // It gets its prefix once all ports are known.
         &spec::end::End::Csr { has_flag } => {
             // A flag already keeps the data stable while the host accesses its words.
             let is_atomic = !has_flag && written.atomic.as_ref().is_none_or(|flag| flag.value);
             let atomicity =
                 Atomicity::new(is_atomic, side == Side::Leaving || spec.board.is_some());
-            (Endpoint::Csr { address: 0, has_flag, atomicity }, String::new(), pipe.span)
+            (Endpoint::Csr { has_flag, atomicity }, String::new(), pipe.span)
         }
     };
     let domain = DomainId::DEFAULT;

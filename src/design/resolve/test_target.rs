@@ -2,6 +2,7 @@
 
 use crate::design::Kernel;
 use crate::design::pipe::Pipe;
+use crate::design::regmap::Regmap;
 use crate::script::Hardware;
 use crate::spec::end::Side;
 use crate::value::{Type, ValueError};
@@ -11,6 +12,7 @@ pub(super) struct TestTarget<'a> {
     pub kernels: &'a [Kernel],
     /// In the order of the spec. `None` for a pipe that has an error in one of its ends.
     pub pipes: &'a [Option<Pipe>],
+    pub regmap: &'a Regmap,
     pub address_span: Option<u64>,
 }
 
@@ -21,7 +23,7 @@ impl Hardware for TestTarget<'_> {
 
     fn work_size_types(&self, kernel: usize) -> Vec<Type> {
         let sizes = self.kernels[kernel].work_sizes.iter();
-        sizes.filter_map(|size| Some(size.register.as_ref()?.ty)).collect()
+        sizes.filter_map(|size| self.regmap[size.register?].ty).collect()
     }
 
     fn kernel_at(&self, pipe: usize, side: Side) -> Option<usize> {

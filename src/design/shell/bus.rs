@@ -1,16 +1,16 @@
 //! The way from the outside bus to the registers: a front end, a board if there is one, and the core.
 
 use super::builder::Builder;
-use super::core_ports;
+use super::core::{self, Core};
 use super::launch::Launch;
 use super::memory::old_writes;
+use crate::design::bus::{Agent, Bus, Space};
 use crate::design::domain::{Domain, SOFT_RESET};
 use crate::design::expr::{Expr, Signal};
 use crate::design::netlist::{Instance, Section};
 use crate::design::port::Port;
 use crate::design::ports::INTERRUPT;
 use crate::design::protocol::InnerBus;
-use crate::design::registers::{Agent, Bus, Space};
 use crate::design::{Csr, Design};
 
 /// The names of the three instances. No port or wire can clash with them, since those all have a `_`.
@@ -59,7 +59,12 @@ impl Design {
     }
 }
 
-pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch<'_>]) {
+pub(super) fn build(
+    builder: &mut Builder<'_>,
+    agent: &Agent,
+    core: Option<&Core>,
+    launches: &[Launch<'_>],
+) {
     let design = builder.design;
     let domain = design.domain(agent.domain);
     let title = match (&design.board, &design.csr) {
@@ -67,7 +72,7 @@ pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch
         (Some(_), Some(_)) => "The board and the registers in its window, behind their",
         (Some(_), None) => "The board, behind its",
     };
-    let mut section = Section::new(format!("{title} {} agent.", agent.bus));
+    let mut section = Section::new(format!("{title} {} agent.", agent.space.bus));
     let mut declare = |section: &mut Section, bus: InnerBus| {
         let wire = |port: Port| section.wire(builder.names.fresh_signal(port.name, port.bits));
         Vec::from_iter(bus.ports().map(wire))
@@ -76,7 +81,7 @@ pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch
     let front_bus = design.front_bus(&agent.space);
     let mut wires = declare(&mut section, front_bus);
     let outside = agent.members().into_iter();
-    let front_end = (Instance::new(design.front_end_module(agent.bus), AGENT))
+    let front_end = (Instance::new(design.front_end_module(agent.space.bus), AGENT))
         .clocked(domain.outer())
         .connect_all(outside.map(|own| (own.info.suffix, own.port(agent.prefix).signal())));
     section.instances.push(connect_bus(front_end, front_bus, &wires));
@@ -95,12 +100,18 @@ pub(super) fn build(builder: &mut Builder<'_>, agent: &Agent, launches: &[Launch
         section.wire(domain.inner_reset().clone());
     }
 
-    if let Some(csr) = &design.csr {
-        let core = (Instance::new(design.core_module(), CORE).clocked(domain.outer()))
-            .connect_by_name(&core_ports::inner_reset(design));
-        let core = connect_bus(core, design.core_bus(csr), &wires);
-        let core = connect_registers(core, design, launches, &mut section);
-        section.instances.push(core);
+    if let Some((csr, core)) = design.csr.as_ref().zip(core) {
+        section
+            .wires
+            .extend(launches.iter().flat_map(Launch::core_wires).map(|port| port.signal()));
+        section.wires.extend(design.csr_ends().flat_map(|csr| design.end_wires(csr.pipe, csr.end)));
+        let inputs = [&domain.clock, &domain.reset].into_iter().chain(core::inner_reset(design));
+        let interrupt = design.has_interrupt().then(|| (core::INTERRUPT, Signal::bit(INTERRUPT)));
+        let instance = Instance::new(core.module.clone(), CORE)
+            .connect_all(inputs.map(|input| (&input.name, input)));
+        let instance = (connect_bus(instance, design.core_bus(csr), &wires).connect_all(interrupt))
+            .connect_all(core.connections.iter().map(|(port, signal)| (port, signal)));
+        section.instances.push(instance);
     }
     builder.sections.push(section);
     builder.sections.extend(join_resets(domain));
@@ -121,24 +132,4 @@ fn join_resets(domain: &Domain) -> Option<Section> {
 /// `wires` are in the order of the bus's ports.
 fn connect_bus(instance: Instance, bus: InnerBus, wires: &[Signal]) -> Instance {
     instance.connect_all(bus.ports().map(|port| port.name).zip(wires))
-}
-
-fn connect_registers(
-    mut core: Instance,
-    design: &Design,
-    launches: &[Launch<'_>],
-    section: &mut Section,
-) -> Instance {
-    if design.has_interrupt() {
-        core = core.connect(core_ports::INTERRUPT, Signal::bit(INTERRUPT));
-    }
-    for launch in launches {
-        section.wires.extend(launch.core_wires().iter().map(Port::signal));
-        core = core.connect_by_name(&core_ports::of_kernel(design, launch).ports);
-    }
-    for csr_end in design.csr_ends() {
-        section.wires.extend(design.end_wires(csr_end.pipe, csr_end.end));
-        core = core.connect_by_name(&core_ports::of_pipe(&csr_end).ports);
-    }
-    core
 }

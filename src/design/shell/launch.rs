@@ -15,6 +15,7 @@ use crate::design::namespace::Names;
 use crate::design::netlist::{Capture, Instance};
 use crate::design::port::{Direction, Port};
 use crate::design::protocol::StreamingRole;
+use crate::design::regmap::Regmap;
 use crate::design::{Control, Kernel};
 
 /// The shell's own wires on the way to one kernel.
@@ -27,11 +28,11 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
-    pub(super) fn new(kernel: &'a Kernel, names: &mut Names) -> Self {
+    pub(super) fn new(kernel: &'a Kernel, regmap: &Regmap, names: &mut Names) -> Self {
         let has_copies = kernel.inputs().any(|input| kernel.captures(input));
         let free = has_copies.then(|| names.fresh_signal(format!("{}_free", kernel.name), 1));
         let staged = kernel.inputs().filter_map(|input| {
-            let ty = input.register.as_ref()?.ty;
+            let ty = regmap[input.register?].value_type();
             (ty != input.ty || kernel.is_buffered).then(|| {
                 let name = format!("{}_{}_staged", kernel.name, input.name);
                 (input.port.as_str(), names.fresh_signal(name, ty.bits()))

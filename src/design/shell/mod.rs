@@ -5,7 +5,7 @@
 mod builder;
 pub mod bus;
 pub mod cluster;
-pub mod core_ports;
+pub mod core;
 pub mod launch;
 pub mod memory;
 pub mod pipe;
@@ -13,6 +13,7 @@ mod top;
 
 use std::collections::BTreeSet;
 
+use self::core::Core;
 use super::Design;
 use super::expr::{Expr, Signal};
 use super::library::{Library, Module};
@@ -29,6 +30,8 @@ pub struct Shell<'a> {
     pub netlist: Netlist,
     /// The library modules that it instantiates.
     pub modules: BTreeSet<Module>,
+    /// `None` with no register block.
+    pub core: Option<Core>,
     pub kernels: Vec<KernelParts<'a>>,
     pub pipes: Vec<PipeGraph<'a>>,
     pub memory_guards: Vec<MemoryGuard<'a>>,
@@ -47,11 +50,16 @@ impl Design {
         let ports = self.shell_ports();
         let mut names = Names::new(&self.shell_name(), &ports);
         self.watched_wires().iter().for_each(|wire| names.reserve(&wire.name));
-        let launches = Vec::from_iter(self.kernels.iter().map(|own| Launch::new(own, &mut names)));
+        let launches = Vec::from_iter(
+            self.kernels.iter().map(|own| Launch::new(own, &self.regmap, &mut names)),
+        );
         let mut builder =
             Builder { design: self, names, library: Library::new(self), sections: Vec::new() };
 
-        self.agent().iter().for_each(|agent| bus::build(&mut builder, agent, &launches));
+        let core = self.csr.as_ref().map(|csr| Core::build(&mut builder, csr, &launches));
+        if let Some(agent) = &self.agent() {
+            bus::build(&mut builder, agent, core.as_ref(), &launches);
+        }
         let kernels = Vec::from_iter(launches.into_iter().map(|launch| KernelParts {
             cluster: cluster::build(&mut builder, &launch),
             streaming_control: launch.build(&mut builder),
@@ -70,7 +78,7 @@ impl Design {
             unused: self.unused_signals(&sections),
             sections,
         };
-        Shell { netlist, modules: library.used, kernels, pipes, memory_guards }
+        Shell { netlist, modules: library.used, core, kernels, pipes, memory_guards }
     }
 
     /// A shell that is only wires needs no clock, and no reset unless a kernel does.

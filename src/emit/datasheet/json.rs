@@ -5,23 +5,24 @@
 
 use serde::{Serialize, Serializer};
 
+use super::sidebands::Sidebands;
+use crate::design::bus::Agent;
 use crate::design::cluster::Items;
-use crate::design::end::{CsrEnd, End, Endpoint};
+use crate::design::end::{End, Endpoint};
 use crate::design::global::Global;
 use crate::design::kernel::Argument;
-use crate::design::listing::{Block, Field, Register};
 use crate::design::memory::Memory;
 use crate::design::pipe::Pipe;
 use crate::design::ports::{Group, INTERRUPT, flatten};
 use crate::design::protocol::Protocol;
-use crate::design::registers::{Agent, Bus};
+use crate::design::regmap::{Block, CsrEnd, Field, Register};
 use crate::design::{Control, Design, Kernel};
 use crate::text::is_unprintable;
 
-/// It rises only if a key goes, or changes its meaning.
+/// It increases only if a key is removed, or changes its meaning.
 const FORMAT: u32 = 1;
 
-/// A struct with these fields. It keeps the order of its keys, which is for reading.
+/// A struct with these fields. It keeps its keys in this order, for human readers.
 macro_rules! object {
     ($($key:ident: $value:expr),* $(,)?) => {{
         #[derive(Serialize)]
@@ -55,9 +56,9 @@ enum AnyEnd<K, S, C> {
 }
 
 pub fn json(design: &Design) -> String {
-    let (listing, agent) = (design.listing(), design.agent());
-    let word_bytes = agent.map_or(1, |agent| agent.word_bytes);
-    let board = design.board.as_ref().zip(listing.interface.as_ref()).map(|(board, interface)| {
+    let (regmap, agent) = (&design.regmap, design.agent());
+    let word_bytes = agent.map_or(1, |agent| agent.space.word_bytes);
+    let board = design.board.as_ref().zip(regmap.interface.as_ref()).map(|(board, interface)| {
         object! {
             name: board.device.board.as_str(),
             id: board.rom.id(),
@@ -69,12 +70,12 @@ pub fn json(design: &Design) -> String {
     let root = object! {
         format: FORMAT,
         name: design.name.as_str(),
-        csr_version: design.csr.as_ref().map(|csr| csr.version.number),
+        csr_version: design.csr.as_ref().map(|csr| csr.version),
         layout_id: design.csr.as_ref().map(|csr| csr.layout_id),
         bus: agent.map(bus),
         interrupt: design.has_interrupt().then_some(INTERRUPT),
         board: board,
-        blocks: list(&listing.blocks, move |each| block(each, word_bytes)),
+        blocks: list(&regmap.blocks, move |each| block(each, word_bytes)),
         kernels: list(&design.kernels, move |each| kernel(design, each)),
         pipes: list(&design.pipes, move |each| pipe(design, each)),
         globals: list(&design.globals, move |each| global(design, each)),
@@ -101,23 +102,19 @@ fn escape_unprintable(json: String) -> String {
 }
 
 fn bus(agent: Agent) -> impl Serialize {
-    let (protocol, unit, bits) = match agent.bus {
-        Bus::AvalonMm => ("avalon_mm", "word", agent.address_bits),
-        Bus::Axi4Lite => ("axi4_lite", "byte", agent.span().ilog2()),
-    };
     object! {
-        protocol: protocol,
+        protocol: agent.space.bus.word(),
         prefix: agent.prefix,
-        data_width: agent.data_bits(),
-        address_width: bits,
-        address_unit: unit,
-        bytes: agent.span(),
+        data_width: agent.space.data_bits(),
+        address_width: agent.address_port_bits(),
+        address_unit: if agent.address_unit() == 1 { "byte" } else { "word" },
+        bytes: agent.space.span(),
     }
 }
 
-fn block(block: &Block<'_>, word_bytes: u64) -> impl Serialize {
+fn block(block: &Block, word_bytes: u64) -> impl Serialize {
     object! {
-        name: block.name(),
+        name: block.name.as_str(),
         kind: block.owner.word(),
         byte_address: block.base,
         word_address: block.base / word_bytes,
@@ -126,25 +123,25 @@ fn block(block: &Block<'_>, word_bytes: u64) -> impl Serialize {
     }
 }
 
-fn register(register: &Register<'_>, word_bytes: u64) -> impl Serialize {
+fn register(register: &Register, word_bytes: u64) -> impl Serialize {
     object! {
-        name: register.name,
-        kind: register.kind.word(),
+        name: register.name.as_str(),
+        kind: register.source.word(),
         byte_address: register.address,
         word_address: register.address / word_bytes,
         bytes: register.bytes,
         r#type: register.ty.map(|ty| ty.to_string()),
         access: register.access.to_string(),
-        atomic: register.is_atomic,
+        atomic: register.is_atomic(),
         summary: register.summary.as_str(),
-        description: register.description,
+        description: register.description.as_str(),
         fields: list(&register.fields, field),
     }
 }
 
-fn field(field: &Field<'_>) -> impl Serialize {
+fn field(field: &Field) -> impl Serialize {
     object! {
-        name: field.name,
+        name: field.name.as_str(),
         lsb: field.lsb,
         bits: field.bits,
         access: field.access.to_string(),
@@ -184,21 +181,21 @@ fn kernel(design: &Design, kernel: &Kernel) -> impl Serialize {
         downstream_stall: downstream_stall,
         fast_launch_depth: u8::from(kernel.is_buffered),
         ndrange: kernel.is_ndrange,
-        base: kernel.block.map(|block| block.base),
+        base: design.regmap.kernel_block(kernel.index).map(|block| block.base),
         cluster: cluster,
-        args: list(&kernel.args, move |each| argument(kernel, each)),
+        args: list(&kernel.args, move |each| argument(design, kernel, each)),
         memories: list(&kernel.memories, move |each| memory(kernel, each)),
         ports: ports(design.kernel_ports(kernel)),
     }
 }
 
-fn argument(kernel: &Kernel, arg: &Argument) -> impl Serialize {
+fn argument(design: &Design, kernel: &Kernel, arg: &Argument) -> impl Serialize {
     object! {
         name: arg.name.as_str(),
         description: arg.description.as_str(),
         r#type: arg.ty.to_string(),
         interface: if arg.register.is_some() { "csr" } else { "conduit" },
-        byte_address: arg.register.as_ref().map(|register| register.address),
+        byte_address: arg.register.map(|source| design.regmap[source].address),
         port: arg.register.is_none().then(|| kernel.outside_port(&arg.port)),
     }
 }
@@ -216,12 +213,13 @@ fn memory(kernel: &Kernel, memory: &Memory) -> impl Serialize {
 }
 
 fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
+    let Sidebands { packets, uses_empty } = Sidebands::of(pipe);
     object! {
         name: pipe.name.as_str(),
         description: pipe.description.as_str(),
         r#type: pipe.ty.to_string(),
-        packets: pipe.packets,
-        uses_empty: pipe.uses_empty,
+        packets: packets,
+        uses_empty: uses_empty,
         bits_per_symbol: pipe.symbol_bits,
         min_capacity: pipe.min_capacity,
         capacity: pipe.capacity(),
@@ -249,12 +247,11 @@ fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
             first_symbol_in_high_order_bits: stream.first_symbol_is_high,
             packed: stream.is_packed,
         }),
-        Endpoint::Csr { address, .. } => {
-            let own = |csr: &CsrEnd<'_>| csr.end.side == end.side;
-            let flag = pipe.csr_ends().find(own).and_then(|csr| csr.flag);
+        Endpoint::Csr { .. } => {
+            let CsrEnd { data, flag, .. } = design.csr_end(pipe.link(end.side));
             AnyEnd::Csr(object! {
                 kind: "csr",
-                byte_address: *address,
+                byte_address: data.address,
                 flag_byte_address: flag.map(|flag| flag.address),
             })
         }
@@ -266,9 +263,9 @@ fn global(design: &Design, global: &Global) -> impl Serialize {
     object! {
         name: global.name.as_str(),
         description: global.description.as_str(),
-        r#type: global.register.ty.to_string(),
-        host_access: global.register.access.to_string(),
-        byte_address: global.register.address,
+        r#type: global.ty.to_string(),
+        host_access: global.host_access.to_string(),
+        byte_address: design.regmap[global.register].address,
         readers: list(&global.readers, move |&reader| name(reader)),
         writer: global.writer.map(name),
     }

@@ -3,11 +3,11 @@
 use askama::Template;
 
 use crate::Design;
-use crate::design::end::{End, Endpoint};
-use crate::design::listing::{Block, Effect, Field, Kind, Owner, Register};
+use crate::design::bus::Agent;
+use crate::design::end::{End, Endpoint, Side};
 use crate::design::ports::{Group, flatten};
 use crate::design::protocol::Protocol;
-use crate::design::registers::{Access, Agent, Bus};
+use crate::design::regmap::{Access, Block, BoardRegister, Effect, Field, Owner, Register, Source};
 
 #[derive(Template)]
 #[template(path = "map.txt")]
@@ -49,10 +49,10 @@ impl Table {
 }
 
 pub fn map(design: &Design) -> String {
-    let (listing, agent) = (design.listing(), design.agent());
+    let agent = design.agent();
     let mut tables = Vec::new();
     if let Some(agent) = &agent {
-        let blocks = listing.interface.iter().chain(&listing.blocks);
+        let blocks = design.regmap.all_blocks();
         tables.extend(blocks.filter_map(|block| block_table(design, agent, block)));
     }
     tables.extend(pipes(design));
@@ -64,41 +64,41 @@ pub fn map(design: &Design) -> String {
         )
     }));
     let bus = agent.map(|agent| {
-        let addresses = match agent.bus {
-            Bus::AvalonMm => "Software uses byte addresses, and the port word addresses.",
-            Bus::Axi4Lite => "Software and the port use byte addresses.",
+        let addresses = match agent.address_unit() {
+            1 => "Software and the port use byte addresses.",
+            _ => "Software uses byte addresses, and the port word addresses.",
         };
-        let bus = format!("{}-bit {}. {addresses}", agent.data_bits(), agent.bus);
-        match design.csr {
-            Some(_) => format!("CSR version {} on {bus}", agent.version.number),
+        let bus = format!("{}-bit {}. {addresses}", agent.space.data_bits(), agent.space.bus);
+        match &design.csr {
+            Some(csr) => format!("CSR version {} on {bus}", csr.version),
             None => format!("only the board's own, on {bus}"),
         }
     });
-    let has_window = listing.interface.is_some() && !listing.blocks.is_empty();
+    let has_window = design.regmap.has_window();
     Map { name: &design.name, bus, has_window, tables }.to_string()
 }
 
-fn block_table(design: &Design, agent: &Agent, block: &Block<'_>) -> Option<Table> {
+fn block_table(design: &Design, agent: &Agent, block: &Block) -> Option<Table> {
     let owner = match block.owner {
         Owner::Version => "Version and layout ID".into(),
-        Owner::Kernel(kernel) => format!("Kernel {}", kernel.name),
-        Owner::Shared if design.shared_csr_ends().next().is_some() => "Shared".into(),
+        Owner::Kernel(_) => format!("Kernel {}", block.name),
+        Owner::Shared if design.csr_ends().any(|end| !end.pipe.touches_kernel()) => "Shared".into(),
         Owner::Shared => "Globals".into(),
         Owner::Interface => format!("Board {}", design.board.as_ref()?.device.board),
         Owner::Rom => "ROM".into(),
     };
-    let rows = block.registers.iter().enumerate().flat_map(|(index, register)| {
+    let rows = block.registers.iter().flat_map(|register| {
         let cells = move |(access, name, content): Row<'_>| {
             [
                 format!("{:#04x}", register.address),
-                format!("{:#04x}", register.address / agent.word_bytes),
+                format!("{:#04x}", register.address / agent.space.word_bytes),
                 register.bytes.to_string(),
                 access.to_string(),
                 name.into(),
                 content,
             ]
         };
-        rows(register, block.registers.get(index + 1)).into_iter().map(cells)
+        rows(design, register).into_iter().map(cells)
     });
     let title = format!("{owner}: {} bytes at {:#x}", block.bytes, block.base);
     Some(Table::new(title, ["Byte", "Word", "Bytes", "Access", "Name", "Content"], rows))
@@ -107,48 +107,55 @@ fn block_table(design: &Design, agent: &Agent, block: &Block<'_>) -> Option<Tabl
 /// Access, name and content.
 type Row<'a> = (Access, &'a str, String);
 
-fn rows<'a>(register: &Register<'a>, next: Option<&Register<'_>>) -> Vec<Row<'a>> {
-    let has_flag = next.is_some_and(|next| matches!(next.kind, Kind::PipeValid | Kind::PipeReady));
-    let content = match register.kind {
-        Kind::Status | Kind::Start => return control_rows(register),
-        Kind::FinishCounterAlias => return Vec::new(),
-        Kind::FinishCounter => format!("{} bits; the read clears it", register.fields[0].bits),
-        Kind::WorkSize => "work size".into(),
-        Kind::Argument => "argument".into(),
-        Kind::Global => "global".into(),
-        Kind::PipeIn | Kind::PipeOut if has_flag => "data of a pipe".into(),
-        Kind::PipeIn | Kind::PipeOut => "latest value of a pipe".into(),
-        Kind::PipeValid => {
-            "valid flag: write 1 to offer the data; it reads 1 until that is taken".into()
+fn rows<'a>(design: &Design, register: &'a Register) -> Vec<Row<'a>> {
+    let content = match register.source {
+        Source::Version(_) | Source::Status { .. } | Source::Start { .. } => {
+            return control_rows(register);
         }
-        Kind::PipeReady => "ready flag: it reads 0 while a beat waits; write 1 to take it".into(),
-        Kind::Id | Kind::LayoutId => format!("{:#010x}", register.reset()),
-        Kind::Segment => "the register address at which the window starts".into(),
-        Kind::SoftwareReset => "a write starts it; it reads 1 once that is over".into(),
-        Kind::Window => "the segment's registers".into(),
-        Kind::Rom => "the autodiscovery string".into(),
+        Source::FinishCounterAlias { .. } => return Vec::new(),
+        Source::FinishCounter { .. } => &format!("{} bits; the read clears it", register.bits()),
+        Source::WorkSize { .. } => "work size",
+        Source::Argument { .. } => "argument",
+        Source::Global(_) => "global",
+        Source::PipeData(link) if design.csr_end(link).flag.is_some() => "data of a pipe",
+        Source::PipeData(_) => "latest value of a pipe",
+        Source::PipeFlag(link) => match link.side {
+            Side::Entering => {
+                "valid flag: write 1 to offer the data; it reads 1 until that is taken"
+            }
+            Side::Leaving => "ready flag: it reads 0 while a beat waits; write 1 to take it",
+        },
+        Source::LayoutId | Source::Board(BoardRegister::Id) => {
+            &format!("{:#010x}", register.reset())
+        }
+        Source::Board(BoardRegister::Segment) => "the register address at which the window starts",
+        Source::Board(BoardRegister::SoftwareReset) => {
+            "a write starts it; it reads 1 once that is over"
+        }
+        Source::Board(BoardRegister::Window) => "the segment's registers",
+        Source::Board(BoardRegister::Rom) => "the autodiscovery string",
     };
-    let content = match register.ty.zip(register.shown_reset()) {
-        Some((ty, _)) if register.reset().bits() == 0 => format!("{content}, {ty}"),
-        Some((ty, reset)) => format!("{content}, {ty}; {reset} after reset"),
-        None => content,
+    let content = match register.ty {
+        Some(ty) if register.reset().bits() == 0 => format!("{content}, {ty}"),
+        Some(ty) => format!("{content}, {ty}; {} after reset", ty.show(&register.reset_value())),
+        None => content.into(),
     };
-    let remark = if register.is_atomic { "; atomic" } else { "" };
-    vec![(register.access, register.name, content + remark)]
+    let remark = if register.is_atomic() { "; atomic" } else { "" };
+    vec![(register.access, &register.name, content + remark)]
 }
 
 /// A row for what a read gives, and one for each bit that a write acts on.
-fn control_rows<'a>(register: &Register<'a>) -> Vec<Row<'a>> {
-    let place = |field: &Field<'_>| {
+fn control_rows(register: &Register) -> Vec<Row<'_>> {
+    let place = |field: &Field| {
         let unit = if field.bits == 1 { "bit" } else { "bits" };
         format!("{unit} {} {}", field.position(), field.name)
     };
     let read: Vec<_> =
         register.fields.iter().filter(|field| field.access.reads()).map(place).collect();
-    let read = (!read.is_empty()).then(|| (Access::Read, register.name, read.join(", ")));
+    let read = (!read.is_empty()).then(|| (Access::Read, register.name.as_str(), read.join(", ")));
     let write = |effect, value: u8, result: &str| {
-        let field = register.field_with(effect)?;
-        Some((Access::Write, field.name, format!("{value} in bit {} {result}", field.lsb)))
+        let field = register.fields.iter().find(|field| field.effect == Some(effect))?;
+        Some((Access::Write, field.name.as_str(), format!("{value} in bit {} {result}", field.lsb)))
     };
     let start = write(Effect::WriteOnePulses, 1, "starts a run");
     [read, start, write(Effect::WriteZeroClears, 0, "clears it")].into_iter().flatten().collect()

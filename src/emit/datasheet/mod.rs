@@ -4,6 +4,7 @@ mod html;
 mod json;
 mod map;
 mod rdl;
+mod sidebands;
 mod words;
 
 use super::File;
@@ -17,11 +18,11 @@ pub fn json_file(design: &Design) -> File {
 }
 
 pub fn rdl_file(design: &Design) -> File {
-    File::new(format!("{}.rdl", design.name), &rdl::rdl(design, &design.listing()))
+    File::new(format!("{}.rdl", design.name), &rdl::rdl(design))
 }
 
 pub fn html_file(design: &Design) -> File {
-    File::new(format!("{}.html", design.name), &html::page(design, &design.listing()))
+    File::new(format!("{}.html", design.name), &html::page(design))
 }
 
 /// The lines of the user's text that say something, with a space for each unprintable character.

@@ -1,11 +1,11 @@
-//! Cuts a block into aligned words. Arguments are packed, so a word can hold several of them, and
+//! Splits a block into aligned words. Arguments are packed, so a word can hold several of them, and
 //! one of them can lie in several words.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::design::listing::{Block, Field, Register};
+use crate::design::regmap::{Block, Field, Register};
 
 pub const WORD_BITS: u32 = 32;
 pub const WORD_BYTES: u64 = WORD_BITS as u64 / 8;
@@ -21,8 +21,8 @@ pub struct Word<'a> {
 /// The part of a field that one word holds.
 #[derive(Clone)]
 pub struct Slice<'a> {
-    pub register: &'a Register<'a>,
-    pub field: &'a Field<'a>,
+    pub register: &'a Register,
+    pub field: &'a Field,
     /// Its place in the word.
     pub lsb: u32,
     pub bits: u32,
@@ -40,9 +40,9 @@ impl Slice<'_> {
     }
 }
 
-/// The words that hold a field, in address order. `word_bits` gives the size to cut a register to,
+/// The words that hold a field, in address order. `word_bits` gives the word size of a register,
 /// which may exceed [`WORD_BITS`] only if it has such words to itself.
-pub fn words<'a>(block: &'a Block<'a>, word_bits: impl Fn(&Register<'_>) -> u32) -> Vec<Word<'a>> {
+pub fn words(block: &Block, word_bits: impl Fn(&Register) -> u32) -> Vec<Word<'_>> {
     let mut words = BTreeMap::new();
     for register in &block.registers {
         let size = word_bits(register);

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::doc::Doc;
-use super::model::{Inputs, Place};
-use crate::design::end::{CsrEnd, Side};
-use crate::design::global::Global;
-use crate::design::{Control, Design, Kernel};
+use super::items::{Inputs, Place};
+use crate::design::end::Side;
+use crate::design::regmap::{CsrEnd, Register};
+use crate::design::{Control, Kernel};
 
 pub struct Call {
     pub name: String,
@@ -17,7 +17,7 @@ pub struct Call {
     pub action: Action,
 }
 
-/// An index is into [`Model::controlled`](super::model::Model::controlled).
+/// An index is into the model's controlled kernels.
 pub enum Action {
     SetArgs(Rc<Inputs>),
     ReadArgs(Rc<Inputs>),
@@ -33,13 +33,13 @@ pub enum Action {
 }
 
 impl Call {
-    /// Whether it waits for a pipe's flag, rather than look at it once.
+    /// Whether it waits for a pipe's flag, instead of reading it once.
     pub fn blocks(&self) -> bool {
         !matches!(self.action, Action::TryRead(_) | Action::TryWrite(_))
     }
 }
 
-/// What some calls are on.
+/// A kernel, pipe or global, and its calls.
 struct Subject<'a> {
     name: &'a str,
     description: &'a str,
@@ -58,7 +58,6 @@ impl<'a> Subject<'a> {
 }
 
 pub fn of_kernel(
-    design: &Design,
     kernel: &Kernel,
     controlled: Option<usize>,
     args: Option<Rc<Inputs>>,
@@ -73,7 +72,7 @@ pub fn of_kernel(
     if let Some(args) = &args {
         let about = format!("Sets the arguments of kernel `{name}`. {when}");
         subject.offer("set_args", about, Action::SetArgs(Rc::clone(args)));
-        if design.csr.as_ref().is_some_and(|csr| csr.argument_access().reads()) {
+        if args.is_readable {
             let about = format!("Reads the arguments of kernel `{name}` back.");
             subject.offer("read_args", about, Action::ReadArgs(Rc::clone(args)));
         }
@@ -102,16 +101,11 @@ pub fn of_kernel(
         );
         subject.offer("wait", about, Action::Wait(index));
     }
-    subject.calls.into_iter().chain(design.csr_ends_of(kernel).flat_map(of_pipe)).collect()
+    subject.calls
 }
 
-pub fn of_shared_block(design: &Design) -> Vec<Call> {
-    let globals = design.globals.iter().flat_map(of_global);
-    globals.chain(design.shared_csr_ends().flat_map(of_pipe)).collect()
-}
-
-fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
-    let place = Place::new(&end.pipe.name, &end.data, end.flag.as_ref());
+pub fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
+    let place = Place::new(end.data, end.flag);
     let pipe = format!("pipe `{}` (`{}`)", end.pipe.name, end.pipe.ty);
     let (blocking, once) = match (end.end.side, end.flag.is_some()) {
         (Side::Entering, true) => (
@@ -141,10 +135,10 @@ fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
     subject.calls
 }
 
-fn of_global(global: &Global) -> Vec<Call> {
-    let Global { name, description, register, .. } = global;
-    let (place, mut subject) = (Place::new(name, register, None), Subject::new(name, description));
-    let about = |verb| format!("{verb} global `{name}` (`{}`).", register.ty);
+pub fn of_global(register: &Register) -> Vec<Call> {
+    let Register { name, description, .. } = register;
+    let (place, mut subject) = (Place::new(register, None), Subject::new(name, description));
+    let about = |verb| format!("{verb} global `{name}` (`{}`).", register.value_type());
     if register.access.reads() {
         subject.offer("read_global", about("Reads"), Action::Read(Rc::clone(&place)));
     }

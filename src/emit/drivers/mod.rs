@@ -3,6 +3,7 @@
 mod c_header;
 mod calls;
 mod doc;
+mod items;
 mod model;
 mod spelling;
 
@@ -12,9 +13,11 @@ use super::File;
 use crate::Design;
 use crate::design::Kernel;
 use crate::design::c_macros::{self, Macros};
+use crate::design::regmap::{Block, Regmap};
 use calls::Action;
 use doc::Doc;
-use model::{Kind, Model};
+use items::Kind;
+use model::Model;
 
 #[derive(Template)]
 #[template(path = "drivers/c/driver.h", escape = "none")]
@@ -34,6 +37,7 @@ struct TopHeader<'a> {
     /// The name of its file.
     driver: &'a str,
     kernels: &'a [Kernel],
+    regmap: &'a Regmap,
 }
 
 #[derive(Template)]
@@ -41,7 +45,7 @@ struct TopHeader<'a> {
 struct KernelHeader<'a> {
     model: &'a Model,
     upper: &'a str,
-    kernel: &'a Kernel,
+    block: Option<&'a Block>,
     doc: Doc,
     prefix: String,
     macros: Vec<Macros>,
@@ -85,14 +89,14 @@ fn headers(design: &Design, model: &Model) -> Vec<File> {
         File::new(format!("include/{driver}"), &C { model, name, upper, macros }),
         File::new(
             format!("include/{}.h", c_header::INTELS),
-            &TopHeader { model, name, upper, driver, kernels },
+            &TopHeader { model, name, upper, driver, kernels, regmap: &design.regmap },
         ),
     ];
     files.extend(kernels.iter().map(|kernel| {
         let header = KernelHeader {
             model,
             upper,
-            kernel,
+            block: design.regmap.kernel_block(kernel.index),
             doc: Doc::new(format!("Kernel `{}` of `{name}`.", kernel.name), &kernel.description),
             prefix: c_macros::prefix(kernel),
             macros: c_macros::of_kernel(design, kernel).collect(),
@@ -105,7 +109,9 @@ fn headers(design: &Design, model: &Model) -> Vec<File> {
 impl TopHeader<'_> {
     /// Each kernel that has a block, with its base.
     fn blocks(&self) -> impl Iterator<Item = (&Kernel, u64)> {
-        self.kernels.iter().filter_map(|kernel| Some((kernel, kernel.block?.base)))
+        self.kernels
+            .iter()
+            .filter_map(|kernel| Some((kernel, self.regmap.kernel_block(kernel.index)?.base)))
     }
 }
 

@@ -5,17 +5,8 @@ use std::collections::{HashMap, HashSet};
 use heck::ToUpperCamelCase;
 
 use super::doc::Doc;
-use super::model::{Field, Inputs, Kind};
+use super::items::{Inputs, Kind, Spellings, Variable};
 use crate::design::keywords;
-
-/// An argument's name. Tcl takes any as it is.
-#[derive(Default)]
-pub struct Spellings {
-    /// It always has a prefix, since any bare word may be a macro of some other header.
-    pub c: String,
-    pub rust: String,
-    pub python: String,
-}
 
 impl Spellings {
     /// A keyword gains as many `_` as it takes to differ from its `neighbours`.
@@ -44,7 +35,7 @@ pub fn arguments_type(kernel: &str, uses: &mut HashMap<String, usize>) -> String
     }
 }
 
-impl Field {
+impl Variable {
     /// Whether C holds it as an array of bytes.
     pub fn is_wide_in_c(&self) -> bool {
         self.bits > u64::BITS
@@ -110,6 +101,6 @@ impl Inputs {
 
     /// Long arrays have no `Default`.
     pub fn derives_default(&self) -> bool {
-        !self.fields.iter().any(Field::is_wide_in_rust)
+        !self.fields.iter().any(Variable::is_wide_in_rust)
     }
 }

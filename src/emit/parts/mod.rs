@@ -4,7 +4,6 @@ mod comment;
 mod header;
 mod netlist;
 mod ports;
-pub mod text;
 mod wrap;
 
 pub use comment::{Comment, Lines};

@@ -1,11 +1,11 @@
 //! The outside interfaces, in Platform Designer's types and properties.
 
 use crate::Design;
+use crate::design::bus::{Agent, Bus};
 use crate::design::end::{Side, Stream};
 use crate::design::namespace::Names;
 use crate::design::ports::{Direction, Group, Interface, Kind, Port, RolePort};
 use crate::design::protocol::Protocol;
-use crate::design::registers::{Agent, Bus};
 use crate::emit::parts::COLUMNS;
 
 /// The most that Avalon-ST allows.
@@ -102,7 +102,7 @@ fn typed(design: &Design, kind: Kind) -> Typed {
 }
 
 fn typed_agent(agent: &Agent) -> Typed {
-    match agent.bus {
+    match agent.space.bus {
         // With waitrequest and readdatavalid, every fixed time has to be 0.
         Bus::AvalonMm => (
             "avalon",

@@ -5,7 +5,7 @@ use askama::Template;
 use super::reach::{Channel, channels};
 use crate::Design;
 use crate::design::board::Board;
-use crate::design::registers::Bus;
+use crate::design::bus::Bus;
 use crate::sim::{Error, verilated_library};
 
 macro_rules! sources {
@@ -24,7 +24,8 @@ struct Table<'a> {
     board: &'a str,
     handle: u32,
     bus_prefix: &'static str,
-    is_axi: bool,
+    /// The name of a value of the C++ enum `Bus`.
+    bus: &'static str,
     span: u64,
     memory_bytes: u64,
     clearing_cycles: u64,
@@ -42,7 +43,10 @@ pub fn build(design: &Design, board: &Board) -> Result<Vec<u8>, Error> {
         // The runtime tells devices apart by handle alone, even those of two libraries.
         handle: u32::from_str_radix(&board.device.hash[..7], 16).unwrap_or(0) + 1,
         bus_prefix: board.agent(design).prefix,
-        is_axi: board.space.bus == Bus::Axi4Lite,
+        bus: match board.space.bus {
+            Bus::AvalonMm => "AvalonMm",
+            Bus::Axi4Lite => "Axi4Lite",
+        },
         span: board.space.span(),
         memory_bytes: board.device.memory_bytes,
         clearing_cycles: design.clearing_cycles(),

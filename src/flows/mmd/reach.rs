@@ -78,7 +78,7 @@ pub fn device(design: &Design, board: &Board) -> Device {
 
 pub fn warnings(design: &Design) -> Diagnostics {
     let mut errors = Errors::new(&design.spec);
-    let drops_offsets = design.csr.as_ref().is_some_and(|csr| csr.version.number == 3);
+    let drops_offsets = design.csr.as_ref().is_some_and(|csr| csr.version == 3);
     for kernel in &design.kernels {
         let name = &kernel.name;
         if let Some(obstacle) = kernel_obstacle(kernel) {

@@ -19,6 +19,8 @@ use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct KernelEnv {
     pub kernel: Kernel,
+    /// The addresses of its registers.
+    block: Option<Range<u64>>,
     pub checker: KernelChecker,
     control: Control,
     pub cluster: Option<ClusterScoreboard>,
@@ -45,9 +47,15 @@ impl KernelEnv {
         let ports = KernelPorts::bind(model, kernel)?;
         let streaming = StreamingPorts::bind(model, kernel)?;
         let control = match (&kernel.cluster, streaming.clone()) {
-            (Some(cluster), Some(outside)) if kernel.is_pipelined() => Control::Pipelined(
-                Box::new(PipelinedScoreboard::new(kernel, cluster.latency, outside, model)?),
-            ),
+            (Some(cluster), Some(outside)) if kernel.is_pipelined() => {
+                Control::Pipelined(Box::new(PipelinedScoreboard::new(
+                    design,
+                    kernel,
+                    cluster.latency,
+                    outside,
+                    model,
+                )?))
+            }
             (_, outside) => {
                 Control::OneAtATime(RunScoreboard::new(design, kernel, model, outside)?)
             }
@@ -59,6 +67,7 @@ impl KernelEnv {
             .map(|memory| MemoryEnv::new(design, kernel, memory, model, is_absent));
         Ok(Self {
             kernel: kernel.clone(),
+            block: design.regmap.kernel_block(kernel.index).map(|block| block.base..block.end()),
             control,
             cluster: cluster
                 .map(|cluster| ClusterScoreboard::new(design, kernel, cluster, model))
@@ -164,7 +173,7 @@ impl Scheduled for KernelEnv {
     }
 
     fn addresses(&self) -> Option<Range<u64>> {
-        self.kernel.block.map(|block| block.base..block.end())
+        self.block.clone()
     }
 
     fn is_busy(&self, circuit: &Circuit) -> bool {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use crate::design::Design;
-use crate::design::driver_map::pipe_map;
+use crate::design::driver_map;
 use crate::design::end::{End, Endpoint, Side};
 use crate::design::pipe::Pipe;
-use crate::design::registers::Register;
+use crate::design::regmap::{Register, Source};
 use crate::host::map::PipeMap;
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::stream::{
@@ -85,7 +85,6 @@ impl PipeEnv {
         let mut source = has_model(&pipe.from).then(|| StreamSource::new(&source)).transpose()?;
         source.iter_mut().for_each(|source| source.is_packed = pipe.from.is_packed());
         let [overflow, underflow] = pipe.ends().map(|end| StickyFlagScoreboard::new(end, model));
-        let mut csr_ends = pipe.csr_ends();
         Ok(Self {
             pipe: pipe.clone(),
             entering,
@@ -99,10 +98,8 @@ impl PipeEnv {
             dropped: 0,
             fillers: 0,
             unwritten: BeatQueue::new(pipe.ty.bits()),
-            host_end: pipe_map(index, pipe, Side::Entering)
-                .filter(|_| pipe.from.is_csr())
-                .map(Rc::new),
-            ready_flag: csr_ends.find(|csr| csr.end.side == Side::Leaving).and_then(|csr| csr.flag),
+            host_end: driver_map::csr_end(&design.regmap, pipe.link(Side::Entering)).map(Rc::new),
+            ready_flag: design.regmap.get(Source::PipeFlag(pipe.link(Side::Leaving))).cloned(),
             moved_at: [0; 2],
             storage_beats: pipe.storage().capacity() as usize,
             follows_reset: false,

@@ -35,7 +35,7 @@ impl BoardScoreboard {
             is_rom_behind_window: board.rom.is_long(),
             rom_addresses: board.rom.addresses(),
             rom: board.rom.image(),
-            span: design.csr.as_ref().map_or(0, |csr| csr.span()),
+            span: design.csr.as_ref().map_or(0, |csr| csr.space.span()),
             word_bytes: board.space.word_bytes,
         }
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::register_file::RegisterFile;
 use crate::design::Design;
-use crate::design::end::{CsrEnd, Side};
+use crate::design::end::Side;
 use crate::design::pipe::Storage;
-use crate::design::registers::Register;
+use crate::design::regmap::{CsrEnd, Register};
 use crate::sim::protocols::stream::end_wire;
 use crate::sim::protocols::transaction::Traffic;
 use crate::sim::schedule::Scheduled;
@@ -32,8 +32,8 @@ impl CsrPipeScoreboard {
         Ok(Self {
             side: csr.end.side,
             has_storage: csr.pipe.storage() != Storage::None,
-            register: csr.data,
-            flag: csr.flag,
+            register: csr.data.clone(),
+            flag: csr.flag.cloned(),
             data: data?,
             valid: valid?,
             ready: ready?,

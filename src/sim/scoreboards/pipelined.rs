@@ -4,8 +4,8 @@
 use super::cluster::State;
 use super::register_file::RegisterFile;
 use super::runs::Inputs;
-use crate::design::Kernel;
 use crate::design::pipe::SLOT_TURNAROUND;
+use crate::design::{Design, Kernel};
 use crate::sim::protocols::kernel::{KernelPorts, StreamingPorts};
 use crate::sim::{Circuit, Error, Model};
 
@@ -22,6 +22,7 @@ pub struct PipelinedScoreboard {
 
 impl PipelinedScoreboard {
     pub fn new(
+        design: &Design,
         kernel: &Kernel,
         latency: u32,
         outside: StreamingPorts,
@@ -29,7 +30,7 @@ impl PipelinedScoreboard {
     ) -> Result<Self, Error> {
         Ok(Self {
             outside,
-            inputs: Inputs::new(kernel, model)?,
+            inputs: Inputs::new(design, kernel, model)?,
             least_depth: u64::from(latency + SLOT_TURNAROUND) + 2,
             run_waits: false,
             unreported: 0,

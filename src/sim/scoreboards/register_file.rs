@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use super::wide_values::WideValues;
 use crate::Design;
-use crate::csr::{LAYOUT_ID, REGISTER_BYTES, STATUS, VERSION_SHIFT};
-use crate::design::registers::{Access, Register};
+use crate::design::regmap::{Access, Owner, Register, Source};
 use crate::engine::words::words_of;
 use crate::sim::protocols::transaction::{Command, Traffic};
-use crate::spec::csr::Settings;
-use crate::value::Type;
 
 pub struct RegisterFile {
     word_bytes: u64,
@@ -27,11 +24,9 @@ pub struct RegisterFile {
 
 impl RegisterFile {
     /// With no block it is empty.
-    pub fn new(design: &Design, csr: Settings) -> Self {
-        let mut ranges: Vec<_> = design.blocks().map(|block| block.base..block.end()).collect();
-        if design.csr.is_some() && ranges.iter().all(|range| range.start > 0) {
-            ranges.push(0..LAYOUT_ID + REGISTER_BYTES as u64);
-        }
+    pub fn new(design: &Design, word_bytes: u64) -> Self {
+        let in_core = design.regmap.blocks.iter().filter(|block| block.owner != Owner::Rom);
+        let mut ranges = Vec::from_iter(in_core.map(|block| block.base..block.end()));
         ranges.sort_by_key(|range| range.start);
         let (mut blocks, mut length) = (Vec::new(), 0);
         for range in &ranges {
@@ -40,7 +35,7 @@ impl RegisterFile {
         }
         let [bytes, after_reset, readable, writable] = [(); 4].map(|()| vec![0; length]);
         let mut file = Self {
-            word_bytes: csr.word_bytes,
+            word_bytes,
             blocks,
             bytes,
             after_reset,
@@ -50,34 +45,38 @@ impl RegisterFile {
             wide: WideValues::default(),
         };
 
-        let version = u32::from(csr.version.number) << VERSION_SHIFT;
-        let versions = ranges.iter().map(|range| (range.start + STATUS, version));
-        let id = design.csr.as_ref().map(|csr| (LAYOUT_ID, csr.layout_id));
-        for (address, value) in versions.chain(id) {
-            let constant = Register::new(Type::Unsigned(32), Access::Read);
-            file.add(&Register { address, after_reset: value.into(), ..constant });
+        for register in design.regmap.registers() {
+            match register.source {
+                Source::WorkSize { .. } | Source::Argument { .. } => {
+                    file.add(register, register.access);
+                    let place = file.place(register);
+                    file.is_kept[place].fill(true);
+                }
+                Source::Global(_) | Source::PipeData(_) => file.add(register, register.access),
+                // The pipe's scoreboard applies a write to it.
+                Source::PipeFlag(_) => file.add(register, Access::Read),
+                // The kernel's scoreboard adds the bits of a status that change.
+                Source::Version(_) | Source::LayoutId | Source::Status { .. } => {
+                    file.add(register, Access::Read);
+                }
+                // The scoreboards of the kernel and of the board answer for these.
+                Source::Start { .. }
+                | Source::FinishCounter { .. }
+                | Source::FinishCounterAlias { .. }
+                | Source::Board(_) => {}
+            }
         }
-        let inputs = design.kernels.iter().flat_map(|kernel| kernel.inputs());
-        for register in inputs.filter_map(|input| input.register.as_ref()) {
-            file.add(register);
-            let place = file.place(register);
-            file.is_kept[place].fill(true);
-        }
-        for end in design.csr_ends() {
-            [&end.data].into_iter().chain(&end.flag).for_each(|register| file.add(register));
-        }
-        design.globals.iter().for_each(|global| file.add(&global.register));
         file
     }
 
-    fn add(&mut self, register: &Register) {
-        let (place, bits) = (self.place(register), register.ty.bits() as usize);
+    fn add(&mut self, register: &Register, access: Access) {
+        let (place, bits) = (self.place(register), register.bits() as usize);
         self.after_reset[place.clone()].copy_from_slice(&register.reset_bytes());
         self.wide.add(register, place.clone());
         for (byte, index) in place.enumerate() {
             let mask = u8::MAX >> (8 * (byte + 1)).saturating_sub(bits);
-            self.readable[index] = if register.access.reads() { mask } else { 0 };
-            self.writable[index] = if register.access.writes() { mask } else { 0 };
+            self.readable[index] = if access.reads() { mask } else { 0 };
+            self.writable[index] = if access.writes() { mask } else { 0 };
         }
     }
 
@@ -139,7 +138,7 @@ impl RegisterFile {
 
     fn place(&self, register: &Register) -> Range<usize> {
         let first = self.index(register.address).expect("every register lies in a block");
-        first..first + register.ty.bytes()
+        first..first + register.value_type().bytes()
     }
 
     fn index(&self, address: u64) -> Option<usize> {

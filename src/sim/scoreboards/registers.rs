@@ -9,13 +9,12 @@ use super::runs::RunScoreboard;
 use crate::Design;
 use crate::csr::REGISTER_BYTES;
 use crate::design::ports::INTERRUPT;
-use crate::design::registers::Register;
+use crate::design::regmap::{Register, Source};
 use crate::sim::protocols::kernel::kernel_wire;
 use crate::sim::protocols::transaction::{Command, Traffic};
 use crate::sim::schedule::{Schedule, Scheduled};
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model, Port};
-use crate::spec::csr::Settings;
 
 /// Its traffic is that of the inner bus, so a board's window is already undone.
 pub struct RegisterScoreboard {
@@ -38,36 +37,37 @@ struct Global {
 }
 
 impl RegisterScoreboard {
-    pub fn new(design: &Design, csr: Settings, model: &Model) -> Result<Self, Error> {
-        let wire = |kernel: usize, port: &str| kernel_wire(model, &design.kernels[kernel], port);
-        let pipes = design.csr_ends().map(|end| CsrPipeScoreboard::new(design, end, model));
-        let mut globals = Vec::new();
-        for global in &design.globals {
-            let views = global.readers.iter().map(|&reader| wire(reader, &global.port()));
-            let write = match global
-                .writer
-                .map(|writer| global.write_ports().map(|port| wire(writer, &port)))
-            {
-                Some([strobe, data]) => Some([strobe?, data?]),
-                None => None,
-            };
-            globals.push(Global {
-                register: global.register.clone(),
-                views: views.collect::<Result<_, _>>()?,
-                write,
-            });
+    pub fn new(design: &Design, word_bytes: u64, model: &Model) -> Result<Self, Error> {
+        let (mut globals, mut pipes, mut counter_words) = (Vec::new(), Vec::new(), HashSet::new());
+        for register in design.regmap.registers() {
+            match register.source {
+                Source::Global(index) => globals.push(Global::new(design, index, model)?),
+                Source::PipeData(link) => {
+                    pipes.push(CsrPipeScoreboard::new(design, design.csr_end(link), model)?);
+                }
+                Source::FinishCounter { .. } => {
+                    let is_split = word_bytes == REGISTER_BYTES as u64;
+                    counter_words.extend(is_split.then(|| register.address / word_bytes));
+                }
+                // It is checked with its data.
+                Source::PipeFlag(_) => {}
+                // Each kernel's own scoreboard checks these against its ports.
+                Source::Status { .. }
+                | Source::Start { .. }
+                | Source::FinishCounterAlias { .. }
+                | Source::WorkSize { .. }
+                | Source::Argument { .. } => {}
+                // Only reads show these.
+                Source::Version(_) | Source::LayoutId | Source::Board(_) => {}
+            }
         }
-        let counter =
-            csr.version.finish_counter.filter(|_| csr.word_bytes == REGISTER_BYTES as u64);
-        let counter_words = (design.kernels.iter())
-            .filter_map(|kernel| Some((kernel.control_base()? + counter?) / csr.word_bytes));
         Ok(Self {
-            counter_words: counter_words.collect(),
+            counter_words,
             last_read: None,
-            file: RegisterFile::new(design, csr),
+            file: RegisterFile::new(design, word_bytes),
             interrupt: design.has_interrupt().then(|| Wire::bind(model, INTERRUPT)).transpose()?,
             globals: Schedule::new(globals),
-            pipes: Schedule::new(pipes.collect::<Result<_, _>>()?),
+            pipes: Schedule::new(pipes),
         })
     }
 
@@ -149,6 +149,24 @@ impl RegisterScoreboard {
         self.pipes.end_cycle(circuit);
         self.globals.end_cycle(circuit);
         Ok(())
+    }
+}
+
+impl Global {
+    fn new(design: &Design, index: usize, model: &Model) -> Result<Self, Error> {
+        let global = &design.globals[index];
+        let wire = |kernel: usize, port: &str| kernel_wire(model, &design.kernels[kernel], port);
+        let views = global.readers.iter().map(|&reader| wire(reader, &global.port()));
+        let write =
+            global.writer.map(|writer| global.write_ports().map(|port| wire(writer, &port)));
+        Ok(Self {
+            register: design.regmap[global.register].clone(),
+            views: views.collect::<Result<_, _>>()?,
+            write: match write {
+                Some([strobe, data]) => Some([strobe?, data?]),
+                None => None,
+            },
+        })
     }
 }
 

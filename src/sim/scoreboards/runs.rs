@@ -2,9 +2,8 @@
 //! with the right inputs, and each finish is reported once.
 
 use super::register_file::RegisterFile;
-use crate::csr::{DONE_BIT, REGISTER_BYTES, START_BIT, STATUS, Status, counter_alias};
-use crate::design::registers::Register;
-use crate::design::{Csr, Design, Kernel};
+use crate::design::regmap::{Bit, FinishCounter, Register, RunControl};
+use crate::design::{Design, Kernel};
 use crate::sim::protocols::kernel::{KernelPorts, StreamingPorts};
 use crate::sim::protocols::transaction::{Command, Traffic};
 use crate::sim::wire::Wire;
@@ -23,8 +22,8 @@ enum Control {
 }
 
 struct ControlBlock {
-    csr: Csr,
-    base: u64,
+    control: RunControl,
+    word_bytes: u64,
 }
 
 /// For each of a kernel's inputs: where it comes from, and its value when the latest run was let go.
@@ -57,12 +56,15 @@ impl RunScoreboard {
         model: &Model,
         streaming: Option<StreamingPorts>,
     ) -> Result<Self, Error> {
-        let control = match (design.csr.clone().zip(kernel.control_base()), streaming) {
-            (Some((csr, base)), _) => Control::Csr(ControlBlock { csr, base }),
-            (None, Some(ports)) => Control::Streaming(Box::new(ports)),
-            (None, None) => Control::Autorun,
-        };
-        Ok(Self { control, inputs: Inputs::new(kernel, model)?, runs: Runs::default() })
+        let control =
+            match (design.csr.as_ref().zip(design.regmap.run_control(kernel.index)), streaming) {
+                (Some((csr, control)), _) => {
+                    Control::Csr(ControlBlock { control, word_bytes: csr.space.word_bytes })
+                }
+                (None, Some(ports)) => Control::Streaming(Box::new(ports)),
+                (None, None) => Control::Autorun,
+            };
+        Ok(Self { control, inputs: Inputs::new(design, kernel, model)?, runs: Runs::default() })
     }
 
     pub fn is_running(&self) -> bool {
@@ -132,10 +134,10 @@ impl RunScoreboard {
 }
 
 impl Inputs {
-    pub fn new(kernel: &Kernel, model: &Model) -> Result<Self, Error> {
+    pub fn new(design: &Design, kernel: &Kernel, model: &Model) -> Result<Self, Error> {
         let inputs = kernel.inputs().map(|input| {
-            let source = match &input.register {
-                Some(register) => Source::Register(register.clone()),
+            let source = match input.register {
+                Some(link) => Source::Register(design.regmap[link].clone()),
                 None => Source::Conduit(Wire::bind(model, &kernel.outside_port(&input.port))?),
             };
             Ok((source, Vec::new()))
@@ -198,44 +200,41 @@ impl Runs {
 
 impl ControlBlock {
     fn answer(&self, read: Command, runs: Runs) -> u64 {
-        if self.is_at(read, STATUS) {
-            let status = Status {
-                version: self.csr.version.number,
-                done: runs.unreported_finishes > 0,
-                busy: runs.outstanding == 2,
-                running: runs.outstanding > 0,
-            };
-            return status.to_bits().into();
-        }
-        let Some(counter) = self.csr.version.finish_counter else { return 0 };
-        let count = runs.unreported_finishes.min((1 << self.csr.count_bits()) - 1);
-        let above = counter_alias(counter);
-        match (self.is_at(read, counter), self.is_at(read, above)) {
-            (true, true) if read.byteenable & 0x0f == 0 => count << (8 * REGISTER_BYTES),
-            (false, false) => 0,
+        let RunControl { start: _, done, busy, running, counter } = self.control;
+        let flags = [
+            (done, runs.unreported_finishes > 0),
+            (busy, runs.outstanding == 2),
+            (running, runs.outstanding > 0),
+        ];
+        let shown =
+            flags.into_iter().filter(|&(bit, is_set)| is_set && self.is_at(read, bit.address));
+        let status = shown.map(|(bit, _)| bit.mask()).sum();
+        let Some(FinishCounter { address, alias, bits }) = counter else { return status };
+        let count = runs.unreported_finishes.min((1 << bits) - 1);
+        match (self.is_at(read, address), self.is_at(read, alias)) {
+            (true, true) if read.byteenable & 0x0f == 0 => count << (8 * (alias - address)),
+            (false, false) => status,
             _ => count,
         }
     }
 
     fn decode(&self, traffic: &Traffic) -> HostActs {
-        let version = self.csr.version;
-        let written = |offset, bit: u32| {
+        let written = |Bit { address, index }| {
             let write = traffic
                 .write
-                .filter(|&write| self.is_at(write, offset) && write.byteenable & 1 == 1)?;
-            Some(write.writedata? >> bit & 1 == 1)
+                .filter(|&write| self.is_at(write, address) && write.byteenable & 1 == 1)?;
+            Some(write.writedata? >> index & 1 == 1)
         };
-        let takes_finishes = match version.finish_counter {
-            Some(counter) => traffic.read.is_some_and(|read| {
-                let above = counter_alias(counter);
-                read.byteenable != 0 && (self.is_at(read, counter) || self.is_at(read, above))
+        let takes_finishes = match self.control.counter {
+            Some(FinishCounter { address, alias, .. }) => traffic.read.is_some_and(|read| {
+                read.byteenable != 0 && (self.is_at(read, address) || self.is_at(read, alias))
             }),
-            None => written(STATUS, DONE_BIT) == Some(false),
+            None => written(self.control.done) == Some(false),
         };
-        HostActs { starts: written(version.start, START_BIT) == Some(true), takes_finishes }
+        HostActs { starts: written(self.control.start) == Some(true), takes_finishes }
     }
 
-    fn is_at(&self, command: Command, offset: u64) -> bool {
-        command.word == (self.base + offset) / self.csr.word_bytes
+    fn is_at(&self, command: Command, address: u64) -> bool {
+        command.word == address / self.word_bytes
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::csr::REGISTER_BYTES;
-use crate::design::registers::Register;
+use crate::design::regmap::Register;
 
 /// Each value by the index of its first byte.
 #[derive(Default)]

@@ -31,10 +31,12 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
             design.pipes[pipe].ends().map(|end| end.kernel())
         }
         Step::Write { address, .. } | Step::Read { address, .. } => {
-            let holds = |kernel: &Kernel| kernel.block.is_some_and(|block| block.holds(address));
+            let holds = |kernel: &Kernel| {
+                design.regmap.kernel_block(kernel.index).is_some_and(|block| block.holds(address))
+            };
             [design.kernels.iter().position(holds), None]
         }
-        Step::Get { global, .. } if !design.globals[global].register.access.reads() => [None, None],
+        Step::Get { global, .. } if !design.globals[global].host_access.reads() => [None, None],
         // Any other writer acts only once it is launched.
         Step::Get { global, .. } => [autorun(design, design.globals[global].writer), None],
         Step::Compare(Contents { kernel, .. }) => [autorun(design, Some(kernel)), None],

@@ -68,7 +68,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
         Step::Get { global, expect } => {
             let global = &design.globals[*global];
             let found = get(design, global, driver)?;
-            compare(|| format!("global `{}`", global.name), global.register.ty, expect, &found)?;
+            compare(|| format!("global `{}`", global.name), global.ty, expect, &found)?;
         }
         Step::Write { address, ty, value } => {
             let bytes = ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))?;
@@ -90,14 +90,14 @@ pub fn send(Beats { pipe, data, empty }: &Beats, bench: &mut Bench) -> Result<()
 }
 
 fn get(design: &Design, global: &Global, driver: &mut Host<'_>) -> Result<Value, Failure> {
-    let register = &global.register;
+    let register = &design.regmap[global.register];
     if register.access.reads() {
         return Ok(driver.read_global(&global.name)?);
     }
     // The driver refuses a read that can tell it nothing.
-    let mut bytes = vec![0; register.ty.bytes()];
+    let mut bytes = vec![0; global.ty.bytes()];
     Window::new(driver.bus_mut(), design.board.is_some()).read(register.address, &mut bytes)?;
-    Ok(register.ty.decode(&bytes))
+    Ok(global.ty.decode(&bytes))
 }
 
 fn launch(

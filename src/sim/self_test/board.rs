@@ -6,7 +6,7 @@ use crate::board::{
     ID, REGISTER_ADDRESS_BITS, SEGMENT, SOFTWARE_RESET, SPAN, WINDOW, WINDOW_BYTES,
 };
 use crate::design::board::Board;
-use crate::design::registers::Space;
+use crate::design::bus::Space;
 use crate::host::autodiscovery::Device;
 use crate::sim::protocols::transaction::Command;
 use crate::sim::{Error, Random};
@@ -57,11 +57,12 @@ impl SelfTest<'_> {
     /// Finds a decoder that ignores a bit of the segment: neither the registers nor a long ROM may
     /// show one bit away from their own.
     fn segment_aliases(&mut self, Board { space, rom, .. }: &Board) -> Result<(), Error> {
+        let start = self.design.csr.as_ref().map_or(0, |csr| csr.control_offsets.start.address);
         let rom = rom.is_long().then(|| rom.addresses().start);
         for bit in WINDOW_BYTES.ilog2()..REGISTER_ADDRESS_BITS {
             for base in [0].into_iter().chain(rom) {
                 self.access_port(space, SEGMENT, Some(base ^ 1 << bit))?;
-                self.access_port(space, WINDOW.start + space.version.start, Some(1))?;
+                self.access_port(space, WINDOW.start + start, Some(1))?;
                 self.access_port(space, WINDOW.start, None)?;
             }
         }

@@ -183,15 +183,13 @@ fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Resul
 
 /// A global holds its `init`, and then what the host writes.
 fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
-    let (name, register) = (&global.name, &global.register);
-    let written = register
-        .access
-        .writes()
-        .then(|| random_value(register.ty, &mut driver.bus_mut().harness.random));
+    let Global { name, ty, host_access, init, .. } = global;
+    let written =
+        host_access.writes().then(|| random_value(*ty, &mut driver.bus_mut().harness.random));
     for value in [None, written] {
         value.iter().try_for_each(|value| driver.write_global(name, value.clone()))?;
-        let right = value.as_ref().unwrap_or(&register.after_reset);
-        if register.access.reads() && driver.read_global(name)? != *right {
+        let right = value.as_ref().unwrap_or(init);
+        if host_access.reads() && driver.read_global(name)? != *right {
             return Err(driver
                 .bus()
                 .violation(format!("the driver does not read {right} from global `{name}`")));

@@ -4,8 +4,8 @@
 
 use super::SelfTest;
 use super::registers::{Controls, whole_word};
-use crate::design::Design;
 use crate::design::end::Side;
+use crate::design::{Csr, Design};
 use crate::sim::Error;
 use crate::sim::env::Environment;
 use crate::sim::protocols::transaction::Command;
@@ -40,7 +40,7 @@ impl SelfTest<'_> {
 
     pub(super) fn serve_the_sample(&mut self) {
         let pipes = self.design.pipes.iter().zip(&self.sample.pipes).filter(|(_, is_in)| **is_in);
-        self.csr_ends = pipes.flat_map(|(pipe, _)| pipe.csr_ends()).collect();
+        self.csr_ends = pipes.flat_map(|(pipe, _)| self.design.csr_ends_of(pipe)).collect();
     }
 
     /// Queues a round of commands, if the last is over.
@@ -54,14 +54,13 @@ impl SelfTest<'_> {
                 .iter_mut()
                 .for_each(|launcher| launcher.start_rate = f64::from(u8::from(service.launches)));
         }
-        let (Some(bus), Some(csr)) =
+        let (Some(bus), Some(Csr { space, .. })) =
             (bus.as_mut().filter(|bus| bus.host.pending() == 0), &self.design.csr)
         else {
             return;
         };
         for end in &self.csr_ends {
-            let Some(flag) = end.flag.as_ref().filter(|flag| !bus.scoreboard.file.is_set(flag))
-            else {
+            let Some(flag) = end.flag.filter(|flag| !bus.scoreboard.file.is_set(flag)) else {
                 continue;
             };
             let (is_wanted, data) = match end.end.side {
@@ -70,25 +69,30 @@ impl SelfTest<'_> {
             };
             if is_wanted {
                 let byte = random.range(end.data.address..end.data.end());
-                bus.push(whole_word(csr, byte, data));
-                bus.push(whole_word(csr, flag.address, Some(1)));
+                bus.push(whole_word(space, byte, data));
+                bus.push(whole_word(space, flag.address, Some(1)));
             }
         }
         let clusters = self.clusters.iter().map(|&index| &kernels[index]);
         for part in clusters.filter(|part| service.launches && !part.has_run()) {
-            if let Some(register) =
-                part.kernel.count_argument().and_then(|count| count.register.as_ref())
+            if let Some(register) = part
+                .kernel
+                .count_argument()
+                .and_then(|count| self.design.regmap.get(count.register?))
             {
                 let mut count = [0; MAX_BITS as usize / 8];
                 count[0] = random.range(0..=MAX_ITEMS) as u8;
                 let bytes = register.address..register.end();
-                Command::for_bytes(csr.word_bytes, bytes, Some(&count[..register.ty.bytes()]))
-                    .for_each(|write| bus.push(write));
+                Command::for_bytes(
+                    space.word_bytes,
+                    bytes,
+                    Some(&count[..register.bytes as usize]),
+                )
+                .for_each(|write| bus.push(write));
             }
-            part.kernel
-                .control_base()
-                .into_iter()
-                .for_each(|base| bus.push(Controls::new(csr, base).start));
+            if let Some(control) = self.design.regmap.run_control(part.kernel.index) {
+                bus.push(Controls::new(space, control).start);
+            }
         }
     }
 

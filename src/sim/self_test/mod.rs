@@ -12,7 +12,7 @@ mod wide;
 use self::sample::Sample;
 use super::{Bench, Error};
 use crate::Design;
-use crate::design::end::CsrEnd;
+use crate::design::regmap::{Csr, CsrEnd};
 use crate::sim::protocols::transaction::Command;
 
 pub const DEFAULT_CYCLES: u64 = 5000;
@@ -63,16 +63,18 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
     test.serve_every_pipe();
     test.reset()?;
     test.through_the_driver()?;
-    if let Some(csr) = &design.csr {
+    if let Some(Csr { space, .. }) = &design.csr {
         test.reset()?;
-        test.every_word(csr)?;
-        test.wide_values(csr)?;
+        test.every_word(space)?;
+        test.wide_values(space)?;
         // Every kernel under csr control has the same control module, so the first will do. A
         // cluster's `done` is not the test's to choose.
         let mut plain = design.kernels.iter().filter(|kernel| kernel.cluster.is_none());
-        if let Some(base) = plain.find_map(|kernel| kernel.control_base()) {
-            test.coincidences(csr, base)?;
-            test.finish_counter(csr, base)?;
+        let controlled =
+            |index| design.regmap.kernel_block(index).zip(design.regmap.run_control(index));
+        if let Some((block, control)) = plain.find_map(|kernel| controlled(kernel.index)) {
+            test.coincidences(space, block, control)?;
+            test.finish_counter(space, control)?;
         }
     }
     if let Some(board) = &design.board {
@@ -160,7 +162,7 @@ impl SelfTest<'_> {
         };
         let words = mirror.words.iter().map(|held| held.word);
         let last = words.max_by_key(|word| word & mirror.slot_mask).unwrap_or(0);
-        self.push(Command { word: last, byteenable: csr.all_lanes(), writedata: None });
+        self.push(Command { word: last, byteenable: csr.space.all_lanes(), writedata: None });
         self.bench.finish_commands()
     }
 }

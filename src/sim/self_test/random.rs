@@ -3,9 +3,9 @@
 use super::SelfTest;
 use super::host::Service;
 use super::registers::{Controls, whole_word};
-use crate::csr::{REGISTER_BYTES, STATUS};
+use crate::csr::REGISTER_BYTES;
 use crate::design::Csr;
-use crate::design::registers::Block;
+use crate::design::regmap::Block;
 use crate::sim::protocols::transaction::Command;
 use crate::sim::{Error, Random};
 
@@ -23,8 +23,8 @@ impl SelfTest<'_> {
     /// Each partner changes pace now and then, so that pipes run both full and empty. Some changes
     /// come with a reset in mid-traffic.
     pub(super) fn random_traffic(&mut self, cycles: u64) -> Result<(), Error> {
-        let blocks: Vec<_> = self.design.blocks().collect();
-        let flags = self.csr_ends.iter().filter_map(|end| end.flag.as_ref());
+        let blocks: Vec<_> = self.design.regmap.spec_blocks().collect();
+        let flags = self.csr_ends.iter().filter_map(|end| end.flag);
         let flags = Vec::from_iter(flags.map(|flag| flag.address));
         let mut left = cycles;
         while left > 0 {
@@ -56,7 +56,7 @@ impl SelfTest<'_> {
                 {
                     match (&self.design.csr, &self.design.board, pressed) {
                         (Some(csr), _, Some(flag)) if random.chance(0.5) => {
-                            bus.push(whole_word(csr, flag, Some(1)));
+                            bus.push(whole_word(&csr.space, flag, Some(1)));
                         }
                         (Some(csr), board, _)
                             if board.is_none() || random.chance(REGISTERS_SHARE) =>
@@ -79,9 +79,9 @@ impl SelfTest<'_> {
         self.tally();
         self.bench.reset()?;
         if let (Some(_), Some(csr)) = (&self.design.mirror, &self.design.csr)
-            && let Some(base) = self.design.kernels.iter().find_map(|kernel| kernel.control_base())
+            && let Some(control) = self.run_controls().next()
         {
-            self.push(Controls::new(csr, base).start);
+            self.push(Controls::new(&csr.space, control).start);
         }
         self.await_the_bus()
     }
@@ -114,23 +114,24 @@ impl SelfTest<'_> {
 }
 
 /// Mostly aimed at registers that exist, but with any direction, data and byte enables.
-fn random_command(csr: &Csr, blocks: &[Block], random: &mut Random) -> Command {
-    let (version, block) = (csr.version, random.pick(blocks));
-    let counter = version.finish_counter.unwrap_or(STATUS);
+fn random_command(csr: &Csr, blocks: &[&Block], random: &mut Random) -> Command {
+    let (space, control, block) = (&csr.space, csr.control_offsets, random.pick(blocks));
+    let status = control.done.address;
+    let counter = control.counter.map_or(status, |counter| counter.address);
     let (offset, write_chance) = match random.range(0..10) {
-        0 | 1 => (version.start, 0.9),
-        2 | 3 => (STATUS, 0.1),
+        0 | 1 => (control.start.address, 0.9),
+        2 | 3 => (status, 0.1),
         4 => (counter + random.range(0..2 * REGISTER_BYTES as u64), 0.1),
-        5..=7 if block.used_bytes > version.arguments => {
-            (random.range(version.arguments..=block.used_bytes), 0.6)
+        5..=7 if block.used_bytes() > block.fixed_bytes => {
+            (random.range(block.fixed_bytes..=block.used_bytes()), 0.6)
         }
-        5..=8 => (random.range(0..=block.used_bytes), 0.6),
-        _ => (random.range(0..csr.span()), 0.5),
+        5..=8 => (random.range(0..=block.used_bytes()), 0.6),
+        _ => (random.range(0..space.span()), 0.5),
     };
-    let all_lanes = csr.all_lanes();
+    let all_lanes = space.all_lanes();
     let lanes = [all_lanes, all_lanes, 0x0f, 0xf0, random.word(), random.word()];
     Command {
-        word: (block.base + offset) % csr.span() / csr.word_bytes,
+        word: (block.base + offset) % space.span() / space.word_bytes,
         byteenable: random.pick(&lanes) & all_lanes,
         writedata: random.chance(write_chance).then(|| random.word()),
     }

@@ -5,9 +5,9 @@ use std::iter;
 use std::ops::Range;
 
 use super::SelfTest;
-use crate::csr::{DONE_BIT, LAYOUT_ID, START_BIT, STATUS, counter_alias};
-use crate::design::Csr;
-use crate::design::registers::{Block, Space};
+use crate::csr::LAYOUT_ID;
+use crate::design::bus::Space;
+use crate::design::regmap::{Block, Owner, RunControl, Source};
 use crate::sim::Error;
 use crate::sim::protocols::transaction::Command;
 
@@ -27,27 +27,30 @@ pub(super) struct Controls {
 }
 
 impl Controls {
-    pub fn new(csr: &Csr, base: u64) -> Self {
-        let version = csr.version;
+    pub fn new(space: &Space, control: RunControl) -> Self {
+        let RunControl { start, done, counter, .. } = control;
         Self {
-            status: whole_word(csr, base + STATUS, None),
+            status: whole_word(space, done.address, None),
             // With the done bit, so that version 3 keeps it.
-            start: whole_word(csr, base + version.start, Some(1 << START_BIT | 1 << DONE_BIT)),
-            clear: match version.finish_counter {
-                Some(counter) => whole_word(csr, base + counter, None),
-                None => whole_word(csr, base + STATUS, Some(0)),
+            start: whole_word(space, start.address, Some(start.mask() | done.mask())),
+            clear: match counter {
+                Some(counter) => whole_word(space, counter.address, None),
+                None => whole_word(space, done.address, Some(0)),
             },
         }
     }
 }
 
-pub(super) fn whole_word(csr: &Space, address: u64, writedata: Option<u64>) -> Command {
-    Command { word: address / csr.word_bytes, byteenable: csr.all_lanes(), writedata }
+pub(super) fn whole_word(space: &Space, address: u64, writedata: Option<u64>) -> Command {
+    Command { word: address / space.word_bytes, byteenable: space.all_lanes(), writedata }
 }
 
 /// An access as a 32-bit host makes it.
-pub(super) fn half_word(csr: &Space, address: u64, writedata: Option<u64>) -> Command {
-    Command { byteenable: 0xf << (address % csr.word_bytes), ..whole_word(csr, address, writedata) }
+pub(super) fn half_word(space: &Space, address: u64, writedata: Option<u64>) -> Command {
+    Command {
+        byteenable: 0xf << (address % space.word_bytes),
+        ..whole_word(space, address, writedata)
+    }
 }
 
 /// Addresses of words, in order.
@@ -62,43 +65,57 @@ fn words_of(space: &Space, bytes: Range<u64>) -> impl Iterator<Item = u64> + use
     (bytes.start - bytes.start % space.word_bytes..bytes.end).step_by(space.word_bytes as usize)
 }
 
-fn used_words(space: &Space, block: Block) -> impl Iterator<Item = u64> + use<> {
-    words_of(space, block.base..block.base + block.used_bytes)
+fn used_words(space: &Space, block: &Block) -> impl Iterator<Item = u64> + use<> {
+    words_of(space, block.base..block.base + block.used_bytes())
 }
 
-impl SelfTest<'_> {
+impl<'a> SelfTest<'a> {
+    /// Of each kernel that registers start.
+    pub(super) fn run_controls(&self) -> impl Iterator<Item = RunControl> + use<'a> {
+        let design = self.design;
+        design.kernels.iter().filter_map(|kernel| design.regmap.run_control(kernel.index))
+    }
+
     /// Every word up to the last register of each block. A part outside the sample has only its
     /// registers, each in the directions that it serves.
     pub(super) fn words_to_try(&self, space: &Space) -> Words {
-        let in_use = self.design.blocks().flat_map(|block| used_words(space, block));
-        let mut whole = BTreeSet::from_iter(words_of(space, 0..LAYOUT_ID + 1).chain(in_use));
-        let (mut written, mut read, mut registers) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-        for (kernel, _) in
-            self.design.kernels.iter().zip(&self.sample.kernels).filter(|(_, is_in)| !**is_in)
-        {
-            let Some(block) = kernel.block else { continue };
-            used_words(space, block).for_each(|word| _ = whole.remove(&word));
-            let counter = kernel.control_base().zip(space.version.finish_counter);
-            read.insert(block.base + STATUS);
-            read.extend(words_of(space, LAYOUT_ID..LAYOUT_ID + 1));
-            read.extend(counter.map(|(base, counter)| base + counter));
-            registers.extend(kernel.inputs().filter_map(|input| input.register.clone()));
-        }
-        for (pipe, &is_sampled) in self.design.pipes.iter().zip(&self.sample.pipes) {
-            for end in pipe.csr_ends() {
-                let words = words_of(space, end.data.address..end.end_address());
-                if is_sampled {
-                    whole.extend(words);
-                } else {
-                    words.for_each(|word| _ = whole.remove(&word));
-                    registers.extend(iter::once(end.data).chain(end.flag));
+        let regmap = &self.design.regmap;
+        let mut whole = BTreeSet::from_iter(words_of(space, 0..LAYOUT_ID + 1));
+        for block in regmap.spec_blocks() {
+            match block.owner {
+                Owner::Kernel(kernel) if !self.sample.kernels[kernel] => {
+                    used_words(space, block).for_each(|word| _ = whole.remove(&word));
                 }
+                _ => whole.extend(used_words(space, block)),
             }
         }
-        for register in registers {
-            let words = || words_of(space, register.address..register.end());
-            written.extend(words().filter(|_| register.access.writes()));
-            read.extend(words().filter(|_| register.access.reads()));
+        for end in self.design.csr_ends() {
+            let words = words_of(space, end.data.address..end.end_address());
+            match self.sample.pipes[end.pipe.index] {
+                true => whole.extend(words),
+                false => words.for_each(|word| _ = whole.remove(&word)),
+            }
+        }
+        let (mut written, mut read) = (BTreeSet::new(), BTreeSet::new());
+        for register in regmap.registers() {
+            let (writes, reads) = match register.source {
+                Source::WorkSize { .. }
+                | Source::Argument { .. }
+                | Source::Global(_)
+                | Source::PipeData(_) => (register.access.writes(), register.access.reads()),
+                Source::Version(_)
+                | Source::LayoutId
+                | Source::Status { .. }
+                | Source::FinishCounter { .. }
+                | Source::PipeFlag(_) => (false, true),
+                // These have tests of their own.
+                Source::Start { .. } | Source::FinishCounterAlias { .. } | Source::Board(_) => {
+                    continue;
+                }
+            };
+            let bytes = register.address..register.address + register.value_type().bytes() as u64;
+            written.extend(words_of(space, bytes.clone()).filter(|_| writes));
+            read.extend(words_of(space, bytes).filter(|_| reads));
         }
         let [written, read] = [written, read].map(|words| words.union(&whole).copied().collect());
         Words { written, read, read_often: whole.into_iter().collect() }
@@ -106,10 +123,10 @@ impl SelfTest<'_> {
 
     /// Checks each word: after reset, after a write, and after accesses to the words that are one
     /// address bit away, which find a decoder that ignores that bit.
-    pub(super) fn every_word(&mut self, csr: &Csr) -> Result<(), Error> {
-        let words = self.words_to_try(csr);
-        let in_use = self.design.blocks().flat_map(|block| used_words(csr, block));
-        let flips = || (0..csr.address_bits).map(|bit| csr.word_bytes << bit);
+    pub(super) fn every_word(&mut self, space: &Space) -> Result<(), Error> {
+        let words = self.words_to_try(space);
+        let in_use = self.design.regmap.spec_blocks().flat_map(|block| used_words(space, block));
+        let flips = || (0..space.address_bits).map(|bit| space.word_bytes << bit);
         let mut neighbours: Vec<_> = iter::once(0)
             .chain(in_use)
             .flat_map(|word| flips().map(move |flip| word ^ flip))
@@ -126,37 +143,42 @@ impl SelfTest<'_> {
         for (written, read) in steps {
             for &address in written {
                 let data = self.bench.harness.random.word();
-                self.push(whole_word(csr, address, Some(data)));
+                self.push(whole_word(space, address, Some(data)));
             }
             self.start_and_read(read)?;
         }
-        neighbours.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
+        neighbours.iter().for_each(|&address| self.push(whole_word(space, address, None)));
         self.bench.finish_commands()
     }
 
     pub(super) fn start_and_read(&mut self, words: &[u64]) -> Result<(), Error> {
-        let Some(csr) = &self.design.csr else { return Ok(()) };
+        let Some(space) = self.design.csr.as_ref().map(|own| &own.space) else { return Ok(()) };
         // A kernel shows its copies only when it starts.
-        for base in self.design.kernels.iter().filter_map(|kernel| kernel.control_base()) {
-            self.push(Controls::new(csr, base).start);
+        for control in self.run_controls() {
+            self.push(Controls::new(space, control).start);
         }
         self.bench.finish_commands()?;
-        words.iter().for_each(|&address| self.push(whole_word(csr, address, None)));
+        words.iter().for_each(|&address| self.push(whole_word(space, address, None)));
         self.bench.finish_commands()
     }
 
     /// Each kind of access, with and without `done` in the cycle that it takes effect, while the kernel
     /// is idle, running and busy.
-    pub(super) fn coincidences(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
-        let Controls { status, start, clear } = Controls::new(csr, base);
+    pub(super) fn coincidences(
+        &mut self,
+        space: &Space,
+        block: &Block,
+        control: RunControl,
+    ) -> Result<(), Error> {
+        let Controls { status, start, clear } = Controls::new(space, control);
         self.set_bus_rate(1.0);
         let done_cycles = || (0..COMMAND_CYCLES).map(Some).chain([None]);
         for (starts, done_at) in
             (0..=2).flat_map(|starts| done_cycles().map(move |cycle| (starts, cycle)))
         {
             let argument = whole_word(
-                csr,
-                base + csr.version.arguments,
+                space,
+                block.base + block.fixed_bytes,
                 Some(self.bench.harness.random.word()),
             );
             for access in [start, clear, status, argument] {
@@ -178,15 +200,19 @@ impl SelfTest<'_> {
 
     /// More runs finish than the counter can hold. Then it is read in each way that its second
     /// address allows.
-    pub(super) fn finish_counter(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
-        let Controls { status, start, clear } = Controls::new(csr, base);
-        let bits = csr.count_bits();
+    pub(super) fn finish_counter(
+        &mut self,
+        space: &Space,
+        control: RunControl,
+    ) -> Result<(), Error> {
+        let Controls { status, start, clear } = Controls::new(space, control);
+        let bits = control.count_bits();
         let saturating = if bits <= MAX_SATURATED_BITS { (1 << bits) + 2 } else { 3 };
-        let reads_above = csr.version.finish_counter.into_iter().flat_map(|counter| {
-            let above = counter_alias(base + counter);
+        let reads_above = control.counter.into_iter().flat_map(|counter| {
+            let above = counter.alias;
             [0xf, 0x8, 0].map(|lanes| Command {
-                byteenable: lanes << (above % csr.word_bytes),
-                ..whole_word(csr, above, None)
+                byteenable: lanes << (above % space.word_bytes),
+                ..whole_word(space, above, None)
             })
         });
         self.set_finish_rate(1.0);
@@ -200,14 +226,14 @@ impl SelfTest<'_> {
             }
         }
         self.bench.finish_commands()?;
-        self.split_counter_reads(csr, base)
+        self.split_counter_reads(space, control)
     }
 
     /// A run ends between the two halves of a wide read, which may have another access between them.
-    fn split_counter_reads(&mut self, csr: &Csr, base: u64) -> Result<(), Error> {
-        let Some(counter) = csr.version.finish_counter else { return Ok(()) };
-        let Controls { status, start, clear } = Controls::new(csr, base);
-        let above = half_word(csr, counter_alias(base + counter), None);
+    fn split_counter_reads(&mut self, space: &Space, control: RunControl) -> Result<(), Error> {
+        let Some(counter) = control.counter else { return Ok(()) };
+        let Controls { status, start, clear } = Controls::new(space, control);
+        let above = half_word(space, counter.alias, None);
         let (idle_write, idle_read) =
             (Command { writedata: Some(0), ..start }, Command { byteenable: 0, ..clear });
         self.set_finish_rate(0.0);

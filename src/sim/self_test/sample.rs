@@ -22,7 +22,9 @@ pub struct Sample {
 impl Sample {
     /// A longer test affords a larger sample.
     pub fn draw(design: &Design, cycles: u64, random: &mut Random) -> Self {
-        let has_block = Vec::from_iter(design.kernels.iter().map(|kernel| kernel.block.is_some()));
+        let has_block = Vec::from_iter(
+            design.kernels.iter().map(|kernel| design.regmap.kernel_block(kernel.index).is_some()),
+        );
         let has_flag = Vec::from_iter(
             design.pipes.iter().map(|pipe| pipe.from.has_flag() || pipe.to.has_flag()),
         );

@@ -3,8 +3,8 @@
 use super::SelfTest;
 use super::registers::half_word;
 use crate::csr::REGISTER_BYTES;
-use crate::design::Csr;
-use crate::design::registers::Register;
+use crate::design::bus::Space;
+use crate::design::regmap::Register;
 use crate::sim::Error;
 use crate::sim::protocols::transaction::Command;
 
@@ -12,14 +12,9 @@ use crate::sim::protocols::transaction::Command;
 const MAX_VALUES: usize = 16;
 
 impl SelfTest<'_> {
-    pub(super) fn wide_values(&mut self, csr: &Csr) -> Result<(), Error> {
-        let args = self.design.kernels.iter().flat_map(|kernel| &kernel.args);
-        let mut values = Vec::from_iter(
-            (args.filter_map(|arg| arg.register.clone()))
-                .chain(self.design.globals.iter().map(|global| global.register.clone()))
-                .chain(self.design.csr_ends().map(|end| end.data))
-                .filter(|each| each.staged_bits().is_some() || each.captured_bits().is_some()),
-        );
+    pub(super) fn wide_values(&mut self, space: &Space) -> Result<(), Error> {
+        let registers = self.design.regmap.registers();
+        let mut values = Vec::from_iter(registers.filter(|register| register.is_atomic()));
         self.bench.harness.random.shuffle(&mut values);
         values.truncate(MAX_VALUES);
         if values.is_empty() {
@@ -27,20 +22,20 @@ impl SelfTest<'_> {
         }
         for write_rate in [0.3, 0.0] {
             self.bench.env.dummy_kernels().for_each(|kernel| kernel.write_rate = write_rate);
-            self.interleave(csr, &values)?;
+            self.interleave(space, &values)?;
         }
-        values.iter().try_for_each(|value| self.single_bytes(csr, value))
+        values.iter().try_for_each(|value| self.single_bytes(space, value))
     }
 
     /// Writes them all, and then writes them again in the middle of reading them. On a board it does
     /// so once more, with a software reset after each first word.
-    fn interleave(&mut self, csr: &Csr, values: &[Register]) -> Result<(), Error> {
+    fn interleave(&mut self, space: &Space, values: &[&Register]) -> Result<(), Error> {
         let longest = values.iter().map(|value| words(value).count()).max().unwrap_or(0);
         let passes = [(true, 0..longest), (false, 0..1), (true, 0..longest), (false, 1..longest)];
         for board in [None].into_iter().chain(self.design.board.as_ref().map(Some)) {
             for (writes, turns) in passes.clone() {
                 for turn in turns {
-                    self.one_word_of_each(csr, values, turn, writes)?;
+                    self.one_word_of_each(space, values, turn, writes)?;
                     if let Some(board) = board.filter(|_| turn == 0) {
                         self.queue_software_reset(&board.space);
                         self.bench.finish_commands()?;
@@ -54,23 +49,23 @@ impl SelfTest<'_> {
     /// The values take turns, so that no copy can serve two.
     fn one_word_of_each(
         &mut self,
-        csr: &Csr,
-        values: &[Register],
+        space: &Space,
+        values: &[&Register],
         turn: usize,
         writes: bool,
     ) -> Result<(), Error> {
         for word in values.iter().filter_map(|value| words(value).nth(turn)) {
             let data = writes.then(|| self.bench.harness.random.word());
-            self.push(half_word(csr, word, data));
+            self.push(half_word(space, word, data));
         }
         self.bench.finish_commands()
     }
 
     /// Each byte of the highest word commits, and each of the lowest captures.
-    fn single_bytes(&mut self, csr: &Csr, value: &Register) -> Result<(), Error> {
+    fn single_bytes(&mut self, space: &Space, value: &Register) -> Result<(), Error> {
         let one_byte = |byte: u64, writedata| Command {
-            word: byte / csr.word_bytes,
-            byteenable: 1 << (byte % csr.word_bytes),
+            word: byte / space.word_bytes,
+            byteenable: 1 << (byte % space.word_bytes),
             writedata,
         };
         for (lane, high) in (0..).zip(value.highest_word()..value.end()) {

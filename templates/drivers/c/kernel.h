@@ -7,7 +7,7 @@
 
 #ifndef {{ upper }}_KERNEL_{{ prefix }}_H
 #define {{ upper }}_KERNEL_{{ prefix }}_H
-{%- if let Some(block) = kernel.block %}
+{%- if let Some(block) = block %}
 
 // Byte addresses. A `_SIZE` counts bytes, and a `_MASK` picks those bytes from their 64-bit word.
 {%- for register in macros %}

@@ -23,7 +23,7 @@ static inline {{ name }}_result {{ name }}_impl_collect({{ name }}_device *devic
   uint32_t status = 0, finished = 0;
   {{ name }}_result result = {{ name }}_impl_status(device, base, &status);
   if (!result && (status & {{ upper }}_IMPL_DONE)) {
-{%- if version.finish_counter.is_some() %}
+{%- if version.has_finish_counter %}
     uint32_t again = 0;
     result = {{ name }}_impl_load(device, base + {{ upper }}_IMPL_FINISH_COUNTER, &finished, 1);
     // The board may have gone away between the two reads.
@@ -57,7 +57,7 @@ static inline {{ name }}_result {{ name }}_impl_await_slot({{ name }}_device *de
 
 static inline {{ name }}_result {{ name }}_impl_begin_run({{ name }}_device *device, uint32_t kernel) {
   const uint32_t base = {{ name }}_impl_kernel_at(kernel)->base;
-{%- if version.starts_in_status() %}
+{%- if version.starts_in_status %}
   // The start bit lies in the status, whose other bits are written back.
   uint32_t status = 0;
   {{ name }}_result result = {{ name }}_impl_await_slot(device, kernel);
@@ -68,7 +68,7 @@ static inline {{ name }}_result {{ name }}_impl_begin_run({{ name }}_device *dev
   if (result) return result;
   // Counted first: a write that reports a failure may still have started a run.
   device->outstanding[kernel]++;
-  return {{ name }}_impl_store(device, base + {{ upper }}_IMPL_START, {% if version.starts_in_status() %}status | {% endif %}{{ upper }}_IMPL_GO);
+  return {{ name }}_impl_store(device, base + {{ upper }}_IMPL_START, {% if version.starts_in_status %}status | {% endif %}{{ upper }}_IMPL_GO);
 }
 
 static inline {{ name }}_result {{ name }}_impl_end_runs(

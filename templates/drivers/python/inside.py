@@ -73,7 +73,7 @@
         """Takes a kernel's finishes, so that no counter saturates. Gives its runs."""
         status = self._status(kernel.base)
         if status & _DONE:
-{%- if version.finish_counter.is_some() %}
+{%- if version.has_finish_counter %}
             finished = self._load(kernel.base + _FINISH_COUNTER)
             # The board may have gone away between the two reads.
             if finished == 0xFFFFFFFF:
@@ -95,13 +95,13 @@
     def _begin_run(self, name: str) -> None:
         kernel = self._kernels[name]
         self._await_slot(name)
-{%- if version.starts_in_status() %}
+{%- if version.starts_in_status %}
         # The start bit lies in the status, whose other bits are written back.
         status = self._status(kernel.base)
 {%- endif %}
         # Counted first: a write that reports a failure may still have started a run.
         kernel.outstanding += 1
-        self._store(kernel.base + _START, {% if version.starts_in_status() %}status | {% endif %}_GO)
+        self._store(kernel.base + _START, {% if version.starts_in_status %}status | {% endif %}_GO)
 
     def _end_runs(self, name: str) -> int:
         kernel = self._kernels[name]

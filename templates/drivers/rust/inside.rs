@@ -111,7 +111,7 @@
             let base = KERNELS[kernel].base;
             let status = self.status(base)?;
             if status & DONE != 0 {
-{%- if version.finish_counter.is_some() %}
+{%- if version.has_finish_counter %}
                 let finished = self.load(base + FINISH_COUNTER)?;
                 // The board may have gone away between the two reads.
                 if finished == u32::MAX {
@@ -139,13 +139,13 @@
         fn begin_run(&mut self, kernel: usize) -> Result<(), Error<B::Error>> {
             let base = KERNELS[kernel].base;
             self.await_slot(kernel)?;
-{%- if version.starts_in_status() %}
+{%- if version.starts_in_status %}
             // The start bit lies in the status, whose other bits are written back.
             let status = self.status(base)?;
 {%- endif %}
             // Counted first: a write that reports a failure may still have started a run.
             self.outstanding[kernel] += 1;
-            self.store(base + START, {% if version.starts_in_status() %}status | {% endif %}GO)
+            self.store(base + START, {% if version.starts_in_status %}status | {% endif %}GO)
         }
 
         fn end_runs(&mut self, kernel: usize) -> Result<u64, Error<B::Error>> {

@@ -118,12 +118,12 @@ proc ::{{ name }}::RunsIn {status} {
 # Takes a kernel's finishes, and gives its runs. Since every look does so, no counter saturates.
 proc ::{{ name }}::Collect {device kernel} {
     variable DONE
-    variable {% if version.finish_counter.is_some() %}FINISH_COUNTER{% else %}STATUS{% endif %}
+    variable {% if version.has_finish_counter %}FINISH_COUNTER{% else %}STATUS{% endif %}
     upvar #0 $device state
     set base $state(base,$kernel)
     set word [Status $device $base]
     if {$word & $DONE} {
-{%- if version.finish_counter.is_some() %}
+{%- if version.has_finish_counter %}
         set finished [Load $device [expr {$base + $FINISH_COUNTER}]]
         # The board may have gone away between the two reads.
         if {$finished == 0xffffffff} {
@@ -151,13 +151,13 @@ proc ::{{ name }}::BeginRun {device kernel} {
     variable START
     upvar #0 $device state
     AwaitSlot $device $kernel
-{%- if version.starts_in_status() %}
+{%- if version.starts_in_status %}
     # The start bit lies in the status, whose other bits are written back.
     set word [expr {[Status $device $state(base,$kernel)] | $GO}]
 {%- endif %}
     # Counted first: a write that reports a failure may still have started a run.
     incr state(outstanding,$kernel)
-    Store $device [expr {$state(base,$kernel) + $START}] {% if version.starts_in_status() %}$word{% else %}$GO{% endif %}
+    Store $device [expr {$state(base,$kernel) + $START}] {% if version.starts_in_status %}$word{% else %}$GO{% endif %}
 }
 
 proc ::{{ name }}::EndRuns {device kernel} {

@@ -2,8 +2,7 @@
 
 use super::drawing::{Area, Drawing, Shape, Style, Text, shortened};
 use super::prose::{hex, word_address};
-use crate::design::listing::{Block, Kind, position};
-use crate::design::registers::Access;
+use crate::design::regmap::{Access, Block, Source, position};
 use crate::emit::datasheet::words::{Slice, WORD_BITS, WORD_BYTES, Word, words};
 
 const BIT_WIDTH: u32 = 22;
@@ -29,7 +28,7 @@ struct Row<'a> {
     cells: [String; 3],
 }
 
-pub fn figures<'a>(block: &'a Block<'a>, word_bytes: u64) -> impl Iterator<Item = Drawing> {
+pub fn figures(block: &Block, word_bytes: u64) -> impl Iterator<Item = Drawing> {
     let words = words(block, |_| WORD_BITS);
     let runs = words.chunk_by(|word, next| {
         let is_filled = |word: &Word<'_>| word.slices[0].bits == WORD_BITS;
@@ -47,7 +46,7 @@ pub fn figures<'a>(block: &'a Block<'a>, word_bytes: u64) -> impl Iterator<Item 
     let left = widths.iter().sum();
     (0..rows.len()).step_by(ROWS_PER_FIGURE).map(move |first| {
         let rows = &rows[first..rows.len().min(first + ROWS_PER_FIGURE)];
-        let label = format!("Bit fields of {}, from byte {}", block.name(), rows[0].cells[0]);
+        let label = format!("Bit fields of {}, from byte {}", block.name, rows[0].cells[0]);
         let mut drawing = Drawing::new(label, left + WORD_BITS * BIT_WIDTH + 1);
         let titles = columns.into_iter().zip(heading);
         drawing.texts.extend(titles.map(|(x, title)| Text::left(Style::Note, (x, 10), title)));
@@ -61,14 +60,20 @@ pub fn figures<'a>(block: &'a Block<'a>, word_bytes: u64) -> impl Iterator<Item 
 impl<'a> Row<'a> {
     fn new(run: &[Word<'a>], word_bytes: u64) -> Self {
         let (word, register) = (run[0].clone(), run[0].slices[0].register);
-        let caption = match register.kind {
-            Kind::Argument if word.slices.len() > 1 => "arguments".into(),
-            Kind::Argument => "argument".into(),
-            Kind::WorkSize => "work size".into(),
-            Kind::Global => "global".into(),
-            Kind::PipeIn | Kind::PipeOut => "pipe data".into(),
-            Kind::PipeValid | Kind::PipeReady => "pipe flag".into(),
-            _ => shortened(register.name, LONGEST_CAPTION),
+        let caption = match register.source {
+            Source::Argument { .. } if word.slices.len() > 1 => "arguments".into(),
+            Source::Argument { .. } => "argument".into(),
+            Source::WorkSize { .. } => "work size".into(),
+            Source::Global(_) => "global".into(),
+            Source::PipeData(_) => "pipe data".into(),
+            Source::PipeFlag(_) => "pipe flag".into(),
+            Source::Version(_)
+            | Source::LayoutId
+            | Source::Status { .. }
+            | Source::Start { .. }
+            | Source::FinishCounter { .. }
+            | Source::FinishCounterAlias { .. }
+            | Source::Board(_) => shortened(&register.name, LONGEST_CAPTION),
         };
         let cells = [hex(word.address), word_address(word.address, word_bytes), caption];
         Self { word, count: run.len() as u32, cells }
@@ -123,7 +128,7 @@ impl<'a> Row<'a> {
     }
 
     fn full_label(&self, slice: &Slice<'_>) -> String {
-        let (name, part) = (slice.field.name, position(slice.offset, slice.bits * self.count));
+        let (name, part) = (&slice.field.name, position(slice.offset, slice.bits * self.count));
         match self.count {
             _ if slice.is_whole() => name.into(),
             1 => format!("{name}[{part}]"),

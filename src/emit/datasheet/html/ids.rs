@@ -1,6 +1,6 @@
 //! The ids of the page's parts. No name has a `-`, so they cannot clash.
 
-use crate::design::listing::Owner;
+use crate::design::regmap::{Block, Owner};
 
 pub fn kernel(name: &str) -> String {
     format!("kernel-{name}")
@@ -14,9 +14,9 @@ pub fn global(name: &str) -> String {
     format!("global-{name}")
 }
 
-pub fn block(owner: Owner<'_>) -> String {
-    match owner {
-        Owner::Kernel(kernel) => format!("registers-{}", kernel.name),
+pub fn block(block: &Block) -> String {
+    match block.owner {
+        Owner::Kernel(_) => format!("registers-{}", block.name),
         other => format!("block-{}", other.word()),
     }
 }

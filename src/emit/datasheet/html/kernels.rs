@@ -4,12 +4,10 @@ use super::ports::{PortGroup, port_groups};
 use super::prose::{Description, Fact, Prose, fact, hex};
 use super::{Link, ids};
 use crate::board::{SEGMENT, through_window};
-use crate::csr::{BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT};
 use crate::design::cluster::Items;
-use crate::design::kernel::Argument;
-use crate::design::listing::{Block, Kind, Owner};
 use crate::design::ports::INTERRUPT;
 use crate::design::protocol::StreamingRole;
+use crate::design::regmap::{Block, Register, RunControl, Source};
 use crate::design::{Control, Design, Kernel};
 use crate::text::counted;
 
@@ -24,12 +22,16 @@ pub struct KernelSection {
     pub ports: Vec<PortGroup>,
 }
 
-pub fn section(design: &Design, kernel: &Kernel, block: Option<&Block<'_>>) -> KernelSection {
+pub fn section(design: &Design, kernel: &Kernel) -> KernelSection {
+    let block = design.regmap.kernel_block(kernel.index);
+    let writes = block.map_or(Vec::new(), write_inputs);
     let mut steps = Vec::from_iter(design.board.as_ref().and(block).map(select_segment));
-    steps.extend(match (kernel.control, block) {
-        (Control::Csr, Some(block)) => csr_steps(kernel, block),
-        (Control::Streaming { downstream_stall }, _) => streaming_steps(kernel, downstream_stall),
-        _ => autorun_steps(kernel),
+    steps.extend(match (design.regmap.run_control(kernel.index), kernel.control) {
+        (Some(control), _) => csr_steps(kernel, control, writes),
+        (None, Control::Streaming { downstream_stall }) => {
+            streaming_steps(kernel, downstream_stall, writes)
+        }
+        (None, Control::Csr | Control::Autorun) => autorun_steps(kernel, writes),
     });
     KernelSection {
         id: ids::kernel(&kernel.name),
@@ -37,7 +39,7 @@ pub fn section(design: &Design, kernel: &Kernel, block: Option<&Block<'_>>) -> K
         description: Description::new(&kernel.description),
         facts: facts(kernel),
         registers: block.map(|block| Link {
-            id: Some(ids::block(Owner::Kernel(kernel))),
+            id: Some(ids::block(block)),
             text: format!("{} bytes at {}", block.bytes, hex(block.base)),
         }),
         steps: steps.into_iter().map(Prose).collect(),
@@ -68,7 +70,7 @@ fn facts(kernel: &Kernel) -> Vec<Fact> {
     facts
 }
 
-fn select_segment(block: &Block<'_>) -> String {
+fn select_segment(block: &Block) -> String {
     let (segment, in_window) = through_window(block.base);
     format!(
         "Write `{}` to the segment register, at bus address `{}`. The addresses below are register \
@@ -80,23 +82,24 @@ fn select_segment(block: &Block<'_>) -> String {
     )
 }
 
-fn csr_steps(kernel: &Kernel, block: &Block<'_>) -> Vec<String> {
-    let at = |kind| block.find(kind).map(|register| hex(register.address));
-    let status = format!("`status` at `{}`", hex(block.base));
+fn csr_steps(kernel: &Kernel, control: RunControl, writes: Vec<String>) -> Vec<String> {
+    let RunControl { start, done, busy, running, counter } = control;
+    let status = format!("`status` at `{}`", hex(done.address));
+    let [start_bit, done, busy, running] = [start, done, busy, running].map(|bit| bit.index);
     let mut steps = vec![match kernel.is_buffered {
         true => format!(
-            "Wait until `busy`, bit {BUSY_BIT} of {status}, is 0. An earlier run may still be going on."
+            "Wait until `busy`, bit {busy} of {status}, is 0. An earlier run may still be going on."
         ),
-        false => format!("Wait until `running`, bit {RUNNING_BIT} of {status}, is 0."),
+        false => format!("Wait until `running`, bit {running} of {status}, is 0."),
     }];
-    steps.extend(write_inputs(kernel));
+    steps.extend(writes);
     steps.extend(conduits(kernel).map(|ports| format!("Drive {ports} until the run begins.")));
-    steps.push(match at(Kind::Start) {
-        Some(start) => format!("Write 1 to `start` at `{start}`."),
-        None => format!("Read `status`, set bit {START_BIT} and write it back."),
+    steps.push(match control.starts_in_status() {
+        false => format!("Write 1 to `start` at `{}`.", hex(start.address)),
+        true => format!("Read `status`, set bit {start_bit} and write it back."),
     });
-    steps.push(format!("Wait for `{INTERRUPT}`, or poll `done`, bit {DONE_BIT} of `status`."));
-    steps.push(match at(Kind::FinishCounter) {
+    steps.push(format!("Wait for `{INTERRUPT}`, or poll `done`, bit {done} of `status`."));
+    steps.push(match counter.map(|counter| hex(counter.address)) {
         Some(counter) => format!(
             "Read `finish_counter` at `{counter}`. That gives the number of finished runs, and clears `done`."
         ),
@@ -105,7 +108,7 @@ fn csr_steps(kernel: &Kernel, block: &Block<'_>) -> Vec<String> {
     steps
 }
 
-fn streaming_steps(kernel: &Kernel, downstream_stall: bool) -> Vec<String> {
+fn streaming_steps(kernel: &Kernel, downstream_stall: bool, writes: Vec<String>) -> Vec<String> {
     let [start, ready_out, done, ready_in] = [
         StreamingRole::Start,
         StreamingRole::ReadyOut,
@@ -113,7 +116,7 @@ fn streaming_steps(kernel: &Kernel, downstream_stall: bool) -> Vec<String> {
         StreamingRole::ReadyIn,
     ]
     .map(|role| kernel.streaming_port(role));
-    let mut steps = write_inputs(kernel);
+    let mut steps = writes;
     let has_registers = !steps.is_empty();
     steps.extend(has_registers.then(|| "Let at least one cycle pass.".into()));
     steps.extend(conduits(kernel).map(|ports| format!("Drive {ports}.")));
@@ -130,9 +133,9 @@ fn streaming_steps(kernel: &Kernel, downstream_stall: bool) -> Vec<String> {
     steps
 }
 
-fn autorun_steps(kernel: &Kernel) -> Vec<String> {
+fn autorun_steps(kernel: &Kernel, writes: Vec<String>) -> Vec<String> {
     let mut steps = vec!["Release the reset. The kernel then runs, with no start or done.".into()];
-    steps.extend(write_inputs(kernel));
+    steps.extend(writes);
     steps.extend(conduits(kernel).map(|ports| format!("Drive {ports}.")));
     if kernel.inputs().next().is_some() {
         steps.push("Change an argument at any time. The kernel sees it at once.".into());
@@ -140,28 +143,41 @@ fn autorun_steps(kernel: &Kernel) -> Vec<String> {
     steps
 }
 
-fn write_inputs(kernel: &Kernel) -> Vec<String> {
-    let step = |what: &str, inputs: &[Argument]| {
-        let registers: Vec<_> =
-            inputs.iter().filter_map(|input| Some((input, input.register.as_ref()?))).collect();
-        match registers.as_slice() {
-            [] => None,
-            [(only, register)] => Some(format!(
-                "Write `{}` at `{}`. It keeps its value until the next write.",
-                only.name,
-                hex(register.address)
-            )),
-            [(_, first), .., (_, last)] => Some(format!(
-                "Write the {what}, from `{}` to `{}`. Each keeps its value until the next write.",
-                hex(first.address),
-                hex(last.end() - 1)
-            )),
+/// The steps that give a run the values of its registers.
+fn write_inputs(block: &Block) -> Vec<String> {
+    let (mut sizes, mut args) = (Vec::new(), Vec::new());
+    for register in &block.registers {
+        match register.source {
+            Source::WorkSize { .. } => sizes.push(register),
+            Source::Argument { .. } => args.push(register),
+            // The steps around these writes cover them.
+            Source::Status { .. }
+            | Source::Start { .. }
+            | Source::FinishCounter { .. }
+            | Source::FinishCounterAlias { .. } => {}
+            // These are not part of a launch.
+            Source::Version(_)
+            | Source::LayoutId
+            | Source::Global(_)
+            | Source::PipeData(_)
+            | Source::PipeFlag(_)
+            | Source::Board(_) => {}
         }
+    }
+    let step = |what: &str, registers: &[&Register]| match registers {
+        [] => None,
+        [only] => Some(format!(
+            "Write `{}` at `{}`. It keeps its value until the next write.",
+            only.name,
+            hex(only.address)
+        )),
+        [first, .., last] => Some(format!(
+            "Write the {what}, from `{}` to `{}`. Each keeps its value until the next write.",
+            hex(first.address),
+            hex(last.end() - 1)
+        )),
     };
-    step("work sizes", &kernel.work_sizes)
-        .into_iter()
-        .chain(step("arguments", &kernel.args))
-        .collect()
+    step("work sizes", &sizes).into_iter().chain(step("arguments", &args)).collect()
 }
 
 fn conduits(kernel: &Kernel) -> Option<String> {

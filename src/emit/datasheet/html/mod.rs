@@ -9,19 +9,17 @@ mod ports;
 mod prose;
 mod registers;
 
-use std::collections::HashMap;
-
 use askama::Template;
 
 use super::printable_lines;
+use super::sidebands::Sidebands;
 use crate::Design;
 use crate::design::end::{End, Endpoint, Side};
 use crate::design::global::Global;
-use crate::design::listing::{Block, Listing, Owner};
 use crate::design::pipe::{NullBytes, Pipe};
 use crate::design::ports::{CLOCK, INTERRUPT, RESET};
 use crate::design::protocol::Protocol;
-use crate::design::registers::Bus;
+use crate::design::regmap::{CsrEnd, Owner};
 use crate::emit::parts::spec_name;
 use crate::host::autodiscovery::Device;
 use crate::text::counted;
@@ -31,7 +29,7 @@ use ports::{PortGroup, port_groups};
 use prose::{Description, Fact, fact, hex, size, word_address};
 use registers::BlockSection;
 
-/// Its long parts are made as they are printed, so that a large design's never all stand in memory.
+/// Its long parts are made as they are printed, so that they are never all in memory at once.
 #[derive(Template)]
 #[template(path = "datasheet/page.html")]
 pub struct Page<'a> {
@@ -42,8 +40,6 @@ pub struct Page<'a> {
     addressing: Option<Addressing>,
     blocks: Vec<BlockSection<'a>>,
     access_legend: Vec<(&'static str, &'static str)>,
-    /// By the kernel's name.
-    kernel_blocks: HashMap<&'a str, &'a Block<'a>>,
     /// Whether the host sends on any pipe with a flag, and whether it receives.
     has_valid_flag: bool,
     has_ready_flag: bool,
@@ -63,15 +59,12 @@ impl Page<'_> {
     }
 
     fn globals(&self) -> impl Iterator<Item = GlobalRow> {
-        let word_bytes = self.design.agent().map_or(1, |agent| agent.word_bytes);
+        let word_bytes = self.design.agent().map_or(1, |agent| agent.space.word_bytes);
         self.design.globals.iter().map(move |global| global_row(self.design, global, word_bytes))
     }
 
     fn kernels(&self) -> impl Iterator<Item = KernelSection> {
-        self.design.kernels.iter().map(|kernel| {
-            let block = self.kernel_blocks.get(kernel.name.as_str());
-            kernels::section(self.design, kernel, block.copied())
-        })
+        self.design.kernels.iter().map(|kernel| kernels::section(self.design, kernel))
     }
 }
 
@@ -110,17 +103,13 @@ struct GlobalRow {
     description: Description,
 }
 
-pub fn page<'a>(design: &'a Design, listing: &'a Listing<'a>) -> Page<'a> {
-    let agent = design.agent();
-    let mut blocks: Vec<_> = listing.blocks.iter().collect();
+pub fn page(design: &Design) -> Page<'_> {
+    let (agent, regmap) = (design.agent(), &design.regmap);
+    let mut blocks: Vec<_> = regmap.blocks.iter().collect();
     blocks.sort_by_key(|block| block.base);
-    let sections = listing.interface.iter().chain(blocks.iter().copied());
+    let sections = regmap.interface.iter().chain(blocks);
     let sections: Vec<_> = sections
         .filter_map(|block| Some(registers::section(design, agent.as_ref()?, block)))
-        .collect();
-    let kernel_blocks: HashMap<_, _> = (blocks.into_iter())
-        .filter(|block| matches!(block.owner, Owner::Kernel(_)))
-        .map(|block| (block.name(), block))
         .collect();
     let has_flag = |side| design.pipes.iter().any(|pipe| pipe.end(side).has_flag());
     Page {
@@ -129,13 +118,12 @@ pub fn page<'a>(design: &'a Design, listing: &'a Listing<'a>) -> Page<'a> {
         spec: printable_lines(&spec_name(design)).concat(),
         facts: facts(design),
         addressing: agent.map(|agent| Addressing {
-            word_bits: agent.data_bits(),
-            port_counts_words: agent.bus == Bus::AvalonMm,
-            has_window: listing.interface.is_some() && !listing.blocks.is_empty(),
+            word_bits: agent.space.data_bits(),
+            port_counts_words: agent.address_unit() > 1,
+            has_window: regmap.has_window(),
         }),
         access_legend: registers::access_legend(&sections),
         blocks: sections,
-        kernel_blocks,
         has_valid_flag: has_flag(Side::Entering),
         has_ready_flag: has_flag(Side::Leaving),
     }
@@ -155,14 +143,14 @@ fn facts(design: &Design) -> Vec<Fact> {
     facts.push(fact("Clock and reset", format!("`{CLOCK}`, and `{RESET}` active low")));
     facts.push(match design.agent() {
         Some(agent) => {
-            let (bits, span) = (agent.data_bits(), size(agent.span()));
-            fact("Bus", format!("{bits}-bit {} agent, {span}", agent.bus))
+            let (bits, span) = (agent.space.data_bits(), size(agent.space.span()));
+            fact("Bus", format!("{bits}-bit {} agent, {span}", agent.space.bus))
         }
         None => fact("Bus", "None, since it has no registers"),
     });
     facts.extend(design.csr.as_ref().map(|csr| {
-        let blocks = counted(design.blocks().count(), "block");
-        fact("Registers", format!("CSR version {}, {blocks}", csr.version.number))
+        let blocks = counted(design.regmap.spec_blocks().count(), "block");
+        fact("Registers", format!("CSR version {}, {blocks}", csr.version))
     }));
     facts.extend(design.mirror.as_ref().map(|mirror| {
         let cycles = mirror.clearing_cycles();
@@ -184,7 +172,8 @@ fn kernel_link(design: &Design, kernel: usize) -> Link {
 }
 
 fn pipe_row(design: &Design, pipe: &Pipe) -> PipeRow {
-    let framing = match (pipe.packets, pipe.uses_empty) {
+    let Sidebands { packets, uses_empty } = Sidebands::of(pipe);
+    let framing = match (packets, uses_empty) {
         _ if pipe.repacks() => "Packets, repacked from any tkeep to empty.".into(),
         _ if pipe.null_bytes() == Some(NullBytes::Passed) => "Packets, with any tkeep.".into(),
         (_, true) => format!("Packets, with empty in {}-bit symbols.", pipe.symbol_bits),
@@ -208,11 +197,12 @@ fn describe_end(design: &Design, pipe: &Pipe, end: &End) -> (Link, String) {
         Endpoint::Stream(_) => {
             (Link { id: None, text: end.prefix.clone() }, stream_notes(end).join(", "))
         }
-        Endpoint::Csr { address, has_flag, .. } => {
+        Endpoint::Csr { .. } => {
+            let CsrEnd { data, flag, .. } = design.csr_end(pipe.link(end.side));
             let kernel = pipe.ends().into_iter().find_map(End::kernel);
-            let owner = kernel.map_or(Owner::Shared, |index| Owner::Kernel(&design.kernels[index]));
-            let remark = if has_flag { "register with a flag" } else { "plain register" };
-            (Link { id: Some(ids::block(owner)), text: hex(address) }, remark.into())
+            let block = design.regmap.block(kernel.map_or(Owner::Shared, Owner::Kernel));
+            let remark = if flag.is_some() { "register with a flag" } else { "plain register" };
+            (Link { id: block.map(ids::block), text: hex(data.address) }, remark.into())
         }
     }
 }
@@ -232,13 +222,14 @@ fn stream_notes(end: &End) -> Vec<String> {
 
 fn global_row(design: &Design, global: &Global, word_bytes: u64) -> GlobalRow {
     let link = |&kernel: &usize| kernel_link(design, kernel);
+    let address = design.regmap[global.register].address;
     GlobalRow {
         id: ids::global(&global.name),
         name: global.name.clone(),
-        ty: global.register.ty.to_string(),
-        byte: hex(global.register.address),
-        word: word_address(global.register.address, word_bytes),
-        access: registers::access(global.register.access),
+        ty: global.ty.to_string(),
+        byte: hex(address),
+        word: word_address(address, word_bytes),
+        access: registers::access(global.host_access),
         writer: global.writer.iter().map(link).collect(),
         readers: global.readers.iter().map(link).collect(),
         description: Description::new(&global.description),

@@ -1,7 +1,8 @@
 //! A module's ports, by interface.
 
 use super::prose::Description;
-use crate::design::ports::{CLOCK, ENABLE, Group, INTERRUPT, Port};
+use crate::design::ports::{Group, Port};
+use crate::design::protocol::Role;
 
 pub struct PortGroup {
     /// With its colon, or empty.
@@ -12,14 +13,11 @@ pub struct PortGroup {
 }
 
 pub fn port_groups(groups: Vec<Group>) -> Vec<PortGroup> {
-    let group = |Group { title, description, ports, .. }| {
-        // Most titles name their interface first. The others are known by their first port.
-        let heading = match ports.first().map(|port: &Port| port.name.as_str()) {
-            Some(CLOCK) => "Clock and reset:",
-            Some(INTERRUPT) => "Interrupt:",
-            Some("start" | ENABLE) => "Control:",
-            _ => title.find(':').map_or("", |colon| &title[..=colon]),
-        };
+    let group = |group: Group| {
+        let role = group.role_ports().next().map(|port| port.role);
+        let Group { title, description, ports, .. } = group;
+        let in_title = || title.find(':').map_or("", |colon| &title[..=colon]);
+        let heading = role.and_then(heading).unwrap_or_else(in_title);
         PortGroup {
             heading: heading.into(),
             remark: title.strip_prefix(heading).unwrap_or(&title).trim_start().into(),
@@ -28,4 +26,20 @@ pub fn port_groups(groups: Vec<Group>) -> Vec<PortGroup> {
         }
     };
     groups.into_iter().map(group).collect()
+}
+
+/// The heading of a group that starts with this port. `None` if the group's title starts with one.
+fn heading(role: Role) -> Option<&'static str> {
+    match role {
+        Role::Clock | Role::Reset => Some("Clock and reset:"),
+        Role::Interrupt => Some("Interrupt:"),
+        Role::Run(_) | Role::Cluster(_) => Some("Control:"),
+        Role::Value
+        | Role::Stream(_)
+        | Role::Flag(_)
+        | Role::Avalon(_)
+        | Role::AxiLite(_)
+        | Role::Streaming(_)
+        | Role::Global(_) => None,
+    }
 }

@@ -7,11 +7,11 @@ use super::prose::{Description, hex, word_address};
 use super::{fields, ids};
 use crate::Design;
 use crate::board::through_window;
-use crate::design::listing::{Block, Effect, Field, Owner, Register};
-use crate::design::registers::{Access, Agent};
+use crate::design::bus::Agent;
+use crate::design::regmap::{Access, Block, Effect, Field, Owner, Register};
 
 pub struct BlockSection<'a> {
-    block: &'a Block<'a>,
+    block: &'a Block,
     word_bytes: u64,
     pub id: String,
     pub title: String,
@@ -41,7 +41,7 @@ pub struct RegisterRows {
     pub bytes: u64,
     pub own: Row,
     pub description: Description,
-    /// Empty if the register's own row says it all.
+    /// Empty if the register's own row covers everything.
     pub fields: Vec<Row>,
 }
 
@@ -54,30 +54,30 @@ pub struct Row {
     pub summary: String,
 }
 
-pub fn section<'a>(design: &Design, agent: &Agent, block: &'a Block<'a>) -> BlockSection<'a> {
+pub fn section<'a>(design: &Design, agent: &Agent, block: &'a Block) -> BlockSection<'a> {
     let title = match block.owner {
         Owner::Version => "Version and layout ID".into(),
-        Owner::Kernel(kernel) => format!("Kernel {}", kernel.name),
+        Owner::Kernel(_) => format!("Kernel {}", block.name),
         Owner::Shared => "Shared block".into(),
         Owner::Interface => "Kernel interface".into(),
         Owner::Rom => "Autodiscovery ROM".into(),
     };
     BlockSection {
         block,
-        word_bytes: agent.word_bytes,
-        id: ids::block(block.owner),
+        word_bytes: agent.space.word_bytes,
+        id: ids::block(block),
         title,
         bytes: block.bytes,
         first: hex(block.base),
         last: hex(block.base + block.bytes - 1),
-        first_word: hex(block.base / agent.word_bytes),
+        first_word: hex(block.base / agent.space.word_bytes),
         is_windowed: design.board.is_some() && !matches!(block.owner, Owner::Interface),
     }
 }
 
-fn rows(register: &Register<'_>, word_bytes: u64) -> RegisterRows {
+fn rows(register: &Register, word_bytes: u64) -> RegisterRows {
     let mut own = Row {
-        name: register.name.into(),
+        name: register.name.clone(),
         shape: String::new(),
         access: own_access(register),
         reset: String::new(),
@@ -93,7 +93,7 @@ fn rows(register: &Register<'_>, word_bytes: u64) -> RegisterRows {
         all => {
             own.reset = reset(register);
             fields.extend(all.iter().map(|field| Row {
-                name: field.name.into(),
+                name: field.name.clone(),
                 shape: bits(field),
                 access: field_access(field),
                 reset: field.reset.to_string(),
@@ -109,21 +109,21 @@ fn rows(register: &Register<'_>, word_bytes: u64) -> RegisterRows {
         in_window: hex(in_window),
         bytes: register.bytes,
         own,
-        description: Description::new(register.description),
+        description: Description::new(&register.description),
         fields,
     }
 }
 
-fn reset(register: &Register<'_>) -> String {
+fn reset(register: &Register) -> String {
     let reset = register.reset();
-    match register.shown_reset() {
-        Some(shown) if reset.bits() > 0 => shown,
+    match register.ty {
+        Some(ty) if reset.bits() > 0 => ty.show(&register.reset_value()),
         _ if reset.bits() <= 1 => reset.to_string(),
         _ => format!("{reset:#010x}"),
     }
 }
 
-fn bits(field: &Field<'_>) -> String {
+fn bits(field: &Field) -> String {
     format!("[{}]", field.position())
 }
 
@@ -136,15 +136,15 @@ pub fn access(access: Access) -> &'static str {
     }
 }
 
-/// That of its only field, if its own row says it all.
-fn own_access(register: &Register<'_>) -> &'static str {
+/// That of its only field, if its own row covers everything.
+fn own_access(register: &Register) -> &'static str {
     match register.fields.as_slice() {
         [only] if only.summary.is_empty() => field_access(only),
         _ => access(register.access),
     }
 }
 
-fn field_access(field: &Field<'_>) -> &'static str {
+fn field_access(field: &Field) -> &'static str {
     match field.effect {
         Some(Effect::ReadClears) => "RC",
         Some(Effect::WriteClears) => "WC",

@@ -6,9 +6,8 @@ use askama::Template;
 
 use super::words::{Slice, WORD_BITS, Word, words};
 use crate::Design;
-use crate::design::listing::{self, Block, Effect, Kind, Listing, Owner};
 use crate::design::namespace::Names;
-use crate::design::registers::Access;
+use crate::design::regmap::{Access, Block, Effect, Field, Owner, Register, Source, position};
 use crate::emit::parts::spec_name;
 use text::{identifier, string};
 
@@ -52,7 +51,7 @@ enum Shape {
     /// An alias needs its register's type to have a name.
     Register {
         bits: u32,
-        fields: Vec<Field>,
+        fields: Vec<RdlField>,
         has_alias: bool,
     },
     Alias {
@@ -64,7 +63,7 @@ enum Shape {
     },
 }
 
-struct Field {
+struct RdlField {
     name: String,
     about: String,
     msb: u32,
@@ -74,21 +73,26 @@ struct Field {
     reset: String,
 }
 
-pub fn rdl(design: &Design, listing: &Listing<'_>) -> Rdl {
-    let interface = listing.interface.iter().map(|block| Space {
+pub fn rdl(design: &Design) -> Rdl {
+    let regmap = &design.regmap;
+    let interface = regmap.interface.iter().map(|block| Space {
         name: block.owner.word(),
         items: items(block, 0),
         files: Vec::new(),
     });
-    let registers = (!listing.blocks.is_empty()).then(|| register_space(&listing.blocks));
+    let registers = (!regmap.blocks.is_empty()).then(|| register_space(design));
     let about = match (design.agent(), &design.csr) {
         (None, _) => "It has no registers, and so no bus.".into(),
         (Some(agent), csr) => {
             let what = match csr {
-                Some(csr) => format!("CSR version {}", csr.version.number),
+                Some(csr) => format!("CSR version {}", csr.version),
                 None => "A kernel interface".into(),
             };
-            format!("{what} on {}-bit {}. Addresses count bytes.", agent.data_bits(), agent.bus)
+            format!(
+                "{what} on {}-bit {}. Addresses count bytes.",
+                agent.space.data_bits(),
+                agent.space.bus
+            )
         }
     };
     Rdl {
@@ -100,16 +104,18 @@ pub fn rdl(design: &Design, listing: &Listing<'_>) -> Rdl {
     }
 }
 
-fn register_space(blocks: &[Block<'_>]) -> Space {
+fn register_space(design: &Design) -> Space {
     let mut space = Space { name: "registers", items: Vec::new(), files: Vec::new() };
-    // A kernel keeps its own name, and cragen's blocks give way.
+    // A kernel keeps its own name, and cragen's blocks are renamed on a clash.
     let (kernels, others): (Vec<_>, Vec<_>) =
-        blocks.iter().partition(|block| matches!(block.owner, Owner::Kernel(_)));
+        design.regmap.blocks.iter().partition(|block| matches!(block.owner, Owner::Kernel(_)));
     let mut names = no_names();
     for block in kernels.into_iter().chain(others) {
-        let name = identifier(&names.fresh(block.name()));
+        let name = identifier(&names.fresh(&block.name));
         let about = match block.owner {
-            Owner::Kernel(kernel) => format!("Kernel {}. {}", kernel.name, kernel.description),
+            Owner::Kernel(kernel) => {
+                format!("Kernel {}. {}", block.name, design.kernels[kernel].description)
+            }
             Owner::Shared => "The globals, and the csr pipes that touch no kernel.".into(),
             Owner::Version => {
                 "No block lies here, but a driver looks here for the version and layout ID.".into()
@@ -129,14 +135,14 @@ fn register_space(blocks: &[Block<'_>]) -> Space {
 }
 
 /// A register of SystemRDL is aligned, and a power of two wide.
-fn word_bits(register: &listing::Register<'_>) -> u32 {
+fn word_bits(register: &Register) -> u32 {
     let is_long =
         register.ty.is_some() && register.bytes == 8 && register.address.is_multiple_of(8);
     if is_long { u64::BITS } else { WORD_BITS }
 }
 
 /// A block's registers and memories, placed from `origin`.
-fn items(block: &Block<'_>, origin: u64) -> Vec<Item> {
+fn items(block: &Block, origin: u64) -> Vec<Item> {
     let mut words = words(block, word_bits);
     // A whole value takes its name first, since `a_1` may also be wanted for a part of `a`.
     words.sort_by_key(|word| !word.slices.iter().all(Slice::is_whole));
@@ -144,7 +150,7 @@ fn items(block: &Block<'_>, origin: u64) -> Vec<Item> {
     let mut items: Vec<_> = words.iter().map(|word| register(word, origin, &mut names)).collect();
     items.extend(block.registers.iter().filter(|register| register.is_memory()).map(|memory| {
         Item {
-            name: memory.name.into(),
+            name: memory.name.clone(),
             about: string(&memory.summary),
             offset: memory.address - origin,
             shape: Shape::Memory { bytes: memory.bytes, access: access(memory.access) },
@@ -158,21 +164,25 @@ fn register(word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
     let (first, offset) = (&word.slices[0], word.address - origin);
     let owner = first.register;
     let is_packed = word.slices.iter().any(|slice| slice.register.address != owner.address);
-    let name = match owner.kind {
-        _ if is_packed => format!("args_{offset:x}"),
-        Kind::Argument => format!("arg_{}", part_name(first)),
-        Kind::Global => format!("global_{}", part_name(first)),
-        Kind::PipeIn => format!("pipe_in_{}", part_name(first)),
-        Kind::PipeOut => format!("pipe_out_{}", part_name(first)),
-        Kind::PipeValid | Kind::PipeReady => format!("{}_{}", owner.kind.word(), owner.name),
-        _ => owner.name.into(),
-    };
-    let shape = if owner.kind == Kind::FinishCounterAlias {
-        Shape::Alias { of: Kind::FinishCounter.word() }
-    } else {
-        let mut names = no_names();
-        let fields = word.slices.iter().map(|slice| field(slice, &mut names)).collect();
-        Shape::Register { bits: word.bits, fields, has_alias: owner.kind == Kind::FinishCounter }
+    let prefixed = |prefix: &str| format!("{prefix}_{}", part_name(first));
+    let mut field_names = no_names();
+    let fields = word.slices.iter().map(|slice| field(slice, &mut field_names)).collect();
+    let plain = |has_alias| Shape::Register { bits: word.bits, fields, has_alias };
+    let (name, shape) = match owner.source {
+        Source::Argument { .. } if is_packed => (format!("args_{offset:x}"), plain(false)),
+        Source::Argument { .. } => (prefixed("arg"), plain(false)),
+        Source::Global(_) | Source::PipeData(_) => (prefixed(owner.source.word()), plain(false)),
+        Source::PipeFlag(_) => (format!("{}_{}", owner.source.word(), owner.name), plain(false)),
+        Source::FinishCounter { .. } => (owner.name.clone(), plain(true)),
+        Source::FinishCounterAlias { kernel } => {
+            (owner.name.clone(), Shape::Alias { of: Source::FinishCounter { kernel }.word() })
+        }
+        Source::Version(_)
+        | Source::LayoutId
+        | Source::Status { .. }
+        | Source::Start { .. }
+        | Source::WorkSize { .. }
+        | Source::Board(_) => (owner.name.clone(), plain(false)),
     };
     let about = if is_packed { "Arguments that share a word." } else { &owner.summary };
     Item { name: names.fresh(name), about: string(about), offset, shape }
@@ -182,23 +192,23 @@ fn register(word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
 fn part_name(slice: &Slice<'_>) -> String {
     let Slice { field, offset, bits, .. } = slice;
     match slice.is_whole() {
-        true => field.name.into(),
+        true => field.name.clone(),
         false => format!("{}_{}_{offset}", field.name, offset + bits - 1),
     }
 }
 
-fn field(slice: &Slice<'_>, names: &mut Names) -> Field {
+fn field(slice: &Slice<'_>, names: &mut Names) -> RdlField {
     let Slice { register, field, lsb, bits, offset } = *slice;
-    let description = if offset == 0 { register.description } else { "" };
+    let description = if offset == 0 { register.description.as_str() } else { "" };
     let about = match register.ty {
         Some(ty) if slice.is_whole() => format!("Type {ty}. {description}"),
         Some(ty) => {
-            let part = listing::position(offset, bits);
+            let part = position(offset, bits);
             format!("Part [{part}] of {}, type {ty}. {description}", field.name)
         }
         None => field.summary.into(),
     };
-    Field {
+    RdlField {
         name: identifier(&names.fresh(part_name(slice))),
         about: string(&about),
         msb: lsb + bits - 1,
@@ -217,7 +227,7 @@ fn access(access: Access) -> &'static str {
     }
 }
 
-fn behaviour(register: &listing::Register<'_>, field: &listing::Field<'_>) -> &'static str {
+fn behaviour(register: &Register, field: &Field) -> &'static str {
     match (field.effect, field.is_volatile) {
         (Some(Effect::ReadClears), _) => {
             "hw = na; counter; incrsaturate; onread = rclr; precedence = hw;"

@@ -5,11 +5,11 @@
 
 use super::PropertyBuilder;
 use crate::board::{REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
+use crate::design::bus::{Agent, Bus};
 use crate::design::domain::{INNER_RESET, SOFT_RESET};
 use crate::design::protocol::{AvalonRole, AxiLiteRole};
-use crate::design::registers::{Agent, Bus};
 use crate::design::shell::bus::{AGENT, BOARD, CORE};
-use crate::emit::MIRROR;
+use crate::design::shell::core::MIRROR;
 
 /// The wires of the accepted accesses. An address counts words.
 pub(super) struct Access {
@@ -46,14 +46,14 @@ const IN_WINDOW: &str = "_in_window";
 
 impl PropertyBuilder<'_> {
     pub(super) fn bus(&mut self, agent: &Agent) {
-        self.begin(format!("the {} agent", agent.bus), agent.domain);
-        let lane_bits = agent.word_bytes.ilog2();
+        self.begin(format!("the {} agent", agent.space.bus), agent.domain);
+        let lane_bits = agent.space.word_bytes.ilog2();
         let (is_paused, in_window, word) = match self.design.board {
             Some(_) => self.board(agent),
             None => ("1'b0".into(), "1'b1".into(), AT_PORT.word.into()),
         };
         let is_paused = format!("{is_paused} || {}", self.clearing());
-        let (module, roles, [port_word, data, lanes]) = match agent.bus {
+        let (module, roles, [port_word, data, lanes]) = match agent.space.bus {
             Bus::AvalonMm => {
                 use AvalonRole::*;
                 let roles = [Read, Write, WaitRequest, ReadDataValid].map(AvalonRole::info);
@@ -65,7 +65,8 @@ impl PropertyBuilder<'_> {
                 let port = |role: AxiLiteRole| agent.port(role.info());
                 let either = |write, read| format!("{} ? {write} : {read}", AT_PORT.writes);
                 // A read takes the bytes from its address up, in halves of four.
-                let read_lanes = format!("~0 << ({} & {})", port(ArAddr), agent.word_bytes - 4);
+                let read_lanes =
+                    format!("~0 << ({} & {})", port(ArAddr), agent.space.word_bytes - 4);
                 let word = format!("({}) >> {lane_bits}", either(port(AwAddr), port(ArAddr)));
                 let writes = [AwValid, AwReady, WValid, WReady, BValid, BReady, BResp];
                 let roles = writes.into_iter().chain([ArValid, ArReady, RValid, RReady, RResp]);
@@ -81,8 +82,8 @@ impl PropertyBuilder<'_> {
         let [reads, writes] =
             ["_port_reads", AT_PORT.writes].map(|name| items.wire(name.into(), 1));
         items.define(AT_PORT.word, 64, port_word);
-        items.define(DATA, agent.data_bits(), data);
-        items.define(LANES, agent.word_bytes as u32, lanes);
+        items.define(DATA, agent.space.data_bits(), data);
+        items.define(LANES, agent.space.word_bytes as u32, lanes);
         items.define(IN_WINDOW, 1, in_window);
         items.define(AT_CORE.writes, 1, format!("{writes} && {IN_WINDOW}"));
         items.define(AT_CORE.word, 64, word);
@@ -92,7 +93,8 @@ impl PropertyBuilder<'_> {
 
     /// Follows each read into its second cycle.
     fn second_cycle(&mut self, agent: &Agent, reads: String) {
-        let checker = (self.outer_checker("read", "")).parameter("WORD_BYTES", agent.word_bytes);
+        let checker =
+            (self.outer_checker("read", "")).parameter("WORD_BYTES", agent.space.word_bytes);
         let shown_word = if self.design.mirror.is_some() { "$anyconst" } else { AT_CORE.read_word };
         let items = &mut self.subject().items;
         let mut wire = |name: &str, bits| items.wire(name.into(), bits);
@@ -104,7 +106,7 @@ impl PropertyBuilder<'_> {
             .connect("read_in_window", wire(READ_IN_WINDOW, 1))
             .connect("read_port_word", wire(AT_PORT.read_word, 64))
             .connect("read_word", wire(AT_CORE.read_word, 64))
-            .connect("read_lanes", wire(READ_LANES, agent.word_bytes as u32));
+            .connect("read_lanes", wire(READ_LANES, agent.space.word_bytes as u32));
         items.define(AT_CORE.reading, 1, format!("{} && {READ_IN_WINDOW}", AT_PORT.reading));
         items.define(AT_CORE.shown_word, 64, shown_word.into());
         self.add(checker);
@@ -137,7 +139,7 @@ impl PropertyBuilder<'_> {
 
     /// Returns whether the bus is paused, whether an access is in the window, and its word there.
     fn board(&mut self, agent: &Agent) -> (String, String, String) {
-        let word = |byte: u64| byte / agent.word_bytes;
+        let word = |byte: u64| byte / agent.space.word_bytes;
         let Access { writes, word: port, .. } = AT_PORT;
         let is_paused = self.wire("is_paused", 1);
         let is_written =
@@ -151,7 +153,7 @@ impl PropertyBuilder<'_> {
         self.add(reset);
 
         let segment = format!("{{2'd0, {}, 12'd0}}", self.probe(BOARD, "segment_q", 18));
-        let shown = self.subject().items.wire(SEGMENT_SHOWN.into(), agent.data_bits());
+        let shown = self.subject().items.wire(SEGMENT_SHOWN.into(), agent.space.data_bits());
         let register =
             (self.register_checker("the segment", self.outer_reset(), SEGMENT, 32, &AT_PORT))
                 .parameter("WRITABLE", REGISTER_SPAN - WINDOW_BYTES)
@@ -165,7 +167,7 @@ impl PropertyBuilder<'_> {
             format!("{port} >= {} && {port} < {}", word(WINDOW.start), word(WINDOW.end));
         let behind = format!(
             "({segment} >> {}) | ({port} & {})",
-            agent.word_bytes.ilog2(),
+            agent.space.word_bytes.ilog2(),
             word(WINDOW_BYTES) - 1
         );
         (is_paused, in_window, behind)

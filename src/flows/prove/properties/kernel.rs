@@ -24,11 +24,12 @@ impl PropertyBuilder<'_> {
         let words = "the kernel is reset with the shell";
         self.claim_equal("", words, kernel.shell_port(RESET), self.inner_reset());
         let run = kernel.run_signals().map(|signals| {
-            let in_run = match (kernel.control_base(), &parts.streaming_control) {
-                (Some(base), _) => self.control(kernel, base, &signals),
-                (None, Some(control)) => self.streaming(kernel, control, &signals),
-                (None, None) => unreachable!("registers or ports start every run"),
-            };
+            let in_run =
+                match (self.design.regmap.run_control(kernel.index), &parts.streaming_control) {
+                    (Some(control), _) => self.control(kernel, control, &signals),
+                    (None, Some(control)) => self.streaming(kernel, control, &signals),
+                    (None, None) => unreachable!("registers or ports start every run"),
+                };
             let [start, _] = signals;
             Run { start: start.name, in_run }
         });
@@ -76,16 +77,10 @@ impl PropertyBuilder<'_> {
         let kernel = launch.kernel;
         for input in kernel.inputs() {
             let (topic, Signal { name: port, bits }) = (&input.port, kernel.shell_input(input));
-            let source = match &input.register {
-                Some(register) => {
-                    let value = launch.register(input);
-                    self.register(
-                        topic,
-                        register,
-                        self.outer_reset(),
-                        [value.name.as_str(); 2],
-                        None,
-                    );
+            let source = match input.register {
+                Some(source) => {
+                    let (register, value) = (&self.design.regmap[source], launch.register(input));
+                    self.register(topic, register, self.outer_reset(), &value.name, None);
                     Expr::from(value).zero_extended(bits).to_string()
                 }
                 None => kernel.outside_port(&input.port),

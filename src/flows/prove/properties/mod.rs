@@ -23,11 +23,12 @@ use askama::Template;
 
 use crate::Design;
 use crate::design::domain::{CLOCK, Domain, DomainId, RESET};
+use crate::design::expr::Signal;
 use crate::design::library::Module;
-use crate::design::namespace::Names;
 use crate::design::shell::Shell;
 use crate::design::shell::bus::CORE;
-use crate::emit::{self, File, RtlModule};
+use crate::design::shell::core::Core;
+use crate::emit::{File, RtlModule};
 use checker::{Checker, Items};
 pub use storage::Store;
 
@@ -135,17 +136,17 @@ impl Properties {
         let mut builder = PropertyBuilder {
             design,
             shell,
-            core_names: emit::core_names(design, shell),
             properties: Self { subjects: Vec::new(), stores: Vec::new(), probes: BTreeMap::new() },
             current: 0,
             domain: design.domain(design.bus_domain),
             readable: Vec::new(),
+            readable_at_port: Vec::new(),
         };
         if let Some(agent) = &design.agent() {
             builder.bus(agent);
         }
         shell.kernels.iter().for_each(|parts| builder.kernel(parts));
-        design.globals.iter().for_each(|global| builder.global(global));
+        design.regmap.registers().for_each(|register| builder.add_register(register));
         shell.pipes.iter().for_each(|graph| builder.pipe(graph));
         if let Some(agent) = &design.agent() {
             builder.reads(agent);
@@ -180,10 +181,10 @@ struct PropertyBuilder<'a> {
     current: usize,
     /// The current subject's clock and reset.
     domain: &'a Domain,
-    /// TRANSITIONAL
-    core_names: Option<Names>,
     /// For each readable register, a bus word that is 0 unless it is addressed.
     readable: Vec<String>,
+    /// The same for a board's own registers, which are in front of its window.
+    readable_at_port: Vec<String>,
 }
 
 impl<'a> PropertyBuilder<'a> {
@@ -279,13 +280,13 @@ impl<'a> PropertyBuilder<'a> {
         })
     }
 
-    /// A part of the register core, or with a `path` such as `.count`, a signal inside that.
-    fn probe_core(&mut self, owner: &str, role: &str, path: &str, bits: u32) -> String {
-        self.probe(CORE, &format!("{}{path}", self.core_name(owner, role)), bits)
+    fn core(&self) -> &'a Core {
+        self.shell.core.as_ref().expect("only a design with registers has their properties")
     }
 
-    fn core_name(&self, owner: &str, role: &str) -> String {
-        self.core_names.as_ref().expect("it has a register").of(owner, role).into()
+    /// A signal inside the register core.
+    fn probe_core(&mut self, signal: &Signal) -> String {
+        self.probe(CORE, &signal.name, signal.bits)
     }
 
     fn tie_offs(&mut self) {

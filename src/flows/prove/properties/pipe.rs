@@ -41,7 +41,7 @@ impl PropertyBuilder<'_> {
         };
         let offer = &graph.links[entering.input];
         self.begin(format!("pipe {}", pipe.name), offer.domain);
-        pipe.csr_ends().for_each(|end| self.csr_end(&end));
+        self.design.csr_ends_of(pipe).for_each(|end| self.csr_end(&end));
         let beat = self.entering_beat(pipe, entering, offer);
         let (ready_cycle, leaves) = (self.wire("ready_cycle", 1), self.wire("leaves", 1));
         let stored = self.buffer(pipe, buffer, offer, &beat, &ready_cycle);

@@ -2,31 +2,38 @@
 //!
 //! With a RAM for read-back, the solver picks one word to watch. What holds for that one holds for all.
 
+use std::fmt::LowerHex;
+
+use num_bigint::BigUint;
+
 use super::PropertyBuilder;
 use super::bus::{AT_CORE, AT_PORT, Access, READ_IN_WINDOW, SEGMENT_SHOWN};
 use super::checker::{concatenation, select};
-use crate::board::{ID, SOFTWARE_RESET};
-use crate::csr::{LAYOUT_ID, VERSION_SHIFT};
+use crate::board::SOFTWARE_RESET;
 use crate::design::board::Board;
+use crate::design::bus::{Agent, Bus};
+use crate::design::expr::runs_of_ones;
 use crate::design::mirror::Mirror;
 use crate::design::ports::INTERRUPT;
 use crate::design::protocol::{AvalonRole, AxiLiteRole};
-use crate::design::registers::{Agent, Bus};
+use crate::design::regmap::{BoardRegister, Register};
 use crate::design::shell::bus::{BOARD, CORE};
-use crate::emit::MIRROR;
-use crate::emit::parts::text::runs_of_ones;
+use crate::design::shell::core::MIRROR;
 
 impl PropertyBuilder<'_> {
     /// It comes last, when every readable register is known.
     pub(super) fn reads(&mut self, agent: &Agent) {
         self.begin("reads".into(), agent.domain);
         self.subject().assumes_bus = true;
-        let [behind, in_front] = self.map(agent).map(|words| any_of(&words));
-        let [held, shown] = ["held", "shown"].map(|role| self.wire(role, agent.data_bits()));
+        let over = self.design.board.as_ref().map(|_| self.software_reset_shown());
+        self.readable_at_port.extend(over);
+        let [behind, in_front] =
+            [&self.readable, &self.readable_at_port].map(|words| any_of(words));
+        let [held, shown] = ["held", "shown"].map(|role| self.wire(role, agent.space.data_bits()));
         let value = format!("{READ_IN_WINDOW} ? {held} : {in_front}");
         self.subject().items.assigns.extend([(held.clone(), behind), (shown.clone(), value)]);
         self.design.mirror.iter().for_each(|mirror| self.mirror(mirror, agent, &held));
-        let [valid, data] = match agent.bus {
+        let [valid, data] = match agent.space.bus {
             Bus::AvalonMm => {
                 [AvalonRole::ReadDataValid, AvalonRole::ReadData].map(AvalonRole::info)
             }
@@ -35,7 +42,7 @@ impl PropertyBuilder<'_> {
         let is_watched =
             format!("!{READ_IN_WINDOW} || {} == {}", AT_CORE.read_word, AT_CORE.shown_word);
         let answers = (self.unreset_checker("answers", ""))
-            .parameter("WORD_BYTES", agent.word_bytes)
+            .parameter("WORD_BYTES", agent.space.word_bytes)
             .connect("reading", AT_PORT.reading)
             .connect("shown", shown)
             .connect("is_watched", is_watched)
@@ -46,45 +53,54 @@ impl PropertyBuilder<'_> {
         self.interrupt();
     }
 
-    /// The words behind the window and those in front of it. Each is 0 unless it is addressed.
-    fn map(&mut self, agent: &Agent) -> [Vec<String>; 2] {
-        let constant = |access: &Access, byte: u64, value: u64| {
-            let word = byte / agent.word_bytes;
-            format!("({} == 64'd{word} ? 64'h{value:x} : 64'h0)", access.shown_word)
-        };
-        let mut behind = std::mem::take(&mut self.readable);
-        let mut in_front = Vec::new();
-        if let Some(csr) = &self.design.csr {
-            let bases = self.design.blocks().map(|block| block.base).chain([0]);
-            let version = u64::from(csr.version.number) << VERSION_SHIFT;
-            behind.extend(bases.map(|base| constant(&AT_CORE, base, version)));
-            let id = u64::from(csr.layout_id) << (8 * (LAYOUT_ID % agent.word_bytes));
-            behind.push(constant(&AT_CORE, LAYOUT_ID, id));
-        }
-        if let Some(Board { rom, .. }) = &self.design.board {
-            in_front.push(constant(&AT_PORT, ID, rom.id().into()));
-            let over = constant(&AT_PORT, SOFTWARE_RESET, 1);
-            in_front.push(format!("({} ? {over} : 64'h0)", self.reset_is_over()));
-            in_front.push(SEGMENT_SHOWN.into());
-            let (access, words) =
-                if rom.is_long() { (&AT_CORE, &mut behind) } else { (&AT_PORT, &mut in_front) };
-            let (image, step) = (rom.image(), agent.word_bytes as usize);
-            for (address, bytes) in rom.addresses().step_by(step).zip(image.chunks(step)) {
-                let value = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-                words.extend((value != 0).then(|| constant(access, address, value)));
+    /// Says what a board's own register reads as.
+    pub(super) fn board_register(&mut self, kind: BoardRegister, register: &Register) {
+        match kind {
+            BoardRegister::Id => {
+                let id = self.constant_word(&AT_PORT, register.address, register.reset());
+                self.readable_at_port.push(id);
             }
+            // The bus's subject has its checker, since that also decodes the window.
+            BoardRegister::Segment => self.readable_at_port.push(SEGMENT_SHOWN.into()),
+            // See `software_reset_shown`.
+            BoardRegister::SoftwareReset => {}
+            // It shows the words in `readable`.
+            BoardRegister::Window => {}
+            BoardRegister::Rom => self.rom(register),
         }
-        [behind, in_front]
+    }
+
+    /// It adds a claim, so it is called once the subject of reads has begun.
+    fn software_reset_shown(&mut self) -> String {
+        let over = self.constant_word(&AT_PORT, SOFTWARE_RESET, 1u8);
+        format!("({} ? {over} : 64'h0)", self.reset_is_over())
+    }
+
+    fn rom(&mut self, register: &Register) {
+        let Some(Board { rom, .. }) = &self.design.board else { return };
+        let access = if rom.is_long() { &AT_CORE } else { &AT_PORT };
+        let (image, step) = (rom.image(), self.word_bytes() as usize);
+        let words = (register.address..).step_by(step).zip(image.chunks(step));
+        let words = words.filter(|(_, bytes)| bytes.iter().any(|&byte| byte != 0));
+        let words = Vec::from_iter(words.map(|(address, bytes)| {
+            self.constant_word(access, address, BigUint::from_bytes_le(bytes))
+        }));
+        if rom.is_long() { &mut self.readable } else { &mut self.readable_at_port }.extend(words);
+    }
+
+    /// It is 0 unless this byte's word is addressed.
+    fn constant_word(&self, access: &Access, byte: u64, value: impl LowerHex) -> String {
+        format!("({} ? 64'h{value:x} : 64'h0)", self.is_at(access.shown_word, byte))
     }
 
     /// What the shell is about to answer.
     fn chosen_word(&mut self, agent: &Agent) -> String {
-        let bits = agent.data_bits();
+        let bits = agent.space.data_bits();
         match (&self.design.board, &self.design.csr) {
-            (None, _) => self.probe(CORE, "word", bits),
+            (None, _) => self.probe_core(&self.core().reads.word),
             (Some(_), None) => self.probe(BOARD, "readdata_d", bits),
             (Some(_), Some(_)) => {
-                let core = self.probe(CORE, "word", bits);
+                let core = self.probe_core(&self.core().reads.word);
                 let board = self.probe(BOARD, "readdata_d", bits);
                 format!("{} ? {core} : {board}", self.probe(BOARD, "at_csr_q", 1))
             }
@@ -103,17 +119,17 @@ impl PropertyBuilder<'_> {
         });
         let is_mirrored = any_of(&Vec::from_iter(runs));
         let is_swept = self.probe(&instance, "_is_swept", 1);
-        let copy = self.probe(&instance, "_copy", agent.data_bits());
+        let copy = self.probe(&instance, "_copy", agent.space.data_bits());
         let is_true_copy = format!("!{is_mirrored} || {held} == ({is_swept} ? {copy} : 0)");
         self.claim("", "lemma the RAM holds what the arguments hold", is_true_copy);
     }
 
     fn interrupt(&mut self) {
+        let regmap = &self.design.regmap;
         let controlled =
-            self.design.kernels.iter().filter(|kernel| kernel.control_base().is_some());
-        let done_bits = Vec::from_iter(
-            controlled.map(|kernel| self.probe_core(&kernel.name, "control", ".finished", 1)),
-        );
+            (0..self.design.kernels.len()).filter(|&own| regmap.run_control(own).is_some());
+        let done_bits =
+            Vec::from_iter(controlled.map(|own| self.probe_control(own, "finished", 1)));
         if !done_bits.is_empty() {
             let words = "the interrupt is high exactly while some done bit is set";
             self.claim_equal("", words, INTERRUPT, &any_of(&done_bits));

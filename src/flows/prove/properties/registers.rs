@@ -6,18 +6,58 @@ use super::PropertyBuilder;
 use super::bus::{AT_CORE, Access, DATA, LANES, READ_LANES};
 use super::checker::Checker;
 use super::checker::bit;
-use crate::csr::{BUSY_BIT, DONE_BIT, RUNNING_BIT, START_BIT, STATUS, counter_alias};
 use crate::design::Kernel;
-use crate::design::end::{CsrEnd, Side};
+use crate::design::end::Side;
 use crate::design::expr::Signal;
 use crate::design::global::Global;
 use crate::design::pipe::Storage;
-use crate::design::registers::Register;
+use crate::design::regmap::{Bit, CsrEnd, FieldRole, FinishCounter, Register, RunControl, Source};
 use crate::design::shell::bus::CORE;
 
+/// Flip-flops that hold a value, and what must be true of them.
+pub(super) struct Held<'a> {
+    /// The register that they belong to.
+    pub register: &'a Register,
+    /// The first of its bytes that they hold. They hold all the rest.
+    pub first_byte: usize,
+    pub is_writable: bool,
+    pub reset: &'a str,
+    pub value: &'a str,
+    /// What a read of their address gives, if it is theirs to give.
+    pub visible: Option<String>,
+    /// The strobe and data of a writer other than the host.
+    pub load: Option<[String; 2]>,
+}
+
 impl PropertyBuilder<'_> {
+    /// Adds the properties of a register, unless those of its kernel or pipe include them.
+    pub(super) fn add_register(&mut self, register: &Register) {
+        match register.source {
+            Source::Global(index) => self.global(&self.design.globals[index], register),
+            Source::Version(_) | Source::LayoutId => self.show_constants(register),
+            // `control` adds the other fields.
+            Source::Status { .. } => self.show_constants(register),
+            // See `control`.
+            Source::Start { .. }
+            | Source::FinishCounter { .. }
+            | Source::FinishCounterAlias { .. } => {}
+            // See `inputs`.
+            Source::WorkSize { .. } | Source::Argument { .. } => {}
+            // See `csr_end`.
+            Source::PipeData(_) | Source::PipeFlag(_) => {}
+            Source::Board(kind) => self.board_register(kind, register),
+        }
+    }
+
+    fn show_constants(&mut self, register: &Register) {
+        let constants = register.fields.iter().filter(|field| field.role == FieldRole::Constant);
+        let value: BigUint = constants.map(|field| &field.reset << field.lsb).sum();
+        let low = 8 * (register.address % self.word_bytes());
+        self.show(register.address, &format!("64'h{:x}", value << low));
+    }
+
     pub(super) fn word_bytes(&self) -> u64 {
-        self.design.agent().expect("it has a register").word_bytes
+        self.design.agent().expect("it has a register").space.word_bytes
     }
 
     pub(super) fn is_at(&self, word: &str, byte: u64) -> String {
@@ -25,7 +65,7 @@ impl PropertyBuilder<'_> {
     }
 
     /// A write that gives a bit of the first byte of a word this level.
-    fn writes_bit(&mut self, byte: u64, index: u32, level: bool) -> String {
+    fn writes_bit(&mut self, Bit { address: byte, index }: Bit, level: bool) -> String {
         self.subject().assumes_bus = true;
         let (writes, is_addressed) = (AT_CORE.writes, self.is_at(AT_CORE.word, byte));
         format!("{writes} && {is_addressed} && {LANES}[0] && {DATA}[{index}] == {}", bit(level))
@@ -61,47 +101,44 @@ impl PropertyBuilder<'_> {
             .connect("lanes", LANES)
     }
 
-    /// `signal` is the value's name in the core, and the value in the shell. `load` is the strobe and
-    /// data of a writer other than the host.
+    /// `value` is the register's value, as the shell sees it. `load` is the strobe and data of a
+    /// writer other than the host.
     pub(super) fn register(
         &mut self,
         topic: &str,
         register: &Register,
         reset: &str,
-        signal @ [name, value]: [&str; 2],
+        value: &str,
         load: Option<[String; 2]>,
     ) {
-        let visible = register.access.reads().then(|| self.visible(topic, register, name, value));
-        self.stored(topic, register, reset, signal, visible, load);
-        self.captured(topic, register, name, value);
+        let visible = register.access.reads().then(|| self.visible(topic, register, value));
+        let is_writable = register.access.writes();
+        self.held(
+            topic,
+            Held { register, first_byte: 0, is_writable, reset, value, visible, load },
+        );
+        self.captured(topic, register, value);
     }
 
-    /// Flip-flops that hold a value. A read of their address gives `visible`.
-    pub(super) fn stored(
-        &mut self,
-        topic: &str,
-        register: &Register,
-        reset: &str,
-        [name, value]: [&str; 2],
-        visible: Option<String>,
-        load: Option<[String; 2]>,
-    ) {
-        let (bits, access, reset_bytes) =
-            (register.ty.bits(), register.access, register.reset_bytes());
+    pub(super) fn held(&mut self, topic: &str, held: Held<'_>) {
+        let Held { register, first_byte, is_writable, reset, value, visible, load } = held;
+        let (bits, reset_bytes) = (register.bits() - 8 * first_byte as u32, register.reset_bytes());
         let [loads, load] = load.unwrap_or_else(|| ["1'b0".into(), format!("{bits}'d0")]);
         let values = [value, visible.as_deref().unwrap_or(value), &load];
         self.each_slice(topic, bits, values, |builder, topic, range, [value, read, load]| {
             builder.subject().assumes_bus = true;
             let (bits, bytes) =
                 (range.len() as u32, range.start as usize / 8..range.end.div_ceil(8) as usize);
-            let address = register.address + bytes.start as u64;
-            let after_reset = BigUint::from_bytes_le(&reset_bytes[bytes]);
+            let address = register.address + (first_byte + bytes.start) as u64;
+            let after_reset = BigUint::from_bytes_le(&reset_bytes[first_byte..][bytes]);
             let mut checker = (builder.register_checker(topic, reset, address, bits, &AT_CORE))
                 .parameter("AFTER_RESET", format!("{bits}'h{after_reset:x}"))
                 .connect("value", &value)
                 .connect("visible", read);
-            let mut writable = format!("{{{bits}{{1'b{}}}}}", bit(access.writes()));
-            if let Some((staged, staged_bits)) = builder.staged(topic, register, name, &range) {
+            let mut writable = format!("{{{bits}{{1'b{}}}}}", bit(is_writable));
+            if is_writable
+                && let Some((staged, staged_bits)) = builder.staged(topic, register, &range)
+            {
                 let [addressed, given, next] =
                     ["addressed", "given", "next"].map(|role| builder.wire(role, bits));
                 let joined = |checker: Checker| {
@@ -124,44 +161,50 @@ impl PropertyBuilder<'_> {
         });
     }
 
-    pub(super) fn global(&mut self, global: &Global) {
-        self.begin(format!("global {}", global.name), self.design.bus_domain);
-        let kernels = &self.design.kernels;
-        let value = self.probe_core(&global.name, "value", "", global.register.ty.bits());
-        let load = global
-            .writer
-            .map(|writer| global.write_ports().map(|port| kernels[writer].shell_port(&port)));
-        let (name, reset) = (self.core_name(&global.name, "value"), self.inner_reset());
-        self.register("the value", &global.register, reset, [&name, &value], load);
-        for reader in global.readers.iter().map(|&reader| &kernels[reader]) {
-            let (topic, port) =
-                (format!("kernel {}", reader.name), reader.shell_port(&global.port()));
-            self.claim_equal(&topic, "a reader sees the value", &port, &value);
+    fn global(&mut self, global: &Global, register: &Register) {
+        self.begin(format!("global {}", global.name), register.domain);
+        let design = self.design;
+        let value = self.probe_core(&self.core().values[&register.source].value);
+        let load = design.global_write(global).map(|ports| ports.map(|port| port.name));
+        self.register("the value", register, self.inner_reset(), &value, load);
+        for (&reader, view) in global.readers.iter().zip(design.global_views(global)) {
+            let topic = format!("kernel {}", design.kernels[reader].name);
+            self.claim_equal(&topic, "a reader sees the value", view, &value);
         }
+    }
+
+    /// A port of a kernel's control module.
+    pub(super) fn probe_control(&mut self, kernel: usize, port: &str, bits: u32) -> String {
+        self.probe(&format!("{CORE}.{}", self.core().controls[&kernel].instance), port, bits)
     }
 
     /// Returns the wire that is high from a run's start through its done.
     pub(super) fn control(
         &mut self,
         kernel: &Kernel,
-        base: u64,
+        control: RunControl,
         [start, done]: &[Signal; 2],
     ) -> String {
-        let csr = self.design.csr.as_ref().expect("it has a block");
-        let mut probe = |path, bits| self.probe_core(&kernel.name, "control", path, bits);
-        let [running, busy, finished, clear] =
-            [".running", ".busy", ".finished", ".clear"].map(|path| probe(path, 1));
-        let count = probe(".count", csr.count_bits());
-        for (flag, index) in [(&running, RUNNING_BIT), (&busy, BUSY_BIT), (&finished, DONE_BIT)] {
-            self.show(base + STATUS, &format!("{flag} << {index}"));
+        let RunControl {
+            start: start_bit,
+            done: done_bit,
+            busy: busy_bit,
+            running: running_bit,
+            counter,
+        } = control;
+        let [running, busy, finished, clear] = ["running", "busy", "finished", "clear"]
+            .map(|port| self.probe_control(kernel.index, port, 1));
+        let count = self.probe_control(kernel.index, "count", control.count_bits());
+        for (flag, bit) in [(&running, running_bit), (&busy, busy_bit), (&finished, done_bit)] {
+            self.show(bit.address, &format!("{flag} << {}", bit.index));
         }
-        let is_collected = match csr.version.finish_counter {
-            Some(offset) => self.finish_counter(kernel, base + offset, &count),
-            None => self.writes_bit(base + STATUS, DONE_BIT, false),
+        let is_collected = match counter {
+            Some(counter) => self.finish_counter(kernel, counter, &count),
+            None => self.writes_bit(done_bit, false),
         };
         let in_run = self.wire("in_run", 1);
-        let checker = (self.checker("control", "").parameter("COUNT_BITS", csr.count_bits()))
-            .connect("is_asked", self.writes_bit(base + csr.version.start, START_BIT, true))
+        let checker = (self.checker("control", "").parameter("COUNT_BITS", control.count_bits()))
+            .connect("is_asked", self.writes_bit(start_bit, true))
             .connect("is_collected", is_collected)
             .connect("start", start)
             .connect("done", done)
@@ -176,22 +219,24 @@ impl PropertyBuilder<'_> {
     }
 
     /// Shows the count at both its addresses, and returns the read that clears it.
-    fn finish_counter(&mut self, kernel: &Kernel, address: u64, count: &str) -> String {
+    fn finish_counter(&mut self, kernel: &Kernel, counter: FinishCounter, count: &str) -> String {
+        let FinishCounter { address, alias, bits: _ } = counter;
         if self.word_bytes() == 8 {
             self.show(address, &format!("{count} << ({READ_LANES}[3:0] == 0 ? 32 : 0)"));
             let is_addressed = self.is_at(AT_CORE.read_word, address);
             return format!("{} && {is_addressed} && {READ_LANES} != 0", AT_CORE.reading);
         }
-        let alias = counter_alias(address);
         let [is_low, is_high] = [address, alias].map(|byte| self.reads_low_half(byte));
-        let [reads_low, was_low] = ["reads_counter", "counter_was_read"]
-            .map(|role| self.probe_core(&kernel.name, role, "", 1));
+        let split = self.core().controls[&kernel.index].split_counter.as_ref();
+        let split = split.expect("on a 32-bit bus, the counter is in two words");
+        let [reads_low, was_low] =
+            [&split.reads_low.0, &split.was_low].map(|own| self.probe_core(own));
         self.show(address, count);
         self.show(alias, &format!("({was_low} ? 1'b0 : {count})"));
         let checker = (self.outer_checker("split_counter", ""))
             // An access that a board keeps from the registers does not come between the two.
-            .connect("writes", self.probe(CORE, "bus_write", 1))
-            .connect("reading", self.probe(CORE, "reading", 1))
+            .connect("writes", self.probe_core(&self.core().reads.write))
+            .connect("reading", self.probe_core(&self.core().reads.reading))
             .connect("is_low", &is_low)
             .connect("was_low", &was_low)
             .connect("reads_low", reads_low);
@@ -205,15 +250,15 @@ impl PropertyBuilder<'_> {
             [csr.data_signal().name, end.valid().to_string(), end.ready().to_string()];
         let is_entering = end.side == Side::Entering;
         let topic = if is_entering { "the entering register" } else { "the leaving register" };
-        let (name, value, load) = match end.side {
-            Side::Entering => (data.clone(), data, None),
+        let values = &self.core().values;
+        let (value, load) = match end.side {
+            Side::Entering => (data, None),
             Side::Leaving => (
-                self.core_name(&pipe.name, "latest"),
-                self.probe_core(&pipe.name, "latest", "", pipe.ty.bits()),
+                self.probe_core(&values[&register.source].value),
                 Some([format!("{valid} && {ready}"), data]),
             ),
         };
-        self.register(topic, register, self.inner_reset(), [&name, &value], load);
+        self.register(topic, register, self.inner_reset(), &value, load);
         let Some(flag) = flag else {
             return self.claim(
                 topic,
@@ -222,12 +267,12 @@ impl PropertyBuilder<'_> {
             );
         };
         let waiting =
-            if is_entering { valid.clone() } else { self.probe_core(&pipe.name, "waiting", "", 1) };
+            if is_entering { valid.clone() } else { self.probe_core(&values[&flag.source].value) };
         self.show(flag.address, &format!("{}{waiting}", if is_entering { "" } else { "!" }));
         let checker = (self.checker("flag", topic))
             .parameter("IS_ENTERING", bit(is_entering))
             .parameter("FOLLOWS_AT_ONCE", bit(pipe.storage() != Storage::None))
-            .connect("is_written", self.writes_bit(flag.address, 0, true))
+            .connect("is_written", self.writes_bit(Bit { address: flag.address, index: 0 }, true))
             .connect("valid", valid)
             .connect("ready", ready)
             .connect("waiting", waiting);

@@ -4,13 +4,13 @@ use super::Route;
 use super::card::Card;
 use crate::design::end::{End, Endpoint, Side};
 use crate::design::global::Global;
-use crate::design::listing::Owner;
 use crate::design::memory::Memory;
 use crate::design::pipe::Pipe;
-use crate::design::registers::Access;
+use crate::design::regmap::Access;
 use crate::design::{Control, Design, Kernel};
 use crate::emit::datasheet::html::prose::hex;
 use crate::emit::datasheet::html::{ids, stream_notes};
+use crate::emit::datasheet::sidebands::Sidebands;
 use crate::text::counted;
 
 /// More conduits than this share one card.
@@ -108,7 +108,7 @@ pub fn all(design: &Design, order: &[usize], routes: &[Option<Route>]) -> Vec<Ro
         row
     }));
     rows.extend(design.globals.iter().filter(|global| global.readers.is_empty()).map(|global| {
-        let (mut row, flow) = (Row::new(global_card(global)), host_flow(global.register.access));
+        let (mut row, flow) = (Row::new(global_card(global)), host_flow(global.host_access));
         row.add(Slot { class: row.centre.class, card: None, far: Far::Bus(flow), flow });
         row
     }));
@@ -118,10 +118,10 @@ pub fn all(design: &Design, order: &[usize], routes: &[Option<Route>]) -> Vec<Ro
 fn kernel_row(design: &Design, index: usize, next: Option<usize>, routes: &[Option<Route>]) -> Row {
     let kernel = &design.kernels[index];
     let mut row = Row::new(kernel_card(kernel));
-    control_slots(kernel).into_iter().for_each(|slot| row.add(slot));
+    control_slots(design, kernel).into_iter().for_each(|slot| row.add(slot));
     for used in &kernel.globals {
         let global = &design.globals[used.global];
-        let (far, flow) = (Far::Bus(host_flow(global.register.access)), used.is_writer);
+        let (far, flow) = (Far::Bus(host_flow(global.host_access)), used.is_writer);
         row.add(Slot::through(global_card(global), far, if flow { Flow::Both } else { Flow::In }));
     }
     for &(index, side) in &kernel.pipes {
@@ -166,7 +166,7 @@ fn kernel_card(kernel: &Kernel) -> Card {
 }
 
 /// Its registers, streaming control and conduits.
-fn control_slots(kernel: &Kernel) -> Vec<Slot> {
+fn control_slots(design: &Design, kernel: &Kernel) -> Vec<Slot> {
     let mut slots = Vec::new();
     let conduits = kernel.conduits().count();
     let (has_control, arguments) = (kernel.control == Control::Csr, kernel.args.len() - conduits);
@@ -174,9 +174,8 @@ fn control_slots(kernel: &Kernel) -> Vec<Slot> {
         .chain(kernel.is_ndrange.then(|| "work sizes".into()))
         .chain((arguments > 0).then(|| counted(arguments, "argument")))
         .collect();
-    if let Some(block) = kernel.block.filter(|_| !contents.is_empty()) {
-        let (link, flow) =
-            (ids::block(Owner::Kernel(kernel)), if has_control { Flow::Both } else { Flow::In });
+    if let Some(block) = design.regmap.kernel_block(kernel.index).filter(|_| !contents.is_empty()) {
+        let (link, flow) = (ids::block(block), if has_control { Flow::Both } else { Flow::In });
         let card = Card::new("register", link, &format!("block {}", hex(block.base)));
         slots.push(Slot::through(card.notes(contents), Far::Bus(flow), flow));
     }
@@ -219,6 +218,7 @@ fn memory_slot(kernel: &Kernel, memory: &Memory) -> Slot {
 }
 
 fn pipe_card(pipe: &Pipe) -> Card {
+    let Sidebands { packets, uses_empty: _ } = Sidebands::of(pipe);
     let is_plain = pipe.ends().into_iter().any(End::is_plain_register);
     let holds = match pipe.capacity() {
         0 if is_plain => "latest value".into(),
@@ -226,19 +226,19 @@ fn pipe_card(pipe: &Pipe) -> Card {
         beats => format!("holds {beats}"),
     };
     (Card::new("pipe", ids::pipe(&pipe.name), &pipe.name).note(format!("{}, {holds}", pipe.ty)))
-        .notes(pipe.packets.then(|| "packets".into()))
+        .notes(packets.then(|| "packets".into()))
 }
 
 fn global_card(global: &Global) -> Card {
     let card = Card::new("global", ids::global(&global.name), &global.name);
-    card.note(format!("global, {}", global.register.ty))
+    card.note(format!("global, {}", global.ty))
 }
 
 pub fn port_card(name: &str) -> Card {
     Card::new("port", "ports", name)
 }
 
-/// Of an end that is no kernel.
+/// For an end that is not at a kernel.
 fn far_end(end: &End, flow: Flow) -> Far {
     match end.endpoint {
         Endpoint::Stream(_) => {

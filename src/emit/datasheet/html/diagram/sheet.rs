@@ -77,12 +77,12 @@ fn head(design: &Design) -> Option<Head> {
     let agent = design.agent()?;
     let title = if design.board.is_some() { "kernel interface" } else { "registers" };
     let contents = (design.board.iter().map(|_| "ID, reset, ROM, window".into()))
-        .chain(design.csr.iter().map(|csr| format!("CSR version {}", csr.version.number)));
+        .chain(design.csr.iter().map(|csr| format!("CSR version {}", csr.version)));
     Some(Head {
         port: port_card(&format!("{}_*", agent.prefix)).note(format!(
             "{}, {} bits",
-            agent.bus,
-            agent.data_bits()
+            agent.space.bus,
+            agent.space.data_bits()
         )),
         agent: Card::new(BUS, "registers", title).notes(contents),
         interrupt: design.has_interrupt().then(|| port_card(INTERRUPT).note("interrupt")),

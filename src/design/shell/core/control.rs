@@ -1,0 +1,144 @@
+//! The registers of bit fields: a kernel's status, start and finish counter, and the constants.
+
+use super::builder::CoreBuilder;
+use super::parts::{ControlSignals, Part, SplitCounter};
+use super::reads::low_half;
+use crate::design::expr::{Expr, Signal};
+use crate::design::library::Module;
+use crate::design::netlist::Section;
+use crate::design::regmap::{Field, FieldRole, FinishCounter, Register, RunControl, RunField};
+
+/// The outputs of a kernel's control module.
+pub struct RunState {
+    running: Signal,
+    busy: Signal,
+    finished: Signal,
+    count: Signal,
+}
+
+impl RunState {
+    /// `None` for a field that reads as 0.
+    fn shown_in(&self, field: RunField) -> Option<&Signal> {
+        match field {
+            RunField::Start => None,
+            RunField::Done => Some(&self.finished),
+            RunField::Busy => Some(&self.busy),
+            RunField::Running => Some(&self.running),
+            RunField::FinishCount => Some(&self.count),
+        }
+    }
+}
+
+/// A field narrower than a word is a small number, and a whole word a pattern of bits.
+fn constant(Field { bits, reset, .. }: &Field) -> Expr {
+    if *bits < u32::BITS {
+        Expr::decimal(*bits, reset.clone())
+    } else {
+        Expr::hex(*bits, reset.clone())
+    }
+}
+
+impl CoreBuilder<'_, '_> {
+    /// Lets the host read a register whose fields are constants, or show the state of a run.
+    pub(super) fn show_fields(&mut self, what: &str, register: &Register, run: Option<&RunState>) {
+        let low = self.space.bit_in_word(register.address);
+        let values = register.fields.iter().filter_map(|field| {
+            let value = match (field.role, run) {
+                (FieldRole::Constant, _) => constant(field),
+                (FieldRole::Run(role), Some(run)) => run.shown_in(role)?.into(),
+                (FieldRole::Run(_), None) | (FieldRole::Value, _) => {
+                    unreachable!("nothing drives field {} of {what}", field.name)
+                }
+            };
+            Some((low + field.lsb, value))
+        });
+        self.reads.add(what, register.address, values);
+    }
+
+    pub(super) fn control(&mut self, index: usize, status: &Register) {
+        let (launch, kernel) = (&self.launches[index], &self.design.kernels[index]);
+        let control = self.design.regmap.run_control(index).expect("it has a status");
+        let [kernel_start, kernel_done] = kernel.run_signals().expect("registers start it");
+        let RunControl { start, done, busy: _, running: _, counter } = control;
+
+        let title = format!("Kernel {}: {}", kernel.name, describe(&control));
+        let mut section = Section::new(title).described(&kernel.description);
+        let mut wire = |role, bits| section.wire(self.wire(&kernel.name, role, bits));
+        let run = RunState {
+            running: wire("running", 1),
+            busy: wire("busy", 1),
+            finished: wire("finished", 1),
+            count: wire(
+                if counter.is_some() { "count" } else { "count_unused" },
+                control.count_bits(),
+            ),
+        };
+        let free = launch.free.clone().unwrap_or_else(|| wire("free_unused", 1));
+        let counter = counter.map(|counter| (counter, wire("collect", 1)));
+
+        self.show_fields(&format!("status of {}", kernel.name), status, Some(&run));
+        let (clear, split_counter) = match counter {
+            Some((counter, clear)) => {
+                (Expr::from(&clear), self.finish_counter(&kernel.name, counter, &run.count, clear))
+            }
+            None => (self.decoder.writes_bit(done, false), None),
+        };
+        let name = self.names.fresh(format!("{}_control", kernel.name));
+        let RunState { running, busy, finished, count } = run;
+        let instance =
+            (self.library.instance(Module::Control, &name).clocked(self.clocking(status)))
+                .parameter("COUNT_BITS", count.bits)
+                .connect("start_write", self.decoder.writes_bit(start, true))
+                .connect("clear", clear)
+                .connect("running", running)
+                .connect("busy", busy)
+                .connect("finished", &finished)
+                .connect("count", count)
+                .connect("start", kernel_start)
+                .connect("done", kernel_done)
+                .connect("free", free);
+        section.instances.push(instance);
+        self.parts.push(Part::Section(section));
+        self.done_bits.push(finished);
+        self.controls.insert(index, ControlSignals { instance: name, split_counter });
+    }
+
+    /// Shows the count at both its addresses. A read of either raises `clear`.
+    fn finish_counter(
+        &mut self,
+        kernel: &str,
+        FinishCounter { address, alias, bits }: FinishCounter,
+        count: &Signal,
+        clear: Signal,
+    ) -> Option<SplitCounter> {
+        let what = &format!("finish counter of {kernel}");
+        let alias_bit = self.space.bit_in_word(alias);
+        if alias_bit > 0 {
+            let [low, high] = [0, alias_bit].map(|low| self.reads.padded([(low, count.into())]));
+            let what = format!("{what}, in either half, as Intel's headers use both addresses");
+            self.reads.add(&what, address, [(0, Expr::from(low_half()).choose(low, high))]);
+            self.reads.raise_on_any_byte(clear, address);
+            return None;
+        }
+        self.reads.show(what, address, count);
+        let reads_low = self.wire(kernel, "reads_counter", 1);
+        let was_low = self.flip_flops(kernel, "counter_was_read", 1);
+        let again = format!("{what} again, as Intel's headers use both addresses");
+        self.reads.add(&again, alias, [(0, Expr::from(&was_low).choose(Expr::zeros(bits), count))]);
+        Some(self.reads.raise_on_either_word(clear, [address, alias], reads_low, was_low))
+    }
+}
+
+fn describe(control: &RunControl) -> String {
+    let starts = match control.starts_in_status() {
+        true => format!("start in its bit {}", control.start.index),
+        false => format!("start at {:#x}", control.start.address),
+    };
+    let finishes = match control.counter {
+        Some(FinishCounter { address, alias, .. }) => {
+            format!(", finish counter at {address:#x} and {alias:#x}.")
+        }
+        None => ". Done is a count of one bit, which a write of 0 clears.".into(),
+    };
+    format!("status at byte {:#x}, {starts}{finishes}", control.done.address)
+}

@@ -1,1 +1,0 @@
-{% if let Some(pending) = pending %}if ({{ pending }}) {% endif %}{{ target }} <= {{ source }};
