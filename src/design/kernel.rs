@@ -21,7 +21,7 @@ pub struct Kernel {
     pub module: Located<String>,
     /// No kernel gives sources for this module, so cragen writes a stub of it.
     pub is_stub: bool,
-    /// The project files name its stub, unless the user's edit of that no longer fits.
+    /// The project files list its stub. They do not if the user edited it and its ports no longer match.
     pub is_listed: bool,
     /// No kernel of its module has `check_ports: false`.
     pub checks_ports: bool,
@@ -47,7 +47,7 @@ pub struct Kernel {
 #[derive(Clone, Debug)]
 pub struct Argument {
     pub name: String,
-    /// On the kernel's own module.
+    /// The name of its port on the kernel's own module.
     pub port: String,
     pub origin: Span,
     pub description: String,

@@ -1,9 +1,10 @@
-//! The words that a name cannot be where it stands alone. In C and Tcl none does.
+//! Reserved words. They matter only where a name from the spec is used with no prefix, which never
+//! happens in C or Tcl.
 
 /// Not keywords of the standard, but Icarus or Verilator refuses them as a module's name.
 const RESERVED_BY_TOOLS: [&str; 6] = ["bool", "mailbox", "process", "semaphore", "std", "wreal"];
 
-/// Those of Quartus's library `altera_primitives`, with `lcell` and the buffer `wire`.
+/// The primitives of Quartus's library `altera_primitives`, with `lcell` and the buffer `wire`.
 #[rustfmt::skip]
 const QUARTUS_PRIMITIVES: &[&str] = &[
     "alt_bidir_buf", "alt_bidir_diff", "alt_inbuf", "alt_inbuf_diff", "alt_iobuf", "alt_iobuf_diff",
@@ -13,7 +14,7 @@ const QUARTUS_PRIMITIVES: &[&str] = &[
     "tffe", "tri", "wire",
 ];
 
-/// Of every edition.
+/// The keywords of every edition of Rust.
 #[rustfmt::skip]
 pub const RUST: &[&str] = &[
     "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate",
@@ -23,7 +24,7 @@ pub const RUST: &[&str] = &[
     "use", "virtual", "where", "while", "yield",
 ];
 
-/// With `self`, which every method takes.
+/// Python's keywords, and `self`, which every method takes.
 #[rustfmt::skip]
 pub const PYTHON: &[&str] = &[
     "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",

@@ -73,7 +73,7 @@ pub struct Design {
     pub(crate) pipes: Vec<Pipe>,
     pub(crate) globals: Vec<Global>,
     pub(crate) tests: Vec<Test>,
-    /// Those that the tests' steps name.
+    /// The data files that the tests' steps name.
     pub(crate) data_files: Vec<PathBuf>,
     /// The user's Verilog files, each once, in spec order.
     pub(crate) sources: Vec<Located<PathBuf>>,
@@ -164,7 +164,7 @@ impl Design {
         (0..).map(DomainId).zip(&self.domains)
     }
 
-    /// The memory ports that a software reset would cut off: all of a board's.
+    /// The memory ports that need a guard against a software reset: all of a board's.
     pub(crate) fn guarded_memories(&self) -> impl Iterator<Item = (&Kernel, &Memory)> {
         let kernels = self.kernels.iter().filter(|_| self.board.is_some());
         kernels.flat_map(|kernel| kernel.memories.iter().map(move |memory| (kernel, memory)))
@@ -180,7 +180,7 @@ impl Design {
         self.board.is_some() || self.mirror.is_some()
     }
 
-    /// For how many cycles it waits after `resetn`.
+    /// For how many cycles after `resetn` the bus waits for the read-back RAM to be cleared.
     pub(crate) fn clearing_cycles(&self) -> u64 {
         self.mirror.as_ref().map_or(0, Mirror::clearing_cycles)
     }
@@ -190,7 +190,7 @@ impl Design {
         self.kernels.iter().any(|kernel| kernel.control == Control::Csr)
     }
 
-    /// The pipes that a kernel writes, which enter from it, or those that it reads.
+    /// The pipes that a kernel writes (`Entering`) or reads (`Leaving`), each with its end there.
     pub(crate) fn ends_at<'a>(
         &'a self,
         kernel: &'a Kernel,

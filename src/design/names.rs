@@ -28,7 +28,7 @@ fn refuse_reserved(module: &str, span: Span, help: &str, errors: &mut Errors) {
     }
 }
 
-/// No error, since other tools take the name. Quartus cannot build a wrong circuit from it either:
+/// Only a warning, since other tools accept the name. Quartus cannot build a wrong circuit from it either:
 /// no primitive has a port `clock`.
 fn warn_of_primitive(module: &str, span: Span, help: String, errors: &mut Errors) {
     if keywords::is_quartus_primitive(module) && !keywords::is_reserved_in_verilog(module) {
@@ -47,7 +47,7 @@ fn check_driver_name(design: &Design, span: Span, errors: &mut Errors) {
     }
     let loaders = [("Rust", keywords::RUST, "mod"), ("Python", keywords::PYTHON, "import")];
     for (language, reserved, load) in loaders {
-        // Python's `self` is only a custom.
+        // Python's `self` is only a convention.
         if reserved.contains(&name) && (language, name) != ("Python", "self") {
             let message = format!(
                 "`{name}` is a keyword of {language}, so `{load} {name}` cannot load the driver"

@@ -36,6 +36,15 @@ impl Names {
         name
     }
 
+    /// A flip-flop. Its name ends in `_q`, whatever it takes to make it free.
+    pub fn fresh_register(&mut self, stem: impl Into<String>, bits: u32) -> Signal {
+        let mut stem = stem.into();
+        while !self.taken.insert(format!("{stem}_q").to_lowercase()) {
+            stem.push_str("_x");
+        }
+        Signal::new(stem + "_q", bits)
+    }
+
     pub fn fresh_signal(&mut self, wanted: impl Into<String>, bits: u32) -> Signal {
         Signal::new(self.fresh(wanted), bits)
     }

@@ -33,8 +33,14 @@ pub struct Section {
 pub struct Capture {
     pub clock: Signal,
     pub enable: Signal,
-    /// Each register, with its source.
-    pub copies: Vec<(Signal, Expr)>,
+    pub copies: Vec<Captured>,
+}
+
+pub struct Captured {
+    pub source: Expr,
+    pub register: Signal,
+    /// The port that the register drives.
+    pub port: Signal,
 }
 
 impl Section {

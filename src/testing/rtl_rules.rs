@@ -11,10 +11,11 @@ use crate::emit::{self, File, RtlModule};
 use crate::flows::lint::{self, Verdict};
 use crate::flows::prove::samples::{GUARDS, NULL_BYTES, SPECS, STALL_ENABLE, STALL_FREE};
 use crate::sim::{Engine, Model, Source};
+use crate::testing::random;
 use crate::tools::YOSYS;
 
 /// These modules do not keep the rules on names and line length yet.
-const NOT_YET: [&str; 2] = ["t_shell", "t_shell_registers"];
+const NOT_YET: [&str; 1] = ["t_shell_registers"];
 
 fn modules_of(spec: &str) -> Vec<RtlModule> {
     emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap())
@@ -26,6 +27,22 @@ fn no_line_is_too_long() {
     for module in modules.filter(|module| !NOT_YET.contains(&module.name.as_str())) {
         for line in module.file().text.lines() {
             assert!(line.len() <= COLUMNS, "{}:\n{line}", module.name);
+        }
+    }
+}
+
+/// A name can be too long for any line, but it must not push other text past the margin.
+#[test]
+fn only_a_long_name_makes_a_line_too_long() {
+    const LONG_NAME: usize = 75;
+    let designs = (0..100).map(|seed| Design::parse(&random::spec(seed), "t.yaml").unwrap());
+    for file in designs.flat_map(|design| emit::rtl(&design)) {
+        if file.path.ends_with("_registers.v") {
+            continue; // NOT_YET
+        }
+        for line in file.text.lines().filter(|line| line.chars().count() > COLUMNS) {
+            let mut names = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            assert!(names.any(|name| name.len() >= LONG_NAME), "{}:\n{line}", file.path);
         }
     }
 }

@@ -5,31 +5,41 @@
 {%- for instance in instances %}
 {%- if !loop.first || !wires.is_empty() %}
 {% endif %}
-  {{ instance.module }} {% if !instance.parameters.is_empty() %}#(
-{%- for (name, value) in instance.parameters %}
-    .{{ name }}({{ value }}){% if !loop.last %},{% endif %}
+  {{ instance.module }}
+{%- if !instance.parameters.is_empty() %} #(
+{%- for parameter in instance.parameters %}
+    {{ parameter }}){% if !loop.last %},{% endif %}
 {%- endfor %}
-  ) {% endif %}{{ instance.name }} (
-{%- for (port, signal) in instance.connections %}
-    .{{ port }} ({{ signal }}){% if !loop.last %},{% endif %}
+  )
+{%- else if instance.is_name_apart %}
+ {% endif %} {{ instance.name }} (
+{%- for connection in instance.connections %}
+    {{ connection }}){% if !loop.last %},{% endif %}
 {%- endfor %}
   );
 {%- endfor %}
-{%- for (target, value) in assigns %}
+{%- for assign in assigns %}
 {%- if loop.first && !instances.is_empty() %}
 {% endif %}
-  assign {{ target }} = {{ value }};
+  {{ assign }};
 {%- endfor %}
 {%- if let Some(capture) = capture %}
 {%- if !instances.is_empty() || !assigns.is_empty() %}
 {% endif %}
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+{%- for register in capture.registers %}
+  {{ register }};
+{%- endfor %}
+
   always @(posedge {{ capture.clock }}) begin
     if ({{ capture.enable }}) begin
-{%- for (target, source) in capture.copies %}
-      {{ target }} <= {{ source }};
+{%- for load in capture.loads %}
+      {{ load }};
 {%- endfor %}
     end
   end
+{% for assign in capture.assigns %}
+  {{ assign }};
+{%- endfor %}
 {%- endif %}

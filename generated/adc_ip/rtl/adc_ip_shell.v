@@ -97,7 +97,7 @@ module adc_ip_shell (
   wire        millivolts_from_adc_valid;
   wire        millivolts_from_adc_ready;
   wire        adc_open;
-  wire        adc_drained_unused;
+  wire        unused_adc_drained;
 
   adc_ip_shell_stall_enable #(
     .LATENCY(2)
@@ -111,7 +111,7 @@ module adc_ip_shell (
     .item_valid   (k_adc_item_valid),
     .result_valid (millivolts_from_adc_valid),
     .result_ready (millivolts_from_adc_ready),
-    .drained      (adc_drained_unused)
+    .drained      (unused_adc_drained)
   );
 
   assign codes_to_adc_ready       = adc_open;
@@ -124,7 +124,7 @@ module adc_ip_shell (
   // Pipe codes: from Avalon-ST to kernel adc. It holds 16 beats.
   wire codes_fits;
 
-  adc_ip_shell_overflow codes_drops (
+  adc_ip_shell_overflow codes_overflow_flag (
     .clock    (clock),
     .resetn   (resetn),
     .valid    (adc_valid),
@@ -149,7 +149,7 @@ module adc_ip_shell (
     .out_ready (codes_to_adc_ready)
   );
 
-  // Pipe millivolts: from kernel adc to a register. It stores nothing, beside the beat in that
+  // Pipe millivolts: from kernel adc to a register. It stores nothing, besides the beat in that
   // register.
   assign millivolts_to_host_data   = millivolts_from_adc_data;
   assign millivolts_to_host_valid  = millivolts_from_adc_valid;

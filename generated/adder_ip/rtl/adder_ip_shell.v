@@ -35,8 +35,8 @@ module adder_ip_shell (
   output wire        k_adder_resetn,
   output wire        k_adder_start,
   input  wire        k_adder_done,
-  output reg  [31:0] k_adder_arg_a,
-  output reg  [31:0] k_adder_arg_b,
+  output wire [31:0] k_adder_arg_a,
+  output wire [31:0] k_adder_arg_b,
   input  wire [31:0] k_adder_sum_data,
   input  wire        k_adder_sum_valid,
   output wire        k_adder_sum_ready
@@ -95,14 +95,20 @@ module adder_ip_shell (
   // Kernel adder: the registers start it.
   assign k_adder_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [31:0] adder_a_copy_q;
+  reg [31:0] adder_b_copy_q;
+
   always @(posedge clock) begin
     if (adder_free) begin
-      k_adder_arg_a <= adder_a_staged;
-      k_adder_arg_b <= adder_b_staged;
+      adder_a_copy_q <= adder_a_staged;
+      adder_b_copy_q <= adder_b_staged;
     end
   end
+
+  assign k_adder_arg_a = adder_a_copy_q;
+  assign k_adder_arg_b = adder_b_copy_q;
 
 endmodule
 

@@ -58,7 +58,7 @@ module bridge_ip_shell (
   // differ in symbol order.
   wire [63:0] rx_reversed;
   wire        rx_push;
-  wire        rx_room_unused;
+  wire        unused_rx_room;
   wire [2:0]  rx_next_empty;
 
   bridge_ip_shell_st_sink #(
@@ -83,7 +83,7 @@ module bridge_ip_shell (
     .resetn    (resetn),
     .in_data   ({mac_rx_empty, mac_rx_endofpacket, rx_reversed}),
     .in_valid  (rx_push),
-    .in_ready  (rx_room_unused),
+    .in_ready  (unused_rx_room),
     .out_data  ({rx_next_empty, m_axis_tlast, m_axis_tdata}),
     .out_valid (m_axis_tvalid),
     .out_ready (m_axis_tready)
@@ -133,7 +133,7 @@ module bridge_ip_shell (
   bridge_ip_shell_keep_to_empty #(
     .BYTES(8),
     .EMPTY_BITS(3)
-  ) tx_keep (
+  ) tx_keep_to_empty (
     .tlast (tx_packed_tlast),
     .tkeep (tx_packed_tkeep),
     .empty (tx_empty)

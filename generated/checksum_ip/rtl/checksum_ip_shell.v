@@ -118,7 +118,7 @@ module checksum_ip_shell (
   assign k_checksum_bytes_valid         = bytes_in_tvalid;
   assign bytes_in_tready                = k_checksum_bytes_ready;
 
-  // Pipe sums: from kernel checksum to a register. It holds 2 beats, beside the beat in that
+  // Pipe sums: from kernel checksum to a register. It holds 2 beats, besides the beat in that
   // register.
   checksum_ip_shell_skid #(
     .WIDTH(16)

@@ -52,9 +52,9 @@ module dma_ip_shell (
   output wire        k_dma_resetn,
   output wire        k_dma_start,
   input  wire        k_dma_done,
-  output reg  [31:0] k_dma_arg_source,
-  output reg  [31:0] k_dma_arg_destination,
-  output reg  [15:0] k_dma_arg_words,
+  output wire [31:0] k_dma_arg_source,
+  output wire [31:0] k_dma_arg_destination,
+  output wire [15:0] k_dma_arg_words,
   input  wire [31:0] k_dma_src_address,
   input  wire        k_dma_src_read,
   output wire [31:0] k_dma_src_readdata,
@@ -135,15 +135,23 @@ module dma_ip_shell (
   assign k_dma_dst_waitrequest   = dma_dst_waitrequest;
   assign dma_dst_burstcount      = k_dma_dst_burstcount;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [31:0] dma_source_copy_q;
+  reg [31:0] dma_destination_copy_q;
+  reg [15:0] dma_words_copy_q;
+
   always @(posedge clock) begin
     if (dma_free) begin
-      k_dma_arg_source      <= dma_source_staged;
-      k_dma_arg_destination <= dma_destination_staged;
-      k_dma_arg_words       <= dma_words_staged;
+      dma_source_copy_q      <= dma_source_staged;
+      dma_destination_copy_q <= dma_destination_staged;
+      dma_words_copy_q       <= dma_words_staged;
     end
   end
+
+  assign k_dma_arg_source      = dma_source_copy_q;
+  assign k_dma_arg_destination = dma_destination_copy_q;
+  assign k_dma_arg_words       = dma_words_copy_q;
 
 endmodule
 

@@ -45,11 +45,11 @@ module fir_ip_shell (
   output wire        k_fir_resetn,
   output wire        k_fir_enable,
   output wire        k_fir_item_valid,
-  output reg  [15:0] k_fir_arg_count,
-  output reg  [7:0]  k_fir_arg_tap0,
-  output reg  [7:0]  k_fir_arg_tap1,
-  output reg  [7:0]  k_fir_arg_tap2,
-  output reg  [7:0]  k_fir_arg_tap3,
+  output wire [15:0] k_fir_arg_count,
+  output wire [7:0]  k_fir_arg_tap0,
+  output wire [7:0]  k_fir_arg_tap1,
+  output wire [7:0]  k_fir_arg_tap2,
+  output wire [7:0]  k_fir_arg_tap3,
   output wire [11:0] k_fir_samples_data,
   input  wire [21:0] k_fir_filtered_data
 );
@@ -121,7 +121,7 @@ module fir_ip_shell (
   wire        fir_open;
   wire        fir_drained;
   wire        fir_push;
-  wire        fir_room_unused;
+  wire        unused_fir_room;
 
   fir_ip_shell_iterations #(
     .COUNT_BITS(16)
@@ -162,7 +162,7 @@ module fir_ip_shell (
     .resetn    (resetn),
     .in_data   (k_fir_filtered_data),
     .in_valid  (fir_push),
-    .in_ready  (fir_room_unused),
+    .in_ready  (unused_fir_room),
     .out_data  (filtered_from_fir_data),
     .out_valid (filtered_from_fir_valid),
     .out_ready (filtered_from_fir_ready)
@@ -174,17 +174,29 @@ module fir_ip_shell (
   // Kernel fir: the registers start it.
   assign k_fir_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [15:0] fir_count_copy_q;
+  reg [7:0]  fir_tap0_copy_q;
+  reg [7:0]  fir_tap1_copy_q;
+  reg [7:0]  fir_tap2_copy_q;
+  reg [7:0]  fir_tap3_copy_q;
+
   always @(posedge clock) begin
     if (fir_free) begin
-      k_fir_arg_count <= fir_count_staged;
-      k_fir_arg_tap0  <= fir_tap0_staged;
-      k_fir_arg_tap1  <= fir_tap1_staged;
-      k_fir_arg_tap2  <= fir_tap2_staged;
-      k_fir_arg_tap3  <= fir_tap3_staged;
+      fir_count_copy_q <= fir_count_staged;
+      fir_tap0_copy_q  <= fir_tap0_staged;
+      fir_tap1_copy_q  <= fir_tap1_staged;
+      fir_tap2_copy_q  <= fir_tap2_staged;
+      fir_tap3_copy_q  <= fir_tap3_staged;
     end
   end
+
+  assign k_fir_arg_count = fir_count_copy_q;
+  assign k_fir_arg_tap0  = fir_tap0_copy_q;
+  assign k_fir_arg_tap1  = fir_tap1_copy_q;
+  assign k_fir_arg_tap2  = fir_tap2_copy_q;
+  assign k_fir_arg_tap3  = fir_tap3_copy_q;
 
   // Pipe samples: from Avalon-ST at ready latency 0 to kernel fir. It stores nothing.
   assign samples_to_fir_data  = samples_in_data;

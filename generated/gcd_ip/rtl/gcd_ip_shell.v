@@ -40,8 +40,8 @@ module gcd_ip_shell (
   output wire        k_gcd_resetn,
   output wire        k_gcd_start,
   input  wire        k_gcd_done,
-  output reg  [31:0] k_gcd_arg_a,
-  output reg  [31:0] k_gcd_arg_b,
+  output wire [31:0] k_gcd_arg_a,
+  output wire [31:0] k_gcd_arg_b,
   input  wire [31:0] k_gcd_divisor_data,
   input  wire        k_gcd_divisor_valid,
   output wire        k_gcd_divisor_ready
@@ -64,14 +64,20 @@ module gcd_ip_shell (
 
   assign k_gcd_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [31:0] gcd_a_copy_q;
+  reg [31:0] gcd_b_copy_q;
+
   always @(posedge clock) begin
     if (gcd_free) begin
-      k_gcd_arg_a <= gcd_arg_a;
-      k_gcd_arg_b <= gcd_arg_b;
+      gcd_a_copy_q <= gcd_arg_a;
+      gcd_b_copy_q <= gcd_arg_b;
     end
   end
+
+  assign k_gcd_arg_a = gcd_a_copy_q;
+  assign k_gcd_arg_b = gcd_b_copy_q;
 
   // Pipe divisor: from kernel gcd to Avalon-ST at ready latency 0. It stores nothing.
   assign divisor_out_data    = k_gcd_divisor_data;

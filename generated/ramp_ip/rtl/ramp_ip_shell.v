@@ -64,8 +64,8 @@ module ramp_ip_shell (
   output wire        k_burst_resetn,
   output wire        k_burst_start,
   input  wire        k_burst_done,
-  output reg  [15:0] k_burst_arg_first,
-  output reg  [7:0]  k_burst_arg_length,
+  output wire [15:0] k_burst_arg_first,
+  output wire [7:0]  k_burst_arg_length,
   input  wire [15:0] k_burst_out_data,
   input  wire        k_burst_out_valid,
   output wire        k_burst_out_ready
@@ -136,14 +136,20 @@ module ramp_ip_shell (
 
   assign k_burst_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [15:0] burst_first_copy_q;
+  reg [7:0]  burst_length_copy_q;
+
   always @(posedge clock) begin
     if (burst_free) begin
-      k_burst_arg_first  <= burst_arg_first;
-      k_burst_arg_length <= burst_length_staged;
+      burst_first_copy_q  <= burst_arg_first;
+      burst_length_copy_q <= burst_length_staged;
     end
   end
+
+  assign k_burst_arg_first  = burst_first_copy_q;
+  assign k_burst_arg_length = burst_length_copy_q;
 
   // Pipe sweeps: from kernel sweep to Avalon-ST at ready latency 0. It stores nothing.
   assign sweeps_out_data   = k_sweep_out_data;

@@ -42,21 +42,21 @@ module raster_ip_shell (
   output wire        k_raster_resetn,
   output wire        k_raster_start,
   input  wire        k_raster_done,
-  output reg  [31:0] k_raster_work_dim,
-  output reg  [31:0] k_raster_work_group_size,
-  output reg  [31:0] k_raster_global_size_x,
-  output reg  [31:0] k_raster_global_size_y,
-  output reg  [31:0] k_raster_global_size_z,
-  output reg  [31:0] k_raster_num_groups_x,
-  output reg  [31:0] k_raster_num_groups_y,
-  output reg  [31:0] k_raster_num_groups_z,
-  output reg  [31:0] k_raster_local_size_x,
-  output reg  [31:0] k_raster_local_size_y,
-  output reg  [31:0] k_raster_local_size_z,
-  output reg  [63:0] k_raster_global_offset_x,
-  output reg  [63:0] k_raster_global_offset_y,
-  output reg  [63:0] k_raster_global_offset_z,
-  output reg  [15:0] k_raster_arg_stride,
+  output wire [31:0] k_raster_work_dim,
+  output wire [31:0] k_raster_work_group_size,
+  output wire [31:0] k_raster_global_size_x,
+  output wire [31:0] k_raster_global_size_y,
+  output wire [31:0] k_raster_global_size_z,
+  output wire [31:0] k_raster_num_groups_x,
+  output wire [31:0] k_raster_num_groups_y,
+  output wire [31:0] k_raster_num_groups_z,
+  output wire [31:0] k_raster_local_size_x,
+  output wire [31:0] k_raster_local_size_y,
+  output wire [31:0] k_raster_local_size_z,
+  output wire [63:0] k_raster_global_offset_x,
+  output wire [63:0] k_raster_global_offset_y,
+  output wire [63:0] k_raster_global_offset_z,
+  output wire [15:0] k_raster_arg_stride,
   input  wire [31:0] k_raster_addresses_data,
   input  wire        k_raster_addresses_valid,
   output wire        k_raster_addresses_ready,
@@ -140,27 +140,59 @@ module raster_ip_shell (
   // Kernel raster: the registers start it.
   assign k_raster_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [31:0] raster_work_dim_copy_q;
+  reg [31:0] raster_work_group_size_copy_q;
+  reg [31:0] raster_global_size_x_copy_q;
+  reg [31:0] raster_global_size_y_copy_q;
+  reg [31:0] raster_global_size_z_copy_q;
+  reg [31:0] raster_num_groups_x_copy_q;
+  reg [31:0] raster_num_groups_y_copy_q;
+  reg [31:0] raster_num_groups_z_copy_q;
+  reg [31:0] raster_local_size_x_copy_q;
+  reg [31:0] raster_local_size_y_copy_q;
+  reg [31:0] raster_local_size_z_copy_q;
+  reg [63:0] raster_global_offset_x_copy_q;
+  reg [63:0] raster_global_offset_y_copy_q;
+  reg [63:0] raster_global_offset_z_copy_q;
+  reg [15:0] raster_stride_copy_q;
+
   always @(posedge clock) begin
     if (raster_free) begin
-      k_raster_work_dim        <= raster_work_dim_staged;
-      k_raster_work_group_size <= raster_work_group_size_staged;
-      k_raster_global_size_x   <= raster_global_size_x_staged;
-      k_raster_global_size_y   <= raster_global_size_y_staged;
-      k_raster_global_size_z   <= raster_global_size_z_staged;
-      k_raster_num_groups_x    <= raster_num_groups_x_staged;
-      k_raster_num_groups_y    <= raster_num_groups_y_staged;
-      k_raster_num_groups_z    <= raster_num_groups_z_staged;
-      k_raster_local_size_x    <= raster_local_size_x_staged;
-      k_raster_local_size_y    <= raster_local_size_y_staged;
-      k_raster_local_size_z    <= raster_local_size_z_staged;
-      k_raster_global_offset_x <= raster_global_offset_x_staged;
-      k_raster_global_offset_y <= raster_global_offset_y_staged;
-      k_raster_global_offset_z <= raster_global_offset_z_staged;
-      k_raster_arg_stride      <= raster_stride_staged;
+      raster_work_dim_copy_q        <= raster_work_dim_staged;
+      raster_work_group_size_copy_q <= raster_work_group_size_staged;
+      raster_global_size_x_copy_q   <= raster_global_size_x_staged;
+      raster_global_size_y_copy_q   <= raster_global_size_y_staged;
+      raster_global_size_z_copy_q   <= raster_global_size_z_staged;
+      raster_num_groups_x_copy_q    <= raster_num_groups_x_staged;
+      raster_num_groups_y_copy_q    <= raster_num_groups_y_staged;
+      raster_num_groups_z_copy_q    <= raster_num_groups_z_staged;
+      raster_local_size_x_copy_q    <= raster_local_size_x_staged;
+      raster_local_size_y_copy_q    <= raster_local_size_y_staged;
+      raster_local_size_z_copy_q    <= raster_local_size_z_staged;
+      raster_global_offset_x_copy_q <= raster_global_offset_x_staged;
+      raster_global_offset_y_copy_q <= raster_global_offset_y_staged;
+      raster_global_offset_z_copy_q <= raster_global_offset_z_staged;
+      raster_stride_copy_q          <= raster_stride_staged;
     end
   end
+
+  assign k_raster_work_dim        = raster_work_dim_copy_q;
+  assign k_raster_work_group_size = raster_work_group_size_copy_q;
+  assign k_raster_global_size_x   = raster_global_size_x_copy_q;
+  assign k_raster_global_size_y   = raster_global_size_y_copy_q;
+  assign k_raster_global_size_z   = raster_global_size_z_copy_q;
+  assign k_raster_num_groups_x    = raster_num_groups_x_copy_q;
+  assign k_raster_num_groups_y    = raster_num_groups_y_copy_q;
+  assign k_raster_num_groups_z    = raster_num_groups_z_copy_q;
+  assign k_raster_local_size_x    = raster_local_size_x_copy_q;
+  assign k_raster_local_size_y    = raster_local_size_y_copy_q;
+  assign k_raster_local_size_z    = raster_local_size_z_copy_q;
+  assign k_raster_global_offset_x = raster_global_offset_x_copy_q;
+  assign k_raster_global_offset_y = raster_global_offset_y_copy_q;
+  assign k_raster_global_offset_z = raster_global_offset_z_copy_q;
+  assign k_raster_arg_stride      = raster_stride_copy_q;
 
   // Pipe addresses: from kernel raster to Avalon-ST at ready latency 0. It stores nothing.
   assign addresses_out_data          = k_raster_addresses_data;

@@ -46,8 +46,8 @@ module scale_ip_shell (
   output wire        k_scale_resetn,
   output wire        k_scale_start,
   input  wire        k_scale_done,
-  output reg  [63:0] k_scale_arg_buffer,
-  output reg  [31:0] k_scale_arg_words,
+  output wire [63:0] k_scale_arg_buffer,
+  output wire [31:0] k_scale_arg_words,
   output wire [31:0] k_scale_factor_data,
   output wire        k_scale_factor_valid,
   input  wire        k_scale_factor_ready,
@@ -157,14 +157,20 @@ module scale_ip_shell (
   // Kernel scale: the registers start it.
   assign k_scale_resetn = inner_resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [63:0] scale_buffer_copy_q;
+  reg [31:0] scale_words_copy_q;
+
   always @(posedge clock) begin
     if (scale_free) begin
-      k_scale_arg_buffer <= scale_buffer_staged;
-      k_scale_arg_words  <= scale_words_staged;
+      scale_buffer_copy_q <= scale_buffer_staged;
+      scale_words_copy_q  <= scale_words_staged;
     end
   end
+
+  assign k_scale_arg_buffer = scale_buffer_copy_q;
+  assign k_scale_arg_words  = scale_words_copy_q;
 
   // Memory mem of kernel scale, behind its guard.
   wire scale_mem_old_write;
@@ -200,7 +206,7 @@ module scale_ip_shell (
 
   assign k_scale_mem_readdata = scale_mem_readdata;
 
-  // A software reset is over once no old write can land.
+  // A software reset is over once every write from before it has reached its memory.
   assign old_writes = scale_mem_old_write;
 
 endmodule

@@ -49,7 +49,7 @@ module threshold_ip_shell (
   output wire        k_threshold_resetn,
   output wire        k_threshold_start,
   input  wire        k_threshold_done,
-  output reg  [7:0]  k_threshold_arg_limit,
+  output wire [7:0]  k_threshold_arg_limit,
   output wire [7:0]  k_threshold_pixels_data,
   output wire        k_threshold_pixels_valid,
   input  wire        k_threshold_pixels_ready,
@@ -110,17 +110,21 @@ module threshold_ip_shell (
   // Kernel threshold: the registers start it.
   assign k_threshold_resetn = resetn;
 
-  // These follow their sources between runs, and freeze while a run needs them. The kernel is
-  // free during reset, so they need no reset of their own.
+  // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
+  // during one. The kernel is free during reset, so they need no reset of their own.
+  reg [7:0] threshold_limit_copy_q;
+
   always @(posedge clock) begin
     if (threshold_free) begin
-      k_threshold_arg_limit <= threshold_limit_staged;
+      threshold_limit_copy_q <= threshold_limit_staged;
     end
   end
 
+  assign k_threshold_arg_limit = threshold_limit_copy_q;
+
   // Pipe pixels: from Avalon-ST at ready latency 2 to kernel threshold. It holds 16 beats.
   wire pixels_push;
-  wire pixels_room_unused;
+  wire unused_pixels_room;
 
   threshold_ip_shell_st_sink #(
     .LATENCY(2),
@@ -144,7 +148,7 @@ module threshold_ip_shell (
     .resetn    (resetn),
     .in_data   ({pixels_in_endofpacket, pixels_in_startofpacket, pixels_in_data}),
     .in_valid  (pixels_push),
-    .in_ready  (pixels_room_unused),
+    .in_ready  (unused_pixels_room),
     .out_data  ({k_threshold_pixels_endofpacket,
                  k_threshold_pixels_startofpacket,
                  k_threshold_pixels_data}),

@@ -18,7 +18,8 @@ pub enum Gap {
     AfterComma,
     /// Before `&&` or `||`.
     BeforeTerm,
-    AroundOperator,
+    /// Before any other operator.
+    BeforeOperator,
 }
 
 /// How tightly an expression holds together, from the loosest.
@@ -87,8 +88,7 @@ impl Printer {
 
     fn operator(&mut self, gap: Gap, spelling: &str) {
         self.gap = Some(gap);
-        self.write(spelling);
-        self.gap = Some(Gap::AroundOperator);
+        self.write(format_args!("{spelling} "));
     }
 
     /// In parentheses, unless it holds together more tightly than what surrounds it.
@@ -143,7 +143,7 @@ impl Printer {
                 let is_logic = precedence == Precedence::Logic;
                 for (index, operand) in operands.iter().enumerate() {
                     if index > 0 {
-                        let gap = if is_logic { Gap::BeforeTerm } else { Gap::AroundOperator };
+                        let gap = if is_logic { Gap::BeforeTerm } else { Gap::BeforeOperator };
                         self.operator(gap, spelling);
                     }
                     self.operand(operand, precedence);
@@ -153,7 +153,7 @@ impl Printer {
                 let [condition, when_high, when_low] = &**parts;
                 self.operand(condition, Precedence::Choice);
                 for (spelling, value) in [("?", when_high), (":", when_low)] {
-                    self.operator(Gap::AroundOperator, spelling);
+                    self.operator(Gap::BeforeOperator, spelling);
                     self.operand(value, Precedence::Choice);
                 }
             }

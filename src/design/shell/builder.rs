@@ -50,6 +50,11 @@ impl SectionBuilder<'_, '_> {
         self.section.wire(wire)
     }
 
+    /// The same, named after this section's owner.
+    pub fn unused_output(&mut self, suffix: &str) -> Signal {
+        self.unused_wire(&[&self.owner, suffix].join("_"))
+    }
+
     /// An instance that a software reset clears.
     pub fn instance(&mut self, module: Module, name: &str, domain: DomainId) -> Instance {
         self.shell.library.instance(module, name).clocked(self.design.domain(domain).inner())

@@ -86,7 +86,7 @@ impl Design {
 
 impl ClusterBuilder<'_, '_> {
     fn wire(&mut self, suffix: &str, is_used: bool) -> Signal {
-        self.own.wire(&[suffix, if is_used { "" } else { "_unused" }].concat(), 1)
+        if is_used { self.own.wire(suffix, 1) } else { self.own.unused_output(suffix) }
     }
 
     fn instance(&mut self, module: Module, name: &str) -> Instance {

@@ -12,7 +12,7 @@ use crate::design::expr::{Expr, Signal};
 use crate::design::kernel::Argument;
 use crate::design::library::Module;
 use crate::design::namespace::Names;
-use crate::design::netlist::{Capture, Instance};
+use crate::design::netlist::{Capture, Captured, Instance};
 use crate::design::port::{Direction, Port};
 use crate::design::protocol::StreamingRole;
 use crate::design::regmap::Regmap;
@@ -77,7 +77,9 @@ impl<'a> Launch<'a> {
         for input in kernel.inputs() {
             let (port, source) = (kernel.shell_input(input), self.source(input));
             if kernel.captures(input) {
-                copies.push((port, source));
+                let stem = format!("{}_{}_copy", kernel.name, input.name);
+                let register = own.shell.names.fresh_register(stem, port.bits);
+                copies.push(Captured { source, register, port });
             } else {
                 own.section.assign(port, source);
             }
@@ -112,7 +114,7 @@ impl<'a> Launch<'a> {
     pub(super) fn free_wire(&self, own: &mut SectionBuilder<'_, '_>) -> Signal {
         match &self.free {
             Some(free) => own.section.wire(free.clone()),
-            None => own.wire("free_unused", 1),
+            None => own.unused_output("free"),
         }
     }
 

@@ -77,7 +77,7 @@ pub(super) fn build_guards<'a>(builder: &mut Builder<'a>) -> Vec<MemoryGuard<'a>
         let mut own = builder.section(&prefix, title);
         let old_write = match memory.access.writes() {
             true => own.wire("old_write", 1),
-            false => own.unused_wire(&format!("{prefix}_old_write")),
+            false => own.unused_output("old_write"),
         };
         writers.extend(memory.access.writes().then(|| old_write.clone()));
         let guard = MemoryGuard { kernel, memory, instance: own.name("guard") };
@@ -86,7 +86,9 @@ pub(super) fn build_guards<'a>(builder: &mut Builder<'a>) -> Vec<MemoryGuard<'a>
         guards.push(guard);
     }
     if design.guards_writes() {
-        let mut section = Section::new("A software reset is over once no old write can land.");
+        let mut section = Section::new(
+            "A software reset is over once every write from before it has reached its memory.",
+        );
         section.assign(old_writes(), Expr::any(writers));
         builder.sections.push(section);
     }

@@ -7,11 +7,18 @@ use askama::Template;
 use super::comment::Comment;
 use super::header::Header;
 use super::ports::{PortList, aligned, range_column};
-use super::wrap::{filled, listed, padded};
+use super::wrap::{COLUMNS, Statement};
 use crate::Design;
-use crate::design::expr::Expr;
-use crate::design::netlist::{Instance, Netlist, Section};
+use crate::design::expr::{Expr, Signal};
+use crate::design::netlist::{Capture, Instance, Netlist, Section};
 use crate::emit::RtlModule;
+
+const ASSIGN: Statement =
+    Statement { indent: 2, before: "assign ", between: " = ", after: ";", is_listed: false };
+const LOAD: Statement = Statement { indent: 6, before: "", between: " <= ", ..ASSIGN };
+const CONNECTION: Statement =
+    Statement { indent: 4, before: ".", between: " (", after: "),", is_listed: true };
+const PARAMETER: Statement = Statement { between: "(", ..CONNECTION };
 
 #[derive(Template)]
 #[template(path = "rtl/netlist.v", escape = "none")]
@@ -23,13 +30,10 @@ struct NetlistText<'a> {
 }
 
 pub fn netlist_module(design: &Design, netlist: &Netlist) -> RtlModule {
-    let captures = netlist.sections.iter().filter_map(|section| section.capture.as_ref());
-    let copies = captures.flat_map(|capture| &capture.copies);
-    let regs = HashSet::from_iter(copies.map(|(port, _)| port.name.clone()));
     let header = &Header::new(design, netlist.name.clone(), netlist.about);
     let text = NetlistText {
         header,
-        ports: PortList::new(&netlist.ports, &regs),
+        ports: PortList::new(&netlist.ports, &HashSet::new()),
         sections: netlist.sections.iter().map(SectionText::new).collect(),
         unused: Unused::new("Nothing in this shell needs these.", &netlist.unused),
     };
@@ -42,66 +46,69 @@ pub struct SectionText {
     comment: Comment,
     wires: Vec<String>,
     instances: Vec<InstanceText>,
-    assigns: Vec<(String, String)>,
+    assigns: Vec<String>,
     capture: Option<CaptureText>,
 }
 
 struct InstanceText {
     module: String,
     name: String,
-    parameters: Vec<(&'static str, Expr)>,
-    connections: Vec<(String, String)>,
+    /// The module's name and the instance's do not fit one line.
+    is_name_apart: bool,
+    parameters: Vec<String>,
+    connections: Vec<String>,
 }
 
 struct CaptureText {
-    clock: String,
-    enable: String,
-    copies: Vec<(String, String)>,
+    clock: Signal,
+    enable: Signal,
+    registers: Vec<String>,
+    loads: Vec<String>,
+    assigns: Vec<String>,
+}
+
+fn declarations<'s>(net: &str, signals: impl Iterator<Item = &'s Signal> + Clone) -> Vec<String> {
+    let column = range_column(signals.clone().map(|signal| signal.bits));
+    signals.map(|signal| aligned(net, signal.bits, column, &signal.name)).collect()
 }
 
 impl SectionText {
     pub fn new(section: &Section) -> Self {
-        let column = range_column(section.wires.iter().map(|wire| wire.bits));
-        let wires = section.wires.iter().map(|wire| aligned("wire", wire.bits, column, &wire.name));
-        let assigned =
-            |column, value: &Expr| filled(value, "  assign ".len() + column + " = {".len());
         Self {
             comment: Comment::new(2, &section.title, &section.description),
-            wires: wires.collect(),
+            wires: declarations("wire", section.wires.iter()),
             instances: section.instances.iter().map(InstanceText::new).collect(),
-            assigns: aligned_pairs(&section.assigns, assigned),
-            capture: section.capture.as_ref().map(|capture| CaptureText {
-                clock: capture.clock.to_string(),
-                enable: capture.enable.to_string(),
-                copies: aligned_pairs(&capture.copies, |_, source| source.to_string()),
-            }),
+            assigns: ASSIGN.aligned(&section.assigns),
+            capture: section.capture.as_ref().map(CaptureText::new),
         }
     }
 }
 
 impl InstanceText {
-    fn new(instance: &Instance) -> Self {
-        let connected =
-            |column, value: &Expr| listed(value, "    .".len() + column + " (".len(), "),");
+    fn new(Instance { module, name, parameters, connections }: &Instance) -> Self {
+        let first_line = ["  ", module, " ", name, " ("].map(str::len);
         Self {
-            module: instance.module.clone(),
-            name: instance.name.clone(),
-            parameters: instance.parameters.clone(),
-            connections: aligned_pairs(&instance.connections, connected),
+            module: module.clone(),
+            name: name.clone(),
+            is_name_apart: first_line.iter().sum::<usize>() > COLUMNS,
+            parameters: parameters.chunks(1).flat_map(|alone| PARAMETER.aligned(alone)).collect(),
+            connections: CONNECTION.aligned(connections),
         }
     }
 }
 
-/// Pads the left sides to one length, which `print` is given with each right side.
-fn aligned_pairs(
-    pairs: &[(impl ToString, Expr)],
-    print: impl Fn(usize, &Expr) -> String,
-) -> Vec<(String, String)> {
-    let lefts = Vec::from_iter(pairs.iter().map(|(left, _)| left.to_string()));
-    let column = lefts.iter().map(String::len).max().unwrap_or(0);
-    let pair =
-        |(left, (_, right)): (&String, &(_, Expr))| (padded(left, column), print(column, right));
-    lefts.iter().zip(pairs).map(pair).collect()
+impl CaptureText {
+    fn new(Capture { clock, enable, copies }: &Capture) -> Self {
+        let loads = Vec::from_iter(copies.iter().map(|copy| (&copy.register, copy.source.clone())));
+        let ports = Vec::from_iter(copies.iter().map(|copy| (&copy.port, (&copy.register).into())));
+        Self {
+            clock: clock.clone(),
+            enable: enable.clone(),
+            registers: declarations("reg", copies.iter().map(|copy| &copy.register)),
+            loads: LOAD.aligned(&loads),
+            assigns: ASSIGN.aligned(&ports),
+        }
+    }
 }
 
 /// Signals that are left unread on purpose. Linters know that from the wire's name.

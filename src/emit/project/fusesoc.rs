@@ -8,7 +8,7 @@ use crate::emit::File;
 use crate::emit::parts::Header;
 use crate::verilog::Language;
 
-/// With letters and digits, all that FuseSoC 2.4 takes in a path. It has no way to escape the rest.
+/// FuseSoC 2.4 accepts only these, letters and digits in a path, and cannot escape anything else.
 const PUNCTUATION: &str = " `:<>.[]_-,=~/^+\"$";
 
 #[derive(Template)]

@@ -29,7 +29,7 @@ pub struct Entry<'a> {
     pub language: Language,
     pub is_top: bool,
     pub usage: &'a Usage,
-    /// Its place when a tool gathers copies of all the files in one folder. No two share one.
+    /// Its path when a tool copies all the files into one folder. No two files share one.
     pub copy: String,
 }
 
@@ -94,9 +94,9 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// Names the copies. An included file has to keep the name that finds it, so the others give way.
+/// Names the copies. An included file has to keep the name that finds it, so on a clash the others are renamed.
 struct Copies<'a> {
-    /// Of the user's sources. It is deep enough that no `` `include "../x" `` leads out of the top one.
+    /// The folder for the user's sources. It is deep enough that no `` `include "../x" `` leads out of the top one.
     folder: String,
     /// By path, for the files that are included by a bare name.
     included: HashMap<&'a str, String>,

@@ -1,8 +1,8 @@
-//! Keeps a path a path, in Tcl and in YAML.
+//! Quotes paths for Tcl and for YAML.
 
 use crate::text::is_unprintable;
 
-/// Whether no tool reads anything in this path as more than a path.
+/// Whether this path has no character that is special to any tool.
 pub fn is_plain(path: &str) -> bool {
     path.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
 }

@@ -11,7 +11,7 @@ const MAX_LENGTH: usize = 100;
 const ENDINGS: &str = "0 1 x in out data valid ready startofpacket empty tdata clear overflow read \
     write writedata address start done free free_unused busy count running finished control kernel \
     staged value latest offer take waiting fits filled drops fifo skid stage sink source push \
-    room_unused reversed keep framer next_empty exit open wanted drained stages iterations fork \
+    copy_q reversed keep_to_empty framer next_empty exit open wanted drained stages iterations fork \
     to_host from_host to_k from_k streaming arg_a shell registers \
     malformed holes is_packed packed packed_tdata repacker";
 

@@ -48,9 +48,9 @@ impl Entering {
                 }
                 (Payload::Empty, None) => {
                     malformed = (pipe.null_bytes() == Some(NullBytes::RuledOut))
-                        .then(|| (own.name("holes"), own.wire("is_packed", 1)));
+                        .then(|| (own.name("malformed_flag"), own.wire("is_packed", 1)));
                     let wire = own.wire("empty", bits);
-                    empty_counter = Some((own.name("keep"), wire.clone()));
+                    empty_counter = Some((own.name("keep_to_empty"), wire.clone()));
                     wire.into()
                 }
                 (Payload::EndOfPacket | Payload::Keep, None) => {
@@ -68,12 +68,12 @@ impl Entering {
         let mut output = Link { payload, ..offer.clone() };
         if pipe.counts_credits() {
             output.valid = own.wire("push", 1).into();
-            output.ready = own.wire("room_unused", 1).into();
+            output.ready = own.unused_output("room").into();
         }
         Self {
             input,
             output: links.add(output),
-            overflow: pipe.from.is_lossy().then(|| own.name("drops")),
+            overflow: pipe.from.is_lossy().then(|| own.name("overflow_flag")),
             framer,
             empty_counter,
             malformed,

@@ -46,7 +46,7 @@ impl Leaving {
             input: links.add(Link { domain: end.domain, payload, valid, ready }),
             output,
             ready_delay: (end.ready_latency() > 0).then(|| own.name("source")),
-            underflow: end.is_lossy().then(|| own.name("gaps")),
+            underflow: end.is_lossy().then(|| own.name("underflow_flag")),
         }
     }
 

@@ -100,12 +100,12 @@ fn title(design: &Design, pipe: &Pipe) -> String {
     let holds = match pipe.storage().capacity() {
         0 if pipe.repacks() => format!("It holds the {REPACKER_BEATS} beats of its repacker"),
         beats if pipe.repacks() => {
-            format!("It holds {beats} beats, beside the {REPACKER_BEATS} of its repacker")
+            format!("It holds {beats} beats, besides the {REPACKER_BEATS} of its repacker")
         }
         0 => "It stores nothing".into(),
         beats => format!("It holds {}", counted(beats, "beat")),
     };
-    let beside = if pipe.to.has_flag() { ", beside the beat in that register" } else { "" };
+    let beside = if pipe.to.has_flag() { ", besides the beat in that register" } else { "" };
     let order = if pipe.reverses_symbols() { " The ends differ in symbol order." } else { "" };
     let [from, to] = pipe.ends().map(describe);
     format!("Pipe {}: from {from} to {to}. {holds}{beside}.{order}", pipe.name)
