@@ -27,6 +27,7 @@ pub(crate) mod script;
 pub(crate) mod self_test;
 mod waveform;
 mod wire;
+mod word_queue;
 
 pub use crate::engine::Engine;
 pub(crate) use crate::engine::evaluation_under_way;

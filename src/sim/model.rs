@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::model_sources::ModelSources;
 use super::{Engine, Error, Port, Source};
+use crate::design::domain::Domain;
 use crate::design::expr::Signal;
 use crate::diagnostic::no_such;
 use crate::engine::{self, Compiled, Job, Probe};
@@ -49,11 +50,14 @@ impl Model {
         absent: &[usize],
         engine: Engine,
     ) -> Result<Self, Error> {
-        with_job(design, absent, |job| match ModelSources::new(design, job, engine, absent) {
-            Some(sources) => {
-                Ok(Self { compiled: sources.compile()?, sources: Some(Arc::new(sources)) })
+        let domain = only_domain(design)?;
+        with_job(design, absent, |job| {
+            match ModelSources::new(design, domain, job, engine, absent) {
+                Some(sources) => {
+                    Ok(Self { compiled: sources.compile()?, sources: Some(Arc::new(sources)) })
+                }
+                None => Ok(Self::plain(engine.compile(job)?)),
             }
-            None => Ok(Self::plain(engine.compile(job)?)),
         })
     }
 
@@ -144,6 +148,13 @@ fn with_job<T>(
         )),
         (_, error) => error,
     })
+}
+
+/// The clock and reset that a bench drives. A harness has one clock, so it cannot run more domains.
+pub(super) fn only_domain(design: &Design) -> Result<&Domain, Error> {
+    let mut domains = design.domains().map(|(_, domain)| domain);
+    let several = || Error::Build("a bench can simulate only one clock domain".into());
+    domains.next().filter(|_| domains.next().is_none()).ok_or_else(several)
 }
 
 fn generated(file: emit::File) -> Source {

@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use super::{Engine, Error, Source};
+use crate::design::domain::Domain;
 use crate::engine::power_on::Adjustable;
 use crate::engine::{Compiled, Job, Probe};
 use crate::{Design, verilog};
@@ -13,6 +14,8 @@ pub struct ModelSources {
     sources: Vec<Source>,
     probes: Vec<Probe>,
     engine: Engine,
+    /// The clock and reset of the top module.
+    pub domain: Domain,
     /// The prefixes of the paths of the shell's own signals.
     shell: [String; 3],
     /// The indexes of the kernels that are Rust blocks.
@@ -26,6 +29,7 @@ impl ModelSources {
     /// `None` if the design has no Verilog of the user's.
     pub fn new(
         design: &Design,
+        domain: &Domain,
         job: &Job<'_>,
         engine: Engine,
         rust_kernels: &[usize],
@@ -37,6 +41,7 @@ impl ModelSources {
             sources: job.sources.to_vec(),
             probes: job.probes.to_vec(),
             engine,
+            domain: domain.clone(),
             shell: [instance, format!("{module}."), format!("{module}_")],
             rust_kernels: rust_kernels.to_vec(),
             embedded: OnceLock::new(),

@@ -197,8 +197,9 @@ impl RustKernelInstance {
                 errors.join("; ")
             )));
         }
+        let clock = &design.domain(kernel.domain).clock.name;
         let port = |DeclaredPort { name, .. }| {
-            model.port(&if name == CLOCK { name } else { kernel.shell_port(&name) })
+            model.port(&if name == CLOCK { clock.clone() } else { kernel.shell_port(&name) })
         };
         let ports = declared
             .into_iter()

@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use crate::design::protocol::RoleInfo;
 use crate::engine::words::hex;
 use crate::sim::{Circuit, Error, Model, Port};
 
@@ -155,6 +156,11 @@ impl OptionalWire {
             circuit.set_words(wire.port, words);
         }
     }
+}
+
+/// The name of a port in the user's own Verilog: `<prefix>_<suffix>`, even if the prefix is empty.
+pub fn prefixed(prefix: &str, role: RoleInfo) -> String {
+    format!("{prefix}_{}", role.suffix)
 }
 
 /// Fails unless a `model` could drive all of these.

@@ -14,10 +14,12 @@ use std::sync::atomic::AtomicU64;
 use super::rust_kernel::{RustKernel, RustKernelInstance};
 use super::{Circuit, Engine, Error, Model};
 use crate::Design;
+use crate::design::domain::Domain;
 use crate::diagnostic::position_of;
 use crate::host::Subject;
 use crate::sim::env::{Environment, KernelEnv};
 use crate::sim::harness::Harness;
+use crate::sim::model::only_domain;
 use crate::sim::protocols::bus::Memory;
 
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
@@ -127,9 +129,10 @@ impl Bench {
     }
 
     fn around(design: &Design, model: &Model, played: &[usize]) -> Result<Self, Error> {
+        let Domain { clock, reset, .. } = only_domain(design)?;
         Ok(Self {
             design: Rc::new(design.clone()),
-            harness: Harness::new(model)?,
+            harness: Harness::with_ports(model, &clock.name, &reset.name, false)?,
             env: Environment::new(design, model, played)?,
             cluster_modules: HashMap::new(),
             kernel_indexes: design

@@ -5,7 +5,8 @@ use crate::Value;
 use crate::engine::words::words_of;
 use crate::host::Subject;
 use crate::host::window::Window;
-use crate::sim::protocols::stream::{Framing, StreamSink};
+use crate::sim::protocols::stream::StreamSink;
+use crate::sim::word_queue::out_of_memory;
 use crate::sim::{Beat, Error};
 
 impl Bench {
@@ -102,9 +103,11 @@ impl Bench {
                 part.pipe.name
             )));
         }
-        part.unwritten.reserve(bytes.len() / part.pipe.ty.bytes()).map_err(Error::TooLarge)?;
+        let count = bytes.len() / part.pipe.ty.bytes();
+        let total = part.unwritten.len() + count;
+        part.unwritten.reserve(count).map_err(|_| Error::TooLarge(out_of_memory(total)))?;
         for beat in bytes.chunks(part.pipe.ty.bytes()) {
-            part.unwritten.push(words_of(beat), Framing::default());
+            part.unwritten.push(words_of(beat));
         }
         while self.write_next_beat(pipe)? {}
         Ok(())
@@ -113,7 +116,7 @@ impl Bench {
     /// Returns whether a csr end took one of the beats that wait for it.
     pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
         let part = &self.env.pipes[pipe];
-        let Some((bytes, _)) = part.unwritten.front_bytes(part.pipe.ty.bytes()) else {
+        let Some(bytes) = part.unwritten.front_bytes() else {
             return Ok(false);
         };
         let Some(map) = part.host_end.clone() else { return Ok(false) };
@@ -124,7 +127,10 @@ impl Bench {
         let is_taken = map.try_write(&mut window, &bytes)?;
         // A driver counts on finding the window where it left it.
         segment.into_iter().try_for_each(|segment| window.select(segment))?;
-        Ok(is_taken && self.env.pipes[pipe].unwritten.pop())
+        if is_taken {
+            self.env.pipes[pipe].unwritten.pop();
+        }
+        Ok(is_taken)
     }
 
     pub(super) fn sink(&mut self, pipe: usize) -> Result<&mut StreamSink, Error> {

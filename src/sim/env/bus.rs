@@ -3,7 +3,7 @@
 use super::kernel::KernelEnv;
 use crate::board::{SEGMENT, through_window};
 use crate::design::Design;
-use crate::design::bus::{Agent, Bus, Space};
+use crate::design::bus::{Agent, Space};
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::bus::{BusChecker, BusHost, BusPort};
 use crate::sim::protocols::transaction::{Command, Traffic};
@@ -29,15 +29,12 @@ pub struct BusEnv {
 
 impl BusEnv {
     pub fn new(design: &Design, agent: &Agent, model: &Model) -> Result<Self, Error> {
-        let port = match agent.space.bus {
-            Bus::AvalonMm => BusPort::avalon_mm(model, agent.prefix)?,
-            Bus::Axi4Lite => BusPort::axi4_lite(model, agent.prefix)?,
-        };
+        let port = BusPort::bind(agent.space.bus, model, agent.prefix)?;
         Ok(Self {
             space: agent.space,
             host: BusHost::new(&port)?.without_readdata(),
             checker: BusChecker::new(&port).allowing(design.clearing_cycles()),
-            responses: ResponseScoreboard::new(&port, design.clearing_cycles()),
+            responses: ResponseScoreboard::new(agent.space.bus, &port, design.clearing_cycles()),
             board: design.board.as_ref().map(|board| BoardScoreboard::new(design, board)),
             scoreboard: RegisterScoreboard::new(design, agent.space.word_bytes, model)?,
             done_bits: 0,

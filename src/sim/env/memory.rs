@@ -1,9 +1,10 @@
 //! What stands around one memory port.
 
+use crate::design::protocol::AvalonRole;
 use crate::design::{Design, Kernel, memory};
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::avalon_mm::{AvalonMm, RandomHost};
-use crate::sim::protocols::bus::{BusChecker, BusKind, BusPort, Memory};
+use crate::sim::protocols::bus::{BusChecker, BusPort, Memory};
 use crate::sim::protocols::kernel::kernel_wire;
 use crate::sim::scoreboards::MemoryResetScoreboard;
 use crate::sim::wire::Wire;
@@ -29,13 +30,14 @@ impl MemoryEnv {
         model: &Model,
         is_absent: bool,
     ) -> Result<Self, Error> {
-        let roles: Vec<_> =
-            memory.kernel_members().into_iter().map(|member| member.info.suffix).collect();
         let bind = |wire: &dyn Fn(&str) -> Result<Wire, Error>| {
-            // Another interface could have a port with the name of a role that this one lacks.
-            let own = |role: &str| match roles.contains(&role) {
-                true => wire(&format!("{}_{role}", memory.name)),
-                false => Err(Error::Misuse(format!("memory `{}` has no `{role}`", memory.name))),
+            // A port that is named like a role which this memory lacks belongs to another interface.
+            let own = |role: AvalonRole| match memory.kernel_bits(role) {
+                Some(_) => wire(&role.info().name(&memory.name)),
+                None => {
+                    let (name, suffix) = (&memory.name, role.info().suffix);
+                    Err(Error::Misuse(format!("memory `{name}` has no `{suffix}`")))
+                }
             };
             Ok::<_, Error>(AvalonMm { max_burst: memory.max_burst.into(), ..AvalonMm::bind(own)? })
         };
@@ -43,16 +45,16 @@ impl MemoryEnv {
         let outside = bind(&|port| Wire::bind(model, &kernel.outside_port(port)))?;
         let wires =
             |bus: &AvalonMm| Vec::from_iter(bus.host_wires().chain(bus.agent_wires()).cloned());
-        let port = |bus: &AvalonMm| BusPort(BusKind::AvalonMm(Box::new(bus.clone())));
+
         // The memory is ours, and is as slow as the user asks.
         let checker = |bus: &AvalonMm| {
-            let mut checker = BusChecker::new(&port(bus));
+            let mut checker = BusChecker::new(&BusPort::of_avalon_mm(bus));
             checker.set_timeout(u64::MAX);
             checker
         };
         Ok(Self {
             name: memory.name.clone(),
-            memory: Memory::new(&port(&outside))?,
+            memory: Memory::new(&BusPort::of_avalon_mm(&outside))?,
             checker: checker(&inside),
             outside: design.board.is_some().then(|| {
                 MemoryResetScoreboard::new(checker(&outside), inside.clone(), outside.clone())

@@ -9,12 +9,11 @@ use crate::design::pipe::Pipe;
 use crate::design::regmap::{Register, Source};
 use crate::host::map::PipeMap;
 use crate::sim::harness::Attachment;
-use crate::sim::protocols::stream::{
-    BeatQueue, StreamChecker, StreamPort, StreamSink, StreamSource,
-};
+use crate::sim::protocols::stream::{StreamChecker, StreamPort, StreamSink, StreamSource};
 use crate::sim::schedule::Scheduled;
 use crate::sim::scoreboards::{PipeScoreboard, StickyFlagScoreboard, StreamResetScoreboard};
 use crate::sim::wire::OptionalWire;
+use crate::sim::word_queue::WordQueue;
 use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct PipeEnv {
@@ -36,7 +35,7 @@ pub struct PipeEnv {
     /// Beats that entered and that no test sent, as the zeros of a stream with no valid do.
     pub fillers: u64,
     /// Beats that a test sent and that wait for their turn at the flag of a csr end.
-    pub unwritten: BeatQueue,
+    pub unwritten: WordQueue,
     /// How they are written there.
     pub host_end: Option<Rc<PipeMap>>,
     pub ready_flag: Option<Register>,
@@ -67,6 +66,7 @@ impl PipeEnv {
         let mut entering = StreamChecker::new(&from);
         entering.is_lossy = pipe.from.is_lossy();
         let leaving = StreamChecker::new(&to);
+        let scoreboard = PipeScoreboard::new(pipe, &from);
         let at_partner = |end: &End, inner| match end.guard {
             Some(_) => StreamPort::outside(model, pipe, end),
             None => Ok(inner),
@@ -91,13 +91,13 @@ impl PipeEnv {
             leaving,
             source,
             sink: has_model(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
-            scoreboard: PipeScoreboard::new(pipe),
+            scoreboard,
             sticky_flags: [overflow?, underflow?],
             outside,
             clear_rate: 0.0,
             dropped: 0,
             fillers: 0,
-            unwritten: BeatQueue::new(pipe.ty.bits()),
+            unwritten: WordQueue::new(pipe.ty.bits()),
             host_end: driver_map::csr_end(&design.regmap, pipe.link(Side::Entering)).map(Rc::new),
             ready_flag: design.regmap.get(Source::PipeFlag(pipe.link(Side::Leaving))).cloned(),
             moved_at: [0; 2],

@@ -3,6 +3,7 @@
 use super::isolate::{self, MissingReset};
 use super::solve::{self, Solution};
 use super::trials::{Mode, Play, Stalls, Trials, contents};
+use crate::design::domain::Domain;
 use crate::engine::power_on::{Adjustable, Contents, Register};
 use crate::sim::harness::RESET_CYCLES;
 use crate::sim::{Error, Random};
@@ -55,6 +56,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
     /// The error says why this engine cannot tell.
     pub fn run(
         design: &'s Adjustable,
+        domain: &'s Domain,
         seed: u64,
         has_passed: bool,
         play: &'p mut Play<'f>,
@@ -62,7 +64,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         let own = Stalls { seed, rate: None };
         let others = OTHER_RATES.into_iter().zip(1..).filter(|_| has_passed);
         let others = others.map(|(rate, seed)| Stalls { seed, rate: Some(rate) });
-        let mut search = Self { trials: Trials::new(design, own, play), reaching: None };
+        let mut search = Self { trials: Trials::new(design, domain, own, play), reaching: None };
         if !has_passed {
             search.trials.timeout = EXPLAINING_CYCLES;
         }

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::design::ports::{CLOCK, RESET};
+use crate::design::domain::Domain;
+use crate::design::expr::Signal;
 use crate::engine::power_on::{Adjustable, Contents, Inspectable, Register, Start};
 use crate::engine::signals::Values;
 use crate::engine::{Compiled, Simulator};
@@ -47,6 +48,7 @@ pub enum Mode {
 
 pub struct Trials<'s, 'p, 'f> {
     pub design: &'s Adjustable,
+    domain: &'s Domain,
     play: &'p mut Play<'f>,
     pub stalls: Stalls,
     /// A run that lasts this many cycles counts as a pass.
@@ -62,10 +64,16 @@ pub struct Trials<'s, 'p, 'f> {
 }
 
 impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
-    pub fn new(design: &'s Adjustable, stalls: Stalls, play: &'p mut Play<'f>) -> Self {
+    pub fn new(
+        design: &'s Adjustable,
+        domain: &'s Domain,
+        stalls: Stalls,
+        play: &'p mut Play<'f>,
+    ) -> Self {
         let pinned = vec![None; design.registers.len()];
         Self {
             design,
+            domain,
             play,
             stalls,
             horizon: u64::MAX,
@@ -103,8 +111,11 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
     pub fn play(&mut self, contents: &Contents, mode: Mode) -> Result<Played, Error> {
         let (layout, starter) =
             (Arc::clone(&self.design.ordinary.layout), Arc::clone(&self.design.start));
-        let (start, horizon, clock) =
-            (self.start(contents, mode), self.horizon.min(self.timeout), self.word_of(CLOCK));
+        let (start, horizon, clock) = (
+            self.start(contents, mode),
+            self.horizon.min(self.timeout),
+            self.word_of(&self.domain.clock),
+        );
         let cut_short = Arc::new(OnceLock::new());
         let mark = Arc::clone(&cut_short);
         let start = move || -> Result<Box<dyn Simulator>, crate::engine::Error> {
@@ -126,8 +137,8 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         Ok(self.play(contents, mode)?.failure.is_none())
     }
 
-    fn word_of(&self, port: &str) -> usize {
-        self.design.ordinary.layout.find(port).map_or(0, |port| port.first_word())
+    fn word_of(&self, input: &Signal) -> usize {
+        self.design.ordinary.layout.find(&input.name).map_or(0, |port| port.first_word())
     }
 
     /// The registers before the first edge, and as the reset ends.
@@ -136,8 +147,9 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         let mut values = Values::new(&self.design.ordinary.layout);
         simulator.settle(&mut values).map_err(Error::Stopped)?;
         let before = simulator.registers();
-        let edges = (0..2 * RESET_CYCLES).map(|half| (self.word_of(CLOCK), 1 - half % 2));
-        for (word, level) in edges.chain([(self.word_of(RESET), 1)]) {
+        let edges =
+            (0..2 * RESET_CYCLES).map(|half| (self.word_of(&self.domain.clock), 1 - half % 2));
+        for (word, level) in edges.chain([(self.word_of(&self.domain.reset), 1)]) {
             (values.bits[word], values.new_inputs) = (level, vec![word]);
             // A check that fails as the reset ends is the test's to report.
             if simulator.settle(&mut values).is_err() {

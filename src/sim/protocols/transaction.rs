@@ -51,8 +51,19 @@ pub struct Traffic {
     pub has_error: bool,
 }
 
+/// The addresses and bytes that a port can reach.
+#[derive(Clone, Copy, Debug)]
+pub struct Addressing {
+    pub address_bits: u32,
+    /// How far the address moves from one word to the next.
+    pub address_step: u64,
+    pub word_bytes: u64,
+    pub has_byteenable: bool,
+}
+
 /// Turns commands into the signals of one protocol.
 pub trait BusDriver: Send {
+    fn addressing(&self) -> Addressing;
     fn push(&mut self, command: Command);
     /// How many commands have not been accepted and answered.
     fn backlog(&self) -> usize;

@@ -76,7 +76,7 @@ impl ClusterScoreboard {
         };
         let outputs = ports(Side::Entering)?.into_iter().map(|(pipe, port)| Output {
             pipe,
-            waiting: BeatQueue::new(port.ty.bits()),
+            waiting: BeatQueue::for_port(&port),
             port,
             has_taken: false,
         });
@@ -168,8 +168,7 @@ impl ClusterScoreboard {
                 .iter()
                 .try_for_each(|valid| valid.expect_level(circuit, is_due && !*has_taken))?;
             if has_result && (self.has_fifo || end.seen.moves()) {
-                let framing = port.framing(false, circuit)?;
-                waiting.push(port.data(framing, circuit)?, framing);
+                waiting.push_from(port, port.framing(false, circuit)?, circuit)?;
             }
             if let Some((words, framing)) = waiting.front().filter(|_| end.seen.moves()) {
                 if framing != end.seen.framing || !words.eq(end.data(circuit)?) {
@@ -178,6 +177,7 @@ impl ClusterScoreboard {
                         port.data.label
                     ));
                 }
+                waiting.check_sidebands(&end.port, circuit)?;
                 *has_taken = true;
             }
             if end.seen.moves() {

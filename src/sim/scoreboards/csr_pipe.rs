@@ -6,6 +6,7 @@ use super::register_file::RegisterFile;
 use crate::design::Design;
 use crate::design::end::Side;
 use crate::design::pipe::Storage;
+use crate::design::protocol::{Payload, StreamRole};
 use crate::design::regmap::{CsrEnd, Register};
 use crate::sim::protocols::stream::end_wire;
 use crate::sim::protocols::transaction::Traffic;
@@ -26,9 +27,8 @@ pub struct CsrPipeScoreboard {
 
 impl CsrPipeScoreboard {
     pub fn new(design: &Design, csr: CsrEnd<'_>, model: &Model) -> Result<Self, Error> {
-        let [data, valid, ready] = [0, 1, 2].map(|index| {
-            end_wire(model, design, csr.pipe, csr.end, &csr.pipe.members(csr.end)[index])
-        });
+        let [data, valid, ready] = [Payload::Data.into(), StreamRole::Valid, StreamRole::Ready]
+            .map(|role| end_wire(model, design, csr.pipe, csr.end, role));
         Ok(Self {
             side: csr.end.side,
             has_storage: csr.pipe.storage() != Storage::None,

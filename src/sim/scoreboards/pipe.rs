@@ -2,14 +2,13 @@
 
 use super::repacking::Repacking;
 use crate::design::pipe::{NullBytes, Pipe};
+use crate::design::protocol::Payload;
 use crate::engine::words::{hex, low_ones, words_of};
 use crate::sim::Circuit;
-use crate::sim::protocols::stream::{BeatQueue, Framing, StreamChecker};
+use crate::sim::protocols::stream::{BeatQueue, Framing, StreamChecker, StreamPort};
 
 pub struct PipeScoreboard {
     inside: Expected,
-    /// The `tkeep` of each, if it passes as it is.
-    keeps: Option<BeatQueue>,
     repacking: Option<Repacking>,
 }
 
@@ -24,11 +23,17 @@ struct Expected {
 }
 
 impl Expected {
-    fn push(&mut self, words: impl Iterator<Item = u64>, framing: Framing) {
+    fn push<'w>(
+        &mut self,
+        words: impl Iterator<Item = u64>,
+        framing: Framing,
+        sideband: impl Fn(Payload) -> &'w [u64],
+    ) {
         self.entered.clear();
         self.entered.extend(words);
         let (words, bits, symbol) = (&self.entered, self.bits, self.reversed_symbol);
-        self.beats.push((0..words.len()).map(|word| converted(words, word, bits, symbol)), framing);
+        let data = (0..words.len()).map(|word| converted(words, word, bits, symbol));
+        self.beats.push(data, framing, sideband);
     }
 
     /// The words of a beat, with 0 in its last `empty` bytes.
@@ -45,30 +50,33 @@ impl Expected {
 }
 
 impl PipeScoreboard {
-    pub fn new(pipe: &Pipe) -> Self {
+    pub fn new(pipe: &Pipe, entering: &StreamPort) -> Self {
         let (bits, reversed_symbol) =
             (pipe.ty.bits(), pipe.reverses_symbols().then_some(pipe.symbol_bits));
-        let passes_keep = pipe.null_bytes() == Some(NullBytes::Passed);
+        let passes_unchanged = |sideband| match sideband {
+            Payload::Keep => pipe.null_bytes() == Some(NullBytes::Passed),
+            // These are not sidebands, and are always compared.
+            Payload::Data | Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => false,
+        };
         Self {
             inside: Expected {
-                beats: BeatQueue::new(bits),
+                beats: BeatQueue::with_sidebands(entering, passes_unchanged),
                 entered: Vec::new(),
                 bits,
                 reversed_symbol,
             },
-            keeps: passes_keep.then(|| BeatQueue::new(pipe.symbols())),
+
             repacking: pipe.repacks().then(|| Repacking::new(pipe.symbols())),
         }
     }
 
     pub fn reset(&mut self) {
         self.inside.beats.clear();
-        self.keeps.iter_mut().for_each(BeatQueue::clear);
+
         self.repacking.iter_mut().for_each(Repacking::reset);
     }
 
     pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
-        self.keeps.iter_mut().try_for_each(|keeps| keeps.reserve(beats))?;
         self.inside.beats.reserve(beats)
     }
 
@@ -90,7 +98,6 @@ impl PipeScoreboard {
         if leaving.seen.moves() {
             self.check_front(leaving, circuit)?;
             self.inside.beats.pop();
-            self.keeps.as_mut().map(BeatQueue::pop);
         }
         Ok(())
     }
@@ -99,17 +106,16 @@ impl PipeScoreboard {
         // A repacked beat can complete two.
         self.reserve(2)?;
         let (data, framing) = (entering.data(circuit)?, entering.seen.framing);
-        let keep = entering.port.keep(circuit)?.unwrap_or_default();
+        let sideband = |field| entering.port.sideband(field, circuit);
         if let Some(repacking) = &mut self.repacking {
-            let finish = |bytes: &[u8], framing| self.inside.push(words_of(bytes), framing);
-            repacking.enter(data, keep, framing.ends, finish);
-        } else if let Some(keeps) = &mut self.keeps {
-            keeps.push(keep.iter().copied(), framing);
-            self.inside.push(data, framing);
+            let finish =
+                |bytes: &[u8], framing| self.inside.push(words_of(bytes), framing, sideband);
+            repacking.enter(data, sideband(Payload::Keep), framing.ends, finish);
+        } else if self.has_illegal_keep(entering, circuit)? {
+            // At a `packed` end, such a beat passes with all its bytes.
+            self.inside.push(data, Framing { empty: 0, ..framing }, sideband);
         } else {
-            // A beat that breaks the promise of `packed` passes whole.
-            let empty = if entering.moves_unpacked_beat(circuit)? { 0 } else { framing.empty };
-            self.inside.push(data, Framing { empty, ..framing });
+            self.inside.push(data, framing, sideband);
         }
         Ok(())
     }
@@ -137,18 +143,16 @@ impl PipeScoreboard {
             };
             return Err(format!("beat {beat} leaves at {label} with its {part} changed"));
         }
-        self.check_keep(leaving, circuit)
+        if self.has_illegal_keep(leaving, circuit)? {
+            let label = port.keep.label();
+            return Err(format!("{label} leaves out a byte before the end of a packet"));
+        }
+        self.inside.beats.check_sidebands(port, circuit)
     }
 
-    fn check_keep(&self, leaving: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
-        let tail = &leaving.port.tail;
-        match self.keeps.as_ref().and_then(BeatQueue::front).zip(tail.wire.as_ref()) {
-            Some(((right, _), keep)) => keep.expect_words(circuit, right, "the beat entered with"),
-            None if leaving.moves_unpacked_beat(circuit)? => {
-                Err(format!("{} leaves out a byte before the end of a packet", tail.label()))
-            }
-            None => Ok(()),
-        }
+    /// Whether the beat that moves at this end has a `tkeep` that the pipe cannot carry.
+    fn has_illegal_keep(&self, end: &StreamChecker, circuit: &Circuit) -> Result<bool, String> {
+        Ok(end.moves_unpacked_beat(circuit)? && !self.inside.beats.stores(Payload::Keep))
     }
 }
 

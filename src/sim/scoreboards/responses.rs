@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use crate::design::bus::Bus;
 use crate::sim::Circuit;
 use crate::sim::protocols::avalon_mm::AvalonMm;
-use crate::sim::protocols::bus::{BusKind, BusPort};
+use crate::sim::protocols::bus::BusPort;
 use crate::sim::protocols::transaction::Traffic;
 
-const READ_LATENCY: u64 = 2;
+/// This repeats the design's `READ_LATENCY` on purpose, so that a change to that fails the self-test.
+const DOCUMENTED_READ_LATENCY: u64 = 2;
 
 pub struct ResponseScoreboard {
     reads: VecDeque<Read>,
@@ -27,10 +29,11 @@ struct Read {
 }
 
 impl ResponseScoreboard {
-    pub fn new(bus: &BusPort, clearing_cycles: u64) -> Self {
-        let avalon_mm = match &bus.0 {
-            BusKind::AvalonMm(bus) => Some((**bus).clone()),
-            BusKind::Axi4Lite(_) => None,
+    pub fn new(bus: Bus, port: &BusPort, clearing_cycles: u64) -> Self {
+        let avalon_mm = match bus {
+            Bus::AvalonMm => port.as_avalon_mm().cloned(),
+            // The shell promises no timing here.
+            Bus::Axi4Lite => None,
         };
         Self { reads: VecDeque::new(), avalon_mm, clearing_cycles, cycle: 0 }
     }
@@ -100,10 +103,15 @@ impl ResponseScoreboard {
                 bus.waitrequest.label()
             ));
         }
-        let is_due = self.reads.front().is_some_and(|read| self.cycle == read.cycle + READ_LATENCY);
+        let is_due = self
+            .reads
+            .front()
+            .is_some_and(|read| self.cycle == read.cycle + DOCUMENTED_READ_LATENCY);
         if traffic.readdata.is_some() != is_due {
             let label = bus.readdatavalid.label();
-            return Err(format!("{label} does not follow each read by {READ_LATENCY} cycles"));
+            return Err(format!(
+                "{label} does not follow each read by {DOCUMENTED_READ_LATENCY} cycles"
+            ));
         }
         Ok(())
     }

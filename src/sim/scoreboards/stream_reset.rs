@@ -1,10 +1,13 @@
 //! An outside stream of a board, as its partner sees it. The software reset does not reach that.
 
+use strum::VariantArray;
+
 use crate::design::end::Side;
+use crate::design::protocol::Payload;
 use crate::engine::words::count_ones;
 use crate::sim::Circuit;
 use crate::sim::harness::Attachment;
-use crate::sim::protocols::stream::{Framing, StreamChecker, StreamPort};
+use crate::sim::protocols::stream::{StreamChecker, StreamPort};
 
 pub struct StreamResetScoreboard {
     /// Only `resetn` resets it.
@@ -82,10 +85,16 @@ impl StreamResetScoreboard {
 
     fn check_closing_beat(&self, circuit: &Circuit) -> Result<(), String> {
         let (port, seen) = (&self.port.port, self.port.seen);
-        let is_closing = seen.valid
-            && seen.framing == Framing { ends: true, ..Framing::default() }
-            && port.keep(circuit)?.is_none_or(|keep| count_ones(keep) == port.symbols)
-            && port.data.words(circuit)?.iter().all(|&word| word == 0);
+        let is_as_expected = |field: &Payload| match field {
+            Payload::Data => {
+                circuit.words(port.data.port).is_some_and(|data| count_ones(data) == 0)
+            }
+            Payload::StartOfPacket => !seen.framing.starts,
+            Payload::EndOfPacket => seen.framing.ends,
+            Payload::Empty => seen.framing.empty == 0,
+            Payload::Keep => count_ones(port.sideband(Payload::Keep, circuit)) == port.keep.bits(),
+        };
+        let is_closing = seen.valid && Payload::VARIANTS.iter().all(is_as_expected);
         if is_closing || (port.ready_latency > 0 && !seen.is_ready_cycle) {
             return Ok(());
         }

@@ -1,8 +1,11 @@
 //! What each step of a test does.
 
+use strum::VariantArray;
+
 use crate::Design;
 use crate::design::global::Global;
 use crate::design::pipe::Pipe;
+use crate::design::protocol::{Payload, Protocol};
 use crate::design::{Control, Kernel};
 use crate::host::window::Window;
 use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
@@ -166,22 +169,28 @@ fn excuse_empty_symbols(pipe: &Pipe, empty: u32, expected: &[u8], found: &mut [u
     }
 }
 
+/// `position` says whether the beat should start and end its packet. `None` is "do not check".
 fn check_framing(
     found: Framing,
     position: Option<[bool; 2]>,
     empty: Option<u32>,
 ) -> Result<(), String> {
-    let signals = [
-        ("startofpacket", found.starts.into(), position.map(|[starts, _]| starts.into())),
-        ("endofpacket", found.ends.into(), position.map(|[_, ends]| ends.into())),
-        ("empty", found.empty, empty),
-    ];
-    let wrong = signals.into_iter().find_map(|(role, found, right): (_, u32, Option<u32>)| {
-        right
-            .filter(|&right| right != found)
-            .map(|right| format!("expected `{role}` {right}, got {found}"))
-    });
-    wrong.map_or(Ok(()), Err)
+    for &field in Payload::VARIANTS {
+        let (found, expected): (u32, _) = match field {
+            Payload::StartOfPacket => {
+                (found.starts.into(), position.map(|[starts, _]| starts.into()))
+            }
+            Payload::EndOfPacket => (found.ends.into(), position.map(|[_, ends]| ends.into())),
+            Payload::Empty => (found.empty, empty),
+            // The caller compares the data, and a step gives `tkeep` as an `empty`.
+            Payload::Data | Payload::Keep => continue,
+        };
+        if let Some(expected) = expected.filter(|&expected| expected != found) {
+            let name = Protocol::AvalonSt.info(field).map_or("", |info| info.suffix);
+            return Err(format!("expected `{name}` {expected}, got {found}"));
+        }
+    }
+    Ok(())
 }
 
 fn poll_until_equal(

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Hang, Need, is_active};
+use super::state::{Hang, Need, is_active};
 use crate::design::end::Side;
 use crate::host::Subject;
 use crate::text::counted;
@@ -102,16 +102,6 @@ impl Hang<'_> {
             }
         }
         found
-    }
-
-    /// A kernel that joins or forks may raise nothing until every pipe is fit. Then any may hold it up.
-    pub(super) fn needs(&self, kernel: usize) -> Vec<Need> {
-        let part = &self.env.kernels[kernel];
-        let stalls = self.stalls(part);
-        if !stalls.is_empty() || !is_active(part) {
-            return stalls;
-        }
-        part.kernel.pipes.iter().copied().filter(|&need| self.is_blocked(need)).collect()
     }
 
     fn far_kernel(&self, (pipe, side): Need) -> Option<usize> {

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::port::AvalonMm;
-use crate::sim::protocols::transaction::{BusDriver, Command};
-use crate::sim::{Circuit, Random};
+use crate::sim::protocols::transaction::{Addressing, BusDriver, Command};
+use crate::sim::wire::require_inputs;
+use crate::sim::{Circuit, Error, Random};
 
 pub struct AvalonMmDriver {
     bus: AvalonMm,
@@ -13,12 +14,26 @@ pub struct AvalonMmDriver {
 }
 
 impl AvalonMmDriver {
-    pub fn new(bus: AvalonMm) -> Self {
-        Self { bus, commands: VecDeque::new(), unanswered: 0 }
+    pub fn new(bus: AvalonMm) -> Result<Self, Error> {
+        require_inputs("host", bus.host_wires())?;
+        if !bus.read.exists() || !bus.write.exists() || bus.word_bytes() > 8 {
+            let reason = "a host needs `read`, `write` and at most 64 bits of data";
+            return Err(Error::Misuse(reason.into()));
+        }
+        Ok(Self { bus, commands: VecDeque::new(), unanswered: 0 })
     }
 }
 
 impl BusDriver for AvalonMmDriver {
+    fn addressing(&self) -> Addressing {
+        Addressing {
+            address_bits: self.bus.address.port.bits(),
+            address_step: 1,
+            word_bytes: self.bus.word_bytes(),
+            has_byteenable: self.bus.byteenable.exists(),
+        }
+    }
+
     fn push(&mut self, command: Command) {
         self.commands.push_back(command);
     }

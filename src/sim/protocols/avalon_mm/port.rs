@@ -1,5 +1,6 @@
 //! An Avalon-MM port, of a register bus or of a memory.
 
+use crate::design::protocol::AvalonRole;
 use crate::sim::wire::{OptionalWire, Wire, existing};
 use crate::sim::{Circuit, Error};
 
@@ -26,24 +27,24 @@ pub struct Burst {
 }
 
 impl AvalonMm {
-    /// `wire` binds the port of a role.
-    pub fn bind(wire: impl Fn(&str) -> Result<Wire, Error>) -> Result<Self, Error> {
+    /// `wire` gives the signal for a role, or an error if the port does not have it.
+    pub fn bind(wire: impl Fn(AvalonRole) -> Result<Wire, Error>) -> Result<Self, Error> {
         let optional = |role, tied| OptionalWire::new(wire(role).ok(), tied);
         let needed_if = |is_needed: bool, role| {
             Ok::<_, Error>(OptionalWire::new(is_needed.then(|| wire(role)).transpose()?, 0))
         };
-        let (address, write) = (wire("address")?, optional("write", 0));
-        let reads = wire("read").is_ok() || !write.exists();
-        let burstcount = optional("burstcount", 1);
+        let (address, write) = (wire(AvalonRole::Address)?, optional(AvalonRole::Write, 0));
+        let reads = wire(AvalonRole::Read).is_ok() || !write.exists();
+        let burstcount = optional(AvalonRole::BurstCount, 1);
         Ok(Self {
             address,
-            read: needed_if(reads, "read")?,
-            readdata: needed_if(reads, "readdata")?,
-            readdatavalid: needed_if(reads, "readdatavalid")?,
-            writedata: needed_if(write.exists(), "writedata")?,
+            read: needed_if(reads, AvalonRole::Read)?,
+            readdata: needed_if(reads, AvalonRole::ReadData)?,
+            readdatavalid: needed_if(reads, AvalonRole::ReadDataValid)?,
+            writedata: needed_if(write.exists(), AvalonRole::WriteData)?,
             write,
-            byteenable: optional("byteenable", u64::MAX),
-            waitrequest: optional("waitrequest", 0),
+            byteenable: optional(AvalonRole::ByteEnable, u64::MAX),
+            waitrequest: optional(AvalonRole::WaitRequest, 0),
             max_burst: 1 << burstcount.bits().saturating_sub(1).min(10),
             burstcount,
         })

@@ -4,11 +4,13 @@
 use std::collections::VecDeque;
 
 use super::port::{Axi4Lite, Channel, ChannelPayload};
-use crate::sim::protocols::transaction::{BusDriver, Command};
+use crate::sim::protocols::transaction::{Addressing, BusDriver, Command};
 use crate::sim::random::DEFAULT_RATE;
-use crate::sim::{Circuit, Random};
+use crate::sim::wire::require_inputs;
+use crate::sim::{Circuit, Error, Random};
 
 pub struct Axi4LiteDriver {
+    address_bits: u32,
     word_bytes: u64,
     rate: f64,
     /// AXI wants every valid low in the first cycle after reset.
@@ -35,8 +37,9 @@ struct Receiver {
 }
 
 impl Axi4LiteDriver {
-    pub fn new(bus: Axi4Lite) -> Self {
-        let word_bytes = bus.word_bytes();
+    pub fn new(bus: Axi4Lite) -> Result<Self, Error> {
+        require_inputs("host", bus.host_wires())?;
+        let (address_bits, word_bytes) = (bus.address_bits(), bus.word_bytes());
         let [aw, w, ar] = [bus.aw, bus.w, bus.ar].map(|channel| Sender {
             channel,
             queue: VecDeque::new(),
@@ -48,11 +51,26 @@ impl Axi4LiteDriver {
             waits_for_valid: None,
             saw_valid: false,
         });
-        Self { word_bytes, rate: DEFAULT_RATE, follows_reset: false, aw, w, ar, b, r }
+        Ok(Self {
+            address_bits,
+            word_bytes,
+            rate: DEFAULT_RATE,
+            follows_reset: false,
+            aw,
+            w,
+            ar,
+            b,
+            r,
+        })
     }
 }
 
 impl BusDriver for Axi4LiteDriver {
+    fn addressing(&self) -> Addressing {
+        let Self { address_bits, word_bytes, .. } = *self;
+        Addressing { address_bits, address_step: word_bytes, word_bytes, has_byteenable: true }
+    }
+
     /// The address is that of the first enabled byte, as a processor would give it.
     fn push(&mut self, Command { word, byteenable, writedata }: Command) {
         let address =

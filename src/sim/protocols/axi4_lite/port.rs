@@ -1,5 +1,6 @@
 //! An AXI4-Lite port: five channels with the same handshake.
 
+use crate::design::protocol::AxiLiteRole;
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error};
 
@@ -28,21 +29,21 @@ pub struct Axi4Lite {
 }
 
 impl Axi4Lite {
-    /// `wire` binds the port of a role.
-    pub fn bind(wire: impl Fn(&str) -> Result<Wire, Error>) -> Result<Self, Error> {
-        let channel = |name: &str, payload: &[&str]| {
-            let wire = |role: &str| wire(&format!("{name}{role}"));
-            let is_there = |role: &&&str| **role != "prot" || wire(role).is_ok();
-            let payload = payload.iter().filter(is_there).map(|role| wire(role));
-            let payload = payload.collect::<Result<_, _>>()?;
-            Ok::<_, Error>(Channel { valid: wire("valid")?, ready: wire("ready")?, payload })
+    /// `wire` gives the signal for a role.
+    pub fn bind(wire: impl Fn(AxiLiteRole) -> Result<Wire, Error>) -> Result<Self, Error> {
+        use AxiLiteRole as Role;
+        let channel = |valid, ready, payload: &[Role]| {
+            let is_optional = |role| matches!(role, Role::AwProt | Role::ArProt);
+            let payload = payload.iter().filter(|&&role| !is_optional(role) || wire(role).is_ok());
+            let payload = payload.map(|&role| wire(role)).collect::<Result<_, _>>()?;
+            Ok::<_, Error>(Channel { valid: wire(valid)?, ready: wire(ready)?, payload })
         };
         let bus = Self {
-            aw: channel("aw", &["addr", "prot"])?,
-            w: channel("w", &["data", "strb"])?,
-            b: channel("b", &["resp"])?,
-            ar: channel("ar", &["addr", "prot"])?,
-            r: channel("r", &["resp", "data"])?,
+            aw: channel(Role::AwValid, Role::AwReady, &[Role::AwAddr, Role::AwProt])?,
+            w: channel(Role::WValid, Role::WReady, &[Role::WData, Role::WStrb])?,
+            b: channel(Role::BValid, Role::BReady, &[Role::BResp])?,
+            ar: channel(Role::ArValid, Role::ArReady, &[Role::ArAddr, Role::ArProt])?,
+            r: channel(Role::RValid, Role::RReady, &[Role::RResp, Role::RData])?,
         };
         if bus.word_bytes() > 8 {
             return Err(Error::Misuse("AXI4-Lite has at most 64 bits of data".into()));
@@ -60,7 +61,11 @@ impl Axi4Lite {
         [&self.aw, &self.w, &self.b, &self.ar, &self.r]
     }
 
-    /// There is a strobe for each.
+    pub fn address_bits(&self) -> u32 {
+        self.aw.payload[0].port.bits()
+    }
+
+    /// The width of `wstrb`, which has a bit for each byte.
     pub fn word_bytes(&self) -> u64 {
         self.w.payload[1].port.bits().into()
     }

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use super::port::{BusKind, BusPort};
+use super::port::BusPort;
 use crate::sim::Circuit;
 use crate::sim::harness::Attachment;
-use crate::sim::protocols::avalon_mm::AvalonMmChecker;
-use crate::sim::protocols::axi4_lite::Axi4LiteChecker;
 use crate::sim::protocols::transaction::{ProtocolChecker, Traffic};
 
 /// No bus sets a limit, but a host that waits this long would usually wait for ever.
@@ -17,7 +15,7 @@ const DEFAULT_TIMEOUT: u64 = 1000;
 /// A command or response that is stalled must stand still, and a response may not be early, unasked
 /// for, or missing. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
 pub struct BusChecker {
-    rules: Box<dyn ProtocolChecker>,
+    protocol: Box<dyn ProtocolChecker>,
     /// Of the latest cycle.
     pub(in crate::sim) traffic: Traffic,
     timeout: u64,
@@ -29,12 +27,8 @@ pub struct BusChecker {
 impl BusChecker {
     /// A checker for this port, whether the circuit is its host or its agent.
     pub fn new(port: &BusPort) -> Self {
-        let rules: Box<dyn ProtocolChecker> = match port.0.clone() {
-            BusKind::AvalonMm(bus) => Box::new(AvalonMmChecker::new(*bus)),
-            BusKind::Axi4Lite(bus) => Box::new(Axi4LiteChecker::new(*bus)),
-        };
         Self {
-            rules,
+            protocol: port.checker(),
             traffic: Traffic::default(),
             timeout: DEFAULT_TIMEOUT,
             reads: 0,
@@ -71,15 +65,15 @@ impl BusChecker {
 
 impl Attachment for BusChecker {
     fn reset(&mut self, _: &mut Circuit) {
-        self.rules.reset();
+        self.protocol.reset();
     }
 
     fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
-        self.rules.sample_in_reset(circuit)
+        self.protocol.sample_in_reset(circuit)
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        self.traffic = self.rules.sample(self.timeout, circuit)?;
+        self.traffic = self.protocol.sample(self.timeout, circuit)?;
         self.reads += u64::from(self.traffic.read.is_some());
         self.writes += u64::from(self.traffic.write.is_some());
         self.errors += u64::from(self.traffic.has_error);

@@ -3,12 +3,9 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::port::{BusKind, BusPort};
+use super::port::BusPort;
 use crate::sim::harness::Attachment;
-use crate::sim::protocols::avalon_mm::AvalonMmDriver;
-use crate::sim::protocols::axi4_lite::Axi4LiteDriver;
-use crate::sim::protocols::transaction::{BusDriver, Command};
-use crate::sim::wire::require_inputs;
+use crate::sim::protocols::transaction::{Addressing, BusDriver, Command};
 use crate::sim::{Circuit, Error, Random};
 
 /// Makes queued reads and writes of one word each. What is not part of a command is noise.
@@ -16,12 +13,10 @@ use crate::sim::{Circuit, Error, Random};
 /// On Avalon-MM they go back to back and in order. On AXI4-Lite each channel stalls at random, so
 /// reads keep their order and so do writes, but one kind may pass the other.
 pub struct BusHost {
-    commands: Box<dyn BusDriver>,
-    /// How far the port's address moves from one word to the next.
-    address_step: u64,
-    address_bits: u32,
+    driver: Box<dyn BusDriver>,
+    addressing: Addressing,
+    /// The byte enables of a whole word.
     all_lanes: u64,
-    has_byteenable: bool,
     /// `None` if nobody will ask for it.
     readdata: Option<VecDeque<u64>>,
 }
@@ -33,35 +28,10 @@ impl BusHost {
     ///
     /// The circuit is not this port's agent, cannot both read and write, or has over 64 bits of data.
     pub fn new(port: &BusPort) -> Result<Self, Error> {
-        let (address, has_byteenable) = match &port.0 {
-            BusKind::AvalonMm(bus) => (&bus.address, bus.byteenable.exists()),
-            BusKind::Axi4Lite(bus) => (&bus.aw.payload[0], true),
-        };
-        let (commands, word_bytes, address_step): (Box<dyn BusDriver>, _, _) = match port.0.clone()
-        {
-            BusKind::AvalonMm(bus) => {
-                require_inputs("host", bus.host_wires())?;
-                let word_bytes = bus.word_bytes();
-                if !bus.read.exists() || !bus.write.exists() || word_bytes > 8 {
-                    let reason = "a host needs `read`, `write` and at most 64 bits of data";
-                    return Err(Error::Misuse(reason.into()));
-                }
-                (Box::new(AvalonMmDriver::new(*bus)), word_bytes, 1)
-            }
-            BusKind::Axi4Lite(bus) => {
-                require_inputs("host", bus.host_wires())?;
-                let word_bytes = bus.word_bytes();
-                (Box::new(Axi4LiteDriver::new(*bus)), word_bytes, word_bytes)
-            }
-        };
-        Ok(Self {
-            commands,
-            address_step,
-            address_bits: address.port.bits(),
-            has_byteenable,
-            all_lanes: (1 << word_bytes) - 1,
-            readdata: Some(VecDeque::new()),
-        })
+        let driver = port.driver()?;
+        let addressing = driver.addressing();
+        let all_lanes = (1 << addressing.word_bytes) - 1;
+        Ok(Self { driver, addressing, all_lanes, readdata: Some(VecDeque::new()) })
     }
 
     /// Queues a read. The address counts as the port does: bytes on AXI4-Lite, and on an Avalon-MM
@@ -98,21 +68,19 @@ impl BusHost {
         byteenable: u64,
         writedata: Option<u64>,
     ) -> Result<(), Error> {
+        let Addressing { address_bits, address_step, has_byteenable, .. } = self.addressing;
         let fits = |value: u64, bits: u32| value.unbounded_shr(bits) == 0;
-        let error =
-            if !address.is_multiple_of(self.address_step) || !fits(address, self.address_bits) {
-                format!("no word of this bus has the address {address:#x}")
-            } else if !fits(writedata.unwrap_or(0), 8 * self.all_lanes.count_ones()) {
-                "the data is wider than the bus".into()
-            } else if byteenable > self.all_lanes
-                || !self.has_byteenable && byteenable != self.all_lanes
-            {
-                format!("this bus cannot enable the bytes {byteenable:#b}")
-            } else {
-                self.push(Command { word: address / self.address_step, byteenable, writedata });
-                return Ok(());
-            };
-        Err(Error::Misuse(error))
+        let reason = if !address.is_multiple_of(address_step) || !fits(address, address_bits) {
+            format!("no word of this bus has the address {address:#x}")
+        } else if !fits(writedata.unwrap_or(0), 8 * self.all_lanes.count_ones()) {
+            "the data is wider than the bus".into()
+        } else if byteenable > self.all_lanes || !has_byteenable && byteenable != self.all_lanes {
+            format!("this bus cannot enable the bytes {byteenable:#b}")
+        } else {
+            self.push(Command { word: address / address_step, byteenable, writedata });
+            return Ok(());
+        };
+        Err(Error::Misuse(reason))
     }
 
     /// The data of the oldest read that has been answered and not yet taken.
@@ -122,16 +90,16 @@ impl BusHost {
 
     /// How many commands have not been accepted and answered.
     pub fn pending(&self) -> usize {
-        self.commands.backlog()
+        self.driver.backlog()
     }
 
     /// Sets the chance, from 0 to 1, that an AXI4-Lite channel is willing in a cycle.
     pub fn set_rate(&mut self, rate: f64) {
-        self.commands.set_rate(rate);
+        self.driver.set_rate(rate);
     }
 
     pub(in crate::sim) fn push(&mut self, command: Command) {
-        self.commands.push(command);
+        self.driver.push(command);
     }
 
     /// For a bench, which gets the data from its checker.
@@ -143,15 +111,15 @@ impl BusHost {
 impl Attachment for BusHost {
     fn reset(&mut self, circuit: &mut Circuit) {
         self.readdata.iter_mut().for_each(VecDeque::clear);
-        self.commands.reset(circuit);
+        self.driver.reset(circuit);
     }
 
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
-        self.commands.drive(circuit, random);
+        self.driver.drive(circuit, random);
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        let data = self.commands.sample(circuit)?;
+        let data = self.driver.sample(circuit)?;
         self.readdata.iter_mut().for_each(|queue| queue.extend(data));
         Ok(())
     }

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 
-use super::port::{BusKind, BusPort};
+use super::port::BusPort;
 use crate::engine::words::words_of;
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::avalon_mm::{AvalonMm, Burst};
-use crate::sim::protocols::stream::{BeatQueue, Framing};
 use crate::sim::random::DEFAULT_RATE;
 use crate::sim::wire::require_inputs;
+use crate::sim::word_queue::WordQueue;
 use crate::sim::{Circuit, Error, Random};
 
 /// Avalon-MM's widest word, so that no word spans two pages.
@@ -31,7 +31,7 @@ pub struct Memory {
     next_latency: u64,
     open_write: Option<Burst>,
     /// The words of read data on their way, and the cycle from which each may be given.
-    pending: BeatQueue,
+    pending: WordQueue,
     due: VecDeque<u64>,
     cycle: u64,
 }
@@ -43,23 +43,20 @@ impl Memory {
     ///
     /// The port is not an Avalon-MM host whose words are 1, 2, 4 and so on up to 128 bytes.
     pub fn new(port: &BusPort) -> Result<Self, Error> {
-        let bus = match &port.0 {
-            BusKind::AvalonMm(bus) if (PAGE_BYTES as u64).is_multiple_of(bus.word_bytes()) => bus,
-            _ => {
-                let reason =
-                    "a memory needs Avalon-MM, with words of a power of two bytes up to 128";
-                return Err(Error::Misuse(reason.into()));
-            }
+        let fits_pages = |bus: &&AvalonMm| (PAGE_BYTES as u64).is_multiple_of(bus.word_bytes());
+        let Some(bus) = port.as_avalon_mm().filter(fits_pages) else {
+            let reason = "a memory needs Avalon-MM, with words of a power of two bytes up to 128";
+            return Err(Error::Misuse(reason.into()));
         };
         require_inputs("memory", bus.agent_wires())?;
         Ok(Self {
-            bus: (**bus).clone(),
+            bus: bus.clone(),
             pages: HashMap::new(),
             rate: DEFAULT_RATE,
             read_latency: 1..=8,
             next_latency: 1,
             open_write: None,
-            pending: BeatQueue::new(bus.readdata.bits()),
+            pending: WordQueue::new(bus.readdata.bits()),
             due: VecDeque::new(),
             cycle: 0,
         })
@@ -142,8 +139,7 @@ impl Memory {
         {
             let (page, first) = place(address);
             let page = self.pages.get(&page).unwrap_or(&[0; PAGE_BYTES]);
-            self.pending
-                .push(words_of(&page[first..first + word_bytes as usize]), Framing::default());
+            self.pending.push(words_of(&page[first..first + word_bytes as usize]));
             self.due.push_back(self.cycle + self.next_latency);
         }
     }
@@ -166,13 +162,13 @@ impl Attachment for Memory {
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         self.cycle += 1;
         self.next_latency = random.range(self.read_latency.clone());
-        let is_full = self.pending.len() >= MAX_PENDING_WORDS;
+        let is_full = self.due.len() >= MAX_PENDING_WORDS;
         self.bus.waitrequest.set(circuit, !random.chance(self.rate) || is_full);
         let answers =
             self.due.pop_front_if(|due| *due <= self.cycle && random.chance(self.rate)).is_some();
         self.bus.readdatavalid.set(circuit, answers);
         match self.pending.front().filter(|_| answers) {
-            Some((words, _)) => self.bus.readdata.set_words(circuit, words),
+            Some(words) => self.bus.readdata.set_words(circuit, words),
             None => self.bus.readdata.set_words(circuit, random.noise()),
         }
         if answers {

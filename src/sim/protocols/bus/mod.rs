@@ -8,4 +8,4 @@ mod port;
 pub use checker::BusChecker;
 pub use host::BusHost;
 pub use memory::Memory;
-pub use port::{BusKind, BusPort};
+pub use port::BusPort;

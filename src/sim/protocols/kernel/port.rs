@@ -1,7 +1,7 @@
 //! The ports that start a kernel, on the kernel itself and outside.
 
 use crate::design::ports::RESET;
-use crate::design::protocol::StreamingRole;
+use crate::design::protocol::{RunRole, StreamingRole};
 use crate::design::{Control, Kernel};
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model};
@@ -56,8 +56,8 @@ impl KernelPorts {
             reset: wire(RESET)?,
             run: match kernel.run_signals() {
                 Some([start, done]) => Some(RunPorts {
-                    start: labelled(model, kernel, &start.name, "start")?,
-                    done: labelled(model, kernel, &done.name, "done")?,
+                    start: labelled(model, kernel, &start.name, RunRole::Start.info().suffix)?,
+                    done: labelled(model, kernel, &done.name, RunRole::Done.info().suffix)?,
                 }),
                 None => None,
             },

@@ -1,9 +1,10 @@
-//! Beats in a simulation.
-
-use std::collections::VecDeque;
+//! The parts of a beat: its data, its [`Framing`], and its sidebands.
+//!
+//! A sideband is any other signal that travels with a beat, such as `tkeep`. It is queued and
+//! compared as plain bits, so most of the simulator does not need to know what it means.
 
 use crate::Value;
-use crate::engine::words::{bytes_of, count_ones, low_ones};
+use crate::engine::words::{count_ones, low_ones};
 
 /// One beat that left a stream.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub struct Beat {
     pub keep: Option<Value>,
 }
 
-/// What a beat says of its packet, whatever the protocol.
+/// A beat's place in its packet, in the same form for every protocol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     pub starts: bool,
@@ -30,75 +31,9 @@ pub struct Framing {
     pub empty: u32,
 }
 
-/// Whether `tkeep` says no more than `empty` can, in a beat of this many bytes.
+/// Whether `empty` could express this `tkeep`: the only null bytes are the top ones of a last beat, which keeps at least one byte.
 pub fn is_packed(keep: &[u64], bytes: u32, is_last: bool) -> bool {
     let kept = count_ones(keep);
     let is_contiguous = keep.iter().zip(low_ones(kept)).all(|(&keep, ones)| keep == ones);
     is_contiguous && if is_last { kept > 0 } else { kept == bytes }
-}
-
-/// Beats of one width. Their words lie end to end, so that a beat costs no allocation.
-#[derive(Clone, Debug)]
-pub struct BeatQueue {
-    words_each: usize,
-    words: VecDeque<u64>,
-    framing: VecDeque<Framing>,
-}
-
-impl BeatQueue {
-    pub fn new(bits: u32) -> Self {
-        let words_each = bits.div_ceil(u64::BITS) as usize;
-        Self { words_each, words: VecDeque::new(), framing: VecDeque::new() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.framing.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.framing.is_empty()
-    }
-
-    pub fn clear(&mut self) {
-        self.words.clear();
-        self.framing.clear();
-    }
-
-    /// Makes room for more beats, where `push` would abort if memory ran out.
-    #[inline]
-    pub fn reserve(&mut self, beats: usize) -> Result<(), String> {
-        let words = self.words.try_reserve(beats.saturating_mul(self.words_each));
-        words.and_then(|()| self.framing.try_reserve(beats)).map_err(|_| {
-            format!("{} beats take more memory than this process can get", self.len() + beats)
-        })
-    }
-
-    /// The words are cut, or extended with zeros, to fit.
-    pub fn push(&mut self, words: impl IntoIterator<Item = u64>, framing: Framing) {
-        let mut words = words.into_iter();
-        (0..self.words_each).for_each(|_| self.words.push_back(words.next().unwrap_or(0)));
-        self.framing.push_back(framing);
-    }
-
-    pub fn front(&self) -> Option<(impl Iterator<Item = u64> + Clone, Framing)> {
-        let framing = *self.framing.front()?;
-        Some(((0..self.words_each).map(|index| self.words[index]), framing))
-    }
-
-    /// The oldest beat as `length` bytes.
-    pub fn front_bytes(&self, length: usize) -> Option<(Vec<u8>, Framing)> {
-        let (words, framing) = self.front()?;
-        let mut bytes = bytes_of(&Vec::from_iter(words));
-        bytes.truncate(length);
-        Some((bytes, framing))
-    }
-
-    /// Returns whether there was a beat to drop.
-    pub fn pop(&mut self) -> bool {
-        let had_one = self.framing.pop_front().is_some();
-        for _ in 0..self.words_each {
-            self.words.pop_front();
-        }
-        had_one
-    }
 }

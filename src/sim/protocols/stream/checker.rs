@@ -82,7 +82,7 @@ impl StreamChecker {
 
     /// Whether a beat moved in the latest cycle, with a `tkeep` that `empty` cannot stand for.
     pub(in crate::sim) fn moves_unpacked_beat(&self, circuit: &Circuit) -> Result<bool, String> {
-        let keep = if self.seen.moves() { self.port.keep(circuit)? } else { None };
+        let keep = if self.seen.moves() { self.port.keep.words(circuit)? } else { None };
         Ok(keep.is_some_and(|keep| !is_packed(keep, self.port.symbols, self.seen.framing.ends)))
     }
 
@@ -109,7 +109,7 @@ impl StreamChecker {
     }
 
     /// The bytes that `tkeep` leaves out may change.
-    fn check_stands_still(&mut self, circuit: &Circuit) -> Result<(), String> {
+    fn check_stable_while_stalled(&mut self, circuit: &Circuit) -> Result<(), String> {
         let (port, seen) = (&self.port, self.seen);
         if self.stalled.is_empty() && !seen.is_stalled() {
             return Ok(());
@@ -122,10 +122,9 @@ impl StreamChecker {
         if !seen.valid {
             return Err(error());
         }
-        let keep = port.tail.words(circuit)?;
-        let payload = (port.data.bytes_in_use(keep, circuit)?)
-            .chain(keep.unwrap_or_default().iter().copied())
-            .chain([seen.framing.ends.into()]);
+        let other_fields = port.payload().skip(1).flat_map(|wire| circuit.known_bits(wire.port));
+        let payload =
+            port.data.bytes_in_use(port.keep.words(circuit)?, circuit)?.chain(other_fields);
         if self.stalled.is_empty() {
             self.stalled.extend(payload);
         } else if !payload.eq(self.stalled.iter().copied()) {
@@ -180,7 +179,7 @@ impl Attachment for StreamChecker {
             port.data(seen.framing, circuit).map(drop)?;
         }
         if port.is_axi() && !self.is_lossy {
-            self.check_stands_still(circuit)?;
+            self.check_stable_while_stalled(circuit)?;
         }
         if self.seen.moves() {
             self.seen.beats += 1;

@@ -4,14 +4,16 @@ mod beats;
 mod checker;
 mod pipe_ends;
 mod port;
+mod queue;
 mod random_beats;
 mod sink;
 mod source;
 
-pub use beats::{Beat, BeatQueue, Framing};
+pub use beats::{Beat, Framing};
 pub use checker::{Seen, StreamChecker};
 pub use pipe_ends::end_wire;
 pub use port::StreamPort;
+pub use queue::BeatQueue;
 pub use random_beats::RandomBeats;
 pub use sink::StreamSink;
 pub use source::StreamSource;

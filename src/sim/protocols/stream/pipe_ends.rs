@@ -1,43 +1,44 @@
 //! Finds the signals of a design's pipes.
 
-use super::port::StreamPort;
+use super::port::{StreamPort, role_info};
 use crate::design::Design;
 use crate::design::end::{End, Endpoint, Handshake, Side};
 use crate::design::pipe::Pipe;
-use crate::design::protocol::{Member, Protocol, StreamRole};
+use crate::design::protocol::{Member, Payload, Protocol, StreamRole};
 use crate::sim::protocols::kernel::{kernel_wire, labelled};
 use crate::sim::wire::{OptionalWire, Wire};
 use crate::sim::{Error, Model};
 
-/// A signal of an end, under the name of the kernel's port if it is one.
+/// A signal of a pipe's end, behind any guard. If it is a kernel's port, messages call it that.
 pub fn end_wire(
     model: &Model,
     design: &Design,
     pipe: &Pipe,
     end: &End,
-    member: &Member<StreamRole>,
+    role: StreamRole,
 ) -> Result<Wire, Error> {
-    let guarded = end.guard.as_ref().and_then(|guard| guard.wire(member.role));
-    let name = guarded.map_or_else(|| member.info.name(&end.prefix), |wire| wire.name.clone());
-    let mut sharers =
+    let info = role_info(end.protocol(), role)?;
+    let guarded = end.guard.as_ref().and_then(|guard| guard.wire(role));
+    let name = guarded.map_or_else(|| info.name(&end.prefix), |wire| wire.name.clone());
+    let mut same_signals =
         pipe.ends().into_iter().filter(|other| pipe.is_direct || other.side == end.side);
-    match sharers.find(|end| end.kernel().is_some()).map(|end| &end.endpoint) {
+    match same_signals.find(|end| end.kernel().is_some()).map(|end| &end.endpoint) {
         Some(Endpoint::Kernel { kernel, port }) => {
-            labelled(model, &design.kernels[*kernel], &name, &member.info.name(port))
+            labelled(model, &design.kernels[*kernel], &name, &info.name(port))
         }
         _ => Wire::bind(model, &name),
     }
 }
 
 impl StreamPort {
-    /// An end as its pipe has it, behind any guard.
+    /// An end as the pipe itself sees it, behind any guard.
     pub(in crate::sim) fn of_end(
         model: &Model,
         design: &Design,
         pipe: &Pipe,
         end: &End,
     ) -> Result<Self, Error> {
-        let wire = |member: &_| end_wire(model, design, pipe, end, member);
+        let wire = |member: &Member<StreamRole>| end_wire(model, design, pipe, end, member.role);
         Self::with_handshake(model, pipe, end, end.handshake(), wire)
     }
 
@@ -47,7 +48,7 @@ impl StreamPort {
         Self::with_handshake(model, pipe, end, end.port_handshake(), wire)
     }
 
-    /// A half of the handshake that is no port may be a wire of the shell.
+    /// Where the end has no valid or no ready port, a wire inside the shell may take its place.
     fn with_handshake(
         model: &Model,
         pipe: &Pipe,
@@ -55,13 +56,13 @@ impl StreamPort {
         handshake: Handshake,
         wire: impl Fn(&Member<StreamRole>) -> Result<Wire, Error>,
     ) -> Result<Self, Error> {
-        let mut port = Self::with_roles(pipe, end.protocol(), &pipe.members(end), wire)?;
+        let mut port = Self::with_members(pipe, end.protocol(), &pipe.members(end), wire)?;
         port.ready_latency = end.ready_latency();
-        for (half, name) in
+        for (signal, inside) in
             [&mut port.valid, &mut port.ready].into_iter().zip([handshake.valid, handshake.ready])
         {
-            if let Some(name) = name.filter(|_| !half.exists()) {
-                *half = OptionalWire::new(Some(Wire::bind(model, &name.name)?), 1);
+            if let Some(inside) = inside.filter(|_| !signal.exists()) {
+                *signal = OptionalWire::new(Some(Wire::bind(model, &inside.name)?), 1);
             }
         }
         Ok(port)
@@ -82,21 +83,22 @@ impl StreamPort {
         };
         let mut members = pipe.members(pipe.end(side));
         members.retain(|member| matches!(member.role, StreamRole::Payload(_)));
-        Self::with_roles(pipe, Protocol::AvalonSt, &members, wire)
+        Self::with_members(pipe, Protocol::AvalonSt, &members, wire)
     }
 
-    /// Only these roles are looked for, since another interface could have a port with the name of any other.
-    fn with_roles(
+    /// Only these members are bound. A port that is named like any other role belongs to another interface.
+    fn with_members(
         pipe: &Pipe,
         protocol: Protocol,
-        roles: &[Member<StreamRole>],
+        members: &[Member<StreamRole>],
         wire: impl Fn(&Member<StreamRole>) -> Result<Wire, Error>,
     ) -> Result<Self, Error> {
-        let wires: Vec<_> = roles.iter().map(wire).collect::<Result<_, _>>()?;
-        let find = |wanted: &str| {
-            Some(wires[roles.iter().position(|member| member.info.suffix == wanted)?].clone())
-        };
+        let wires: Vec<_> = members.iter().map(wire).collect::<Result<_, _>>()?;
+        let find =
+            |role| Some(wires[members.iter().position(|member| member.role == role)?].clone());
+        let no_data = || Error::Misuse(format!("pipe `{}` has no data signal", pipe.name));
+        let data = find(Payload::Data.into()).ok_or_else(no_data)?;
         let symbols = if pipe.uses_empty { pipe.symbols() } else { 1 };
-        Ok(Self { ty: pipe.ty, symbols, ..Self::bind(protocol, wires[0].clone(), find) })
+        Ok(Self { ty: pipe.ty, symbols, ..Self::bind(protocol, data, find) })
     }
 }

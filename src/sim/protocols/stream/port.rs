@@ -1,12 +1,27 @@
-//! An Avalon-ST or AXI4-Stream port. Whichever it is, its beats have data and [`Framing`].
+//! The signals of an Avalon-ST or AXI4-Stream port.
+
+use strum::VariantArray;
 
 use super::beats::Framing;
-use crate::design::protocol::Protocol;
+use crate::design::protocol::{Payload, Protocol, RoleInfo, StreamRole};
 use crate::engine::words::low_ones;
-use crate::sim::wire::{OptionalWire, Wire, existing};
+use crate::sim::wire::{OptionalWire, Wire, existing, prefixed};
 use crate::sim::{Circuit, Error, Model, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;
+
+const HANDSHAKE: [StreamRole; 2] = [StreamRole::Valid, StreamRole::Ready];
+
+/// A role's row in the protocol's table, for a role that the port must have.
+pub(super) fn role_info(protocol: Protocol, role: StreamRole) -> Result<RoleInfo, Error> {
+    protocol
+        .info(role)
+        .ok_or_else(|| Error::Misuse(format!("{protocol} has no signal for {role:?}")))
+}
+
+fn find(model: &Model, prefix: &str, protocol: Protocol, role: StreamRole) -> Option<Wire> {
+    Wire::find(model, &prefixed(prefix, protocol.info(role)?))
+}
 
 /// An Avalon-ST or AXI4-Stream interface of a model.
 #[derive(Clone, Debug)]
@@ -17,11 +32,15 @@ pub struct StreamPort {
     pub(in crate::sim) ready: OptionalWire,
     pub(in crate::sim) start: OptionalWire,
     pub(in crate::sim) end: OptionalWire,
-    /// `empty`, or `tkeep`.
-    pub(in crate::sim) tail: OptionalWire,
+    pub(in crate::sim) empty: OptionalWire,
+    pub(in crate::sim) keep: OptionalWire,
+    /// Every signal that travels with a beat, starting with the data.
+    pub(in crate::sim) fields: Vec<(Payload, Wire)>,
+    /// The fields that are neither data nor framing.
+    pub(in crate::sim) sidebands: Vec<(Payload, Wire)>,
     pub(in crate::sim) ready_latency: u32,
     pub(in crate::sim) ty: Type,
-    /// In a beat, or 1 if the port cannot tell of empty ones.
+    /// The symbols in a beat, or 1 if the port has neither `empty` nor `tkeep`.
     pub(in crate::sim) symbols: u32,
 }
 
@@ -33,7 +52,7 @@ impl StreamPort {
     ///
     /// A port is missing, or the latency is above 64.
     pub fn avalon_st(model: &Model, prefix: &str, ready_latency: u32) -> Result<Self, Error> {
-        Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &["valid", "ready"])
+        Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &HANDSHAKE)
     }
 
     /// The ports `<prefix>_tdata`, `_tvalid` and `_tready`, and if they exist `_tlast` and `_tkeep`.
@@ -43,7 +62,7 @@ impl StreamPort {
     ///
     /// A port is missing.
     pub fn axi_stream(model: &Model, prefix: &str) -> Result<Self, Error> {
-        Self::of_model(model, prefix, Protocol::AxiStream, 0, &["tvalid", "tready"])
+        Self::of_model(model, prefix, Protocol::AxiStream, 0, &HANDSHAKE)
     }
 
     /// A stream of either protocol that may lack its valid, its ready or both. With no valid, every
@@ -57,10 +76,16 @@ impl StreamPort {
         prefix: &str,
         ready_latency: u32,
     ) -> Result<Self, Error> {
-        match (Wire::find(model, &format!("{prefix}_tdata")), ready_latency) {
+        match (find(model, prefix, Protocol::AxiStream, Payload::Data.into()), ready_latency) {
             (Some(_), 0) => Self::of_model(model, prefix, Protocol::AxiStream, 0, &[]),
             (_, 0) => Self::of_model(model, prefix, Protocol::AvalonSt, 0, &[]),
-            _ => Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &["ready"]),
+            _ => Self::of_model(
+                model,
+                prefix,
+                Protocol::AvalonSt,
+                ready_latency,
+                &[StreamRole::Ready],
+            ),
         }
     }
 
@@ -69,64 +94,83 @@ impl StreamPort {
         prefix: &str,
         protocol: Protocol,
         ready_latency: u32,
-        needed: &[&str],
+        required: &[StreamRole],
     ) -> Result<Self, Error> {
         if ready_latency > MAX_READY_LATENCY {
             return Err(Error::Misuse(format!("a ready latency is at most {MAX_READY_LATENCY}")));
         }
-        let wire = |role: &str| Wire::bind(model, &format!("{prefix}_{role}"));
-        let data = wire(if protocol == Protocol::AxiStream { "tdata" } else { "data" })?;
-        let port =
-            Self::bind(protocol, data, |role| Wire::find(model, &format!("{prefix}_{role}")));
-        let has_packets = !port.is_axi() && (port.start.exists() || port.end.exists());
-        let framing = ["startofpacket", "endofpacket"].into_iter().filter(|_| has_packets);
-        needed.iter().copied().chain(framing).try_for_each(|role| wire(role).map(drop))?;
+        let wire = |role| Wire::bind(model, &prefixed(prefix, role_info(protocol, role)?));
+        let data = wire(Payload::Data.into())?;
+        let port = Self::bind(protocol, data, |role| find(model, prefix, protocol, role));
+        required.iter().try_for_each(|&role| wire(role).map(drop))?;
+        // Avalon-ST marks both ends of a packet, or neither.
+        if !port.is_axi() && (port.start.exists() || port.end.exists()) {
+            wire(Payload::StartOfPacket.into())?;
+            wire(Payload::EndOfPacket.into())?;
+        }
         Ok(Self { ready_latency, ..port })
     }
 
-    /// `find` gives the port of a role, if there is one.
-    pub(in crate::sim) fn bind(
+    /// `find` gives the signal for a role, if the port has one.
+    pub(super) fn bind(
         protocol: Protocol,
         data: Wire,
-        find: impl Fn(&str) -> Option<Wire>,
+        find: impl Fn(StreamRole) -> Option<Wire>,
     ) -> Self {
-        let (start, [valid, ready, end, tail]) = match protocol {
-            Protocol::AvalonSt => {
-                (find("startofpacket"), ["valid", "ready", "endofpacket", "empty"].map(&find))
-            }
-            Protocol::AxiStream => (None, ["tvalid", "tready", "tlast", "tkeep"].map(&find)),
+        let fields = Vec::from_iter(
+            Payload::VARIANTS.iter().filter_map(|&field| Some((field, find(field.into())?))),
+        );
+        let is_sideband = |(field, _): &&(Payload, Wire)| match field {
+            Payload::Data | Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => false,
+            Payload::Keep => true,
         };
-        let [start, end, tail] = [start, end, tail].map(|wire| OptionalWire::new(wire, 0));
+        let sidebands = fields.iter().filter(is_sideband).cloned().collect();
+        let [start, end, empty, keep] =
+            [Payload::StartOfPacket, Payload::EndOfPacket, Payload::Empty, Payload::Keep]
+                .map(|field| OptionalWire::new(find(field.into()), 0));
+        let [valid, ready] = HANDSHAKE.map(|role| OptionalWire::new(find(role), 1));
         let bytes = data.port.bits().div_ceil(8);
         let symbols = match protocol {
-            Protocol::AvalonSt if bytes.next_power_of_two().ilog2() == tail.bits() => bytes,
-            Protocol::AvalonSt => 1 << tail.bits().min(16),
-            Protocol::AxiStream => tail.bits().max(1),
+            Protocol::AvalonSt if bytes.next_power_of_two().ilog2() == empty.bits() => bytes,
+            Protocol::AvalonSt => 1 << empty.bits().min(16),
+            Protocol::AxiStream => keep.bits().max(1),
         };
-        let [valid, ready] = [valid, ready].map(|wire| OptionalWire::new(wire, 1));
         let ty = Type::Unsigned(data.port.bits());
-        Self { protocol, data, valid, ready, start, end, tail, ready_latency: 0, ty, symbols }
+        Self {
+            protocol,
+            data,
+            valid,
+            ready,
+            start,
+            end,
+            empty,
+            keep,
+            fields,
+            sidebands,
+            ready_latency: 0,
+            ty,
+            symbols,
+        }
     }
 
     pub(in crate::sim) fn is_axi(&self) -> bool {
         self.protocol == Protocol::AxiStream
     }
 
-    pub(in crate::sim) fn has_keep(&self) -> bool {
-        self.is_axi() && self.tail.exists()
+    /// The signal for a field, if the port has one.
+    pub(super) fn wire(&self, field: Payload) -> Option<&Wire> {
+        self.fields.iter().find(|(own, _)| *own == field).map(|(_, wire)| wire)
     }
 
-    /// `tkeep` of the beat on offer, if the port has it.
-    pub(in crate::sim) fn keep<'c>(
-        &self,
-        circuit: &'c Circuit,
-    ) -> Result<Option<&'c [u64]>, String> {
-        if self.is_axi() { self.tail.words(circuit) } else { Ok(None) }
+    /// A sideband of the beat on offer, or no words if the port does not have it. Call it after
+    /// [`framing`](Self::framing), which rules out unknown bits.
+    pub(in crate::sim) fn sideband<'c>(&self, field: Payload, circuit: &'c Circuit) -> &'c [u64] {
+        self.wire(field).map_or(&[], |wire| circuit.planes(wire.port).0)
     }
 
-    /// The wires that travel with a beat.
+    /// The signals that travel with a beat, starting with the data.
     pub(in crate::sim) fn payload(&self) -> impl Iterator<Item = &Wire> {
-        [&self.data].into_iter().chain(existing([&self.start, &self.end, &self.tail]))
+        self.fields.iter().map(|(_, wire)| wire)
     }
 
     pub(in crate::sim) fn wires(&self) -> impl Iterator<Item = &Wire> {
@@ -143,7 +187,7 @@ impl StreamPort {
         Ok(is_possible && self.valid.is_high(circuit)?)
     }
 
-    /// Those of the beat on offer. AXI framing no start, so it needs to know whether a packet is open.
+    /// The framing of the beat on offer. It fails if that, or any sideband, is unknown. AXI has no start-of-packet signal, so the caller says whether a packet is open.
     pub(in crate::sim) fn framing(
         &self,
         in_packet: bool,
@@ -154,10 +198,14 @@ impl StreamPort {
             Protocol::AvalonSt => self.start.is_high(circuit)?,
             Protocol::AxiStream => self.end.exists() && !in_packet,
         };
-        Ok(Framing { starts, ends, empty: if ends { self.empty(circuit)? } else { 0 } })
+        let empty = if ends { self.empty_symbols(circuit)? } else { 0 };
+        for (_, wire) in &self.sidebands {
+            wire.words(circuit)?;
+        }
+        Ok(Framing { starts, ends, empty })
     }
 
-    /// The data of a beat with these framing. Its empty symbols and null bytes may be unknown, and then
+    /// The data of a beat with this framing. Its empty symbols and null bytes may be unknown, and then
     /// read as 0.
     pub(in crate::sim) fn data<'c>(
         &self,
@@ -165,56 +213,56 @@ impl StreamPort {
         circuit: &'c Circuit,
     ) -> Result<impl Iterator<Item = u64> + Clone + use<'c>, String> {
         let (_, unknown) = circuit.planes(self.data.port);
-        if let Some(keep) = self.keep(circuit)? {
+        if let Some(keep) = self.keep.words(circuit)? {
             self.data.bytes_in_use(Some(keep), circuit).map(drop)?;
-        } else if framing.empty == 0 || !self.hides(unknown, framing.empty) {
+        } else if framing.empty == 0 || !self.are_in_empty_symbols(unknown, framing.empty) {
             self.data.words(circuit)?;
         }
         Ok(circuit.known_bits(self.data.port))
     }
 
-    /// Whether all these bits lie in the empty symbols. A kernel's Avalon-ST may have them at either end.
-    fn hides(&self, bits: &[u64], empty: u32) -> bool {
+    /// Whether all these bits lie in the empty symbols. On a kernel's Avalon-ST port, those may be the high or the low symbols.
+    fn are_in_empty_symbols(&self, bits: &[u64], empty: u32) -> bool {
         let (all, unused) = (self.ty.bits(), self.ty.bits() / self.symbols * empty);
         let is_above = bits.iter().zip(low_ones(all - unused)).all(|(bits, low)| bits & low == 0);
         is_above || bits.iter().zip(low_ones(unused)).all(|(bits, low)| bits & !low == 0)
     }
 
-    fn empty(&self, circuit: &Circuit) -> Result<u32, String> {
-        let (Some(words), label) = (self.tail.words(circuit)?, self.tail.label()) else {
-            return Ok(0);
-        };
-        if !self.is_axi() {
-            return match words[0] {
-                empty if empty < u64::from(self.symbols) => Ok(empty as u32),
-                empty => {
-                    Err(format!("{label} is {empty}, but a beat has {} symbols", self.symbols))
-                }
-            };
+    fn empty_symbols(&self, circuit: &Circuit) -> Result<u32, String> {
+        if let Some(keep) = self.keep.words(circuit)? {
+            let top_word = keep.iter().rposition(|&word| word != 0);
+            let in_use = top_word.map_or(0, |top| top as u32 * u64::BITS + keep[top].ilog2() + 1);
+            return Ok(self.symbols - in_use);
         }
-        let top_word = words.iter().rposition(|&word| word != 0);
-        let in_use = top_word.map_or(0, |top| top as u32 * u64::BITS + words[top].ilog2() + 1);
-        Ok(self.symbols - in_use)
-    }
-
-    pub(in crate::sim) fn set_framing(&self, framing: Framing, circuit: &mut Circuit) {
-        self.start.set(circuit, framing.starts);
-        self.end.set(circuit, framing.ends);
-        match self.protocol {
-            Protocol::AvalonSt => self.tail.set(circuit, framing.empty),
-            Protocol::AxiStream => {
-                self.tail.set_words(circuit, low_ones(self.symbols - framing.empty))
+        match self.empty.value(circuit)? {
+            empty if empty < u64::from(self.symbols) => Ok(empty as u32),
+            empty => {
+                let (label, symbols) = (self.empty.label(), self.symbols);
+                Err(format!("{label} is {empty}, but a beat has {symbols} symbols"))
             }
         }
     }
 
-    /// Drives a beat that means nothing, which a sink must ignore.
+    /// Drives every field of a beat except its data. Each sideband gets its default for this framing.
+    pub(super) fn set_framing(&self, framing: Framing, circuit: &mut Circuit) {
+        for (field, Wire { port, .. }) in &self.fields {
+            match field {
+                Payload::Data => {}
+                Payload::StartOfPacket => circuit.set(*port, framing.starts.into()),
+                Payload::EndOfPacket => circuit.set(*port, framing.ends.into()),
+                Payload::Empty => circuit.set(*port, framing.empty.into()),
+                Payload::Keep => circuit.set_words(*port, low_ones(self.symbols - framing.empty)),
+            }
+        }
+    }
+
+    /// Drives random bits on every field, for a cycle in which a sink must ignore them.
     pub(in crate::sim) fn set_noise(&self, circuit: &mut Circuit, random: &mut Random) {
         self.payload().for_each(|wire| circuit.set_words(wire.port, random.noise()));
     }
 }
 
-/// Tells the ready cycles of a stream: those in which `ready` was high `latency` cycles earlier.
+/// Tracks the ready cycles of a stream: those in which `ready` was high `latency` cycles earlier.
 #[derive(Clone, Copy, Debug)]
 pub struct ReadyCycles {
     latency: u32,
@@ -232,12 +280,12 @@ impl ReadyCycles {
         self.latency == 0 || self.history >> (self.latency - 1) & 1 == 1
     }
 
-    /// Whether `ready` has stood still for all of its latency.
+    /// Whether `ready` has not changed within its latency.
     pub fn is_steady(self) -> bool {
         (self.history ^ self.history >> 1) & ((1 << self.latency) - 1) == 0
     }
 
-    /// Takes in one cycle, and returns whether it is a ready cycle.
+    /// Advances by one cycle, and returns whether it is a ready cycle.
     pub fn advance(&mut self, ready: bool) -> bool {
         self.history = self.history << 1 | u128::from(ready);
         self.history >> self.latency & 1 == 1

@@ -2,8 +2,9 @@
 
 use super::beats::Framing;
 use super::port::StreamPort;
+use crate::design::protocol::Payload;
 use crate::engine::words::low_ones;
-use crate::sim::{Circuit, Random};
+use crate::sim::{Circuit, Port, Random};
 
 /// The chance that a beat is its packet's last.
 const END_RATE: f64 = 0.25;
@@ -32,29 +33,35 @@ impl RandomBeats {
         let ends = random.chance(END_RATE) || (self.has_hole && self.hole_rate <= 0.0);
         let empty = random.range(0..port.symbols);
         port.set_framing(Framing { starts, ends, empty: if ends { empty } else { 0 } }, circuit);
-        if !port.has_keep() {
-            if !ends {
-                port.tail.set_words(circuit, random.noise());
+        for (field, wire) in &port.fields {
+            match field {
+                Payload::Empty if !ends => circuit.set_words(wire.port, random.noise()),
+                Payload::Keep if random.chance(self.hole_rate) => {
+                    self.has_hole = true;
+                    drive_any_keep(wire.port, circuit, random);
+                }
+                Payload::Keep if ends && random.chance(END_RATE) => circuit.set(wire.port, 0),
+                // These keep the values that were set above.
+                Payload::Data
+                | Payload::StartOfPacket
+                | Payload::EndOfPacket
+                | Payload::Empty
+                | Payload::Keep => {}
             }
-        } else if random.chance(self.hole_rate) {
-            self.has_hole = true;
-            drive_any_keep(port, circuit, random);
-        } else if ends && random.chance(END_RATE) {
-            port.tail.set(circuit, false);
         }
     }
 }
 
-/// Noise alone would never give a wide beat the patterns at which a repacker changes its course.
-fn drive_any_keep(port: &StreamPort, circuit: &mut Circuit, random: &mut Random) {
-    let (keep, lane) = (&port.tail, random.range(0..port.symbols));
+/// On a wide beat, random bits alone would never give the patterns that are a repacker's corner cases.
+fn drive_any_keep(keep: Port, circuit: &mut Circuit, random: &mut Random) {
+    let lane = random.range(0..keep.bits());
     let one_lane = low_ones(lane).zip(low_ones(lane + 1)).map(|(below, through)| below ^ through);
     match random.range(0..8) {
-        0 => keep.set(circuit, false),
-        1 => keep.set_words(circuit, one_lane),
-        2 => keep.set_words(circuit, one_lane.map(|word| !word)),
-        3 => keep.set_words(circuit, low_ones(lane)),
-        4 => keep.set_words(circuit, low_ones(lane).map(|word| !word)),
-        _ => keep.set_words(circuit, random.noise()),
+        0 => circuit.set(keep, 0),
+        1 => circuit.set_words(keep, one_lane),
+        2 => circuit.set_words(keep, one_lane.map(|word| !word)),
+        3 => circuit.set_words(keep, low_ones(lane)),
+        4 => circuit.set_words(keep, low_ones(lane).map(|word| !word)),
+        _ => circuit.set_words(keep, random.noise()),
     }
 }

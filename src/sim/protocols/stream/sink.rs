@@ -1,11 +1,13 @@
 //! The sink of a stream.
 
-use super::beats::{BeatQueue, Framing};
+use super::beats::{Beat, Framing};
 use super::port::{ReadyCycles, StreamPort};
+use super::queue::BeatQueue;
+use crate::design::protocol::Payload;
 use crate::sim::harness::Attachment;
 use crate::sim::random::DEFAULT_RATE;
 use crate::sim::wire::require_inputs;
-use crate::sim::{Beat, Circuit, Error, Random};
+use crate::sim::{Circuit, Error, Random};
 use crate::value::Type;
 
 /// Takes a stream's beats into a queue, with random stalls.
@@ -18,8 +20,7 @@ pub struct StreamSink {
     pub(in crate::sim) wanted: Option<u64>,
     received: u64,
     queue: BeatQueue,
-    /// The `tkeep` of each, if the port has it.
-    keeps: BeatQueue,
+
     ready_cycles: ReadyCycles,
     in_packet: bool,
 }
@@ -37,8 +38,8 @@ impl StreamSink {
             rate: DEFAULT_RATE,
             wanted: None,
             received: 0,
-            queue: BeatQueue::new(port.ty.bits()),
-            keeps: BeatQueue::new(port.symbols),
+            queue: BeatQueue::for_port(port),
+
             ready_cycles: ReadyCycles::new(port.ready_latency),
             in_packet: false,
         })
@@ -56,17 +57,23 @@ impl StreamSink {
 
     /// The oldest beat in the queue.
     pub fn take(&mut self) -> Option<Beat> {
-        let ty = Type::Unsigned(self.port.symbols);
-        let keep = self.keeps.front_bytes(ty.bytes()).map(|(bytes, _)| ty.decode(&bytes));
+        let mut keep = None;
+        for (field, bytes) in self.queue.front_sidebands() {
+            match field {
+                Payload::Keep => keep = Some(Type::Unsigned(self.port.symbols).decode(&bytes)),
+                // These are not sidebands.
+                Payload::Data | Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => {}
+            }
+        }
         let (bytes, Framing { starts, ends, empty }) = self.take_bytes()?;
         let value = self.port.ty.decode(&bytes);
         Some(Beat { value, start_of_packet: starts, end_of_packet: ends, empty, keep })
     }
 
     pub(in crate::sim) fn take_bytes(&mut self) -> Option<(Vec<u8>, Framing)> {
-        let beat = self.queue.front_bytes(self.port.ty.bytes())?;
+        let beat = self.queue.front_bytes()?;
         self.queue.pop();
-        self.keeps.pop();
+
         Some(beat)
     }
 
@@ -85,7 +92,7 @@ impl Attachment for StreamSink {
     fn reset(&mut self, circuit: &mut Circuit) {
         self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
         self.queue.clear();
-        self.keeps.clear();
+
         (self.received, self.in_packet) = (0, false);
         self.port.ready.set(circuit, false);
     }
@@ -103,11 +110,7 @@ impl Attachment for StreamSink {
         (self.received, self.in_packet) = (self.received + 1, !framing.ends);
         if self.wanted.is_none_or(|wanted| self.received <= wanted) {
             self.queue.reserve(1)?;
-            self.queue.push(self.port.data(framing, circuit)?, framing);
-            if let Some(keep) = self.port.keep(circuit)? {
-                self.keeps.reserve(1)?;
-                self.keeps.push(keep.iter().copied(), framing);
-            }
+            self.queue.push_from(&self.port, framing, circuit)?;
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! The source of a stream.
 
-use super::beats::{BeatQueue, Framing, is_packed};
+use super::beats::{Framing, is_packed};
 use super::port::{ReadyCycles, StreamPort};
+use super::queue::BeatQueue;
 use super::random_beats::RandomBeats;
 use crate::Value;
+use crate::design::protocol::Payload;
 use crate::engine::words::{low_ones, words_of};
 use crate::sim::harness::Attachment;
 use crate::sim::random::DEFAULT_RATE;
@@ -25,8 +27,7 @@ pub struct StreamSource {
     /// It queues no beat that `empty` could not describe.
     pub(in crate::sim) is_packed: bool,
     queue: BeatQueue,
-    /// The `tkeep` of each, if the port has it.
-    keeps: BeatQueue,
+
     /// Beats that have left the queue since reset.
     pub(in crate::sim) sent: u64,
     ready_cycles: ReadyCycles,
@@ -50,8 +51,8 @@ impl StreamSource {
             is_endless: false,
             random_beats: RandomBeats::default(),
             is_packed: false,
-            queue: BeatQueue::new(port.ty.bits()),
-            keeps: BeatQueue::new(port.symbols),
+            queue: BeatQueue::for_port(port),
+
             sent: 0,
             ready_cycles: ReadyCycles::new(port.ready_latency),
             offers_front: false,
@@ -108,20 +109,20 @@ impl StreamSource {
         beats: impl IntoIterator<Item = (impl Into<Value>, impl Into<Value>)>,
     ) -> Result<(), Error> {
         let (port, label) = (&self.port, &self.port.data.label);
-        if !port.has_keep() {
+        if !port.keep.exists() {
             return Err(Error::Misuse(format!("a beat at {label} has no `tkeep`")));
         }
         let (values, keeps): (Vec<_>, Vec<_>) = beats.into_iter().unzip();
         let (count, keep_type) = (keeps.len(), Type::Unsigned(port.symbols));
         let bytes = encode(port.ty, label, values)?;
-        let keeps = encode(keep_type, port.tail.label(), keeps)?;
+        let keeps = encode(keep_type, port.keep.label(), keeps)?;
         let keeps = keeps.chunks(keep_type.bytes()).map(words_of);
         let breaks_promise =
             |(index, keep)| !is_packed(&Vec::from_iter(keep), port.symbols, index + 1 == count);
         if self.is_packed
             && let Some(index) = keeps.clone().enumerate().position(breaks_promise)
         {
-            let (label, beat) = (port.tail.label(), index + 1);
+            let (label, beat) = (port.keep.label(), index + 1);
             return Err(Error::Misuse(format!(
                 "{label} of beat {beat} breaks the promise of `packed: true`"
             )));
@@ -150,14 +151,20 @@ impl StreamSource {
         let beats = bytes.chunks(self.port.ty.bytes());
         let count = beats.len();
         self.queue.reserve(count).map_err(Error::TooLarge)?;
-        if self.port.has_keep() {
-            self.keeps.reserve(count).map_err(Error::TooLarge)?;
-            keeps.for_each(|keep| self.keeps.push(keep, Framing::default()));
-        }
-        for (index, beat) in beats.enumerate() {
+        let mut keep = Vec::new();
+        let keep_words = self.port.keep.bits().div_ceil(u64::BITS) as usize;
+        for (index, (beat, keep_of_beat)) in beats.zip(keeps).enumerate() {
             let ends = index + 1 == count;
             let framing = Framing { starts: index == 0, ends, empty: if ends { empty } else { 0 } };
-            self.queue.push(words_of(beat), framing);
+            keep.clear();
+            keep.extend(keep_of_beat.take(keep_words));
+            self.queue.push(words_of(beat), framing, |field| match field {
+                Payload::Keep => &keep,
+                // These are not sidebands.
+                Payload::Data | Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => {
+                    &[]
+                }
+            });
         }
         Ok(())
     }
@@ -198,7 +205,7 @@ impl Attachment for StreamSource {
     fn reset(&mut self, circuit: &mut Circuit) {
         self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
         self.queue.clear();
-        self.keeps.clear();
+
         (self.sent, self.is_stalled, self.in_packet, self.follows_reset) = (0, false, false, true);
         self.port.valid.set(circuit, false);
     }
@@ -215,9 +222,7 @@ impl Attachment for StreamSource {
             Some((words, framing)) => {
                 circuit.set_words(port.data.port, words);
                 port.set_framing(framing, circuit);
-                if let Some((keep, _)) = self.keeps.front() {
-                    port.tail.set_words(circuit, keep);
-                }
+                self.queue.drive_sidebands(port, circuit);
             }
             None if self.is_endless => {
                 self.random_beats.drive(port, !self.in_packet, circuit, random)
@@ -237,7 +242,6 @@ impl Attachment for StreamSource {
         if valid && is_ready_cycle {
             if self.offers_front {
                 self.sent += u64::from(self.queue.pop());
-                self.keeps.pop();
             }
             self.in_packet = !self.port.end.is_high(circuit)?;
         }
