@@ -1,8 +1,9 @@
-//! The bus models and checkers that a [`Bench`](super::Bench) is made of, for Verilog of your own.
+//! The drivers and checkers that a [`Bench`](super::Bench) is made of, for Verilog of your own.
 //!
-//! Find an interface by its prefix, put a model and a checker on it, and clock them with a [`Harness`].
+//! Find an interface by its prefix, attach a driver and a checker to it, and clock them with a
+//! [`Harness`].
 //!
-//! | Interface | Models | Checker |
+//! | Interface | Drivers | Checker |
 //! |---|---|---|
 //! | [`StreamPort`]: Avalon-ST, AXI4-Stream | [`StreamSource`], [`StreamSink`] | [`StreamChecker`] |
 //! | [`BusPort`]: Avalon-MM, AXI4-Lite | [`BusHost`], [`Memory`] | [`BusChecker`] |

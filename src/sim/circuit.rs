@@ -76,7 +76,7 @@ impl Circuit {
         self.simulator.finish().map_err(Error::Stopped)
     }
 
-    /// Returns to power-on, as the same block of a waveform.
+    /// Returns to power-on. The ports keep their IDs in a waveform.
     pub(super) fn restart(&mut self) -> Result<(), Error> {
         *self = Self { ids: std::mem::take(&mut self.ids), ..Self::new(&self.model)? };
         Ok(())
@@ -143,7 +143,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         }
     }
 
-    /// Kept apart, so that the usual case is small enough to inline.
+    /// A separate function, so that the usual case is small enough to inline.
     #[inline(never)]
     fn set_wide(&mut self, port: Port, words: &mut impl Iterator<Item = u64>) {
         for index in port.words() {
@@ -183,7 +183,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         is_known.then(|| &self.values.bits[port.words()])
     }
 
-    /// For the signals inside.
+    /// Gives access to the internal signals.
     pub(super) fn simulator(&mut self) -> &mut S {
         &mut self.simulator
     }
@@ -238,7 +238,7 @@ impl<S: Simulator + ?Sized> Circuit<S> {
         })
     }
 
-    /// rust_hdl's updates cannot fail, so a test bench that makes them asks here.
+    /// rust_hdl's updates cannot fail, so a test bench that calls them checks for an error here.
     ///
     /// # Errors
     ///

@@ -22,7 +22,8 @@ pub enum Error {
     #[non_exhaustive]
     Build(String),
 
-    /// The design's RAMs, or the beats to follow, need more memory than a simulation may take.
+    /// The design's RAMs, or the beats that the scoreboards must track, need more memory than a
+    /// simulation may take.
     #[error("{0}")]
     #[non_exhaustive]
     TooLarge(String),
@@ -32,7 +33,7 @@ pub enum Error {
     #[non_exhaustive]
     Stopped(String),
 
-    /// A checker saw a rule broken.
+    /// A checker or scoreboard found a violation.
     #[error("in cycle {cycle}, {message}")]
     #[non_exhaustive]
     Violation {
@@ -52,7 +53,7 @@ pub enum Error {
         waits: Vec<String>,
         /// The likely cause and what to do, if the waits show one.
         advice: Option<String>,
-        /// Whether they show that no more time would help.
+        /// Whether the waits show that more time would not help.
         is_deadlock: bool,
     },
 

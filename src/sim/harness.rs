@@ -1,4 +1,4 @@
-//! Clocks a circuit, and gives each model and checker its turn in every cycle.
+//! Clocks a circuit, and calls each driver and checker in every cycle.
 
 use std::fmt;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::design::ports::{CLOCK, RESET};
 pub const DEFAULT_SEED: u64 = 1;
 pub const RESET_CYCLES: u64 = 2;
 
-/// A model that drives some ports of a circuit, or a checker that only watches them.
+/// A driver, which sets some ports of a circuit, or a checker, which only watches them.
 ///
 /// A [`Harness`] makes these calls. A loop of your own makes them in the same order.
 pub trait Attachment {
@@ -24,7 +24,7 @@ pub trait Attachment {
     ///
     /// # Errors
     ///
-    /// The port, and the rule that it broke.
+    /// A message that names the port and the rule that it broke.
     fn sample_in_reset(&mut self, _circuit: &Circuit) -> Result<(), String> {
         Ok(())
     }
@@ -32,11 +32,11 @@ pub trait Attachment {
     /// Sets its ports for a cycle, just after the rising edge that begins it.
     fn drive(&mut self, _circuit: &mut Circuit, _random: &mut Random) {}
 
-    /// Sees how the cycle went, once all inputs have settled and before the edge that ends it.
+    /// Observes the cycle, once all inputs have settled and before the edge that ends it.
     ///
     /// # Errors
     ///
-    /// The port, and the rule that it broke.
+    /// A message that names the port and the rule that it broke.
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String>;
 }
 
@@ -121,7 +121,8 @@ impl Harness {
     }
 
     /// Records every port and named signal from now on, with 10 ns to a cycle. A path that ends in
-    /// `.fst` gives FST. On Verilator, the signals inside need [`Engine::VerilatorTraced`](super::Engine::VerilatorTraced).
+    /// `.fst` gives FST. On Verilator, the signals inside need
+    /// [`Engine::VerilatorTraced`](super::Engine::VerilatorTraced).
     ///
     /// # Errors
     ///
@@ -146,7 +147,7 @@ impl Harness {
         &self.circuit
     }
 
-    /// The circuit, to set inputs that no model drives.
+    /// The circuit, to set inputs that no attachment drives.
     pub fn circuit_mut(&mut self) -> &mut Circuit {
         &mut self.circuit
     }
@@ -160,7 +161,7 @@ impl Harness {
     ///
     /// # Errors
     ///
-    /// A rule is broken, or the Verilog stops.
+    /// A checker finds a violation, or the Verilog stops.
     pub fn reset(&mut self, attached: &mut [&mut dyn Attachment]) -> Result<(), Error> {
         attached.iter_mut().for_each(|part| part.reset(&mut self.circuit));
         self.circuit.set(self.reset, self.resets_when_high.into());
@@ -173,12 +174,13 @@ impl Harness {
         Ok(())
     }
 
-    /// Lets cycles pass. Give it the same attachments every time: the ports of one that is left out keep
-    /// their last values.
+    /// Lets cycles pass. Give it the same attachments every time: the ports of one that is left out
+    /// keep their last values.
     ///
     /// # Errors
     ///
-    /// There has been no reset, a rule is broken, or the Verilog stops. No further cycle passes.
+    /// There has been no reset, a checker finds a violation, or the Verilog stops. No further cycle
+    /// passes.
     pub fn run(&mut self, cycles: u64, attached: &mut [&mut dyn Attachment]) -> Result<(), Error> {
         if self.cycle == 0 {
             return Err(Error::Misuse("a harness needs a `reset` before it can `run`".into()));
@@ -209,7 +211,7 @@ impl Harness {
         self.set_clock(false)?;
         let verdict = sample(&self.circuit).map_err(|message| self.violation(message));
         self.circuit.forget_changes();
-        // The edge comes even after a broken rule, so that a waveform shows that cycle whole.
+        // The edge comes even after a violation, so that a waveform shows all of that cycle.
         let edge = self.set_clock(true);
         self.cycle += 1;
         self.meter.store(self.cycle, Ordering::Relaxed);

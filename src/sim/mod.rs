@@ -1,10 +1,11 @@
-//! Simulation of the generated text itself: there is no second model of the hardware to drift.
+//! Simulates the generated Verilog itself, so there is no second model of the hardware to keep in
+//! step.
 //!
 //! - A [`Model`] is Verilog compiled by an [`Engine`].
 //! - A [`Circuit`] is a running model, as a rust_hdl `Block`. You drive its ports.
-//! - A [`Bench`] is a design's circuit with a bus host, stream partners and checkers attached. It is
+//! - A [`Bench`] is a design's circuit with a bus host, sources, sinks and checkers attached. It is
 //!   a [`Bus`](crate::host::Bus), so a [`Driver`](crate::host::Driver) can run on it.
-//! - [`attach`] has those models and checkers one by one, for any Verilog.
+//! - [`attach`] has those drivers and checkers as separate parts, for any Verilog.
 //! - A [`RustKernel`] is a kernel written in rust_hdl.
 
 pub mod attach;

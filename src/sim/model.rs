@@ -35,8 +35,8 @@ impl Model {
         Ok(Self::plain(engine.compile(&Job { top, sources, probes: &[] })?))
     }
 
-    /// Compiles `<name>`: the shell around the kernels in the spec's `sources`, or around their stubs.
-    /// The wires `k_<kernel>_<port>` can be read as if they were outputs.
+    /// Compiles `<name>`: the shell around the kernels in the spec's `sources`, or around their
+    /// stubs. The wires `k_<kernel>_<port>` can be read as if they were outputs.
     ///
     /// # Errors
     ///
@@ -61,12 +61,13 @@ impl Model {
         })
     }
 
-    /// One in which no missing reset is looked for.
+    /// A model that is not searched for missing resets.
     pub(super) fn plain(compiled: Compiled) -> Self {
         Self { compiled, sources: None }
     }
 
-    /// Compiles `<name>_shell`, whose `k_<kernel>_<port>` ports let a test bench play the kernels.
+    /// Compiles `<name>_shell`, whose `k_<kernel>_<port>` ports let a test bench act as the
+    /// kernels.
     ///
     /// # Errors
     ///
@@ -106,7 +107,8 @@ impl fmt::Debug for Model {
     }
 }
 
-/// A shared library of `<name>` and more C++, each file by name and text, which can call the shim.
+/// Builds a shared library from `<name>` and extra C++ files, which can call the shim. Each file is
+/// given as its name and its text.
 pub(crate) fn verilated_library(
     design: &Design,
     cpp: &[(&str, &str)],

@@ -79,7 +79,8 @@ impl ModelSources {
         })
     }
 
-    /// The build without simulation-only code. `None` if there is no such code, or the rest cannot run.
+    /// The build without simulation-only code. `None` if there is no such code, or the rest cannot
+    /// run.
     pub fn as_synthesized(&self) -> Option<&Adjustable> {
         let build = self.synthesized.get_or_init(|| {
             let job = Job { sources: &verilog::as_synthesized(&self.sources)?, ..self.job() };

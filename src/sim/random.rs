@@ -10,7 +10,8 @@ use rand::{RngExt, SeedableRng};
 /// The default chance that a source offers a beat, or a sink or a memory is ready, in a cycle.
 pub const DEFAULT_RATE: f64 = 0.75;
 
-/// Random numbers whose sequence is the same on every platform, so a seed repeats a failure anywhere.
+/// Random numbers whose sequence is the same on every platform, so a seed repeats a failure
+/// anywhere.
 #[derive(Clone, Debug)]
 pub struct Random(Xoshiro256PlusPlus);
 
@@ -30,7 +31,7 @@ impl Random {
         self.0.random()
     }
 
-    /// Enough words for a port of any width.
+    /// Endless random words, to fill a port of any width.
     pub(super) fn noise(&mut self) -> impl Iterator<Item = u64> {
         iter::repeat_with(|| self.word())
     }

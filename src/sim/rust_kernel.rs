@@ -14,12 +14,12 @@ use crate::text::{is_name, quoted};
 use crate::verilog::DeclaredPort;
 use crate::verilog::ir::Direction;
 
-/// Logic that has not settled after this many rounds is a loop.
+/// Logic that has not settled after this many rounds has a combinational loop.
 const MAX_ROUNDS: usize = 1000;
 
-/// A rust_hdl block that can play a kernel in
-/// [`Bench::with_rust_kernels`](super::Bench::with_rust_kernels). [`rust_kernel!`](crate::rust_kernel)
-/// implements it.
+/// A rust_hdl block that can be used as a kernel in
+/// [`Bench::with_rust_kernels`](super::Bench::with_rust_kernels).
+/// [`rust_kernel!`](crate::rust_kernel) implements it.
 pub trait RustKernel: Block {
     #[doc(hidden)]
     fn visit_ports(&mut self, visit: &mut dyn FnMut(&'static str, &mut dyn Pin));
@@ -65,18 +65,20 @@ macro_rules! rust_kernel {
 }
 
 /// The Verilog of a rust_hdl block, for a kernel's `sources`. Unlike rust_hdl's own
-/// `generate_verilog`, it gives the modules names of their own, so that several blocks can share a design.
+/// `generate_verilog`, it gives the modules names of their own, so that several blocks can share a
+/// design.
 ///
 /// # Errors
 ///
-/// `module` is not a name, or rust_hdl finds an open signal, a loop or a written input in the block.
+/// `module` is not a name, or rust_hdl finds an open signal, a loop or a written input in the
+/// block.
 pub fn verilog_of(mut block: impl Block, module: &str) -> Result<String, Error> {
     if !is_name(module) {
         return Err(Error::Misuse(format!("{} is not a valid name for a module", quoted(module))));
     }
     block.connect_all();
     check_all(&block)
-        .map_err(|error| Error::Build(format!("rust_hdl refuses `{module}`: {error:?}")))?;
+        .map_err(|error| Error::Build(format!("rust_hdl rejects `{module}`: {error:?}")))?;
     let mut modules = ModuleDefines::default();
     block.accept(module, &mut modules);
     let lines: Vec<_> =
@@ -166,11 +168,12 @@ impl<const N: usize> Carried for Signed<N> {
     }
 }
 
-/// A block in the place of a kernel.
+/// A rust_hdl block that is connected to the shell as a kernel.
 pub struct RustKernelInstance {
     pub name: String,
     block: Box<dyn RustKernel>,
-    /// The circuit's port for each of the block's, in the order of its visit, and what the block last got from it.
+    /// For each of the block's ports, in the order of `visit_ports`: the circuit's port, and the
+    /// last value that the block got from it.
     ports: Vec<(Port, Vec<u64>)>,
 }
 
@@ -209,8 +212,8 @@ impl RustKernelInstance {
         Ok(Self { name: kernel.name.clone(), block, ports })
     }
 
-    /// Applies the circuit's new clock level and inputs. Both sides meet the clock with the other's
-    /// outputs as they were, and then trade values until neither changes.
+    /// Applies the circuit's new clock level and inputs. At the clock edge, each side sees the
+    /// other's old outputs. Then they exchange values until neither changes.
     pub fn settle(kernels: &mut [Self], circuit: &mut Circuit, clock: bool) -> Result<(), Error> {
         for kernel in kernels.iter_mut() {
             kernel.block.visit_ports(&mut |name, pin| {
@@ -222,18 +225,18 @@ impl RustKernelInstance {
         }
         for _ in 0..MAX_ROUNDS {
             circuit.settle()?;
-            kernels.iter_mut().try_for_each(|kernel| kernel.trade(circuit))?;
+            kernels.iter_mut().try_for_each(|kernel| kernel.exchange_values(circuit))?;
             if !circuit.has_new_inputs() {
                 return Ok(());
             }
         }
         Err(Error::Stopped(
-            "a loop of logic through a rust_hdl kernel and the shell does not settle".into(),
+            "a combinational loop through a rust_hdl kernel and the shell does not settle".into(),
         ))
     }
 
     /// rust_hdl has two states, so an unknown bit reaches it as 0.
-    fn trade(&mut self, circuit: &mut Circuit) -> Result<(), Error> {
+    fn exchange_values(&mut self, circuit: &mut Circuit) -> Result<(), Error> {
         let mut is_changed = false;
         self.each_port(|pin, port, last| {
             let known = circuit.known_bits(port);
@@ -259,7 +262,7 @@ impl RustKernelInstance {
         });
     }
 
-    /// Sets an input behind the circuit's back. The next cycle of the circuit sets it again.
+    /// Sets an input directly, bypassing the circuit. The next cycle of the circuit sets it again.
     pub fn force_input(&mut self, port: &str, words: &[u64]) {
         self.ports.iter_mut().for_each(|(_, last)| last.clear());
         self.block.visit_ports(&mut |name, pin| {
@@ -286,6 +289,9 @@ impl RustKernelInstance {
                 return Ok(());
             }
         }
-        Err(Error::Stopped(format!("the block that plays kernel `{}` does not settle", self.name)))
+        Err(Error::Stopped(format!(
+            "the rust_hdl block for kernel `{}` does not settle",
+            self.name
+        )))
     }
 }

@@ -1,8 +1,9 @@
-//! A list of like parts of a bench, of which a cycle visits only those that are awake.
+//! A list of the kernels, pipes or globals of a bench, in which a cycle visits only the active
+//! ones.
 //!
-//! A member rests once it has not been busy for a while. It is then not driven, so its noise stands
-//! still. It is sampled only in a cycle in which one of its ports has changed, since any other would
-//! give the same verdict as the last.
+//! A member sleeps once it has not been busy for a while. It is then not driven, so its random
+//! inputs stop changing. It is sampled only in a cycle in which one of its ports has changed, since
+//! any other cycle would give the same result as the last.
 //!
 //! A change at a port is never a reason to drive: unknown bits change in different cycles on each
 //! engine, and all engines must draw the same random numbers.
@@ -12,8 +13,9 @@ use std::ops::{Deref, Index, IndexMut, Range};
 use crate::sim::index_set::IndexSet;
 use crate::sim::{Circuit, Port};
 
-/// Long enough for noise to get through any stage of a shell that wrongly lets it in.
-const LINGERING_CYCLES: u8 = 16;
+/// How long a member stays awake after it was last busy. It is long enough for random idle values
+/// to get through any stage of a shell that wrongly lets them in.
+const AWAKE_CYCLES: u8 = 16;
 
 pub trait Scheduled {
     /// Every port that it reads, unless it is always busy.
@@ -29,16 +31,17 @@ pub trait Scheduled {
     fn is_busy(&self, circuit: &Circuit) -> bool;
 }
 
-/// Reads as a slice. Whatever borrows a member mutably from outside rouses it.
+/// It can be read as a slice. Borrowing a member mutably wakes it.
 pub struct Schedule<T> {
     members: Vec<T>,
-    /// For each member, the cycles until it rests.
-    lingers: Vec<u8>,
-    resting: usize,
-    /// Those that do not rest, and those with a port that has changed in this cycle.
+    /// For each member, the cycles until it sleeps.
+    countdowns: Vec<u8>,
+    asleep: usize,
+    /// The members that are not asleep, and those with a port that has changed in this cycle.
     awake: IndexSet,
+    /// For each word of the circuit's ports, the members that read it.
     by_port_word: Vec<Vec<usize>>,
-    /// In address order.
+    /// Each member's registers, in address order.
     by_address: Vec<(Range<u64>, usize)>,
 }
 
@@ -54,9 +57,9 @@ impl<T: Scheduled> Schedule<T> {
         }
         by_address.sort_by_key(|(bytes, _)| bytes.start);
         let count = members.len();
-        let (lingers, awake) = (vec![0; count], IndexSet::new(count));
+        let (countdowns, awake) = (vec![0; count], IndexSet::new(count));
         let mut schedule =
-            Self { members, lingers, resting: count, awake, by_port_word, by_address };
+            Self { members, countdowns, asleep: count, awake, by_port_word, by_address };
         schedule.wake_all();
         schedule
     }
@@ -65,12 +68,12 @@ impl<T: Scheduled> Schedule<T> {
     #[inline]
     pub fn end_cycle(&mut self, circuit: &Circuit) {
         self.awake.retain(|index| {
-            let (lingers, is_busy) =
-                (&mut self.lingers[index], self.members[index].is_busy(circuit));
-            self.resting -= usize::from(*lingers == 0);
-            *lingers = if is_busy { LINGERING_CYCLES } else { lingers.saturating_sub(1) };
-            self.resting += usize::from(*lingers == 0);
-            *lingers > 0
+            let (countdown, is_busy) =
+                (&mut self.countdowns[index], self.members[index].is_busy(circuit));
+            self.asleep -= usize::from(*countdown == 0);
+            *countdown = if is_busy { AWAKE_CYCLES } else { countdown.saturating_sub(1) };
+            self.asleep += usize::from(*countdown == 0);
+            *countdown > 0
         });
     }
 }
@@ -79,7 +82,7 @@ impl<T> Schedule<T> {
     /// Call it before the first sample of a cycle.
     #[inline]
     pub fn notice_changes(&mut self, circuit: &Circuit) {
-        if self.resting > 0 {
+        if self.asleep > 0 {
             for word in circuit.changed_words().iter() {
                 let readers = self.by_port_word.get(word).map_or(&[][..], Vec::as_slice);
                 readers.iter().for_each(|&index| self.awake.insert(index));
@@ -87,7 +90,7 @@ impl<T> Schedule<T> {
         }
     }
 
-    /// Rouses the members that have a register among these bytes.
+    /// Wakes the members that have a register among these bytes.
     #[inline]
     pub fn notice_access(&mut self, bytes: &Range<u64>) {
         let mut place = self.by_address.partition_point(|(own, _)| own.end <= bytes.start);
@@ -99,7 +102,7 @@ impl<T> Schedule<T> {
         }
     }
 
-    /// With their indexes.
+    /// The members that are awake, with their indexes.
     #[inline]
     pub fn awake(&self) -> impl Iterator<Item = (usize, &T)> {
         self.awake.iter().map(|index| (index, &self.members[index]))
@@ -129,8 +132,8 @@ impl<T> Schedule<T> {
 
     #[inline]
     fn wake(&mut self, index: usize) {
-        let lingered = std::mem::replace(&mut self.lingers[index], LINGERING_CYCLES);
-        self.resting -= usize::from(lingered == 0);
+        let countdown = std::mem::replace(&mut self.countdowns[index], AWAKE_CYCLES);
+        self.asleep -= usize::from(countdown == 0);
         self.awake.insert(index);
     }
 }

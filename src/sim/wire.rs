@@ -1,4 +1,4 @@
-//! One port, with what to call it in a message.
+//! One port of a model, with its name for messages.
 
 use std::iter;
 
@@ -22,7 +22,7 @@ impl Wire {
         Some(Self { port: model.compiled.layout.find(name)?, label: format!("`{name}`") })
     }
 
-    /// The value of a wire that must have one in this cycle.
+    /// The value, or an error if any bit is unknown.
     #[inline(always)]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<&'c [u64], String> {
         circuit.words(self.port).ok_or_else(|| self.unknown())
@@ -57,36 +57,37 @@ impl Wire {
         Ok(self.value(circuit)? == 1)
     }
 
-    /// For a wire that a checker has already found to be known.
+    /// Like `is_high`, but unknown reads as low. It is for a wire that a checker has already
+    /// sampled.
     #[inline(always)]
     pub fn is_raised(&self, circuit: &Circuit) -> bool {
         circuit.words(self.port).is_some_and(|words| words[0] == 1)
     }
 
     #[inline]
-    pub fn expect_level(&self, circuit: &Circuit, right: bool) -> Result<(), String> {
-        if self.is_high(circuit)? == right {
+    pub fn expect_level(&self, circuit: &Circuit, expected: bool) -> Result<(), String> {
+        if self.is_high(circuit)? == expected {
             return Ok(());
         }
         let level = |is_high| if is_high { "high" } else { "low" };
-        Err(format!("{} is {}, but should be {}", self.label, level(!right), level(right)))
+        Err(format!("{} is {}, but should be {}", self.label, level(!expected), level(expected)))
     }
 
-    /// `right` is extended with zeros, and `origin` says where it comes from.
+    /// `expected` is extended with zeros, and `origin` says where it comes from.
     pub fn expect_words(
         &self,
         circuit: &Circuit,
-        right: impl Iterator<Item = u64> + Clone,
+        expected: impl Iterator<Item = u64> + Clone,
         origin: &str,
     ) -> Result<(), String> {
         let found = self.words(circuit)?.iter().copied();
-        if right.clone().chain(iter::repeat(0)).take(found.len()).eq(found.clone()) {
+        if expected.clone().chain(iter::repeat(0)).take(found.len()).eq(found.clone()) {
             return Ok(());
         }
-        Err(format!("{} is {}, but {origin} {}", self.label, hex(found), hex(right)))
+        Err(format!("{} is {}, but {origin} {}", self.label, hex(found), hex(expected)))
     }
 
-    /// For two wires that are one net, unknown bits and all.
+    /// Fails unless the two wires are identical, including their unknown bits.
     pub fn expect_same(&self, other: &Self, circuit: &Circuit) -> Result<(), String> {
         if circuit.planes(self.port) == circuit.planes(other.port) {
             return Ok(());
@@ -163,14 +164,14 @@ pub fn prefixed(prefix: &str, role: RoleInfo) -> String {
     format!("{prefix}_{}", role.suffix)
 }
 
-/// Fails unless a `model` could drive all of these.
+/// Fails unless all of these are inputs. `driver` names what would drive them.
 pub fn require_inputs<'w>(
-    model: &str,
+    driver: &str,
     wires: impl IntoIterator<Item = &'w Wire>,
 ) -> Result<(), Error> {
     match wires.into_iter().find(|wire| !wire.port.is_input()) {
         Some(output) => Err(Error::Misuse(format!(
-            "{} is an output, so a {model} cannot drive it",
+            "{} is an output, so a {driver} cannot drive it",
             output.label
         ))),
         None => Ok(()),

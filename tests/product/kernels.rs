@@ -145,7 +145,7 @@ fn a_kernel_that_never_stops_sending_is_hung_too() {
         .run("sim threshold.yaml --cycles 1")
         .exits(1)
         .says("no progress for 100000 cycles")
-        .says("goes on sending");
+        .says("keeps sending");
 }
 
 #[test]

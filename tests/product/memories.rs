@@ -13,7 +13,7 @@ fn sim(project: &Project) -> Run {
 #[test]
 fn a_protocol_violation_on_a_memory_port_is_named() {
     let cases = [
-        ("arg_source + offset", "arg_source + offset + 32'd2", "it counts bytes, and a word has 4"),
+        ("arg_source + offset", "arg_source + offset + 32'd2", "counts bytes, and a word has 4"),
         ("arg_source + offset", "32'hffff_fff0", "runs past the last address"),
         (
             "src_burstcount = burst",

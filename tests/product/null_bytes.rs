@@ -134,7 +134,10 @@ fn a_bench_sends_no_pattern_that_the_pipe_would_take_as_data() {
     let mut packed = bench(2, &format!("from: {PACKED}, to: avalon_st"));
     for keeps in [[1, 3], [3, 2], [3, 0]] {
         let error = packed.send_with_keep("p", keeps.map(|keep| (7, keep))).unwrap_err();
-        assert!(error.to_string().contains("breaks the promise of `packed: true`"), "{error}");
+        assert!(
+            error.to_string().contains("null bytes that `packed: true` does not allow"),
+            "{error}"
+        );
     }
     assert!(packed.send_with_keep("p", [(7, 4)]).unwrap_err().to_string().contains("`p_in_tkeep`"));
     packed.send_with_keep("p", [(8, 3), (9, 1)]).unwrap();

@@ -1,4 +1,4 @@
-//! The bench as a driver sees it: a bus, and the ports that have no register.
+//! The bench as the host driver sees it: a bus, and the ports that have no register.
 
 use super::Bench;
 use crate::engine::words::words_of;
@@ -13,8 +13,8 @@ impl Bench {
         self.finish_commands_with(drop)
     }
 
-    /// Steps until the bus has nothing left to do. The checkers end this loop if the shell stalls or
-    /// does not answer.
+    /// Steps until the bus has nothing left to do. The checkers end this loop if the shell stalls
+    /// or does not answer.
     fn finish_commands_with(&mut self, mut on_read: impl FnMut(u64)) -> Result<(), Error> {
         while self.bus()?.host.pending() > 0 {
             self.step()?;
@@ -62,8 +62,8 @@ impl Bench {
     }
 }
 
-/// A call returns once it has had its response. An Avalon-MM write has none, so it returns just after
-/// the edge that accepts it.
+/// A call returns once its response has arrived. An Avalon-MM write has none, so it returns just
+/// after the edge that accepts it.
 impl Bus for Bench {
     type Error = Error;
 
@@ -102,8 +102,8 @@ impl Bus for Bench {
     }
 }
 
-/// Only `start` takes a cycle, and a look at an empty stream. `ready_in` stalls at random, and beats
-/// that are sent queue up without limit.
+/// Only `start`, and `try_receive` on an empty stream, take a cycle. `ready_in` stalls at random,
+/// and sent beats are queued without limit.
 impl Ports for Bench {
     fn set_conduit(&mut self, kernel: &str, name: &str, bytes: &[u8]) -> Result<(), Cause> {
         let conduit = self.kernel(kernel)?.conduits.ports.iter().find(|(known, _)| known == name);
@@ -115,9 +115,10 @@ impl Ports for Bench {
 
     fn start(&mut self, kernel: &str) -> Result<(), Cause> {
         if std::mem::replace(&mut self.launcher(kernel)?.runs.is_waiting, true) {
-            return Err(
-                Error::Misuse(format!("a start of kernel `{kernel}` is waiting already")).into()
-            );
+            return Err(Error::Misuse(format!(
+                "kernel `{kernel}` already has a start that is waiting to be accepted"
+            ))
+            .into());
         }
         Ok(self.step()?)
     }

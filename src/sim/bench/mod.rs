@@ -1,4 +1,4 @@
-//! A design's circuit with its env, stepped one clock cycle at a time.
+//! A design's circuit with its test environment, stepped one clock cycle at a time.
 
 mod hang;
 mod host_side;
@@ -24,10 +24,11 @@ use crate::sim::protocols::bus::Memory;
 
 pub const DEFAULT_TIMEOUT: u64 = 100_000;
 
-/// A design under test. It plays the host, streaming control, every outside stream and every memory,
-/// with random stalls, and has checkers on every port, the kernels' included.
+/// A test bench for a design. It drives the bus, streaming control, every outside stream and every
+/// memory, with random stalls. It has checkers on every port, including those of the kernels.
 ///
-/// Time passes only inside a call, and the first broken rule fails that call.
+/// Time passes only inside a call, and the first violation that a checker or scoreboard finds fails
+/// that call.
 ///
 /// ```
 /// use cragen::host::Driver;
@@ -48,7 +49,7 @@ pub struct Bench {
     pub(super) env: Environment,
     /// The clusters' modules that have been compiled on their own, by name.
     pub(super) cluster_modules: HashMap<String, Model>,
-    /// A driver names its kernel in every poll.
+    /// A map, since the host driver names its kernel in every poll.
     kernel_indexes: HashMap<String, usize>,
     pub(super) timeout: u64,
     /// The latest [`Environment::progress`], and the cycle in which it was first seen.
@@ -75,18 +76,18 @@ impl Bench {
         engine: Engine,
         kernels: impl IntoIterator<Item = (&'a str, Box<dyn RustKernel>)>,
     ) -> Result<Self, Error> {
-        let (mut played, mut blocks) = (Vec::new(), Vec::new());
+        let (mut rust_kernels, mut blocks) = (Vec::new(), Vec::new());
         for (name, block) in kernels {
             let index = position("kernel", name, design.kernels.iter().map(|kernel| &kernel.name))?;
-            if played.contains(&index) {
+            if rust_kernels.contains(&index) {
                 return Err(Error::Misuse(format!("kernel `{name}` is given two blocks")));
             }
-            played.push(index);
+            rust_kernels.push(index);
             blocks.push(block);
         }
-        let model = Model::without_kernels(design, &played, engine)?;
-        let mut bench = Self::around(design, &model, &played)?;
-        for (&index, block) in played.iter().zip(blocks) {
+        let model = Model::without_kernels(design, &rust_kernels, engine)?;
+        let mut bench = Self::attach_to(design, &model, &rust_kernels)?;
+        for (&index, block) in rust_kernels.iter().zip(blocks) {
             bench.harness.rust_kernels.push(RustKernelInstance::new(
                 design,
                 &design.kernels[index],
@@ -99,7 +100,7 @@ impl Bench {
     }
 
     /// A bench on a model of this design that is already compiled. With [`Model::of_shell`], the
-    /// bench also plays the kernels, whose runs then last a random time.
+    /// bench also supplies dummy kernels, whose runs last a random time.
     ///
     /// # Errors
     ///
@@ -111,29 +112,30 @@ impl Bench {
     }
 
     pub(crate) fn before_reset(design: &Design, model: &Model) -> Result<Self, Error> {
-        Self::around(design, model, &[])
+        Self::attach_to(design, model, &[])
     }
 
-    /// Lends the Rust kernels, which are those `played`, to a new bench on another model of this design.
+    /// Runs `work` on a new bench for another model of this design, and lends it the Rust kernels.
+    /// `rust_kernels` has their indexes.
     pub(super) fn with_other_model<T>(
         &mut self,
         model: &Model,
-        played: &[usize],
+        rust_kernels: &[usize],
         work: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Error> {
-        let mut other_bench = Self::around(&self.design, model, played)?;
+        let mut other_bench = Self::attach_to(&self.design, model, rust_kernels)?;
         std::mem::swap(&mut other_bench.harness.rust_kernels, &mut self.harness.rust_kernels);
         let outcome = work(&mut other_bench);
         self.harness.rust_kernels = std::mem::take(&mut other_bench.harness.rust_kernels);
         Ok(outcome)
     }
 
-    fn around(design: &Design, model: &Model, played: &[usize]) -> Result<Self, Error> {
+    fn attach_to(design: &Design, model: &Model, rust_kernels: &[usize]) -> Result<Self, Error> {
         let Domain { clock, reset, .. } = only_domain(design)?;
         Ok(Self {
             design: Rc::new(design.clone()),
             harness: Harness::with_ports(model, &clock.name, &reset.name, false)?,
-            env: Environment::new(design, model, played)?,
+            env: Environment::new(design, model, rust_kernels)?,
             cluster_modules: HashMap::new(),
             kernel_indexes: design
                 .kernels
@@ -151,8 +153,8 @@ impl Bench {
         self.harness.set_seed(seed);
     }
 
-    /// Sets how often the partners of streams, memories and `ready_in` are willing, from 0 to 1. It is
-    /// 0.75 at first, and at 1 nothing stalls.
+    /// Sets the chance, from 0 to 1, that a source offers a beat in a cycle, and that a sink, a
+    /// memory or `ready_in` is ready. The default is 0.75, and at 1 nothing stalls.
     pub fn set_rate(&mut self, rate: f64) {
         self.env.sources().for_each(|source| source.set_rate(rate));
         self.env.sinks().for_each(|sink| sink.set_rate(rate));
@@ -162,8 +164,9 @@ impl Bench {
         }
     }
 
-    /// Sets how many cycles a wait may go without progress: 100,000 at first. Progress is a finished
-    /// run, a sent beat that moves on, or the arrival of a beat that [`receive`](Self::receive) asks for.
+    /// Sets how many cycles a wait may go without progress: 100,000 by default. Progress is a
+    /// finished run, a sent beat that moves, or the arrival of a beat that
+    /// [`receive`](Self::receive) asks for.
     pub fn set_timeout(&mut self, cycles: u64) {
         self.timeout = cycles;
     }
@@ -223,17 +226,18 @@ impl Bench {
         Ok(&mut memories[index].memory)
     }
 
-    /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to 0.
-    /// Memories keep their contents.
+    /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to
+    /// 0. Memories keep their contents.
     ///
     /// # Errors
     ///
-    /// A rule is broken.
+    /// A checker finds a violation.
     pub fn reset(&mut self) -> Result<(), Error> {
         self.harness.reset(&mut [&mut self.env])
     }
 
-    /// Runs the kernels' `final` blocks, as the end of each of the spec's tests does. No time can pass after that.
+    /// Runs the kernels' `final` blocks, as the end of each of the spec's tests does. No time can
+    /// pass after that.
     ///
     /// # Errors
     ///
@@ -242,7 +246,7 @@ impl Bench {
         self.harness.circuit_mut().finish()
     }
 
-    /// Like [`Self::reset`], but what no reset clears is forgotten too.
+    /// Like [`Self::reset`], but also clears the state that has no reset, and the memories.
     pub(crate) fn power_cycle(&mut self) -> Result<(), Error> {
         self.harness.circuit_mut().restart()?;
         self.env.memories().for_each(|part| part.memory.erase());
@@ -253,7 +257,7 @@ impl Bench {
     ///
     /// # Errors
     ///
-    /// A rule is broken.
+    /// A checker finds a violation.
     pub fn idle(&mut self, cycles: u64) -> Result<(), Error> {
         let end = self.cycle().saturating_add(cycles);
         while self.cycle() < end {
@@ -276,7 +280,7 @@ impl Bench {
         self.harness.run(1, &mut [&mut self.env])
     }
 
-    /// At least one cycle, in which the host is free to serve its pipes.
+    /// Lets at least one cycle pass, and writes any beats that are queued for `csr` pipes.
     fn pass_time(&mut self) -> Result<(), Error> {
         self.step()?;
         let next_to_write = |env: &Environment, first: usize| {

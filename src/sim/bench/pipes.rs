@@ -12,11 +12,12 @@ use crate::sim::{Beat, Error};
 impl Bench {
     /// Queues beats for a pipe that enters from outside, as one packet if it has packets.
     ///
-    /// A `csr` end gets as many as it takes now, and the rest while later calls wait or idle.
+    /// A `csr` end gets as many as it can accept now, and the rest while later calls wait or idle.
     ///
     /// # Errors
     ///
-    /// There is no such pipe, or a value does not fit it: nothing is queued then. Or a rule is broken.
+    /// There is no such pipe, or a value does not fit it: nothing is queued then. Or a checker
+    /// finds a violation.
     pub fn send(
         &mut self,
         pipe: &str,
@@ -49,8 +50,8 @@ impl Bench {
     ///
     /// # Errors
     ///
-    /// No `tkeep` enters that pipe, or a pattern breaks the promise of `packed`, or as for
-    /// [`send`](Self::send).
+    /// The pipe's entering end has no `tkeep`, or is `packed` and does not allow one of the
+    /// patterns, or as for [`send`](Self::send).
     pub fn send_with_keep(
         &mut self,
         pipe: &str,
@@ -61,12 +62,12 @@ impl Bench {
         self.env.pipes[index].source.as_mut().ok_or_else(no_stream)?.send_with_keep(beats)
     }
 
-    /// Takes the next beats of a pipe that leaves by a stream, and waits for those that have not come.
-    /// The zeros that a stream with no valid gives between its beats are left out.
+    /// Takes the next beats of a pipe that leaves by a stream, and waits for those that have not
+    /// come. The zeros that a stream with no valid gives between its beats are left out.
     ///
     /// # Errors
     ///
-    /// There is no such pipe, a rule is broken, or the wait makes no progress.
+    /// There is no such pipe, a checker finds a violation, or the wait makes no progress.
     pub fn receive(&mut self, pipe: &str, count: usize) -> Result<Vec<Beat>, Error> {
         let index = self.find_pipe(pipe)?;
         (0..count).map(|_| self.wait_for_beat(index, StreamSink::take)).collect()
@@ -86,7 +87,7 @@ impl Bench {
         }
     }
 
-    /// Whole encoded beats, end to end.
+    /// `bytes` holds whole encoded beats, one after another.
     pub(in crate::sim) fn send_bytes(
         &mut self,
         pipe: usize,
@@ -113,7 +114,7 @@ impl Bench {
         Ok(())
     }
 
-    /// Returns whether a csr end took one of the beats that wait for it.
+    /// Tries to write the next queued beat to a `csr` end, and returns whether it was accepted.
     pub(super) fn write_next_beat(&mut self, pipe: usize) -> Result<bool, Error> {
         let part = &self.env.pipes[pipe];
         let Some(bytes) = part.unwritten.front_bytes() else {
@@ -125,7 +126,7 @@ impl Bench {
         let mut window = Window::new(&mut *self, segment.is_some());
         window.segment = segment;
         let is_taken = map.try_write(&mut window, &bytes)?;
-        // A driver counts on finding the window where it left it.
+        // The host driver expects to find the window where it left it.
         segment.into_iter().try_for_each(|segment| window.select(segment))?;
         if is_taken {
             self.env.pipes[pipe].unwritten.pop();

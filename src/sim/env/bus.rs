@@ -1,4 +1,4 @@
-//! What stands around the shell's bus.
+//! The environment of the control bus: its host, its checker, and the scoreboards of the registers.
 
 use super::kernel::KernelEnv;
 use crate::board::{SEGMENT, through_window};
@@ -12,18 +12,18 @@ use crate::sim::scoreboards::{BoardScoreboard, RegisterScoreboard, ResponseScore
 use crate::sim::{Circuit, Error, Model};
 
 pub struct BusEnv {
-    /// Of the port.
+    /// The address space of the outside port.
     pub space: Space,
     pub host: BusHost,
     pub checker: BusChecker,
     responses: ResponseScoreboard,
     pub board: Option<BoardScoreboard>,
     pub scoreboard: RegisterScoreboard,
-    /// How many kernels have their done bit set, those that rest included.
+    /// How many kernels have their done bit set, including those that are asleep.
     done_bits: usize,
     /// A read takes effect in the cycle after the one that accepts it.
     accepted_read: Option<Command>,
-    /// Where a board's window will be once the queued commands are made, if that is known.
+    /// The segment that a board's window will show after the queued commands, if it is known.
     queued_segment: Option<u64>,
 }
 
@@ -33,7 +33,7 @@ impl BusEnv {
         Ok(Self {
             space: agent.space,
             host: BusHost::new(&port)?.without_readdata(),
-            checker: BusChecker::new(&port).allowing(design.clearing_cycles()),
+            checker: BusChecker::new(&port).with_extra_timeout(design.clearing_cycles()),
             responses: ResponseScoreboard::new(agent.space.bus, &port, design.clearing_cycles()),
             board: design.board.as_ref().map(|board| BoardScoreboard::new(design, board)),
             scoreboard: RegisterScoreboard::new(design, agent.space.word_bytes, model)?,
@@ -43,7 +43,7 @@ impl BusEnv {
         })
     }
 
-    /// Queues a command for a register address, after a move of the window if it needs one.
+    /// Queues a command for a register address, and first moves a board's window if necessary.
     pub fn push(&mut self, command: Command) {
         if self.board.is_none() {
             return self.host.push(command);
@@ -116,8 +116,8 @@ impl BusEnv {
             (Some(read), _) => Some((read, self.scoreboard.answer(read, control, runs()))),
             (None, own) => own.map(|(read, board)| (read, board.answer(read))),
         };
-        due.into_iter().for_each(|(read, right)| {
-            self.responses.expect(read.word * self.space.word_bytes, right)
+        due.into_iter().for_each(|(read, expected)| {
+            self.responses.expect(read.word * self.space.word_bytes, expected)
         });
         kernels.sample(|part| {
             self.done_bits -= usize::from(part.has_done_bit());

@@ -1,5 +1,5 @@
-//! A kernel that computes nothing: each run lasts a random time, and its globals take random values.
-//! As a cluster it gives random results.
+//! A kernel that computes nothing: each run lasts a random time, and its globals take random
+//! values. As a cluster it gives random results.
 
 use crate::design::{Design, Kernel};
 use crate::sim::protocols::kernel::{KernelPorts, RunPorts};
@@ -11,12 +11,12 @@ pub struct DummyKernel {
     run: Option<RunPorts>,
     /// The strobe and data of each global that it writes.
     globals: Vec<[Port; 2]>,
-    /// The chance that a run ends in a cycle, the cycle of its start included.
+    /// The chance that a run ends in a cycle, including the cycle of its start.
     pub finish_rate: f64,
     /// The chance of writing a global in a cycle.
     pub write_rate: f64,
     is_running: bool,
-    /// For each output of a cluster.
+    /// Whether a packet is open, for each output of a cluster.
     in_packet: Vec<bool>,
     is_stalled: bool,
 }
@@ -52,7 +52,7 @@ impl DummyKernel {
         self.run.iter().for_each(|run| circuit.set(run.done.port, 0));
     }
 
-    /// Whether it may yet end a run or write a global.
+    /// Whether it may still end a run or write a global.
     pub fn is_busy(&self) -> bool {
         (self.is_running && self.finish_rate > 0.0)
             || (!self.globals.is_empty() && self.write_rate > 0.0)
@@ -84,7 +84,7 @@ impl DummyKernel {
         }
     }
 
-    /// Call it before the cluster's scoreboard moves on.
+    /// Call it before the cluster's scoreboard samples this cycle.
     pub fn sample(&mut self, cluster: &ClusterScoreboard, circuit: &Circuit) -> Result<(), String> {
         self.is_stalled = !cluster.enable.is_high(circuit)?;
         if cluster.has_result() && !self.is_stalled {

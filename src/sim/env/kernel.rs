@@ -1,4 +1,4 @@
-//! What stands around one kernel.
+//! The environment of one kernel: the drivers, checker and scoreboards of its control and memories.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ pub struct KernelEnv {
     control: Control,
     pub cluster: Option<ClusterScoreboard>,
     pub dummy: Option<DummyKernel>,
-    /// Under streaming control.
+    /// `None` unless the kernel has streaming control.
     pub launcher: Option<StreamingDriver>,
     pub conduits: ConduitDriver,
     pub memories: Vec<MemoryEnv>,
@@ -37,7 +37,7 @@ enum Control {
 }
 
 impl KernelEnv {
-    /// An absent kernel gets a stand-in.
+    /// A kernel that is absent from the model is replaced by a dummy.
     pub fn new(
         design: &Design,
         kernel: &Kernel,
@@ -107,7 +107,7 @@ impl KernelEnv {
         self.reset_inside(circuit);
     }
 
-    /// What a software reset reaches. The host that makes it also forgets its runs.
+    /// Resets what a software reset affects. A host that requests one also forgets its runs.
     pub fn reset_inside(&mut self, circuit: &mut Circuit) {
         match &mut self.control {
             Control::OneAtATime(runs) => runs.reset(),
@@ -132,7 +132,7 @@ impl KernelEnv {
         self.launcher.iter().try_for_each(|launcher| launcher.ports.check_in_reset(circuit))
     }
 
-    /// The kernel's own ports. Call it after the pipes.
+    /// Checks the kernel's own ports. Call it after the pipes.
     pub fn sample(&mut self, pipes: &[PipeEnv], circuit: &Circuit) -> Result<(), String> {
         self.memories.iter_mut().try_for_each(|memory| memory.sample(circuit))?;
         if let Some(cluster) = &mut self.cluster {
@@ -147,7 +147,7 @@ impl KernelEnv {
         self.checker.sample(circuit)
     }
 
-    /// What starts it. Call it last.
+    /// Checks the control that starts the kernel. Call it last.
     pub fn sample_control(
         &mut self,
         bus: Option<(&RegisterFile, &Traffic)>,

@@ -1,4 +1,4 @@
-//! What stands around one memory port.
+//! The environment of one memory port: the simulated memory, and the checks on the way to it.
 
 use crate::design::protocol::AvalonRole;
 use crate::design::{Design, Kernel, memory};
@@ -14,11 +14,11 @@ pub struct MemoryEnv {
     pub name: String,
     pub memory: Memory,
     pub checker: BusChecker,
-    /// For a kernel that is absent.
+    /// Makes the accesses of a dummy kernel.
     pub random_host: Option<RandomHost>,
     /// Each of the kernel's ports, and the outside port that it is wired to.
     through: Vec<(Wire, Wire)>,
-    /// On a board.
+    /// `None` unless the design is a board.
     pub outside: Option<MemoryResetScoreboard>,
 }
 
@@ -31,7 +31,8 @@ impl MemoryEnv {
         is_absent: bool,
     ) -> Result<Self, Error> {
         let bind = |wire: &dyn Fn(&str) -> Result<Wire, Error>| {
-            // A port that is named like a role which this memory lacks belongs to another interface.
+            // A port that is named like a role which this memory lacks belongs to another
+            // interface.
             let own = |role: AvalonRole| match memory.kernel_bits(role) {
                 Some(_) => wire(&role.info().name(&memory.name)),
                 None => {
@@ -46,7 +47,7 @@ impl MemoryEnv {
         let wires =
             |bus: &AvalonMm| Vec::from_iter(bus.host_wires().chain(bus.agent_wires()).cloned());
 
-        // The memory is ours, and is as slow as the user asks.
+        // No timeout, since the bench's own memory answers, as slowly as the user asks.
         let checker = |bus: &AvalonMm| {
             let mut checker = BusChecker::new(&BusPort::of_avalon_mm(bus));
             checker.set_timeout(u64::MAX);
@@ -64,10 +65,10 @@ impl MemoryEnv {
         })
     }
 
-    /// What a software reset reaches, which is not the memory.
+    /// Resets what a software reset affects, which does not include the memory.
     pub fn reset_inside(&mut self, circuit: &mut Circuit) {
         self.checker.reset(circuit);
-        self.random_host.iter_mut().for_each(|user| user.reset(circuit));
+        self.random_host.iter_mut().for_each(|host| host.reset(circuit));
     }
 
     pub fn sample_in_software_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
@@ -92,7 +93,7 @@ impl Attachment for MemoryEnv {
 
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         self.memory.drive(circuit, random);
-        self.random_host.iter_mut().for_each(|user| user.drive(circuit, random));
+        self.random_host.iter_mut().for_each(|host| host.drive(circuit, random));
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
@@ -103,6 +104,6 @@ impl Attachment for MemoryEnv {
         self.checker.sample(circuit)?;
         self.outside.iter_mut().try_for_each(|outside| outside.sample(circuit))?;
         self.memory.sample(circuit)?;
-        self.random_host.iter_mut().try_for_each(|user| user.sample(circuit))
+        self.random_host.iter_mut().try_for_each(|host| host.sample(circuit))
     }
 }

@@ -1,7 +1,9 @@
-//! The models and checkers that a bench attaches to each part of a design.
+//! The test environment: the drivers, checkers and scoreboards that a bench attaches to a design.
+//! Its parts are a smaller environment for the bus, and one for each kernel, pipe and memory port.
 //!
-//! A model goes wherever the circuit leaves an input to drive. So the same env serve `<name>`, where
-//! they watch the kernels, and `<name>_shell`, where they stand in for them.
+//! A driver is attached wherever the circuit has an input to drive. So the same environment serves
+//! `<name>`, where it watches the real kernels, and `<name>_shell`, where it supplies dummy
+//! kernels.
 
 mod bus;
 mod dummy_kernel;
@@ -28,7 +30,7 @@ pub struct Environment {
     pub kernels: Schedule<KernelEnv>,
     pub pipes: Schedule<PipeEnv>,
     pub monitors: Monitors,
-    /// How many have been sampled.
+    /// How many cycles have been sampled.
     pub cycles: u64,
     /// Grows whenever something happens that a test can be waiting for: a run finishes, or a pipe
     /// makes progress.
@@ -38,16 +40,16 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// A test bench plays the kernels at the indexes in `played`, so they get no stand-in.
-    pub fn new(design: &Design, model: &Model, played: &[usize]) -> Result<Self, Error> {
-        // The models take a missing port for one that is tied off, so here each must be known to exist.
+    /// `rust_kernels` has the indexes of the kernels that are Rust blocks, and so need no dummy.
+    pub fn new(design: &Design, model: &Model, rust_kernels: &[usize]) -> Result<Self, Error> {
+        // The drivers treat a missing port as tied off, so first check that every port exists.
         for port in flatten(design.shell_ports()) {
             model.port(&port.name)?;
         }
         let is_absent = |index: usize| {
             let ports = design.kernel_facing_ports(&design.kernels[index]).ports;
             let output = ports.iter().find(|port| port.direction == Direction::Input);
-            !played.contains(&index)
+            !rust_kernels.contains(&index)
                 && output
                     .is_some_and(|port| model.port(&port.name).is_ok_and(|port| port.is_input()))
         };
@@ -82,7 +84,7 @@ impl Environment {
         self.kernels.iter_mut().flat_map(|kernel| &mut kernel.memories)
     }
 
-    /// The beats in a pipe, with one that waits in its register for the host.
+    /// The beats in a pipe, including one that waits in its register for the host.
     pub fn held(&self, part: &PipeEnv) -> usize {
         let waits = self.bus.as_ref().zip(part.ready_flag.as_ref());
         part.scoreboard.held()
@@ -94,7 +96,7 @@ impl Environment {
         self.bus.as_ref()?.board.as_ref()?.reset_cycle
     }
 
-    /// Outside streams and memories do not see a software reset, and go on as before.
+    /// Outside streams and memories do not see a software reset, and keep running.
     fn drive_in_software_reset(&mut self, cycle: u8, circuit: &mut Circuit, random: &mut Random) {
         if cycle == 0 {
             self.kernels.iter_mut().for_each(|kernel| kernel.reset_inside(circuit));
@@ -114,7 +116,8 @@ impl Environment {
             .try_for_each(|pipe| pipe.sample_in_software_reset(self.cycles, circuit))
     }
 
-    /// Every port waits for an old write on any, and the host sees that.
+    /// While any memory port finishes a write from before a software reset, all of them wait, and
+    /// the host can read that they do.
     fn follow_old_writes(&mut self) {
         let mut ports =
             self.kernels.iter().flat_map(|part| &part.memories).flat_map(|part| &part.outside);
@@ -129,7 +132,8 @@ impl Environment {
         }
     }
 
-    /// Pipes go first: `done` usually depends on them, so the error nearest the cause is the one reported.
+    /// Pipes go first: `done` usually depends on them, so the violation nearest the cause is the
+    /// one reported.
     fn sample_behind_the_bus(&mut self, circuit: &Circuit) -> Result<(), String> {
         self.pipes.notice_changes(circuit);
         self.kernels.notice_changes(circuit);

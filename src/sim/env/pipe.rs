@@ -1,4 +1,4 @@
-//! What stands around one pipe.
+//! The environment of one pipe: its source and sink, a checker at each end, and its scoreboards.
 
 use std::rc::Rc;
 
@@ -24,19 +24,19 @@ pub struct PipeEnv {
     pub source: Option<StreamSource>,
     pub sink: Option<StreamSink>,
     pub scoreboard: PipeScoreboard,
-    /// Of the entering end, then the leaving end.
+    /// For the entering end, then the leaving end.
     sticky_flags: [Option<StickyFlagScoreboard>; 2],
-    /// Likewise, for the outside streams of a board.
+    /// For the outside streams of a board, in the same order.
     outside: [Option<StreamResetScoreboard>; 2],
     /// The chance of clearing a sticky flag in a cycle.
     pub clear_rate: f64,
     /// Beats that a test sent and that did not fit.
     pub dropped: u64,
-    /// Beats that entered and that no test sent, as the zeros of a stream with no valid do.
+    /// Beats that entered and that no test sent, such as the zeros of a stream with no valid.
     pub fillers: u64,
-    /// Beats that a test sent and that wait for their turn at the flag of a csr end.
+    /// Beats that a test sent to a `csr` end and that the host has not yet written.
     pub unwritten: WordQueue,
-    /// How they are written there.
+    /// The registers through which the host writes those beats.
     pub host_end: Option<Rc<PipeMap>>,
     pub ready_flag: Option<Register>,
     /// The latest cycle in which a beat moved at each end, or else that of the reset.
@@ -46,7 +46,7 @@ pub struct PipeEnv {
 }
 
 impl PipeEnv {
-    /// `absent` tells which kernels need stand-ins.
+    /// `absent` says which kernels are replaced by dummies.
     pub fn new(
         design: &Design,
         index: usize,
@@ -54,7 +54,7 @@ impl PipeEnv {
         absent: &[bool],
     ) -> Result<Self, Error> {
         let pipe = &design.pipes[index];
-        let has_model = |end: &End| match end.endpoint {
+        let has_driver = |end: &End| match end.endpoint {
             Endpoint::Stream(_) => true,
             Endpoint::Kernel { kernel, .. } => {
                 absent[kernel] && design.kernels[kernel].cluster.is_none()
@@ -67,22 +67,22 @@ impl PipeEnv {
         entering.is_lossy = pipe.from.is_lossy();
         let leaving = StreamChecker::new(&to);
         let scoreboard = PipeScoreboard::new(pipe, &from);
-        let at_partner = |end: &End, inner| match end.guard {
+        let at_port = |end: &End, inner| match end.guard {
             Some(_) => StreamPort::outside(model, pipe, end),
             None => Ok(inner),
         };
-        let (from, to) = (at_partner(&pipe.from, from)?, at_partner(&pipe.to, to)?);
+        let (from, to) = (at_port(&pipe.from, from)?, at_port(&pipe.to, to)?);
         let outside = [(&pipe.from, &from, entering.is_lossy), (&pipe.to, &to, false)].map(
             |(end, port, is_lossy)| {
                 (pipe.has_software_reset && end.stream().is_some())
                     .then(|| StreamResetScoreboard::new(port, end.side, is_lossy))
             },
         );
-        // A source that cannot wait does not see whether its beat fits.
+        // A source with no backpressure does not see whether its beat fits.
         let seen_ready =
             OptionalWire::new(from.ready.wire.clone().filter(|_| !entering.is_lossy), 1);
         let source = StreamPort { ready: seen_ready, ..from };
-        let mut source = has_model(&pipe.from).then(|| StreamSource::new(&source)).transpose()?;
+        let mut source = has_driver(&pipe.from).then(|| StreamSource::new(&source)).transpose()?;
         source.iter_mut().for_each(|source| source.is_packed = pipe.from.is_packed());
         let [overflow, underflow] = pipe.ends().map(|end| StickyFlagScoreboard::new(end, model));
         Ok(Self {
@@ -90,7 +90,7 @@ impl PipeEnv {
             entering,
             leaving,
             source,
-            sink: has_model(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
+            sink: has_driver(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
             scoreboard,
             sticky_flags: [overflow?, underflow?],
             outside,
@@ -118,7 +118,7 @@ impl PipeEnv {
         self.source.as_ref().map_or(0, StreamSource::pending) + self.unwritten.len()
     }
 
-    /// Whether beats come whether or not anyone sends them.
+    /// Whether beats enter even if no test sends any.
     pub fn has_constant_input(&self) -> bool {
         !self.pipe.from.uses_valid() || self.pipe.from.is_plain_register()
     }
@@ -137,8 +137,9 @@ impl PipeEnv {
         }
     }
 
-    /// Counts the sent beats that have entered, and those that have left for someone who wants them. A
-    /// kernel that pours out beats for ever makes no progress once the test has all that it wants.
+    /// Counts the sent beats that have entered, and those that have left and are expected. So a
+    /// kernel that never stops sending makes no progress once the test has all the beats that it
+    /// expects.
     pub fn progress(&self) -> u64 {
         let sent = self.sent();
         let wanted = self.sink.as_ref().and_then(|sink| sink.wanted).unwrap_or(0);
@@ -159,7 +160,7 @@ impl PipeEnv {
         self.reset_inside(circuit);
     }
 
-    /// What a software reset reaches: the pipe, and the models that stand in for kernels.
+    /// Resets what a software reset affects: the pipe, and the source or sink of a dummy kernel.
     pub fn reset_inside(&mut self, circuit: &mut Circuit) {
         let [enters_inside, leaves_inside] = self.outside.each_ref().map(Option::is_none);
         self.source.iter_mut().filter(|_| enters_inside).for_each(|source| source.reset(circuit));
@@ -171,15 +172,18 @@ impl PipeEnv {
         self.follows_reset = false;
     }
 
-    /// The models of outside streams, which go on through a software reset.
-    fn outside_models(&mut self) -> impl Iterator<Item = &mut dyn Attachment> {
+    /// The source and sink of outside streams, which keep running through a software reset.
+    fn outside_drivers(&mut self) -> impl Iterator<Item = &mut dyn Attachment> {
         let source = self.source.as_mut().map(|source| source as &mut dyn Attachment);
-        let models = [source, self.sink.as_mut().map(|sink| sink as &mut dyn Attachment)];
-        models.into_iter().zip(&self.outside).filter_map(|(model, port)| port.as_ref().and(model))
+        let drivers = [source, self.sink.as_mut().map(|sink| sink as &mut dyn Attachment)];
+        drivers
+            .into_iter()
+            .zip(&self.outside)
+            .filter_map(|(driver, port)| port.as_ref().and(driver))
     }
 
     pub fn drive_in_software_reset(&mut self, circuit: &mut Circuit, random: &mut Random) {
-        self.outside_models().for_each(|model| model.drive(circuit, random));
+        self.outside_drivers().for_each(|driver| driver.drive(circuit, random));
     }
 
     pub fn sample_in_software_reset(
@@ -189,15 +193,15 @@ impl PipeEnv {
     ) -> Result<(), String> {
         let mut ports = self.outside.iter_mut().flatten();
         ports.try_for_each(|outside| outside.sample_in_software_reset(circuit))?;
-        self.outside_models().try_for_each(|model| model.sample(circuit))?;
+        self.outside_drivers().try_for_each(|driver| driver.sample(circuit))?;
         if let [Some(outside), _] = &self.outside {
-            self.entering.take_ready_cycles(&outside.port);
+            self.entering.copy_ready_cycles(&outside.port);
         }
         self.sample_inside_in_reset(cycle, circuit)
     }
 
     pub fn sample_in_reset(&mut self, cycle: u64, circuit: &Circuit) -> Result<(), String> {
-        // On a board, the rules of reset bind the source at the port.
+        // On a board, the source's behaviour in reset is checked at the outside port instead.
         if self.outside[0].is_none() {
             self.entering.sample_in_reset(circuit)?;
         }
@@ -223,8 +227,8 @@ impl PipeEnv {
     pub fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         self.source.iter_mut().for_each(|source| source.drive(circuit, random));
         self.sink.iter_mut().for_each(|sink| sink.drive(circuit, random));
-        for loss in self.sticky_flags.iter().flatten() {
-            circuit.set(loss.clear.port, random.chance(self.clear_rate).into());
+        for flag in self.sticky_flags.iter().flatten() {
+            circuit.set(flag.clear.port, random.chance(self.clear_rate).into());
         }
     }
 
@@ -238,8 +242,8 @@ impl PipeEnv {
             *moved_at = if end.seen.moves() { cycle } else { *moved_at };
         }
         let is_full = self.scoreboard.held() >= self.storage_beats;
-        for (loss, end) in self.sticky_flags.iter_mut().zip([&self.entering, &self.leaving]) {
-            loss.iter_mut().try_for_each(|loss| loss.sample(end, is_full, circuit))?;
+        for (flag, end) in self.sticky_flags.iter_mut().zip([&self.entering, &self.leaving]) {
+            flag.iter_mut().try_for_each(|flag| flag.sample(end, is_full, circuit))?;
         }
         self.scoreboard.sample(&self.entering, &self.leaving, circuit)?;
         if let Some(source) = &mut self.source {

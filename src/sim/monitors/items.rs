@@ -5,13 +5,13 @@ use crate::design::ports::{self, CLOCK, Direction, ENABLE, ITEM_VALID, RESET, fl
 use crate::design::{Design, Kernel};
 use crate::sim::{Circuit, Error, Model, Port};
 
-/// After this many, a batch is kept only at every doubling of their count.
+/// After this many batches, only those whose number is a power of two are kept.
 const FIRST_BATCHES: u64 = 8;
-const ITEMS_OF_A_BATCH: usize = 32;
+const ITEMS_PER_BATCH: usize = 32;
 
-/// The ports of a cluster's module, by their part in an item's way through it.
+/// The ports of a cluster's module, grouped by purpose.
 pub struct ClusterPorts {
-    /// The inputs that mean something only as an item enters.
+    /// The inputs that are valid only in the cycle that an item enters.
     pub item: Vec<ports::Port>,
     /// The other arguments, and the globals.
     pub settings: Vec<ports::Port>,
@@ -30,7 +30,8 @@ impl ClusterPorts {
     }
 }
 
-/// Different items that entered under the same settings. Each list has its ports' words end to end.
+/// Distinct items that entered with the same settings. Each list holds the words of its ports, one
+/// port after another.
 pub struct Batch {
     pub settings: Vec<u64>,
     pub items: Vec<Vec<u64>>,
@@ -87,7 +88,7 @@ impl ItemMonitor {
         }
         let item = self.item.iter().flat_map(|&port| circuit.known_bits(port));
         if let Some(Batch { items, .. }) = self.batches.last_mut()
-            && items.len() < ITEMS_OF_A_BATCH
+            && items.len() < ITEMS_PER_BATCH
             && !items.iter().any(|known| item.clone().eq(known.iter().copied()))
         {
             items.push(item.collect());

@@ -1,4 +1,4 @@
-//! What a spec's test records as it runs, to be judged when it has ended. A monitor never fails a cycle.
+//! Monitors record what happens during a spec's test, for checks that are made after it has ended.
 
 mod items;
 mod register;

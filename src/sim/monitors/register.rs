@@ -1,4 +1,4 @@
-//! Follows the plain register at the leaving end of a pipe.
+//! Monitors the plain register at the leaving end of a pipe.
 
 use crate::design::pipe::Pipe;
 use crate::engine::words::bytes_of;
@@ -12,13 +12,14 @@ pub struct RegisterMonitor {
     /// The kernel that writes it.
     pub writer: Option<usize>,
     words: Vec<u64>,
-    /// Since the latest reset.
+    /// Whether it has been written since the latest reset.
     pub is_written: bool,
     /// How often its value has changed, and the cycles since it last did.
     pub changes: u64,
     pub steady_cycles: u64,
-    /// For each run of the writer that has ended, what the register held then and a cycle later, which
-    /// is still sooner than a host can look. A reset leaves `None`, for the run that it may cut short.
+    /// For each run of the writer that has ended, what the register held then and a cycle later,
+    /// which is still sooner than a host can look. A reset leaves `None`, for the run that it may
+    /// cut short.
     pub run_ends: Vec<Option<[Value; 2]>>,
     finishes: u64,
     follows_finish: bool,

@@ -1,4 +1,5 @@
-//! From a power-on state that passes and one that fails to the few words that make the difference.
+//! Compares a power-on state that passes with one that fails, to isolate the few words that cause
+//! the failure.
 
 use std::sync::Arc;
 
@@ -9,12 +10,13 @@ use crate::sim::Error;
 use crate::verilog::logic::{Word, word_count};
 
 /// How many words to name.
-const MOST_CAUSES: usize = 4;
+const MAX_CAUSES: usize = 4;
 
 pub struct MissingReset<'s> {
     /// The words that fail the test together. The first is the one to fix.
     pub causes: Vec<Cause<'s>>,
-    /// The first has one, but another register keeps a copy of what it held before.
+    /// Whether the first cause does have a reset, and another register keeps a copy of its earlier
+    /// value.
     pub has_reset: bool,
     pub stalls: Stalls,
     pub failure: String,
@@ -22,14 +24,15 @@ pub struct MissingReset<'s> {
 
 pub struct Cause<'s> {
     pub register: &'s Register,
-    /// Counted from the first.
+    /// The position in an array, counted from 0.
     pub element: usize,
     /// The lowest bit of the word that holds `value`.
     pub low: u32,
     pub value: u64,
 }
 
-/// `None` if a register is not to blame after all. It then keeps its good value in later trials.
+/// `None` if the suspected register turns out not to lack a reset. It then keeps its good value in
+/// later trials.
 pub fn find<'s>(
     trials: &mut Trials<'s, '_, '_>,
     good: &Contents,
@@ -43,11 +46,11 @@ pub fn find<'s>(
         )
     };
     let (mut words, mut end) = (Vec::new(), trials.words());
-    while end > 0 && words.len() < MOST_CAUSES && trials.passes(&mixed(0, &words), Mode::Plain)? {
+    while end > 0 && words.len() < MAX_CAUSES && trials.passes(&mixed(0, &words), Mode::Plain)? {
         end = bisect(end, |end| trials.passes(&mixed(end, &words), Mode::Plain))?;
         words.push(end);
     }
-    let failing = mixed(end * usize::from(words.len() == MOST_CAUSES), &words);
+    let failing = mixed(end * usize::from(words.len() == MAX_CAUSES), &words);
     let failure = trials.play(&failing, Mode::Plain)?.failure;
     let failure = failure.filter(|_| !words.is_empty()).ok_or_else(unrepeatable)?;
 
@@ -79,8 +82,8 @@ fn unrepeatable() -> Error {
     Error::Stopped("the test does not give the same result each time".into())
 }
 
-/// At the first edge a register with a reset still holds anything, and may so write one that has only
-/// an initial value. Both count as reset, so that is no bug.
+/// At the first edge a register with a reset still holds anything, and so may overwrite a register
+/// that has only an initial value. Both count as reset, so that is no bug.
 fn disturbs_initial_value(
     trials: &Trials<'_, '_, '_>,
     one: &[Word],

@@ -1,8 +1,8 @@
 //! Finds a missing reset: a register whose value at power-on decides whether a test passes.
 //!
 //! A symbolic run, in which an unknown condition takes both branches, clears most designs at once.
-//! If an unknown reaches a port there, [`search`] looks for a real power-on state that fails the test.
-//! Nothing is reported without one, so no healthy design fails.
+//! If an unknown reaches a port there, [`search`] looks for a real power-on state that fails the
+//! test. Nothing is reported without one, so a correct design never fails.
 
 mod isolate;
 mod search;
@@ -13,7 +13,7 @@ pub use isolate::{Cause, MissingReset};
 pub use search::Finding;
 use search::Search;
 use trials::Play;
-pub use trials::{Played, Stalls};
+pub use trials::{Stalls, TrialResult};
 
 use super::model_sources::ModelSources;
 

@@ -9,15 +9,15 @@ use crate::sim::harness::RESET_CYCLES;
 use crate::sim::{Error, Random};
 use crate::verilog::logic::Word;
 
-/// A bad value may show only if a partner stalls, or does not, in the first cycles. So the start of
-/// the test is also tried with these rates, each with a seed of its own.
+/// A bad value may show only if a source or sink stalls, or does not, in the first cycles. So the
+/// start of the test is also tried with these rates, each with a seed of its own.
 const OTHER_RATES: [f64; 8] = [1.0, 0.75, 0.75, 0.75, 0.5, 0.5, 0.25, 0.25];
 const START_CYCLES: u64 = 2048;
-/// A test that has failed anyway is not worth many runs to its time limit.
-const EXPLAINING_CYCLES: u64 = 4096;
+/// The timeout of each trial for a test that has already failed, which is not worth many long runs.
+const FAILED_TEST_TIMEOUT: u64 = 4096;
 const RANDOM_PATTERNS: u64 = 32;
 /// How many registers may turn out to have a reset after all.
-const MOST_EXCUSED: usize = 64;
+const MAX_RULED_OUT: usize = 64;
 
 pub enum Finding<'s> {
     Missing(MissingReset<'s>),
@@ -39,7 +39,7 @@ enum Verdict<'s> {
     /// Reset leaves nothing of the power-on state.
     AllReset,
     Harmless,
-    /// No state passes, so none can be blamed.
+    /// No state passes, so the power-on state is not the cause.
     AlwaysFails(String),
     Missing(MissingReset<'s>),
 }
@@ -66,9 +66,9 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         let others = others.map(|(rate, seed)| Stalls { seed, rate: Some(rate) });
         let mut search = Self { trials: Trials::new(design, domain, own, play), reaching: None };
         if !has_passed {
-            search.trials.timeout = EXPLAINING_CYCLES;
+            search.trials.timeout = FAILED_TEST_TIMEOUT;
         }
-        // A `bit` or an `int` that only serves a check may count on starting at 0.
+        // A `bit` or an `int` that only serves a check may rely on starting at 0.
         let has_two_states = design.registers.iter().any(|register| register.is_two_state);
         for has_checks in [true, false].into_iter().take(1 + usize::from(has_two_states)) {
             let trials = &mut search.trials;
@@ -84,7 +84,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 search.trials.horizon = if is_own { u64::MAX } else { START_CYCLES };
                 match search.verdict(is_own)? {
                     Verdict::AllReset => break,
-                    Verdict::Missing(blame) => return Ok(Some(Finding::Missing(blame))),
+                    Verdict::Missing(missing) => return Ok(Some(Finding::Missing(missing))),
                     Verdict::AlwaysFails(reason) if is_own => return Err(Error::Stopped(reason)),
                     Verdict::AlwaysFails(_) | Verdict::Harmless => {}
                 }
@@ -94,7 +94,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
     }
 
     fn verdict(&mut self, is_thorough: bool) -> Result<Verdict<'s>, Error> {
-        for _ in 0..MOST_EXCUSED {
+        for _ in 0..MAX_RULED_OUT {
             if let Some(verdict) = self.quick_verdict()? {
                 return Ok(verdict);
             }
@@ -118,8 +118,8 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 bad = self.rare_failure(is_thorough)?;
             }
             let Some(bad) = bad else { break };
-            if let Some(blame) = isolate::find(&mut self.trials, &good, &bad)? {
-                return Ok(Verdict::Missing(blame));
+            if let Some(missing) = isolate::find(&mut self.trials, &good, &bad)? {
+                return Ok(Verdict::Missing(missing));
             }
         }
         Ok(Verdict::Harmless)
@@ -127,10 +127,10 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
 
     fn quick_verdict(&mut self) -> Result<Option<Verdict<'s>>, Error> {
         if self.trials.design.can_be_symbolic {
-            let played = self.trials.play(&filled(Word::X), Mode::UntilKnown)?;
+            let result = self.trials.play(&filled(Word::X), Mode::UntilKnown)?;
             let verdict =
-                if played.cycles <= RESET_CYCLES { Verdict::AllReset } else { Verdict::Harmless };
-            return Ok(played.failure.is_none().then_some(verdict));
+                if result.cycles <= RESET_CYCLES { Verdict::AllReset } else { Verdict::Harmless };
+            return Ok(result.failure.is_none().then_some(verdict));
         }
         let [_, first] = self.trials.around_reset(&filled(Word::ZERO))?;
         for pattern in [filled(Word::ONES), random(1), random(2)] {
@@ -141,9 +141,9 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         Ok(Some(Verdict::AllReset))
     }
 
-    /// The first patterns have all passed.
+    /// Looks for a rare state that fails, after the first patterns have all passed.
     fn rare_failure(&mut self, is_thorough: bool) -> Result<Option<Contents>, Error> {
-        if !is_thorough && self.trials.is_spent() {
+        if !is_thorough && self.trials.is_over_budget() {
             return Ok(None);
         }
         let mut is_aimed = false;
@@ -157,7 +157,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                     }
                     is_aimed = true;
                 }
-                Solution::Blind => {}
+                Solution::Inconclusive => {}
             }
         }
         if !is_thorough {
@@ -167,7 +167,8 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         let numbers = 1..if is_aimed { 0 } else { 1 << widest.unwrap_or(0).min(8) };
         let patterns = (3..RANDOM_PATTERNS).map(random).chain(numbers.map(Word::known).map(filled));
         for pattern in patterns {
-            self.trials.horizon = if self.trials.is_spent() { START_CYCLES } else { u64::MAX };
+            self.trials.horizon =
+                if self.trials.is_over_budget() { START_CYCLES } else { u64::MAX };
             let passes = self.trials.passes(&pattern, Mode::Plain);
             self.trials.horizon = u64::MAX;
             if !passes? {

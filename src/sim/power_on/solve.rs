@@ -1,18 +1,19 @@
 //! Finds the rare power-on state that fails a test, such as the one bad value of a counter.
 //!
-//! It first narrows the unknown words down to a few that reach a port, and then fixes their bits one by
-//! one. A symbolic run that passes rules out every value of the bits that are still unknown.
+//! It first narrows the unknown words down to a few that reach a port, and then fixes their bits
+//! one by one. A symbolic run that passes rules out every value of the bits that are still unknown.
 
 use super::trials::{Mode, Trials, contents};
 use crate::engine::power_on::Contents;
 use crate::sim::Error;
 use crate::verilog::logic::Word;
 
-/// Of words that reach a port only together, and of such groups.
-const MOST_WORDS: usize = 8;
-const MOST_GROUPS: usize = 8;
+/// The limits on the words in a group that reaches a port only as a whole, and on the number of
+/// groups.
+const MAX_WORDS: usize = 8;
+const MAX_GROUPS: usize = 8;
 /// Enough for every value of 8 bits, even if nothing can be ruled out.
-const MOST_RUNS_EACH: u64 = 520;
+const MAX_RUNS_EACH: u64 = 520;
 
 pub enum Solution {
     Fails(Contents),
@@ -22,20 +23,20 @@ pub enum Solution {
         was_exhaustive: bool,
     },
     /// The symbolic run fails with no unknown at power-on too, so it shows nothing.
-    Blind,
+    Inconclusive,
 }
 
 /// The test must pass with every register at 0, and fail in a symbolic run with all unknown.
 pub fn failing_state(trials: &mut Trials<'_, '_, '_>) -> Result<Solution, Error> {
-    let (mut cleared, mut doubtful) = (Vec::new(), None);
-    for round in 0..=MOST_GROUPS {
+    let (mut cleared, mut unproven) = (Vec::new(), None);
+    for round in 0..=MAX_GROUPS {
         if round > 0 && trials.passes(&unknown_in(trials.words(), &cleared, &[]), Mode::Symbolic)? {
             break;
         }
         let group = reaching_words(trials, &cleared)?;
-        let Some(&first) = group.first() else { return Ok(Solution::Blind) };
-        if round == MOST_GROUPS || round > 0 && trials.is_spent() {
-            doubtful = doubtful.or(Some(first));
+        let Some(&first) = group.first() else { return Ok(Solution::Inconclusive) };
+        if round == MAX_GROUPS || round > 0 && trials.is_over_budget() {
+            unproven = unproven.or(Some(first));
             break;
         }
         let bits_of = |(index, &word): (usize, &usize)| {
@@ -55,16 +56,17 @@ pub fn failing_state(trials: &mut Trials<'_, '_, '_>) -> Result<Solution, Error>
                 break;
             }
         }
-        doubtful = doubtful.or((!is_exhausted).then_some(first));
+        unproven = unproven.or((!is_exhausted).then_some(first));
         cleared.extend(group);
     }
     Ok(Solution::Passes {
-        word: doubtful.unwrap_or(cleared[0]),
-        was_exhaustive: doubtful.is_none(),
+        word: unproven.unwrap_or(cleared[0]),
+        was_exhaustive: unproven.is_none(),
     })
 }
 
-/// The words below `end` that are not `cleared` are unknown, and so are those of the `group`. The rest are 0.
+/// The words below `end` that are not `cleared` are unknown, and so are those of the `group`. The
+/// rest are 0.
 fn unknown_in(end: usize, cleared: &[usize], group: &[usize]) -> Contents {
     let (cleared, group) = (cleared.to_vec(), group.to_vec());
     contents(move |word| match word < end && !cleared.contains(&word) || group.contains(&word) {
@@ -77,7 +79,7 @@ fn unknown_in(end: usize, cleared: &[usize], group: &[usize]) -> Contents {
 fn reaching_words(trials: &mut Trials<'_, '_, '_>, cleared: &[usize]) -> Result<Vec<usize>, Error> {
     let (mut group, mut end) = (Vec::new(), trials.words());
     while end > 0
-        && group.len() < MOST_WORDS
+        && group.len() < MAX_WORDS
         && trials.passes(&unknown_in(0, &[], &group), Mode::Symbolic)?
     {
         end = bisect(end, |end| trials.passes(&unknown_in(end, cleared, &group), Mode::Symbolic))?;
@@ -111,11 +113,14 @@ fn descend(
     group: &[usize],
     bits: &[(usize, u64)],
 ) -> Result<Descent, Error> {
-    // That many do where one value of each bit is ruled out, and a test of any length gets them.
+    // `least` runs are enough if one value of each bit is ruled out, so even a long test gets that
+    // many.
     let (began, least) = (trials.runs, 2 * bits.len() as u64 + 16);
     let mut open = vec![(0, vec![Word::X; group.len()])];
     while let Some((fixed, values)) = open.pop() {
-        if trials.runs - began > if trials.is_spent() { least } else { least.max(MOST_RUNS_EACH) } {
+        if trials.runs - began
+            > if trials.is_over_budget() { least } else { least.max(MAX_RUNS_EACH) }
+        {
             return Ok(Descent::GaveUp);
         }
         let words = Vec::from_iter(group.iter().copied().zip(values.iter().copied()));

@@ -12,28 +12,28 @@ use crate::sim::{Error, Model};
 use crate::verilog::logic::Word;
 
 /// Past either of these, a search tries only what it must.
-const MOST_RUNS: u64 = 1500;
-const MOST_OPERATIONS: u64 = 2_000_000_000;
-/// What the bench's own work in a cycle counts for.
+const MAX_RUNS: u64 = 1500;
+const MAX_OPERATIONS: u64 = 2_000_000_000;
+/// The cost of the bench's own work in a cycle, in operations.
 const BENCH_OPERATIONS: u64 = 500;
 
-/// How the bench's partners stall.
+/// How the bench's sources, sinks and memories stall.
 #[derive(Clone, Copy)]
 pub struct Stalls {
     pub seed: u64,
-    /// How often they are willing, unless it is as usual.
+    /// The chance that each is valid or ready in a cycle. `None` is the default rate.
     pub rate: Option<f64>,
 }
 
 /// Runs the test on a model.
-pub type Play<'a> = dyn FnMut(&Model, Stalls) -> Result<Played, Error> + 'a;
+pub type Play<'a> = dyn FnMut(&Model, Stalls) -> Result<TrialResult, Error> + 'a;
 
 /// A power-on state in which each word's value is a function of its index.
 pub fn contents(word: impl Fn(usize) -> Word + Send + Sync + 'static) -> Contents {
     Arc::new(word)
 }
 
-pub struct Played {
+pub struct TrialResult {
     pub cycles: u64,
     pub failure: Option<String>,
 }
@@ -53,12 +53,12 @@ pub struct Trials<'s, 'p, 'f> {
     pub stalls: Stalls,
     /// A run that lasts this many cycles counts as a pass.
     pub horizon: u64,
-    /// One that lasts this many counts as a failure.
+    /// A run that lasts this many cycles counts as a failure.
     pub timeout: u64,
     pub has_checks: bool,
     /// For each register, what it always starts with, if anything.
     pub pinned: Vec<Option<Contents>>,
-    /// So far.
+    /// The runs and cycles so far.
     pub runs: u64,
     cycles: u64,
 }
@@ -85,9 +85,9 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         }
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub fn is_over_budget(&self) -> bool {
         let operations = self.cycles.saturating_mul(self.design.size + BENCH_OPERATIONS);
-        self.runs > MOST_RUNS || operations > MOST_OPERATIONS
+        self.runs > MAX_RUNS || operations > MAX_OPERATIONS
     }
 
     pub fn words(&self) -> usize {
@@ -108,7 +108,7 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         }
     }
 
-    pub fn play(&mut self, contents: &Contents, mode: Mode) -> Result<Played, Error> {
+    pub fn play(&mut self, contents: &Contents, mode: Mode) -> Result<TrialResult, Error> {
         let (layout, starter) =
             (Arc::clone(&self.design.ordinary.layout), Arc::clone(&self.design.start));
         let (start, horizon, clock) = (
@@ -120,17 +120,17 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
         let mark = Arc::clone(&cut_short);
         let start = move || -> Result<Box<dyn Simulator>, crate::engine::Error> {
             let (inner, cut_short) = (starter(&start)?, Arc::clone(&mark));
-            Ok(Box::new(Watched { inner, mode, horizon, clock, cycles: 0, cut_short }))
+            Ok(Box::new(EarlyStop { inner, mode, horizon, clock, cycles: 0, cut_short }))
         };
         let model = Model::plain(Compiled { layout, start: Arc::new(start) });
-        let mut played = (self.play)(&model, self.stalls)?;
+        let mut result = (self.play)(&model, self.stalls)?;
         if let Some(&cycles) = cut_short.get() {
             let failure =
                 (cycles >= self.timeout).then(|| format!("to end within {cycles} cycles"));
-            played = Played { cycles, failure };
+            result = TrialResult { cycles, failure };
         }
-        (self.runs, self.cycles) = (self.runs + 1, self.cycles + played.cycles);
-        Ok(played)
+        (self.runs, self.cycles) = (self.runs + 1, self.cycles + result.cycles);
+        Ok(result)
     }
 
     pub fn passes(&mut self, contents: &Contents, mode: Mode) -> Result<bool, Error> {
@@ -160,18 +160,18 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
     }
 }
 
-/// Ends a run that has nothing more to show.
-struct Watched {
+/// A simulator that ends a trial early, once it can show nothing more.
+struct EarlyStop {
     inner: Box<dyn Inspectable>,
     mode: Mode,
     horizon: u64,
     clock: usize,
     cycles: u64,
-    /// Gets the cycles that it took.
+    /// Set to the number of cycles if the trial ends early.
     cut_short: Arc<OnceLock<u64>>,
 }
 
-impl Simulator for Watched {
+impl Simulator for EarlyStop {
     fn settle(&mut self, values: &mut Values) -> Result<(), String> {
         let is_edge = values.new_inputs.contains(&self.clock) && values.bits[self.clock] == 1;
         self.inner.settle(values)?;

@@ -2,7 +2,8 @@
 //!
 //! - a *port* binds the signals of one interface, once, so that no cycle looks up a name;
 //! - a *driver*, *source* or *sink* sets the signals of one side;
-//! - a *checker* drives nothing. It fails when a rule is broken, and tells the scoreboards what moved.
+//! - a *checker* drives nothing. It fails when a rule is broken, and tells the scoreboards what
+//!   moved.
 //!
 //! "Agent" always has Avalon's meaning here: the side of a bus that answers a host.
 

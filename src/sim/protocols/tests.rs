@@ -1,5 +1,5 @@
-//! Each checker against a partner that keeps the rules, and against one that breaks each in turn.
-//! The scoreboards meet broken shells in `self_test::tests`.
+//! Tests each checker with legal traffic, and with traffic that breaks each rule in turn. The
+//! scoreboards are tested with broken shells in `self_test::tests`.
 
 use super::transaction::{Command, Traffic};
 use crate::sim::harness::Attachment;
@@ -10,12 +10,12 @@ use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Engine, Model, Source};
 
 /// A timing diagram, like `valid=011 ready=x01`. A wire that is left out, or has ended, is 0.
-struct Partner {
+struct Diagram {
     model: Model,
     rows: Vec<(&'static str, &'static str)>,
 }
 
-impl Partner {
+impl Diagram {
     fn new(wires: &[&str], diagram: &'static str) -> Self {
         let ports: Vec<_> = wires
             .iter()
@@ -25,9 +25,9 @@ impl Partner {
             .iter()
             .map(|wire| format!("assign p_{wire} = set_{wire}[4] ? 4'bx : set_{wire}[3:0];\n"))
             .collect();
-        let text = format!("module partner({});\n{body}endmodule", ports.join(", "));
+        let text = format!("module diagram({});\n{body}endmodule", ports.join(", "));
         Self {
-            model: Model::compile("partner", &[Source::new("partner.v", text)], Engine::Embedded)
+            model: Model::compile("diagram", &[Source::new("diagram.v", text)], Engine::Embedded)
                 .unwrap(),
             rows: diagram.split(' ').map(|row| row.split_once('=').unwrap()).collect(),
         }
@@ -37,7 +37,7 @@ impl Partner {
         Wire::bind(&self.model, &format!("p_{role}")).unwrap()
     }
 
-    /// The first cycle in which `sample` objects, and what it says.
+    /// The first cycle in which `sample` fails, and its message.
     fn play(
         &self,
         cycles: usize,
@@ -57,7 +57,7 @@ impl Partner {
 }
 
 #[track_caller]
-fn assert_trips(found: Option<(usize, String)>, cycle: usize, words: &str) {
+fn assert_fails(found: Option<(usize, String)>, cycle: usize, words: &str) {
     let (found_cycle, message) = found.unwrap_or_else(|| panic!("the checker missed: {words}"));
     assert!(found_cycle == cycle && message.contains(words), "cycle {found_cycle}: {message}");
 }
@@ -65,10 +65,10 @@ fn assert_trips(found: Option<(usize, String)>, cycle: usize, words: &str) {
 /// Also returns the number of beats that moved.
 fn avalon_st(latency: u32, packets: bool, diagram: &'static str) -> (Option<(usize, String)>, u64) {
     let wires = ["data", "valid", "ready", "startofpacket", "endofpacket", "empty"];
-    let partner = Partner::new(&wires[..if packets { 6 } else { 3 }], diagram);
+    let diagram = Diagram::new(&wires[..if packets { 6 } else { 3 }], diagram);
     let mut checker =
-        StreamChecker::new(&StreamPort::avalon_st(&partner.model, "p", latency).unwrap());
-    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats())
+        StreamChecker::new(&StreamPort::avalon_st(&diagram.model, "p", latency).unwrap());
+    (diagram.play(16, |circuit| checker.sample(circuit)), checker.beats())
 }
 
 #[test]
@@ -86,30 +86,30 @@ fn avalon_st_accepts_what_the_protocol_allows() {
 }
 
 #[test]
-fn avalon_st_trips_on_a_broken_partner() {
+fn avalon_st_rejects_a_broken_source_or_sink() {
     let early = "`p_ready` was low 2 cycles earlier";
-    assert_trips(avalon_st(2, false, "ready=11 valid=01").0, 1, early);
-    assert_trips(avalon_st(2, false, "ready=11001 valid=00111").0, 4, early);
-    assert_trips(avalon_st(1, false, "ready=011 valid=011").0, 1, "was low 1 cycle earlier");
-    assert_trips(avalon_st(0, false, "valid=0x").0, 1, "`p_valid` is unknown");
-    assert_trips(avalon_st(0, false, "ready=0x").0, 1, "`p_ready` is unknown");
-    assert_trips(avalon_st(0, false, "valid=01 data=0x").0, 1, "`p_data` is unknown");
-    assert_trips(avalon_st(0, true, "valid=1 endofpacket=x").0, 0, "`p_endofpacket` is unknown");
-    assert_trips(avalon_st(0, true, "valid=1 ready=1").0, 0, "is low on beat 1");
-    assert_trips(avalon_st(0, true, "valid=11 ready=11 startofpacket=11").0, 1, "has not ended");
+    assert_fails(avalon_st(2, false, "ready=11 valid=01").0, 1, early);
+    assert_fails(avalon_st(2, false, "ready=11001 valid=00111").0, 4, early);
+    assert_fails(avalon_st(1, false, "ready=011 valid=011").0, 1, "was low 1 cycle earlier");
+    assert_fails(avalon_st(0, false, "valid=0x").0, 1, "`p_valid` is unknown");
+    assert_fails(avalon_st(0, false, "ready=0x").0, 1, "`p_ready` is unknown");
+    assert_fails(avalon_st(0, false, "valid=01 data=0x").0, 1, "`p_data` is unknown");
+    assert_fails(avalon_st(0, true, "valid=1 endofpacket=x").0, 0, "`p_endofpacket` is unknown");
+    assert_fails(avalon_st(0, true, "valid=1 ready=1").0, 0, "is low on beat 1");
+    assert_fails(avalon_st(0, true, "valid=11 ready=11 startofpacket=11").0, 1, "has not ended");
     let ends = "valid=11 ready=11 startofpacket=10 endofpacket=01 empty=xx";
-    assert_trips(avalon_st(0, true, ends).0, 1, "`p_empty` is unknown");
+    assert_fails(avalon_st(0, true, ends).0, 1, "`p_empty` is unknown");
 }
 
-fn axi_stream_partner(diagram: &'static str) -> (Partner, StreamChecker) {
-    let partner = Partner::new(&["tdata", "tvalid", "tready", "tlast", "tkeep"], diagram);
-    let checker = StreamChecker::new(&StreamPort::axi_stream(&partner.model, "p").unwrap());
-    (partner, checker)
+fn axi_stream_diagram(diagram: &'static str) -> (Diagram, StreamChecker) {
+    let diagram = Diagram::new(&["tdata", "tvalid", "tready", "tlast", "tkeep"], diagram);
+    let checker = StreamChecker::new(&StreamPort::axi_stream(&diagram.model, "p").unwrap());
+    (diagram, checker)
 }
 
 fn axi_stream(diagram: &'static str) -> (Option<(usize, String)>, u64) {
-    let (partner, mut checker) = axi_stream_partner(diagram);
-    (partner.play(16, |circuit| checker.sample(circuit)), checker.beats())
+    let (diagram, mut checker) = axi_stream_diagram(diagram);
+    (diagram.play(16, |circuit| checker.sample(circuit)), checker.beats())
 }
 
 #[test]
@@ -125,44 +125,44 @@ fn axi_stream_accepts_what_the_protocol_allows() {
 }
 
 #[test]
-fn axi_stream_trips_on_a_broken_source() {
-    let restless = "`p_tvalid` fell, or its payload changed, before `p_tready` was high";
-    assert_trips(axi_stream("tvalid=10").0, 1, restless);
-    assert_trips(axi_stream("tvalid=111 tready=001 tdata=112 tkeep=fff").0, 2, restless);
-    assert_trips(axi_stream("tvalid=11 tkeep=11 tlast=01").0, 1, restless);
-    assert_trips(axi_stream("tvalid=11 tkeep=13 tlast=11").0, 1, restless);
-    assert_trips(axi_stream("tvalid=1 tdata=x tkeep=1").0, 0, "`p_tdata` is unknown");
-    assert_trips(axi_stream("tvalid=1 tready=1 tkeep=x").0, 0, "`p_tkeep` is unknown");
-    assert_trips(axi_stream("tvalid=1 tlast=x").0, 0, "`p_tlast` is unknown");
+fn axi_stream_rejects_a_broken_source() {
+    let unstable = "`p_tvalid` fell, or its payload changed, before `p_tready` was high";
+    assert_fails(axi_stream("tvalid=10").0, 1, unstable);
+    assert_fails(axi_stream("tvalid=111 tready=001 tdata=112 tkeep=fff").0, 2, unstable);
+    assert_fails(axi_stream("tvalid=11 tkeep=11 tlast=01").0, 1, unstable);
+    assert_fails(axi_stream("tvalid=11 tkeep=13 tlast=11").0, 1, unstable);
+    assert_fails(axi_stream("tvalid=1 tdata=x tkeep=1").0, 0, "`p_tdata` is unknown");
+    assert_fails(axi_stream("tvalid=1 tready=1 tkeep=x").0, 0, "`p_tkeep` is unknown");
+    assert_fails(axi_stream("tvalid=1 tlast=x").0, 0, "`p_tlast` is unknown");
 
-    let (partner, mut checker) = axi_stream_partner("tvalid=11");
-    assert_trips(
-        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
+    let (diagram, mut checker) = axi_stream_diagram("tvalid=11");
+    assert_fails(
+        diagram.play(2, |circuit| checker.sample_in_reset(circuit)),
         1,
         "after a cycle of reset",
     );
 }
 
 /// Only a diagram with a `burstcount` has that wire.
-fn avalon_mm_partner(diagram: &'static str) -> (Partner, BusChecker) {
+fn avalon_mm_diagram(diagram: &'static str) -> (Diagram, BusChecker) {
     let wires =
         "address read readdata readdatavalid write writedata byteenable waitrequest burstcount";
     let wires = wires.split(' ').filter(|&wire| wire != "burstcount" || diagram.contains(wire));
-    let partner = Partner::new(&Vec::from_iter(wires), diagram);
-    let checker = BusChecker::new(&BusPort::avalon_mm(&partner.model, "p").unwrap());
-    (partner, checker)
+    let diagram = Diagram::new(&Vec::from_iter(wires), diagram);
+    let checker = BusChecker::new(&BusPort::avalon_mm(&diagram.model, "p").unwrap());
+    (diagram, checker)
 }
 
 fn avalon_mm(diagram: &'static str) -> Option<(usize, String)> {
-    let (partner, mut checker) = avalon_mm_partner(diagram);
-    partner.play(1100, |circuit| checker.sample(circuit))
+    let (diagram, mut checker) = avalon_mm_diagram(diagram);
+    diagram.play(1100, |circuit| checker.sample(circuit))
 }
 
-/// What a bus that keeps the rules completes in each cycle.
-fn traffic(partner: &Partner, checker: &mut BusChecker) -> Vec<Traffic> {
+/// The traffic in each cycle of a legal diagram.
+fn traffic(diagram: &Diagram, checker: &mut BusChecker) -> Vec<Traffic> {
     let mut cycles = Vec::new();
     assert_eq!(
-        partner.play(16, |circuit| checker.sample(circuit).map(|()| cycles.push(checker.traffic))),
+        diagram.play(16, |circuit| checker.sample(circuit).map(|()| cycles.push(checker.traffic))),
         None
     );
     cycles
@@ -178,76 +178,81 @@ fn cycles_with<T>(traffic: &[Traffic], part: impl Fn(&Traffic) -> Option<T>) -> 
 
 #[test]
 fn avalon_mm_accepts_what_the_protocol_allows() {
-    let (partner, mut checker) = avalon_mm_partner(
+    let (diagram, mut checker) = avalon_mm_diagram(
         "write=11 waitrequest=1 read=0011 address=3345x readdatavalid=000101 readdata=xxx1x2",
     );
-    let traffic = traffic(&partner, &mut checker);
+    let traffic = traffic(&diagram, &mut checker);
     assert_eq!(cycles_with(&traffic, |cycle| Some(cycle.write?.word)), [(1, 3)]);
     assert_eq!(cycles_with(&traffic, |cycle| Some(cycle.read?.word)), [(2, 4), (3, 5)]);
     assert_eq!(cycles_with(&traffic, |cycle| cycle.readdata), [(3, 1), (5, 2)]);
 }
 
 #[test]
-fn avalon_mm_trips_on_a_broken_host() {
+fn avalon_mm_rejects_a_broken_host() {
     let changed = "changed or withdrew its command";
-    assert_trips(avalon_mm("read=01 write=01"), 1, "are both high");
-    assert_trips(avalon_mm("write=10 waitrequest=1"), 1, changed);
-    assert_trips(avalon_mm("read=11 waitrequest=1 address=12"), 1, changed);
-    assert_trips(avalon_mm("write=11 waitrequest=1 byteenable=11 writedata=12"), 1, changed);
-    assert_trips(avalon_mm("write=11 waitrequest=1 byteenable=12"), 1, changed);
-    assert_trips(avalon_mm("write=1 address=x"), 0, "`p_address` is unknown");
+    assert_fails(avalon_mm("read=01 write=01"), 1, "are both high");
+    assert_fails(avalon_mm("write=10 waitrequest=1"), 1, changed);
+    assert_fails(avalon_mm("read=11 waitrequest=1 address=12"), 1, changed);
+    assert_fails(avalon_mm("write=11 waitrequest=1 byteenable=11 writedata=12"), 1, changed);
+    assert_fails(avalon_mm("write=11 waitrequest=1 byteenable=12"), 1, changed);
+    assert_fails(avalon_mm("write=1 address=x"), 0, "`p_address` is unknown");
 }
 
 #[test]
-fn avalon_mm_knows_bursts() {
-    // The later words of a write may pause, and give no address. A byte that is not enabled may be unknown.
+fn avalon_mm_checks_bursts() {
+    // The later words of a write may pause, and give no address. A byte that is not enabled may be
+    // unknown.
     assert_eq!(
         avalon_mm("write=1011 burstcount=3xxx address=4xxx byteenable=1x01 writedata=1xx3"),
         None
     );
     assert_eq!(avalon_mm("read=1 burstcount=3 readdatavalid=01011"), None);
-    assert_trips(avalon_mm("read=1 burstcount=2 readdatavalid=0111"), 3, "no earlier read");
-    assert_trips(avalon_mm("read=1 burstcount=2 readdatavalid=01"), 1002, "has not answered");
-    assert_trips(avalon_mm("write=1 read=01 burstcount=31"), 1, "still lacks 2 of its words");
-    assert_trips(avalon_mm("read=1 burstcount=0"), 0, "is 0, but a burst has 1 to 8 words");
-    assert_trips(avalon_mm("write=1 burstcount=9"), 0, "is 9, but a burst has 1 to 8 words");
-    assert_trips(avalon_mm("read=11 waitrequest=1 burstcount=12"), 1, "changed or withdrew");
-    assert_trips(avalon_mm("write=1 byteenable=1 writedata=x"), 0, "`p_writedata` is unknown");
+    assert_fails(avalon_mm("read=1 burstcount=2 readdatavalid=0111"), 3, "no earlier read");
+    assert_fails(avalon_mm("read=1 burstcount=2 readdatavalid=01"), 1002, "has not answered");
+    assert_fails(
+        avalon_mm("write=1 read=01 burstcount=31"),
+        1,
+        "with 2 of its words still to come",
+    );
+    assert_fails(avalon_mm("read=1 burstcount=0"), 0, "is 0, but a burst has 1 to 8 words");
+    assert_fails(avalon_mm("write=1 burstcount=9"), 0, "is 9, but a burst has 1 to 8 words");
+    assert_fails(avalon_mm("read=11 waitrequest=1 burstcount=12"), 1, "changed or withdrew");
+    assert_fails(avalon_mm("write=1 byteenable=1 writedata=x"), 0, "`p_writedata` is unknown");
 }
 
 #[test]
-fn avalon_mm_trips_on_a_broken_agent() {
-    let unasked = "no earlier read awaits data";
-    assert_trips(avalon_mm("read=1 readdatavalid=1"), 0, unasked);
-    assert_trips(avalon_mm("read=1 readdatavalid=011"), 2, unasked);
-    assert_trips(avalon_mm("read=11 waitrequest=1 readdatavalid=01"), 1, unasked);
-    assert_trips(avalon_mm("read=1"), 1001, "has not answered a read");
-    assert_trips(avalon_mm("read=1 readdatavalid=01 readdata=0x"), 1, "`p_readdata` is unknown");
-    assert_trips(avalon_mm("waitrequest=x"), 0, "`p_waitrequest` is unknown");
+fn avalon_mm_rejects_a_broken_agent() {
+    let unrequested = "no earlier read is waiting for data";
+    assert_fails(avalon_mm("read=1 readdatavalid=1"), 0, unrequested);
+    assert_fails(avalon_mm("read=1 readdatavalid=011"), 2, unrequested);
+    assert_fails(avalon_mm("read=11 waitrequest=1 readdatavalid=01"), 1, unrequested);
+    assert_fails(avalon_mm("read=1"), 1001, "has not answered a read");
+    assert_fails(avalon_mm("read=1 readdatavalid=01 readdata=0x"), 1, "`p_readdata` is unknown");
+    assert_fails(avalon_mm("waitrequest=x"), 0, "`p_waitrequest` is unknown");
 }
 
 /// Every wire has four bits, so a word has four bytes.
-fn axi4_lite_partner(diagram: &'static str) -> (Partner, BusChecker) {
+fn axi4_lite_diagram(diagram: &'static str) -> (Diagram, BusChecker) {
     let wires = "awaddr awprot awvalid awready wdata wstrb wvalid wready bresp bvalid bready \
                  araddr arprot arvalid arready rdata rresp rvalid rready";
-    let partner = Partner::new(&Vec::from_iter(wires.split(' ')), diagram);
-    let checker = BusChecker::new(&BusPort::axi4_lite(&partner.model, "p").unwrap());
-    (partner, checker)
+    let diagram = Diagram::new(&Vec::from_iter(wires.split(' ')), diagram);
+    let checker = BusChecker::new(&BusPort::axi4_lite(&diagram.model, "p").unwrap());
+    (diagram, checker)
 }
 
 fn axi4_lite(diagram: &'static str) -> Option<(usize, String)> {
-    let (partner, mut checker) = axi4_lite_partner(diagram);
-    partner.play(1100, |circuit| checker.sample(circuit))
+    let (diagram, mut checker) = axi4_lite_diagram(diagram);
+    diagram.play(1100, |circuit| checker.sample(circuit))
 }
 
 #[test]
 fn axi4_lite_pairs_addresses_and_data_in_either_order() {
-    let (partner, mut checker) = axi4_lite_partner(
+    let (diagram, mut checker) = axi4_lite_diagram(
         "awvalid=100001 awready=111111 awaddr=4xxxx8 wvalid=00111 wready=00101 wdata=xx577 wstrb=xxf33 \
          bvalid=0001101 bready=0000101 bresp=xxx00x2 \
          arvalid=011 arready=001 araddr=xdd rvalid=00011 rready=00001 rdata=xxx99",
     );
-    let traffic = traffic(&partner, &mut checker);
+    let traffic = traffic(&diagram, &mut checker);
     let command = |word, byteenable, writedata| Command { word, byteenable, writedata };
     let writes = [(2, command(1, 0xf, Some(5))), (5, command(2, 0x3, Some(7)))];
     assert_eq!(cycles_with(&traffic, |cycle| cycle.write), writes);
@@ -257,66 +262,66 @@ fn axi4_lite_pairs_addresses_and_data_in_either_order() {
 }
 
 #[test]
-fn axi4_lite_trips_on_a_broken_host() {
-    assert_trips(axi4_lite("awvalid=10"), 1, "`p_awvalid` fell");
-    assert_trips(axi4_lite("awvalid=11 awaddr=04"), 1, "before `p_awready` was high");
-    assert_trips(axi4_lite("wvalid=11 wstrb=13"), 1, "before `p_wready` was high");
-    assert_trips(axi4_lite("arvalid=11 arprot=01"), 1, "before `p_arready` was high");
-    assert_trips(axi4_lite("wvalid=1 wdata=x"), 0, "`p_wdata` is unknown");
+fn axi4_lite_rejects_a_broken_host() {
+    assert_fails(axi4_lite("awvalid=10"), 1, "`p_awvalid` fell");
+    assert_fails(axi4_lite("awvalid=11 awaddr=04"), 1, "before `p_awready` was high");
+    assert_fails(axi4_lite("wvalid=11 wstrb=13"), 1, "before `p_wready` was high");
+    assert_fails(axi4_lite("arvalid=11 arprot=01"), 1, "before `p_arready` was high");
+    assert_fails(axi4_lite("wvalid=1 wdata=x"), 0, "`p_wdata` is unknown");
 }
 
 #[test]
-fn axi4_lite_trips_on_a_broken_agent() {
-    let unasked = "no earlier request awaits";
-    assert_trips(axi4_lite("awvalid=1 awready=1 wvalid=1 wready=1 bvalid=1"), 0, unasked);
-    assert_trips(axi4_lite("awvalid=1 awready=1 bvalid=01"), 1, unasked);
-    assert_trips(axi4_lite("wvalid=1 wready=1 bvalid=01"), 1, unasked);
-    assert_trips(axi4_lite("arvalid=1 arready=1 rvalid=011 rready=011"), 2, unasked);
-    assert_trips(
+fn axi4_lite_rejects_a_broken_agent() {
+    let unrequested = "no earlier request is waiting";
+    assert_fails(axi4_lite("awvalid=1 awready=1 wvalid=1 wready=1 bvalid=1"), 0, unrequested);
+    assert_fails(axi4_lite("awvalid=1 awready=1 bvalid=01"), 1, unrequested);
+    assert_fails(axi4_lite("wvalid=1 wready=1 bvalid=01"), 1, unrequested);
+    assert_fails(axi4_lite("arvalid=1 arready=1 rvalid=011 rready=011"), 2, unrequested);
+    assert_fails(
         axi4_lite("awvalid=1 awready=1 wvalid=1 wready=1 bvalid=01"),
         2,
         "`p_bvalid` fell",
     );
-    assert_trips(
+    assert_fails(
         axi4_lite("arvalid=1 arready=1 rvalid=011 rdata=012"),
         2,
         "before `p_rready` was high",
     );
-    assert_trips(axi4_lite("arvalid=1 arready=1"), 1000, "`p_rvalid` has not answered");
-    assert_trips(
+    assert_fails(axi4_lite("arvalid=1 arready=1"), 1000, "`p_rvalid` has not answered");
+    assert_fails(
         axi4_lite("awvalid=1 awready=1 wvalid=01 wready=01"),
         1001,
         "`p_bvalid` has not answered",
     );
-    assert_trips(axi4_lite("arready=x"), 0, "`p_arready` is unknown");
+    assert_fails(axi4_lite("arready=x"), 0, "`p_arready` is unknown");
 
-    let (partner, mut checker) = axi4_lite_partner("rvalid=11");
-    assert_trips(
-        partner.play(2, |circuit| checker.sample_in_reset(circuit)),
+    let (diagram, mut checker) = axi4_lite_diagram("rvalid=11");
+    assert_fails(
+        diagram.play(2, |circuit| checker.sample_in_reset(circuit)),
         1,
         "after a cycle of reset",
     );
 }
 
 fn kernel(diagram: &'static str) -> Option<(usize, String)> {
-    let partner = Partner::new(&["resetn", "start", "done", "arg"], diagram);
+    let diagram = Diagram::new(&["resetn", "start", "done", "arg"], diagram);
     let [reset, start, done, arg] =
-        ["resetn", "start", "done", "arg"].map(|role| partner.wire(role));
+        ["resetn", "start", "done", "arg"].map(|role| diagram.wire(role));
     let mut checker = KernelChecker::new(KernelPorts {
         reset,
         run: Some(RunPorts { start, done }),
         inputs: vec![Input { wire: arg, is_captured: true }],
     });
-    partner.play(4, |circuit| checker.sample(circuit))
+    diagram.play(4, |circuit| checker.sample(circuit))
 }
 
 #[test]
-fn the_kernel_contract_binds_both_sides() {
+fn the_kernel_checker_checks_both_sides() {
     assert_eq!(kernel("resetn=1111 start=1100 done=1010 arg=1223"), None);
-    assert_trips(kernel("resetn=1111 done=01"), 1, "no run is under way");
-    assert_trips(kernel("resetn=1111 start=1 done=011"), 2, "no run is under way");
-    assert_trips(kernel("resetn=1111 start=1 done=0x"), 1, "`p_done` is unknown");
-    assert_trips(kernel("resetn=1111 start=11 done=01"), 1, "before the previous run is done");
-    assert_trips(kernel("resetn=1111 start=1 done=001 arg=112"), 2, "changed during a run");
-    assert_trips(kernel("resetn=10"), 1, "not in reset");
+    assert_fails(kernel("resetn=1111 done=01"), 1, "no run is under way");
+    assert_fails(kernel("resetn=1111 start=1 done=011"), 2, "no run is under way");
+    assert_fails(kernel("resetn=1111 start=1 done=0x"), 1, "`p_done` is unknown");
+    assert_fails(kernel("resetn=1111 start=11 done=01"), 1, "before the previous run is done");
+    assert_fails(kernel("resetn=1111 start=1 done=001 arg=112"), 2, "changed during a run");
+    assert_fails(kernel("resetn=10"), 1, "not in reset");
 }

@@ -14,7 +14,7 @@ pub struct Command {
 }
 
 impl Command {
-    /// The addresses of its whole word.
+    /// The byte addresses of the whole word.
     pub fn bytes(self, word_bytes: u64) -> Range<u64> {
         self.word * word_bytes..(self.word + 1) * word_bytes
     }
@@ -40,14 +40,14 @@ impl Command {
     }
 }
 
-/// What the coming edge completes on a register bus.
+/// The transfers on a register bus that complete at the next clock edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
     pub read: Option<Command>,
     pub write: Option<Command>,
     /// The data of the oldest unanswered read.
     pub readdata: Option<u64>,
-    /// A response that is not OKAY.
+    /// Whether there is a response that is not OKAY.
     pub has_error: bool,
 }
 

@@ -20,7 +20,7 @@ pub struct BoardScoreboard {
     is_rom_behind_window: bool,
     rom_addresses: Range<u64>,
     rom: Vec<u8>,
-    /// Of the registers.
+    /// The size of the registers' address space.
     span: u64,
     word_bytes: u64,
 }
@@ -58,7 +58,7 @@ impl BoardScoreboard {
         }
     }
 
-    /// What a read gives that does not reach the registers.
+    /// The data for a read that does not reach the registers.
     pub fn answer(&self, read: Command) -> u64 {
         match read.word * self.word_bytes {
             ID => self.id.into(),
@@ -68,7 +68,7 @@ impl BoardScoreboard {
         }
     }
 
-    /// Moves on as the coming edge will.
+    /// Updates the state as the next clock edge will.
     pub fn advance(&mut self, traffic: &Traffic) {
         self.reset_cycle =
             self.reset_cycle.map(|cycle| cycle + 1).filter(|&next| next < RESET_CYCLES);

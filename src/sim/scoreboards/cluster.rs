@@ -1,5 +1,5 @@
-//! Holds a cluster's handshakes to their rules: an item enters as soon as it can, with a beat from
-//! every input; its results reach every output once; and a run has just its number of items.
+//! Checks a cluster's handshakes: an item enters as soon as it can, with a beat from
+//! every input; its results reach every output once; and a run has exactly its number of items.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model};
 use crate::value::Type;
 
-/// The cycles that a result spends in an exit FIFO, at the least.
+/// The fewest cycles that a result spends in an exit FIFO.
 const FIFO_CYCLES: usize = 2;
 
 pub struct ClusterScoreboard {
@@ -22,7 +22,7 @@ pub struct ClusterScoreboard {
     has_fifo: bool,
     pub enable: Wire,
     item_valid: Wire,
-    /// The argument that gives a run's items.
+    /// The argument that gives the number of items in a run.
     count: Option<(Wire, Type)>,
     /// Each pipe by its index, with the kernel's own ports for it.
     inputs: Vec<(usize, StreamPort)>,
@@ -37,7 +37,7 @@ struct Output {
     port: StreamPort,
     /// Results that are in the exit FIFO.
     waiting: BeatQueue,
-    /// It has taken its part of the oldest item.
+    /// Whether the pipe has taken its result of the oldest item.
     has_taken: bool,
 }
 
@@ -53,11 +53,11 @@ pub struct State {
     emerged: [u64; FIFO_CYCLES],
     /// Items in the kernel.
     in_flight: u32,
-    /// Of the latest cycle.
+    /// Whether the latest cycle needed an item, one entered, and the results of one left.
     pub is_wanted: bool,
     pub enters: bool,
     pub leaves: bool,
-    /// An item moves on by a stage.
+    /// Whether an item advanced by a stage.
     pub advances: bool,
 }
 
@@ -109,12 +109,13 @@ impl ClusterScoreboard {
         self.outputs.iter().map(|output| &output.port)
     }
 
-    /// Whether an item's results stand on the kernel's outputs.
+    /// Whether an item's results are on the kernel's outputs.
     pub fn has_result(&self) -> bool {
         self.stages[0]
     }
 
-    /// Call it after the pipes' checkers, which `end` gives. `run_waits` is for a pipelined cluster.
+    /// Call it after the pipes' checkers, which `end` gives. `run_waits` is for a pipelined
+    /// cluster.
     pub fn sample<'c>(
         &mut self,
         run: Option<&RunPorts>,
@@ -173,7 +174,7 @@ impl ClusterScoreboard {
             if let Some((words, framing)) = waiting.front().filter(|_| end.seen.moves()) {
                 if framing != end.seen.framing || !words.eq(end.data(circuit)?) {
                     return Err(format!(
-                        "a result from {} enters its pipe changed",
+                        "a result from {} was changed on the way into its pipe",
                         port.data.label
                     ));
                 }
@@ -202,7 +203,7 @@ impl ClusterScoreboard {
         let has_room =
             !self.has_fifo || entered - retired < u64::from(self.cluster.latency + SLOT_TURNAROUND);
         if enters && !may_enter {
-            return Err(format!("{} is high, but no item is due", self.item_valid.label));
+            return Err(format!("{} is high, but no item is due to enter", self.item_valid.label));
         }
         if !enters && may_enter && has_room {
             return Err(format!("{} is low, but an item could enter", self.item_valid.label));

@@ -1,4 +1,4 @@
-//! Holds the csr end of a pipe to its rules: its registers against its side of the inner stream.
+//! Checks the `csr` end of a pipe, by comparing its registers with its side of the inner stream.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub struct CsrPipeScoreboard {
     side: Side,
     register: Register,
     flag: Option<Register>,
-    /// A beat that is taken must give way to the next in the same cycle.
+    /// With storage, a beat that the host takes must be replaced by the next in the same cycle.
     has_storage: bool,
     data: Wire,
     valid: Wire,
@@ -67,7 +67,7 @@ impl CsrPipeScoreboard {
         ours.expect_level(circuit, file.is_set(flag) || makes_way)
     }
 
-    /// Moves on as the coming edge will, before the host's write to the data.
+    /// Updates the registers as the next clock edge will, before the host's write to the data.
     pub fn advance(
         &self,
         file: &mut RegisterFile,
@@ -80,7 +80,8 @@ impl CsrPipeScoreboard {
         }
         if let Some(flag) = &self.flag {
             let (was_set, is_written) = (file.is_set(flag), file.writes_one(flag, traffic));
-            // An offer that meets the taking of the last is a new one. A take that meets an arrival is not of that beat.
+            // If the host offers a beat in the cycle that the last one is taken, the offer is for a
+            // new beat. If it takes a beat in the cycle that one arrives, the arriving beat stays.
             let is_set = match self.side {
                 Side::Entering => is_written || (was_set && !moves),
                 Side::Leaving => (is_written || was_set) && !moves,

@@ -1,4 +1,5 @@
-//! A memory port of a board, as the memory sees it. The software reset does not reach that.
+//! Checks a board's memory port on the outside, where a software reset must not break the protocol.
+//! "Old" traffic is that which began before the reset.
 
 use crate::sim::Circuit;
 use crate::sim::harness::Attachment;
@@ -12,12 +13,12 @@ pub struct MemoryResetScoreboard {
     outside: AvalonMm,
     /// From a software reset until a cycle with no old traffic.
     pub is_recovering: bool,
-    /// Of the latest cycle, while it recovers.
+    /// Whether the latest cycle had a write from before the reset.
     pub has_old_write: bool,
     has_old_read: bool,
     was_stalled: bool,
     unwritten: u64,
-    owed: u64,
+    pending_reads: u64,
 }
 
 impl MemoryResetScoreboard {
@@ -31,14 +32,14 @@ impl MemoryResetScoreboard {
             has_old_read: false,
             was_stalled: false,
             unwritten: 0,
-            owed: 0,
+            pending_reads: 0,
         }
     }
 
     pub fn reset(&mut self, circuit: &mut Circuit) {
         self.checker.reset(circuit);
         (self.is_recovering, self.has_old_write, self.was_stalled) = (false, false, false);
-        (self.unwritten, self.owed) = (0, 0);
+        (self.unwritten, self.pending_reads) = (0, 0);
     }
 
     pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
@@ -49,11 +50,11 @@ impl MemoryResetScoreboard {
             self.check_old_traffic(reads, writes, circuit)?;
         }
         self.has_old_write = self.is_recovering && writes;
-        self.has_old_read = reads || self.owed > 0;
+        self.has_old_read = reads || self.pending_reads > 0;
         self.was_stalled = (reads || writes) && bus.waitrequest.is_high(circuit)?;
-        self.owed -= u64::from(bus.readdatavalid.is_high(circuit)?);
+        self.pending_reads -= u64::from(bus.readdatavalid.is_high(circuit)?);
         match (self.was_stalled, reads, writes, self.unwritten) {
-            (false, true, ..) => self.owed += bus.burstcount.value(circuit)?,
+            (false, true, ..) => self.pending_reads += bus.burstcount.value(circuit)?,
             (false, _, true, 0) => self.unwritten = bus.burstcount.value(circuit)? - 1,
             (false, _, true, _) => self.unwritten -= 1,
             _ => {}
@@ -66,7 +67,7 @@ impl MemoryResetScoreboard {
         self.is_recovering &= self.has_old_read || any_old_write;
     }
 
-    /// The protocol's own checker sees to a command that was stalled.
+    /// The protocol's own checker covers a command that was stalled.
     fn check_old_traffic(
         &self,
         reads: bool,
@@ -80,15 +81,15 @@ impl MemoryResetScoreboard {
             Ok::<_, String>(lanes.iter().any(|&lanes| lanes != 0))
         };
         let (wire, problem) = if !inside.waitrequest.is_high(circuit)? {
-            (&inside.waitrequest, "is low before the old traffic is over")
+            (&inside.waitrequest, "is low before the earlier transfers have finished")
         } else if inside.readdatavalid.is_high(circuit)? {
-            (&inside.readdatavalid, "brings the data of an old read")
+            (&inside.readdatavalid, "returns the data of a read from before the reset")
         } else if is_new && reads {
-            (&outside.read, "is high before the old traffic is over")
+            (&outside.read, "is high before the earlier transfers have finished")
         } else if is_new && writes != (self.unwritten > 0) {
-            (&outside.write, "should be high just until the old burst is finished")
+            (&outside.write, "should be high until the interrupted burst is finished, and then low")
         } else if is_new && writes && enables_a_byte()? {
-            (&outside.byteenable, "enables a byte in the rest of the old burst")
+            (&outside.byteenable, "enables a byte in the rest of the interrupted burst")
         } else {
             return Ok(());
         };

@@ -1,7 +1,8 @@
 //! Scoreboards drive nothing. Each predicts what the shell should do from the traffic on its ports,
 //! and fails if the shell does something else.
 //!
-//! Each is sampled once a cycle, just before the clock edge. An error names the signal and the rule.
+//! Each is sampled once a cycle, just before the clock edge. An error names the signal and the
+//! rule.
 
 mod board;
 mod cluster;

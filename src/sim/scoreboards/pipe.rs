@@ -1,4 +1,5 @@
-//! Every beat that enters a pipe must leave it once, in order, and as the leaving end spells it.
+//! Every beat that enters a pipe must leave it once, in order, and in the format of the leaving
+//! end.
 
 use super::repacking::Repacking;
 use crate::design::pipe::{NullBytes, Pipe};
@@ -15,10 +16,10 @@ pub struct PipeScoreboard {
 /// Beats as they should leave.
 struct Expected {
     beats: BeatQueue,
-    /// The latest, as it came.
+    /// The data of the latest beat, as it entered.
     entered: Vec<u64>,
     bits: u32,
-    /// The width of a symbol, if the ends differ in their order.
+    /// The width of a symbol, if the two ends have opposite symbol orders.
     reversed_symbol: Option<u32>,
 }
 
@@ -123,16 +124,16 @@ impl PipeScoreboard {
     fn check_front(&self, leaving: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
         let (port, beat) = (&leaving.port, leaving.seen.beats);
         let label = &port.data.label;
-        let Some((right, framing)) = self.inside.beats.front() else {
+        let Some((expected, framing)) = self.inside.beats.front() else {
             return Err(format!("beat {beat} leaves at {label}, but never entered"));
         };
         // A repacker may leave anything in the empty bytes.
-        let excused = if self.repacking.is_some() { framing.empty } else { 0 };
-        let found = self.inside.in_use(leaving.data(circuit)?, excused);
-        if !found.clone().eq(right.clone()) {
-            let (right, found) = (hex(right), hex(found));
+        let ignored = if self.repacking.is_some() { framing.empty } else { 0 };
+        let found = self.inside.in_use(leaving.data(circuit)?, ignored);
+        if !found.clone().eq(expected.clone()) {
+            let (expected, found) = (hex(expected), hex(found));
             return Err(format!(
-                "beat {beat} entered as {right}, but leaves at {label} as {found}"
+                "beat {beat} entered as {expected}, but leaves at {label} as {found}"
             ));
         }
         if framing != leaving.seen.framing {
@@ -156,7 +157,8 @@ impl PipeScoreboard {
     }
 }
 
-/// One word of a beat of `bits` bits, without AXI's padding and with its symbols reversed if need be.
+/// One word of a beat of `bits` bits, without AXI's padding and with its symbols reversed if need
+/// be.
 fn converted(words: &[u64], word: usize, bits: u32, reversed_symbol: Option<u32>) -> u64 {
     let low = word as u32 * u64::BITS;
     let Some(symbol) = reversed_symbol else {

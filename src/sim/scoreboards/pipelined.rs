@@ -1,4 +1,4 @@
-//! Holds a pipelined cluster's control to its rules: a run every cycle, each with its own arguments,
+//! Checks a pipelined cluster's control: a run every cycle, each with its own arguments,
 //! and each finish reported once.
 
 use super::cluster::State;
@@ -12,9 +12,9 @@ use crate::sim::{Circuit, Error, Model};
 pub struct PipelinedScoreboard {
     outside: StreamingPorts,
     inputs: Inputs,
-    /// With fewer runs than this under way, one more must be welcome.
+    /// With fewer runs than this under way, the shell must accept another.
     least_depth: u64,
-    /// An accepted run has not entered.
+    /// Whether an accepted run has not yet entered the pipeline.
     pub run_waits: bool,
     unreported: u64,
     finished: u64,

@@ -88,8 +88,8 @@ impl RegisterScoreboard {
         self.globals.notice_access(bytes);
     }
 
-    /// This cycle's traffic as the kernels' control sees it. A read of a finish counter's upper word
-    /// straight after its lower is the rest of one wide read, and does not reach it.
+    /// This cycle's traffic as the kernels' control sees it. A read of a finish counter's upper
+    /// word straight after its lower is the rest of one wide read, and does not reach it.
     pub fn for_control(&mut self, traffic: &Traffic) -> Traffic {
         let last_counter = self.last_read.filter(|word| self.counter_words.contains(word));
         let read =
@@ -103,7 +103,8 @@ impl RegisterScoreboard {
         Traffic { read, ..*traffic }
     }
 
-    /// What a read in this cycle should give. `control` is what [`for_control`](Self::for_control) gave.
+    /// What a read in this cycle should give. `control` is what [`for_control`](Self::for_control)
+    /// gave.
     pub fn answer<'r>(
         &mut self,
         read: Command,
@@ -114,7 +115,7 @@ impl RegisterScoreboard {
         of_runs.fold(self.file.read(read), |word, bits| word | bits)
     }
 
-    /// Judges this cycle, before any scoreboard has moved on from it.
+    /// Checks this cycle. Call it before any scoreboard has updated its state.
     pub fn check(
         &mut self,
         traffic: &Traffic,
@@ -134,7 +135,7 @@ impl RegisterScoreboard {
         })
     }
 
-    /// Moves on as the coming edge will. The host writes last, so its bytes win.
+    /// Updates the registers as the next clock edge will. The host's write has priority.
     pub fn advance(&mut self, traffic: &Traffic, circuit: &Circuit) -> Result<(), String> {
         self.pipes.sample(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
         self.globals.sample(|Global { register, write, .. }| {

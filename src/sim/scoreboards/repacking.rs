@@ -1,11 +1,11 @@
-//! The beats that a stream with null bytes should become on its way to `empty`.
+//! Predicts the beats that leave a repacker, which removes null bytes for an end that has `empty`.
 
 use crate::sim::protocols::stream::Framing;
 
 /// Gathers kept bytes into whole beats.
 pub struct Repacking {
     beat_bytes: usize,
-    /// Of the beat that is not yet finished. A full one waits, since it may be its packet's last.
+    /// The bytes of the unfinished beat. A full beat waits, since it may be its packet's last.
     gathered: Vec<u8>,
     in_packet: bool,
 }
@@ -20,7 +20,8 @@ impl Repacking {
         self.in_packet = false;
     }
 
-    /// Takes in an entering beat, and gives `finish` the bytes of each of up to two that it completes.
+    /// Adds an entering beat, and calls `finish` for each leaving beat that it completes: at most
+    /// two.
     pub fn enter(
         &mut self,
         data: impl Iterator<Item = u64>,

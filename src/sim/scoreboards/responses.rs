@@ -1,4 +1,4 @@
-//! Holds the shell's bus to its pace, and each read to the data that is due.
+//! Checks the timing of the shell's bus, and the data that each read returns.
 
 use std::collections::VecDeque;
 
@@ -8,24 +8,25 @@ use crate::sim::protocols::avalon_mm::AvalonMm;
 use crate::sim::protocols::bus::BusPort;
 use crate::sim::protocols::transaction::Traffic;
 
-/// This repeats the design's `READ_LATENCY` on purpose, so that a change to that fails the self-test.
+/// This repeats the design's `READ_LATENCY` on purpose, so that a change to that fails the
+/// self-test.
 const DOCUMENTED_READ_LATENCY: u64 = 2;
 
 pub struct ResponseScoreboard {
     reads: VecDeque<Read>,
-    /// On this bus the shell also promises a pace.
+    /// On Avalon-MM the shell also promises a command every cycle, and a fixed read latency.
     avalon_mm: Option<AvalonMm>,
     /// For how long the bus waits after reset, while a RAM is cleared.
     clearing_cycles: u64,
-    /// Since reset.
+    /// The cycles since reset.
     cycle: u64,
 }
 
-/// A read that awaits its data.
+/// A read that is waiting for its data.
 struct Read {
     address: u64,
     cycle: u64,
-    right: u64,
+    expected: u64,
 }
 
 impl ResponseScoreboard {
@@ -53,7 +54,7 @@ impl ResponseScoreboard {
         }
     }
 
-    /// The bus may stall during a board's software reset and while a RAM is cleared, and must.
+    /// The bus must stall during a board's software reset, and while a RAM is cleared.
     pub fn sample(
         &mut self,
         traffic: &Traffic,
@@ -67,30 +68,34 @@ impl ResponseScoreboard {
                 if is_resetting { "during a software reset" } else { "as it clears its RAM" };
             return Err(format!("the bus takes a command {pause}, so it would be lost"));
         }
-        self.check_pace(traffic, is_paused, circuit)?;
+        self.check_timing(traffic, is_paused, circuit)?;
         self.check_response(traffic)
     }
 
-    /// For a read that was accepted in the cycle before the one just sampled. The address is for messages.
-    pub fn expect(&mut self, address: u64, right: u64) {
-        self.reads.push_back(Read { address, cycle: self.cycle - 1, right });
+    /// For a read that was accepted in the cycle before the one just sampled. The address is for
+    /// messages.
+    pub fn expect(&mut self, address: u64, expected: u64) {
+        self.reads.push_back(Read { address, cycle: self.cycle - 1, expected });
     }
 
     fn check_response(&mut self, traffic: &Traffic) -> Result<(), String> {
         if traffic.has_error {
-            return Err("the bus reports an error, but every access is OKAY".into());
+            return Err(
+                "the bus gives an error response, but the correct response to every access is OKAY"
+                    .into(),
+            );
         }
         let Some(data) = traffic.readdata else { return Ok(()) };
         match self.reads.pop_front() {
-            None => Err("the bus answers a read before the registers have given its word".into()),
-            Some(Read { address, right, .. }) if data != right => Err(format!(
-                "a read of the word at {address:#x} gives {data:#x}, but should give {right:#x}"
+            None => Err("the bus returns read data before the registers have been read".into()),
+            Some(Read { address, expected, .. }) if data != expected => Err(format!(
+                "a read of the word at {address:#x} gives {data:#x}, but should give {expected:#x}"
             )),
             Some(_) => Ok(()),
         }
     }
 
-    fn check_pace(
+    fn check_timing(
         &self,
         traffic: &Traffic,
         may_stall: bool,

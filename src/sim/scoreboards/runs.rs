@@ -1,4 +1,4 @@
-//! Holds one kernel's control to its rules: each accepted start gives one run, in the right cycle and
+//! Checks one kernel's control: each accepted start gives one run, in the right cycle and
 //! with the right inputs, and each finish is reported once.
 
 use super::register_file::RegisterFile;
@@ -26,7 +26,8 @@ struct ControlBlock {
     word_bytes: u64,
 }
 
-/// For each of a kernel's inputs: where it comes from, and its value when the latest run was let go.
+/// For each of a kernel's inputs: where it comes from, and its value when the latest run was
+/// launched.
 pub(super) struct Inputs(Vec<(Source, Vec<u64>)>);
 
 enum Source {
@@ -44,7 +45,7 @@ struct Runs {
 
 /// What the host does in one cycle.
 #[derive(Default)]
-struct HostActs {
+struct HostActions {
     starts: bool,
     takes_finishes: bool,
 }
@@ -92,7 +93,8 @@ impl RunScoreboard {
         }
     }
 
-    /// Call it after the kernel's checker. It judges this cycle, then moves on as the coming edge will.
+    /// Call it after the kernel's checker. It checks this cycle, then updates its state as the next
+    /// clock edge will.
     pub fn sample(
         &mut self,
         ports: &KernelPorts,
@@ -106,7 +108,7 @@ impl RunScoreboard {
         let host = match (&self.control, bus) {
             (Control::Csr(block), Some((_, traffic))) => block.decode(traffic),
             (Control::Streaming(outside), _) => self.check_streaming(outside, circuit)?,
-            _ => HostActs::default(),
+            _ => HostActions::default(),
         };
         let done = ports.run.as_ref().map_or(Ok(false), |run| run.done.is_high(circuit))?;
         self.runs.advance(&host, done);
@@ -123,13 +125,13 @@ impl RunScoreboard {
         &self,
         outside: &StreamingPorts,
         circuit: &Circuit,
-    ) -> Result<HostActs, String> {
+    ) -> Result<HostActions, String> {
         let (is_done, takes_finishes) =
             (self.runs.unreported_finishes > 0, outside.takes_done(circuit)?);
         let is_ready = self.runs.outstanding == 0 && (!is_done || takes_finishes);
         outside.done.expect_level(circuit, is_done)?;
         outside.ready_out.expect_level(circuit, is_ready)?;
-        Ok(HostActs { starts: is_ready && outside.start.is_high(circuit)?, takes_finishes })
+        Ok(HostActions { starts: is_ready && outside.start.is_high(circuit)?, takes_finishes })
     }
 }
 
@@ -145,12 +147,13 @@ impl Inputs {
         inputs.collect::<Result<_, _>>().map(Self)
     }
 
-    /// A run that `begins` must see what was captured for it. Then that of the next is noted, if it `is_let_go`.
+    /// If a run `begins`, checks that it sees the values that were captured for it. Then, if the
+    /// shell `captures` the inputs for another run, records them.
     pub fn sample(
         &mut self,
         ports: &KernelPorts,
         begins: bool,
-        is_let_go: bool,
+        captures: bool,
         file: Option<&RegisterFile>,
         circuit: &Circuit,
     ) -> Result<(), String> {
@@ -159,9 +162,13 @@ impl Inputs {
                 source.load(value, file, circuit)?;
             }
             if begins || !input.is_captured {
-                input.wire.expect_words(circuit, value.iter().copied(), "its source gave")?;
+                input.wire.expect_words(
+                    circuit,
+                    value.iter().copied(),
+                    "its register or conduit gave",
+                )?;
             }
-            if is_let_go {
+            if captures {
                 source.load(value, file, circuit)?;
             }
         }
@@ -188,7 +195,7 @@ impl Source {
 }
 
 impl Runs {
-    fn advance(&mut self, host: &HostActs, done: bool) {
+    fn advance(&mut self, host: &HostActions, done: bool) {
         let run_goes_on = self.outstanding > 0 && !done;
         // The finish frees its slot before this cycle's start looks for one.
         self.outstanding = (self.outstanding - u8::from(done) + u8::from(host.starts)).min(2);
@@ -218,7 +225,7 @@ impl ControlBlock {
         }
     }
 
-    fn decode(&self, traffic: &Traffic) -> HostActs {
+    fn decode(&self, traffic: &Traffic) -> HostActions {
         let written = |Bit { address, index }| {
             let write = traffic
                 .write
@@ -231,7 +238,7 @@ impl ControlBlock {
             }),
             None => written(self.control.done) == Some(false),
         };
-        HostActs { starts: written(self.control.start) == Some(true), takes_finishes }
+        HostActions { starts: written(self.control.start) == Some(true), takes_finishes }
     }
 
     fn is_at(&self, command: Command, address: u64) -> bool {

@@ -1,5 +1,5 @@
-//! An end that cannot wait may lose a beat only for lack of room or data, and never silently. Nor
-//! does a `packed` end take null bytes as data in silence.
+//! Checks the `overflow`, `underflow` and `malformed` flags. An end with no backpressure may drop a
+//! beat only if the pipe is full. Every dropped, missing or malformed beat must raise the flag.
 
 use crate::design::end::End;
 use crate::design::protocol::{FlagRole, Sticky};
@@ -27,7 +27,8 @@ impl StickyFlagScoreboard {
         self.is_raised = false;
     }
 
-    /// Call it after the end's checker. `is_full` tells of the pipe as this cycle began.
+    /// Call it after the end's checker. `is_full` is the state of the pipe at the start of this
+    /// cycle.
     pub fn sample(
         &mut self,
         end: &StreamChecker,
@@ -47,7 +48,7 @@ impl StickyFlagScoreboard {
             Sticky::Underflow if end.seen.is_ready_cycle && !end.seen.valid => {
                 let mut payload = end.port.payload();
                 payload.try_for_each(|wire| {
-                    wire.expect_words(circuit, [0].into_iter(), "with no beat it gives")
+                    wire.expect_words(circuit, [0].into_iter(), "with no beat to send it should be")
                 })?;
                 end.seen.beats > 0
             }

@@ -1,4 +1,4 @@
-//! An outside stream of a board, as its partner sees it. The software reset does not reach that.
+//! Checks a board's stream on the outside, where a software reset must not break the protocol.
 
 use strum::VariantArray;
 
@@ -13,7 +13,7 @@ pub struct StreamResetScoreboard {
     /// Only `resetn` resets it.
     pub port: StreamChecker,
     side: Side,
-    /// The beat that is stalled, and the packet that is open, are from before a software reset.
+    /// Whether the stalled beat, and the open packet, are from before a software reset.
     has_old_beat: bool,
     has_old_packet: bool,
 }
@@ -77,7 +77,10 @@ impl StreamResetScoreboard {
     fn check_passes_through(&self, inner: &StreamChecker, circuit: &Circuit) -> Result<(), String> {
         let (port, seen) = (&self.port.port, self.port.seen);
         if seen.moves() != inner.seen.moves() || seen.valid != inner.seen.valid {
-            return Err(format!("a beat at {} is lost or made up", port.data.label));
+            return Err(format!(
+                "the handshake at {} differs from the pipe's, so a beat is lost or added",
+                port.data.label
+            ));
         }
         let mut pairs = port.payload().zip(inner.port.payload());
         pairs.try_for_each(|(outside, inside)| outside.expect_same(inside, circuit))

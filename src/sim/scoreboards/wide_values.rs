@@ -1,8 +1,8 @@
-//! The rule for values that span 32-bit words: reading the lowest captures one, and writing the highest
-//! commits it.
+//! The rule for values that span 32-bit words: reading the lowest captures one, and writing the
+//! highest commits it.
 //!
-//! An access is taken a byte at a time, in rising order. An index is into the register file's bytes,
-//! whose words are aligned as the addresses are.
+//! An access is taken a byte at a time, in rising order. An index is into the register file's
+//! bytes, whose words are aligned as the addresses are.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::csr::REGISTER_BYTES;
 use crate::design::regmap::Register;
 
-/// Each value by the index of its first byte.
+/// Both maps are keyed by the index of a value's first byte.
 #[derive(Default)]
 pub struct WideValues {
     /// For each byte, what the host has written since the last commit.
@@ -28,7 +28,8 @@ impl WideValues {
         }
     }
 
-    /// Not for a software reset, which may come between two words.
+    /// Only for a hardware reset. A software reset may come between two words, and must keep the
+    /// copies.
     pub fn reset(&mut self, bytes: &[u8]) {
         self.written.values_mut().for_each(|written| written.fill(None));
         for (&first, copy) in &mut self.captured {
@@ -61,7 +62,7 @@ impl WideValues {
     }
 }
 
-/// The value that has this byte, with the index of its first.
+/// The value that contains this byte, and the index of the value's first byte.
 fn holder<T>(values: &mut BTreeMap<usize, Vec<T>>, index: usize) -> Option<(usize, &mut [T])> {
     let (&first, bytes) = values.range_mut(..=index).next_back()?;
     (index - first < bytes.len()).then_some((first, bytes))

@@ -1,4 +1,5 @@
-//! The public methods of [`Bench`] that run tests. They are here so that `bench` need not know of scripts.
+//! The public methods of [`Bench`] that run tests. They are here so that `bench` need not know of
+//! scripts.
 
 use std::rc::Rc;
 
@@ -19,15 +20,16 @@ impl Bench {
         run_all(&Rc::clone(&self.design), self, seed)
     }
 
-    /// Runs `steps` from power-on and then the `final` blocks, and fails if that depends on a register
-    /// with no reset. It returns notes as [`run_tests`](Self::run_tests) does.
+    /// Runs `steps` from power-on and then the `final` blocks, and fails if that depends on a
+    /// register with no reset. It returns notes as [`run_tests`](Self::run_tests) does.
     ///
-    /// `steps` is called again with new benches that start in other states, and some of those stop early.
-    /// So it must set up all that it needs, such as memories, and pass each error on.
+    /// `steps` is called again with new benches that start in other states, and some of those stop
+    /// early. So it must set up all that it needs, such as memories, and return every error that it
+    /// gets.
     ///
     /// # Errors
     ///
-    /// That of `steps` or of a `final` block, or [`Error::Test`] for a missing reset.
+    /// The error from `steps` or from a `final` block, or [`Error::Test`] for a missing reset.
     pub fn run_test(
         &mut self,
         name: &str,

@@ -1,4 +1,5 @@
-//! The end of a test: the bench runs on, and what is then left over is a loose end.
+//! The end of a test: the bench runs until the design is idle, and reports whatever is left
+//! unfinished as a loose end.
 
 use crate::design::Control;
 use crate::script::{LooseEnd, Test};
@@ -7,12 +8,13 @@ use crate::sim::{Bench, Error};
 use crate::spec::script::LOOSE_ENDS;
 use crate::text::counted;
 
-/// A design is at rest once nothing has happened for this long.
+/// A design is idle once nothing has happened for this long.
 pub const QUIET_CYCLES: u64 = 256;
-/// For one that never is. It counts from the latest progress, so all that a test has sent can drain.
+/// The limit for a design that never becomes idle. It counts from the latest progress, so all that
+/// a test has sent can drain.
 const MAX_BUSY_CYCLES: u64 = 10_000;
 
-/// Something that a test left, and the word of `allow` for it.
+/// Something that a test left unfinished. `kind` is the entry of `allow` that permits it.
 pub struct Leftover {
     pub kind: LooseEnd,
     pub message: String,
@@ -25,7 +27,7 @@ pub struct Ending {
 }
 
 /// Call it after the last step.
-pub fn run_on(bench: &mut Bench) -> Result<Ending, Error> {
+pub fn run_until_idle(bench: &mut Bench) -> Result<Ending, Error> {
     let (mut activity_seen, mut active_at) = (activity(&bench.env), bench.cycle());
     let (mut progress_seen, mut progress_at) = (bench.env.progress, bench.cycle());
     // The words that each kernel had written to memory when its last run ended.
@@ -58,8 +60,8 @@ pub fn run_on(bench: &mut Bench) -> Result<Ending, Error> {
     Ok(ending)
 }
 
-/// A count that changes whenever a beat moves or a run ends. It leaves out the beats of an end that is
-/// never dry, and those that put the same value into a plain register again.
+/// A count that changes whenever a beat moves or a run ends. It leaves out the beats that enter
+/// without being sent, and those that put the same value into a plain register again.
 fn activity(env: &Environment) -> u64 {
     let beats = |part: &PipeEnv| match part.has_constant_input() {
         true => part.sent() + part.leaving.seen.beats.min(part.sent()),
@@ -115,7 +117,7 @@ impl Ending {
             let message =
                 format!("kernel `{name}` left a write burst to `{}` unfinished", memory.name);
             match part.kernel.control {
-                // It may be waiting for the data, and has never claimed to be done.
+                // It may be waiting for the data, and never signals that it is done.
                 Control::Autorun => self.notes.push(message),
                 _ => self.add(LooseEnd::Running, message),
             }
@@ -142,7 +144,7 @@ impl Ending {
             }
             None => {
                 let is_blocked = pipe.from.kernel().is_some() && part.entering.seen.is_stalled();
-                let more = if is_blocked { ", and more wait behind" } else { "" };
+                let more = if is_blocked { ", and more are waiting to enter" } else { "" };
                 let message = format!("pipe `{name}` has {beats} that no step expected{more}");
                 self.add(LooseEnd::ExtraBeats, message);
             }
@@ -150,7 +152,7 @@ impl Ending {
     }
 }
 
-/// Wherever they wait: in the source, a register, the storage or the sink.
+/// The beats that remain anywhere: in the source, a register, the storage or the sink.
 fn beats_left(env: &Environment, part: &PipeEnv) -> u64 {
     let pipe = &part.pipe;
     // A plain register has a value, and no beats to count.
@@ -168,8 +170,8 @@ fn beats_left(env: &Environment, part: &PipeEnv) -> u64 {
 impl LooseEnd {
     pub(super) fn advice(self) -> &'static str {
         match self {
-            Self::ExtraBeats => "check all that the design gives",
-            Self::UnreadBeats => "send only what is read",
+            Self::ExtraBeats => "check all of the design's output",
+            Self::UnreadBeats => "send only the beats that the kernel reads",
             Self::Running => "`wait` for each run",
             Self::Overflow => "read the pipe sooner or raise its `min_capacity`",
         }
@@ -184,5 +186,5 @@ pub fn help(test: &Test, refused: &[Leftover]) -> String {
     let words =
         LOOSE_ENDS.iter().filter(|(_, kind)| is_refused(*kind) || test.allow.contains(kind));
     let words = Vec::from_iter(words.map(|(word, _)| *word)).join(", ");
-    format!("{advice}; or, if the test means to leave this, give it `allow: [{words}]`")
+    format!("{advice}; or, if this is intended, give the test `allow: [{words}]`")
 }

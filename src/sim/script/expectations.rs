@@ -1,5 +1,5 @@
-//! What steps have found that must stay true: the last value expected of each plain register, and
-//! the memory that was compared after the last stimulus.
+//! Results of earlier steps that must still hold at the end of the test: the last value expected of
+//! each plain register, and the memory that was compared after the last stimulus.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -13,13 +13,13 @@ use crate::value::Value;
 
 #[derive(Default)]
 pub struct Expectations<'t> {
-    /// By pipe.
+    /// By the index of the pipe.
     registers: BTreeMap<usize, Expectation>,
-    /// With the index of each step.
+    /// Each `compare` step since the last stimulus, with its index.
     memories: Vec<(usize, &'t Contents)>,
     /// By pipe, the runs of its writer that had ended before the latest stimulus.
     ended_before_stimulus: BTreeMap<usize, usize>,
-    /// The earliest run that the step under way can be about.
+    /// The earliest run that could have written the value which the current step expects.
     first_run: Option<usize>,
 }
 
@@ -33,7 +33,7 @@ enum Until {
     /// One of these runs ends, as indexes into the monitor's list. There are several if a run ended
     /// during the step.
     RunEnds(RangeInclusive<usize>),
-    /// The test ends or stirs the design again, since no run wrote the value.
+    /// The test ends or gives another stimulus. This is for a value that no run wrote.
     Stimulus,
 }
 
@@ -41,7 +41,7 @@ impl<'t> Expectations<'t> {
     pub fn before_step(&mut self, step: &Step, bench: &Bench) {
         if step.is_stimulus() {
             self.memories.clear();
-            self.registers.retain(|_, claim| matches!(claim.until, Until::RunEnds(_)));
+            self.registers.retain(|_, expectation| matches!(expectation.until, Until::RunEnds(_)));
             let registers = bench.env.monitors.registers.iter();
             self.ended_before_stimulus.extend(registers.map(|it| (it.pipe, it.run_ends.len())));
         }
@@ -62,12 +62,13 @@ impl<'t> Expectations<'t> {
             let begun = register.run_ends.len() + usize::from(has_run(register, bench));
             let until =
                 self.first_run.map_or(Until::Stimulus, |first| Until::RunEnds(first..=begun - 1));
-            let claim = Expectation { step: index, value: data.ty.decode(last), until };
-            self.registers.insert(register.pipe, claim);
+            let expectation = Expectation { step: index, value: data.ty.decode(last), until };
+            self.registers.insert(register.pipe, expectation);
         }
     }
 
-    /// Call it once the design is at rest. The error has the index of the step that proved wrong.
+    /// Call it once the design is idle. An error has the index of the step whose result did not
+    /// hold.
     pub fn check(&self, bench: &Bench, ending: &mut Ending) -> Result<(), (usize, Failure)> {
         for (step, contents) in &self.memories {
             if let Err(Failure { message, .. }) = compare_memory(contents, bench) {
@@ -85,9 +86,9 @@ impl<'t> Expectations<'t> {
             match until {
                 Until::RunEnds(runs) => {
                     if let Some(found) = wrong_run_end(register, runs, value) {
-                        let (right, found) = (ty.show(value), ty.show(found));
+                        let (expected, found) = (ty.show(value), ty.show(found));
                         let message = format!(
-                            "pipe `{name}`: expected {right}, but the run ended on {found}"
+                            "pipe `{name}`: expected {expected}, but it held {found} when the run ended"
                         );
                         return Err((*step, Failure::wrong(message)));
                     }
@@ -96,9 +97,9 @@ impl<'t> Expectations<'t> {
                 Until::Stimulus if register.steady_cycles < QUIET_CYCLES => {}
                 Until::Stimulus if part.has_constant_input() || register.value() == *value => {}
                 Until::Stimulus => {
-                    let (right, found) = (ty.show(value), ty.show(&register.value()));
+                    let (expected, found) = (ty.show(value), ty.show(&register.value()));
                     let message = format!(
-                        "pipe `{name}` went on to {found} after step {} expected {right}",
+                        "pipe `{name}` changed to {found} after step {} expected {expected}",
                         step + 1
                     );
                     ending.add(LooseEnd::ExtraBeats, message);
@@ -121,7 +122,7 @@ fn has_run(register: &RegisterMonitor, bench: &Bench) -> bool {
     register.writer.is_some_and(|kernel| bench.env.kernels[kernel].has_run())
 }
 
-/// `None` if one of the runs ended on the value, or never ended.
+/// `None` if one of the runs ended with this value in the register, or never ended.
 fn wrong_run_end<'m>(
     register: &'m RegisterMonitor,
     runs: &RangeInclusive<usize>,

@@ -59,7 +59,7 @@ pub fn run(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outcom
     case.check(bench, outcome, |bench, seed| first_failure(design, test, bench, seed))
 }
 
-/// Where and why the test fails, in short.
+/// A short description of where and why the test fails.
 fn first_failure(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Option<String> {
     let (step, Failure { message, cause }) = match play(design, test, bench, seed) {
         Ok((_, Ending { leftovers, .. })) => {
@@ -98,7 +98,7 @@ fn run_once(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outco
     let (certain, unchecked): (Vec<_>, Vec<_>) =
         cluster::check(design, bench, false).into_iter().partition(Finding::is_certain);
     errors.extend(certain.iter().map(|finding| {
-        let message = format!("test `{}` hides a bug in a cluster by its timing", test.name);
+        let message = format!("the timing of test `{}` hides a bug in a cluster", test.name);
         let span = finding.kernel.origin;
         Diagnostic::new(Code::ClusterLatency, &design.spec, span, message, finding.to_string())
     }));
@@ -110,8 +110,9 @@ fn run_once(design: &Design, test: &Test, bench: &mut Bench, seed: u64) -> Outco
     Outcome::Passed { cycles, notes }
 }
 
-/// Runs the steps from power-on, and then lets the design come to rest. It gives the cycles of the
-/// steps. The error has the index of the step that failed, which is past the last for the end.
+/// Runs the steps from power-on, and then runs until the design is idle. It returns the cycles that
+/// the steps took. An error has the index of the step that failed, or the number of steps if the
+/// test failed at its end.
 fn play(
     design: &Design,
     test: &Test,
@@ -128,7 +129,8 @@ fn play(
     }
     drop(driver);
     let cycles = bench.cycle() - began;
-    let mut ending = ending::run_on(bench).map_err(|error| (test.steps.len(), error.into()))?;
+    let mut ending =
+        ending::run_until_idle(bench).map_err(|error| (test.steps.len(), error.into()))?;
     expectations.check(bench, &mut ending)?;
     bench.finish().map_err(|error| (test.steps.len(), error.into()))?;
     Ok((cycles, ending))
@@ -202,7 +204,7 @@ fn prepare<'b>(
                     bench.env.pipes[*pipe].sink.iter_mut().flat_map(|sink| &mut sink.wanted);
                 wanted.for_each(|wanted| *wanted += data.values().len() as u64);
             }
-            // A stream with no valid cannot wait for its step.
+            // A stream with no valid takes beats from the first cycle, so they are queued now.
             Step::Send(beats) if !design.pipes[beats.pipe].from.uses_valid() => {
                 steps::send(beats, bench)?
             }

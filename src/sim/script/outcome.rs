@@ -3,7 +3,7 @@
 use crate::Diagnostics;
 
 pub enum Outcome {
-    /// With the cycles of its steps, and a note for each loose end that it allows.
+    /// With the cycles that its steps took, and a note for each loose end that it allows.
     Passed {
         cycles: u64,
         notes: Vec<String>,

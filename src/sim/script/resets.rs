@@ -5,11 +5,11 @@ use crate::Design;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::power_on::Register;
 use crate::sim::harness::RESET_CYCLES;
-use crate::sim::power_on::{self, Cause, Finding, MissingReset, Played, Stalls};
+use crate::sim::power_on::{self, Cause, Finding, MissingReset, Stalls, TrialResult};
 use crate::sim::{Bench, Model};
 use crate::text::Span;
 
-/// A test, of the spec's or in Rust.
+/// A test, from the spec or written in Rust.
 pub struct Case<'a> {
     pub design: &'a Design,
     pub name: &'a str,
@@ -18,8 +18,8 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    /// `outcome` is that of the ordinary run, which `bench` has just made. `failure` runs the test on a bench
-    /// with a seed, and tells how it fails.
+    /// `outcome` is the result of the ordinary run, which `bench` has just made. `failure` runs the
+    /// test on a bench with a seed, and describes the failure if there is one.
     pub fn check(
         &self,
         bench: &mut Bench,
@@ -31,7 +31,7 @@ impl Case<'_> {
             bench.with_other_model(model, &sources.rust_kernels, |other_bench| {
                 rate.into_iter().for_each(|rate| other_bench.set_rate(rate));
                 let failure = failure(other_bench, seed);
-                Played { cycles: other_bench.cycle(), failure }
+                TrialResult { cycles: other_bench.cycle(), failure }
             })
         };
         let finding = power_on::search(
@@ -41,11 +41,11 @@ impl Case<'_> {
             &mut play,
         );
         match (finding, outcome) {
-            (Some(Finding::Missing(blame)), Outcome::Passed { .. }) => {
-                Outcome::Failed(self.missing(&blame).into())
+            (Some(Finding::Missing(missing)), Outcome::Passed { .. }) => {
+                Outcome::Failed(self.diagnostic(&missing).into())
             }
-            (Some(Finding::Missing(blame)), Outcome::Failed(errors)) => {
-                Outcome::Failed(errors.with(self.missing(&blame)))
+            (Some(Finding::Missing(missing)), Outcome::Failed(errors)) => {
+                Outcome::Failed(errors.with(self.diagnostic(&missing)))
             }
             (Some(Finding::Reaches { register, .. }), Outcome::Failed(errors)) => {
                 Outcome::Failed(errors.with_note(&reaches(register)))
@@ -53,7 +53,7 @@ impl Case<'_> {
             (Some(finding), Outcome::Passed { cycles, mut notes }) => {
                 notes.extend(match finding {
                     Finding::Reaches { register, was_exhaustive: false } => Some(format!(
-                        "{}; the test passed from each value that was tried, but there are more",
+                        "{}; the test passed from each value that was tried, but not every value was tried",
                         reaches(register)
                     )),
                     Finding::Unchecked(reason) => {
@@ -67,13 +67,13 @@ impl Case<'_> {
         }
     }
 
-    fn missing(&self, blame: &MissingReset<'_>) -> Diagnostic {
-        let MissingReset { causes, has_reset, stalls, failure } = blame;
+    fn diagnostic(&self, missing: &MissingReset<'_>) -> Diagnostic {
+        let MissingReset { causes, has_reset, stalls, failure } = missing;
         let register = causes[0].register;
         let name = &register.name;
         let (problem, help) = match (has_reset, register.is_array()) {
             (true, _) => (
-                format!("another register keeps what `{name}` powers up with"),
+                format!("another register keeps a copy of the power-on value of `{name}`"),
                 format!(
                     "reset the registers that `{name}` feeds too, since a reset may last only {RESET_CYCLES} cycles, or give them and `{name}` initial values"
                 ),

@@ -18,7 +18,7 @@ type Host<'a> = Driver<&'a mut Bench>;
 
 /// Why a step failed.
 pub struct Failure {
-    /// What the step was about when it did.
+    /// What the step was doing when it failed.
     pub message: String,
     pub cause: Option<Error>,
 }
@@ -97,7 +97,7 @@ fn get(design: &Design, global: &Global, driver: &mut Host<'_>) -> Result<Value,
     if register.access.reads() {
         return Ok(driver.read_global(&global.name)?);
     }
-    // The driver refuses a read that can tell it nothing.
+    // The driver refuses to read a write-only register, so use the bus directly.
     let mut bytes = vec![0; global.ty.bytes()];
     Window::new(driver.bus_mut(), design.board.is_some()).read(register.address, &mut bytes)?;
     Ok(global.ty.decode(&bytes))
@@ -150,7 +150,7 @@ fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Re
             let (mut found, framing) = beat.map_err(waiting)?;
             let (is_first, is_last) = (index == 0, index + 1 == count);
             let empty = beats.empty.filter(|_| is_last);
-            excuse_empty_symbols(pipe, empty.unwrap_or(0), bytes, &mut found);
+            ignore_empty_symbols(pipe, empty.unwrap_or(0), bytes, &mut found);
             compare(place, ty, &expected, &ty.decode(&found))?;
             let position = packet.then_some([is_first, is_last]);
             check_framing(framing, position, empty)
@@ -160,8 +160,8 @@ fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Re
     Ok(())
 }
 
-/// They may hold anything, so they are made to match.
-fn excuse_empty_symbols(pipe: &Pipe, empty: u32, expected: &[u8], found: &mut [u8]) {
+/// Empty symbols may hold anything, so this copies the expected value into them.
+fn ignore_empty_symbols(pipe: &Pipe, empty: u32, expected: &[u8], found: &mut [u8]) {
     let (all, unused) = (pipe.ty.bits(), empty * pipe.symbol_bits);
     for bit in if pipe.to.first_symbol_is_high() { 0..unused } else { all - unused..all } {
         let (byte, mask) = (bit as usize / 8, 1 << (bit % 8));
@@ -230,10 +230,11 @@ pub fn compare_memory(
     let mut found = vec![0; data.bytes.len()];
     part.memory.read(*address, &mut found);
     let pairs = data.values().zip(found.chunks(ty.bytes())).enumerate();
-    let differs =
-        |(right, found): &(&[u8], &[u8])| right != found && ty.decode(right) != ty.decode(found);
+    let differs = |(expected, found): &(&[u8], &[u8])| {
+        expected != found && ty.decode(expected) != ty.decode(found)
+    };
     let mut wrong = pairs.filter(|(_, pair)| differs(pair));
-    let Some((index, (right, found))) = wrong.next() else { return Ok(()) };
+    let Some((index, (expected, found))) = wrong.next() else { return Ok(()) };
     let place = format!(
         "{} of {} values differ in memory `{}` of kernel `{}`, the first at {:#x}",
         wrong.count() + 1,
@@ -244,5 +245,5 @@ pub fn compare_memory(
     );
     let hint =
         if kernel.has_run() { "; the kernel is still running, so `wait` for it first" } else { "" };
-    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(right), &ty.decode(found)) + hint))
+    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(expected), &ty.decode(found)) + hint))
 }

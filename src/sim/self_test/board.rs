@@ -1,4 +1,4 @@
-//! A board's own words, its ROM, its window and its software reset. The scoreboards judge them.
+//! Stimulus for a board's own registers, its ROM, its window and its software reset.
 
 use super::SelfTest;
 use super::registers::whole_word;
@@ -13,7 +13,7 @@ use crate::sim::{Error, Random};
 
 /// Rare enough to let pipes fill and runs queue up between two of them.
 const RESET_CHANCE: f64 = 0.02;
-/// One alone could find a pipe between two packets, or a cluster with no items.
+/// A single reset could find a pipe between two packets, or a cluster with no items.
 const STALLED_RESETS: usize = 4;
 const RESETS_IN_TRAFFIC: usize = 40;
 /// The byte enables of a 32-bit register.
@@ -31,7 +31,7 @@ impl SelfTest<'_> {
         self.reset_by_software_in_traffic(&board.space)
     }
 
-    /// One command at a time, since on AXI a read could pass the write of its segment.
+    /// One command at a time, since on AXI a read could overtake the write of its segment.
     fn access_port(&mut self, space: &Space, address: u64, data: Option<u64>) -> Result<(), Error> {
         let command = whole_word(space, address, data);
         self.bench.env.bus.iter_mut().for_each(|bus| bus.push_to_port(command));
@@ -55,7 +55,7 @@ impl SelfTest<'_> {
     }
 
     /// Finds a decoder that ignores a bit of the segment: neither the registers nor a long ROM may
-    /// show one bit away from their own.
+    /// appear in a segment that differs from their own by one bit.
     fn segment_aliases(&mut self, Board { space, rom, .. }: &Board) -> Result<(), Error> {
         let start = self.design.csr.as_ref().map_or(0, |csr| csr.control_offsets.start.address);
         let rom = rom.is_long().then(|| rom.addresses().start);
@@ -109,8 +109,8 @@ impl SelfTest<'_> {
         self.full_rate()
     }
 
-    /// Resets find bursts and packets under way, and partners that stall at random or not at all.
-    /// The host polls at once, and the stand-ins go straight on.
+    /// Resets in the middle of bursts and packets, with sinks and memories that stall at random or
+    /// not at all. The host polls at once, and the dummy kernels start again immediately.
     fn reset_by_software_in_traffic(&mut self, space: &Space) -> Result<(), Error> {
         for round in 0..RESETS_IN_TRAFFIC {
             let random = &mut self.bench.harness.random;
@@ -126,14 +126,14 @@ impl SelfTest<'_> {
         self.full_rate()
     }
 
-    fn set_memory_rates(&mut self, users: f64, memories: f64) {
+    fn set_memory_rates(&mut self, hosts: f64, memories: f64) {
         for part in self.bench.env.memories() {
-            part.random_host.iter_mut().for_each(|user| user.rate = users);
+            part.random_host.iter_mut().for_each(|host| host.rate = hosts);
             part.memory.set_rate(memories);
         }
     }
 
-    /// Any one of its bytes will do.
+    /// A write to any one byte of the register must start the reset.
     pub(super) fn queue_software_reset(&mut self, space: &Space) {
         let lane = self.bench.harness.random.range(0..OWN_LANES.count_ones());
         self.write_lanes(space, SOFTWARE_RESET, 1 << lane);

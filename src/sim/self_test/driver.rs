@@ -14,7 +14,7 @@ use crate::spec::end::MAX_READY_LATENCY;
 use crate::text::counted;
 use crate::value::Type;
 
-/// More than there are slots.
+/// More launches than the shell can hold at once.
 const LAUNCHES: u64 = 3;
 const BEATS: u64 = 3;
 /// The most items in a run of a cluster that the driver launches.
@@ -34,7 +34,7 @@ impl SelfTest<'_> {
                     (false, _) => continue,
                 };
                 match kernel.control {
-                    Control::Autorun => steer(&mut driver, index, kernel)?,
+                    Control::Autorun => set_autorun_inputs(&mut driver, index, kernel)?,
                     _ if !finishes_alone(kernel, &driver.bus().env.pipes) => {}
                     Control::Csr | Control::Streaming { .. } => {
                         launch(&mut driver, index, kernel, launches)?
@@ -42,24 +42,25 @@ impl SelfTest<'_> {
                 }
             }
         }
-        self.design.globals.iter().try_for_each(|global| share(&mut driver, global))?;
+        self.design.globals.iter().try_for_each(|global| access_global(&mut driver, global))?;
         pass_beats(&mut driver, &self.sample.pipes)
     }
 }
 
-/// A cluster's run needs partners at the far ends of its pipes, and must be short.
+/// A cluster's run needs a source or a sink at the far ends of its pipes, and must be short.
 fn finishes_alone(kernel: &Kernel, pipes: &[PipeEnv]) -> bool {
-    let has_partner = |&(pipe, side): &(usize, Side)| match (side, &pipes[pipe]) {
+    let is_driven = |&(pipe, side): &(usize, Side)| match (side, &pipes[pipe]) {
         (Side::Entering, part) => part.sink.is_some() || part.pipe.to.is_plain_register(),
         (Side::Leaving, part) => part.source.is_some() || part.pipe.from.is_plain_register(),
     };
     kernel.cluster.as_ref().is_none_or(|cluster| {
         !matches!(cluster.items, Items::Fixed(count) if count > LONGEST_RUN)
-            && kernel.pipes.iter().all(has_partner)
+            && kernel.pipes.iter().all(is_driven)
     })
 }
 
-/// The driver's blocking calls must move each beat once, between a flag and a stream that never stalls.
+/// The driver's blocking calls must move each beat once, between a flag and a stream that never
+/// stalls.
 fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<(), Error> {
     let mut called = Vec::new();
     for (index, &is_sampled) in is_sampled.iter().enumerate() {
@@ -91,9 +92,8 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<()
         if moved != calls {
             let (calls, moved, name) =
                 (counted(calls, "call"), counted(moved, "beat"), &part.pipe.name);
-            return Err(
-                bench.violation(format!("{calls} of the driver moved {moved} of pipe `{name}`"))
-            );
+            return Err(bench
+                .violation(format!("{calls} to the driver moved {moved} through pipe `{name}`")));
         }
     }
     Ok(())
@@ -137,7 +137,11 @@ fn launch(
 }
 
 /// An autorun kernel must show its inputs as soon as they are set.
-fn steer(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Result<(), Error> {
+fn set_autorun_inputs(
+    driver: &mut Driver<&mut Bench>,
+    index: usize,
+    kernel: &Kernel,
+) -> Result<(), Error> {
     let given = set_random_inputs(driver, kernel)?;
     driver.bus_mut().idle(1)?;
     let bench = driver.bus();
@@ -149,7 +153,7 @@ fn steer(driver: &mut Driver<&mut Bench>, index: usize, kernel: &Kernel) -> Resu
     require_given_inputs(seen == given, kernel, bench)
 }
 
-/// Returns them in the order of the kernel's inputs.
+/// Returns the values in the order of the kernel's inputs.
 fn set_random_inputs(
     driver: &mut Driver<&mut Bench>,
     kernel: &Kernel,
@@ -182,7 +186,7 @@ fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Resul
 }
 
 /// A global holds its `init`, and then what the host writes.
-fn share(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
+fn access_global(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
     let Global { name, ty, host_access, init, .. } = global;
     let written =
         host_access.writes().then(|| random_value(*ty, &mut driver.bus_mut().harness.random));

@@ -16,7 +16,7 @@ const MAX_ITEMS: u64 = 20;
 /// On either bus, a command takes no longer than this on average.
 const COMMAND_CYCLES: u64 = 4;
 
-/// What the host sees to.
+/// What the host does: write pipes, read pipes, and launch clusters.
 #[derive(Clone, Copy)]
 pub struct Service {
     pub writes: bool,
@@ -43,7 +43,7 @@ impl SelfTest<'_> {
         self.csr_ends = pipes.flat_map(|(pipe, _)| self.design.csr_ends_of(pipe)).collect();
     }
 
-    /// Queues a round of commands, if the last is over.
+    /// Queues a round of commands, if the last round has finished.
     pub(super) fn serve(&mut self, service: Service) {
         let (Environment { bus, kernels, .. }, random) =
             (&mut self.bench.env, &mut self.bench.harness.random);
@@ -96,7 +96,7 @@ impl SelfTest<'_> {
         }
     }
 
-    /// A whole round of commands, and at least one cycle.
+    /// Runs a whole round of commands, which takes at least one cycle.
     pub(super) fn serve_round(&mut self, service: Service) -> Result<(), Error> {
         self.serve(service);
         self.bench.step()?;

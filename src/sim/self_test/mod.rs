@@ -1,4 +1,5 @@
-//! The shell's self-test: traffic against stand-in kernels, judged by the bench's checkers and scoreboards.
+//! The shell's self-test: directed and random traffic with dummy kernels, checked by the bench's
+//! checkers and scoreboards.
 
 mod board;
 mod driver;
@@ -9,16 +10,17 @@ mod registers;
 mod sample;
 mod wide;
 
+pub use self::sample::DEFAULT_CYCLES;
 use self::sample::Sample;
 use super::{Bench, Error};
 use crate::Design;
 use crate::design::regmap::{Csr, CsrEnd};
 use crate::sim::protocols::transaction::Command;
 
-pub const DEFAULT_CYCLES: u64 = 5000;
 /// However short the test, it fills pipes of up to this many beats.
 const ALWAYS_FILLED: u64 = 4096;
-/// The two in a repacker, the one on offer, and the one that then ends their packet.
+/// The beats that a repacker may handle slowly: the two inside it, the one on offer, and the one
+/// that then ends their packet.
 const SLOW_BEATS: u64 = 4;
 
 #[derive(Debug, Default)]
@@ -52,7 +54,7 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         report: Report::default(),
     };
     let fullest = cycles.max(ALWAYS_FILLED);
-    test.make_room(fullest)?;
+    test.reserve_scoreboards(fullest)?;
     test.bench.reset()?;
     test.await_the_bus()?;
     test.full_rate()?;
@@ -67,8 +69,8 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         test.reset()?;
         test.every_word(space)?;
         test.wide_values(space)?;
-        // Every kernel under csr control has the same control module, so the first will do. A
-        // cluster's `done` is not the test's to choose.
+        // Every kernel under csr control has the same control module, so the first will do. The
+        // test cannot choose when a cluster raises `done`.
         let mut plain = design.kernels.iter().filter(|kernel| kernel.cluster.is_none());
         let controlled =
             |index| design.regmap.kernel_block(index).zip(design.regmap.run_control(index));
@@ -82,7 +84,8 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         test.kernel_interface(board)?;
     }
     test.random_traffic(cycles)?;
-    // Again with no reset between, since a pipe that has leaked its room loses no beat.
+    // Again with no reset between, to find a pipe that has lost some of its capacity without losing
+    // a beat.
     test.set_bus_rate(1.0);
     if design.board.is_some() {
         // A software reset may still be among the commands.
@@ -109,13 +112,13 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
 
 struct SelfTest<'a> {
     design: &'a Design,
-    /// Those that the host serves at present.
+    /// The `csr` ends that the host currently serves.
     csr_ends: Vec<CsrEnd<'a>>,
-    /// By their indexes among the kernels.
+    /// The indexes of the kernels that are clusters.
     clusters: Vec<usize>,
     sample: Sample,
     bench: &'a mut Bench,
-    /// Cycles in which a change of pace reaches both ends of every pipe.
+    /// Cycles in which a change of rate reaches both ends of every pipe.
     settling: u64,
     /// The further cycles in which every repacker is done with a packet that has holes.
     repacking: u64,
@@ -131,7 +134,7 @@ impl SelfTest<'_> {
         self.bench.env.bus.iter_mut().for_each(|bus| bus.host.set_rate(rate));
     }
 
-    /// Queues a command. The scoreboard judges what a read gives, so nothing waits for it.
+    /// Queues a command. The scoreboard checks what a read returns, so nothing waits for it.
     fn push(&mut self, command: Command) {
         self.bench.env.bus.iter_mut().for_each(|bus| bus.push(command));
     }

@@ -7,7 +7,7 @@ use crate::sim::Error;
 use crate::sim::env::PipeEnv;
 use crate::text::counted;
 
-/// A source ends its packet with one beat in four, so none is ever as long as this.
+/// A source ends its packet with one beat in four, so in practice no packet is as long as this.
 const LONGEST_PACKET: u64 = 200;
 
 impl SelfTest<'_> {
@@ -16,8 +16,8 @@ impl SelfTest<'_> {
         self.bench.env.sinks().for_each(|sink| sink.set_rate(sinks));
     }
 
-    /// Tells now, and not millions of cycles later, if a scoreboard cannot follow `most` beats.
-    pub(super) fn make_room(&mut self, most: u64) -> Result<(), Error> {
+    /// Fails now, and not millions of cycles later, if a scoreboard has no memory for `most` beats.
+    pub(super) fn reserve_scoreboards(&mut self, most: u64) -> Result<(), Error> {
         for part in self.bench.env.pipes.iter_mut() {
             let beats = most.min(part.pipe.storage().capacity().into()) + 8 * self.settling;
             part.scoreboard.reserve(beats as usize).map_err(|reason| {
@@ -42,7 +42,8 @@ impl SelfTest<'_> {
         })
     }
 
-    /// With no stall at either end, a beat moves in every cycle. A cluster's scoreboard sees to its own rate.
+    /// With no stall at either end, a beat moves in every cycle. A cluster's scoreboard checks the
+    /// cluster's rate.
     pub(super) fn full_rate(&mut self) -> Result<(), Error> {
         self.finish_cut_packets()?;
         self.bench.idle(self.settling + self.repacking)?;
@@ -53,7 +54,7 @@ impl SelfTest<'_> {
                 let leaves = part.leaving.seen.moves() || part.pipe.repacks();
                 let moves = part.entering.seen.moves() && leaves;
                 (part.source.is_some() && part.sink.is_some() && !moves)
-                    .then(|| "does not sustain a beat a cycle".into())
+                    .then(|| "does not sustain one beat per cycle".into())
             })?;
         }
         Ok(())
@@ -71,11 +72,11 @@ impl SelfTest<'_> {
     /// first. Then it runs at full rate from there.
     pub(super) fn fill_and_drain(&mut self, most: u64) -> Result<(), Error> {
         self.fill(most)?;
-        let is_still = self.stillness();
+        let is_settled = self.settled_test();
         self.check_each_pipe(|part, held| {
             let (seen, promised) = (part.entering.seen, u64::from(part.pipe.min_capacity));
             // A cluster may have had nothing to write.
-            let is_refused = (part.source.is_some() || seen.valid) && is_still(part);
+            let is_refused = (part.source.is_some() || seen.valid) && is_settled(part);
             if is_refused && held < promised.min(most) {
                 return Some(format!(
                     "holds {}, but its `min_capacity` is {promised}",
@@ -98,14 +99,14 @@ impl SelfTest<'_> {
         self.run_while_rising(service, |held| held.min(most) as i64)
     }
 
-    /// Whatever has entered comes out, as far as its reader wants it.
+    /// Whatever has entered comes out, as far as its reader accepts it.
     pub(super) fn drain(&mut self) -> Result<(), Error> {
         self.set_rates(0.0, 1.0);
         let service = Service { writes: false, reads: true, launches: false };
         self.run_while_rising(service, |held| -(held as i64))?;
-        let is_still = self.stillness();
+        let is_settled = self.settled_test();
         self.check_each_pipe(|part, _| {
-            let is_idle = !part.leaving.seen.valid && is_still(part);
+            let is_idle = !part.leaving.seen.valid && is_settled(part);
             let lost = part.scoreboard.held();
             (is_idle && lost > 0).then(|| format!("has lost {}", counted(lost, "beat")))
         })
@@ -130,8 +131,8 @@ impl SelfTest<'_> {
         self.finish_service()
     }
 
-    /// Tells whether a pipe has by now stood still for long enough to have settled.
-    fn stillness(&self) -> impl Fn(&PipeEnv) -> bool + use<> {
+    /// Returns a test of whether a pipe has been quiet for long enough to have settled.
+    fn settled_test(&self) -> impl Fn(&PipeEnv) -> bool + use<> {
         let (now, settling) = (self.bench.env.cycles, self.settling + self.repacking);
         move |part| {
             [Side::Entering, Side::Leaving]
@@ -140,7 +141,8 @@ impl SelfTest<'_> {
         }
     }
 
-    /// `error` is given a pipe and the beats that it holds.
+    /// `error` is given each pipe and the number of beats in it, and describes what is wrong, if
+    /// anything.
     fn check_each_pipe(
         &self,
         error: impl Fn(&PipeEnv, u64) -> Option<String>,

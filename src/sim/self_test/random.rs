@@ -9,19 +9,20 @@ use crate::design::regmap::Block;
 use crate::sim::protocols::transaction::Command;
 use crate::sim::{Error, Random};
 
-/// Chances in a cycle, from a partner that has stopped to one that never stalls.
+/// Chances in a cycle, from a source or sink that has stopped to one that never stalls.
 const RATES: [f64; 6] = [0.0, 0.05, 0.3, 0.6, 0.9, 1.0];
 /// A bus is never quieter than this.
-const LEAST_BUS_RATE: f64 = 0.3;
-/// Enough for reads and writes to meet, and for each to queue behind a stalled response.
+const MIN_BUS_RATE: f64 = 0.3;
+/// Enough for reads and writes to collide, and for each to queue behind a stalled response.
 const MAX_BACKLOG: usize = 4;
-/// Of the commands on a board. The rest go anywhere in its kernel interface.
+/// The share of a board's commands that go to the registers. The rest go anywhere in its kernel
+/// interface.
 const REGISTERS_SHARE: f64 = 0.9;
 const LONG_RUN: u64 = 1000;
 
 impl SelfTest<'_> {
-    /// Each partner changes pace now and then, so that pipes run both full and empty. Some changes
-    /// come with a reset in mid-traffic.
+    /// Each driver changes its rate now and then, so that pipes run both full and empty. Some
+    /// changes come with a reset in mid-traffic.
     pub(super) fn random_traffic(&mut self, cycles: u64) -> Result<(), Error> {
         let blocks: Vec<_> = self.design.regmap.spec_blocks().collect();
         let flags = self.csr_ends.iter().filter_map(|end| end.flag);
@@ -40,12 +41,13 @@ impl SelfTest<'_> {
                 self.queue_software_reset(&board.space);
             }
             let stretch = self.bench.harness.random.range(1..=100 + 2 * self.settling).min(left);
-            let command_rate = self.change_pace();
+            let command_rate = self.change_rates();
             let [serves, writes, reads, launches] =
                 [(); 4].map(|()| self.bench.harness.random.chance(0.7));
-            // Only a host that does not look first writes a flag in the cycle that it changes.
+            // Write one flag without polling it, so that some writes come in the cycle that it
+            // changes.
             let random = &mut self.bench.harness.random;
-            let pressed = (!flags.is_empty() && random.chance(0.5)).then(|| random.pick(&flags));
+            let blind_flag = (!flags.is_empty() && random.chance(0.5)).then(|| random.pick(&flags));
             for _ in 0..stretch {
                 if serves {
                     self.serve(Service { writes, reads, launches });
@@ -54,7 +56,7 @@ impl SelfTest<'_> {
                 if let Some(bus) = env.bus.as_mut().filter(|bus| bus.host.pending() < MAX_BACKLOG)
                     && random.chance(command_rate)
                 {
-                    match (&self.design.csr, &self.design.board, pressed) {
+                    match (&self.design.csr, &self.design.board, blind_flag) {
                         (Some(csr), _, Some(flag)) if random.chance(0.5) => {
                             bus.push(whole_word(&csr.space, flag, Some(1)));
                         }
@@ -87,29 +89,29 @@ impl SelfTest<'_> {
     }
 
     /// Returns the chance of a new bus command in a cycle.
-    fn change_pace(&mut self) -> f64 {
+    fn change_rates(&mut self) -> f64 {
         let (env, random) = (&mut self.bench.env, &mut self.bench.harness.random);
-        let mut pace = || random.pick(&RATES);
-        env.sources().for_each(|source| source.set_rate(pace()));
+        let mut rate = || random.pick(&RATES);
+        env.sources().for_each(|source| source.set_rate(rate()));
         for part in env.pipes.iter_mut().filter(|part| part.pipe.null_bytes().is_some()) {
-            part.source.iter_mut().for_each(|source| source.random_beats.hole_rate = pace());
+            part.source.iter_mut().for_each(|source| source.random_beats.hole_rate = rate());
         }
-        env.sinks().for_each(|sink| sink.set_rate(pace()));
-        env.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = pace());
+        env.sinks().for_each(|sink| sink.set_rate(rate()));
+        env.pipes.iter_mut().for_each(|pipe| pipe.clear_rate = rate());
         env.dummy_kernels()
-            .for_each(|kernel| (kernel.finish_rate, kernel.write_rate) = (pace(), pace()));
+            .for_each(|kernel| (kernel.finish_rate, kernel.write_rate) = (rate(), rate()));
         for kernel in env.kernels.iter_mut() {
             for part in &mut kernel.memories {
-                part.memory.set_rate(pace().max(LEAST_BUS_RATE));
-                part.random_host.iter_mut().for_each(|user| user.rate = pace());
+                part.memory.set_rate(rate().max(MIN_BUS_RATE));
+                part.random_host.iter_mut().for_each(|host| host.rate = rate());
             }
             kernel.conduits.is_noisy = true;
             if let Some(launcher) = &mut kernel.launcher {
-                (launcher.start_rate, launcher.ready_rate) = (pace(), pace());
+                (launcher.start_rate, launcher.ready_rate) = (rate(), rate());
             }
         }
-        env.bus.iter_mut().for_each(|bus| bus.host.set_rate(pace().max(LEAST_BUS_RATE)));
-        pace().max(LEAST_BUS_RATE)
+        env.bus.iter_mut().for_each(|bus| bus.host.set_rate(rate().max(MIN_BUS_RATE)));
+        rate().max(MIN_BUS_RATE)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Register accesses that chance would seldom make. The scoreboards judge them.
+//! Directed register accesses, which random traffic would seldom make.
 
 use std::collections::BTreeSet;
 use std::iter;
@@ -22,7 +22,7 @@ const COMMAND_CYCLES: u64 = 2;
 pub(super) struct Controls {
     status: Command,
     pub start: Command,
-    /// Takes the finishes.
+    /// Clears the count of finished runs.
     clear: Command,
 }
 
@@ -153,7 +153,7 @@ impl<'a> SelfTest<'a> {
 
     pub(super) fn start_and_read(&mut self, words: &[u64]) -> Result<(), Error> {
         let Some(space) = self.design.csr.as_ref().map(|own| &own.space) else { return Ok(()) };
-        // A kernel shows its copies only when it starts.
+        // A kernel's ports show the captured arguments only when it starts.
         for control in self.run_controls() {
             self.push(Controls::new(space, control).start);
         }
@@ -162,8 +162,8 @@ impl<'a> SelfTest<'a> {
         self.bench.finish_commands()
     }
 
-    /// Each kind of access, with and without `done` in the cycle that it takes effect, while the kernel
-    /// is idle, running and busy.
+    /// Each kind of access, with and without `done` in the cycle that it takes effect, while the
+    /// kernel is idle, running and busy.
     pub(super) fn coincidences(
         &mut self,
         space: &Space,
@@ -229,7 +229,8 @@ impl<'a> SelfTest<'a> {
         self.split_counter_reads(space, control)
     }
 
-    /// A run ends between the two halves of a wide read, which may have another access between them.
+    /// A run ends between the two halves of a wide read, which may have another access between
+    /// them.
     fn split_counter_reads(&mut self, space: &Space, control: RunControl) -> Result<(), Error> {
         let Some(counter) = control.counter else { return Ok(()) };
         let Controls { status, start, clear } = Controls::new(space, control);

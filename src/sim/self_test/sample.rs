@@ -1,17 +1,21 @@
 //! Which kernels and pipes get every directed test.
 //!
-//! An access wakes each address decoder, so it costs in proportion to the design. To give every part of
-//! a large design all the accesses would take quadratic time. Each gets a short test, and a sample the rest.
+//! An access wakes each address decoder, so it costs in proportion to the design. To give every
+//! part of a large design all the accesses would take quadratic time. So each gets a short test,
+//! and only a sample gets the full test.
 
-use super::DEFAULT_CYCLES;
 use crate::Design;
 use crate::sim::Random;
 
-/// A design with this many parts on its bus is tested in full. One with ten times as many affords a tenth.
-const MOST_IN_FULL: u64 = 100;
+/// The default length of the random traffic. A longer test also gets a larger sample.
+pub const DEFAULT_CYCLES: u64 = 5000;
+/// A design with this many parts on its bus is tested in full. In one with ten times as many, the
+/// sample is a tenth of this.
+const MAX_IN_FULL: u64 = 100;
 const SMALLEST_SAMPLE: u64 = 8;
 
-/// Whether each, by its index, is tested in full. Those that the bus does not reach always are.
+/// Whether each kernel and pipe, by its index, is tested in full. Those that the bus does not reach
+/// always are.
 pub struct Sample {
     pub kernels: Vec<bool>,
     pub pipes: Vec<bool>,
@@ -20,7 +24,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// A longer test affords a larger sample.
+    /// A longer test gets a larger sample.
     pub fn draw(design: &Design, cycles: u64, random: &mut Random) -> Self {
         let has_block = Vec::from_iter(
             design.kernels.iter().map(|kernel| design.regmap.kernel_block(kernel.index).is_some()),
@@ -29,7 +33,7 @@ impl Sample {
             design.pipes.iter().map(|pipe| pipe.from.has_flag() || pipe.to.has_flag()),
         );
         let parts = has_block.iter().chain(&has_flag).filter(|&&is_part| is_part).count() as u64;
-        let per_cycle = MOST_IN_FULL.pow(2) / DEFAULT_CYCLES;
+        let per_cycle = MAX_IN_FULL.pow(2) / DEFAULT_CYCLES;
         let budget = cycles.max(DEFAULT_CYCLES).saturating_mul(per_cycle);
         let size = (budget / parts.max(1)).max(SMALLEST_SAMPLE);
 

@@ -1,4 +1,4 @@
-//! Takes atomic values a word at a time, while the stand-ins change them. The scoreboards judge it.
+//! Reads and writes atomic values a word at a time, while the dummy kernels change them.
 
 use super::SelfTest;
 use super::registers::half_word;
@@ -27,8 +27,8 @@ impl SelfTest<'_> {
         values.iter().try_for_each(|value| self.single_bytes(space, value))
     }
 
-    /// Writes them all, and then writes them again in the middle of reading them. On a board it does
-    /// so once more, with a software reset after each first word.
+    /// Writes them all, and then writes them again in the middle of reading them. On a board it
+    /// does so once more, with a software reset after each first word.
     fn interleave(&mut self, space: &Space, values: &[&Register]) -> Result<(), Error> {
         let longest = values.iter().map(|value| words(value).count()).max().unwrap_or(0);
         let passes = [(true, 0..longest), (false, 0..1), (true, 0..longest), (false, 1..longest)];
@@ -46,7 +46,7 @@ impl SelfTest<'_> {
         Ok(())
     }
 
-    /// The values take turns, so that no copy can serve two.
+    /// The values take turns, to find two that wrongly share a staging register.
     fn one_word_of_each(
         &mut self,
         space: &Space,

@@ -1,4 +1,4 @@
-//! Finds the signals that differ from one sample to the next, and spells their values.
+//! Finds the signals that differ from one sample to the next, and formats their values.
 
 use std::io;
 
@@ -40,7 +40,8 @@ impl Changes {
         Self { signals, owners, last, spare, digits: Vec::new() }
     }
 
-    /// Takes a sample and reports each signal that has changed, which the first time is all of them.
+    /// Takes a sample and reports each signal that has changed, which the first time is all of
+    /// them.
     pub fn since_last(
         &mut self,
         sample: impl FnOnce(&mut Vec<u64>, &mut Vec<u64>),

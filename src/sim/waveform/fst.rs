@@ -16,10 +16,12 @@ pub const MAGIC: &str = "\0\0\0\0\0\0\0\x01\x49";
 
 /// Readers take no more than 512 bytes, with the final NUL.
 const MAX_NAME_BYTES: usize = 511;
-/// Changes wait in memory until they fill a block. The writer is quickest with one that fits the cache.
+/// Changes wait in memory until they fill a block. The writer is quickest with one that fits the
+/// cache.
 const MIN_BLOCK_BYTES: usize = 1 << 20;
 const MAX_BLOCK_BYTES: usize = 256 << 20;
-/// Each block repeats every signal at a byte to a bit, so it should be this many times larger than that.
+/// Each block repeats every signal with one byte for each bit, so it should be this many times
+/// larger than that.
 const BLOCK_BYTES_PER_BIT: usize = 32;
 
 pub struct Fst {

@@ -28,7 +28,7 @@ trait Format {
 
 pub struct Waveform {
     path: PathBuf,
-    /// Once a write has failed the file has a gap, so the failure stays.
+    /// Once a write has failed the file has a gap, so the error is kept.
     file: io::Result<Box<dyn Format>>,
     changes: Changes,
 }

@@ -9,8 +9,8 @@ fn a_value_that_a_run_only_passes_through_fails() {
     project
         .run("sim t.yaml --cycles 1")
         .exits(1)
-        .says("step 2: pipe `total`: expected 5 (0x5), but the run ended on 15 (0xf)")
-        .says("step 2: pipe `total`: expected 0 (0x0), but the run ended on 10 (0xa)");
+        .says("step 2: pipe `total`: expected 5 (0x5), but it held 15 (0xf) when the run ended")
+        .says("step 2: pipe `total`: expected 0 (0x0), but it held 10 (0xa) when the run ended");
     project.edit("k.v", " + 8'd10", "").run("sim t.yaml --cycles 1").exits(0).says("2 passed");
 }
 
@@ -81,7 +81,7 @@ fn the_last_value_belongs_to_the_run_that_it_was_expected_of() {
         row(&format!("{}, wait: count, {}", to(0), total("0")), &[]),
         // An autorun kernel has no run to end.
         row(&format!("{level}: 6}}"), &[]),
-        row(&format!("{level}: 3}}"), &["went on to 6", "allow: [extra_beats]"]),
+        row(&format!("{level}: 3}}"), &["changed to 6", "allow: [extra_beats]"]),
         row(&format!("{level}: 6}}, send: {{pipe: x, data: 1}}"), &[]),
         row("launch: {kernel: follow, args: {ticks: true}}, expect: {pipe: time, data: 3}", &[]),
         // A global is read once, so a step cannot wait for a value to pass.

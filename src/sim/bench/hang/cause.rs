@@ -7,9 +7,9 @@ use crate::design::end::Side;
 use crate::host::Subject;
 use crate::text::counted;
 
-/// What a chain of waits ends in. The test is stuck in a step, so it neither reads nor launches.
+/// The end of a chain of waits. The test is stuck in a step, so it neither reads nor launches.
 enum RootCause {
-    /// The writer of the first pipe again.
+    /// The chain leads back to the writer of the first pipe.
     Loop,
     Unread {
         pipe: usize,
@@ -20,7 +20,7 @@ enum RootCause {
 }
 
 impl Hang<'_> {
-    /// What holds up the subject of the wait and what to do, and whether that is a deadlock.
+    /// Returns advice on what blocks the subject of the wait, and whether it is a deadlock.
     pub(super) fn cause(&self, subject: Option<Subject>) -> (Option<String>, bool) {
         let kernels = self.kernels_behind(subject);
         let needs = Vec::from_iter(kernels.iter().flat_map(|&kernel| self.needs(kernel)));
@@ -36,7 +36,7 @@ impl Hang<'_> {
             && needs.iter().all(|&need| self.far_kernel(need).is_some());
         let advice = || {
             format!(
-                "{}: no capacity helps, since one of them must send first",
+                "{}: more capacity will not help, since one of them must send first",
                 self.describe_chain(&needs)
             )
         };
@@ -47,7 +47,7 @@ impl Hang<'_> {
         let mut env = kernels.iter().map(|&kernel| &self.env.kernels[kernel]);
         if let Some(idle) = env.find(|part| !is_active(part)) {
             return Some(format!(
-                "kernel `{}` is idle, and this may need a launch of it first",
+                "kernel `{}` is idle, so the test may need to launch it first",
                 idle.kernel.name
             ));
         }
@@ -55,7 +55,7 @@ impl Hang<'_> {
             .iter()
             .find(|&&need| need.1 == Side::Leaving && self.far_kernel(need).is_none())?;
         let name = &self.env.pipes[unsent.0].pipe.name;
-        Some(format!("pipe `{name}` is empty, and this may need more sent to it first"))
+        Some(format!("pipe `{name}` is empty, so the test may need to send more to it first"))
     }
 
     fn lack_of_room(&self, needs: &[Need]) -> Option<String> {
@@ -78,7 +78,8 @@ impl Hang<'_> {
         ))
     }
 
-    /// Every kernel that the subject depends on, the nearest first. With no subject any may matter.
+    /// Every kernel that the subject depends on, the nearest first. With no subject, it is all of
+    /// them.
     fn kernels_behind(&self, subject: Option<Subject>) -> Vec<usize> {
         let mut kernels: VecDeque<_> = match subject {
             Some(Subject::Kernel(kernel)) => [kernel].into(),
@@ -109,7 +110,7 @@ impl Hang<'_> {
         if side == Side::Entering { pipe.to.kernel() } else { pipe.from.kernel() }
     }
 
-    /// The shortest chain from a full pipe to something that more room in it would untie.
+    /// The shortest chain from a full pipe to a cause that more room in that pipe would fix.
     fn root_cause(&self, first @ (full, side): Need) -> Option<(Vec<Need>, RootCause)> {
         let writer = self.env.pipes[full].pipe.from.kernel().filter(|_| side == Side::Entering)?;
         let mut is_seen = vec![false; self.env.kernels.len()];

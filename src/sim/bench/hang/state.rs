@@ -10,7 +10,8 @@ pub struct Hang<'a> {
     pub timeout: u64,
 }
 
-/// A kernel's end of a pipe that holds it up: for room if beats enter there, and otherwise for a beat.
+/// A pipe's index, and the end at which a kernel waits: for room at the entering end, or for a beat
+/// at the leaving end.
 pub type Need = (usize, Side);
 
 impl Hang<'_> {
@@ -35,7 +36,7 @@ impl Hang<'_> {
         }
     }
 
-    /// The blocked ends at which the kernel has raised its half of the handshake.
+    /// The blocked ends at which the kernel has raised its valid or its ready.
     pub fn stalls(&self, kernel: &KernelEnv) -> Vec<Need> {
         let is_asking = |&(pipe, side): &Need| {
             let seen = self.env.pipes[pipe].end(side).seen;
@@ -49,7 +50,8 @@ impl Hang<'_> {
         ends.filter(|&need| is_active(kernel) && self.is_blocked(need)).filter(is_asking).collect()
     }
 
-    /// A kernel that joins or forks may raise nothing until every pipe is fit. Then any may hold it up.
+    /// The ends that a kernel may be waiting at. One that joins or forks streams may raise no valid
+    /// or ready until all its pipes can move, and then any blocked end could be the cause.
     pub fn needs(&self, kernel: usize) -> Vec<Need> {
         let part = &self.env.kernels[kernel];
         let stalls = self.stalls(part);
@@ -88,7 +90,7 @@ impl Hang<'_> {
                 format!("kernel `{name}` {state}, and waits for {}", needs.join(" and "))
             }
             (true, false) => {
-                format!("kernel `{name}` {state}, and may wait for {}", needs.join(" or "))
+                format!("kernel `{name}` {state}, and may be waiting for {}", needs.join(" or "))
             }
             _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
             _ => format!("kernel `{name}` is running, and has not raised `done`"),
@@ -104,7 +106,7 @@ impl Hang<'_> {
         }
         if part.pipe.to.is_plain_register() {
             return format!(
-                "pipe `{name}` has had {} from {writer}",
+                "pipe `{name}` has received {} from {writer}",
                 counted(part.entering.seen.beats, "value")
             );
         }
@@ -113,7 +115,7 @@ impl Hang<'_> {
         let passed = format!("pipe `{name}` has passed {}", counted(taken, "beat"));
         let full = if self.is_full(part) && held > 0 { ", is full" } else { "" };
         match held + part.unsent() {
-            _ if self.is_moving(part) => format!("{passed}, and {writer} goes on sending"),
+            _ if self.is_moving(part) => format!("{passed}, and {writer} keeps sending"),
             0 if part.entering.seen.valid => {
                 format!("{passed}, and waits for {reader} to take the next")
             }

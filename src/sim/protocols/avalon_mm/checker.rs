@@ -6,9 +6,9 @@ use crate::sim::protocols::transaction::{Command, ProtocolChecker, Traffic};
 
 pub struct AvalonMmChecker {
     bus: AvalonMm,
-    /// Each signal of the command on offer, and of one that was held off in the last cycle.
+    /// The signals of the command on offer, and of the command that was stalled in the last cycle.
     offered: Vec<u64>,
-    held_off: Vec<u64>,
+    stalled: Vec<u64>,
     open_write: Option<Burst>,
     unanswered: u64,
     cycles_unanswered: u64,
@@ -19,7 +19,7 @@ impl AvalonMmChecker {
         Self {
             bus,
             offered: Vec::new(),
-            held_off: Vec::new(),
+            stalled: Vec::new(),
             open_write: None,
             unanswered: 0,
             cycles_unanswered: 0,
@@ -39,13 +39,13 @@ impl AvalonMmChecker {
                 self.offered.extend(bus.written(circuit)?);
             }
         }
-        if !self.held_off.is_empty() && self.held_off != self.offered {
+        if !self.stalled.is_empty() && self.stalled != self.offered {
             let label = bus.waitrequest.label();
             return Err(format!("the host changed or withdrew its command while {label} was high"));
         }
-        self.held_off.clear();
+        self.stalled.clear();
         if bus.waitrequest.is_high(circuit)? {
-            self.held_off.extend(&self.offered);
+            self.stalled.extend(&self.offered);
             return Ok(None);
         }
         Ok(offer)
@@ -54,8 +54,9 @@ impl AvalonMmChecker {
     fn response(&mut self, timeout: u64, circuit: &Circuit) -> Result<Option<u64>, String> {
         let (readdata, label) = (self.bus.response(circuit)?, self.bus.readdatavalid.label());
         if readdata.is_some() {
-            let unasked = || format!("{label} is high, but no earlier read awaits data");
-            self.unanswered = self.unanswered.checked_sub(1).ok_or_else(unasked)?;
+            let unrequested =
+                || format!("{label} is high, but no earlier read is waiting for data");
+            self.unanswered = self.unanswered.checked_sub(1).ok_or_else(unrequested)?;
             self.cycles_unanswered = 0;
         } else if self.unanswered > 0 {
             self.cycles_unanswered += 1;
@@ -69,7 +70,7 @@ impl AvalonMmChecker {
 
 impl ProtocolChecker for AvalonMmChecker {
     fn reset(&mut self) {
-        self.held_off.clear();
+        self.stalled.clear();
         (self.open_write, self.unanswered, self.cycles_unanswered) = (None, 0, 0);
     }
 

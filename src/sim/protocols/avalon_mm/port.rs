@@ -64,15 +64,15 @@ impl AvalonMm {
     }
 
     /// What the host offers in this cycle. `open` is the rest of a write burst that it has begun,
-    /// whose later beats give no address or count of their own.
+    /// whose later words have no address or count of their own.
     pub fn offer(&self, open: Option<Burst>, circuit: &Circuit) -> Result<Option<Burst>, String> {
         let (read, write) = (self.read.label(), self.write.label());
         match (self.read.is_high(circuit)?, self.write.is_high(circuit)?, open) {
             (false, false, _) => Ok(None),
             (true, true, _) => Err(format!("{read} and {write} are both high")),
-            (true, false, Some(Burst { words, .. })) => {
-                Err(format!("{read} is high, but a write burst still lacks {words} of its words"))
-            }
+            (true, false, Some(Burst { words, .. })) => Err(format!(
+                "{read} is high in the middle of a write burst, with {words} of its words still to come"
+            )),
             (false, true, Some(_)) => Ok(open),
             (_, is_write, None) => Ok(Some(Burst {
                 is_write,
@@ -107,7 +107,7 @@ impl AvalonMm {
 }
 
 impl Burst {
-    /// What is left of it after one word of this size.
+    /// The rest of the burst after one word of this size.
     pub fn rest(self, word_bytes: u64) -> Option<Self> {
         let address = self.address.wrapping_add(word_bytes);
         (self.words > 1).then(|| Self { address, words: self.words - 1, ..self })

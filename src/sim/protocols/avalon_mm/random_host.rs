@@ -1,36 +1,38 @@
-//! The memory side of a kernel that computes nothing: random reads and writes, in bursts.
+//! An Avalon-MM host that makes random reads and writes, in bursts, for a dummy kernel's memory
+//! port.
 
 use super::port::AvalonMm;
 use crate::sim::harness::Attachment;
 use crate::sim::{Circuit, Random};
 
-/// Its commands stay in this many words, so that the memory stays small. Noise tries the other bits.
+/// Commands address only this many words, so that the memory stays small. The random values between
+/// commands toggle the other address bits.
 const WORDS_USED: u64 = 2048;
 
 pub struct RandomHost {
     bus: AvalonMm,
     /// The chance of offering a command in a cycle.
     pub rate: f64,
-    is_held_off: bool,
+    is_stalled: bool,
     /// Words of a write burst that are still to go.
     unwritten: u64,
 }
 
 impl RandomHost {
     pub fn new(bus: AvalonMm) -> Self {
-        Self { bus, rate: 0.0, is_held_off: false, unwritten: 0 }
+        Self { bus, rate: 0.0, is_stalled: false, unwritten: 0 }
     }
 }
 
 impl Attachment for RandomHost {
     fn reset(&mut self, circuit: &mut Circuit) {
-        (self.is_held_off, self.unwritten) = (false, 0);
+        (self.is_stalled, self.unwritten) = (false, 0);
         self.bus.read.set(circuit, false);
         self.bus.write.set(circuit, false);
     }
 
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
-        if self.is_held_off {
+        if self.is_stalled {
             return;
         }
         let bus = &self.bus;
@@ -53,8 +55,8 @@ impl Attachment for RandomHost {
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
         let (reads, writes) = (self.bus.read.is_high(circuit)?, self.bus.write.is_high(circuit)?);
-        self.is_held_off = (reads || writes) && self.bus.waitrequest.is_high(circuit)?;
-        self.unwritten -= u64::from(writes && !self.is_held_off);
+        self.is_stalled = (reads || writes) && self.bus.waitrequest.is_high(circuit)?;
+        self.unwritten -= u64::from(writes && !self.is_stalled);
         Ok(())
     }
 }

@@ -11,16 +11,16 @@ const OKAY: u64 = 0;
 pub struct Axi4LiteChecker {
     bus: Axi4Lite,
     follows_reset: bool,
-    /// What each channel offered in the last cycle and could not pass on.
+    /// The payload that was stalled on each channel in the last cycle.
     stalled: [Option<ChannelPayload>; 5],
-    /// Halves of writes, each waiting for the other.
+    /// Write addresses that are waiting for their data, and data that is waiting for its address.
     addresses: VecDeque<ChannelPayload>,
     data: VecDeque<ChannelPayload>,
     writes: Responses,
     reads: Responses,
 }
 
-/// The responses that the agent owes on one channel.
+/// The outstanding responses on one channel.
 #[derive(Default)]
 struct Responses {
     unanswered: u32,
@@ -43,13 +43,16 @@ impl Axi4LiteChecker {
     fn check_quiet_after_reset(&self, circuit: &Circuit) -> Result<(), String> {
         for channel in self.bus.channels().into_iter().filter(|_| self.follows_reset) {
             if channel.valid.is_high(circuit)? {
-                return Err(format!("{} is high after a cycle of reset", channel.valid.label));
+                return Err(format!(
+                    "{} is high after a cycle of reset, when AXI requires it to be low",
+                    channel.valid.label
+                ));
             }
         }
         Ok(())
     }
 
-    /// What each channel passes on at the coming edge.
+    /// What each channel transfers at the next clock edge.
     fn transfers(&mut self, circuit: &Circuit) -> Result<[Option<ChannelPayload>; 5], String> {
         let mut transfers = [None; 5];
         for (index, channel) in self.bus.channels().into_iter().enumerate() {
@@ -80,7 +83,9 @@ impl Responses {
     ) -> Result<(), String> {
         let (label, is_answering) = (&channel.valid.label, channel.valid.is_high(circuit)?);
         if is_answering && self.unanswered == 0 {
-            return Err(format!("{label} is high, but no earlier request awaits a response"));
+            return Err(format!(
+                "{label} is high, but no earlier request is waiting for a response"
+            ));
         }
         let is_waiting = !is_answering && (is_asking || self.unanswered > 0);
         self.cycles_waited = if is_waiting { self.cycles_waited + 1 } else { 0 };

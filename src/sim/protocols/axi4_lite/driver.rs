@@ -1,5 +1,5 @@
-//! An AXI4-Lite host whose five channels each keep their own pace. So a write's address and data
-//! come in either order, reads cross writes, and responses are stalled.
+//! An AXI4-Lite host whose five channels stall independently. So a write's address and data come in
+//! either order, reads overlap writes, and responses are stalled.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ pub struct Axi4LiteDriver {
     address_bits: u32,
     word_bytes: u64,
     rate: f64,
-    /// AXI wants every valid low in the first cycle after reset.
+    /// AXI requires every valid to be low in the first cycle after reset.
     follows_reset: bool,
     aw: Sender,
     w: Sender,
@@ -30,7 +30,7 @@ struct Sender {
 
 struct Receiver {
     channel: Channel,
-    owed: usize,
+    outstanding: usize,
     /// A host may wait for valid before it raises ready, and for some responses this one does.
     waits_for_valid: Option<bool>,
     saw_valid: bool,
@@ -47,7 +47,7 @@ impl Axi4LiteDriver {
         });
         let [b, r] = [bus.b, bus.r].map(|channel| Receiver {
             channel,
-            owed: 0,
+            outstanding: 0,
             waits_for_valid: None,
             saw_valid: false,
         });
@@ -75,20 +75,20 @@ impl BusDriver for Axi4LiteDriver {
     fn push(&mut self, Command { word, byteenable, writedata }: Command) {
         let address =
             word * self.word_bytes + u64::from(byteenable.trailing_zeros()) % self.word_bytes;
-        // An agent that does not care for the protection bits must take any.
+        // The protection bits vary, since an agent that ignores them must accept any value.
         let request = [address, address ^ word];
         if let Some(data) = writedata {
             self.aw.queue.push_back(request);
             self.w.queue.push_back([data, byteenable]);
-            self.b.owed += 1;
+            self.b.outstanding += 1;
         } else {
             self.ar.queue.push_back(request);
-            self.r.owed += 1;
+            self.r.outstanding += 1;
         }
     }
 
     fn backlog(&self) -> usize {
-        self.b.owed + self.r.owed
+        self.b.outstanding + self.r.outstanding
     }
 
     fn set_rate(&mut self, rate: f64) {
@@ -103,7 +103,7 @@ impl BusDriver for Axi4LiteDriver {
             circuit.set(sender.channel.valid.port, 0);
         }
         for receiver in [&mut self.b, &mut self.r] {
-            (receiver.owed, receiver.waits_for_valid, receiver.saw_valid) = (0, None, false);
+            (receiver.outstanding, receiver.waits_for_valid, receiver.saw_valid) = (0, None, false);
             circuit.set(receiver.channel.ready.port, 0);
         }
     }
@@ -129,7 +129,7 @@ impl BusDriver for Axi4LiteDriver {
 }
 
 impl Sender {
-    /// With `valid` low the payload carries noise, which the agent must ignore.
+    /// With `valid` low the payload is random, which the agent must ignore.
     fn drive(&mut self, rate: f64, circuit: &mut Circuit, random: &mut Random) {
         let offer = self.queue.front().filter(|_| self.is_offering || random.chance(rate));
         self.is_offering = offer.is_some();
@@ -158,8 +158,8 @@ impl Receiver {
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
         self.saw_valid = self.channel.valid.is_high(circuit)?;
         if self.channel.moves(circuit)? {
-            (self.owed, self.waits_for_valid, self.saw_valid) =
-                (self.owed.saturating_sub(1), None, false);
+            (self.outstanding, self.waits_for_valid, self.saw_valid) =
+                (self.outstanding.saturating_sub(1), None, false);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::design::protocol::AxiLiteRole;
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error};
 
-/// A channel's values, in the order of its wires. One that it lacks is 0.
+/// A channel's values, in the order of its wires. The value of a missing wire is 0.
 pub type ChannelPayload = [u64; 2];
 
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl Channel {
         Ok(Some(payload))
     }
 
-    /// Whether the coming edge completes a transfer.
+    /// Whether a transfer completes at the next clock edge.
     pub fn moves(&self, circuit: &Circuit) -> Result<bool, String> {
         Ok(self.valid.is_high(circuit)? && self.ready.is_high(circuit)?)
     }

@@ -10,13 +10,14 @@ use crate::sim::protocols::transaction::{ProtocolChecker, Traffic};
 /// No bus sets a limit, but a host that waits this long would usually wait for ever.
 const DEFAULT_TIMEOUT: u64 = 1000;
 
-/// Holds both sides of a bus to its protocol.
+/// Checks that both sides of a bus follow its protocol.
 ///
-/// A command or response that is stalled must stand still, and a response may not be early, unasked
-/// for, or missing. Avalon-MM's bursts must be whole. No signal that matters may be unknown.
+/// A command or response that is stalled must not change, and a response must not be early,
+/// unrequested or missing. Avalon-MM bursts must be complete. No signal that matters may be
+/// unknown.
 pub struct BusChecker {
     protocol: Box<dyn ProtocolChecker>,
-    /// Of the latest cycle.
+    /// The traffic of the latest cycle.
     pub(in crate::sim) traffic: Traffic,
     timeout: u64,
     reads: u64,
@@ -37,27 +38,28 @@ impl BusChecker {
         }
     }
 
-    /// Sets after how many cycles a response counts as missing: 1000 at first.
+    /// Sets after how many cycles a response counts as missing: 1000 by default.
     pub fn set_timeout(&mut self, cycles: u64) {
         self.timeout = cycles;
     }
 
-    /// For an agent that is known to wait this long after reset.
-    pub(in crate::sim) fn allowing(self, cycles: u64) -> Self {
+    /// Extends the timeout, for an agent that is known to stall for this long after reset.
+    pub(in crate::sim) fn with_extra_timeout(self, cycles: u64) -> Self {
         Self { timeout: self.timeout + cycles, ..self }
     }
 
-    /// How many reads the agent has ever accepted. A burst is one.
+    /// How many reads the agent has accepted, across resets. A burst counts as one.
     pub fn reads(&self) -> u64 {
         self.reads
     }
 
-    /// How many words the agent has ever accepted for writing.
+    /// How many words the agent has accepted for writing, across resets.
     pub fn writes(&self) -> u64 {
         self.writes
     }
 
-    /// How many cycles have ever carried an AXI response that is not OKAY. That breaks no rule.
+    /// How many cycles have carried an AXI response that is not OKAY, across resets. Such a
+    /// response is not a protocol violation.
     pub fn errors(&self) -> u64 {
         self.errors
     }

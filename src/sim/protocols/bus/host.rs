@@ -8,16 +8,17 @@ use crate::sim::harness::Attachment;
 use crate::sim::protocols::transaction::{Addressing, BusDriver, Command};
 use crate::sim::{Circuit, Error, Random};
 
-/// Makes queued reads and writes of one word each. What is not part of a command is noise.
+/// Issues queued reads and writes of one word each. Signals that a command does not use carry
+/// random values.
 ///
 /// On Avalon-MM they go back to back and in order. On AXI4-Lite each channel stalls at random, so
-/// reads keep their order and so do writes, but one kind may pass the other.
+/// reads keep their order and so do writes, but a read and a write may overtake each other.
 pub struct BusHost {
     driver: Box<dyn BusDriver>,
     addressing: Addressing,
     /// The byte enables of a whole word.
     all_lanes: u64,
-    /// `None` if nobody will ask for it.
+    /// `None` if the read data is not needed.
     readdata: Option<VecDeque<u64>>,
 }
 
@@ -26,7 +27,8 @@ impl BusHost {
     ///
     /// # Errors
     ///
-    /// The circuit is not this port's agent, cannot both read and write, or has over 64 bits of data.
+    /// The circuit is not this port's agent, cannot both read and write, or has over 64 bits of
+    /// data.
     pub fn new(port: &BusPort) -> Result<Self, Error> {
         let driver = port.driver()?;
         let addressing = driver.addressing();
@@ -34,8 +36,8 @@ impl BusHost {
         Ok(Self { driver, addressing, all_lanes, readdata: Some(VecDeque::new()) })
     }
 
-    /// Queues a read. The address counts as the port does: bytes on AXI4-Lite, and on an Avalon-MM
-    /// agent usually words.
+    /// Queues a read. The address is in the port's own unit: bytes on AXI4-Lite, and on an
+    /// Avalon-MM agent usually words.
     ///
     /// # Errors
     ///
@@ -93,7 +95,8 @@ impl BusHost {
         self.driver.backlog()
     }
 
-    /// Sets the chance, from 0 to 1, that an AXI4-Lite channel is willing in a cycle.
+    /// Sets the chance, from 0 to 1, that the host raises its valid or ready on an AXI4-Lite
+    /// channel in a cycle.
     pub fn set_rate(&mut self, rate: f64) {
         self.driver.set_rate(rate);
     }

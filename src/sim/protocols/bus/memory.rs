@@ -14,30 +14,31 @@ use crate::sim::{Circuit, Error, Random};
 
 /// Avalon-MM's widest word, so that no word spans two pages.
 const PAGE_BYTES: usize = 128;
-/// With this many words of read data on their way, a further command is held off.
+/// With this many words of read data outstanding, further commands are stalled.
 const MAX_PENDING_WORDS: usize = 64;
 
 /// An Avalon-MM agent that stores what is written, with random wait states and read latency.
 ///
-/// The address counts bytes, and must be that of a whole word. Every byte starts as 0, and a reset
-/// keeps them all. It takes bursts and overlapping reads, and a read sees each write accepted before it.
+/// The address counts bytes, and must be aligned to a word. Every byte starts as 0, and a reset
+/// keeps them all. It takes bursts and overlapping reads, and a read sees each write accepted
+/// before it.
 #[derive(Clone, Debug)]
 pub struct Memory {
     bus: AvalonMm,
     pages: HashMap<u64, [u8; PAGE_BYTES]>,
     rate: f64,
     read_latency: RangeInclusive<u64>,
-    /// That of a read which is accepted in this cycle.
+    /// The latency of a read that is accepted in this cycle.
     next_latency: u64,
     open_write: Option<Burst>,
-    /// The words of read data on their way, and the cycle from which each may be given.
+    /// The outstanding words of read data, and the first cycle in which each may be returned.
     pending: WordQueue,
     due: VecDeque<u64>,
     cycle: u64,
 }
 
 impl Memory {
-    /// A memory that is willing in three cycles of four, with a read latency of 1 to 8.
+    /// A memory that is ready in three cycles out of four, with a read latency of 1 to 8.
     ///
     /// # Errors
     ///
@@ -62,7 +63,8 @@ impl Memory {
         })
     }
 
-    /// Sets the chance, from 0 to 1, of taking a command in a cycle, and of giving read data that is due.
+    /// Sets the chance, from 0 to 1, of taking a command in a cycle, and of returning read data
+    /// that is due.
     pub fn set_rate(&mut self, rate: f64) {
         self.rate = rate;
     }
@@ -102,7 +104,7 @@ impl Memory {
         let (label, word_bytes) = (&self.bus.address.label, self.bus.word_bytes());
         if !address.is_multiple_of(word_bytes) {
             return Err(format!(
-                "{label} is {address:#x}, but it counts bytes, and a word has {word_bytes}"
+                "{label} is {address:#x}, which is not aligned: the address counts bytes, and a word has {word_bytes}"
             ));
         }
         let end = u128::from(address) + u128::from(words) * u128::from(word_bytes);
@@ -158,7 +160,7 @@ impl Attachment for Memory {
         self.bus.readdatavalid.set(circuit, false);
     }
 
-    /// Read data is noise unless it is valid.
+    /// `readdata` is random while it is not valid.
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
         self.cycle += 1;
         self.next_latency = random.range(self.read_latency.clone());

@@ -1,4 +1,4 @@
-//! The contract between a kernel and its shell, on both sides.
+//! Checks that a kernel and its shell both follow the start and done handshake.
 
 use super::port::{KernelPorts, RunPorts};
 use crate::sim::Circuit;
@@ -11,7 +11,7 @@ pub struct KernelChecker {
     pub finishes: u64,
     /// Each input as it was at the latest start.
     inputs: Vec<Vec<u64>>,
-    /// While this is `Some`, it gets the inputs of each run that finishes.
+    /// While this is `Some`, it records the inputs of each run that finishes.
     pub history: Option<Vec<Vec<Vec<u64>>>>,
     /// An input that the kernel sees directly, and that the host has changed during a run.
     pub disturbed: Option<usize>,
@@ -79,7 +79,7 @@ impl KernelChecker {
         if done.is_high(circuit)? {
             if !self.is_running {
                 return Err(format!(
-                    "{} is high, but no run is under way: it must be high for one cycle a run",
+                    "{} is high, but no run is under way: it must be high for exactly one cycle per run",
                     done.label
                 ));
             }

@@ -1,4 +1,4 @@
-//! The user's logic in front of streaming control and of conduit arguments.
+//! Drivers for streaming control and conduit arguments, in place of the user's logic.
 
 use super::port::StreamingPorts;
 use crate::design::Kernel;
@@ -8,10 +8,11 @@ use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct StreamingDriver {
     pub ports: StreamingPorts,
-    /// While a start waits, `start` is high.
+    /// `start` is high while a start is waiting to be accepted.
     pub runs: Runs,
     under_way: u64,
-    /// The chance of raising `start` unasked in a cycle. Such an offer is withdrawn as freely.
+    /// The chance of raising `start` at random in a cycle. Such a start may be withdrawn before it
+    /// is accepted.
     pub start_rate: f64,
     /// The chance of raising `ready_in` in a cycle.
     pub ready_rate: f64,
@@ -61,9 +62,10 @@ impl StreamingDriver {
 /// One kernel's conduit arguments. Each holds whatever it was last set to.
 pub struct ConduitDriver {
     pub ports: Vec<(String, Port)>,
-    /// Gives each a new value in every cycle instead, which shows the cycle of its capture.
+    /// Gives each a random value in every cycle instead, which reveals the cycle in which it is
+    /// captured.
     pub is_noisy: bool,
-    /// That of a cluster's `iterations`. Its noise is small, so that runs end.
+    /// The port for a cluster's `iterations`. Its random values are mostly small, so that runs end.
     count: Option<Port>,
 }
 

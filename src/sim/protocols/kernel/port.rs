@@ -24,7 +24,7 @@ pub struct RunPorts {
 #[derive(Clone)]
 pub struct Input {
     pub wire: Wire,
-    /// The shell holds it still during a run. Otherwise the host does.
+    /// Whether the shell keeps it stable during a run. Otherwise the host must.
     pub is_captured: bool,
 }
 

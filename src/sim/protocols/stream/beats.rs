@@ -31,7 +31,8 @@ pub struct Framing {
     pub empty: u32,
 }
 
-/// Whether `empty` could express this `tkeep`: the only null bytes are the top ones of a last beat, which keeps at least one byte.
+/// Whether `empty` could express this `tkeep`: the only null bytes are the top ones of a last beat,
+/// which keeps at least one byte.
 pub fn is_packed(keep: &[u64], bytes: u32, is_last: bool) -> bool {
     let kept = count_ones(keep);
     let is_contiguous = keep.iter().zip(low_ones(kept)).all(|(&keep, ones)| keep == ones);

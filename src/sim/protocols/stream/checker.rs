@@ -6,15 +6,16 @@ use crate::sim::Circuit;
 use crate::sim::harness::Attachment;
 use crate::text::counted;
 
-/// Holds a stream to its protocol.
+/// Checks that a stream follows its protocol.
 ///
-/// On Avalon-ST, `valid` needs a ready cycle if there is a ready latency, and every beat lies in one
-/// packet. A stalled source may change its data there. On AXI4-Stream it may not, nor withdraw its
-/// beat, and `tvalid` is low after a cycle of reset. No signal that matters may be unknown.
+/// On Avalon-ST, `valid` needs a ready cycle if there is a ready latency, and every beat must be
+/// inside a packet if there are packets. A stalled Avalon-ST source may change its data. A stalled
+/// AXI4-Stream source must not change or withdraw its beat, and `tvalid` is low after a cycle of
+/// reset. No signal that matters may be unknown.
 #[derive(Clone, Debug)]
 pub struct StreamChecker {
     pub(in crate::sim) port: StreamPort,
-    /// The port's `ready` only tells whether the beat fits, since its source cannot wait.
+    /// The source has no backpressure, so `ready` only says whether the beat fits.
     pub(in crate::sim) is_lossy: bool,
     pub(in crate::sim) seen: Seen,
     ready_cycles: ReadyCycles,
@@ -22,7 +23,7 @@ pub struct StreamChecker {
     stalled: Vec<u64>,
 }
 
-/// How a stream stands after the latest cycle.
+/// What the checker saw on a stream in the latest cycle.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Seen {
     pub valid: bool,
@@ -35,7 +36,7 @@ pub struct Seen {
 }
 
 impl Seen {
-    /// Whether a beat moves at the coming edge.
+    /// Whether a beat moves at the next clock edge.
     pub fn moves(self) -> bool {
         self.valid && self.is_ready_cycle
     }
@@ -62,17 +63,18 @@ impl StreamChecker {
         self.seen.beats
     }
 
-    /// For a pipe that starts afresh behind a port whose source goes on.
-    pub(in crate::sim) fn take_ready_cycles(&mut self, port: &Self) {
+    /// Copies the history of `ready` from the outside port, whose source keeps running while the
+    /// pipe behind it is reset.
+    pub(in crate::sim) fn copy_ready_cycles(&mut self, port: &Self) {
         self.ready_cycles = port.ready_cycles;
     }
 
-    /// Whether a cycle like the latest would leave it as it is.
+    /// Whether a repeat of the latest cycle would leave the checker unchanged.
     pub(in crate::sim) fn is_steady(&self) -> bool {
         !self.seen.moves() && self.ready_cycles.is_steady()
     }
 
-    /// That of the beat on offer in the latest cycle.
+    /// The data of the beat on offer in the latest cycle.
     pub(in crate::sim) fn data<'c>(
         &self,
         circuit: &'c Circuit,
@@ -80,7 +82,7 @@ impl StreamChecker {
         self.port.data(self.seen.framing, circuit)
     }
 
-    /// Whether a beat moved in the latest cycle, with a `tkeep` that `empty` cannot stand for.
+    /// Whether a beat moved in the latest cycle, with a `tkeep` that `empty` cannot express.
     pub(in crate::sim) fn moves_unpacked_beat(&self, circuit: &Circuit) -> Result<bool, String> {
         let keep = if self.seen.moves() { self.port.keep.words(circuit)? } else { None };
         Ok(keep.is_some_and(|keep| !is_packed(keep, self.port.symbols, self.seen.framing.ends)))
@@ -93,7 +95,10 @@ impl StreamChecker {
             && valid.exists()
             && valid.is_high(circuit)?
         {
-            return Err(format!("{} is high after a cycle of reset", valid.label()));
+            return Err(format!(
+                "{} is high after a cycle of reset, when AXI requires it to be low",
+                valid.label()
+            ));
         }
         Ok(())
     }
@@ -142,7 +147,7 @@ impl StreamChecker {
                 "{start} is high on beat {beats}, but the packet before it has not ended"
             )),
             (true, false, false) => {
-                Err(format!("{start} is low on beat {beats}, which no open packet holds"))
+                Err(format!("{start} is low on beat {beats}, but no packet has been started"))
             }
             _ => Ok(()),
         }

@@ -86,7 +86,8 @@ impl StreamPort {
         Self::with_members(pipe, Protocol::AvalonSt, &members, wire)
     }
 
-    /// Only these members are bound. A port that is named like any other role belongs to another interface.
+    /// Only these members are bound. A port that is named like any other role belongs to another
+    /// interface.
     fn with_members(
         pipe: &Pipe,
         protocol: Protocol,

@@ -55,8 +55,8 @@ impl StreamPort {
         Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &HANDSHAKE)
     }
 
-    /// The ports `<prefix>_tdata`, `_tvalid` and `_tready`, and if they exist `_tlast` and `_tkeep`.
-    /// `tkeep` may have any pattern.
+    /// The ports `<prefix>_tdata`, `_tvalid` and `_tready`, and if they exist `_tlast` and
+    /// `_tkeep`. `tkeep` may have any pattern.
     ///
     /// # Errors
     ///
@@ -187,7 +187,8 @@ impl StreamPort {
         Ok(is_possible && self.valid.is_high(circuit)?)
     }
 
-    /// The framing of the beat on offer. It fails if that, or any sideband, is unknown. AXI has no start-of-packet signal, so the caller says whether a packet is open.
+    /// The framing of the beat on offer. It fails if that, or any sideband, is unknown. AXI has no
+    /// start-of-packet signal, so the caller says whether a packet is open.
     pub(in crate::sim) fn framing(
         &self,
         in_packet: bool,
@@ -205,8 +206,8 @@ impl StreamPort {
         Ok(Framing { starts, ends, empty })
     }
 
-    /// The data of a beat with this framing. Its empty symbols and null bytes may be unknown, and then
-    /// read as 0.
+    /// The data of a beat with this framing. Its empty symbols and null bytes may be unknown, and
+    /// then read as 0.
     pub(in crate::sim) fn data<'c>(
         &self,
         framing: Framing,
@@ -221,7 +222,8 @@ impl StreamPort {
         Ok(circuit.known_bits(self.data.port))
     }
 
-    /// Whether all these bits lie in the empty symbols. On a kernel's Avalon-ST port, those may be the high or the low symbols.
+    /// Whether all these bits lie in the empty symbols. On a kernel's Avalon-ST port, those may be
+    /// the high or the low symbols.
     fn are_in_empty_symbols(&self, bits: &[u64], empty: u32) -> bool {
         let (all, unused) = (self.ty.bits(), self.ty.bits() / self.symbols * empty);
         let is_above = bits.iter().zip(low_ones(all - unused)).all(|(bits, low)| bits & low == 0);
@@ -243,7 +245,8 @@ impl StreamPort {
         }
     }
 
-    /// Drives every field of a beat except its data. Each sideband gets its default for this framing.
+    /// Drives every field of a beat except its data. Each sideband gets its default for this
+    /// framing.
     pub(super) fn set_framing(&self, framing: Framing, circuit: &mut Circuit) {
         for (field, Wire { port, .. }) in &self.fields {
             match field {

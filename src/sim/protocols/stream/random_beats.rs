@@ -1,4 +1,4 @@
-//! The beats that an endless source invents.
+//! Random beats, for the self-test.
 
 use super::beats::Framing;
 use super::port::StreamPort;
@@ -11,15 +11,15 @@ const END_RATE: f64 = 0.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct RandomBeats {
-    /// The chance that a beat's `tkeep` has any pattern at all. Otherwise the null bytes are the top
-    /// ones of a last beat, which may be all of them.
+    /// The chance that a beat's `tkeep` has any pattern at all. Otherwise the null bytes are the
+    /// top ones of a last beat, which may be all of them.
     pub hole_rate: f64,
-    /// The open packet has had such a beat.
+    /// Whether the open packet has had a beat with such a pattern.
     has_hole: bool,
 }
 
 impl RandomBeats {
-    /// Drives a beat that keeps the protocol. `empty` is noise where nobody may read it.
+    /// Drives a legal beat. `empty` is random in the beats where a sink must ignore it.
     pub fn drive(
         &mut self,
         port: &StreamPort,
@@ -29,7 +29,8 @@ impl RandomBeats {
     ) {
         circuit.set_words(port.data.port, random.noise());
         self.has_hole &= !starts;
-        // A hole slows the rest of its packet, which must not outlast the phase that wanted holes.
+        // A hole slows the rest of its packet, so end that packet once the test stops asking for
+        // holes.
         let ends = random.chance(END_RATE) || (self.has_hole && self.hole_rate <= 0.0);
         let empty = random.range(0..port.symbols);
         port.set_framing(Framing { starts, ends, empty: if ends { empty } else { 0 } }, circuit);
@@ -52,7 +53,8 @@ impl RandomBeats {
     }
 }
 
-/// On a wide beat, random bits alone would never give the patterns that are a repacker's corner cases.
+/// On a wide beat, random bits alone would never give the patterns that are a repacker's corner
+/// cases.
 fn drive_any_keep(keep: Port, circuit: &mut Circuit, random: &mut Random) {
     let lane = random.range(0..keep.bits());
     let one_lane = low_ones(lane).zip(low_ones(lane + 1)).map(|(below, through)| below ^ through);

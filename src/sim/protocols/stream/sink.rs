@@ -15,8 +15,8 @@ use crate::value::Type;
 pub struct StreamSink {
     port: StreamPort,
     rate: f64,
-    /// How many beats after reset anyone will ask for, if that is known. Later ones are dropped, so
-    /// that a kernel which never stops sending cannot fill the memory.
+    /// How many beats the test will ask for after reset, if that is known. Later ones are dropped,
+    /// so that a kernel which never stops sending cannot fill the memory.
     pub(in crate::sim) wanted: Option<u64>,
     received: u64,
     queue: BeatQueue,
@@ -26,11 +26,11 @@ pub struct StreamSink {
 }
 
 impl StreamSink {
-    /// A sink that is ready in three cycles of four.
+    /// A sink that is ready in three cycles out of four.
     ///
     /// # Errors
     ///
-    /// The port's beats go the other way.
+    /// The port's `ready` is an output, so the circuit is the sink of this stream.
     pub fn new(port: &StreamPort) -> Result<Self, Error> {
         require_inputs("sink", &port.ready.wire)?;
         Ok(Self {

@@ -13,18 +13,18 @@ use crate::sim::wire::require_inputs;
 use crate::sim::{Circuit, Error, Random};
 use crate::value::Type;
 
-/// Sends queued beats into a stream, with random gaps. Between beats its payload is noise.
+/// Sends queued beats into a stream, with random gaps. Between beats its payload is random.
 ///
 /// A port with no valid can have no gap, so it gets 0 while the queue is empty.
 #[derive(Clone, Debug)]
 pub struct StreamSource {
     port: StreamPort,
     rate: f64,
-    /// Invents beats instead of taking them from the queue. While stalled it changes its data and
+    /// Whether it sends random beats when the queue is empty. While stalled it changes its data and
     /// withdraws its offer, if the protocol allows.
     pub(in crate::sim) is_endless: bool,
     pub(in crate::sim) random_beats: RandomBeats,
-    /// It queues no beat that `empty` could not describe.
+    /// Whether it rejects a `tkeep` that `empty` could not express.
     pub(in crate::sim) is_packed: bool,
     queue: BeatQueue,
 
@@ -38,11 +38,11 @@ pub struct StreamSource {
 }
 
 impl StreamSource {
-    /// A source that is willing in three cycles of four.
+    /// A source that offers a beat in three cycles out of four.
     ///
     /// # Errors
     ///
-    /// The port's beats go the other way.
+    /// The port's data or valid is an output, so the circuit is the source of this stream.
     pub fn new(port: &StreamPort) -> Result<Self, Error> {
         require_inputs("source", port.payload().chain(&port.valid.wire))?;
         Ok(Self {
@@ -117,14 +117,14 @@ impl StreamSource {
         let bytes = encode(port.ty, label, values)?;
         let keeps = encode(keep_type, port.keep.label(), keeps)?;
         let keeps = keeps.chunks(keep_type.bytes()).map(words_of);
-        let breaks_promise =
+        let is_unpacked =
             |(index, keep)| !is_packed(&Vec::from_iter(keep), port.symbols, index + 1 == count);
         if self.is_packed
-            && let Some(index) = keeps.clone().enumerate().position(breaks_promise)
+            && let Some(index) = keeps.clone().enumerate().position(is_unpacked)
         {
             let (label, beat) = (port.keep.label(), index + 1);
             return Err(Error::Misuse(format!(
-                "{label} of beat {beat} breaks the promise of `packed: true`"
+                "{label} of beat {beat} has null bytes that `packed: true` does not allow"
             )));
         }
         self.enqueue(&bytes, 0, keeps)
@@ -135,7 +135,7 @@ impl StreamSource {
         self.queue.len()
     }
 
-    /// Whole encoded beats, end to end.
+    /// `bytes` holds whole encoded beats, one after another.
     pub(in crate::sim) fn send_bytes(&mut self, bytes: &[u8], empty: u32) -> Result<(), Error> {
         let (count, symbols) = (bytes.len() / self.port.ty.bytes(), self.port.symbols);
         let keep = |beat| low_ones(if beat == count { symbols - empty } else { symbols });
@@ -174,12 +174,12 @@ impl StreamSource {
         self.offers_front
     }
 
-    /// Whether it changes nothing but noise until a beat moves.
+    /// Whether only its random payload changes until a beat moves.
     pub(in crate::sim) fn is_steady(&self) -> bool {
         self.is_endless && (self.rate <= 0.0 || self.rate >= 1.0)
     }
 
-    fn is_willing(&self, random: &mut Random) -> bool {
+    fn offers_beat(&self, random: &mut Random) -> bool {
         let is_allowed = self.ready_cycles.next_permits_valid();
         if !self.port.valid.exists() {
             return is_allowed;
@@ -214,7 +214,7 @@ impl Attachment for StreamSource {
         if self.is_stalled && self.port.is_axi() {
             return;
         }
-        let (port, valid) = (&self.port, self.is_willing(random));
+        let (port, valid) = (&self.port, self.offers_beat(random));
         port.valid.set(circuit, valid);
         self.offers_front = valid && !self.queue.is_empty();
         match self.queue.front() {

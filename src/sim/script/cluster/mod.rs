@@ -1,4 +1,4 @@
-//! Finds out whether the spec misdescribes a cluster.
+//! Checks that a cluster's module has the latency and the `enable` that the spec states.
 //!
 //! No port shows a module's real latency, and a test whose items come far apart may not either. So
 //! the module runs alone, on the same items in different timings. At its real latency, and at no
@@ -16,7 +16,7 @@ use crate::sim::monitors::ItemMonitor;
 use crate::sim::{Bench, Error};
 use crate::text::counted;
 use module::{Module, Trace};
-use stimulus::{Data, Pace, REACH, Stimulus};
+use stimulus::{Data, MAX_EXTRA_LATENCY, Pace, Stimulus};
 
 pub struct Finding<'d> {
     pub kernel: &'d Kernel,
@@ -30,7 +30,8 @@ pub enum Verdict {
         port: String,
         real: u32,
     },
-    /// This output is steady at the stated latency, but belongs to an earlier item. A delay line may mean that.
+    /// This output is steady at the stated latency, but belongs to an earlier item. In a delay line
+    /// that may be intended.
     Delayed {
         port: String,
         real: u32,
@@ -39,12 +40,12 @@ pub enum Verdict {
         port: String,
     },
     IgnoresEnable,
-    /// With the reason.
+    /// The module could not be measured, for this reason.
     Unchecked(String),
 }
 
 /// A finding for each cluster that took an item in the latest test and may not be as stated.
-/// Only a test that has failed wants to know of a delay.
+/// A `Delayed` output is reported only for a test that has failed.
 pub fn check<'d>(design: &'d Design, bench: &mut Bench, has_failed: bool) -> Vec<Finding<'d>> {
     let mut findings = Vec::new();
     for monitor in &bench.env.monitors.clusters {
@@ -58,13 +59,13 @@ pub fn check<'d>(design: &'d Design, bench: &mut Bench, has_failed: bool) -> Vec
         }
         let mut outputs = design.ends_at(kernel, Side::Entering);
         let stalls = cluster.stall_enable && outputs.any(|(pipe, _)| !pipe.to.never_stalls());
-        let judge = |module: &mut dyn Module| {
+        let measure = |module: &mut dyn Module| {
             Probe { module, monitor, cluster }.verdict(stalls, has_failed)
         };
         let verdict = match block {
-            Some(block) => judge(block),
+            Some(block) => measure(block),
             None => module::alone(design, kernel, &mut bench.cluster_modules)
-                .and_then(|mut circuit| judge(&mut circuit)),
+                .and_then(|mut circuit| measure(&mut circuit)),
         };
         let verdict = verdict.unwrap_or_else(|error| Some(Verdict::Unchecked(error.to_string())));
         findings.extend(verdict.map(|verdict| Finding {
@@ -84,12 +85,12 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn verdict(&mut self, stalls: bool, has_failed: bool) -> Result<Option<Verdict>, Error> {
-        // Items that are made up may stop a module, as by a loop that never ends.
+        // Random items may stop a module, for example with a loop that never ends.
         let verdict = match self.verdict_on(Data::Mixed, stalls, has_failed) {
             Ok(Some(verdict)) => return Ok(Some(verdict)),
             verdict => verdict,
         };
-        // Only a failed test gets a guess.
+        // An uncertain finding is wanted only for a failed test.
         self.verdict_on(Data::Recorded, stalls, has_failed && verdict.is_err()).or(verdict)
     }
 
@@ -114,7 +115,7 @@ impl Probe<'_> {
         }
         let again = self.play(dense)?;
         if !self.differing(&first, &again).is_empty() {
-            return Ok(Some(Verdict::Unchecked("it gives other results each time".into())));
+            return Ok(Some(Verdict::Unchecked("its results are not repeatable".into())));
         }
         if ignores_enable {
             return Ok(Some(Verdict::IgnoresEnable));
@@ -129,7 +130,7 @@ impl Probe<'_> {
             let late = (0..real.len()).filter_map(|port| other(&port)).find(|it| it.1 > stated);
             return Ok(late.map(|(port, real)| Verdict::Delayed { port, real }));
         }
-        // What is left may only be telling the time.
+        // An output that is still unexplained may only depend on time, as a cycle counter does.
         let other_noise = self.play(Stimulus { noise: 2, ..sparse })?;
         let noisy = self.differing(&spread, &other_noise);
         Ok(noisy.first().map(|&port| Verdict::ReadsBetweenItems { port: self.name(port) }))
@@ -141,7 +142,7 @@ impl Probe<'_> {
         let sparse = Stimulus { pace: Pace::Sparse, noise: 1, ..dense };
         let (dense, sparse) = (self.play(dense)?, self.play(sparse)?);
         let real = |port| {
-            (0..=self.cluster.latency + REACH).rev().find(|&latency| {
+            (0..=self.cluster.latency + MAX_EXTRA_LATENCY).rev().find(|&latency| {
                 dense.agrees(&sparse, port, latency) && dense.varies(port, latency)
             })
         };

@@ -1,4 +1,4 @@
-//! A cluster's module with no shell around it, and what it gave.
+//! A cluster's module with no shell around it, and a trace of its outputs.
 
 use std::collections::HashMap;
 use std::hash::BuildHasher;
@@ -25,8 +25,9 @@ pub fn alone(design: &Design, kernel: &Kernel, modules: &mut Modules) -> Result<
     Circuit::new(&modules[name])
 }
 
-/// On the embedded engine, which compiles at once, unless only Verilator can read it. It starts
-/// from zeros and prints nothing, and its assertions are off, since the items are not the test's.
+/// Uses the embedded engine, which compiles quickly, unless only Verilator can read the module. The
+/// model starts from zeros and prints nothing, and its assertions are off, since the items are not
+/// the test's.
 fn compile(design: &Design, top: &str) -> Result<Model, Error> {
     let job = Job { top, sources: &crate::kernels::sources(design)?, probes: &[] };
     let Adjustable { ordinary: Compiled { layout, .. }, registers, start, .. } =
@@ -89,7 +90,7 @@ impl Module for RustKernelInstance {
     }
 }
 
-/// Time counts the edges with `enable` high.
+/// A module's outputs over time, which is counted in clock edges with `enable` high.
 pub struct Trace {
     /// When each item entered.
     entries: Vec<usize>,
@@ -103,14 +104,14 @@ impl Trace {
         Self { entries: Vec::new(), outputs: vec![Vec::new(); outputs], edges: 0 }
     }
 
-    /// Whether an item's results should stand on the outputs before the next edge.
+    /// Whether an item's results should be on the outputs before the next edge.
     pub fn has_result(&self, latency: u32) -> bool {
         let entry = self.edges.checked_sub(latency as usize);
         entry.is_some_and(|entry| self.entries.binary_search(&entry).is_ok())
     }
 
-    /// Clocks the module once, with the inputs that it has. `edge` is `None` in a stall, and otherwise
-    /// tells whether an item enters.
+    /// Clocks the module once, with the inputs that it has. `edge` is `None` in a stall, and
+    /// otherwise says whether an item enters.
     pub fn clock(
         &mut self,
         module: &mut dyn Module,
@@ -130,12 +131,12 @@ impl Trace {
         module.settle()
     }
 
-    /// What a shell that believed this latency would take for each item's result.
+    /// The result that a shell built for this latency would take for each item.
     fn results(&self, port: usize, latency: u32) -> impl Iterator<Item = Option<u64>> {
         self.entries.iter().map(move |entry| self.outputs[port][entry + latency as usize])
     }
 
-    /// An unknown result agrees with any, since items that are made up may divide by zero.
+    /// An unknown result agrees with any, since random items may divide by zero.
     pub fn agrees(&self, other: &Self, port: usize, latency: u32) -> bool {
         let mut pairs = self.results(port, latency).zip(other.results(port, latency));
         pairs.all(|(one, other)| one.zip(other).is_none_or(|(one, other)| one == other))

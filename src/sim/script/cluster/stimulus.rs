@@ -1,4 +1,4 @@
-//! Plays items into a cluster's module, in ways that its shell could.
+//! Drives items into a cluster's module, with timings that its shell could produce.
 
 use super::module::{Module, Trace};
 use crate::design::ports::{ENABLE, ITEM_VALID, Port, RESET};
@@ -6,13 +6,14 @@ use crate::sim::monitors::ItemMonitor;
 use crate::sim::{Error, Random};
 
 /// How far past the stated latency the real one can be measured.
-pub const REACH: u32 = 64;
-/// Beyond those that fill the pipeline.
-const ITEMS_OF_A_BATCH: u64 = 96;
-/// Fewer are played where each needs a long run of its own.
-const CYCLES_OF_A_BATCH: u64 = 4096;
-const LEAST_ITEMS: u64 = 8;
-/// New settings get this long to reach every stage. After reset a module gets as long as the test gave it.
+pub const MAX_EXTRA_LATENCY: u32 = 64;
+/// The items to drive, in addition to those that fill the pipeline.
+const ITEMS_PER_BATCH: u64 = 96;
+/// A budget, which means fewer items where each needs a long run of its own.
+const CYCLES_PER_BATCH: u64 = 4096;
+const MIN_ITEMS: u64 = 8;
+/// New settings get this long to reach every stage. After reset a module gets as long as the test
+/// gave it.
 const SETTLING_CYCLES: u64 = 32;
 const MAX_START_UP_CYCLES: u64 = 100_000;
 
@@ -20,7 +21,7 @@ const MAX_START_UP_CYCLES: u64 = 100_000;
 pub enum Data {
     /// The test's own items, over and over.
     Recorded,
-    /// Those, among random ones.
+    /// The test's own items, mixed with random ones.
     Mixed,
 }
 
@@ -33,7 +34,7 @@ pub enum Pace {
     Stalled,
 }
 
-/// Those with the same `data` and `run` have the same items.
+/// Two stimuli with the same `data` and `run` have the same items.
 #[derive(Clone, Copy)]
 pub struct Stimulus {
     pub data: Data,
@@ -66,8 +67,8 @@ impl Stimulus {
         let (noise, trace) = (Random::new(self.noise), Trace::new(ports.results.len()));
         let mut player = Player { stimulus: self, module, monitor, latency, timing, noise, trace };
         let affordable =
-            self.run.map_or(u64::MAX, |run| run.saturating_mul(CYCLES_OF_A_BATCH) / drain);
-        let count = affordable.clamp(LEAST_ITEMS, ITEMS_OF_A_BATCH + u64::from(latency));
+            self.run.map_or(u64::MAX, |run| run.saturating_mul(CYCLES_PER_BATCH) / drain);
+        let count = affordable.clamp(MIN_ITEMS, ITEMS_PER_BATCH + u64::from(latency));
         for (index, batch) in monitor.batches.iter().enumerate() {
             let items = &batch.items;
             if index == 0 {
@@ -83,14 +84,14 @@ impl Stimulus {
                 player.edge(Some(&item), items)?;
                 let gap = match self.pace {
                     // The first few are alone in the pipeline, however long that is.
-                    Pace::Sparse if number <= LEAST_ITEMS => drain,
+                    Pace::Sparse if number <= MIN_ITEMS => drain,
                     Pace::Sparse => player.timing.range(1..4),
                     Pace::Dense | Pace::Stalled => 0,
                 };
                 let ends_run = self.run.is_some_and(|run| number.is_multiple_of(run));
                 player.pause(gap + if ends_run { drain } else { 0 }, items)?;
             }
-            player.pause(drain + u64::from(REACH), items)?;
+            player.pause(drain + u64::from(MAX_EXTRA_LATENCY), items)?;
         }
         Ok(player.trace)
     }
@@ -110,7 +111,7 @@ impl Player<'_> {
         (0..edges).try_for_each(|_| self.edge(None, items))
     }
 
-    /// An edge with `enable` high, after any stall. The inputs stand still during that.
+    /// An edge with `enable` high, after any stall. The inputs do not change during the stall.
     fn edge(&mut self, item: Option<&[u64]>, items: &[Vec<u64>]) -> Result<(), Error> {
         let ports = &self.monitor.ports;
         let words = match (item, self.stimulus.data) {
@@ -147,7 +148,8 @@ fn drive_all(module: &mut dyn Module, ports: &[Port], mut words: &[u64]) -> Resu
     Ok(())
 }
 
-/// Half are the test's own, which reach what random items would not. The others are of every size.
+/// Half of the items are the test's own, which reach states that random items would not. The others
+/// are random values of every magnitude.
 fn mixed(ports: &[Port], items: &[Vec<u64>], random: &mut Random) -> Vec<u64> {
     if random.chance(0.5) {
         return items[random.range(0..items.len())].clone();

@@ -32,7 +32,7 @@ unsafe impl GlobalAlloc for Counting {
 static COUNTING: Counting = Counting;
 
 /// A longer run can find a queue at its longest, which then grows.
-const MOST_GROWTH: u64 = 20;
+const MAX_GROWTH: u64 = 20;
 
 fn assert_cycles_do_not_allocate(engine: Engine) {
     let control = Design::load("tests/control.yaml").unwrap();
@@ -43,7 +43,7 @@ fn assert_cycles_do_not_allocate(engine: Engine) {
             self_test(&design, &model, cycles).unwrap();
             ALLOCATIONS.get() - before
         });
-        assert!(short > 0 && long <= short + MOST_GROWTH, "{}: {short}, then {long}", design.name);
+        assert!(short > 0 && long <= short + MAX_GROWTH, "{}: {short}, then {long}", design.name);
     }
 }
 

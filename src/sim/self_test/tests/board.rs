@@ -135,7 +135,7 @@ fn bugs_in_the_guards_are_caught() {
                 memory,
                 "stalled_write_q || in_burst",
                 "stalled_write_q",
-                "until the old burst is finished",
+                "until the interrupted burst is finished",
             ),
             (memory, "is_stalled ? byteenable : {BYTES{1'b0}}", "byteenable", "enables a byte"),
             (memory, "readdatavalid && !is_isolated", "readdatavalid", "_readdatavalid` of kernel"),

@@ -1,4 +1,5 @@
-//! In a large design most parts are idle and get only the short test. Their bugs must still be found.
+//! In a large design most parts are idle and get only the short test. Their bugs must still be
+//! found.
 
 use super::planted_bugs::model_of;
 use super::self_test;

@@ -1,7 +1,8 @@
-//! Every entering end against every leaving end, crossed with capacity and packets; and every kind of
-//! cluster. Many cases share a design.
+//! Every entering end against every leaving end, crossed with capacity and packets; and every kind
+//! of cluster. Many cases share a design.
 //!
-//! Each pair of ends is tried once, with the rest drawn by seed. `CRAGEN_FULL_MATRIX=1` tries them all.
+//! Each pair of ends is tried once, with the rest drawn by seed. `CRAGEN_FULL_MATRIX=1` tries them
+//! all.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -13,7 +14,7 @@ use crate::{Design, emit};
 const PIPES_IN_A_DESIGN: usize = 48;
 const CYCLES: u64 = 1500;
 
-/// `HALF` stands for the half of the handshake that a csr end may lack on this side.
+/// `HALF` stands for the valid or ready that a csr end may lack on this side.
 const ENDS: [&str; 15] = [
     "kernel: k, port: PORT",
     "protocol: avalon_st",

@@ -17,7 +17,7 @@ globals: [{name: g, type: u16, init: 7, writer: k}]
 pipes: [{name: w, type: u8, from: csr, to: k}]
 ";
 
-/// More words want the same slots than a dense RAM has.
+/// More words map to the same slots than a dense RAM has room for.
 fn uneven() -> String {
     let kernel = |(index, bits)| {
         format!(

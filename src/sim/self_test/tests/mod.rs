@@ -18,7 +18,8 @@ fn is_full_matrix() -> bool {
     std::env::var_os("CRAGEN_FULL_MATRIX").is_some()
 }
 
-/// Outside tools are slow, so they meet only every third design, unless the full matrix is asked for.
+/// Outside tools are slow, so they get only every third design, unless the full matrix is asked
+/// for.
 fn sample(designs: impl IntoIterator<Item = Design>) -> impl Iterator<Item = Design> {
     designs.into_iter().step_by(if is_full_matrix() { 1 } else { 3 })
 }

@@ -84,7 +84,8 @@ pub(super) fn model_of(design: &Design, modules: &[RtlModule]) -> Model {
     Model::of_shell_files(design, files, Engine::Embedded).unwrap()
 }
 
-/// Each case is a module, its correct text, the bug, and words that the failure message must contain.
+/// Each case is a module, its correct text, the bug, and words that the failure message must
+/// contain.
 pub(super) fn assert_caught(spec: &str, cases: &[(&str, &str, &str, &str)]) {
     let design = Design::parse(spec, "t.yaml").unwrap();
     let missed = cases.iter().filter_map(|(module, right, wrong, words)| {
@@ -175,9 +176,14 @@ fn bugs_in_the_registers_are_caught() {
                 "if (column[2:0] == 3'h1)",
                 "`arg_b` of kernel `k`",
             ),
-            ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its source gave 0x0"),
+            (
+                "_registers",
+                "k_a_staged <= 12'd0",
+                "k_a_staged <= 12'd1",
+                "its register or conduit gave 0x0",
+            ),
             ("", "if (k_free)", "if (1'b1)", "changed during a run"),
-            ("", "if (k_free)", "if (k_free && !k_k_done)", "but its source gave"),
+            ("", "if (k_free)", "if (k_free && !k_k_done)", "but its register or conduit gave"),
             ("_registers", "(low_half ?", "(1'b1 ?", "word at 0x30"),
             ("_registers", "(low_half || high_half)", "low_half", "should"),
             ("_registers", "word = 64'd0", "word = bus_readdata", "a read of the word"),
@@ -207,7 +213,7 @@ fn bugs_in_pipes_are_caught() {
             ("", ".TAPS(4'b1100)", ".TAPS(4'b1111)", "beat"),
             ("", ".SLOTS(5'd16)", ".SLOTS(5'd17)", "beat 17"),
             ("", ".SLOTS(5'd16)", ".SLOTS(5'd15)", "holds 15 beats, but its `min_capacity` is 16"),
-            ("", ".SLOTS(5'd16)", ".SLOTS(5'd4)", "does not sustain a beat a cycle"),
+            ("", ".SLOTS(5'd16)", ".SLOTS(5'd4)", "does not sustain one beat per cycle"),
             ("", ".LATENCY(2)", ".LATENCY(1)", "beat"),
             ("", ".LATENCY(3)", ".LATENCY(2)", "was low 3 cycles earlier"),
             ("", "{i_in_endofpacket, i_in_startofpacket,", "{1'b1, 1'b1,", "end of packet changed"),
@@ -287,12 +293,17 @@ fn bugs_in_adapters_flags_and_memory_ports_are_caught() {
                 "after a cycle of reset",
             ),
             ("_packet_start", "else if (moves)", "else", "`a_startofpacket` of kernel `k`"),
-            ("_packet_start", "<= 1'b1;", "<= startofpacket !== 1'b0;", "no open packet holds"),
+            (
+                "_packet_start",
+                "<= 1'b1;",
+                "<= startofpacket !== 1'b0;",
+                "no packet has been started",
+            ),
             ("_keep_to_empty", "tkeep & ~(tkeep >> 1)", "tkeep", "empty symbols changed"),
             ("", "(b_out_tlast ? b_next_empty : 2'd0)", "b_next_empty", "leaves out a byte"),
             ("", "{b_in_data[7:0], b_in_data[15:8], b_in_data[23:16]}", "b_in_data", "entered as"),
             ("", "{4'd0, dac_next_data}", "{4'd1, dac_next_data}", "entered as"),
-            ("", ": 16'd0", ": 16'd1", "with no beat it gives 0x0"),
+            ("", ": 16'd0", ": 16'd1", "no beat to send it should be 0x0"),
             (
                 "",
                 ".READY_IN_RESET(1'b1)",
@@ -351,7 +362,12 @@ fn bugs_around_clusters_are_caught() {
             ("", "(k_f_arg_n[7])", "(1'b0)", "of kernel `f`"),
             ("", "a_to_f_ready = f_enters", "a_to_f_ready = f_open", "one beat for each item"),
             ("", "k_f_a_data   = a_to_f_data", "k_f_a_data = b_to_f_data", "differs"),
-            ("", "{k_f_d_data, k_f_c_data}", "{k_f_c_data, k_f_d_data}", "enters its pipe changed"),
+            (
+                "",
+                "{k_f_d_data, k_f_c_data}",
+                "{k_f_c_data, k_f_d_data}",
+                "on the way into its pipe",
+            ),
             ("_iterations", " && drained", "", "`done` of kernel `f` is high"),
             ("_iterations", "remaining_q == ONE", "remaining_q == ZERO", "no item is due"),
             ("_iterations", "count != ZERO && ", "", "of kernel `f`"),

@@ -36,14 +36,24 @@ fn a_torn_value_is_caught() {
             (CORE, captured_reset, &soft(captured_reset), WRONG_WORD),
             (CORE, "at_0x108 && low_half", "at_0x108", WRONG_WORD),
             (CORE, "(low_half ? g_value[39:32]", "(1'b0 ? g_value[39:32]", WRONG_WORD),
-            (CORE, "row_1_lanes[4] != 1'd0", "row_1_lanes[4:3] != 2'd0", "its source gave"),
+            (
+                CORE,
+                "row_1_lanes[4] != 1'd0",
+                "row_1_lanes[4:3] != 2'd0",
+                "its register or conduit gave",
+            ),
         ],
     );
     assert_caught(
         NARROW_WIDE,
         &[
             (CORE, "if (p_latest_capture)", "if (1'b1)", WRONG_WORD),
-            (CORE, "<= k_k_arg_a_staged[63:32]", "<= k_k_arg_a_staged[31:0]", "its source gave"),
+            (
+                CORE,
+                "<= k_k_arg_a_staged[63:32]",
+                "<= k_k_arg_a_staged[31:0]",
+                "its register or conduit gave",
+            ),
         ],
     );
 }
