@@ -10,6 +10,8 @@ use crate::sim::protocols::stream::{BeatQueue, Framing, StreamChecker, StreamPor
 
 pub struct PipeScoreboard {
     inside: Expected,
+    /// Whether any `tkeep` leaves as it entered.
+    passes_keep: bool,
     repacking: Option<Repacking>,
 }
 
@@ -54,8 +56,9 @@ impl PipeScoreboard {
     pub fn new(pipe: &Pipe, entering: &StreamPort) -> Self {
         let (bits, reversed_symbol) =
             (pipe.ty.bits(), pipe.reverses_symbols().then_some(pipe.symbol_bits));
+        let passes_keep = pipe.null_bytes() == Some(NullBytes::Passed);
         let passes_unchanged = |sideband| match sideband {
-            Payload::Keep => pipe.null_bytes() == Some(NullBytes::Passed),
+            Payload::Keep => passes_keep,
             // These are not sidebands, and are always compared.
             Payload::Data | Payload::StartOfPacket | Payload::EndOfPacket | Payload::Empty => false,
         };
@@ -67,6 +70,7 @@ impl PipeScoreboard {
                 reversed_symbol,
             },
 
+            passes_keep,
             repacking: pipe.repacks().then(|| Repacking::new(pipe.symbols())),
         }
     }
@@ -153,7 +157,7 @@ impl PipeScoreboard {
 
     /// Whether the beat that moves at this end has a `tkeep` that the pipe cannot carry.
     fn has_illegal_keep(&self, end: &StreamChecker, circuit: &Circuit) -> Result<bool, String> {
-        Ok(end.moves_unpacked_beat(circuit)? && !self.inside.beats.stores(Payload::Keep))
+        Ok(!self.passes_keep && end.moves_unpacked_beat(circuit)?)
     }
 }
 

@@ -157,15 +157,20 @@ impl StreamPort {
         self.protocol == Protocol::AxiStream
     }
 
-    /// The signal for a field, if the port has one.
-    pub(super) fn wire(&self, field: Payload) -> Option<&Wire> {
-        self.fields.iter().find(|(own, _)| *own == field).map(|(_, wire)| wire)
+    /// The signal for a sideband, if the port has one.
+    pub(super) fn sideband_wire(&self, field: Payload) -> Option<&Wire> {
+        for (own, wire) in &self.sidebands {
+            if *own == field {
+                return Some(wire);
+            }
+        }
+        None
     }
 
     /// A sideband of the beat on offer, or no words if the port does not have it. Call it after
     /// [`framing`](Self::framing), which rules out unknown bits.
     pub(in crate::sim) fn sideband<'c>(&self, field: Payload, circuit: &'c Circuit) -> &'c [u64] {
-        self.wire(field).map_or(&[], |wire| circuit.planes(wire.port).0)
+        self.sideband_wire(field).map_or(&[], |wire| circuit.planes(wire.port).0)
     }
 
     /// The signals that travel with a beat, starting with the data.
@@ -261,7 +266,9 @@ impl StreamPort {
 
     /// Drives random bits on every field, for a cycle in which a sink must ignore them.
     pub(in crate::sim) fn set_noise(&self, circuit: &mut Circuit, random: &mut Random) {
-        self.payload().for_each(|wire| circuit.set_words(wire.port, random.noise()));
+        for (_, wire) in &self.fields {
+            circuit.set_words(wire.port, random.noise());
+        }
     }
 }
 

@@ -41,10 +41,6 @@ impl BeatQueue {
         self.framing.is_empty()
     }
 
-    pub fn stores(&self, sideband: Payload) -> bool {
-        self.sidebands.iter().any(|(field, _)| *field == sideband)
-    }
-
     pub fn clear(&mut self) {
         self.data.clear();
         self.framing.clear();
@@ -109,7 +105,7 @@ impl BeatQueue {
     #[inline]
     pub fn drive_sidebands(&self, port: &StreamPort, circuit: &mut Circuit) {
         for (field, values) in &self.sidebands {
-            if let Some((wire, words)) = port.wire(*field).zip(values.front()) {
+            if let Some((wire, words)) = port.sideband_wire(*field).zip(values.front()) {
                 circuit.set_words(wire.port, words);
             }
         }
@@ -119,7 +115,7 @@ impl BeatQueue {
     #[inline]
     pub fn check_sidebands(&self, port: &StreamPort, circuit: &Circuit) -> Result<(), String> {
         for (field, values) in &self.sidebands {
-            if let Some((wire, expected)) = port.wire(*field).zip(values.front()) {
+            if let Some((wire, expected)) = port.sideband_wire(*field).zip(values.front()) {
                 wire.expect_words(circuit, expected, "the beat entered with")?;
             }
         }
