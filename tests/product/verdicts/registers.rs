@@ -67,15 +67,15 @@ fn the_last_value_belongs_to_the_run_that_it_was_expected_of() {
         row(&format!("{five}, wait: count, {}, {nine}, wait: count", total("5")), &[]),
         row(&format!("{five}, {nine}, {}", total("5")), &[]),
         row(&format!("{five}, {nine}, {}", total("5, 9")), &[]),
-        row(&format!("{five}, {}", total("2")), &["ended on 5"]),
-        row(&format!("{nine}, {}, wait: count, {five}, wait: count", total("5")), &["ended on 9"]),
+        row(&format!("{five}, {}", total("2")), &["it held 5"]),
+        row(&format!("{nine}, {}, wait: count, {five}, wait: count", total("5")), &["it held 9"]),
         // The second run finds the first one's 5 in the register.
         row(
             &format!(
                 "{five}, wait: count, launch: {{kernel: count, args: {{from: 5, n: 9}}}}, {}",
                 total("5")
             ),
-            &["ended on 9"],
+            &["it held 9"],
         ),
         row(&format!("{mute}, wait: count, {}", total("0")), &["nothing has written it"]),
         row(&format!("{}, wait: count, {}", to(0), total("0")), &[]),
