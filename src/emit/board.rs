@@ -54,7 +54,7 @@ struct RomWord {
     text: String,
 }
 
-/// A register or block that the board decodes. Its size is a power of two, and it is aligned to its size.
+/// A register or block that the board decodes. It is aligned to its size, a power of two.
 struct Region {
     /// The localparam that holds `first_word`.
     constant: Signal,

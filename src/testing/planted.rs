@@ -3,8 +3,8 @@
 use crate::Design;
 use crate::emit::{self, RtlModule};
 
-/// The shell without the parameter checks that end some modules. They would stop a wrong parameter at
-/// elaboration, before the self-test or a proof had a chance to find it.
+/// The shell without the parameter checks that end some modules. They would stop a wrong parameter
+/// at elaboration, before the self-test or a proof had a chance to find it.
 pub fn unchecked_shell(design: &Design) -> Vec<RtlModule> {
     let mut modules = emit::shell_modules(design);
     for RtlModule { body, .. } in &mut modules {

@@ -1,5 +1,5 @@
-//! Tests the rules that the generated Verilog keeps: its names, its line length and its parameter
-//! checks. The sample designs hold every template between them.
+//! Tests the rules that the generated Verilog keeps: its names, its line length, its parameter
+//! checks, and what the proofs rely on. The sample designs hold every template between them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +9,9 @@ use crate::design::lfsr;
 use crate::emit::parts::COLUMNS;
 use crate::emit::{self, File, RtlModule};
 use crate::flows::lint::{self, Verdict};
-use crate::flows::prove::samples::{GUARDS, NULL_BYTES, SPECS, STALL_ENABLE, STALL_FREE};
+use crate::flows::prove::samples::{
+    GUARDS, LATENCIES, NULL_BYTES, PACKETS, SPECS, STALL_ENABLE, STALL_FREE,
+};
 use crate::sim::{Engine, Model, Source};
 use crate::testing::random;
 use crate::tools::YOSYS;
@@ -118,7 +120,7 @@ fn a_wrong_parameter_stops_the_embedded_engine() {
     for [spec, module, parameters, words] in WRONG_PARAMETERS {
         assert_eq!(refusal(instantiated(spec, module, "")), None, "{module}");
         let error = refusal(instantiated(spec, module, parameters)).expect(parameters);
-        // These two leave a signal with no bits, which this engine refuses before it reaches the check.
+        // These two leave a signal with no bits, which this engine refuses before the check.
         let is_refused_sooner = [".LATENCY(0)", ".BYTES(1)"].contains(&parameters);
         assert!(is_refused_sooner || error.contains(words), "{module} with {parameters}: {error}");
     }
@@ -145,5 +147,36 @@ fn a_fifo_of_every_depth_passes_its_checks() {
         let error = refusal(instantiated(GUARDS, "fifo", &parameters)).unwrap_or_default();
         // The deepest RAMs are too large for this engine, which finds that out after the checks.
         assert!(error.is_empty() || (bits > 20 && !error.contains("error_")), "{bits}: {error}");
+    }
+}
+
+#[test]
+fn the_shipped_files_hold_no_property() {
+    for file in SPECS.iter().flat_map(|spec| emit::rtl(&Design::parse(spec, "t.yaml").unwrap())) {
+        let words = ["assert", "assume", " cover", "anyseq", "hierconn", "`ifdef"];
+        // Only the time unit depends on the tool.
+        let text = file.text.replace("`ifdef MODEL_TECH\n", "");
+        assert!(!words.iter().any(|word| text.contains(word)), "{}", file.path);
+    }
+}
+
+/// Wide storage is proved at a smaller width, which is sound only if all bits are treated alike.
+#[test]
+fn storage_uses_its_width_only_to_declare_whole_beats() {
+    let beats = ["in_data", "out_data", "out_data_q", "newer_q", "older_q"];
+    let modules = [LATENCIES, PACKETS]
+        .map(|spec| emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap()))
+        .concat();
+    for module in ["t_shell_stage", "t_shell_skid", "t_shell_fifo"] {
+        let text = &modules.iter().find(|each| each.name == module).unwrap().body;
+        assert_eq!(
+            text.matches("WIDTH").count(),
+            text.matches("[WIDTH-1:0] ").count() + 1,
+            "{module}"
+        );
+        assert!(
+            !beats.iter().any(|beat| text.contains(&format!("{beat}["))) && !text.contains("]["),
+            "{module}"
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Proves that a shell is correct, for every input and in every cycle after a reset.
 //!
-//! [`properties`] are added to the Verilog that users get. The proof is split into parts, and each is
-//! proved by induction over a single cycle. A part may assume the properties of an earlier one.
+//! [`properties`] are added to the Verilog that users get. The proof is split into parts, and each
+//! is proved by induction over a single cycle. A part may assume the properties of an earlier one.
 
 mod parts;
 mod properties;

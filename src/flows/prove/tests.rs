@@ -475,34 +475,3 @@ fn assumptions_that_leave_nothing_to_prove_fail_their_covers() {
     let Verdict::Uncovered(covers) = &verdicts[0] else { panic!("{verdicts:#?}") };
     assert!(covers.iter().any(|cover| cover.words == "the storage fills"), "{covers:?}");
 }
-
-#[test]
-fn the_shipped_files_hold_no_property() {
-    for file in SPECS.iter().flat_map(|spec| emit::rtl(&Design::parse(spec, "t.yaml").unwrap())) {
-        let words = ["assert", "assume", " cover", "anyseq", "hierconn", "`ifdef"];
-        // Only the time unit depends on the tool.
-        let text = file.text.replace("`ifdef MODEL_TECH\n", "");
-        assert!(!words.iter().any(|word| text.contains(word)), "{}", file.path);
-    }
-}
-
-/// Wide storage is proved at a smaller width, which holds only if every bit of a beat is treated alike.
-#[test]
-fn storage_uses_its_width_only_to_declare_whole_beats() {
-    let beats = ["in_data", "out_data", "out_data_q", "newer_q", "older_q"];
-    let modules = [LATENCIES, PACKETS]
-        .map(|spec| emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap()))
-        .concat();
-    for module in ["t_shell_stage", "t_shell_skid", "t_shell_fifo"] {
-        let text = &modules.iter().find(|each| each.name == module).unwrap().body;
-        assert_eq!(
-            text.matches("WIDTH").count(),
-            text.matches("[WIDTH-1:0] ").count() + 1,
-            "{module}"
-        );
-        assert!(
-            !beats.iter().any(|beat| text.contains(&format!("{beat}["))) && !text.contains("]["),
-            "{module}"
-        );
-    }
-}

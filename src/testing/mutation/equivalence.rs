@@ -1,4 +1,4 @@
-//! Proves with ABC, which comes with Yosys, that a mutant has the same outputs as the correct shell.
+//! Proves with ABC, which comes with Yosys, that a mutant's outputs equal the correct shell's.
 
 use std::fs;
 use std::time::Duration;

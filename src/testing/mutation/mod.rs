@@ -1,4 +1,4 @@
-//! Shows that the checks can fail: it plants single bugs in shells, and counts those that are caught.
+//! Shows that the checks can fail. It plants single bugs in shells, and counts the caught ones.
 
 mod edits;
 mod equivalence;
@@ -141,7 +141,8 @@ fn row(title: &str, outcomes: &[Outcome]) -> String {
     format!("{title:16}{}", cells.concat())
 }
 
-/// `CRAGEN_MUTANTS` and `CRAGEN_MUTANT_SEED` set their number and seed. The default is two from each template.
+/// `CRAGEN_MUTANTS` and `CRAGEN_MUTANT_SEED` set their number and seed. The default is two from
+/// each template.
 #[test]
 #[ignore = "needs yosys and z3"]
 fn mutants_are_caught() {

@@ -16,9 +16,9 @@ const ENDINGS: &str = "0 1 x in out data valid ready startofpacket empty tdata c
     malformed holes is_packed packed packed_tdata repacker";
 
 /// Names inside cragen's own Verilog and drivers.
-const OURS: &str = "clock resetn soft_resetn inner_resetn shell agent board registers unused_inputs \
-    unused bus \
-    bus_read bus_address enable item_valid work_dim global global_g arg arg_a k k_k p_in irq \
+const OURS: &str = "clock resetn soft_resetn inner_resetn shell agent board registers \
+    unused_inputs unused bus bus_read bus_address \
+    enable item_valid work_dim global global_g arg arg_a k k_k p_in irq \
     kernel_irqs kernel_interface csr_axil csr_ring_root_avs freeze ram WIDTH LATENCY readdata \
     status version device driver args new core raw TOP Vmodel";
 

@@ -52,8 +52,8 @@ fn pipes_between(from: &str, to: &str) -> Vec<String> {
     let mut pipes = Vec::new();
     for (capacity, payload) in cases.filter(|(_, it)| can_frame || !it.contains("packets")) {
         let packed = (can_promise && payload.contains("uses_empty")).then_some(", packed: true");
-        pipes.extend([""].into_iter().chain(packed).map(|promise| {
-            format!("{{name: NAME, {payload}, min_capacity: {capacity}, from: {{{from}{promise}}}, to: {{{to}}}}}")
+        pipes.extend([""].into_iter().chain(packed).map(|option| {
+            format!("{{name: NAME, {payload}, min_capacity: {capacity}, from: {{{from}{option}}}, to: {{{to}}}}}")
         }));
     }
     pipes
