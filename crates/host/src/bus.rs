@@ -45,7 +45,7 @@ pub trait Bus {
         self.pause(wait)
     }
 
-    /// Whether an error from a pause is the time limit, rather than a fault. A bus whose pauses can
+    /// Whether an error from a pause is the time limit, rather than a failure of the bus. A bus whose pauses can
     /// fail in other ways tells them apart here.
     fn is_time_limit(&self, _error: &Self::Error) -> bool {
         true
@@ -106,10 +106,11 @@ pub(crate) fn read_register(bus: &mut impl Bus, address: u64) -> Result<u32, Err
     Ok(u32::from_le_bytes(bytes))
 }
 
-/// No load or store has 3 bytes. So a value that ends with so many takes the next byte too, and its last
-/// word stays one access.
-fn with_padding(length: usize) -> usize {
-    length + usize::from(length % REGISTER_BYTES == 3)
+/// No load or store has 3 bytes. So a value that fills the first 3 bytes of its last word takes the
+/// fourth too, and that word stays one access.
+fn with_padding(address: u64, length: usize) -> usize {
+    let end = address + length as u64;
+    length + usize::from(length >= 3 && end % REGISTER_BYTES as u64 == 3)
 }
 
 pub(crate) fn read_padded<B: Bus>(
@@ -117,7 +118,7 @@ pub(crate) fn read_padded<B: Bus>(
     address: u64,
     bytes: &mut [u8],
 ) -> Result<(), B::Error> {
-    let mut padded = vec![0; with_padding(bytes.len())];
+    let mut padded = vec![0; with_padding(address, bytes.len())];
     bus.read(address, &mut padded)?;
     bytes.copy_from_slice(&padded[..bytes.len()]);
     Ok(())
@@ -129,6 +130,21 @@ pub(crate) fn write_padded<B: Bus>(
     bytes: &[u8],
 ) -> Result<(), B::Error> {
     let mut padded = bytes.to_vec();
-    padded.resize(with_padding(bytes.len()), 0);
+    padded.resize(with_padding(address, bytes.len()), 0);
     bus.write(address, &padded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Arguments are packed, so one can end at the last byte that the bus reaches.
+    #[test]
+    fn padding_completes_the_last_word_and_never_enters_the_next() {
+        let cases = [(0x80, 3), (0x80, 7), (0x81, 6), (0xfd, 3), (0xf9, 7), (0x82, 1), (0x80, 2)];
+        assert_eq!(
+            cases.map(|(address, length)| with_padding(address, length)),
+            [4, 8, 7, 3, 7, 1, 2]
+        );
+    }
 }

@@ -1,5 +1,7 @@
 //! Why a call of the driver failed.
 
+use std::fmt;
+
 use crate::ValueError;
 use crate::internal::csr::VERSIONS;
 
@@ -7,16 +9,14 @@ use crate::internal::csr::VERSIONS;
 pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a call of the [`Driver`](crate::Driver) failed.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The bus failed. This holds the [`Bus::Error`](crate::Bus::Error).
-    #[error(transparent)]
     Bus(Cause),
 
     /// A wait for a kernel reached the time limit of the bus. The call can be made again: a `launch`
-    /// that fails so was waiting for a slot, and has started nothing.
-    #[error("kernel `{kernel}` has not finished: {cause}")]
+    /// that fails this way was waiting for a slot, and has started nothing.
     #[non_exhaustive]
     Unfinished {
         /// The kernel that was waited for.
@@ -27,7 +27,6 @@ pub enum Error {
 
     /// A blocking call on a pipe reached the time limit of the bus. No beat has moved, so the call can
     /// be made again.
-    #[error("pipe `{pipe}` is blocked: {cause}")]
     #[non_exhaustive]
     Blocked {
         /// The pipe that stayed full, or empty.
@@ -37,9 +36,6 @@ pub enum Error {
     },
 
     /// A pipe's flag read as neither 0 nor 1, as it does on a board that has gone away.
-    #[error(
-        "the flag of pipe `{pipe}` reads {found:#x}, not 0 or 1: is the design loaded, out of reset and at this address?"
-    )]
     #[non_exhaustive]
     Flag {
         /// The pipe.
@@ -49,7 +45,6 @@ pub enum Error {
     },
 
     /// The hardware is not the design that the register map describes.
-    #[error("{}", wrong_version(*found, *expected))]
     #[non_exhaustive]
     Version {
         /// Bits 31:16 of the status register.
@@ -59,9 +54,6 @@ pub enum Error {
     },
 
     /// The hardware was generated from a spec with other registers.
-    #[error(
-        "the hardware's layout ID is {found:#010x}, not {expected:#010x}: generate the hardware from the spec that this program uses"
-    )]
     #[non_exhaustive]
     Layout {
         /// What register address 0x04 reads. Hardware from before there was an ID gives 0.
@@ -70,16 +62,22 @@ pub enum Error {
         expected: u32,
     },
 
-    /// What the bus reaches is no board, or its autodiscovery string is malformed.
-    #[error("{message}")]
+    /// The bus does not reach a board, or its autodiscovery string is malformed.
     #[non_exhaustive]
     Discovery {
         /// What was found, and where.
         message: String,
     },
 
+    /// The text given to [`RegisterMap::from_json`](crate::RegisterMap::from_json) is not a
+    /// design's JSON, or is damaged.
+    #[non_exhaustive]
+    Map {
+        /// What is wrong, and at which key.
+        message: String,
+    },
+
     /// The design has no kernel, argument, pipe or global of this name.
-    #[error("{message}")]
     #[non_exhaustive]
     Unknown {
         /// The name that was given.
@@ -90,7 +88,6 @@ pub enum Error {
 
     /// The design or the bus does not offer what was asked, such as a launch of an autorun kernel.
     /// Nothing was written.
-    #[error("{message}")]
     #[non_exhaustive]
     Refused {
         /// What is missing.
@@ -98,7 +95,6 @@ pub enum Error {
     },
 
     /// A value does not fit its register or port. Nothing was written.
-    #[error("bad value for `{name}`: {reason}")]
     #[non_exhaustive]
     Value {
         /// The argument, work size, pipe or global.
@@ -122,14 +118,45 @@ impl Error {
     }
 }
 
-fn wrong_version(found: u16, expected: u16) -> String {
-    if VERSIONS.iter().any(|version| version.number == found) {
-        format!(
-            "the hardware reports CSR version {found}, but the register map is for version {expected}"
-        )
-    } else {
-        format!(
-            "the hardware reports the unknown CSR version {found}, not {expected}: is the design loaded, out of reset and at this address?"
-        )
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const IS_IT_THERE: &str = "is the design loaded, out of reset and at this address?";
+        let is_known = |number| VERSIONS.iter().any(|version| version.number == number);
+        match self {
+            Self::Bus(cause) => cause.fmt(f),
+            Self::Unfinished { kernel, cause } => {
+                write!(f, "kernel `{kernel}` has not finished: {cause}")
+            }
+            Self::Blocked { pipe, cause } => write!(f, "pipe `{pipe}` is blocked: {cause}"),
+            Self::Flag { pipe, found } => {
+                write!(f, "the flag of pipe `{pipe}` reads {found:#x}, not 0 or 1: {IS_IT_THERE}")
+            }
+            Self::Version { found, expected } if is_known(*found) => write!(
+                f,
+                "the hardware reports CSR version {found}, but the register map is for version {expected}"
+            ),
+            Self::Version { found, expected } => write!(
+                f,
+                "the hardware reports the unknown CSR version {found}, not {expected}: {IS_IT_THERE}"
+            ),
+            Self::Layout { found, expected } => write!(
+                f,
+                "the hardware's layout ID is {found:#010x}, not {expected:#010x}: generate the hardware from the spec that this program uses"
+            ),
+            Self::Discovery { message }
+            | Self::Map { message }
+            | Self::Unknown { message, .. }
+            | Self::Refused { message } => f.write_str(message),
+            Self::Value { name, reason } => write!(f, "bad value for `{name}`: {reason}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Bus(cause) => cause.source(),
+            _ => None,
+        }
     }
 }

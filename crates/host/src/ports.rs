@@ -1,4 +1,4 @@
-//! How a driver reaches what has no register.
+//! How a driver reaches the ports that have no register.
 
 use super::Cause;
 
@@ -22,7 +22,7 @@ pub trait Ports {
     /// The port could not be reached.
     fn start(&mut self, kernel: &str) -> Result<(), Cause>;
 
-    /// How the runs of a kernel under streaming control stand.
+    /// The state of a kernel under streaming control.
     ///
     /// # Errors
     ///
@@ -62,6 +62,6 @@ pub struct Runs {
     pub is_waiting: bool,
     /// A run has been accepted, and its finish has not been counted.
     pub is_running: bool,
-    /// Runs that have finished since the last look.
+    /// Runs that have finished since the last call.
     pub finished: u64,
 }

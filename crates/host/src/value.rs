@@ -30,14 +30,21 @@ pub(crate) enum Number {
 }
 
 /// Text that is not a number, or a number that does not fit its type.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{problem}: {accepted}")]
+#[derive(Clone, Debug)]
 pub struct ValueError {
     #[doc(hidden)]
     pub problem: String,
     #[doc(hidden)]
     pub accepted: String,
 }
+
+impl fmt::Display for ValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.problem, self.accepted)
+    }
+}
+
+impl std::error::Error for ValueError {}
 
 impl Value {
     /// The value, if it is an integer in the range of `u64`.

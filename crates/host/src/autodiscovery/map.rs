@@ -15,7 +15,7 @@ impl Device {
         let others = VERSIONS.into_iter().filter(|&version| version != LATEST);
         RegisterMap {
             own: self.layout(LATEST),
-            others: others.map(|version| self.layout(version)).collect(),
+            others: Some(others.map(|version| self.layout(version)).collect()),
             takes_any_version: true,
             layout_id: None,
         }

@@ -1,4 +1,4 @@
-//! What a board says of itself: the autodiscovery string in its ROM, in the format of Intel's runtime.
+//! How a board describes itself: the autodiscovery string in its ROM, in the format of Intel's runtime.
 
 mod map;
 mod parse;
@@ -15,7 +15,7 @@ const FORMAT: u64 = 23;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Device {
-    /// Tells one build from another.
+    /// A hash that differs from one build to another.
     pub hash: String,
     /// The board's name.
     pub board: String,
@@ -45,7 +45,7 @@ pub struct Kernel {
     pub fast_launch_depth: u64,
     /// Whether it takes more than a single work item.
     pub is_ndrange: bool,
-    /// In order.
+    /// Its arguments, in order.
     pub args: Vec<Argument>,
     /// Under streaming control, its ports for start and done.
     pub streaming_ports: Option<[String; 2]>,
@@ -79,7 +79,7 @@ pub struct Pipe {
     pub bytes: u64,
     /// The beats that it holds.
     pub depth: u64,
-    /// Of its data, in the kernel interface. `None` for a stream.
+    /// The address of its data, in the kernel interface. `None` for a stream.
     pub address: Option<u64>,
     /// Whether it has a handshake.
     pub has_flag: bool,
@@ -93,7 +93,7 @@ pub struct Global {
     pub name: String,
     /// Its register address.
     pub address: u64,
-    /// Its size.
+    /// Its size in bytes.
     pub bytes: u64,
     /// Whether the host may read it.
     pub is_readable: bool,

@@ -1,15 +1,15 @@
-//! Reads a string. It is stricter than the runtime, which takes many wrong counts without a word.
+//! Reads a string. It is stricter than the runtime, which silently accepts many wrong counts.
 
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use super::tokens::{Fault, Tokens};
+use super::tokens::{Malformed, Tokens};
 use super::{Argument, Device, FORMAT, Global, Kernel, Pipe};
 use crate::Error;
 use crate::internal::board::{MAX_ROM_BYTES, REGISTER_SPAN};
 use crate::internal::messages::quoted;
 
-/// Of an argument, a beat or a global.
+/// The size limit of an argument, a beat or a global.
 const MAX_VALUE_BYTES: u64 = 1 << 20;
 const LOCAL_SPACE: u64 = 1;
 const LOCAL_POINTER_BYTES: u64 = 4;
@@ -20,13 +20,13 @@ impl FromStr for Device {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        parse(text).map_err(|fault| {
-            Error::discovery(format!("the autodiscovery string is malformed: {fault}"))
+        parse(text).map_err(|reason| {
+            Error::discovery(format!("the autodiscovery string is malformed: {reason}"))
         })
     }
 }
 
-fn parse(text: &str) -> Result<Device, Fault> {
+fn parse(text: &str) -> Result<Device, Malformed> {
     if text.len() as u64 > MAX_ROM_BYTES {
         return Err(format!("it is longer than the limit of {} MiB", MAX_ROM_BYTES >> 20));
     }
@@ -45,7 +45,7 @@ fn parse(text: &str) -> Result<Device, Fault> {
 }
 
 /// Also returns whether arguments have names.
-fn device(tokens: &mut Tokens<'_>) -> Result<(Device, bool), Fault> {
+fn device(tokens: &mut Tokens<'_>) -> Result<(Device, bool), Malformed> {
     let (hash, board) = (tokens.word("the hash")?.into(), tokens.word("the board's name")?.into());
     tokens.parsed("the byte order of a little-endian board", |word| {
         ["0", "?"].contains(&word).then_some(())
@@ -72,7 +72,7 @@ fn device(tokens: &mut Tokens<'_>) -> Result<(Device, bool), Fault> {
     Ok((device, has_names.unwrap_or(false)))
 }
 
-fn memory_bytes(tokens: &mut Tokens<'_>) -> Result<u64, Fault> {
+fn memory_bytes(tokens: &mut Tokens<'_>) -> Result<u64, Malformed> {
     tokens.word("a memory's name")?;
     tokens.within("a kind of memory", 0..=2)?;
     let banks = tokens.number("a count")?;
@@ -85,7 +85,7 @@ fn memory_bytes(tokens: &mut Tokens<'_>) -> Result<u64, Fault> {
 }
 
 /// `None` if it is not in the registers.
-fn global(tokens: &mut Tokens<'_>) -> Result<Option<Global>, Fault> {
+fn global(tokens: &mut Tokens<'_>) -> Result<Option<Global>, Malformed> {
     let name = tokens.word("a global's name")?.into();
     let address = tokens.parsed("a global's address", |word| {
         u64::from_str_radix(word.strip_prefix("0x").unwrap_or(word), 16).ok()
@@ -105,7 +105,7 @@ fn global(tokens: &mut Tokens<'_>) -> Result<Option<Global>, Fault> {
 }
 
 /// `None` if it has no name, as the runtime skips it then.
-fn pipe(tokens: &mut Tokens<'_>) -> Result<Option<Pipe>, Fault> {
+fn pipe(tokens: &mut Tokens<'_>) -> Result<Option<Pipe>, Malformed> {
     let name = tokens.word("a pipe's name")?;
     tokens.word("a pipe's channel")?;
     let address = match tokens.flag("whether a pipe is in the CSR")? {
@@ -130,7 +130,7 @@ fn pipe(tokens: &mut Tokens<'_>) -> Result<Option<Pipe>, Fault> {
     }))
 }
 
-fn kernel(tokens: &mut Tokens<'_>, has_names: bool) -> Result<Kernel, Fault> {
+fn kernel(tokens: &mut Tokens<'_>, has_names: bool) -> Result<Kernel, Malformed> {
     let name = tokens.word("a kernel's name")?.into();
     let base = tokens.within("a kernel's address in decimal", 0..=REGISTER_SPAN - 1)?;
     let bytes = tokens.number("the size of a kernel's registers")?;
@@ -157,7 +157,11 @@ fn kernel(tokens: &mut Tokens<'_>, has_names: bool) -> Result<Kernel, Fault> {
     Ok(Kernel { name, base, bytes, fast_launch_depth, is_ndrange, args, streaming_ports })
 }
 
-fn argument(tokens: &mut Tokens<'_>, position: u32, has_names: bool) -> Result<Argument, Fault> {
+fn argument(
+    tokens: &mut Tokens<'_>,
+    position: u32,
+    has_names: bool,
+) -> Result<Argument, Malformed> {
     let is_local = tokens.within("an address space", 0..=3)? == LOCAL_SPACE;
     let is_memory = tokens.within("a kind of argument", 0..=2)? == MEMORY_OBJECT;
     let bytes = tokens.within("an argument's size", 0..=MAX_VALUE_BYTES)?;
@@ -187,8 +191,8 @@ fn argument(tokens: &mut Tokens<'_>, position: u32, has_names: bool) -> Result<A
     })
 }
 
-/// What no one token shows.
-fn check(device: &Device) -> Result<(), Fault> {
+/// Checks the rules that involve more than one token.
+fn check(device: &Device) -> Result<(), Malformed> {
     require_distinct("kernel", device.kernels.iter().map(|kernel| &kernel.name))?;
     require_distinct("global", device.globals.iter().map(|global| &global.name))?;
     let fits = |global: &&Global| {
@@ -220,7 +224,7 @@ fn check(device: &Device) -> Result<(), Fault> {
 fn require_distinct<'a>(
     kind: &str,
     mut names: impl Iterator<Item = &'a String>,
-) -> Result<(), Fault> {
+) -> Result<(), Malformed> {
     let mut seen = HashSet::new();
     match names.find(|name| !seen.insert(*name)) {
         Some(name) => Err(format!("two {kind}s are named {}", quoted(name))),

@@ -16,7 +16,7 @@ macro_rules! tokens {
 }
 
 impl Device {
-    /// Names must hold no space.
+    /// The autodiscovery string. No name may contain a space.
     #[doc(hidden)]
     pub fn to_text(&self) -> String {
         let [little_endian, private_to_device, has_argument_names, sideband_groups] = [0, 2, 1, 0];

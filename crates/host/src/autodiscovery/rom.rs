@@ -8,7 +8,7 @@ use crate::internal::board::{
 use crate::internal::window::Window;
 use crate::{Bus, Error};
 
-/// A slow link is spared most of what follows a short string.
+/// The ROM is read in chunks, so that a slow link reads little past the end of a short string.
 const CHUNK_BYTES: usize = 256;
 
 impl Device {
@@ -17,7 +17,7 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// [`Error::Discovery`] if this is no board, or its string is malformed. Or the bus fails.
+    /// [`Error::Discovery`] if this is not a board, or its string is malformed. Or the bus fails.
     pub fn read(bus: &mut impl Bus) -> Result<Self, Error> {
         let bytes = match read_register(bus, ID)? {
             SHORT_ROM_ID => read_short(bus)?,

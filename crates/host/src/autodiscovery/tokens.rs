@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use crate::internal::messages::quoted;
 
 /// Why a string is malformed.
-pub type Fault = String;
+pub type Malformed = String;
 
 pub struct Tokens<'a> {
     rest: &'a [&'a str],
-    /// Of the next token in the whole string, counted from 1.
+    /// The position of the next token in the whole string, counted from 1.
     position: usize,
     /// "a kernel", for messages.
     what: &'static str,
@@ -26,7 +26,7 @@ impl<'a> Tokens<'a> {
 
     /// The next tokens as a section of their own. What its reader leaves is skipped, since later
     /// compilers add fields at the end.
-    pub fn take(&mut self, count: u64, what: &'static str) -> Result<Self, Fault> {
+    pub fn take(&mut self, count: u64, what: &'static str) -> Result<Self, Malformed> {
         let split = usize::try_from(count).ok().and_then(|count| self.rest.split_at_checked(count));
         let (taken, rest) = split.ok_or_else(|| {
             let last = self.position + self.rest.len() - 1;
@@ -37,7 +37,7 @@ impl<'a> Tokens<'a> {
         Ok(section)
     }
 
-    pub fn word(&mut self, what: &'static str) -> Result<&'a str, Fault> {
+    pub fn word(&mut self, what: &'static str) -> Result<&'a str, Malformed> {
         Ok(self.take(1, what)?.rest[0])
     }
 
@@ -45,57 +45,61 @@ impl<'a> Tokens<'a> {
         &mut self,
         what: &'static str,
         parse: impl FnOnce(&'a str) -> Option<T>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Malformed> {
         let (position, word) = (self.position, self.word(what)?);
         parse(word).ok_or_else(|| format!("token {position}, {}, cannot be {what}", quoted(word)))
     }
 
-    pub fn within(&mut self, what: &'static str, range: RangeInclusive<u64>) -> Result<u64, Fault> {
+    pub fn within(
+        &mut self,
+        what: &'static str,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, Malformed> {
         self.parsed(what, |word| word.parse().ok().filter(|number| range.contains(number)))
     }
 
-    pub fn number(&mut self, what: &'static str) -> Result<u64, Fault> {
+    pub fn number(&mut self, what: &'static str) -> Result<u64, Malformed> {
         self.within(what, 0..=u64::MAX)
     }
 
-    pub fn flag(&mut self, what: &'static str) -> Result<bool, Fault> {
+    pub fn flag(&mut self, what: &'static str) -> Result<bool, Malformed> {
         Ok(self.within(what, 0..=1)? == 1)
     }
 
     /// Numbers that no driver needs. Reading them finds a count that is off.
-    pub fn skip_numbers(&mut self, count: u64, what: &'static str) -> Result<(), Fault> {
+    pub fn skip_numbers(&mut self, count: u64, what: &'static str) -> Result<(), Malformed> {
         (0..count).try_for_each(|_| self.number(what).map(drop))
     }
 
-    /// A field that older strings end before.
+    /// Reads a field that older strings do not have.
     pub fn optional<T>(
         &mut self,
-        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Option<T>, Fault> {
+        read: impl FnOnce(&mut Self) -> Result<T, Malformed>,
+    ) -> Result<Option<T>, Malformed> {
         (!self.is_empty()).then(|| read(self)).transpose()
     }
 
-    /// Its number of tokens, then the tokens.
-    pub fn section(&mut self, what: &'static str) -> Result<Self, Fault> {
+    /// Reads a number of tokens, then the tokens.
+    pub fn section(&mut self, what: &'static str) -> Result<Self, Malformed> {
         let length = self.number("the length of a section")?;
         self.take(length, what)
     }
 
-    /// The number of entries, then each as a section.
+    /// Reads the number of entries, then each as a section.
     pub fn sections<T>(
         &mut self,
         what: &'static str,
-        mut read: impl FnMut(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        mut read: impl FnMut(&mut Self) -> Result<T, Malformed>,
+    ) -> Result<Vec<T>, Malformed> {
         (0..self.number("a count")?).map(|_| read(&mut self.section(what)?)).collect()
     }
 
-    /// The number of entries, the length that they share, then the entries.
+    /// Reads the number of entries, the length that they share, then the entries.
     pub fn list<T>(
         &mut self,
         what: &'static str,
-        read: impl FnMut(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        read: impl FnMut(&mut Self) -> Result<T, Malformed>,
+    ) -> Result<Vec<T>, Malformed> {
         let count = self.number("a count")?;
         self.entries(count, what, read)
     }
@@ -105,16 +109,16 @@ impl<'a> Tokens<'a> {
         &mut self,
         count: u64,
         what: &'static str,
-        mut read: impl FnMut(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        mut read: impl FnMut(&mut Self) -> Result<T, Malformed>,
+    ) -> Result<Vec<T>, Malformed> {
         // With entries of no length, nothing would bound the count.
         let length = self.within("the length of an entry", count.min(1)..=u64::MAX)?;
         (0..count).map(|_| read(&mut self.take(length, what)?)).collect()
     }
 
-    /// The runtime ignores what follows, and so takes a count that is too small for a board with
-    /// fewer kernels.
-    pub fn finish(&self, last: &str) -> Result<(), Fault> {
+    /// Refuses tokens that are left over. The runtime ignores them, so it reads a count that is too
+    /// small as a board with fewer kernels.
+    pub fn finish(&self, last: &str) -> Result<(), Malformed> {
         match self.rest.first() {
             Some(word) => Err(format!(
                 "token {}, {}, follows {last}, so a count before it is wrong",

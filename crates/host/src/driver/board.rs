@@ -28,7 +28,7 @@ impl<B: Bus> Driver<B> {
         if !self.map.is_board {
             return Err(Error::refused("only a design with `board` has a software reset".into()));
         }
-        // Whatever comes of it, no count of runs can be trusted any more.
+        // Even if the write fails, no count of runs can be trusted any more.
         self.kernels
             .iter_mut()
             .for_each(|kernel| (kernel.outstanding, kernel.finishes) = (None, 0));

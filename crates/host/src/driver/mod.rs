@@ -55,9 +55,16 @@ impl<B: Bus> Driver<B> {
     /// # Errors
     ///
     /// The bus fails, or the hardware's CSR version or layout ID is not one that the map accepts.
+    /// Or the map is from JSON, and was given [`any_version`](RegisterMap::any_version).
     pub fn connect(bus: B, map: RegisterMap) -> Result<Self, Error> {
         let (mut window, first_base) = (Window::new(bus, map.own.is_board), map.own.version_base);
         let Some(expected) = map.own.version else { return Ok(Self::new(window, map.own)) };
+        if map.takes_any_version && map.others.is_none() {
+            return Err(Error::refused(format!(
+                "this map is from JSON, which has the addresses of CSR version {} only: remove `any_version`, and use the JSON that was generated with the hardware",
+                expected.number
+            )));
+        }
         let first = Status::from_bits(read_register(&mut window, first_base + STATUS)?);
         let layout = (map.accepted())
             .find(|layout| layout.version.is_some_and(|version| version.number == first.version))
@@ -76,7 +83,7 @@ impl<B: Bus> Driver<B> {
             } else {
                 runs::read_status(&mut driver.window, base, version)?
             };
-            // A finish from before is collected ahead of the first launch, so that it fills no counter.
+            // An earlier finish is collected before the first launch, so that the counter cannot saturate.
             state.outstanding =
                 (!status.done).then(|| u8::from(status.running) + u8::from(status.busy));
         }

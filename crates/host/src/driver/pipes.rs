@@ -21,7 +21,7 @@ impl<B: Bus> Driver<B> {
         Ok(pipe.data.ty.decode(&beat))
     }
 
-    /// Takes the next beat of a pipe if one waits, after one look at its flag.
+    /// Takes the next beat of a pipe if one waits, after one read of its flag.
     ///
     /// # Errors
     ///
@@ -46,7 +46,7 @@ impl<B: Bus> Driver<B> {
         block_on(pipe, &mut self.window, |bus| pipe.try_write(bus, &beat))
     }
 
-    /// Offers a beat if the pipe has taken the one before, after one look at its flag. Returns whether
+    /// Offers a beat if the pipe has taken the one before, after one read of its flag. Returns whether
     /// it did.
     ///
     /// # Errors

@@ -16,7 +16,7 @@ impl<B: Bus> Driver<B> {
             Control::Csr { .. } => {
                 self.kernels[kernel].outstanding.is_some_and(|runs| runs <= u8::from(can_queue))
             }
-            // With no way to its ports, something else starts the kernel and answers for the timing.
+            // With no way to its ports, something else starts the kernel and is responsible for the timing.
             Control::Streaming => self.window.ports().is_none(),
             Control::Autorun => true,
         };
@@ -61,7 +61,7 @@ impl<B: Bus> Driver<B> {
                 return Ok(());
             }
             // The counter is read after the status, so it may have taken the last finish, and the
-            // interrupt with it. Only another look at the status tells.
+            // interrupt with it. So the status must be read again first.
             let paused =
                 if self.waiting == Waiting::Interrupt && has_interrupt && runs.finished == 0 {
                     self.collect_others(kernel)?;
@@ -92,7 +92,7 @@ impl<B: Bus> Driver<B> {
         Ok(())
     }
 
-    /// Looks at a kernel's runs, and takes its finishes. Since every look does, even a two-bit
+    /// Polls a kernel, and collects its finishes. Since every poll collects them, even a two-bit
     /// counter never saturates.
     fn collect(&mut self, kernel: usize) -> Result<Runs, Error> {
         let KernelMap { name, control, .. } = &self.map.kernels[kernel];

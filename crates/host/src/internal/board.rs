@@ -6,7 +6,7 @@ use std::ops::Range;
 /// The bytes that the bus reaches.
 pub const SPAN: u64 = 0x4000;
 
-/// Its value tells where the ROM is.
+/// The interface ID. The runtime uses it to locate the ROM.
 pub const ID: u64 = 0x00;
 /// Holds the register address at which the window starts.
 pub const SEGMENT: u64 = 0x20;
@@ -34,11 +34,11 @@ pub struct Rom {
 /// With this ID the ROM has a place of its own, and the string ends at its first NUL.
 pub const SHORT_ROM_ID: u32 = 0xa0c0_0001;
 pub const SHORT_ROM: Range<u64> = 0x2000..0x3000;
-/// With this one the ROM lies behind the window, at the top of the register addresses.
+/// With this ID the ROM lies behind the window, at the top of the register addresses.
 pub const LONG_ROM_ID: u32 = 0xa0c0_0002;
 /// The last bytes of a long ROM give the string's length in hex digits.
 pub const LENGTH_DIGITS: u64 = 8;
-/// Of the string, whether we write it or read it.
+/// The longest string that cragen writes or reads.
 pub const MAX_ROM_BYTES: u64 = 8 << 20;
 
 /// The register addresses of a long ROM whose string has this length.
@@ -55,7 +55,8 @@ impl Rom {
         if self.is_long() { LONG_ROM_ID } else { SHORT_ROM_ID }
     }
 
-    /// Register addresses for a long ROM, else those of the kernel interface. It is aligned to its
+    /// Where the ROM lies: register addresses if it is long, else addresses of the kernel
+    /// interface. The range is aligned to its
     /// size, a power of two.
     pub fn addresses(&self) -> Range<u64> {
         let length = self.text.len() as u64;
@@ -65,7 +66,7 @@ impl Rom {
         }
     }
 
-    /// A byte for each of its addresses.
+    /// The ROM's contents: a byte for each of its addresses.
     pub fn image(&self) -> Vec<u8> {
         let Range { start, end } = self.addresses();
         let length =

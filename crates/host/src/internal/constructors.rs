@@ -7,7 +7,12 @@ use crate::autodiscovery::{Argument, Device, Global, Kernel, Pipe};
 #[doc(hidden)]
 impl RegisterMap {
     pub fn new(own: Layout, others: Vec<Layout>, layout_id: Option<u32>) -> Self {
-        Self { own, others, takes_any_version: false, layout_id }
+        Self { own, others: Some(others), takes_any_version: false, layout_id }
+    }
+
+    /// The layout in the design's own CSR version.
+    pub fn layout(&self) -> &Layout {
+        &self.own
     }
 }
 

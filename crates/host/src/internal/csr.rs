@@ -9,7 +9,7 @@ pub struct Version {
     pub start: u64,
     /// With no counter, the done bit is cleared by a write to the status.
     pub finish_counter: Option<u64>,
-    /// The first of the sizes, which follow one another.
+    /// The first of the work sizes, which follow one another.
     sizes: u64,
     global_offsets: u64,
     global_offset_bits: u32,
@@ -32,9 +32,11 @@ pub const STATUS: u64 = 0x00;
 /// Intel's runtime reads only for a kernel that declares printf.
 pub const LAYOUT_ID: u64 = 0x04;
 
+/// A block takes a power of two bytes, and at least this many.
+pub const MIN_BLOCK_BYTES: u64 = 256;
 /// Status, start, the finish counter and each size are this wide.
 pub const REGISTER_BYTES: usize = 4;
-/// The slot of a csr pipe's flag, and its alignment.
+/// The size and the alignment of a csr pipe's flag.
 pub const FLAG_BYTES: u64 = 8;
 
 const SIZES: [&str; 11] = [
@@ -54,7 +56,7 @@ const GLOBAL_OFFSETS: [&str; 3] = ["global_offset_x", "global_offset_y", "global
 
 /// One register of an NDRange.
 pub struct WorkSize {
-    /// Also the kernel's port.
+    /// The name of the register, and of the kernel's port.
     pub name: &'static str,
     pub offset: u64,
     pub register_bits: u32,
@@ -68,7 +70,7 @@ impl Version {
         self.start == STATUS
     }
 
-    /// In address order.
+    /// The registers of an NDRange, in address order.
     pub fn work_sizes(&self) -> impl Iterator<Item = WorkSize> {
         let run =
             |names: &'static [&str], first: u64, register_bits: u32, port_bits, after_reset| {

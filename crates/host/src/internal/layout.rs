@@ -6,11 +6,11 @@ use super::types::Type;
 use crate::{Error, Value};
 
 /// A design in one CSR version.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    /// `None` with no registers.
+    /// `None` for a design with no registers.
     pub version: Option<&'static Version>,
-    /// The block whose status tells the version.
+    /// The address of the block whose status register gives the version.
     pub version_base: u64,
     pub span: u64,
     /// The registers lie behind a window.
@@ -21,10 +21,10 @@ pub struct Layout {
     pub globals: Vec<Field>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KernelMap {
     pub name: String,
-    /// Among all the design's kernels, if the map is from a design.
+    /// Its index among the design's kernels. `None` if the map is from a board's ROM.
     pub index: Option<usize>,
     pub control: Control,
     /// The next run may be prepared during this one.
@@ -42,23 +42,23 @@ pub enum Control {
 }
 
 /// The host's end of a pipe.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PipeMap {
-    /// Among all the design's pipes, if the map is from a design.
+    /// Its index among the design's pipes. `None` if the map is from a board's ROM.
     pub index: Option<usize>,
     pub data: Field,
-    /// Its address. It reads 1 while the host has to wait, and a write of 1 moves a beat.
+    /// The address of the handshake flag. It reads 1 while the host has to wait, and a write of 1 moves a beat.
     pub flag: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: String,
     pub ty: Type,
     pub place: Place,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Register {
         address: u64,
@@ -88,7 +88,7 @@ impl KernelMap {
         matches!(self.control, Control::Csr { .. })
     }
 
-    /// An index into `inputs`.
+    /// The argument's index in `inputs`.
     pub fn find_argument(&self, name: &str) -> Result<usize, Error> {
         let names = self.inputs[self.first_argument..].iter().map(|field| field.name.as_str());
         Ok(self.first_argument + position("argument", name, names)?)

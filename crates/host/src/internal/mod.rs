@@ -10,3 +10,6 @@ mod wait;
 pub mod window;
 
 pub use wait::Subject;
+
+/// The `format` of a design's JSON. It rises only if a key is removed, or changes its meaning.
+pub const JSON_FORMAT: u32 = 1;

@@ -7,7 +7,7 @@ use crate::{Bus, Ports, Wait};
 
 /// Another maker's board may keep a pipe in the kernel interface itself. Such an address is given
 /// with this added, which no register address has.
-const BESIDE_WINDOW: u64 = 4 * REGISTER_SPAN;
+const OUTSIDE_WINDOW: u64 = 4 * REGISTER_SPAN;
 
 /// A bus whose addresses are register addresses, on a board or not.
 #[derive(Debug)]
@@ -18,9 +18,9 @@ pub struct Window<B> {
     pub segment: Option<u64>,
 }
 
-/// What to give a [`Window`] for an address of the kernel interface, as the first segment has it.
+/// Converts an address of the kernel interface to one for a [`Window`], given the first segment.
 pub(crate) fn register_address(address: u64) -> u64 {
-    if WINDOW.contains(&address) { address - WINDOW.start } else { address + BESIDE_WINDOW }
+    if WINDOW.contains(&address) { address - WINDOW.start } else { address + OUTSIDE_WINDOW }
 }
 
 impl<B: Bus> Window<B> {
@@ -37,15 +37,16 @@ impl<B: Bus> Window<B> {
         Ok(())
     }
 
-    /// Makes an access for each segment that the bytes touch. It gets their place among all of them.
+    /// Makes an access for each segment that the bytes touch. `access` gets the address in the
+    /// window, and the range of the bytes that lie in that segment.
     fn in_parts(
         &mut self,
         address: u64,
         length: usize,
         mut access: impl FnMut(&mut B, u64, Range<usize>) -> Result<(), B::Error>,
     ) -> Result<(), B::Error> {
-        if !self.is_board || address >= BESIDE_WINDOW {
-            return access(&mut self.bus, address % BESIDE_WINDOW, 0..length);
+        if !self.is_board || address >= OUTSIDE_WINDOW {
+            return access(&mut self.bus, address % OUTSIDE_WINDOW, 0..length);
         }
         let mut done = 0;
         while done < length {

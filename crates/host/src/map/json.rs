@@ -1,0 +1,216 @@
+//! Reads a register map from the `<name>.json` that `cragen generate` writes.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::RegisterMap;
+use super::blocks::{ADDRESS_LIMIT, Blocks, Key};
+use super::node::{Node, Result};
+use crate::internal::JSON_FORMAT;
+use crate::internal::board::{REGISTER_SPAN, SPAN};
+use crate::internal::csr::{FLAG_BYTES, REGISTER_BYTES, VERSIONS, Version};
+use crate::internal::layout::{Control, Field, KernelMap, Layout, PipeMap, Place};
+use crate::internal::messages::quoted;
+use crate::internal::types::Type;
+
+const WANTED: &str = "use `<name>.json` from the folder that `cragen generate` writes, \
+                      or the output of `cragen map SPEC --json`";
+
+pub fn read(text: &str) -> Result<RegisterMap> {
+    let json: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| format!("the register map is not valid JSON ({error}): {WANTED}"))?;
+    if ["csr_version", "blocks"].iter().all(|key| json.get(key).is_none()) {
+        return Err(format!("this JSON does not describe a design: {WANTED}"));
+    }
+    register_map(&Node::root(&json)).map_err(|problem| {
+        format!(
+            "the register map cannot be used: {problem}. Run `cragen generate` to write it again"
+        )
+    })
+}
+
+fn register_map(root: &Node<'_>) -> Result<RegisterMap> {
+    let format = root.get("format")?;
+    if format.number(u64::MAX)? != u64::from(JSON_FORMAT) {
+        return format.unknown();
+    }
+    let version = root.nullable("csr_version")?.map(|node| csr_version(&node)).transpose()?;
+    let id = root.nullable("layout_id")?.map(|id| id.number(u32::MAX.into())).transpose()?;
+    if id.is_some() != version.is_some() {
+        return Err("`layout_id` and `csr_version` must both be numbers, or both be `null`".into());
+    }
+    let is_board = root.nullable("board")?.is_some();
+    let span = span(root, is_board)?;
+    let mut blocks = Blocks::read(root, if is_board { REGISTER_SPAN } else { span })?;
+    if version.is_none() && !blocks.is_empty() {
+        return Err("`csr_version` is `null`, but `blocks` has registers".into());
+    }
+    if version.is_some() && span < FLAG_BYTES {
+        return Err("`csr_version` is set, but `bus` reaches no registers".into());
+    }
+
+    let mut layout = Layout {
+        version,
+        version_base: 0,
+        span,
+        is_board,
+        kernels: Vec::new(),
+        writable_pipes: Vec::new(),
+        readable_pipes: Vec::new(),
+        globals: Vec::new(),
+    };
+    for (index, (name, node)) in named(root, "kernels")?.into_iter().enumerate() {
+        layout.kernels.push(kernel(&node, index, name, version, &mut blocks)?);
+    }
+    for (index, (name, node)) in named(root, "pipes")?.into_iter().enumerate() {
+        layout.writable_pipes.extend(pipe_end(&node, index, name, &FROM_HOST, &mut blocks)?);
+        layout.readable_pipes.extend(pipe_end(&node, index, name, &TO_HOST, &mut blocks)?);
+    }
+    for (name, node) in named(root, "globals")? {
+        let (key, ty) = (Key { kernel: None, kind: "global", name }, node.get("type")?.ty()?);
+        layout.globals.push(blocks.take_value(&node, key, address(&node)?, ty)?);
+    }
+    blocks.finish()?;
+    let layout_id = id.map(|id| id as u32);
+    Ok(RegisterMap { own: layout, others: None, takes_any_version: false, layout_id })
+}
+
+fn csr_version(node: &Node<'_>) -> Result<&'static Version> {
+    let number = node.number(u64::MAX)?;
+    let known = VERSIONS.into_iter().find(|version| u64::from(version.number) == number);
+    known.map_or_else(|| node.unknown(), Ok)
+}
+
+fn span(root: &Node<'_>, is_board: bool) -> Result<u64> {
+    let span = match root.nullable("bus")? {
+        Some(bus) => bus.get("bytes")?.number(ADDRESS_LIMIT)?,
+        None => 0,
+    };
+    if is_board && span != SPAN {
+        return Err(format!("`bus.bytes` must be {SPAN} on a board"));
+    }
+    if span != 0 && !span.is_power_of_two() {
+        return Err("`bus.bytes` must be a power of two".into());
+    }
+    Ok(span)
+}
+
+/// The items of a list with their names, which must differ.
+fn named<'a>(parent: &Node<'a>, key: &str) -> Result<Vec<(&'a str, Node<'a>)>> {
+    let mut seen = BTreeSet::new();
+    let with_name = |item: Node<'a>| match item.get("name")?.text()? {
+        name if seen.insert(name) => Ok((name, item)),
+        name => item.error(format!("repeats the name {}", quoted(name))),
+    };
+    parent.list(key)?.into_iter().map(with_name).collect()
+}
+
+fn address(node: &Node<'_>) -> Result<u64> {
+    node.get("byte_address")?.number(ADDRESS_LIMIT)
+}
+
+fn kernel<'a>(
+    node: &Node<'a>,
+    index: usize,
+    name: &'a str,
+    version: Option<&'static Version>,
+    blocks: &mut Blocks<'a>,
+) -> Result<KernelMap> {
+    let base = node.nullable("base")?.map(|base| base.number(ADDRESS_LIMIT)).transpose()?;
+    if base != blocks.base_of(name) {
+        return node.get("base")?.error("is not the address of this kernel's block in `blocks`");
+    }
+    let block = || match base.zip(version) {
+        Some(block) => Ok(block),
+        None => node.error("has registers, but no block"),
+    };
+    let key = |kind, register| Key { kernel: Some(name), kind, name: register };
+
+    let control = node.get("control")?;
+    let control = match control.text()? {
+        "csr" => {
+            let (base, version) = block()?;
+            let start = (!version.starts_in_status()).then_some(version.start);
+            for (kind, offset) in [("start", start), ("finish_counter", version.finish_counter)] {
+                let Some(offset) = offset else { continue };
+                blocks.take(node, key(kind, kind), base + offset, REGISTER_BYTES as u64)?;
+            }
+            Control::Csr { base, version }
+        }
+        "streaming" => Control::Streaming,
+        "autorun" => Control::Autorun,
+        _ => return control.unknown(),
+    };
+
+    let mut inputs = Vec::new();
+    if node.get("ndrange")?.flag()? {
+        let (base, version) = block()?;
+        for size in version.work_sizes() {
+            let (address, ty) = (base + size.offset, Type::Unsigned(size.register_bits));
+            inputs.push(blocks.take_value(node, key("work_size", size.name), address, ty)?);
+        }
+    }
+    // The arguments in registers follow one another with no gap.
+    let (first_argument, mut packed_bytes) = (inputs.len(), 0);
+    for (name, arg) in named(node, "args")? {
+        let (ty, interface) = (arg.get("type")?.ty()?, arg.get("interface")?);
+        inputs.push(match interface.text()? {
+            "conduit" => Field { name: name.into(), ty, place: Place::Port },
+            "csr" => {
+                let (base, version) = block()?;
+                let next = base + version.arguments + packed_bytes;
+                if address(&arg)? != next {
+                    return arg.get("byte_address")?.error(format!("must be {next}"));
+                }
+                packed_bytes += ty.bytes() as u64;
+                blocks.take_value(&arg, key("argument", name), next, ty)?
+            }
+            _ => return interface.unknown(),
+        });
+    }
+    Ok(KernelMap {
+        name: name.into(),
+        index: Some(index),
+        control,
+        is_buffered: node.get("fast_launch_depth")?.number(1)? == 1,
+        inputs,
+        first_argument,
+    })
+}
+
+/// The key of one end of a pipe, and the kinds of its registers.
+struct Side {
+    key: &'static str,
+    data: &'static str,
+    flag: &'static str,
+}
+
+const FROM_HOST: Side = Side { key: "from", data: "pipe_in", flag: "pipe_valid" };
+const TO_HOST: Side = Side { key: "to", data: "pipe_out", flag: "pipe_ready" };
+
+/// `None` if a kernel is at that end.
+fn pipe_end<'a>(
+    pipe: &Node<'a>,
+    index: usize,
+    name: &'a str,
+    side: &Side,
+    blocks: &mut Blocks<'a>,
+) -> Result<Option<PipeMap>> {
+    let (end, ty) = (pipe.get(side.key)?, pipe.get("type")?.ty()?);
+    let (kind, key) = (end.get("kind")?, |kind| Key { kernel: None, kind, name });
+    let (data, flag) = match kind.text()? {
+        "kernel" => return Ok(None),
+        "avalon_st" | "axi_stream" => (Field { name: name.into(), ty, place: Place::Port }, None),
+        "csr" => {
+            let flag = end.nullable("flag_byte_address")?;
+            let flag = flag.map(|flag| flag.number(ADDRESS_LIMIT)).transpose()?;
+            if let Some(flag) = flag {
+                blocks.take(&end, key(side.flag), flag, FLAG_BYTES)?;
+            }
+            (blocks.take_value(&end, key(side.data), address(&end)?, ty)?, flag)
+        }
+        _ => return kind.unknown(),
+    };
+    Ok(Some(PipeMap { index: Some(index), data, flag }))
+}
