@@ -6,6 +6,7 @@
 //! In simulation:
 //!
 //! ```
+//! # #[cfg(feature = "sim")] {
 //! use cragen::host::Driver;
 //! use cragen::sim::{Bench, Engine};
 //!
@@ -15,12 +16,14 @@
 //! driver.launch("adder", &[("a", 1.into()), ("b", 2.into())])?;
 //! assert_eq!(driver.wait("adder")?, 1);
 //! assert_eq!(driver.read_pipe("sum")?, 3.into());
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! With no spec, by what a board's ROM says:
 //!
 //! ```
+//! # #[cfg(feature = "sim")] {
 //! use cragen::host::Driver;
 //! use cragen::host::autodiscovery::Device;
 //! use cragen::sim::{Bench, Engine};
@@ -30,12 +33,14 @@
 //! assert_eq!(device.kernels[0].name, "scale");
 //! let driver = Driver::connect(bus, device.register_map())?;
 //! assert_eq!(driver.version(), Some(5));
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! On hardware:
 //!
 //! ```
+//! # #[cfg(unix)] {
 //! use cragen::host::{Driver, MappedBus};
 //!
 //! let map = cragen::Design::load("specs/adder.yaml")?.register_map();
@@ -45,6 +50,7 @@
 //! // `resource` is a path like /sys/bus/pci/devices/0000:01:00.0/resource0.
 //! let mut driver = Driver::connect(MappedBus::open(resource, 0, map.span())?, map)?;
 //! driver.launch("adder", &[("a", 1.into()), ("b", 2.into())])?;
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -5,9 +5,24 @@
 //!
 //! - [`Design`] reads and checks a spec, and [generates](Design::generate) its files.
 //! - [`host`] launches kernels, in simulation or on a board.
-//! - [`sim`] runs the generated Verilog as a rust_hdl `Block`.
+//! - `sim` runs the generated Verilog as a rust_hdl `Block`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | None | `Design` and `host`. In a build script, use `default-features = false`. |
+//! | `sim` | The `sim` module: the embedded engine, Verilator and rust_hdl. |
+//! | `cli` (default) | The `cragen` command, and `sim`. |
+//!
+//! A program that only drives hardware can depend on the much smaller `cragen-host` instead.
+
+// The unit tests use every feature. This is their `required-features`.
+#![cfg(any(not(test), feature = "cli"))]
+// The design and the front end hold facts that only the simulator or the command reads. The default
+// build still finds code that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod cleanup;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod data;
@@ -16,13 +31,16 @@ mod diagnostic;
 mod digest;
 mod disk;
 mod emit;
+#[cfg(feature = "sim")]
 mod engine;
+#[cfg(feature = "cli")]
 mod flows;
 mod generate;
 pub mod host;
 mod kernels;
 mod output;
 mod script;
+#[cfg(feature = "sim")]
 pub mod sim;
 mod spec;
 #[cfg(any(test, feature = "_fuzzing"))]
@@ -46,7 +64,7 @@ mod value {
 }
 
 /// Runs the Rust examples in the docs.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "sim"))]
 #[doc = include_str!("../docs/reference/boards.md")]
 #[doc = include_str!("../docs/reference/output.md")]
 #[doc = include_str!("../docs/reference/simulation.md")]

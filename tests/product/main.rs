@@ -37,6 +37,7 @@ mod rust_kernels;
 mod sim;
 mod software_reset;
 mod spec;
+mod stored_map;
 #[cfg(unix)]
 mod synth;
 mod tools;

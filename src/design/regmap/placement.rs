@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::block::Block;
+use crate::csr::MIN_BLOCK_BYTES;
 use crate::diagnostic::{Code, Errors};
 use crate::spec::kernel::ADDRESS_LIMIT;
 use crate::text::{Located, Span};
 
-const MIN_BLOCK_BYTES: u64 = 256;
 /// Each byte of a register is a line of Verilog, so this also limits the size of the output.
 const MAX_REGISTER_BYTES: u64 = 4 << 20;
 

@@ -3,6 +3,7 @@
 // `object!` names the type of each field after its key.
 #![allow(non_camel_case_types)]
 
+use cragen_host::internal::JSON_FORMAT;
 use serde::{Serialize, Serializer};
 
 use super::sidebands::Sidebands;
@@ -18,9 +19,6 @@ use crate::design::protocol::Protocol;
 use crate::design::regmap::{Block, CsrEnd, Field, Register};
 use crate::design::{Control, Design, Kernel};
 use crate::text::is_unprintable;
-
-/// It increases only if a key is removed, or changes its meaning.
-const FORMAT: u32 = 1;
 
 /// A struct with these fields. It keeps its keys in this order, for human readers.
 macro_rules! object {
@@ -68,7 +66,7 @@ pub fn json(design: &Design) -> String {
         }
     });
     let root = object! {
-        format: FORMAT,
+        format: JSON_FORMAT,
         name: design.name.as_str(),
         csr_version: design.csr.as_ref().map(|csr| csr.version),
         layout_id: design.csr.as_ref().map(|csr| csr.layout_id),

@@ -5,6 +5,8 @@ mod json;
 mod map;
 mod rdl;
 mod sidebands;
+#[cfg(test)]
+mod stored_map_tests;
 mod words;
 
 use super::File;
