@@ -14,7 +14,7 @@ pub struct RegisterFile {
     blocks: Vec<(Range<u64>, usize)>,
     bytes: Vec<u8>,
     after_reset: Vec<u8>,
-    /// Whether each byte is of an argument or work size, which a software reset keeps.
+    /// Whether each byte belongs to an argument or work size, which a software reset keeps.
     is_kept: Vec<bool>,
     /// The bits of each byte that the host can read, and those that it can write.
     readable: Vec<u8>,
@@ -23,7 +23,7 @@ pub struct RegisterFile {
 }
 
 impl RegisterFile {
-    /// With no block it is empty.
+    /// It is empty if the design has no register block.
     pub fn new(design: &Design, word_bytes: u64) -> Self {
         let in_core = design.regmap.blocks.iter().filter(|block| block.owner != Owner::Rom);
         let mut ranges = Vec::from_iter(in_core.map(|block| block.base..block.end()));

@@ -1,4 +1,4 @@
-//! Holds the registers to their rules, cycle by cycle, from the traffic on the ports alone.
+//! Checks the registers, cycle by cycle, from the traffic on the ports alone.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -16,7 +16,7 @@ use crate::sim::schedule::{Schedule, Scheduled};
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model, Port};
 
-/// Its traffic is that of the inner bus, so a board's window is already undone.
+/// It is given the traffic of the inner bus, where a board's window has already been translated.
 pub struct RegisterScoreboard {
     pub file: RegisterFile,
     pub interrupt: Option<Wire>,
@@ -28,7 +28,7 @@ pub struct RegisterScoreboard {
     last_read: Option<u64>,
 }
 
-/// With the kernels' ports that show it and that write it.
+/// A global's register, with the kernel ports that read and write it.
 struct Global {
     register: Register,
     views: Vec<Wire>,
@@ -89,7 +89,8 @@ impl RegisterScoreboard {
     }
 
     /// This cycle's traffic as the kernels' control sees it. A read of a finish counter's upper
-    /// word straight after its lower is the rest of one wide read, and does not reach it.
+    /// word straight after its lower is the second half of one wide read, and does not reach the
+    /// counter.
     pub fn for_control(&mut self, traffic: &Traffic) -> Traffic {
         let last_counter = self.last_read.filter(|word| self.counter_words.contains(word));
         let read =
