@@ -21,6 +21,8 @@ pub struct StreamChecker {
     ready_cycles: ReadyCycles,
     /// The payload of an AXI beat that was stalled in the last cycle, or nothing.
     stalled: Vec<u64>,
+    /// The payload to compare with that. It is a field so that no cycle allocates.
+    offered: Vec<u64>,
 }
 
 /// What the checker saw on a stream in the latest cycle.
@@ -55,6 +57,7 @@ impl StreamChecker {
             seen: Seen::default(),
             ready_cycles: ReadyCycles::new(port.ready_latency),
             stalled: Vec::new(),
+            offered: Vec::new(),
         }
     }
 
@@ -127,12 +130,14 @@ impl StreamChecker {
         if !seen.valid {
             return Err(error());
         }
-        let other_fields = port.payload().skip(1).flat_map(|wire| circuit.known_bits(wire.port));
-        let payload =
-            port.data.bytes_in_use(port.keep.words(circuit)?, circuit)?.chain(other_fields);
+        self.offered.clear();
+        self.offered.extend(port.data.bytes_in_use(port.keep.words(circuit)?, circuit)?);
+        for (_, wire) in &port.fields[1..] {
+            self.offered.extend_from_slice(wire.words(circuit)?);
+        }
         if self.stalled.is_empty() {
-            self.stalled.extend(payload);
-        } else if !payload.eq(self.stalled.iter().copied()) {
+            self.stalled.extend_from_slice(&self.offered);
+        } else if self.offered != self.stalled {
             return Err(error());
         } else if seen.moves() {
             self.stalled.clear();
