@@ -1,7 +1,7 @@
 //! Compiled Verilog, from which circuits are made.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::model_sources::ModelSources;
 use super::{Engine, Error, Port, Source};
@@ -11,7 +11,7 @@ use crate::diagnostic::no_such;
 use crate::engine::{self, Compiled, Job, Probe};
 use crate::kernels::{self, Selection};
 use crate::verilog::Language;
-use crate::{Design, emit};
+use crate::{Design, Diagnostics, emit};
 
 /// The pipes' storage exists twice in a simulation: in the model, and in the scoreboards.
 const MAX_STORAGE_BYTES: u64 = 1 << 30;
@@ -98,6 +98,14 @@ impl Model {
             let known = self.compiled.layout.ports.iter().map(|(name, _)| name.as_str());
             Error::Misuse(no_such("port", name, known))
         })
+    }
+
+    /// The places that the embedded engine simulates wrongly. There are none, since it refuses
+    /// Verilog that it cannot run.
+    #[deprecated = "it is always empty; delete the call"]
+    pub fn warnings(&self) -> &Diagnostics {
+        static NONE: LazyLock<Diagnostics> = LazyLock::new(Diagnostics::default);
+        &NONE
     }
 }
 
