@@ -1,7 +1,8 @@
 //! The host's side: a [`Driver`] that launches kernels over any [`Bus`].
 //!
 //! This is the `cragen-host` crate, which a program on a board can use alone. It knows nothing of
-//! simulation or of specs, so the code that a test bench exercises is the code that runs against hardware.
+//! simulation or of specs, so the code that a test bench exercises is the code that runs against
+//! hardware.
 //!
 //! In simulation:
 //!

@@ -6,9 +6,10 @@ use crate::{Cause, Error, Ports};
 
 /// A way to the shell's registers: a simulation, a memory-mapped device, a JTAG link.
 ///
-/// Addresses count bytes from the start of the shell's port, which on a board is the kernel interface. Data is little-endian. An access may have
-/// any length and alignment, and must touch no other byte. One that takes several bus words must take them in
-/// rising order, and each whole 32-bit word at once.
+/// Addresses count bytes from the start of the shell's port, which on a board is the kernel
+/// interface. Data is little-endian. An access may have any length and alignment, and must touch no
+/// other byte. One that takes several bus words must take them in rising order, and each whole
+/// 32-bit word at once.
 pub trait Bus {
     /// Why an access failed.
     type Error: Into<Cause>;
@@ -35,8 +36,8 @@ pub trait Bus {
     /// The wait has gone on for too long. This ends it.
     fn pause(&mut self, wait: Wait) -> Result<(), Self::Error>;
 
-    /// Like [`pause`](Self::pause), but it may sleep until `kernel_irqs` is high. That is a level, so
-    /// it must return if the line is high already. A bus with no interrupt just pauses.
+    /// Like [`pause`](Self::pause), but it may sleep until `kernel_irqs` is high. That is a level,
+    /// so it must return if the line is high already. A bus with no interrupt just pauses.
     ///
     /// # Errors
     ///
@@ -45,8 +46,8 @@ pub trait Bus {
         self.pause(wait)
     }
 
-    /// Whether an error from a pause is the time limit, rather than a failure of the bus. A bus whose pauses can
-    /// fail in other ways tells them apart here.
+    /// Whether an error from a pause is the time limit, rather than a failure of the bus. A bus
+    /// whose pauses can fail in other ways tells them apart here.
     fn is_time_limit(&self, _error: &Self::Error) -> bool {
         true
     }

@@ -15,8 +15,8 @@ pub enum Error {
     /// The bus failed. This holds the [`Bus::Error`](crate::Bus::Error).
     Bus(Cause),
 
-    /// A wait for a kernel reached the time limit of the bus. The call can be made again: a `launch`
-    /// that fails this way was waiting for a slot, and has started nothing.
+    /// A wait for a kernel reached the time limit of the bus. The call can be made again: a
+    /// `launch` that fails this way was waiting for a slot, and has started nothing.
     #[non_exhaustive]
     Unfinished {
         /// The kernel that was waited for.
@@ -25,8 +25,8 @@ pub enum Error {
         cause: Cause,
     },
 
-    /// A blocking call on a pipe reached the time limit of the bus. No beat has moved, so the call can
-    /// be made again.
+    /// A blocking call on a pipe reached the time limit of the bus. No beat has moved, so the call
+    /// can be made again.
     #[non_exhaustive]
     Blocked {
         /// The pipe that stayed full, or empty.

@@ -23,8 +23,8 @@
 //! ```
 //!
 //! `MappedBus` reaches a PCI resource, a UIO device or `/dev/mem` on Unix. For any other link,
-//! implement [`Bus`]. The `cragen` crate re-exports this one as `cragen::host`, and its simulator is a
-//! `Bus` too, so the same program can be tested before there is hardware.
+//! implement [`Bus`]. The `cragen` crate re-exports this one as `cragen::host`, and its simulator
+//! is a `Bus` too, so the same program can be tested before there is hardware.
 
 pub mod autodiscovery;
 mod bus;

@@ -2,8 +2,8 @@
 
 use super::Cause;
 
-/// A way to the ports of streaming control, conduit arguments and streams: a simulation, or logic of
-/// your own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
+/// A way to the ports of streaming control, conduit arguments and streams: a simulation, or logic
+/// of your own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
 ///
 /// A call must take effect after the bus writes that came before it.
 pub trait Ports {
@@ -29,8 +29,8 @@ pub trait Ports {
     /// The ports could not be reached.
     fn runs(&mut self, kernel: &str) -> Result<Runs, Cause>;
 
-    /// Offers one beat, in little-endian bytes, to a pipe that enters by a stream. With packets it is
-    /// a whole packet. Returns whether there was room for it.
+    /// Offers one beat, in little-endian bytes, to a pipe that enters by a stream. With packets it
+    /// is a whole packet. Returns whether there was room for it.
     ///
     /// # Errors
     ///

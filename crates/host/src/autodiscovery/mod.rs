@@ -1,4 +1,5 @@
-//! How a board describes itself: the autodiscovery string in its ROM, in the format of Intel's runtime.
+//! How a board describes itself: the autodiscovery string in its ROM, in the format of Intel's
+//! runtime.
 
 mod map;
 mod parse;

@@ -7,8 +7,8 @@ use crate::internal::board::SOFTWARE_RESET;
 use crate::{Bus, Error, Wait};
 
 impl<B: Bus> Driver<B> {
-    /// Connects to a board with no spec at hand, by what its ROM says. If that says there is no CSR,
-    /// no register behind the window is touched, now or later.
+    /// Connects to a board with no spec at hand, by what its ROM says. If that says there is no
+    /// CSR, no register behind the window is touched, now or later.
     ///
     /// # Errors
     ///

@@ -83,7 +83,8 @@ impl<B: Bus> Driver<B> {
             } else {
                 runs::read_status(&mut driver.window, base, version)?
             };
-            // An earlier finish is collected before the first launch, so that the counter cannot saturate.
+            // An earlier finish is collected before the first launch, so that the counter cannot
+            // saturate.
             state.outstanding =
                 (!status.done).then(|| u8::from(status.running) + u8::from(status.busy));
         }
@@ -114,8 +115,8 @@ impl<B: Bus> Driver<B> {
     ///
     /// # Errors
     ///
-    /// As for [`set_args`](Self::set_args). Or the kernel is autorun, or is under streaming control on
-    /// a bus with no [`Ports`].
+    /// As for [`set_args`](Self::set_args). Or the kernel is autorun, or is under streaming control
+    /// on a bus with no [`Ports`].
     pub fn launch(&mut self, kernel: &str, args: &[(&str, Value)]) -> Result<(), Error> {
         let index = self.find_kernel_with_runs(kernel)?;
         self.set_args_of(index, args)?;
@@ -125,8 +126,8 @@ impl<B: Bus> Driver<B> {
     /// Sets arguments for the next run. The others keep their values, which are 0 after reset.
     ///
     /// This first waits for a free slot, since the values may still belong to an earlier run. An
-    /// autorun kernel sees them at once. Under streaming control on a bus with no [`Ports`] they are
-    /// written at once too, so whatever starts the kernel must hold off meanwhile.
+    /// autorun kernel sees them at once. Under streaming control on a bus with no [`Ports`] they
+    /// are written at once too, so whatever starts the kernel must hold off meanwhile.
     ///
     /// # Errors
     ///
@@ -136,12 +137,13 @@ impl<B: Bus> Driver<B> {
         self.set_args_of(self.map.find_kernel(kernel)?, args)
     }
 
-    /// Sets the work sizes for the next run and those after it, as [`set_args`](Self::set_args) does.
+    /// Sets the work sizes for the next run and those after it, as [`set_args`](Self::set_args)
+    /// does.
     ///
     /// # Errors
     ///
-    /// The kernel has no `ndrange`, or an offset needs more than the 32 bits of version 3. Or as for
-    /// [`set_args`](Self::set_args).
+    /// The kernel has no `ndrange`, or an offset needs more than the 32 bits of version 3. Or as
+    /// for [`set_args`](Self::set_args).
     pub fn set_ndrange(&mut self, kernel: &str, range: &NdRange) -> Result<(), Error> {
         let index = self.map.find_kernel(kernel)?;
         let map = &self.map.kernels[index];

@@ -13,7 +13,8 @@ impl<B: Bus> Driver<B> {
     ///
     /// # Errors
     ///
-    /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_read_pipe`](Self::try_read_pipe).
+    /// [`Error::Blocked`] at the time limit of the bus, or as for
+    /// [`try_read_pipe`](Self::try_read_pipe).
     pub fn read_pipe(&mut self, pipe: &str) -> Result<Value, Error> {
         let pipe = self.map.readable_pipe(pipe)?;
         let mut beat = vec![0; pipe.data.ty.bytes()];
@@ -25,8 +26,8 @@ impl<B: Bus> Driver<B> {
     ///
     /// # Errors
     ///
-    /// No pipe of this name leaves the design, it leaves by a stream that the bus does not reach, or
-    /// the bus fails.
+    /// No pipe of this name leaves the design, it leaves by a stream that the bus does not reach,
+    /// or the bus fails.
     pub fn try_read_pipe(&mut self, pipe: &str) -> Result<Option<Value>, Error> {
         let pipe = self.map.readable_pipe(pipe)?;
         let mut beat = vec![0; pipe.data.ty.bytes()];
@@ -39,20 +40,21 @@ impl<B: Bus> Driver<B> {
     ///
     /// # Errors
     ///
-    /// [`Error::Blocked`] at the time limit of the bus, or as for [`try_write_pipe`](Self::try_write_pipe).
+    /// [`Error::Blocked`] at the time limit of the bus, or as for
+    /// [`try_write_pipe`](Self::try_write_pipe).
     pub fn write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<(), Error> {
         let pipe = self.map.writable_pipe(pipe)?;
         let beat = pipe.data.encode(&value.into())?;
         block_on(pipe, &mut self.window, |bus| pipe.try_write(bus, &beat))
     }
 
-    /// Offers a beat if the pipe has taken the one before, after one read of its flag. Returns whether
-    /// it did.
+    /// Offers a beat if the pipe has taken the one before, after one read of its flag. Returns
+    /// whether it did.
     ///
     /// # Errors
     ///
-    /// No pipe of this name enters the design, it enters by a stream that the bus does not reach, the
-    /// value does not fit, or the bus fails.
+    /// No pipe of this name enters the design, it enters by a stream that the bus does not reach,
+    /// the value does not fit, or the bus fails.
     pub fn try_write_pipe(&mut self, pipe: &str, value: impl Into<Value>) -> Result<bool, Error> {
         let pipe = self.map.writable_pipe(pipe)?;
         pipe.try_write(&mut self.window, &pipe.data.encode(&value.into())?)

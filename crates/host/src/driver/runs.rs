@@ -16,7 +16,8 @@ impl<B: Bus> Driver<B> {
             Control::Csr { .. } => {
                 self.kernels[kernel].outstanding.is_some_and(|runs| runs <= u8::from(can_queue))
             }
-            // With no way to its ports, something else starts the kernel and is responsible for the timing.
+            // With no way to its ports, something else starts the kernel and is responsible for the
+            // timing.
             Control::Streaming => self.window.ports().is_none(),
             Control::Autorun => true,
         };
@@ -35,7 +36,8 @@ impl<B: Bus> Driver<B> {
         let &Control::Csr { base, version } = control else {
             return ports(&mut self.window, name)?.start(name).map_err(Error::Bus);
         };
-        // The start bit shares the status with done, which version 3 clears unless it is written back.
+        // The start bit shares the status with done, which version 3 clears unless it is written
+        // back.
         let others = if version.starts_in_status() {
             read_status(&mut self.window, base, version)?.to_bits()
         } else {

@@ -54,8 +54,8 @@ impl<B: Bus> Driver<B> {
     }
 }
 
-/// Widens a write with the known bytes around it. A processor would cut an odd part of a word into two
-/// stores, and an autorun kernel would see the first alone.
+/// Widens a write with the known bytes around it. A processor would cut an odd part of a word into
+/// two stores, and an autorun kernel would see the first alone.
 fn in_whole_words(
     map: &KernelMap,
     written: &[Option<Vec<u8>>],

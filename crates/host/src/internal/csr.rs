@@ -28,8 +28,8 @@ pub const LATEST: &Version = VERSIONS[VERSIONS.len() - 1];
 /// Every block starts with the status, in every version. That is how a driver learns the version.
 pub const STATUS: u64 = 0x00;
 
-/// A register address, not an offset in each block. Versions 3 and 4 keep printf's count there, which
-/// Intel's runtime reads only for a kernel that declares printf.
+/// A register address, not an offset in each block. Versions 3 and 4 keep printf's count there,
+/// which Intel's runtime reads only for a kernel that declares printf.
 pub const LAYOUT_ID: u64 = 0x04;
 
 /// A block takes a power of two bytes, and at least this many.

@@ -47,7 +47,8 @@ pub struct PipeMap {
     /// Its index among the design's pipes. `None` if the map is from a board's ROM.
     pub index: Option<usize>,
     pub data: Field,
-    /// The address of the handshake flag. It reads 1 while the host has to wait, and a write of 1 moves a beat.
+    /// The address of the handshake flag. It reads 1 while the host has to wait, and a write of 1
+    /// moves a beat.
     pub flag: Option<u64>,
 }
 

@@ -38,7 +38,8 @@ impl RegisterMap {
     /// # Errors
     ///
     /// [`Error::Map`] if the text is some other file, has a newer `format`, lacks a key, or
-    /// contradicts itself. Registers that overlap, are misaligned or lie outside the bus are errors too.
+    /// contradicts itself. Registers that overlap, are misaligned or lie outside the bus are errors
+    /// too.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         json::read(text).map_err(|message| Error::Map { message })
     }
@@ -47,8 +48,8 @@ impl RegisterMap {
     /// driver then moves its addresses to suit the version that it finds.
     ///
     /// A map [from JSON](Self::from_json) has the addresses of only one version, so
-    /// [`Driver::connect`](crate::Driver::connect) refuses it after this call. Store a file for each
-    /// version instead: [`Error::Version`] says which the hardware has.
+    /// [`Driver::connect`](crate::Driver::connect) refuses it after this call. Store a file for
+    /// each version instead: [`Error::Version`] says which the hardware has.
     #[must_use]
     pub fn any_version(self) -> Self {
         Self { takes_any_version: true, ..self }

@@ -4,8 +4,8 @@ use std::sync::atomic::{Ordering, fence};
 
 /// Every access before it takes effect before any after it.
 ///
-/// An atomic fence alone orders memory between processors. On Arm it does not reach a device outside
-/// their cluster, and on RISC-V it does not cover I/O.
+/// An atomic fence alone orders memory between processors. On Arm it does not reach a device
+/// outside their cluster, and on RISC-V it does not cover I/O.
 pub fn barrier() {
     // SAFETY: each instruction only waits, and changes no register or memory.
     #[cfg(target_arch = "aarch64")]

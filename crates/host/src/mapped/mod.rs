@@ -23,10 +23,10 @@ const SLEEP: Duration = Duration::from_micros(100);
 
 /// The registers of a shell on a board, mapped from a PCI resource, a UIO device or `/dev/mem`.
 ///
-/// Each access is cut into aligned loads or stores of up to 4 bytes, in rising order, and touches no
-/// other byte. A memory barrier comes before each, and after a read. So a buffer that is written before a
-/// launch, or read after a wait, stays on its side of it. Caches are not flushed: a kernel's buffer must
-/// be coherent or uncached, and a `pointer` to it is its bus address.
+/// Each access is cut into aligned loads or stores of up to 4 bytes, in rising order, and touches
+/// no other byte. A memory barrier comes before each, and after a read. So a buffer that is written
+/// before a launch, or read after a wait, stays on its side of it. Caches are not flushed: a
+/// kernel's buffer must be coherent or uncached, and a `pointer` to it is its bus address.
 #[derive(Debug)]
 pub struct MappedBus {
     window: Window,
@@ -65,8 +65,8 @@ impl MappedBus {
         self.timeout = timeout;
     }
 
-    /// Uses loads and stores of 8 bytes where they fit, so that a 64-bit shell moves a whole word at
-    /// once. Not every bridge takes them.
+    /// Uses loads and stores of 8 bytes where they fit, so that a 64-bit shell moves a whole word
+    /// at once. Not every bridge takes them.
     pub fn use_64_bit_accesses(&mut self) {
         self.window.widest_access = 8;
     }

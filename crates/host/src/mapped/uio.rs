@@ -12,8 +12,8 @@ use rustix::io::Errno;
 /// Where sysfs lists them by number.
 pub const CHARACTER_DEVICES: &str = "/sys/dev/char";
 
-/// A mapping starts at a page, and the first region this many bytes later. Only a UIO device has the
-/// answer, so this also keeps the write that unmasks the interrupt away from any other file.
+/// A mapping starts at a page, and the first region this many bytes later. Only a UIO device has
+/// the answer, so this also keeps the write that unmasks the interrupt away from any other file.
 pub fn region_start(device: &File, sysfs: &Path) -> io::Result<u64> {
     let number = fstat(device)?.st_rdev;
     let path = sysfs.join(format!("{}:{}/maps/map0/offset", major(number), minor(number)));

@@ -36,7 +36,8 @@ impl Window {
         }
         let mapped = start.saturating_add(length);
         let (metadata, end) = (file.metadata()?, offset.saturating_add(mapped));
-        // An access past the end would kill the process. A device has no length, and checks for itself.
+        // An access past the end would kill the process. A device has no length, and checks for
+        // itself.
         if metadata.is_file() && metadata.len() < end {
             return Err(invalid(format!(
                 "it has {:#x} bytes, and the shell ends at {end:#x}",
@@ -52,7 +53,8 @@ impl Window {
         for (place, part) in self.accesses(address, bytes.len())? {
             let part = &mut bytes[part];
             barrier();
-            // SAFETY: `accesses` gives only places inside the mapping, each aligned to its part's length.
+            // SAFETY: `accesses` gives only places inside the mapping, each aligned to its part's
+            // length.
             unsafe {
                 match part.len() {
                     8 => part.copy_from_slice(&place.cast::<u64>().read_volatile().to_ne_bytes()),
@@ -105,7 +107,8 @@ impl Window {
     }
 }
 
-/// Cuts `0..length` into the fewest parts whose lengths are powers of two, each aligned at `address`.
+/// Cuts `0..length` into the fewest parts whose lengths are powers of two, each aligned at
+/// `address`.
 fn aligned_parts(
     address: usize,
     length: usize,
