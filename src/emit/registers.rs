@@ -5,14 +5,20 @@ use std::fmt::{self, Display};
 use askama::Template;
 
 use super::RtlModule;
-use super::parts::{COLUMNS, Comment, Header, PortList, SectionText, Unused, declaration};
+use super::parts::wrap::{COLUMNS, Statement, filled, listed};
+use super::parts::{Comment, Header, PortList, SectionText, Unused, declaration};
 use crate::Design;
-use crate::design::expr::{Expr, Gap, Signal};
+use crate::design::expr::{Expr, Signal};
 use crate::design::ports::range;
+use crate::design::shell::core::Core;
 use crate::design::shell::core::parts::{
-    ByteWrites, Commit, Flag, HostWrite, Load, Part, ReadLogic, ReadWord, Stored, Table, TableRow,
+    ByteWrites, Commit, Flag, HostWrite, Load, Part, ReadLogic, ReadWord, SplitCounter, Stored,
+    Table, TableRow,
 };
-use crate::design::shell::core::{Core, INTERRUPT};
+
+const ASSIGN: Statement =
+    Statement { indent: 2, before: "assign ", between: " = ", after: ";", is_listed: false };
+const WIRE: Statement = Statement { before: "wire ", ..ASSIGN };
 
 #[derive(Template)]
 #[template(path = "rtl/registers.v", escape = "none")]
@@ -86,35 +92,75 @@ impl CoreText<'_> {
         self.core.parts.iter().map(PartText)
     }
 
+    /// Each `localparam`, with its byte address in a comment.
+    fn addresses(&self) -> impl Iterator<Item = String> {
+        let addresses = &self.core.addresses;
+        let pairs = Vec::from_iter(addresses.iter().map(|address| {
+            let Signal { name, bits } = &address.constant;
+            (format!("{} {name}", range(*bits)), Expr::hex(*bits, address.word))
+        }));
+        // `after` only reserves room, here for the longest comment.
+        let form = Statement { before: "localparam ", after: ";  // byte 0xffffffff", ..ASSIGN };
+        let lines = form.aligned(&pairs).into_iter().zip(addresses);
+        lines.map(|(line, address)| format!("{line};  // byte {:#x}", address.byte))
+    }
+
     fn decoder(&self) -> Vec<String> {
-        let declare = |wire: &Signal| format!("wire {:6} {wire}", range(wire.bits));
-        let wires = self.core.decoder.iter().map(|(wire, value)| (declare(wire), value.clone()));
-        aligned(&Vec::from_iter(wires), "=")
+        let wires = &self.core.decoder;
+        let column = wires.iter().map(|(wire, _)| range(wire.bits).len()).max().unwrap_or(0);
+        let declared = |wire: &Signal| format!("{:column$} {wire}", range(wire.bits));
+        WIRE.aligned(&Vec::from_iter(
+            wires.iter().map(|(wire, value)| (declared(wire), value.clone())),
+        ))
     }
 }
 
-fn aligned(pairs: &[(impl ToString, Expr)], between: &str) -> Vec<String> {
-    let column = pairs.iter().map(|(left, _)| left.to_string().len()).max().unwrap_or(0);
-    let line = |(left, right): &(_, Expr)| {
-        format!("{:column$} {between} {right}", ToString::to_string(left))
-    };
-    pairs.iter().map(line).collect()
+// The functions below give a statement from its first character. `indent` is the column of that.
+
+fn first_that_fits(indent: usize, layouts: impl IntoIterator<Item = String>) -> Option<String> {
+    layouts.into_iter().find(|layout| {
+        let mut lengths = layout.lines().map(str::len);
+        lengths.next().is_some_and(|first| indent + first <= COLUMNS)
+            && lengths.all(|length| length <= COLUMNS)
+    })
 }
 
 fn reg(signal: &Signal) -> String {
     declaration("reg", signal.bits, &signal.name)
 }
 
-fn load(Load { condition, target, value }: &Load) -> String {
-    match condition {
-        Some(condition) => format!("if ({condition}) {target} <= {value}"),
-        None => format!("{target} <= {value}"),
-    }
+/// Declares a wire of one bit, and gives it its value.
+fn wire(definition: &(Signal, Expr)) -> String {
+    WIRE.aligned(std::slice::from_ref(definition)).concat() + ";"
 }
 
-fn host_loads(write: &HostWrite) -> impl Iterator<Item = String> {
+/// `target <= value;`
+fn update(indent: usize, target: impl Display, value: &Expr) -> String {
+    let form = Statement { indent, before: "", between: " <= ", ..ASSIGN };
+    form.aligned(&[(target, value.clone())]).concat() + ";"
+}
+
+/// `<keyword> (condition) begin`
+fn branch(indent: usize, keyword: &str, condition: &Expr) -> String {
+    let condition = listed(condition, indent + keyword.len() + " (".len(), ") begin");
+    format!("{keyword} ({condition}) begin")
+}
+
+/// On one line, if it fits.
+fn load(indent: usize, Load { condition, target, value }: &Load) -> String {
+    let Some(condition) = condition else { return update(indent, target, value) };
+    let line = format!("if ({condition}) {target} <= {value};");
+    if indent + line.len() <= COLUMNS {
+        return line;
+    }
+    let (branch, update) = (branch(indent, "if", condition), update(indent + 2, target, value));
+    format!("{branch}\n{0:indent$}  {update}\n{0:indent$}end", "")
+}
+
+fn host_loads(indent: usize, write: &HostWrite) -> impl Iterator<Item = String> {
+    let from_staging = write.from_staging.iter().map(move |own| load(indent, own));
     let from_bus = write.from_bus.iter().flat_map(ByteWrites::loads);
-    write.from_staging.iter().map(load).chain(from_bus.map(|own| load(&own)))
+    from_staging.chain(from_bus.map(move |own| load(indent, &own)))
 }
 
 impl TableText<'_> {
@@ -125,24 +171,41 @@ impl TableText<'_> {
         format!("{bits}'b{:0fixed$b}{:?<free$}", row.first_word >> free_bits, "")
     }
 
+    /// `None` is the default.
     fn value(&self, row: Option<&TableRow>) -> Expr {
         Expr::hex(self.table.output.bits, row.map_or(0, |row| row.value))
     }
 }
 
 impl ReadsText<'_> {
-    /// The word while it is read, and otherwise 0.
-    fn masked(&self, ReadWord { mask, value, .. }: &ReadWord) -> String {
-        let start = "    word = word | (".len() + mask.to_string().len() + " & {".len();
-        let is_listed = start + value.to_string().len() > COLUMNS
-            && matches!(value, Expr::Concat(parts)
-                if parts.iter().filter(|part| **part != Expr::zeros(part.bits())).count() > 1);
-        let tokens = mask.clone().bit_and(value).tokens().into_iter();
-        let spaced = tokens.map(|token| match token.gap {
-            Gap::None => token.text,
-            Gap::AfterComma if is_listed => format!("\n{:start$}{}", "", token.text),
-            _ => format!(" {}", token.text),
-        });
-        spaced.collect()
+    /// The statement that loads a select. A long one breaks between its row and its column.
+    fn decode(&self, (select, value): &(Signal, Expr)) -> String {
+        const INDENT: usize = 6;
+        let mut layouts = vec![format!("{select} <= {value};")];
+        if let Expr::Choice(parts) = value {
+            let [is_row, is_column, low] = &**parts;
+            layouts.push(format!("{select} <= {is_row}\n{:INDENT$}  ? {is_column} : {low};", ""));
+        }
+        first_that_fits(INDENT, layouts).unwrap_or_else(|| update(INDENT, select, value))
+    }
+
+    /// The statement that ORs one word into the read data.
+    fn merge(&self, ReadWord { mask, value, .. }: &ReadWord) -> String {
+        const INDENT: usize = 4;
+        let (data, masked) = (&self.reads.next_data, mask.clone().bit_and(value));
+        let (start, next_line) = (format!("{data} = {data} | ("), format!("\n{:INDENT$}  ", ""));
+        let operand = match value {
+            Expr::Choice(_) => format!("({value})"),
+            _ => filled(value, INDENT + "  & ".len()),
+        };
+        let layouts =
+            [format!("{start}{masked});"), format!("{start}{mask}{next_line}& {operand});")];
+        first_that_fits(INDENT, layouts).unwrap_or_else(|| {
+            format!("{start}{next_line}{}\n{:INDENT$});", filled(&masked, INDENT + 2), "")
+        })
+    }
+
+    fn split_counter_wires(&self, counter: &SplitCounter) -> Vec<String> {
+        WIRE.aligned(&[counter.reads_low.clone(), counter.reads_high.clone()])
     }
 }

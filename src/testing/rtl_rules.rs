@@ -16,17 +16,13 @@ use crate::sim::{Engine, Model, Source};
 use crate::testing::random;
 use crate::tools::YOSYS;
 
-/// These modules do not keep the rules on names and line length yet.
-const NOT_YET: [&str; 1] = ["t_shell_registers"];
-
 fn modules_of(spec: &str) -> Vec<RtlModule> {
     emit::shell_modules(&Design::parse(spec, "t.yaml").unwrap())
 }
 
 #[test]
 fn no_line_is_too_long() {
-    let modules = SPECS.into_iter().flat_map(modules_of);
-    for module in modules.filter(|module| !NOT_YET.contains(&module.name.as_str())) {
+    for module in SPECS.into_iter().flat_map(modules_of) {
         for line in module.file().text.lines() {
             assert!(line.len() <= COLUMNS, "{}:\n{line}", module.name);
         }
@@ -39,14 +35,33 @@ fn only_a_long_name_makes_a_line_too_long() {
     const LONG_NAME: usize = 75;
     let designs = (0..100).map(|seed| Design::parse(&random::spec(seed), "t.yaml").unwrap());
     for file in designs.flat_map(|design| emit::rtl(&design)) {
-        if file.path.ends_with("_registers.v") {
-            continue; // NOT_YET
-        }
         for line in file.text.lines().filter(|line| line.chars().count() > COLUMNS) {
             let mut names = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
             assert!(names.any(|name| name.len() >= LONG_NAME), "{}:\n{line}", file.path);
         }
     }
+}
+
+#[test]
+fn each_address_is_a_constant_named_after_its_register_even_if_names_clash() {
+    let spec = "{name: t, globals: [{name: g, type: u8}], kernels: [
+        {name: at, args: [{name: a, type: u128}, {name: a_word1, type: u8}, {name: status, type: u8}]},
+        {name: arg}]}";
+    let modules = modules_of(spec);
+    let core = modules.iter().find(|module| module.name == "t_shell_registers").unwrap();
+    let words = Vec::from_iter(core.body.split_whitespace()).join(" ");
+    for expected in [
+        "AT_ARG_A_WORD1_ADDRESS = 7'h11; // byte 0x88",
+        "AT_ARG_A_WORD1_ADDRESS_x = 7'h12; // byte 0x90",
+        "ARG_START_ADDRESS = 7'h21; // byte 0x108",
+        "GLOBAL_G_ADDRESS = 7'h41; // byte 0x208",
+        "reg at_arg_status_q;",
+        "output reg [7:0] at_arg_status_x_q",
+    ] {
+        assert!(words.contains(expected), "no `{expected}` in\n{}", core.body);
+    }
+    let sources = modules.iter().map(RtlModule::file).map(|file| Source::new(file.path, file.text));
+    Model::compile("t_shell", &Vec::from_iter(sources), Engine::Embedded).unwrap();
 }
 
 /// For each of these Yosys selections, the signals that it finds in the shell, as `module/signal`.
@@ -63,9 +78,9 @@ fn select<const N: usize>(spec: &str, selections: [&str; N]) -> [BTreeSet<String
     std::array::from_fn(|index| {
         let list = fs::read_to_string(folder.path().join(format!("{index}.txt"))).unwrap();
         let is_checked = |line: &&str| {
-            let (module, signal) = line.rsplit_once('/').unwrap();
+            let (_, signal) = line.rsplit_once('/').unwrap();
             // A name with a `$` is one that Yosys made up.
-            !NOT_YET.contains(&module) && !signal.contains('$')
+            !signal.contains('$')
         };
         list.lines().filter(is_checked).map(String::from).collect()
     })

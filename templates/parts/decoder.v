@@ -1,5 +1,10 @@
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
+  // Word addresses.
+{%- for address in self.addresses() %}
+  {{ address }}
+{%- endfor %}
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
 {%- for wire in self.decoder() %}
   {{ wire }};
 {%- endfor %}

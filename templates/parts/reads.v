@@ -1,53 +1,62 @@
 {%- let clock = reads.clocked.clock.name.as_str() %}
 {%- let reset = reads.clocked.reset.name.as_str() %}
-{%- let reading = reads.reading.name.as_str() %}
-{%- let word = reads.word.name.as_str() %}  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
+{%- let reading = reads.reading.name.as_str() %}  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
   reg {{ reading }};
 {%- for (select, _) in reads.selects %}
   reg {{ select }};
 {%- endfor %}
   always @(posedge {{ clock }}) begin
     if (!{{ reset }}) {{ reading }} <= 1'b0;
-    else         {{ reading }} <= {{ reads.read }};
+    else {{ " ".repeat(reset.len()) }}  {{ reading }} <= {{ reads.read }};
     if ({{ reads.read }}) begin
-{%- for load in self::aligned(reads.selects, "<=") %}
-      {{ load }};
+{%- for select in reads.selects %}
+      {{ self.decode(select) }}
 {%- endfor %}
     end
   end
 {%- if !reads.split_counters.is_empty() %}
 
-  // A wider host's read of a finish counter comes as two. The second must not take a finish, which
-  // that host would throw away.
+  // A 64-bit host's read of a finish counter arrives as two reads. The second must not clear the
+  // counter, since that host discards its data.
 {%- endif %}
 {%- for counter in reads.split_counters %}
-  wire {{ counter.reads_low.0 }} = {{ counter.reads_low.1 }};
+{%- for wire in self.split_counter_wires(counter) %}
+  {{ wire }};
+{%- endfor %}
   reg  {{ counter.was_low }};
   always @(posedge {{ clock }}) begin
-    if (!{{ reset }} || {{ reads.write }}) {{ counter.was_low }} <= 1'b0;
-    else if ({{ reading }})         {{ counter.was_low }} <= {{ counter.reads_low.0 }};
+    if (!{{ reset }} || {{ reads.write }}) begin
+      {{ counter.was_low }} <= 1'b0;
+    end else if ({{ reading }}) begin
+      {{ self::update(6, counter.was_low, &Expr::from(counter.reads_low.0)) }}
+    end
   end
 {%- endfor %}
 {%- if !reads.effects.is_empty() %}
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-{%- for assign in self::aligned(reads.effects, "=") %}
-  assign {{ assign }};
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+{%- for assign in ASSIGN.aligned(reads.effects) %}
+  {{ assign }};
 {%- endfor %}
 {%- endif %}
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  {{ self::reg(reads.word) }};
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  {{ self::reg(reads.next_data) }};
   always @* begin
-    {{ word }} = {{ reads.start }};
-{%- for each in reads.words %}
-{{ Comment::new(4, each.title, "") }}
-    {{ word }} = {{ word }} | ({{ self.masked(each) }});
+    {{ reads.next_data }} = {{ reads.start }};
+{%- for word in reads.words %}
+{{ Comment::new(4, word.title, "") }}
+    {{ self.merge(word) }}
 {%- endfor %}
   end
 
+  {{ self::reg(reads.data) }};
   always @(posedge {{ clock }}) begin
-    if (!{{ reset }})      {{ reads.readdata }} <= {{ reads.word.bits }}'d0;
-    else if ({{ reading }}) {{ reads.readdata }} <= {{ word }};
+    if (!{{ reset }}) begin
+      {{ reads.data }} <= {{ reads.data.bits }}'d0;
+    end else if ({{ reading }}) begin
+      {{ reads.data }} <= {{ reads.next_data }};
+    end
   end
+  assign {{ reads.readdata }} = {{ reads.data }};

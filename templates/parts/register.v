@@ -5,22 +5,25 @@
 {%- for word in stored.words %}
   always @(posedge {{ stored.clocked.clock }}) begin
     if (!{{ stored.clocked.reset }}) begin
-      {{ word.target }} <= {{ word.after_reset }};
+      {{ self::update(6, word.target, word.after_reset) }}
 {%- match (word.hardware_write.as_ref(), word.host_write.as_ref()) %}
 {%- when (None, Some(host)) %}
-    end else if ({{ host.condition }}) begin
-{%- for load in self::host_loads(host) %}
-      {{ load }};
+    {{ self::branch(4, "end else if", host.condition) }}
+{%- for load in self::host_loads(6, host) %}
+      {{ load }}
 {%- endfor %}
 {%- when (Some((strobe, data)), None) %}
-    end else if ({{ strobe }}) begin
-      {{ word.target }} <= {{ data }};
+    {{ self::branch(4, "end else if", strobe) }}
+      {{ self::update(6, word.target, data) }}
 {%- when (Some((strobe, data)), Some(host)) %}
     end else begin
-      if ({{ strobe }}) {{ word.target }} <= {{ data }};
-      if ({{ host.condition }}) begin  // last, so that the host's bytes win
-{%- for load in self::host_loads(host) %}
-        {{ load }};
+      {{ self::branch(6, "if", strobe) }}
+        {{ self::update(8, word.target, data) }}
+      end
+      // The host's write comes last, so its bytes take priority.
+      {{ self::branch(6, "if", host.condition) }}
+{%- for load in self::host_loads(8, host) %}
+        {{ load }}
 {%- endfor %}
       end
 {%- when (None, None) %}
@@ -28,6 +31,6 @@
     end
   end
 {%- endfor %}
-{%- for assign in self::aligned(stored.assigns, "=") %}
-  assign {{ assign }};
+{%- for assign in ASSIGN.aligned(stored.assigns) %}
+  {{ assign }};
 {%- endfor %}

@@ -1,4 +1,4 @@
-  // {{ table.title }}
+{{ Comment::new(2, table.title, "") }}
   {{ self::reg(table.output) }};
   always @* begin
     casez ({{ table.address }})

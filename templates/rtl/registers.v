@@ -7,14 +7,10 @@
 
 {{ part }}
 {%- endfor %}
-{%- if !core.done_bits.is_empty() %}
+{%- for interrupt in ASSIGN.aligned(core.interrupt.as_slice()) %}
 
-  assign {{ INTERRUPT }} =
-{%- for done in core.done_bits %}
-{%- if loop.first %} {% else %}
-    || {% endif %}{{ done }}
-{%- endfor %};
-{%- endif %}
+  {{ interrupt }};
+{%- endfor %}
 
 {{ reads }}
 {{- unused }}

@@ -37,7 +37,7 @@ class LayoutError(Exception):
 
 
 class FlagError(Exception):
-    """A pipe's flag read as neither 0 nor 1, as on a board that has gone away."""
+    """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
 
 
 class Driver:
@@ -56,14 +56,14 @@ class Driver:
         timeout: float | None = 10.0,
         keep_waiting: Callable[[int], bool] | None = None,
     ) -> None:
-        """Checks the version and layout ID, and learns which kernels are running.
+        """Checks the version and layout ID, and finds which kernels are running.
 
         `read32(address)` and `write32(address, value)` each make one 32-bit access, in
         order. An address counts bytes from the start of the design, and is a multiple
         of 4. Make a new driver after a reset of the hardware.
 
         A wait ends after `timeout` seconds, unless that is `None`. `keep_waiting` is
-        called between two polls, with how many this wait has made. It may sleep, and
+        called between two polls, with the number of polls so far. It may sleep, and
         `False` ends the wait. Both are attributes that can be changed.
         """
         self.timeout = timeout
@@ -117,7 +117,7 @@ class Driver:
         return field.value([self._load(address) for address in field.addresses])
 
     def _status(self, base: int) -> int:
-        """A board that has gone away reads as all ones, which is not a finish."""
+        """A disconnected board reads as all ones, which is not a finished run."""
         status = self._load(base + _STATUS)
         found = status >> _VERSION_SHIFT
         if found != CSR_VERSION:
@@ -126,7 +126,7 @@ class Driver:
         return status
 
     def _identify(self) -> int:
-        """Gives the status at address 0, if this is the spec's hardware."""
+        """Returns the status at address 0, if the hardware matches the spec."""
         status = self._status(0)
         found = self._load(_LAYOUT)
         if found != LAYOUT_ID:
@@ -144,7 +144,7 @@ class Driver:
                 raise TimeoutError(f"the wait for `{name}` reached its limit")
 
     def _is_free(self, name: str, flag: int | None) -> bool:
-        """While a flag reads 0 the data is the host's, so a wide beat cannot tear."""
+        """The hardware leaves the data alone while a flag reads 0, so it cannot tear."""
         found = 0 if flag is None else self._load(flag)
         if found > 1:
             problem = f"the flag of pipe `{name}` reads {found:#x}, not 0 or 1"
@@ -182,12 +182,12 @@ _ADVICE = "is this design loaded, out of reset and at this address?"
 
 
 def _plain(value: Any) -> Any:
-    """A scalar of NumPy's as one of Python's, with no need to import NumPy."""
+    """Converts a NumPy scalar to a Python one, without importing NumPy."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class _Field(ABC, Generic[_T]):
-    """Some bits from a byte address on, which need not start or fill a word."""
+    """A range of bits at a byte address. It need not start or fill a word."""
 
     def __init__(self, name: str, address: int, bits: int) -> None:
         self.name = name

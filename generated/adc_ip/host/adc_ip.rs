@@ -16,10 +16,10 @@ mod generated {
     /// The version of Intel's CSR protocol. `Driver::connect` refuses any other.
     pub const CSR_VERSION: u16 = 5;
 
-    /// A hash of the registers' names, types and places. `Driver::connect` refuses any other.
+    /// A hash of the registers' names, types and addresses. `Driver::connect` refuses any other.
     pub const LAYOUT_ID: u32 = 0xC7073A96;
 
-    /// The way to the design. Each access is one uncached 32-bit word, made in order. An address counts
+    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address counts
     /// bytes from the start of the design, and is a multiple of 4.
     pub trait Bus {
         /// Why an access failed.
@@ -31,7 +31,7 @@ mod generated {
         /// Writes one word.
         fn write32(&mut self, address: u32, value: u32) -> Result<(), Self::Error>;
 
-        /// Called between two polls, with how many this wait has made. It may sleep. `false` ends the wait.
+        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends the wait.
         fn keep_waiting(&mut self, polls: u32) -> bool {
             polls < 1_000_000
         }
@@ -63,11 +63,11 @@ mod generated {
         Version(u16),
         /// The hardware has this layout ID, so it was generated from a spec with other registers.
         Layout(u32),
-        /// The wait for this reached its limit. Nothing has started or moved, so the call can be made again.
+        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe to retry.
         Timeout(&'static str),
-        /// The value for this does not fit its type. Nothing was written.
+        /// The value with this name does not fit its type. Nothing was written.
         Value(&'static str),
-        /// This pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+        /// This pipe's flag read as neither 0 nor 1, as on a disconnected board.
         Flag(&'static str),
     }
 
@@ -97,7 +97,7 @@ mod generated {
     }
 
     impl<B: Bus> Driver<B> {
-        /// Checks the version and layout ID, and learns which kernels are running. Connect again after a
+        /// Checks the version and layout ID, and finds which kernels are running. Connect again after a
         /// reset of the hardware.
         pub fn connect(bus: B) -> Result<Self, Error<B::Error>> {
             let mut driver = Self {
@@ -107,12 +107,12 @@ mod generated {
             Ok(driver)
         }
 
-        /// The bus, for whatever else it offers.
+        /// The bus, for any other use.
         pub fn bus_mut(&mut self) -> &mut B {
             &mut self.bus
         }
 
-        /// Gives the bus back.
+        /// Returns the bus.
         pub fn into_bus(self) -> B {
             self.bus
         }
@@ -169,7 +169,7 @@ mod generated {
             Ok(words)
         }
 
-        /// A board that has gone away reads as all ones, which must not pass for a finish.
+        /// A disconnected board reads as all ones, which must not look like a finished run.
         fn status(&mut self, base: u32) -> Result<u32, Error<B::Error>> {
             let status = self.load(base + STATUS)?;
             match (status >> VERSION_SHIFT) as u16 {
@@ -178,7 +178,7 @@ mod generated {
             }
         }
 
-        /// Gives the status at address 0, if this is the spec's hardware.
+        /// Returns the status at address 0, if the hardware matches the spec.
         fn identify(&mut self) -> Result<u32, Error<B::Error>> {
             let status = self.status(0)?;
             match self.load(LAYOUT)? {
@@ -208,7 +208,7 @@ mod generated {
     struct Place<const WORDS: usize>(Field, u32, Option<u32>);
 
     impl<B: Bus> Driver<B> {
-        /// While a flag reads 0 the data is the host's, so a wide beat cannot tear.
+        /// The hardware leaves the data alone while a flag reads 0, so it cannot tear.
         fn is_free<const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<bool, Error<B::Error>> {
             let Place(field, _, Some(flag)) = place else { return Ok(true) };
             match self.load(flag)? {
@@ -267,7 +267,7 @@ mod generated {
         }
     }
 
-    /// Some bits within a run of words, from byte `offset` on.
+    /// A range of bits in an array of words, starting at byte `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -290,7 +290,7 @@ mod generated {
             ((1_u16 << self.bits.saturating_sub(8 * index).min(8)) - 1) as u8
         }
 
-        /// Adds a value to zeroed words. It fits if it comes out again the same.
+        /// Adds a value to zeroed words. It fits if it reads back unchanged.
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `adc_ip_connect` demands of the hardware.
+// What `adc_ip_connect` requires of the hardware.
 #define ADC_IP_CSR_VERSION (5)
 #define ADC_IP_LAYOUT_ID (0xC7073A96u)
 
@@ -24,11 +24,11 @@ typedef enum {
   ADC_IP_BUS_ERROR,
   // A status does not hold version 5: is this design loaded, out of reset and at this address?
   ADC_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   ADC_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   ADC_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   ADC_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   ADC_IP_WOULD_BLOCK,
@@ -41,7 +41,7 @@ typedef enum {
 typedef int (*adc_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*adc_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*adc_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `adc_ip_connect` fills it in, and its members are private.
@@ -52,7 +52,7 @@ typedef struct {
   void *context;
 } adc_ip_device;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define ADC_IP_IMPL_STATUS 0x0u
 #define ADC_IP_IMPL_LAYOUT 0x4u
 #define ADC_IP_IMPL_START 0x8u
@@ -77,14 +77,14 @@ static inline adc_ip_result adc_ip_impl_store(
   return device->write32(device->context, address, word) ? ADC_IP_BUS_ERROR : ADC_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline adc_ip_result adc_ip_impl_status(
     adc_ip_device *device, uint32_t base, uint32_t *status) {
   if (adc_ip_impl_load(device, base + ADC_IP_IMPL_STATUS, status, 1)) return ADC_IP_BUS_ERROR;
   return *status >> ADC_IP_IMPL_VERSION_SHIFT == 5 ? ADC_IP_NO_ERROR : ADC_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline adc_ip_result adc_ip_impl_identify(adc_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   adc_ip_result result = adc_ip_impl_status(device, 0, status);
@@ -134,7 +134,7 @@ static inline void adc_ip_impl_get_wide(
   *bytes = (uint8_t)adc_ip_impl_get(words, offset, bits, is_signed);
 }
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline adc_ip_result adc_ip_impl_await_flag(
     adc_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return ADC_IP_NO_ERROR;
@@ -165,7 +165,7 @@ static inline adc_ip_result adc_ip_impl_give(
   return result || flag == 0 ? result : adc_ip_impl_store(device, flag, 1);
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline adc_ip_result adc_ip_connect(
     adc_ip_device *device, adc_ip_read32 on_read, adc_ip_write32 on_write,

@@ -17,10 +17,10 @@ module adc_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [5:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
@@ -34,86 +34,108 @@ module adc_ip_shell_registers (
   output wire        millivolts_to_host_ready
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire [1:0]  row         = bus_address[5:4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 2'h1}} & bus_byteenable;
-  wire [7:0]  row_2_lanes = {8{bus_write && row == 2'h2}} & bus_byteenable;
+  // Word addresses.
+  localparam [5:0] ADC_STATUS_ADDRESS            = 6'h00;  // byte 0x0
+  localparam [5:0] PIPE_MILLIVOLTS_OUT_ADDRESS   = 6'h10;  // byte 0x80
+  localparam [5:0] PIPE_MILLIVOLTS_READY_ADDRESS = 6'h11;  // byte 0x88
+  localparam [5:0] SHARED_STATUS_ADDRESS         = 6'h20;  // byte 0x100
+  localparam [5:0] GLOBAL_ZERO_ADDRESS           = 6'h21;  // byte 0x108
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire [1:0] row         = bus_address[5:4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_1_lanes = {8{bus_write && row == 2'h1}} & bus_byteenable;
+  wire [7:0] row_2_lanes = {8{bus_write && row == 2'h2}} & bus_byteenable;
 
   // Pipe millivolts, i16 at byte 0x80: the beat that waits for the host.
-  reg [15:0] millivolts_latest;
+  reg [15:0] pipe_millivolts_out_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      millivolts_latest <= 16'd0;
+      pipe_millivolts_out_q <= 16'd0;
     end else if (millivolts_to_host_valid && millivolts_to_host_ready) begin
-      millivolts_latest <= millivolts_to_host_data;
+      pipe_millivolts_out_q <= millivolts_to_host_data;
     end
   end
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire millivolts_take = column == 4'h1 && row_1_lanes[0] && bus_writedata[0];
-  reg  millivolts_waiting;
+  wire pipe_millivolts_take = column == PIPE_MILLIVOLTS_READY_ADDRESS[3:0] && row_1_lanes[0]
+                              && bus_writedata[0];
+  reg  pipe_millivolts_waiting_q;
   always @(posedge clock) begin
-    if (!resetn) millivolts_waiting <= 1'b0;
-    else         millivolts_waiting <= millivolts_waiting ? !millivolts_take : millivolts_to_host_valid;
+    if (!resetn) begin
+      pipe_millivolts_waiting_q <= 1'b0;
+    end else begin
+      pipe_millivolts_waiting_q <= pipe_millivolts_waiting_q ? !pipe_millivolts_take
+                                   : millivolts_to_host_valid;
+    end
   end
-  assign millivolts_to_host_ready = resetn && !millivolts_waiting;
+  assign millivolts_to_host_ready = resetn && !pipe_millivolts_waiting_q;
 
   // Global zero, u12 at byte 0x108: the host writes it.
   // | The code that means 0 mV.
-  reg [11:0] zero_value;
+  reg [11:0] global_zero_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      zero_value <= 12'h800;
-    end else if (column == 4'h1) begin
-      if (row_2_lanes[0]) zero_value[7:0] <= bus_writedata[7:0];
-      if (row_2_lanes[1]) zero_value[11:8] <= bus_writedata[11:8];
+      global_zero_q <= 12'h800;
+    end else if (column == GLOBAL_ZERO_ADDRESS[3:0]) begin
+      if (row_2_lanes[0]) global_zero_q[7:0] <= bus_writedata[7:0];
+      if (row_2_lanes[1]) global_zero_q[11:8] <= bus_writedata[11:8];
     end
   end
-  assign k_adc_global_zero = zero_value;
+  assign k_adc_global_zero = global_zero_q;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg at_0x0;
-  reg at_0x80;
-  reg at_0x88;
-  reg at_0x100;
-  reg at_0x108;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg at_adc_status_q;
+  reg at_pipe_millivolts_out_q;
+  reg at_pipe_millivolts_ready_q;
+  reg at_shared_status_q;
+  reg at_global_zero_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      at_0x0   <= row == 2'h0 ? column == 4'h0 : 1'b0;
-      at_0x80  <= row == 2'h1 ? column == 4'h0 : 1'b0;
-      at_0x88  <= row == 2'h1 ? column == 4'h1 : 1'b0;
-      at_0x100 <= row == 2'h2 ? column == 4'h0 : 1'b0;
-      at_0x108 <= row == 2'h2 ? column == 4'h1 : 1'b0;
+      at_adc_status_q <= row == ADC_STATUS_ADDRESS[5:4] ? column == ADC_STATUS_ADDRESS[3:0] : 1'b0;
+      at_pipe_millivolts_out_q <= row == PIPE_MILLIVOLTS_OUT_ADDRESS[5:4]
+        ? column == PIPE_MILLIVOLTS_OUT_ADDRESS[3:0] : 1'b0;
+      at_pipe_millivolts_ready_q <= row == PIPE_MILLIVOLTS_READY_ADDRESS[5:4]
+        ? column == PIPE_MILLIVOLTS_READY_ADDRESS[3:0] : 1'b0;
+      at_shared_status_q <= row == SHARED_STATUS_ADDRESS[5:4]
+        ? column == SHARED_STATUS_ADDRESS[3:0] : 1'b0;
+      at_global_zero_q <= row == GLOBAL_ZERO_ADDRESS[5:4]
+        ? column == GLOBAL_ZERO_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: the version, the layout ID.
-    word = word | ({64{at_0x0}} & {32'hc7073a96, 16'd5, 16'd0});
+    readdata_d = readdata_d | ({64{at_adc_status_q}} & {32'hc7073a96, 16'd5, 16'd0});
     // Byte 0x80: pipe millivolts.
-    word = word | ({64{at_0x80}} & {48'd0, millivolts_latest});
+    readdata_d = readdata_d | ({64{at_pipe_millivolts_out_q}} & {48'd0, pipe_millivolts_out_q});
     // Byte 0x88: ready flag of pipe millivolts.
-    word = word | ({64{at_0x88}} & {63'd0, !millivolts_waiting});
+    readdata_d = readdata_d | ({64{at_pipe_millivolts_ready_q}}
+      & {63'd0, !pipe_millivolts_waiting_q});
     // Byte 0x100: the version.
-    word = word | ({64{at_0x100}} & {32'd0, 16'd5, 16'd0});
+    readdata_d = readdata_d | ({64{at_shared_status_q}} & {32'd0, 16'd5, 16'd0});
     // Byte 0x108: global zero.
-    word = word | ({64{at_0x108}} & {52'd0, zero_value});
+    readdata_d = readdata_d | ({64{at_global_zero_q}} & {52'd0, global_zero_q});
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

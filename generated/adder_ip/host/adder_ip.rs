@@ -16,10 +16,10 @@ mod generated {
     /// The version of Intel's CSR protocol. `Driver::connect` refuses any other.
     pub const CSR_VERSION: u16 = 5;
 
-    /// A hash of the registers' names, types and places. `Driver::connect` refuses any other.
+    /// A hash of the registers' names, types and addresses. `Driver::connect` refuses any other.
     pub const LAYOUT_ID: u32 = 0x9A7C56AB;
 
-    /// The way to the design. Each access is one uncached 32-bit word, made in order. An address counts
+    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address counts
     /// bytes from the start of the design, and is a multiple of 4.
     pub trait Bus {
         /// Why an access failed.
@@ -31,7 +31,7 @@ mod generated {
         /// Writes one word.
         fn write32(&mut self, address: u32, value: u32) -> Result<(), Self::Error>;
 
-        /// Called between two polls, with how many this wait has made. It may sleep. `false` ends the wait.
+        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends the wait.
         fn keep_waiting(&mut self, polls: u32) -> bool {
             polls < 1_000_000
         }
@@ -63,11 +63,11 @@ mod generated {
         Version(u16),
         /// The hardware has this layout ID, so it was generated from a spec with other registers.
         Layout(u32),
-        /// The wait for this reached its limit. Nothing has started or moved, so the call can be made again.
+        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe to retry.
         Timeout(&'static str),
-        /// The value for this does not fit its type. Nothing was written.
+        /// The value with this name does not fit its type. Nothing was written.
         Value(&'static str),
-        /// This pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+        /// This pipe's flag read as neither 0 nor 1, as on a disconnected board.
         Flag(&'static str),
     }
 
@@ -103,16 +103,16 @@ mod generated {
     #[derive(Debug)]
     pub struct Driver<B> {
         bus: B,
-        /// For each kernel: no more runs than this are waiting, under way or finished but not collected.
+        /// For each kernel, an upper bound on its queued, running and uncollected runs.
         outstanding: [u8; 1],
         /// Finishes that were collected, and that no wait has reported yet.
         finishes: [u64; 1],
-        /// What the words of the arguments and work sizes hold, where that is known.
+        /// A cache of the words last written to the arguments and work sizes.
         written: [Option<u32>; 2],
     }
 
     impl<B: Bus> Driver<B> {
-        /// Checks the version and layout ID, and learns which kernels are running. Connect again after a
+        /// Checks the version and layout ID, and finds which kernels are running. Connect again after a
         /// reset of the hardware.
         pub fn connect(bus: B) -> Result<Self, Error<B::Error>> {
             let mut driver = Self {
@@ -124,18 +124,18 @@ mod generated {
             let first = driver.identify()?;
             for (index, kernel) in KERNELS.iter().enumerate() {
                 let status = if kernel.base == 0 { first } else { driver.status(kernel.base)? };
-                // A finish from before is collected ahead of the first launch, so that it fills no counter.
+                // The first launch collects earlier finishes, so that the counter cannot saturate.
                 driver.outstanding[index] = if status & DONE == 0 { runs_in(status) } else { kernel.slots };
             }
             Ok(driver)
         }
 
-        /// The bus, for whatever else it offers.
+        /// The bus, for any other use.
         pub fn bus_mut(&mut self) -> &mut B {
             &mut self.bus
         }
 
-        /// Gives the bus back.
+        /// Returns the bus.
         pub fn into_bus(self) -> B {
             self.bus
         }
@@ -149,7 +149,7 @@ mod generated {
             self.update(0x80, &words, 0)
         }
 
-        /// Waits for a free slot, and starts kernel `adder` with the arguments as they stand.
+        /// Waits for a free slot, and starts kernel `adder` with its current arguments.
         pub fn start_adder(&mut self) -> Result<(), Error<B::Error>> {
             self.begin_run(0)
         }
@@ -160,21 +160,21 @@ mod generated {
             self.start_adder()
         }
 
-        /// Waits until kernel `adder` has no run left, and gives how many have finished since the
-        /// last wait.
+        /// Waits until kernel `adder` has no run left, and returns how many have finished since
+        /// the last wait.
         pub fn wait_adder(&mut self) -> Result<u64, Error<B::Error>> {
             self.end_runs(0)
         }
 
-        /// Gives the latest beat of pipe `sum` (`i32`), or 0 before the first.
+        /// Returns the latest beat of pipe `sum` (`i32`), or 0 before the first.
         ///
         /// The result of the latest run.
         pub fn read_pipe_sum(&mut self) -> Result<i32, Error<B::Error>> {
             self.take(Place::<1>(Field::signed("sum", 0, 32), 0x88, None))
         }
 
-        /// Gives the latest beat of pipe `sum` (`i32`), or 0 before the first. With no flag, it
-        /// is never turned away.
+        /// Returns the latest beat of pipe `sum` (`i32`), or 0 before the first. It has no flag,
+        /// so this always succeeds.
         ///
         /// The result of the latest run.
         pub fn try_read_pipe_sum(&mut self) -> Result<Option<i32>, Error<B::Error>> {
@@ -209,7 +209,7 @@ mod generated {
             Ok(words)
         }
 
-        /// A board that has gone away reads as all ones, which must not pass for a finish.
+        /// A disconnected board reads as all ones, which must not look like a finished run.
         fn status(&mut self, base: u32) -> Result<u32, Error<B::Error>> {
             let status = self.load(base + STATUS)?;
             match (status >> VERSION_SHIFT) as u16 {
@@ -218,7 +218,7 @@ mod generated {
             }
         }
 
-        /// Gives the status at address 0, if this is the spec's hardware.
+        /// Returns the status at address 0, if the hardware matches the spec.
         fn identify(&mut self) -> Result<u32, Error<B::Error>> {
             let status = self.status(0)?;
             match self.load(LAYOUT)? {
@@ -242,7 +242,7 @@ mod generated {
             Ok(())
         }
 
-        /// Writes those words that change. `first` is their place among the words that are remembered.
+        /// Writes only the words that change. `first` is their index in the cache of written words.
         fn update(&mut self, address: u32, words: &[u32], first: usize) -> Result<(), Error<B::Error>> {
             for (index, &word) in words.iter().enumerate() {
                 if self.written[first + index] != Some(word) {
@@ -259,7 +259,7 @@ mod generated {
     struct Kernel {
         name: &'static str,
         base: u32,
-        /// How many runs it can hold: one under way, and perhaps one that waits.
+        /// How many runs it can hold: one in progress, and perhaps one queued.
         slots: u8,
     }
 
@@ -272,13 +272,13 @@ mod generated {
     }
 
     impl<B: Bus> Driver<B> {
-        /// Takes a kernel's finishes, and gives its runs. Since every look does so, no counter saturates.
+        /// Collects a kernel's finishes, so that no counter saturates, and returns its runs.
         fn collect(&mut self, kernel: usize) -> Result<u8, Error<B::Error>> {
             let base = KERNELS[kernel].base;
             let status = self.status(base)?;
             if status & DONE != 0 {
                 let finished = self.load(base + FINISH_COUNTER)?;
-                // The board may have gone away between the two reads.
+                // The board may have been disconnected between the two reads.
                 if finished == u32::MAX {
                     self.status(base)?;
                 }
@@ -316,7 +316,7 @@ mod generated {
     struct Place<const WORDS: usize>(Field, u32, Option<u32>);
 
     impl<B: Bus> Driver<B> {
-        /// While a flag reads 0 the data is the host's, so a wide beat cannot tear.
+        /// The hardware leaves the data alone while a flag reads 0, so it cannot tear.
         fn is_free<const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<bool, Error<B::Error>> {
             let Place(field, _, Some(flag)) = place else { return Ok(true) };
             match self.load(flag)? {
@@ -375,7 +375,7 @@ mod generated {
         }
     }
 
-    /// Some bits within a run of words, from byte `offset` on.
+    /// A range of bits in an array of words, starting at byte `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -398,7 +398,7 @@ mod generated {
             ((1_u16 << self.bits.saturating_sub(8 * index).min(8)) - 1) as u8
         }
 
-        /// Adds a value to zeroed words. It fits if it comes out again the same.
+        /// Adds a value to zeroed words. It fits if it reads back unchanged.
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `adder_ip_connect` demands of the hardware.
+// What `adder_ip_connect` requires of the hardware.
 #define ADDER_IP_CSR_VERSION (5)
 #define ADDER_IP_LAYOUT_ID (0x9A7C56ABu)
 
@@ -20,11 +20,11 @@ typedef enum {
   ADDER_IP_BUS_ERROR,
   // A status does not hold version 5: is this design loaded, out of reset and at this address?
   ADDER_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   ADDER_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   ADDER_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   ADDER_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   ADDER_IP_WOULD_BLOCK,
@@ -37,7 +37,7 @@ typedef enum {
 typedef int (*adder_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*adder_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*adder_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `adder_ip_connect` fills it in, and its members are private.
@@ -46,16 +46,16 @@ typedef struct {
   adder_ip_write32 write32;
   adder_ip_keep_waiting keep_waiting;
   void *context;
-  // For each kernel: no more runs than this are waiting, under way or finished but not collected.
+  // For each kernel, an upper bound on its queued, running and uncollected runs.
   uint32_t outstanding[1];
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[1];
-  // What the words of the arguments and work sizes hold, where that is known.
+  // A cache of the words last written to the arguments and work sizes.
   uint32_t written[2];
   bool is_written[2];
 } adder_ip_device;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define ADDER_IP_IMPL_STATUS 0x0u
 #define ADDER_IP_IMPL_LAYOUT 0x4u
 #define ADDER_IP_IMPL_START 0x8u
@@ -80,14 +80,14 @@ static inline adder_ip_result adder_ip_impl_store(
   return device->write32(device->context, address, word) ? ADDER_IP_BUS_ERROR : ADDER_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline adder_ip_result adder_ip_impl_status(
     adder_ip_device *device, uint32_t base, uint32_t *status) {
   if (adder_ip_impl_load(device, base + ADDER_IP_IMPL_STATUS, status, 1)) return ADDER_IP_BUS_ERROR;
   return *status >> ADDER_IP_IMPL_VERSION_SHIFT == 5 ? ADDER_IP_NO_ERROR : ADDER_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline adder_ip_result adder_ip_impl_identify(adder_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   adder_ip_result result = adder_ip_impl_status(device, 0, status);
@@ -139,7 +139,7 @@ static inline void adder_ip_impl_get_wide(
 
 typedef struct {
   uint32_t base;
-  // How many runs it can hold: one under way, and perhaps one that waits.
+  // How many runs it can hold: one in progress, and perhaps one queued.
   uint32_t slots;
 } adder_ip_impl_kernel;
 
@@ -154,7 +154,7 @@ static inline uint32_t adder_ip_impl_runs_in(uint32_t status) {
   return (status & ADDER_IP_IMPL_RUNNING ? 1u : 0u) + (status & ADDER_IP_IMPL_BUSY ? 1u : 0u);
 }
 
-// Looks at a kernel's runs, and takes its finishes. Since every look does, no counter saturates.
+// Polls a kernel's runs, and collects its finishes. Every poll does, so no counter saturates.
 static inline adder_ip_result adder_ip_impl_collect(adder_ip_device *device, uint32_t kernel) {
   const uint32_t base = adder_ip_impl_kernel_at(kernel)->base;
   uint32_t status = 0, finished = 0;
@@ -162,7 +162,7 @@ static inline adder_ip_result adder_ip_impl_collect(adder_ip_device *device, uin
   if (!result && (status & ADDER_IP_IMPL_DONE)) {
     uint32_t again = 0;
     result = adder_ip_impl_load(device, base + ADDER_IP_IMPL_FINISH_COUNTER, &finished, 1);
-    // The board may have gone away between the two reads.
+    // The board may have been disconnected between the two reads.
     if (!result && finished == UINT32_MAX) result = adder_ip_impl_status(device, base, &again);
   }
   if (result) return result;
@@ -205,7 +205,7 @@ static inline adder_ip_result adder_ip_impl_end_runs(
   return ADDER_IP_NO_ERROR;
 }
 
-// Writes those words that change. `first` is their place among the words that are remembered.
+// Writes only the words that change. `first` is their index in the cache of written words.
 static inline adder_ip_result adder_ip_impl_update(
     adder_ip_device *device, uint32_t address, const uint32_t *words, uint32_t count, uint32_t first) {
   for (uint32_t index = 0; index < count; index++) {
@@ -219,7 +219,7 @@ static inline adder_ip_result adder_ip_impl_update(
   return ADDER_IP_NO_ERROR;
 }
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline adder_ip_result adder_ip_impl_await_flag(
     adder_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return ADDER_IP_NO_ERROR;
@@ -250,7 +250,7 @@ static inline adder_ip_result adder_ip_impl_give(
   return result || flag == 0 ? result : adder_ip_impl_store(device, flag, 1);
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline adder_ip_result adder_ip_connect(
     adder_ip_device *device, adder_ip_read32 on_read, adder_ip_write32 on_write,
@@ -266,7 +266,7 @@ static inline adder_ip_result adder_ip_connect(
     const adder_ip_impl_kernel *known = adder_ip_impl_kernel_at(kernel);
     uint32_t status = first;
     if (known->base != 0) result = adder_ip_impl_status(device, known->base, &status);
-    // A finish from before is collected ahead of the first launch, so that it fills no counter.
+    // The first launch collects earlier finishes, so that the counter cannot saturate.
     device->outstanding[kernel] =
         status & ADDER_IP_IMPL_DONE ? known->slots : adder_ip_impl_runs_in(status);
   }
@@ -294,7 +294,7 @@ static inline adder_ip_result adder_ip_set_args_adder(
   return adder_ip_impl_update(device, 0x80, words, 2, 0);
 }
 
-// Waits for a free slot, and starts kernel `adder` with the arguments as they stand.
+// Waits for a free slot, and starts kernel `adder` with its current arguments.
 static inline adder_ip_result adder_ip_start_adder(
     adder_ip_device *device) {
   return adder_ip_impl_begin_run(device, 0);
@@ -307,14 +307,14 @@ static inline adder_ip_result adder_ip_launch_adder(
   return result ? result : adder_ip_start_adder(device);
 }
 
-// Waits until kernel `adder` has no run left, and gives how many have finished since the last
+// Waits until kernel `adder` has no run left, and returns how many have finished since the last
 // wait.
 static inline adder_ip_result adder_ip_wait_adder(
     adder_ip_device *device, uint64_t *finishes) {
   return adder_ip_impl_end_runs(device, 0, finishes);
 }
 
-// Gives the latest beat of pipe `sum` (`i32`), or 0 before the first.
+// Returns the latest beat of pipe `sum` (`i32`), or 0 before the first.
 // | The result of the latest run.
 static inline adder_ip_result adder_ip_read_pipe_sum(
     adder_ip_device *device, int32_t *value) {
@@ -324,8 +324,8 @@ static inline adder_ip_result adder_ip_read_pipe_sum(
   return result;
 }
 
-// Gives the latest beat of pipe `sum` (`i32`), or 0 before the first. With no flag, it is never
-// turned away.
+// Returns the latest beat of pipe `sum` (`i32`), or 0 before the first. It has no flag, so this
+// always succeeds.
 // | The result of the latest run.
 static inline adder_ip_result adder_ip_try_read_pipe_sum(
     adder_ip_device *device, int32_t *value) {

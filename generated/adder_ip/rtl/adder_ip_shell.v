@@ -85,8 +85,8 @@ module adder_ip_shell (
     .k_adder_start     (k_adder_start),
     .k_adder_done      (k_adder_done),
     .adder_free        (adder_free),
-    .adder_a_staged    (adder_a_staged),
-    .adder_b_staged    (adder_b_staged),
+    .adder_arg_a_q     (adder_a_staged),
+    .adder_arg_b_q     (adder_b_staged),
     .k_adder_sum_data  (k_adder_sum_data),
     .k_adder_sum_valid (k_adder_sum_valid),
     .k_adder_sum_ready (k_adder_sum_ready)

@@ -17,23 +17,23 @@ module adder_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel adder.
   output wire        k_adder_start,
   input  wire        k_adder_done,
   output wire        adder_free,
-  output reg  [31:0] adder_a_staged,
-  output reg  [31:0] adder_b_staged,
+  output reg  [31:0] adder_arg_a_q,
+  output reg  [31:0] adder_arg_b_q,
 
   // Pipe sum.
   input  wire [31:0] k_adder_sum_data,
@@ -41,27 +41,36 @@ module adder_ip_shell_registers (
   output wire        k_adder_sum_ready
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] ADDER_STATUS_ADDRESS         = 5'h00;  // byte 0x0
+  localparam [4:0] ADDER_START_ADDRESS          = 5'h01;  // byte 0x8
+  localparam [4:0] ADDER_FINISH_COUNTER_ADDRESS = 5'h06;  // byte 0x30
+  localparam [4:0] ADDER_ARG_A_ADDRESS          = 5'h10;  // byte 0x80
+  localparam [4:0] ADDER_ARG_B_ADDRESS          = 5'h10;  // byte 0x84
+  localparam [4:0] PIPE_SUM_OUT_ADDRESS         = 5'h11;  // byte 0x88
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
   // Kernel adder: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
+  wire       adder_start_write;
+  wire       adder_clear;
   wire       adder_running;
   wire       adder_busy;
   wire       adder_finished;
   wire [7:0] adder_count;
-  wire       adder_collect;
 
   adder_ip_shell_control #(
     .COUNT_BITS(8)
   ) adder_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (adder_collect),
+    .start_write (adder_start_write),
+    .clear       (adder_clear),
     .running     (adder_running),
     .busy        (adder_busy),
     .finished    (adder_finished),
@@ -71,89 +80,96 @@ module adder_ip_shell_registers (
     .free        (adder_free)
   );
 
-  // Argument a of adder, i32 at byte 0x80: staged for the next run.
+  assign adder_start_write = column == ADDER_START_ADDRESS[3:0] && row_0_lanes[0]
+                             && bus_writedata[0];
+
+  // Argument a of adder, i32 at byte 0x80: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      adder_a_staged <= 32'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[0]) adder_a_staged[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) adder_a_staged[15:8] <= bus_writedata[15:8];
-      if (row_1_lanes[2]) adder_a_staged[23:16] <= bus_writedata[23:16];
-      if (row_1_lanes[3]) adder_a_staged[31:24] <= bus_writedata[31:24];
+      adder_arg_a_q <= 32'd0;
+    end else if (column == ADDER_ARG_A_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) adder_arg_a_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) adder_arg_a_q[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) adder_arg_a_q[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) adder_arg_a_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Argument b of adder, i32 at byte 0x84: staged for the next run.
+  // Argument b of adder, i32 at byte 0x84: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      adder_b_staged <= 32'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[4]) adder_b_staged[7:0] <= bus_writedata[39:32];
-      if (row_1_lanes[5]) adder_b_staged[15:8] <= bus_writedata[47:40];
-      if (row_1_lanes[6]) adder_b_staged[23:16] <= bus_writedata[55:48];
-      if (row_1_lanes[7]) adder_b_staged[31:24] <= bus_writedata[63:56];
+      adder_arg_b_q <= 32'd0;
+    end else if (column == ADDER_ARG_B_ADDRESS[3:0]) begin
+      if (row_1_lanes[4]) adder_arg_b_q[7:0] <= bus_writedata[39:32];
+      if (row_1_lanes[5]) adder_arg_b_q[15:8] <= bus_writedata[47:40];
+      if (row_1_lanes[6]) adder_arg_b_q[23:16] <= bus_writedata[55:48];
+      if (row_1_lanes[7]) adder_arg_b_q[31:24] <= bus_writedata[63:56];
     end
   end
 
   // Pipe sum, i32 at byte 0x88: it keeps the latest beat.
   // | The result of the latest run.
-  reg [31:0] sum_latest;
+  reg [31:0] pipe_sum_out_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      sum_latest <= 32'd0;
+      pipe_sum_out_q <= 32'd0;
     end else if (k_adder_sum_valid) begin
-      sum_latest <= k_adder_sum_data;
+      pipe_sum_out_q <= k_adder_sum_data;
     end
   end
   assign k_adder_sum_ready = 1'b1;
 
   assign irq = adder_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x30;
-  reg at_0x88;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_adder_status_q;
+  reg at_adder_finish_counter_q;
+  reg at_pipe_sum_out_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
-      at_0x88   <= row == 1'h1 ? column == 4'h1 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_adder_status_q <= row == ADDER_STATUS_ADDRESS[4]
+        ? column == ADDER_STATUS_ADDRESS[3:0] : 1'b0;
+      at_adder_finish_counter_q <= row == ADDER_FINISH_COUNTER_ADDRESS[4]
+        ? column == ADDER_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
+      at_pipe_sum_out_q <= row == PIPE_SUM_OUT_ADDRESS[4]
+        ? column == PIPE_SUM_OUT_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign adder_collect = reading && at_0x30 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign adder_clear = reading_q && at_adder_finish_counter_q && (low_half_q || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of adder, the layout ID.
-    word = word | ({64{at_0x0}} & {32'h9a7c56ab,
-                                   16'd5,
-                                   adder_running,
-                                   12'd0,
-                                   adder_busy,
-                                   adder_finished,
-                                   1'd0});
-    // Byte 0x30: finish counter of adder, in either half, as Intel's headers use both addresses.
-    word = word | ({64{at_0x30}} & (low_half ? {56'd0, adder_count} : {24'd0, adder_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_adder_status_q}}
+      & {32'h9a7c56ab, 16'd5, adder_running, 12'd0, adder_busy, adder_finished, 1'd0});
+    // Byte 0x30: finish counter of adder, in the half that is read.
+    readdata_d = readdata_d | ({64{at_adder_finish_counter_q}}
+      & (low_half_q ? {56'd0, adder_count} : {24'd0, adder_count, 32'd0}));
     // Byte 0x88: pipe sum.
-    word = word | ({64{at_0x88}} & {32'd0, sum_latest});
+    readdata_d = readdata_d | ({64{at_pipe_sum_out_q}} & {32'd0, pipe_sum_out_q});
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

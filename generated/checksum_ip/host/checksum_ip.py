@@ -37,7 +37,7 @@ class LayoutError(Exception):
 
 
 class FlagError(Exception):
-    """A pipe's flag read as neither 0 nor 1, as on a board that has gone away."""
+    """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
 
 
 class Driver:
@@ -56,14 +56,14 @@ class Driver:
         timeout: float | None = 10.0,
         keep_waiting: Callable[[int], bool] | None = None,
     ) -> None:
-        """Checks the version and layout ID, and learns which kernels are running.
+        """Checks the version and layout ID, and finds which kernels are running.
 
         `read32(address)` and `write32(address, value)` each make one 32-bit access, in
         order. An address counts bytes from the start of the design, and is a multiple
         of 4. Make a new driver after a reset of the hardware.
 
         A wait ends after `timeout` seconds, unless that is `None`. `keep_waiting` is
-        called between two polls, with how many this wait has made. It may sleep, and
+        called between two polls, with the number of polls so far. It may sleep, and
         `False` ends the wait. Both are attributes that can be changed.
         """
         self.timeout = timeout
@@ -76,8 +76,8 @@ class Driver:
         first = self._identify()
         for kernel in self._kernels.values():
             status = self._status(kernel.base) if kernel.base else first
-            # A finish from before is collected ahead of the first launch, so that it
-            # fills no counter.
+            # The first launch collects earlier finishes, so that the counter cannot
+            # saturate.
             kernel.outstanding = kernel.slots if status & _DONE else _runs_in(status)
 
     def launch_checksum(self) -> None:
@@ -85,7 +85,7 @@ class Driver:
         self._begin_run("checksum")
 
     def wait_checksum(self) -> int:
-        """Waits until kernel `checksum` has no run left, and gives how many have
+        """Waits until kernel `checksum` has no run left, and returns how many have
         finished since the last wait.
         """
         return self._end_runs("checksum")
@@ -114,7 +114,7 @@ class Driver:
         return field.value([self._load(address) for address in field.addresses])
 
     def _status(self, base: int) -> int:
-        """A board that has gone away reads as all ones, which is not a finish."""
+        """A disconnected board reads as all ones, which is not a finished run."""
         status = self._load(base + _STATUS)
         found = status >> _VERSION_SHIFT
         if found != CSR_VERSION:
@@ -123,7 +123,7 @@ class Driver:
         return status
 
     def _identify(self) -> int:
-        """Gives the status at address 0, if this is the spec's hardware."""
+        """Returns the status at address 0, if the hardware matches the spec."""
         status = self._status(0)
         found = self._load(_LAYOUT)
         if found != LAYOUT_ID:
@@ -141,11 +141,11 @@ class Driver:
                 raise TimeoutError(f"the wait for `{name}` reached its limit")
 
     def _collect(self, kernel: _Kernel) -> int:
-        """Takes a kernel's finishes, so that no counter saturates. Gives its runs."""
+        """Collects a kernel's finishes before they saturate, and returns its runs."""
         status = self._status(kernel.base)
         if status & _DONE:
             finished = self._load(kernel.base + _FINISH_COUNTER)
-            # The board may have gone away between the two reads.
+            # The board may have been disconnected between the two reads.
             if finished == 0xFFFFFFFF:
                 self._status(kernel.base)
             kernel.finishes += finished
@@ -172,7 +172,7 @@ class Driver:
         return finishes
 
     def _is_free(self, name: str, flag: int | None) -> bool:
-        """While a flag reads 0 the data is the host's, so a wide beat cannot tear."""
+        """The hardware leaves the data alone while a flag reads 0, so it cannot tear."""
         found = 0 if flag is None else self._load(flag)
         if found > 1:
             problem = f"the flag of pipe `{name}` reads {found:#x}, not 0 or 1"
@@ -212,9 +212,9 @@ _ADVICE = "is this design loaded, out of reset and at this address?"
 class _Kernel:
     def __init__(self, base: int, slots: int) -> None:
         self.base = base
-        # How many runs it can hold: one under way, and perhaps one that waits.
+        # How many runs it can hold: one in progress, and perhaps one queued.
         self.slots = slots
-        # No more runs than this are waiting, under way or finished but not collected.
+        # An upper bound on its queued, running and uncollected runs.
         self.outstanding = 0
         # Finishes that were collected, and that no wait has reported yet.
         self.finishes = 0
@@ -225,12 +225,12 @@ def _runs_in(status: int) -> int:
 
 
 def _plain(value: Any) -> Any:
-    """A scalar of NumPy's as one of Python's, with no need to import NumPy."""
+    """Converts a NumPy scalar to a Python one, without importing NumPy."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class _Field(ABC, Generic[_T]):
-    """Some bits from a byte address on, which need not start or fill a word."""
+    """A range of bits at a byte address. It need not start or fill a word."""
 
     def __init__(self, name: str, address: int, bits: int) -> None:
         self.name = name

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `checksum_ip_connect` demands of the hardware.
+// What `checksum_ip_connect` requires of the hardware.
 #define CHECKSUM_IP_CSR_VERSION (5)
 #define CHECKSUM_IP_LAYOUT_ID (0x374C43B8u)
 
@@ -20,11 +20,11 @@ typedef enum {
   CHECKSUM_IP_BUS_ERROR,
   // A status does not hold version 5: is this design loaded, out of reset and at this address?
   CHECKSUM_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   CHECKSUM_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   CHECKSUM_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   CHECKSUM_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   CHECKSUM_IP_WOULD_BLOCK,
@@ -37,7 +37,7 @@ typedef enum {
 typedef int (*checksum_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*checksum_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*checksum_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `checksum_ip_connect` fills it in, and its members are private.
@@ -46,13 +46,13 @@ typedef struct {
   checksum_ip_write32 write32;
   checksum_ip_keep_waiting keep_waiting;
   void *context;
-  // For each kernel: no more runs than this are waiting, under way or finished but not collected.
+  // For each kernel, an upper bound on its queued, running and uncollected runs.
   uint32_t outstanding[1];
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[1];
 } checksum_ip_device;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define CHECKSUM_IP_IMPL_STATUS 0x0u
 #define CHECKSUM_IP_IMPL_LAYOUT 0x4u
 #define CHECKSUM_IP_IMPL_START 0x8u
@@ -77,14 +77,14 @@ static inline checksum_ip_result checksum_ip_impl_store(
   return device->write32(device->context, address, word) ? CHECKSUM_IP_BUS_ERROR : CHECKSUM_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline checksum_ip_result checksum_ip_impl_status(
     checksum_ip_device *device, uint32_t base, uint32_t *status) {
   if (checksum_ip_impl_load(device, base + CHECKSUM_IP_IMPL_STATUS, status, 1)) return CHECKSUM_IP_BUS_ERROR;
   return *status >> CHECKSUM_IP_IMPL_VERSION_SHIFT == 5 ? CHECKSUM_IP_NO_ERROR : CHECKSUM_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline checksum_ip_result checksum_ip_impl_identify(checksum_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   checksum_ip_result result = checksum_ip_impl_status(device, 0, status);
@@ -136,7 +136,7 @@ static inline void checksum_ip_impl_get_wide(
 
 typedef struct {
   uint32_t base;
-  // How many runs it can hold: one under way, and perhaps one that waits.
+  // How many runs it can hold: one in progress, and perhaps one queued.
   uint32_t slots;
 } checksum_ip_impl_kernel;
 
@@ -151,7 +151,7 @@ static inline uint32_t checksum_ip_impl_runs_in(uint32_t status) {
   return (status & CHECKSUM_IP_IMPL_RUNNING ? 1u : 0u) + (status & CHECKSUM_IP_IMPL_BUSY ? 1u : 0u);
 }
 
-// Looks at a kernel's runs, and takes its finishes. Since every look does, no counter saturates.
+// Polls a kernel's runs, and collects its finishes. Every poll does, so no counter saturates.
 static inline checksum_ip_result checksum_ip_impl_collect(checksum_ip_device *device, uint32_t kernel) {
   const uint32_t base = checksum_ip_impl_kernel_at(kernel)->base;
   uint32_t status = 0, finished = 0;
@@ -159,7 +159,7 @@ static inline checksum_ip_result checksum_ip_impl_collect(checksum_ip_device *de
   if (!result && (status & CHECKSUM_IP_IMPL_DONE)) {
     uint32_t again = 0;
     result = checksum_ip_impl_load(device, base + CHECKSUM_IP_IMPL_FINISH_COUNTER, &finished, 1);
-    // The board may have gone away between the two reads.
+    // The board may have been disconnected between the two reads.
     if (!result && finished == UINT32_MAX) result = checksum_ip_impl_status(device, base, &again);
   }
   if (result) return result;
@@ -202,7 +202,7 @@ static inline checksum_ip_result checksum_ip_impl_end_runs(
   return CHECKSUM_IP_NO_ERROR;
 }
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline checksum_ip_result checksum_ip_impl_await_flag(
     checksum_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return CHECKSUM_IP_NO_ERROR;
@@ -233,7 +233,7 @@ static inline checksum_ip_result checksum_ip_impl_give(
   return result || flag == 0 ? result : checksum_ip_impl_store(device, flag, 1);
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline checksum_ip_result checksum_ip_connect(
     checksum_ip_device *device, checksum_ip_read32 on_read, checksum_ip_write32 on_write,
@@ -249,7 +249,7 @@ static inline checksum_ip_result checksum_ip_connect(
     const checksum_ip_impl_kernel *known = checksum_ip_impl_kernel_at(kernel);
     uint32_t status = first;
     if (known->base != 0) result = checksum_ip_impl_status(device, known->base, &status);
-    // A finish from before is collected ahead of the first launch, so that it fills no counter.
+    // The first launch collects earlier finishes, so that the counter cannot saturate.
     device->outstanding[kernel] =
         status & CHECKSUM_IP_IMPL_DONE ? known->slots : checksum_ip_impl_runs_in(status);
   }
@@ -262,7 +262,7 @@ static inline checksum_ip_result checksum_ip_launch_checksum(
   return checksum_ip_impl_begin_run(device, 0);
 }
 
-// Waits until kernel `checksum` has no run left, and gives how many have finished since the
+// Waits until kernel `checksum` has no run left, and returns how many have finished since the
 // last wait.
 static inline checksum_ip_result checksum_ip_wait_checksum(
     checksum_ip_device *device, uint64_t *finishes) {

@@ -17,15 +17,15 @@ module checksum_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel checksum.
@@ -38,109 +38,128 @@ module checksum_ip_shell_registers (
   output wire        sums_to_host_ready
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] CHECKSUM_STATUS_ADDRESS         = 5'h00;  // byte 0x0
+  localparam [4:0] CHECKSUM_START_ADDRESS          = 5'h01;  // byte 0x8
+  localparam [4:0] CHECKSUM_FINISH_COUNTER_ADDRESS = 5'h06;  // byte 0x30
+  localparam [4:0] PIPE_SUMS_OUT_ADDRESS           = 5'h10;  // byte 0x80
+  localparam [4:0] PIPE_SUMS_READY_ADDRESS         = 5'h11;  // byte 0x88
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
   // Kernel checksum: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
+  wire       checksum_start_write;
+  wire       checksum_clear;
   wire       checksum_running;
   wire       checksum_busy;
   wire       checksum_finished;
   wire [7:0] checksum_count;
-  wire       checksum_free_unused;
-  wire       checksum_collect;
+  wire       unused_checksum_free;
 
   checksum_ip_shell_control #(
     .COUNT_BITS(8)
   ) checksum_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (checksum_collect),
+    .start_write (checksum_start_write),
+    .clear       (checksum_clear),
     .running     (checksum_running),
     .busy        (checksum_busy),
     .finished    (checksum_finished),
     .count       (checksum_count),
     .start       (k_checksum_start),
     .done        (k_checksum_done),
-    .free        (checksum_free_unused)
+    .free        (unused_checksum_free)
   );
 
+  assign checksum_start_write = column == CHECKSUM_START_ADDRESS[3:0] && row_0_lanes[0]
+                                && bus_writedata[0];
+
   // Pipe sums, u16 at byte 0x80: the beat that waits for the host.
-  reg [15:0] sums_latest;
+  reg [15:0] pipe_sums_out_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      sums_latest <= 16'd0;
+      pipe_sums_out_q <= 16'd0;
     end else if (sums_to_host_valid && sums_to_host_ready) begin
-      sums_latest <= sums_to_host_data;
+      pipe_sums_out_q <= sums_to_host_data;
     end
   end
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
-  // beat. The next follows at once, so a pipe that holds beats never reads as empty.
-  wire sums_take = column == 4'h1 && row_1_lanes[0] && bus_writedata[0];
-  reg  sums_waiting;
+  // beat. The next beat follows at once, so a pipe that holds beats never reads as empty.
+  wire pipe_sums_take = column == PIPE_SUMS_READY_ADDRESS[3:0] && row_1_lanes[0]
+                        && bus_writedata[0];
+  reg  pipe_sums_waiting_q;
   always @(posedge clock) begin
-    if (!resetn) sums_waiting <= 1'b0;
-    else         sums_waiting <= sums_to_host_valid || (sums_waiting && !sums_take);
+    if (!resetn) begin
+      pipe_sums_waiting_q <= 1'b0;
+    end else begin
+      pipe_sums_waiting_q <= sums_to_host_valid || (pipe_sums_waiting_q && !pipe_sums_take);
+    end
   end
-  assign sums_to_host_ready = resetn && (!sums_waiting || sums_take);
+  assign sums_to_host_ready = resetn && (!pipe_sums_waiting_q || pipe_sums_take);
 
   assign irq = checksum_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x30;
-  reg at_0x80;
-  reg at_0x88;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_checksum_status_q;
+  reg at_checksum_finish_counter_q;
+  reg at_pipe_sums_out_q;
+  reg at_pipe_sums_ready_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
-      at_0x80   <= row == 1'h1 ? column == 4'h0 : 1'b0;
-      at_0x88   <= row == 1'h1 ? column == 4'h1 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_checksum_status_q <= row == CHECKSUM_STATUS_ADDRESS[4]
+        ? column == CHECKSUM_STATUS_ADDRESS[3:0] : 1'b0;
+      at_checksum_finish_counter_q <= row == CHECKSUM_FINISH_COUNTER_ADDRESS[4]
+        ? column == CHECKSUM_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
+      at_pipe_sums_out_q <= row == PIPE_SUMS_OUT_ADDRESS[4]
+        ? column == PIPE_SUMS_OUT_ADDRESS[3:0] : 1'b0;
+      at_pipe_sums_ready_q <= row == PIPE_SUMS_READY_ADDRESS[4]
+        ? column == PIPE_SUMS_READY_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign checksum_collect = reading && at_0x30 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign checksum_clear = reading_q && at_checksum_finish_counter_q && (low_half_q || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of checksum, the layout ID.
-    word = word | ({64{at_0x0}} & {32'h374c43b8,
-                                   16'd5,
-                                   checksum_running,
-                                   12'd0,
-                                   checksum_busy,
-                                   checksum_finished,
-                                   1'd0});
-    // Byte 0x30: finish counter of checksum, in either half, as Intel's headers use both
-    // addresses.
-    word = word | ({64{at_0x30}} & (low_half ? {56'd0, checksum_count} : {24'd0, checksum_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_checksum_status_q}}
+      & {32'h374c43b8, 16'd5, checksum_running, 12'd0, checksum_busy, checksum_finished, 1'd0});
+    // Byte 0x30: finish counter of checksum, in the half that is read.
+    readdata_d = readdata_d | ({64{at_checksum_finish_counter_q}}
+      & (low_half_q ? {56'd0, checksum_count} : {24'd0, checksum_count, 32'd0}));
     // Byte 0x80: pipe sums.
-    word = word | ({64{at_0x80}} & {48'd0, sums_latest});
+    readdata_d = readdata_d | ({64{at_pipe_sums_out_q}} & {48'd0, pipe_sums_out_q});
     // Byte 0x88: ready flag of pipe sums.
-    word = word | ({64{at_0x88}} & {63'd0, !sums_waiting});
+    readdata_d = readdata_d | ({64{at_pipe_sums_ready_q}} & {63'd0, !pipe_sums_waiting_q});
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

@@ -102,21 +102,21 @@ module dma_ip_shell (
   );
 
   dma_ip_shell_registers registers (
-    .clock                  (clock),
-    .resetn                 (resetn),
-    .bus_address            (bus_address),
-    .bus_read               (bus_read),
-    .bus_readdata           (bus_readdata),
-    .bus_write              (bus_write),
-    .bus_writedata          (bus_writedata),
-    .bus_byteenable         (bus_byteenable),
-    .irq                    (kernel_irqs),
-    .k_dma_start            (k_dma_start),
-    .k_dma_done             (k_dma_done),
-    .dma_free               (dma_free),
-    .dma_source_staged      (dma_source_staged),
-    .dma_destination_staged (dma_destination_staged),
-    .dma_words_staged       (dma_words_staged)
+    .clock                 (clock),
+    .resetn                (resetn),
+    .bus_address           (bus_address),
+    .bus_read              (bus_read),
+    .bus_readdata          (bus_readdata),
+    .bus_write             (bus_write),
+    .bus_writedata         (bus_writedata),
+    .bus_byteenable        (bus_byteenable),
+    .irq                   (kernel_irqs),
+    .k_dma_start           (k_dma_start),
+    .k_dma_done            (k_dma_done),
+    .dma_free              (dma_free),
+    .dma_arg_source_q      (dma_source_staged),
+    .dma_arg_destination_q (dma_destination_staged),
+    .dma_arg_words_q       (dma_words_staged)
   );
 
   // Kernel dma: the registers start it.

@@ -90,23 +90,23 @@ module fir_ip_shell (
   );
 
   fir_ip_shell_registers registers (
-    .clock            (clock),
-    .resetn           (resetn),
-    .bus_address      (bus_address),
-    .bus_read         (bus_read),
-    .bus_readdata     (bus_readdata),
-    .bus_write        (bus_write),
-    .bus_writedata    (bus_writedata),
-    .bus_byteenable   (bus_byteenable),
-    .irq              (kernel_irqs),
-    .fir_start        (fir_start),
-    .fir_done         (fir_done),
-    .fir_free         (fir_free),
-    .fir_count_staged (fir_count_staged),
-    .fir_tap0_staged  (fir_tap0_staged),
-    .fir_tap1_staged  (fir_tap1_staged),
-    .fir_tap2_staged  (fir_tap2_staged),
-    .fir_tap3_staged  (fir_tap3_staged)
+    .clock           (clock),
+    .resetn          (resetn),
+    .bus_address     (bus_address),
+    .bus_read        (bus_read),
+    .bus_readdata    (bus_readdata),
+    .bus_write       (bus_write),
+    .bus_writedata   (bus_writedata),
+    .bus_byteenable  (bus_byteenable),
+    .irq             (kernel_irqs),
+    .fir_start       (fir_start),
+    .fir_done        (fir_done),
+    .fir_free        (fir_free),
+    .fir_arg_count_q (fir_count_staged),
+    .fir_arg_tap0_q  (fir_tap0_staged),
+    .fir_arg_tap1_q  (fir_tap1_staged),
+    .fir_arg_tap2_q  (fir_tap2_staged),
+    .fir_arg_tap3_q  (fir_tap3_staged)
   );
 
   // Cluster fir, of latency 3. It never stalls, and an exit FIFO of 8 catches its results.

@@ -17,49 +17,60 @@ module fir_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel fir.
   output wire        fir_start,
   input  wire        fir_done,
   output wire        fir_free,
-  output reg  [15:0] fir_count_staged,
-  output reg  [7:0]  fir_tap0_staged,
-  output reg  [7:0]  fir_tap1_staged,
-  output reg  [7:0]  fir_tap2_staged,
-  output reg  [7:0]  fir_tap3_staged
+  output reg  [15:0] fir_arg_count_q,
+  output reg  [7:0]  fir_arg_tap0_q,
+  output reg  [7:0]  fir_arg_tap1_q,
+  output reg  [7:0]  fir_arg_tap2_q,
+  output reg  [7:0]  fir_arg_tap3_q
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] FIR_STATUS_ADDRESS         = 5'h00;  // byte 0x0
+  localparam [4:0] FIR_START_ADDRESS          = 5'h01;  // byte 0x8
+  localparam [4:0] FIR_FINISH_COUNTER_ADDRESS = 5'h06;  // byte 0x30
+  localparam [4:0] FIR_ARG_COUNT_ADDRESS      = 5'h10;  // byte 0x80
+  localparam [4:0] FIR_ARG_TAP0_ADDRESS       = 5'h10;  // byte 0x82
+  localparam [4:0] FIR_ARG_TAP1_ADDRESS       = 5'h10;  // byte 0x83
+  localparam [4:0] FIR_ARG_TAP2_ADDRESS       = 5'h10;  // byte 0x84
+  localparam [4:0] FIR_ARG_TAP3_ADDRESS       = 5'h10;  // byte 0x85
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
   // Kernel fir: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
+  wire       fir_start_write;
+  wire       fir_clear;
   wire       fir_running;
   wire       fir_busy;
   wire       fir_finished;
   wire [7:0] fir_count;
-  wire       fir_collect;
 
   fir_ip_shell_control #(
     .COUNT_BITS(8)
   ) fir_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (fir_collect),
+    .start_write (fir_start_write),
+    .clear       (fir_clear),
     .running     (fir_running),
     .busy        (fir_busy),
     .finished    (fir_finished),
@@ -69,97 +80,101 @@ module fir_ip_shell_registers (
     .free        (fir_free)
   );
 
-  // Argument count of fir, u16 at byte 0x80: staged for the next run.
+  assign fir_start_write = column == FIR_START_ADDRESS[3:0] && row_0_lanes[0] && bus_writedata[0];
+
+  // Argument count of fir, u16 at byte 0x80: the next run gets a copy.
   // | Samples in a run.
   always @(posedge clock) begin
     if (!resetn) begin
-      fir_count_staged <= 16'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[0]) fir_count_staged[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) fir_count_staged[15:8] <= bus_writedata[15:8];
+      fir_arg_count_q <= 16'd0;
+    end else if (column == FIR_ARG_COUNT_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) fir_arg_count_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) fir_arg_count_q[15:8] <= bus_writedata[15:8];
     end
   end
 
-  // Argument tap0 of fir, i8 at byte 0x82: staged for the next run.
+  // Argument tap0 of fir, i8 at byte 0x82: the next run gets a copy.
   // | Weighs the newest sample.
   always @(posedge clock) begin
     if (!resetn) begin
-      fir_tap0_staged <= 8'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[2]) fir_tap0_staged <= bus_writedata[23:16];
+      fir_arg_tap0_q <= 8'd0;
+    end else if (column == FIR_ARG_TAP0_ADDRESS[3:0]) begin
+      if (row_1_lanes[2]) fir_arg_tap0_q <= bus_writedata[23:16];
     end
   end
 
-  // Argument tap1 of fir, i8 at byte 0x83: staged for the next run.
+  // Argument tap1 of fir, i8 at byte 0x83: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      fir_tap1_staged <= 8'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[3]) fir_tap1_staged <= bus_writedata[31:24];
+      fir_arg_tap1_q <= 8'd0;
+    end else if (column == FIR_ARG_TAP1_ADDRESS[3:0]) begin
+      if (row_1_lanes[3]) fir_arg_tap1_q <= bus_writedata[31:24];
     end
   end
 
-  // Argument tap2 of fir, i8 at byte 0x84: staged for the next run.
+  // Argument tap2 of fir, i8 at byte 0x84: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      fir_tap2_staged <= 8'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[4]) fir_tap2_staged <= bus_writedata[39:32];
+      fir_arg_tap2_q <= 8'd0;
+    end else if (column == FIR_ARG_TAP2_ADDRESS[3:0]) begin
+      if (row_1_lanes[4]) fir_arg_tap2_q <= bus_writedata[39:32];
     end
   end
 
-  // Argument tap3 of fir, i8 at byte 0x85: staged for the next run.
+  // Argument tap3 of fir, i8 at byte 0x85: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      fir_tap3_staged <= 8'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[5]) fir_tap3_staged <= bus_writedata[47:40];
+      fir_arg_tap3_q <= 8'd0;
+    end else if (column == FIR_ARG_TAP3_ADDRESS[3:0]) begin
+      if (row_1_lanes[5]) fir_arg_tap3_q <= bus_writedata[47:40];
     end
   end
 
   assign irq = fir_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x30;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_fir_status_q;
+  reg at_fir_finish_counter_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_fir_status_q <= row == FIR_STATUS_ADDRESS[4] ? column == FIR_STATUS_ADDRESS[3:0] : 1'b0;
+      at_fir_finish_counter_q <= row == FIR_FINISH_COUNTER_ADDRESS[4]
+        ? column == FIR_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign fir_collect = reading && at_0x30 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign fir_clear = reading_q && at_fir_finish_counter_q && (low_half_q || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of fir, the layout ID.
-    word = word | ({64{at_0x0}} & {32'hdf22bfe7,
-                                   16'd5,
-                                   fir_running,
-                                   12'd0,
-                                   fir_busy,
-                                   fir_finished,
-                                   1'd0});
-    // Byte 0x30: finish counter of fir, in either half, as Intel's headers use both addresses.
-    word = word | ({64{at_0x30}} & (low_half ? {56'd0, fir_count} : {24'd0, fir_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_fir_status_q}}
+      & {32'hdf22bfe7, 16'd5, fir_running, 12'd0, fir_busy, fir_finished, 1'd0});
+    // Byte 0x30: finish counter of fir, in the half that is read.
+    readdata_d = readdata_d | ({64{at_fir_finish_counter_q}}
+      & (low_half_q ? {56'd0, fir_count} : {24'd0, fir_count, 32'd0}));
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

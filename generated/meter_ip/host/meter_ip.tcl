@@ -25,7 +25,7 @@ namespace eval ::meter_ip {
     variable handles
 }
 
-# Checks the version and layout ID, learns which kernels are running, and returns a handle. Connect
+# Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
 # again after a reset of the hardware. The options are those of `configure`.
 #
 # `read32` and `write32` are command prefixes that each make one 32-bit access. They get a byte address
@@ -49,8 +49,8 @@ proc ::meter_ip::connect_master {master base args} {
 }
 
 # Sets the limits of a wait. It ends after `-timeout` seconds: 10 at first, and `Inf` for never.
-# `-keep_waiting` is a command prefix that is called between two polls, with how many this wait has
-# made. It may sleep, and false ends the wait.
+# `-keep_waiting` is a command prefix that is called between two polls, with the number of polls so
+# far. It may sleep, and false ends the wait.
 proc ::meter_ip::configure {device args} {
     upvar #0 $device state
     if {[llength $args] % 2} {
@@ -140,7 +140,7 @@ proc ::meter_ip::Store {device address word} {
     WriteBus $device $address $word
 }
 
-# A board that has gone away reads as all ones, which must not pass for a finish.
+# A disconnected board reads as all ones, which must not look like a finished run.
 proc ::meter_ip::Status {device base} {
     variable ADVICE
     variable CSR_VERSION
@@ -154,7 +154,7 @@ proc ::meter_ip::Status {device base} {
     return $word
 }
 
-# Gives the status at address 0, if this is the spec's hardware.
+# Returns the status at address 0, if the hardware matches the spec.
 proc ::meter_ip::Identify {device} {
     variable LAYOUT
     variable LAYOUT_ID
@@ -182,7 +182,7 @@ proc ::meter_ip::Poll {device name condition} {
     }
 }
 
-# Writes those words that change. A wide argument of an autorun kernel needs `every_word`: its highest
+# Writes only the words that change. An autorun kernel's wide argument needs `every_word`: its highest
 # commits it.
 proc ::meter_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
@@ -197,7 +197,7 @@ proc ::meter_ip::Update {device words {every_word 0}} {
     }
 }
 
-# While a flag reads 0 the data is the host's, so a wide beat cannot tear.
+# The hardware leaves the data alone while a flag reads 0, so it cannot tear.
 proc ::meter_ip::IsFree {device field flag} {
     variable ADVICE
     set found [expr {$flag eq "" ? 0 : [Load $device $flag]}]
@@ -243,7 +243,7 @@ proc ::meter_ip::GiveIfFree {device field flag value} {
 
 # A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
 
-# Gives the words that hold these values, by address.
+# Returns the words that hold these values, by address.
 proc ::meter_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
@@ -251,7 +251,7 @@ proc ::meter_ip::Pack {values fields} {
         set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
-            # Fields never overlap, so to add their bits is to merge them.
+            # Fields never overlap, so adding their bits merges them.
             dict incr words $at [expr {$raw & 0xffffffff}]
             set raw [expr {$raw >> 32}]
         }

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `meter_ip_connect` demands of the hardware.
+// What `meter_ip_connect` requires of the hardware.
 #define METER_IP_CSR_VERSION (5)
 #define METER_IP_LAYOUT_ID (0xB967612Fu)
 
@@ -26,11 +26,11 @@ typedef enum {
   METER_IP_BUS_ERROR,
   // A status does not hold version 5: is this design loaded, out of reset and at this address?
   METER_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   METER_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   METER_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   METER_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   METER_IP_WOULD_BLOCK,
@@ -43,7 +43,7 @@ typedef enum {
 typedef int (*meter_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*meter_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*meter_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `meter_ip_connect` fills it in, and its members are private.
@@ -52,12 +52,12 @@ typedef struct {
   meter_ip_write32 write32;
   meter_ip_keep_waiting keep_waiting;
   void *context;
-  // What the words of the arguments and work sizes hold, where that is known.
+  // A cache of the words last written to the arguments and work sizes.
   uint32_t written[1];
   bool is_written[1];
 } meter_ip_device;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define METER_IP_IMPL_STATUS 0x0u
 #define METER_IP_IMPL_LAYOUT 0x4u
 #define METER_IP_IMPL_START 0x8u
@@ -82,14 +82,14 @@ static inline meter_ip_result meter_ip_impl_store(
   return device->write32(device->context, address, word) ? METER_IP_BUS_ERROR : METER_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline meter_ip_result meter_ip_impl_status(
     meter_ip_device *device, uint32_t base, uint32_t *status) {
   if (meter_ip_impl_load(device, base + METER_IP_IMPL_STATUS, status, 1)) return METER_IP_BUS_ERROR;
   return *status >> METER_IP_IMPL_VERSION_SHIFT == 5 ? METER_IP_NO_ERROR : METER_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline meter_ip_result meter_ip_impl_identify(meter_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   meter_ip_result result = meter_ip_impl_status(device, 0, status);
@@ -139,7 +139,7 @@ static inline void meter_ip_impl_get_wide(
   *bytes = (uint8_t)meter_ip_impl_get(words, offset, bits, is_signed);
 }
 
-// Writes those words that change. `first` is their place among the words that are remembered.
+// Writes only the words that change. `first` is their index in the cache of written words.
 static inline meter_ip_result meter_ip_impl_update(
     meter_ip_device *device, uint32_t address, const uint32_t *words, uint32_t count, uint32_t first) {
   for (uint32_t index = 0; index < count; index++) {
@@ -153,7 +153,7 @@ static inline meter_ip_result meter_ip_impl_update(
   return METER_IP_NO_ERROR;
 }
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline meter_ip_result meter_ip_impl_await_flag(
     meter_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return METER_IP_NO_ERROR;
@@ -184,7 +184,7 @@ static inline meter_ip_result meter_ip_impl_give(
   return result || flag == 0 ? result : meter_ip_impl_store(device, flag, 1);
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline meter_ip_result meter_ip_connect(
     meter_ip_device *device, meter_ip_read32 on_read, meter_ip_write32 on_write,

@@ -111,7 +111,7 @@ module meter_ip_shell (
     .bus_write                     (bus_write),
     .bus_writedata                 (bus_writedata),
     .bus_byteenable                (bus_byteenable),
-    .k_meter_arg_mute              (k_meter_arg_mute),
+    .meter_arg_mute_q              (k_meter_arg_mute),
     .k_meter_global_gain           (k_meter_global_gain),
     .k_meter_global_peak           (k_meter_global_peak),
     .k_meter_global_peak_write     (k_meter_global_peak_write),

@@ -17,110 +17,131 @@ module meter_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [6:0]  bus_address,
   input  wire        bus_read,
-  output reg  [31:0] bus_readdata,
+  output wire [31:0] bus_readdata,
   input  wire        bus_write,
   input  wire [31:0] bus_writedata,
   input  wire [3:0]  bus_byteenable,
 
   // Kernel meter.
-  output reg         k_meter_arg_mute,
+  output reg         meter_arg_mute_q,
   output wire [7:0]  k_meter_global_gain,
   output wire [15:0] k_meter_global_peak,
   input  wire        k_meter_global_peak_write,
   input  wire [15:0] k_meter_global_peak_writedata
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire [2:0]  row         = bus_address[6:4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [3:0]  row_2_lanes = {4{bus_write && row == 3'h2}} & bus_byteenable;
-  wire [3:0]  row_4_lanes = {4{bus_write && row == 3'h4}} & bus_byteenable;
+  // Word addresses.
+  localparam [6:0] METER_STATUS_ADDRESS   = 7'h00;  // byte 0x0
+  localparam [6:0] LAYOUT_ID_ADDRESS      = 7'h01;  // byte 0x4
+  localparam [6:0] METER_ARG_MUTE_ADDRESS = 7'h20;  // byte 0x80
+  localparam [6:0] SHARED_STATUS_ADDRESS  = 7'h40;  // byte 0x100
+  localparam [6:0] GLOBAL_GAIN_ADDRESS    = 7'h42;  // byte 0x108
+  localparam [6:0] GLOBAL_PEAK_ADDRESS    = 7'h44;  // byte 0x110
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire [2:0] row         = bus_address[6:4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [3:0] row_2_lanes = {4{bus_write && row == 3'h2}} & bus_byteenable;
+  wire [3:0] row_4_lanes = {4{bus_write && row == 3'h4}} & bus_byteenable;
 
   // Argument mute of meter, bool at byte 0x80: the kernel sees it directly.
   always @(posedge clock) begin
     if (!resetn) begin
-      k_meter_arg_mute <= 1'd0;
-    end else if (column == 4'h0) begin
-      if (row_2_lanes[0]) k_meter_arg_mute <= bus_writedata[0];
+      meter_arg_mute_q <= 1'd0;
+    end else if (column == METER_ARG_MUTE_ADDRESS[3:0]) begin
+      if (row_2_lanes[0]) meter_arg_mute_q <= bus_writedata[0];
     end
   end
 
   // Global gain, u8 at byte 0x108: the host writes it.
   // | In sixteenths.
-  reg [7:0] gain_value;
+  reg [7:0] global_gain_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      gain_value <= 8'h10;
-    end else if (column == 4'h2) begin
-      if (row_4_lanes[0]) gain_value <= bus_writedata[7:0];
+      global_gain_q <= 8'h10;
+    end else if (column == GLOBAL_GAIN_ADDRESS[3:0]) begin
+      if (row_4_lanes[0]) global_gain_q <= bus_writedata[7:0];
     end
   end
-  assign k_meter_global_gain = gain_value;
+  assign k_meter_global_gain = global_gain_q;
 
   // Global peak, u16 at byte 0x110: the host and kernel meter write it.
   // | The largest scaled sample since the host last wrote 0.
-  reg [15:0] peak_value;
+  reg [15:0] global_peak_q;
   always @(posedge clock) begin
     if (!resetn) begin
-      peak_value <= 16'd0;
+      global_peak_q <= 16'd0;
     end else begin
-      if (k_meter_global_peak_write) peak_value <= k_meter_global_peak_writedata;
-      if (column == 4'h4) begin  // last, so that the host's bytes win
-        if (row_4_lanes[0]) peak_value[7:0] <= bus_writedata[7:0];
-        if (row_4_lanes[1]) peak_value[15:8] <= bus_writedata[15:8];
+      if (k_meter_global_peak_write) begin
+        global_peak_q <= k_meter_global_peak_writedata;
+      end
+      // The host's write comes last, so its bytes take priority.
+      if (column == GLOBAL_PEAK_ADDRESS[3:0]) begin
+        if (row_4_lanes[0]) global_peak_q[7:0] <= bus_writedata[7:0];
+        if (row_4_lanes[1]) global_peak_q[15:8] <= bus_writedata[15:8];
       end
     end
   end
-  assign k_meter_global_peak = peak_value;
+  assign k_meter_global_peak = global_peak_q;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg at_0x0;
-  reg at_0x4;
-  reg at_0x80;
-  reg at_0x100;
-  reg at_0x108;
-  reg at_0x110;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg at_meter_status_q;
+  reg at_layout_id_q;
+  reg at_meter_arg_mute_q;
+  reg at_shared_status_q;
+  reg at_global_gain_q;
+  reg at_global_peak_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      at_0x0   <= row == 3'h0 ? column == 4'h0 : 1'b0;
-      at_0x4   <= row == 3'h0 ? column == 4'h1 : 1'b0;
-      at_0x80  <= row == 3'h2 ? column == 4'h0 : 1'b0;
-      at_0x100 <= row == 3'h4 ? column == 4'h0 : 1'b0;
-      at_0x108 <= row == 3'h4 ? column == 4'h2 : 1'b0;
-      at_0x110 <= row == 3'h4 ? column == 4'h4 : 1'b0;
+      at_meter_status_q <= row == METER_STATUS_ADDRESS[6:4]
+        ? column == METER_STATUS_ADDRESS[3:0] : 1'b0;
+      at_layout_id_q <= row == LAYOUT_ID_ADDRESS[6:4] ? column == LAYOUT_ID_ADDRESS[3:0] : 1'b0;
+      at_meter_arg_mute_q <= row == METER_ARG_MUTE_ADDRESS[6:4]
+        ? column == METER_ARG_MUTE_ADDRESS[3:0] : 1'b0;
+      at_shared_status_q <= row == SHARED_STATUS_ADDRESS[6:4]
+        ? column == SHARED_STATUS_ADDRESS[3:0] : 1'b0;
+      at_global_gain_q <= row == GLOBAL_GAIN_ADDRESS[6:4]
+        ? column == GLOBAL_GAIN_ADDRESS[3:0] : 1'b0;
+      at_global_peak_q <= row == GLOBAL_PEAK_ADDRESS[6:4]
+        ? column == GLOBAL_PEAK_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [31:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [31:0] readdata_d;
   always @* begin
-    word = 32'd0;
+    readdata_d = 32'd0;
     // Byte 0x0: the version.
-    word = word | ({32{at_0x0}} & {16'd5, 16'd0});
+    readdata_d = readdata_d | ({32{at_meter_status_q}} & {16'd5, 16'd0});
     // Byte 0x4: the layout ID.
-    word = word | ({32{at_0x4}} & 32'hb967612f);
+    readdata_d = readdata_d | ({32{at_layout_id_q}} & 32'hb967612f);
     // Byte 0x80: argument mute of meter.
-    word = word | ({32{at_0x80}} & {31'd0, k_meter_arg_mute});
+    readdata_d = readdata_d | ({32{at_meter_arg_mute_q}} & {31'd0, meter_arg_mute_q});
     // Byte 0x100: the version.
-    word = word | ({32{at_0x100}} & {16'd5, 16'd0});
+    readdata_d = readdata_d | ({32{at_shared_status_q}} & {16'd5, 16'd0});
     // Byte 0x108: global gain.
-    word = word | ({32{at_0x108}} & {24'd0, gain_value});
+    readdata_d = readdata_d | ({32{at_global_gain_q}} & {24'd0, global_gain_q});
     // Byte 0x110: global peak.
-    word = word | ({32{at_0x110}} & {16'd0, peak_value});
+    readdata_d = readdata_d | ({32{at_global_peak_q}} & {16'd0, global_peak_q});
   end
 
+  reg [31:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 32'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 32'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

@@ -100,20 +100,20 @@ module ramp_ip_shell (
   );
 
   ramp_ip_shell_registers registers (
-    .clock               (clock),
-    .resetn              (resetn),
-    .bus_address         (bus_address),
-    .bus_read            (bus_read),
-    .bus_readdata        (bus_readdata),
-    .bus_write           (bus_write),
-    .bus_writedata       (bus_writedata),
-    .bus_byteenable      (bus_byteenable),
-    .irq                 (kernel_irqs),
-    .k_sweep_start       (k_sweep_start),
-    .k_sweep_done        (k_sweep_done),
-    .k_sweep_arg_first   (k_sweep_arg_first),
-    .k_sweep_arg_length  (k_sweep_arg_length),
-    .burst_length_staged (burst_length_staged)
+    .clock              (clock),
+    .resetn             (resetn),
+    .bus_address        (bus_address),
+    .bus_read           (bus_read),
+    .bus_readdata       (bus_readdata),
+    .bus_write          (bus_write),
+    .bus_writedata      (bus_writedata),
+    .bus_byteenable     (bus_byteenable),
+    .irq                (kernel_irqs),
+    .k_sweep_start      (k_sweep_start),
+    .k_sweep_done       (k_sweep_done),
+    .sweep_arg_first_q  (k_sweep_arg_first),
+    .sweep_arg_length_q (k_sweep_arg_length),
+    .burst_arg_length_q (burst_length_staged)
   );
 
   // Kernel sweep: the registers start it.

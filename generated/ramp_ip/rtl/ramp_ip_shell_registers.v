@@ -17,122 +17,144 @@ module ramp_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [8:0]  bus_address,
   input  wire        bus_read,
-  output reg  [31:0] bus_readdata,
+  output wire [31:0] bus_readdata,
   input  wire        bus_write,
   input  wire [31:0] bus_writedata,
   input  wire [3:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel sweep.
   output wire        k_sweep_start,
   input  wire        k_sweep_done,
-  output reg  [15:0] k_sweep_arg_first,
-  output reg  [7:0]  k_sweep_arg_length,
+  output reg  [15:0] sweep_arg_first_q,
+  output reg  [7:0]  sweep_arg_length_q,
 
   // Kernel burst.
-  output reg  [7:0]  burst_length_staged
+  output reg  [7:0]  burst_arg_length_q
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire [4:0]  row          = bus_address[8:4];
-  wire [3:0]  column       = bus_address[3:0];
-  wire [3:0]  row_0_lanes  = {4{bus_write && row == 5'h00}} & bus_byteenable;
-  wire [3:0]  row_1_lanes  = {4{bus_write && row == 5'h01}} & bus_byteenable;
-  wire [3:0]  row_11_lanes = {4{bus_write && row == 5'h11}} & bus_byteenable;
+  // Word addresses.
+  localparam [8:0] SWEEP_STATUS_ADDRESS     = 9'h000;  // byte 0x0
+  localparam [8:0] LAYOUT_ID_ADDRESS        = 9'h001;  // byte 0x4
+  localparam [8:0] SWEEP_ARG_FIRST_ADDRESS  = 9'h018;  // byte 0x60
+  localparam [8:0] SWEEP_ARG_LENGTH_ADDRESS = 9'h018;  // byte 0x62
+  localparam [8:0] BURST_STATUS_ADDRESS     = 9'h100;  // byte 0x400
+  localparam [8:0] BURST_ARG_LENGTH_ADDRESS = 9'h118;  // byte 0x460
 
-  // Kernel sweep: status at byte 0x0, start in its bit 0. Done is a count of one bit, which a
-  // write of 0 clears.
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire [4:0] row          = bus_address[8:4];
+  wire [3:0] column       = bus_address[3:0];
+  wire [3:0] row_0_lanes  = {4{bus_write && row == 5'h00}} & bus_byteenable;
+  wire [3:0] row_1_lanes  = {4{bus_write && row == 5'h01}} & bus_byteenable;
+  wire [3:0] row_11_lanes = {4{bus_write && row == 5'h11}} & bus_byteenable;
+
+  // Kernel sweep: status at byte 0x0, start in its bit 0. A write of 0 clears the done bit.
+  wire sweep_start_write;
+  wire sweep_clear;
   wire sweep_running;
   wire sweep_busy;
   wire sweep_finished;
-  wire sweep_count_unused;
-  wire sweep_free_unused;
+  wire unused_sweep_count;
+  wire unused_sweep_free;
 
   ramp_ip_shell_control #(
     .COUNT_BITS(1)
   ) sweep_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h0 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (column == 4'h0 && row_0_lanes[0] && !bus_writedata[1]),
+    .start_write (sweep_start_write),
+    .clear       (sweep_clear),
     .running     (sweep_running),
     .busy        (sweep_busy),
     .finished    (sweep_finished),
-    .count       (sweep_count_unused),
+    .count       (unused_sweep_count),
     .start       (k_sweep_start),
     .done        (k_sweep_done),
-    .free        (sweep_free_unused)
+    .free        (unused_sweep_free)
   );
+
+  assign sweep_start_write = column == SWEEP_STATUS_ADDRESS[3:0] && row_0_lanes[0]
+                             && bus_writedata[0];
+  assign sweep_clear       = column == SWEEP_STATUS_ADDRESS[3:0] && row_0_lanes[0]
+                             && !bus_writedata[1];
 
   // Argument first of sweep, u16 at byte 0x60: the kernel sees it directly.
   always @(posedge clock) begin
     if (!resetn) begin
-      k_sweep_arg_first <= 16'd0;
-    end else if (column == 4'h8) begin
-      if (row_1_lanes[0]) k_sweep_arg_first[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) k_sweep_arg_first[15:8] <= bus_writedata[15:8];
+      sweep_arg_first_q <= 16'd0;
+    end else if (column == SWEEP_ARG_FIRST_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) sweep_arg_first_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) sweep_arg_first_q[15:8] <= bus_writedata[15:8];
     end
   end
 
   // Argument length of sweep, u8 at byte 0x62: the kernel sees it directly.
   always @(posedge clock) begin
     if (!resetn) begin
-      k_sweep_arg_length <= 8'd0;
-    end else if (column == 4'h8) begin
-      if (row_1_lanes[2]) k_sweep_arg_length <= bus_writedata[23:16];
+      sweep_arg_length_q <= 8'd0;
+    end else if (column == SWEEP_ARG_LENGTH_ADDRESS[3:0]) begin
+      if (row_1_lanes[2]) sweep_arg_length_q <= bus_writedata[23:16];
     end
   end
 
-  // Argument length of burst, u8 at byte 0x460: staged for the next run.
+  // Argument length of burst, u8 at byte 0x460: the next run gets a copy.
   // | The host sets it once for all runs.
   always @(posedge clock) begin
     if (!resetn) begin
-      burst_length_staged <= 8'd0;
-    end else if (column == 4'h8) begin
-      if (row_11_lanes[0]) burst_length_staged <= bus_writedata[7:0];
+      burst_arg_length_q <= 8'd0;
+    end else if (column == BURST_ARG_LENGTH_ADDRESS[3:0]) begin
+      if (row_11_lanes[0]) burst_arg_length_q <= bus_writedata[7:0];
     end
   end
 
   assign irq = sweep_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg at_0x0;
-  reg at_0x4;
-  reg at_0x400;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg at_sweep_status_q;
+  reg at_layout_id_q;
+  reg at_burst_status_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      at_0x0   <= row == 5'h00 ? column == 4'h0 : 1'b0;
-      at_0x4   <= row == 5'h00 ? column == 4'h1 : 1'b0;
-      at_0x400 <= row == 5'h10 ? column == 4'h0 : 1'b0;
+      at_sweep_status_q <= row == SWEEP_STATUS_ADDRESS[8:4]
+        ? column == SWEEP_STATUS_ADDRESS[3:0] : 1'b0;
+      at_layout_id_q <= row == LAYOUT_ID_ADDRESS[8:4] ? column == LAYOUT_ID_ADDRESS[3:0] : 1'b0;
+      at_burst_status_q <= row == BURST_STATUS_ADDRESS[8:4]
+        ? column == BURST_STATUS_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [31:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [31:0] readdata_d;
   always @* begin
-    word = 32'd0;
+    readdata_d = 32'd0;
     // Byte 0x0: status of sweep.
-    word = word | ({32{at_0x0}} & {16'd3, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0});
+    readdata_d = readdata_d | ({32{at_sweep_status_q}}
+      & {16'd3, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0});
     // Byte 0x4: the layout ID.
-    word = word | ({32{at_0x4}} & 32'h8321a473);
+    readdata_d = readdata_d | ({32{at_layout_id_q}} & 32'h8321a473);
     // Byte 0x400: the version.
-    word = word | ({32{at_0x400}} & {16'd3, 16'd0});
+    readdata_d = readdata_d | ({32{at_burst_status_q}} & {16'd3, 16'd0});
   end
 
+  reg [31:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 32'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 32'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

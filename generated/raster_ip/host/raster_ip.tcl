@@ -25,7 +25,7 @@ namespace eval ::raster_ip {
     variable handles
 }
 
-# Checks the version and layout ID, learns which kernels are running, and returns a handle. Connect
+# Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
 # again after a reset of the hardware. The options are those of `configure`.
 #
 # `read32` and `write32` are command prefixes that each make one 32-bit access. They get a byte address
@@ -38,15 +38,15 @@ proc ::raster_ip::connect {read32 write32 args} {
     configure $device {*}$args
     set first [Identify $device]
     variable DONE
-    # The slots are how many runs a kernel can hold: one under way, and perhaps one that waits.
+    # The slots are how many runs a kernel can hold: one in progress, and perhaps one queued.
     foreach {kernel base slots} {
         raster 0x0 2
     } {
         set status [expr {$base == 0 ? $first : [Status $device $base]}]
         set state(base,$kernel) $base
         set state(slots,$kernel) $slots
-        # No more runs than this are waiting, under way or finished but not collected. A finish from
-        # before is collected ahead of the first launch, so that it fills no counter.
+        # An upper bound on the runs that are queued, running, or finished but not collected. The
+        # first launch collects earlier finishes, so that the counter cannot saturate.
         set state(outstanding,$kernel) [expr {$status & $DONE ? $slots : [RunsIn $status]}]
         # Finishes that were collected, and that no wait has reported yet.
         set state(finishes,$kernel) 0
@@ -63,8 +63,8 @@ proc ::raster_ip::connect_master {master base args} {
 }
 
 # Sets the limits of a wait. It ends after `-timeout` seconds: 10 at first, and `Inf` for never.
-# `-keep_waiting` is a command prefix that is called between two polls, with how many this wait has
-# made. It may sleep, and false ends the wait.
+# `-keep_waiting` is a command prefix that is called between two polls, with the number of polls so
+# far. It may sleep, and false ends the wait.
 proc ::raster_ip::configure {device args} {
     upvar #0 $device state
     if {[llength $args] % 2} {
@@ -114,7 +114,7 @@ proc ::raster_ip::set_ndrange_raster {device global_size local_size {global_offs
     Update $device $words
 }
 
-# Waits for a free slot, and starts kernel `raster` with the arguments as they stand.
+# Waits for a free slot, and starts kernel `raster` with its current arguments.
 proc ::raster_ip::start_raster {device} {
     BeginRun $device raster
 }
@@ -125,7 +125,7 @@ proc ::raster_ip::launch_raster {device args} {
     start_raster $device
 }
 
-# Waits until kernel `raster` has no run left, and gives how many have finished since the last
+# Waits until kernel `raster` has no run left, and returns how many have finished since the last
 # wait.
 proc ::raster_ip::wait_raster {device} {
     return [EndRuns $device raster]
@@ -164,7 +164,7 @@ proc ::raster_ip::Store {device address word} {
     WriteBus $device $address $word
 }
 
-# A board that has gone away reads as all ones, which must not pass for a finish.
+# A disconnected board reads as all ones, which must not look like a finished run.
 proc ::raster_ip::Status {device base} {
     variable ADVICE
     variable CSR_VERSION
@@ -178,7 +178,7 @@ proc ::raster_ip::Status {device base} {
     return $word
 }
 
-# Gives the status at address 0, if this is the spec's hardware.
+# Returns the status at address 0, if the hardware matches the spec.
 proc ::raster_ip::Identify {device} {
     variable LAYOUT
     variable LAYOUT_ID
@@ -206,7 +206,7 @@ proc ::raster_ip::Poll {device name condition} {
     }
 }
 
-# Writes those words that change. A wide argument of an autorun kernel needs `every_word`: its highest
+# Writes only the words that change. An autorun kernel's wide argument needs `every_word`: its highest
 # commits it.
 proc ::raster_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
@@ -227,7 +227,7 @@ proc ::raster_ip::RunsIn {status} {
     return [expr {(($status & $RUNNING) != 0) + (($status & $BUSY) != 0)}]
 }
 
-# Takes a kernel's finishes, and gives its runs. Since every look does so, no counter saturates.
+# Collects a kernel's finishes, so that no counter saturates, and returns its runs.
 proc ::raster_ip::Collect {device kernel} {
     variable DONE
     variable FINISH_COUNTER
@@ -236,7 +236,7 @@ proc ::raster_ip::Collect {device kernel} {
     set word [Status $device $base]
     if {$word & $DONE} {
         set finished [Load $device [expr {$base + $FINISH_COUNTER}]]
-        # The board may have gone away between the two reads.
+        # The board may have been disconnected between the two reads.
         if {$finished == 0xffffffff} {
             Status $device $base
         }
@@ -258,7 +258,7 @@ proc ::raster_ip::BeginRun {device kernel} {
     variable START
     upvar #0 $device state
     AwaitSlot $device $kernel
-    # The start bit lies in the status, whose other bits are written back.
+    # The start bit is in the status, whose other bits are written back.
     set word [expr {[Status $device $state(base,$kernel)] | $GO}]
     # Counted first: a write that reports a failure may still have started a run.
     incr state(outstanding,$kernel)
@@ -275,7 +275,7 @@ proc ::raster_ip::EndRuns {device kernel} {
 
 # A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
 
-# Gives the words that hold these values, by address.
+# Returns the words that hold these values, by address.
 proc ::raster_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
@@ -283,7 +283,7 @@ proc ::raster_ip::Pack {values fields} {
         set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
-            # Fields never overlap, so to add their bits is to merge them.
+            # Fields never overlap, so adding their bits merges them.
             dict incr words $at [expr {$raw & 0xffffffff}]
             set raw [expr {$raw >> 32}]
         }

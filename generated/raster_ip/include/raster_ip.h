@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `raster_ip_connect` demands of the hardware.
+// What `raster_ip_connect` requires of the hardware.
 #define RASTER_IP_CSR_VERSION (4)
 #define RASTER_IP_LAYOUT_ID (0x8D2D6715u)
 
@@ -20,11 +20,11 @@ typedef enum {
   RASTER_IP_BUS_ERROR,
   // A status does not hold version 4: is this design loaded, out of reset and at this address?
   RASTER_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   RASTER_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   RASTER_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   RASTER_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   RASTER_IP_WOULD_BLOCK,
@@ -37,7 +37,7 @@ typedef enum {
 typedef int (*raster_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*raster_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*raster_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `raster_ip_connect` fills it in, and its members are private.
@@ -46,16 +46,16 @@ typedef struct {
   raster_ip_write32 write32;
   raster_ip_keep_waiting keep_waiting;
   void *context;
-  // For each kernel: no more runs than this are waiting, under way or finished but not collected.
+  // For each kernel, an upper bound on its queued, running and uncollected runs.
   uint32_t outstanding[1];
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[1];
-  // What the words of the arguments and work sizes hold, where that is known.
+  // A cache of the words last written to the arguments and work sizes.
   uint32_t written[19];
   bool is_written[19];
 } raster_ip_device;
 
-// A range of work items, cut into equal work-groups. Only the first `dimensions` of each array count.
+// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array count.
 typedef struct {
   uint32_t dimensions;
   uint32_t global_size[3];
@@ -63,7 +63,7 @@ typedef struct {
   uint64_t global_offset[3];
 } raster_ip_ndrange;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define RASTER_IP_IMPL_STATUS 0x0u
 #define RASTER_IP_IMPL_LAYOUT 0x4u
 #define RASTER_IP_IMPL_START 0x0u
@@ -88,14 +88,14 @@ static inline raster_ip_result raster_ip_impl_store(
   return device->write32(device->context, address, word) ? RASTER_IP_BUS_ERROR : RASTER_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline raster_ip_result raster_ip_impl_status(
     raster_ip_device *device, uint32_t base, uint32_t *status) {
   if (raster_ip_impl_load(device, base + RASTER_IP_IMPL_STATUS, status, 1)) return RASTER_IP_BUS_ERROR;
   return *status >> RASTER_IP_IMPL_VERSION_SHIFT == 4 ? RASTER_IP_NO_ERROR : RASTER_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline raster_ip_result raster_ip_impl_identify(raster_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   raster_ip_result result = raster_ip_impl_status(device, 0, status);
@@ -147,7 +147,7 @@ static inline void raster_ip_impl_get_wide(
 
 typedef struct {
   uint32_t base;
-  // How many runs it can hold: one under way, and perhaps one that waits.
+  // How many runs it can hold: one in progress, and perhaps one queued.
   uint32_t slots;
 } raster_ip_impl_kernel;
 
@@ -162,7 +162,7 @@ static inline uint32_t raster_ip_impl_runs_in(uint32_t status) {
   return (status & RASTER_IP_IMPL_RUNNING ? 1u : 0u) + (status & RASTER_IP_IMPL_BUSY ? 1u : 0u);
 }
 
-// Looks at a kernel's runs, and takes its finishes. Since every look does, no counter saturates.
+// Polls a kernel's runs, and collects its finishes. Every poll does, so no counter saturates.
 static inline raster_ip_result raster_ip_impl_collect(raster_ip_device *device, uint32_t kernel) {
   const uint32_t base = raster_ip_impl_kernel_at(kernel)->base;
   uint32_t status = 0, finished = 0;
@@ -170,7 +170,7 @@ static inline raster_ip_result raster_ip_impl_collect(raster_ip_device *device, 
   if (!result && (status & RASTER_IP_IMPL_DONE)) {
     uint32_t again = 0;
     result = raster_ip_impl_load(device, base + RASTER_IP_IMPL_FINISH_COUNTER, &finished, 1);
-    // The board may have gone away between the two reads.
+    // The board may have been disconnected between the two reads.
     if (!result && finished == UINT32_MAX) result = raster_ip_impl_status(device, base, &again);
   }
   if (result) return result;
@@ -197,7 +197,7 @@ static inline raster_ip_result raster_ip_impl_await_slot(raster_ip_device *devic
 
 static inline raster_ip_result raster_ip_impl_begin_run(raster_ip_device *device, uint32_t kernel) {
   const uint32_t base = raster_ip_impl_kernel_at(kernel)->base;
-  // The start bit lies in the status, whose other bits are written back.
+  // The start bit is in the status, whose other bits are written back.
   uint32_t status = 0;
   raster_ip_result result = raster_ip_impl_await_slot(device, kernel);
   if (!result) result = raster_ip_impl_status(device, base, &status);
@@ -216,7 +216,7 @@ static inline raster_ip_result raster_ip_impl_end_runs(
   return RASTER_IP_NO_ERROR;
 }
 
-// Writes those words that change. `first` is their place among the words that are remembered.
+// Writes only the words that change. `first` is their index in the cache of written words.
 static inline raster_ip_result raster_ip_impl_update(
     raster_ip_device *device, uint32_t address, const uint32_t *words, uint32_t count, uint32_t first) {
   for (uint32_t index = 0; index < count; index++) {
@@ -262,7 +262,7 @@ static inline bool raster_ip_impl_put_range(uint32_t *words, const raster_ip_ndr
   return fits;
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline raster_ip_result raster_ip_connect(
     raster_ip_device *device, raster_ip_read32 on_read, raster_ip_write32 on_write,
@@ -278,7 +278,7 @@ static inline raster_ip_result raster_ip_connect(
     const raster_ip_impl_kernel *known = raster_ip_impl_kernel_at(kernel);
     uint32_t status = first;
     if (known->base != 0) result = raster_ip_impl_status(device, known->base, &status);
-    // A finish from before is collected ahead of the first launch, so that it fills no counter.
+    // The first launch collects earlier finishes, so that the counter cannot saturate.
     device->outstanding[kernel] =
         status & RASTER_IP_IMPL_DONE ? known->slots : raster_ip_impl_runs_in(status);
   }
@@ -314,7 +314,7 @@ static inline raster_ip_result raster_ip_set_ndrange_raster(
   return raster_ip_impl_update(device, 0x30, words, 18, 1);
 }
 
-// Waits for a free slot, and starts kernel `raster` with the arguments as they stand.
+// Waits for a free slot, and starts kernel `raster` with its current arguments.
 static inline raster_ip_result raster_ip_start_raster(
     raster_ip_device *device) {
   return raster_ip_impl_begin_run(device, 0);
@@ -327,8 +327,8 @@ static inline raster_ip_result raster_ip_launch_raster(
   return result ? result : raster_ip_start_raster(device);
 }
 
-// Waits until kernel `raster` has no run left, and gives how many have finished since the last
-// wait.
+// Waits until kernel `raster` has no run left, and returns how many have finished since the
+// last wait.
 static inline raster_ip_result raster_ip_wait_raster(
     raster_ip_device *device, uint64_t *finishes) {
   return raster_ip_impl_end_runs(device, 0, finishes);

@@ -17,58 +17,78 @@ module raster_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel raster.
   output wire        k_raster_start,
   input  wire        k_raster_done,
   output wire        raster_free,
-  output reg  [31:0] raster_work_dim_staged,
-  output reg  [31:0] raster_work_group_size_staged,
-  output reg  [31:0] raster_global_size_x_staged,
-  output reg  [31:0] raster_global_size_y_staged,
-  output reg  [31:0] raster_global_size_z_staged,
-  output reg  [31:0] raster_num_groups_x_staged,
-  output reg  [31:0] raster_num_groups_y_staged,
-  output reg  [31:0] raster_num_groups_z_staged,
-  output reg  [31:0] raster_local_size_x_staged,
-  output reg  [31:0] raster_local_size_y_staged,
-  output reg  [31:0] raster_local_size_z_staged,
-  output reg  [63:0] raster_global_offset_x_staged,
-  output reg  [63:0] raster_global_offset_y_staged,
-  output reg  [63:0] raster_global_offset_z_staged,
-  output reg  [15:0] raster_stride_staged
+  output reg  [31:0] raster_work_dim_q,
+  output reg  [31:0] raster_work_group_size_q,
+  output reg  [31:0] raster_global_size_x_q,
+  output reg  [31:0] raster_global_size_y_q,
+  output reg  [31:0] raster_global_size_z_q,
+  output reg  [31:0] raster_num_groups_x_q,
+  output reg  [31:0] raster_num_groups_y_q,
+  output reg  [31:0] raster_num_groups_z_q,
+  output reg  [31:0] raster_local_size_x_q,
+  output reg  [31:0] raster_local_size_y_q,
+  output reg  [31:0] raster_local_size_z_q,
+  output reg  [63:0] raster_global_offset_x_q,
+  output reg  [63:0] raster_global_offset_y_q,
+  output reg  [63:0] raster_global_offset_z_q,
+  output reg  [15:0] raster_arg_stride_q
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] RASTER_STATUS_ADDRESS          = 5'h00;  // byte 0x0
+  localparam [4:0] RASTER_FINISH_COUNTER_ADDRESS  = 5'h05;  // byte 0x28
+  localparam [4:0] RASTER_WORK_DIM_ADDRESS        = 5'h06;  // byte 0x30
+  localparam [4:0] RASTER_WORK_GROUP_SIZE_ADDRESS = 5'h06;  // byte 0x34
+  localparam [4:0] RASTER_GLOBAL_SIZE_X_ADDRESS   = 5'h07;  // byte 0x38
+  localparam [4:0] RASTER_GLOBAL_SIZE_Y_ADDRESS   = 5'h07;  // byte 0x3c
+  localparam [4:0] RASTER_GLOBAL_SIZE_Z_ADDRESS   = 5'h08;  // byte 0x40
+  localparam [4:0] RASTER_NUM_GROUPS_X_ADDRESS    = 5'h08;  // byte 0x44
+  localparam [4:0] RASTER_NUM_GROUPS_Y_ADDRESS    = 5'h09;  // byte 0x48
+  localparam [4:0] RASTER_NUM_GROUPS_Z_ADDRESS    = 5'h09;  // byte 0x4c
+  localparam [4:0] RASTER_LOCAL_SIZE_X_ADDRESS    = 5'h0a;  // byte 0x50
+  localparam [4:0] RASTER_LOCAL_SIZE_Y_ADDRESS    = 5'h0a;  // byte 0x54
+  localparam [4:0] RASTER_LOCAL_SIZE_Z_ADDRESS    = 5'h0b;  // byte 0x58
+  localparam [4:0] RASTER_GLOBAL_OFFSET_X_ADDRESS = 5'h0c;  // byte 0x60
+  localparam [4:0] RASTER_GLOBAL_OFFSET_Y_ADDRESS = 5'h0d;  // byte 0x68
+  localparam [4:0] RASTER_GLOBAL_OFFSET_Z_ADDRESS = 5'h0e;  // byte 0x70
+  localparam [4:0] RASTER_ARG_STRIDE_ADDRESS      = 5'h0f;  // byte 0x78
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
 
   // Kernel raster: status at byte 0x0, start in its bit 0, finish counter at 0x28 and 0x2c.
+  wire       raster_start_write;
+  wire       raster_clear;
   wire       raster_running;
   wire       raster_busy;
   wire       raster_finished;
   wire [7:0] raster_count;
-  wire       raster_collect;
 
   raster_ip_shell_control #(
     .COUNT_BITS(8)
   ) raster_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h0 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (raster_collect),
+    .start_write (raster_start_write),
+    .clear       (raster_clear),
     .running     (raster_running),
     .busy        (raster_busy),
     .finished    (raster_finished),
@@ -78,240 +98,246 @@ module raster_ip_shell_registers (
     .free        (raster_free)
   );
 
-  // Work size work_dim of raster, u32 at byte 0x30: staged for the next run.
+  assign raster_start_write = column == RASTER_STATUS_ADDRESS[3:0] && row_0_lanes[0]
+                              && bus_writedata[0];
+
+  // Work size work_dim of raster, u32 at byte 0x30: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_work_dim_staged <= 32'd1;
-    end else if (column == 4'h6) begin
-      if (row_0_lanes[0]) raster_work_dim_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_work_dim_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_work_dim_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_work_dim_staged[31:24] <= bus_writedata[31:24];
+      raster_work_dim_q <= 32'd1;
+    end else if (column == RASTER_WORK_DIM_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_work_dim_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_work_dim_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_work_dim_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_work_dim_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size work_group_size of raster, u32 at byte 0x34: staged for the next run.
+  // Work size work_group_size of raster, u32 at byte 0x34: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_work_group_size_staged <= 32'd1;
-    end else if (column == 4'h6) begin
-      if (row_0_lanes[4]) raster_work_group_size_staged[7:0] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_work_group_size_staged[15:8] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_work_group_size_staged[23:16] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_work_group_size_staged[31:24] <= bus_writedata[63:56];
+      raster_work_group_size_q <= 32'd1;
+    end else if (column == RASTER_WORK_GROUP_SIZE_ADDRESS[3:0]) begin
+      if (row_0_lanes[4]) raster_work_group_size_q[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_work_group_size_q[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_work_group_size_q[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_work_group_size_q[31:24] <= bus_writedata[63:56];
     end
   end
 
-  // Work size global_size_x of raster, u32 at byte 0x38: staged for the next run.
+  // Work size global_size_x of raster, u32 at byte 0x38: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_size_x_staged <= 32'd1;
-    end else if (column == 4'h7) begin
-      if (row_0_lanes[0]) raster_global_size_x_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_global_size_x_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_global_size_x_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_global_size_x_staged[31:24] <= bus_writedata[31:24];
+      raster_global_size_x_q <= 32'd1;
+    end else if (column == RASTER_GLOBAL_SIZE_X_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_global_size_x_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_size_x_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_size_x_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_size_x_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size global_size_y of raster, u32 at byte 0x3c: staged for the next run.
+  // Work size global_size_y of raster, u32 at byte 0x3c: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_size_y_staged <= 32'd1;
-    end else if (column == 4'h7) begin
-      if (row_0_lanes[4]) raster_global_size_y_staged[7:0] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_global_size_y_staged[15:8] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_global_size_y_staged[23:16] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_global_size_y_staged[31:24] <= bus_writedata[63:56];
+      raster_global_size_y_q <= 32'd1;
+    end else if (column == RASTER_GLOBAL_SIZE_Y_ADDRESS[3:0]) begin
+      if (row_0_lanes[4]) raster_global_size_y_q[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_size_y_q[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_size_y_q[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_size_y_q[31:24] <= bus_writedata[63:56];
     end
   end
 
-  // Work size global_size_z of raster, u32 at byte 0x40: staged for the next run.
+  // Work size global_size_z of raster, u32 at byte 0x40: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_size_z_staged <= 32'd1;
-    end else if (column == 4'h8) begin
-      if (row_0_lanes[0]) raster_global_size_z_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_global_size_z_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_global_size_z_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_global_size_z_staged[31:24] <= bus_writedata[31:24];
+      raster_global_size_z_q <= 32'd1;
+    end else if (column == RASTER_GLOBAL_SIZE_Z_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_global_size_z_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_size_z_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_size_z_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_size_z_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size num_groups_x of raster, u32 at byte 0x44: staged for the next run.
+  // Work size num_groups_x of raster, u32 at byte 0x44: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_num_groups_x_staged <= 32'd1;
-    end else if (column == 4'h8) begin
-      if (row_0_lanes[4]) raster_num_groups_x_staged[7:0] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_num_groups_x_staged[15:8] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_num_groups_x_staged[23:16] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_num_groups_x_staged[31:24] <= bus_writedata[63:56];
+      raster_num_groups_x_q <= 32'd1;
+    end else if (column == RASTER_NUM_GROUPS_X_ADDRESS[3:0]) begin
+      if (row_0_lanes[4]) raster_num_groups_x_q[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_num_groups_x_q[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_num_groups_x_q[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_num_groups_x_q[31:24] <= bus_writedata[63:56];
     end
   end
 
-  // Work size num_groups_y of raster, u32 at byte 0x48: staged for the next run.
+  // Work size num_groups_y of raster, u32 at byte 0x48: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_num_groups_y_staged <= 32'd1;
-    end else if (column == 4'h9) begin
-      if (row_0_lanes[0]) raster_num_groups_y_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_num_groups_y_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_num_groups_y_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_num_groups_y_staged[31:24] <= bus_writedata[31:24];
+      raster_num_groups_y_q <= 32'd1;
+    end else if (column == RASTER_NUM_GROUPS_Y_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_num_groups_y_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_num_groups_y_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_num_groups_y_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_num_groups_y_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size num_groups_z of raster, u32 at byte 0x4c: staged for the next run.
+  // Work size num_groups_z of raster, u32 at byte 0x4c: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_num_groups_z_staged <= 32'd1;
-    end else if (column == 4'h9) begin
-      if (row_0_lanes[4]) raster_num_groups_z_staged[7:0] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_num_groups_z_staged[15:8] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_num_groups_z_staged[23:16] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_num_groups_z_staged[31:24] <= bus_writedata[63:56];
+      raster_num_groups_z_q <= 32'd1;
+    end else if (column == RASTER_NUM_GROUPS_Z_ADDRESS[3:0]) begin
+      if (row_0_lanes[4]) raster_num_groups_z_q[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_num_groups_z_q[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_num_groups_z_q[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_num_groups_z_q[31:24] <= bus_writedata[63:56];
     end
   end
 
-  // Work size local_size_x of raster, u32 at byte 0x50: staged for the next run.
+  // Work size local_size_x of raster, u32 at byte 0x50: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_local_size_x_staged <= 32'd1;
-    end else if (column == 4'ha) begin
-      if (row_0_lanes[0]) raster_local_size_x_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_local_size_x_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_local_size_x_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_local_size_x_staged[31:24] <= bus_writedata[31:24];
+      raster_local_size_x_q <= 32'd1;
+    end else if (column == RASTER_LOCAL_SIZE_X_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_local_size_x_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_local_size_x_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_local_size_x_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_local_size_x_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size local_size_y of raster, u32 at byte 0x54: staged for the next run.
+  // Work size local_size_y of raster, u32 at byte 0x54: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_local_size_y_staged <= 32'd1;
-    end else if (column == 4'ha) begin
-      if (row_0_lanes[4]) raster_local_size_y_staged[7:0] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_local_size_y_staged[15:8] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_local_size_y_staged[23:16] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_local_size_y_staged[31:24] <= bus_writedata[63:56];
+      raster_local_size_y_q <= 32'd1;
+    end else if (column == RASTER_LOCAL_SIZE_Y_ADDRESS[3:0]) begin
+      if (row_0_lanes[4]) raster_local_size_y_q[7:0] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_local_size_y_q[15:8] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_local_size_y_q[23:16] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_local_size_y_q[31:24] <= bus_writedata[63:56];
     end
   end
 
-  // Work size local_size_z of raster, u32 at byte 0x58: staged for the next run.
+  // Work size local_size_z of raster, u32 at byte 0x58: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_local_size_z_staged <= 32'd1;
-    end else if (column == 4'hb) begin
-      if (row_0_lanes[0]) raster_local_size_z_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_local_size_z_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_local_size_z_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_local_size_z_staged[31:24] <= bus_writedata[31:24];
+      raster_local_size_z_q <= 32'd1;
+    end else if (column == RASTER_LOCAL_SIZE_Z_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_local_size_z_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_local_size_z_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_local_size_z_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_local_size_z_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Work size global_offset_x of raster, u64 at byte 0x60: staged for the next run.
+  // Work size global_offset_x of raster, u64 at byte 0x60: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_offset_x_staged <= 64'd0;
-    end else if (column == 4'hc) begin
-      if (row_0_lanes[0]) raster_global_offset_x_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_global_offset_x_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_global_offset_x_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_global_offset_x_staged[31:24] <= bus_writedata[31:24];
-      if (row_0_lanes[4]) raster_global_offset_x_staged[39:32] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_global_offset_x_staged[47:40] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_global_offset_x_staged[55:48] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_global_offset_x_staged[63:56] <= bus_writedata[63:56];
+      raster_global_offset_x_q <= 64'd0;
+    end else if (column == RASTER_GLOBAL_OFFSET_X_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_global_offset_x_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_x_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_x_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_x_q[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_x_q[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_x_q[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_x_q[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_x_q[63:56] <= bus_writedata[63:56];
     end
   end
 
-  // Work size global_offset_y of raster, u64 at byte 0x68: staged for the next run.
+  // Work size global_offset_y of raster, u64 at byte 0x68: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_offset_y_staged <= 64'd0;
-    end else if (column == 4'hd) begin
-      if (row_0_lanes[0]) raster_global_offset_y_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_global_offset_y_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_global_offset_y_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_global_offset_y_staged[31:24] <= bus_writedata[31:24];
-      if (row_0_lanes[4]) raster_global_offset_y_staged[39:32] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_global_offset_y_staged[47:40] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_global_offset_y_staged[55:48] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_global_offset_y_staged[63:56] <= bus_writedata[63:56];
+      raster_global_offset_y_q <= 64'd0;
+    end else if (column == RASTER_GLOBAL_OFFSET_Y_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_global_offset_y_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_y_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_y_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_y_q[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_y_q[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_y_q[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_y_q[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_y_q[63:56] <= bus_writedata[63:56];
     end
   end
 
-  // Work size global_offset_z of raster, u64 at byte 0x70: staged for the next run.
+  // Work size global_offset_z of raster, u64 at byte 0x70: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_global_offset_z_staged <= 64'd0;
-    end else if (column == 4'he) begin
-      if (row_0_lanes[0]) raster_global_offset_z_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_global_offset_z_staged[15:8] <= bus_writedata[15:8];
-      if (row_0_lanes[2]) raster_global_offset_z_staged[23:16] <= bus_writedata[23:16];
-      if (row_0_lanes[3]) raster_global_offset_z_staged[31:24] <= bus_writedata[31:24];
-      if (row_0_lanes[4]) raster_global_offset_z_staged[39:32] <= bus_writedata[39:32];
-      if (row_0_lanes[5]) raster_global_offset_z_staged[47:40] <= bus_writedata[47:40];
-      if (row_0_lanes[6]) raster_global_offset_z_staged[55:48] <= bus_writedata[55:48];
-      if (row_0_lanes[7]) raster_global_offset_z_staged[63:56] <= bus_writedata[63:56];
+      raster_global_offset_z_q <= 64'd0;
+    end else if (column == RASTER_GLOBAL_OFFSET_Z_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_global_offset_z_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_global_offset_z_q[15:8] <= bus_writedata[15:8];
+      if (row_0_lanes[2]) raster_global_offset_z_q[23:16] <= bus_writedata[23:16];
+      if (row_0_lanes[3]) raster_global_offset_z_q[31:24] <= bus_writedata[31:24];
+      if (row_0_lanes[4]) raster_global_offset_z_q[39:32] <= bus_writedata[39:32];
+      if (row_0_lanes[5]) raster_global_offset_z_q[47:40] <= bus_writedata[47:40];
+      if (row_0_lanes[6]) raster_global_offset_z_q[55:48] <= bus_writedata[55:48];
+      if (row_0_lanes[7]) raster_global_offset_z_q[63:56] <= bus_writedata[63:56];
     end
   end
 
-  // Argument stride of raster, u16 at byte 0x78: staged for the next run.
+  // Argument stride of raster, u16 at byte 0x78: the next run gets a copy.
   // | Pixels in a line of the whole image.
   always @(posedge clock) begin
     if (!resetn) begin
-      raster_stride_staged <= 16'd0;
-    end else if (column == 4'hf) begin
-      if (row_0_lanes[0]) raster_stride_staged[7:0] <= bus_writedata[7:0];
-      if (row_0_lanes[1]) raster_stride_staged[15:8] <= bus_writedata[15:8];
+      raster_arg_stride_q <= 16'd0;
+    end else if (column == RASTER_ARG_STRIDE_ADDRESS[3:0]) begin
+      if (row_0_lanes[0]) raster_arg_stride_q[7:0] <= bus_writedata[7:0];
+      if (row_0_lanes[1]) raster_arg_stride_q[15:8] <= bus_writedata[15:8];
     end
   end
 
   assign irq = raster_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x28;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_raster_status_q;
+  reg at_raster_finish_counter_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x28   <= row == 1'h0 ? column == 4'h5 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_raster_status_q <= row == RASTER_STATUS_ADDRESS[4]
+        ? column == RASTER_STATUS_ADDRESS[3:0] : 1'b0;
+      at_raster_finish_counter_q <= row == RASTER_FINISH_COUNTER_ADDRESS[4]
+        ? column == RASTER_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign raster_collect = reading && at_0x28 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign raster_clear = reading_q && at_raster_finish_counter_q && (low_half_q || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of raster, the layout ID.
-    word = word | ({64{at_0x0}} & {32'h8d2d6715,
-                                   16'd4,
-                                   raster_running,
-                                   12'd0,
-                                   raster_busy,
-                                   raster_finished,
-                                   1'd0});
-    // Byte 0x28: finish counter of raster, in either half, as Intel's headers use both addresses.
-    word = word | ({64{at_0x28}} & (low_half ? {56'd0, raster_count} : {24'd0, raster_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_raster_status_q}}
+      & {32'h8d2d6715, 16'd4, raster_running, 12'd0, raster_busy, raster_finished, 1'd0});
+    // Byte 0x28: finish counter of raster, in the half that is read.
+    readdata_d = readdata_d | ({64{at_raster_finish_counter_q}}
+      & (low_half_q ? {56'd0, raster_count} : {24'd0, raster_count, 32'd0}));
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
 endmodule
 

@@ -41,7 +41,7 @@ class LayoutError(Exception):
 
 
 class FlagError(Exception):
-    """A pipe's flag read as neither 0 nor 1, as on a board that has gone away."""
+    """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
 
 
 class Driver:
@@ -60,14 +60,14 @@ class Driver:
         timeout: float | None = 10.0,
         keep_waiting: Callable[[int], bool] | None = None,
     ) -> None:
-        """Checks the version and layout ID, and learns which kernels are running.
+        """Checks the version and layout ID, and finds which kernels are running.
 
         `read32(address)` and `write32(address, value)` each make one 32-bit access, in
         order. An address counts bytes from the start of the design, and is a multiple
         of 4. Make a new driver after a reset of the hardware.
 
         A wait ends after `timeout` seconds, unless that is `None`. `keep_waiting` is
-        called between two polls, with how many this wait has made. It may sleep, and
+        called between two polls, with the number of polls so far. It may sleep, and
         `False` ends the wait. Both are attributes that can be changed.
         """
         self.timeout = timeout
@@ -75,7 +75,7 @@ class Driver:
         self._read32 = read32
         self._write32 = write32
         self._segment: int | None = None
-        # What the words of the arguments and work sizes hold, where that is known.
+        # A cache of the words last written to the arguments and work sizes.
         self._written: dict[int, int] = {}
         self._kernels = {
             "scale": _Kernel(0x0, slots=2),
@@ -83,14 +83,14 @@ class Driver:
         first = self._identify()
         for kernel in self._kernels.values():
             status = self._status(kernel.base) if kernel.base else first
-            # A finish from before is collected ahead of the first launch, so that it
-            # fills no counter.
+            # The first launch collects earlier finishes, so that the counter cannot
+            # saturate.
             kernel.outstanding = kernel.slots if status & _DONE else _runs_in(status)
 
     def reset(self) -> None:
-        """Resets control, pipes, globals and kernels, and waits until that is over.
+        """Resets control, pipes, globals and kernels, and waits until that ends.
 
-        Arguments and work sizes stay.
+        Arguments and work sizes are kept.
         """
         self._write32(_SOFTWARE_RESET, 0)
         self._poll("reset", lambda: self._read32(_SOFTWARE_RESET) != 0)
@@ -114,8 +114,8 @@ class Driver:
         )
 
     def start_scale(self) -> None:
-        """Waits for a free slot, and starts kernel `scale` with the arguments as
-        they stand.
+        """Waits for a free slot, and starts kernel `scale` with its current
+        arguments.
 
         Multiplies each word of a buffer by a factor, in place.
         """
@@ -138,7 +138,7 @@ class Driver:
         self.start_scale()
 
     def wait_scale(self) -> int:
-        """Waits until kernel `scale` has no run left, and gives how many have
+        """Waits until kernel `scale` has no run left, and returns how many have
         finished since the last wait.
 
         Multiplies each word of a buffer by a factor, in place.
@@ -189,7 +189,7 @@ class Driver:
         )
 
     def _reach(self, address: int) -> int:
-        """Brings a register into the window, and gives its address there."""
+        """Moves the window to a register, and returns its address there."""
         offset = address % _WINDOW_BYTES
         if self._segment != address - offset:
             self._segment = None
@@ -207,7 +207,7 @@ class Driver:
         return field.value([self._load(address) for address in field.addresses])
 
     def _status(self, base: int) -> int:
-        """A board that has gone away reads as all ones, which is not a finish."""
+        """A disconnected board reads as all ones, which is not a finished run."""
         status = self._load(base + _STATUS)
         found = status >> _VERSION_SHIFT
         if found != CSR_VERSION:
@@ -216,7 +216,7 @@ class Driver:
         return status
 
     def _identify(self) -> int:
-        """Gives the status at address 0, if this is the spec's hardware."""
+        """Returns the status at address 0, if the hardware matches the spec."""
         status = self._status(0)
         found = self._load(_LAYOUT)
         if found != LAYOUT_ID:
@@ -236,9 +236,9 @@ class Driver:
     def _update(
         self, kernel: str | None, *parts: dict[int, int], every_word: bool = False
     ) -> None:
-        """Writes those words that change, once the kernel, if any, has a free slot.
+        """Writes only the words that change. It first waits for any kernel's free slot.
 
-        A wide argument of an autorun kernel needs `every_word`: its highest commits it.
+        An autorun kernel needs `every_word`, since the highest word commits a value.
         """
         words: dict[int, int] = {}
         for part in parts:
@@ -254,11 +254,11 @@ class Driver:
                 self._written[address] = word
 
     def _collect(self, kernel: _Kernel) -> int:
-        """Takes a kernel's finishes, so that no counter saturates. Gives its runs."""
+        """Collects a kernel's finishes before they saturate, and returns its runs."""
         status = self._status(kernel.base)
         if status & _DONE:
             finished = self._load(kernel.base + _FINISH_COUNTER)
-            # The board may have gone away between the two reads.
+            # The board may have been disconnected between the two reads.
             if finished == 0xFFFFFFFF:
                 self._status(kernel.base)
             kernel.finishes += finished
@@ -285,7 +285,7 @@ class Driver:
         return finishes
 
     def _is_free(self, name: str, flag: int | None) -> bool:
-        """While a flag reads 0 the data is the host's, so a wide beat cannot tear."""
+        """The hardware leaves the data alone while a flag reads 0, so it cannot tear."""
         found = 0 if flag is None else self._load(flag)
         if found > 1:
             problem = f"the flag of pipe `{name}` reads {found:#x}, not 0 or 1"
@@ -325,9 +325,9 @@ _ADVICE = "is this design loaded, out of reset and at this address?"
 class _Kernel:
     def __init__(self, base: int, slots: int) -> None:
         self.base = base
-        # How many runs it can hold: one under way, and perhaps one that waits.
+        # How many runs it can hold: one in progress, and perhaps one queued.
         self.slots = slots
-        # No more runs than this are waiting, under way or finished but not collected.
+        # An upper bound on its queued, running and uncollected runs.
         self.outstanding = 0
         # Finishes that were collected, and that no wait has reported yet.
         self.finishes = 0
@@ -338,12 +338,12 @@ def _runs_in(status: int) -> int:
 
 
 def _plain(value: Any) -> Any:
-    """A scalar of NumPy's as one of Python's, with no need to import NumPy."""
+    """Converts a NumPy scalar to a Python one, without importing NumPy."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class _Field(ABC, Generic[_T]):
-    """Some bits from a byte address on, which need not start or fill a word."""
+    """A range of bits at a byte address. It need not start or fill a word."""
 
     def __init__(self, name: str, address: int, bits: int) -> None:
         self.name = name

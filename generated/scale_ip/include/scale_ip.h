@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `scale_ip_connect` demands of the hardware.
+// What `scale_ip_connect` requires of the hardware.
 #define SCALE_IP_CSR_VERSION (5)
 #define SCALE_IP_LAYOUT_ID (0x6A8FC25Fu)
 
@@ -23,11 +23,11 @@ typedef enum {
   SCALE_IP_BUS_ERROR,
   // A status does not hold version 5: is this design loaded, out of reset and at this address?
   SCALE_IP_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   SCALE_IP_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   SCALE_IP_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   SCALE_IP_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   SCALE_IP_WOULD_BLOCK,
@@ -40,7 +40,7 @@ typedef enum {
 typedef int (*scale_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*scale_ip_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*scale_ip_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `scale_ip_connect` fills it in, and its members are private.
@@ -51,16 +51,16 @@ typedef struct {
   void *context;
   uint32_t segment;
   bool knows_segment;
-  // For each kernel: no more runs than this are waiting, under way or finished but not collected.
+  // For each kernel, an upper bound on its queued, running and uncollected runs.
   uint32_t outstanding[1];
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[1];
-  // What the words of the arguments and work sizes hold, where that is known.
+  // A cache of the words last written to the arguments and work sizes.
   uint32_t written[3];
   bool is_written[3];
 } scale_ip_device;
 
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 #define SCALE_IP_IMPL_STATUS 0x0u
 #define SCALE_IP_IMPL_LAYOUT 0x4u
 #define SCALE_IP_IMPL_START 0x8u
@@ -75,7 +75,7 @@ typedef struct {
 #define SCALE_IP_IMPL_WINDOW 0x1000u
 #define SCALE_IP_IMPL_WINDOW_BYTES 0x1000u
 
-// Brings a register into the window, and gives its address there.
+// Moves the window to a register, and returns its address there.
 static inline scale_ip_result scale_ip_impl_reach(scale_ip_device *device, uint32_t *address) {
   const uint32_t offset = *address % SCALE_IP_IMPL_WINDOW_BYTES, segment = *address - offset;
   *address = SCALE_IP_IMPL_WINDOW + offset;
@@ -101,14 +101,14 @@ static inline scale_ip_result scale_ip_impl_store(
   return device->write32(device->context, address, word) ? SCALE_IP_BUS_ERROR : SCALE_IP_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline scale_ip_result scale_ip_impl_status(
     scale_ip_device *device, uint32_t base, uint32_t *status) {
   if (scale_ip_impl_load(device, base + SCALE_IP_IMPL_STATUS, status, 1)) return SCALE_IP_BUS_ERROR;
   return *status >> SCALE_IP_IMPL_VERSION_SHIFT == 5 ? SCALE_IP_NO_ERROR : SCALE_IP_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline scale_ip_result scale_ip_impl_identify(scale_ip_device *device, uint32_t *status) {
   uint32_t found = 0;
   scale_ip_result result = scale_ip_impl_status(device, 0, status);
@@ -160,7 +160,7 @@ static inline void scale_ip_impl_get_wide(
 
 typedef struct {
   uint32_t base;
-  // How many runs it can hold: one under way, and perhaps one that waits.
+  // How many runs it can hold: one in progress, and perhaps one queued.
   uint32_t slots;
 } scale_ip_impl_kernel;
 
@@ -175,7 +175,7 @@ static inline uint32_t scale_ip_impl_runs_in(uint32_t status) {
   return (status & SCALE_IP_IMPL_RUNNING ? 1u : 0u) + (status & SCALE_IP_IMPL_BUSY ? 1u : 0u);
 }
 
-// Looks at a kernel's runs, and takes its finishes. Since every look does, no counter saturates.
+// Polls a kernel's runs, and collects its finishes. Every poll does, so no counter saturates.
 static inline scale_ip_result scale_ip_impl_collect(scale_ip_device *device, uint32_t kernel) {
   const uint32_t base = scale_ip_impl_kernel_at(kernel)->base;
   uint32_t status = 0, finished = 0;
@@ -183,7 +183,7 @@ static inline scale_ip_result scale_ip_impl_collect(scale_ip_device *device, uin
   if (!result && (status & SCALE_IP_IMPL_DONE)) {
     uint32_t again = 0;
     result = scale_ip_impl_load(device, base + SCALE_IP_IMPL_FINISH_COUNTER, &finished, 1);
-    // The board may have gone away between the two reads.
+    // The board may have been disconnected between the two reads.
     if (!result && finished == UINT32_MAX) result = scale_ip_impl_status(device, base, &again);
   }
   if (result) return result;
@@ -226,7 +226,7 @@ static inline scale_ip_result scale_ip_impl_end_runs(
   return SCALE_IP_NO_ERROR;
 }
 
-// Writes those words that change. `first` is their place among the words that are remembered.
+// Writes only the words that change. `first` is their index in the cache of written words.
 static inline scale_ip_result scale_ip_impl_update(
     scale_ip_device *device, uint32_t address, const uint32_t *words, uint32_t count, uint32_t first) {
   for (uint32_t index = 0; index < count; index++) {
@@ -240,7 +240,7 @@ static inline scale_ip_result scale_ip_impl_update(
   return SCALE_IP_NO_ERROR;
 }
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline scale_ip_result scale_ip_impl_await_flag(
     scale_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return SCALE_IP_NO_ERROR;
@@ -271,7 +271,7 @@ static inline scale_ip_result scale_ip_impl_give(
   return result || flag == 0 ? result : scale_ip_impl_store(device, flag, 1);
 }
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline scale_ip_result scale_ip_connect(
     scale_ip_device *device, scale_ip_read32 on_read, scale_ip_write32 on_write,
@@ -287,14 +287,14 @@ static inline scale_ip_result scale_ip_connect(
     const scale_ip_impl_kernel *known = scale_ip_impl_kernel_at(kernel);
     uint32_t status = first;
     if (known->base != 0) result = scale_ip_impl_status(device, known->base, &status);
-    // A finish from before is collected ahead of the first launch, so that it fills no counter.
+    // The first launch collects earlier finishes, so that the counter cannot saturate.
     device->outstanding[kernel] =
         status & SCALE_IP_IMPL_DONE ? known->slots : scale_ip_impl_runs_in(status);
   }
   return result;
 }
 
-// Resets control, pipes, globals and kernels, and waits until that is over. Arguments and work sizes stay.
+// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes are kept.
 static inline scale_ip_result scale_ip_reset(scale_ip_device *device) {
   if (device->write32(device->context, SCALE_IP_IMPL_SOFTWARE_RESET, 0)) return SCALE_IP_BUS_ERROR;
   for (uint32_t polls = 0;;) {
@@ -332,7 +332,7 @@ static inline scale_ip_result scale_ip_set_args_scale(
   return scale_ip_impl_update(device, 0x80, words, 3, 0);
 }
 
-// Waits for a free slot, and starts kernel `scale` with the arguments as they stand.
+// Waits for a free slot, and starts kernel `scale` with its current arguments.
 // | Multiplies each word of a buffer by a factor, in place.
 static inline scale_ip_result scale_ip_start_scale(
     scale_ip_device *device) {
@@ -347,7 +347,7 @@ static inline scale_ip_result scale_ip_launch_scale(
   return result ? result : scale_ip_start_scale(device);
 }
 
-// Waits until kernel `scale` has no run left, and gives how many have finished since the last
+// Waits until kernel `scale` has no run left, and returns how many have finished since the last
 // wait.
 // | Multiplies each word of a buffer by a factor, in place.
 static inline scale_ip_result scale_ip_wait_scale(

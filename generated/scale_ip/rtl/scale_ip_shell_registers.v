@@ -17,30 +17,30 @@ module scale_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // It resets all but the arguments and work sizes.
+  // Also low during a software reset, which keeps the arguments and work sizes.
   input  wire        inner_resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel scale.
   output wire        k_scale_start,
   input  wire        k_scale_done,
   output wire        scale_free,
-  output reg  [63:0] scale_buffer_staged,
-  output reg  [31:0] scale_words_staged,
+  output reg  [63:0] scale_arg_buffer_q,
+  output reg  [31:0] scale_arg_words_q,
 
   // Pipe factor.
-  output reg  [31:0] k_scale_factor_data,
-  output reg         k_scale_factor_valid,
+  output reg  [31:0] pipe_factor_in_q,
+  output reg         pipe_factor_valid_q,
   input  wire        k_scale_factor_ready,
 
   // Pipe total.
@@ -49,28 +49,40 @@ module scale_ip_shell_registers (
   output wire        k_scale_total_ready
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] SCALE_STATUS_ADDRESS         = 5'h00;  // byte 0x0
+  localparam [4:0] SCALE_START_ADDRESS          = 5'h01;  // byte 0x8
+  localparam [4:0] SCALE_FINISH_COUNTER_ADDRESS = 5'h06;  // byte 0x30
+  localparam [4:0] SCALE_ARG_BUFFER_ADDRESS     = 5'h10;  // byte 0x80
+  localparam [4:0] SCALE_ARG_WORDS_ADDRESS      = 5'h11;  // byte 0x88
+  localparam [4:0] PIPE_FACTOR_IN_ADDRESS       = 5'h12;  // byte 0x90
+  localparam [4:0] PIPE_FACTOR_VALID_ADDRESS    = 5'h13;  // byte 0x98
+  localparam [4:0] PIPE_TOTAL_OUT_ADDRESS       = 5'h14;  // byte 0xa0
+  localparam [4:0] PIPE_TOTAL_READY_ADDRESS     = 5'h15;  // byte 0xa8
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
   // Kernel scale: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   // | Multiplies each word of a buffer by a factor, in place.
+  wire       scale_start_write;
+  wire       scale_clear;
   wire       scale_running;
   wire       scale_busy;
   wire       scale_finished;
   wire [7:0] scale_count;
-  wire       scale_collect;
 
   scale_ip_shell_control #(
     .COUNT_BITS(8)
   ) scale_control (
     .clock       (clock),
     .resetn      (inner_resetn),
-    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (scale_collect),
+    .start_write (scale_start_write),
+    .clear       (scale_clear),
     .running     (scale_running),
     .busy        (scale_busy),
     .finished    (scale_finished),
@@ -80,31 +92,34 @@ module scale_ip_shell_registers (
     .free        (scale_free)
   );
 
-  // Argument buffer of scale, pointer at byte 0x80: staged for the next run.
+  assign scale_start_write = column == SCALE_START_ADDRESS[3:0] && row_0_lanes[0]
+                             && bus_writedata[0];
+
+  // Argument buffer of scale, pointer at byte 0x80: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      scale_buffer_staged <= 64'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[0]) scale_buffer_staged[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) scale_buffer_staged[15:8] <= bus_writedata[15:8];
-      if (row_1_lanes[2]) scale_buffer_staged[23:16] <= bus_writedata[23:16];
-      if (row_1_lanes[3]) scale_buffer_staged[31:24] <= bus_writedata[31:24];
-      if (row_1_lanes[4]) scale_buffer_staged[39:32] <= bus_writedata[39:32];
-      if (row_1_lanes[5]) scale_buffer_staged[47:40] <= bus_writedata[47:40];
-      if (row_1_lanes[6]) scale_buffer_staged[55:48] <= bus_writedata[55:48];
-      if (row_1_lanes[7]) scale_buffer_staged[63:56] <= bus_writedata[63:56];
+      scale_arg_buffer_q <= 64'd0;
+    end else if (column == SCALE_ARG_BUFFER_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) scale_arg_buffer_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) scale_arg_buffer_q[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) scale_arg_buffer_q[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) scale_arg_buffer_q[31:24] <= bus_writedata[31:24];
+      if (row_1_lanes[4]) scale_arg_buffer_q[39:32] <= bus_writedata[39:32];
+      if (row_1_lanes[5]) scale_arg_buffer_q[47:40] <= bus_writedata[47:40];
+      if (row_1_lanes[6]) scale_arg_buffer_q[55:48] <= bus_writedata[55:48];
+      if (row_1_lanes[7]) scale_arg_buffer_q[63:56] <= bus_writedata[63:56];
     end
   end
 
-  // Argument words of scale, u32 at byte 0x88: staged for the next run.
+  // Argument words of scale, u32 at byte 0x88: the next run gets a copy.
   always @(posedge clock) begin
     if (!resetn) begin
-      scale_words_staged <= 32'd0;
-    end else if (column == 4'h1) begin
-      if (row_1_lanes[0]) scale_words_staged[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) scale_words_staged[15:8] <= bus_writedata[15:8];
-      if (row_1_lanes[2]) scale_words_staged[23:16] <= bus_writedata[23:16];
-      if (row_1_lanes[3]) scale_words_staged[31:24] <= bus_writedata[31:24];
+      scale_arg_words_q <= 32'd0;
+    end else if (column == SCALE_ARG_WORDS_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) scale_arg_words_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) scale_arg_words_q[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) scale_arg_words_q[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) scale_arg_words_q[31:24] <= bus_writedata[31:24];
     end
   end
 
@@ -112,98 +127,112 @@ module scale_ip_shell_registers (
   // | One for each run.
   always @(posedge clock) begin
     if (!inner_resetn) begin
-      k_scale_factor_data <= 32'd0;
-    end else if (column == 4'h2) begin
-      if (row_1_lanes[0]) k_scale_factor_data[7:0] <= bus_writedata[7:0];
-      if (row_1_lanes[1]) k_scale_factor_data[15:8] <= bus_writedata[15:8];
-      if (row_1_lanes[2]) k_scale_factor_data[23:16] <= bus_writedata[23:16];
-      if (row_1_lanes[3]) k_scale_factor_data[31:24] <= bus_writedata[31:24];
+      pipe_factor_in_q <= 32'd0;
+    end else if (column == PIPE_FACTOR_IN_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) pipe_factor_in_q[7:0] <= bus_writedata[7:0];
+      if (row_1_lanes[1]) pipe_factor_in_q[15:8] <= bus_writedata[15:8];
+      if (row_1_lanes[2]) pipe_factor_in_q[23:16] <= bus_writedata[23:16];
+      if (row_1_lanes[3]) pipe_factor_in_q[31:24] <= bus_writedata[31:24];
     end
   end
 
-  // Its valid flag, at byte 0x98: a write of 1 raises it, and it falls as the beat is taken.
-  wire factor_offer = column == 4'h3 && row_1_lanes[0] && bus_writedata[0];
+  // Its valid flag, at byte 0x98: a write of 1 raises it, and it falls when the beat is taken.
+  wire pipe_factor_offer = column == PIPE_FACTOR_VALID_ADDRESS[3:0] && row_1_lanes[0]
+                           && bus_writedata[0];
   always @(posedge clock) begin
-    if (!inner_resetn) k_scale_factor_valid <= 1'b0;
-    else               k_scale_factor_valid <= factor_offer || (k_scale_factor_valid && !k_scale_factor_ready);
+    if (!inner_resetn) begin
+      pipe_factor_valid_q <= 1'b0;
+    end else begin
+      pipe_factor_valid_q <= pipe_factor_offer || (pipe_factor_valid_q && !k_scale_factor_ready);
+    end
   end
 
   // Pipe total, u32 at byte 0xa0: the beat that waits for the host.
   // | The sum of a run's products.
-  reg [31:0] total_latest;
+  reg [31:0] pipe_total_out_q;
   always @(posedge clock) begin
     if (!inner_resetn) begin
-      total_latest <= 32'd0;
+      pipe_total_out_q <= 32'd0;
     end else if (k_scale_total_valid && k_scale_total_ready) begin
-      total_latest <= k_scale_total_data;
+      pipe_total_out_q <= k_scale_total_data;
     end
   end
 
   // Its ready flag, at byte 0xa8: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire total_take = column == 4'h5 && row_1_lanes[0] && bus_writedata[0];
-  reg  total_waiting;
+  wire pipe_total_take = column == PIPE_TOTAL_READY_ADDRESS[3:0] && row_1_lanes[0]
+                         && bus_writedata[0];
+  reg  pipe_total_waiting_q;
   always @(posedge clock) begin
-    if (!inner_resetn) total_waiting <= 1'b0;
-    else               total_waiting <= total_waiting ? !total_take : k_scale_total_valid;
+    if (!inner_resetn) begin
+      pipe_total_waiting_q <= 1'b0;
+    end else begin
+      pipe_total_waiting_q <= pipe_total_waiting_q ? !pipe_total_take : k_scale_total_valid;
+    end
   end
-  assign k_scale_total_ready = inner_resetn && !total_waiting;
+  assign k_scale_total_ready = inner_resetn && !pipe_total_waiting_q;
 
   assign irq = scale_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x30;
-  reg at_0x98;
-  reg at_0xa0;
-  reg at_0xa8;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_scale_status_q;
+  reg at_scale_finish_counter_q;
+  reg at_pipe_factor_valid_q;
+  reg at_pipe_total_out_q;
+  reg at_pipe_total_ready_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
-      at_0x98   <= row == 1'h1 ? column == 4'h3 : 1'b0;
-      at_0xa0   <= row == 1'h1 ? column == 4'h4 : 1'b0;
-      at_0xa8   <= row == 1'h1 ? column == 4'h5 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_scale_status_q <= row == SCALE_STATUS_ADDRESS[4]
+        ? column == SCALE_STATUS_ADDRESS[3:0] : 1'b0;
+      at_scale_finish_counter_q <= row == SCALE_FINISH_COUNTER_ADDRESS[4]
+        ? column == SCALE_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
+      at_pipe_factor_valid_q <= row == PIPE_FACTOR_VALID_ADDRESS[4]
+        ? column == PIPE_FACTOR_VALID_ADDRESS[3:0] : 1'b0;
+      at_pipe_total_out_q <= row == PIPE_TOTAL_OUT_ADDRESS[4]
+        ? column == PIPE_TOTAL_OUT_ADDRESS[3:0] : 1'b0;
+      at_pipe_total_ready_q <= row == PIPE_TOTAL_READY_ADDRESS[4]
+        ? column == PIPE_TOTAL_READY_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign scale_collect = reading && at_0x30 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign scale_clear = reading_q && at_scale_finish_counter_q && (low_half_q || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of scale, the layout ID.
-    word = word | ({64{at_0x0}} & {32'h6a8fc25f,
-                                   16'd5,
-                                   scale_running,
-                                   12'd0,
-                                   scale_busy,
-                                   scale_finished,
-                                   1'd0});
-    // Byte 0x30: finish counter of scale, in either half, as Intel's headers use both addresses.
-    word = word | ({64{at_0x30}} & (low_half ? {56'd0, scale_count} : {24'd0, scale_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_scale_status_q}}
+      & {32'h6a8fc25f, 16'd5, scale_running, 12'd0, scale_busy, scale_finished, 1'd0});
+    // Byte 0x30: finish counter of scale, in the half that is read.
+    readdata_d = readdata_d | ({64{at_scale_finish_counter_q}}
+      & (low_half_q ? {56'd0, scale_count} : {24'd0, scale_count, 32'd0}));
     // Byte 0x98: valid flag of pipe factor.
-    word = word | ({64{at_0x98}} & {63'd0, k_scale_factor_valid});
+    readdata_d = readdata_d | ({64{at_pipe_factor_valid_q}} & {63'd0, pipe_factor_valid_q});
     // Byte 0xa0: pipe total.
-    word = word | ({64{at_0xa0}} & {32'd0, total_latest});
+    readdata_d = readdata_d | ({64{at_pipe_total_out_q}} & {32'd0, pipe_total_out_q});
     // Byte 0xa8: ready flag of pipe total.
-    word = word | ({64{at_0xa8}} & {63'd0, !total_waiting});
+    readdata_d = readdata_d | ({64{at_pipe_total_ready_q}} & {63'd0, !pipe_total_waiting_q});
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

@@ -37,7 +37,7 @@ class LayoutError(Exception):
 
 
 class FlagError(Exception):
-    """A pipe's flag read as neither 0 nor 1, as on a board that has gone away."""
+    """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
 
 
 class Driver:
@@ -56,21 +56,21 @@ class Driver:
         timeout: float | None = 10.0,
         keep_waiting: Callable[[int], bool] | None = None,
     ) -> None:
-        """Checks the version and layout ID, and learns which kernels are running.
+        """Checks the version and layout ID, and finds which kernels are running.
 
         `read32(address)` and `write32(address, value)` each make one 32-bit access, in
         order. An address counts bytes from the start of the design, and is a multiple
         of 4. Make a new driver after a reset of the hardware.
 
         A wait ends after `timeout` seconds, unless that is `None`. `keep_waiting` is
-        called between two polls, with how many this wait has made. It may sleep, and
+        called between two polls, with the number of polls so far. It may sleep, and
         `False` ends the wait. Both are attributes that can be changed.
         """
         self.timeout = timeout
         self.keep_waiting = keep_waiting
         self._read32 = read32
         self._write32 = write32
-        # What the words of the arguments and work sizes hold, where that is known.
+        # A cache of the words last written to the arguments and work sizes.
         self._written: dict[int, int] = {}
         self._kernels = {
             "threshold": _Kernel(0x0, slots=2),
@@ -78,8 +78,8 @@ class Driver:
         first = self._identify()
         for kernel in self._kernels.values():
             status = self._status(kernel.base) if kernel.base else first
-            # A finish from before is collected ahead of the first launch, so that it
-            # fills no counter.
+            # The first launch collects earlier finishes, so that the counter cannot
+            # saturate.
             kernel.outstanding = kernel.slots if status & _DONE else _runs_in(status)
 
     def set_args_threshold(
@@ -97,8 +97,8 @@ class Driver:
         )
 
     def start_threshold(self) -> None:
-        """Waits for a free slot, and starts kernel `threshold` with the arguments as
-        they stand.
+        """Waits for a free slot, and starts kernel `threshold` with its current
+        arguments.
         """
         self._begin_run("threshold")
 
@@ -117,7 +117,7 @@ class Driver:
         self.start_threshold()
 
     def wait_threshold(self) -> int:
-        """Waits until kernel `threshold` has no run left, and gives how many have
+        """Waits until kernel `threshold` has no run left, and returns how many have
         finished since the last wait.
         """
         return self._end_runs("threshold")
@@ -132,7 +132,7 @@ class Driver:
         return field.value([self._load(address) for address in field.addresses])
 
     def _status(self, base: int) -> int:
-        """A board that has gone away reads as all ones, which is not a finish."""
+        """A disconnected board reads as all ones, which is not a finished run."""
         status = self._load(base + _STATUS)
         found = status >> _VERSION_SHIFT
         if found != CSR_VERSION:
@@ -141,7 +141,7 @@ class Driver:
         return status
 
     def _identify(self) -> int:
-        """Gives the status at address 0, if this is the spec's hardware."""
+        """Returns the status at address 0, if the hardware matches the spec."""
         status = self._status(0)
         found = self._load(_LAYOUT)
         if found != LAYOUT_ID:
@@ -161,9 +161,9 @@ class Driver:
     def _update(
         self, kernel: str | None, *parts: dict[int, int], every_word: bool = False
     ) -> None:
-        """Writes those words that change, once the kernel, if any, has a free slot.
+        """Writes only the words that change. It first waits for any kernel's free slot.
 
-        A wide argument of an autorun kernel needs `every_word`: its highest commits it.
+        An autorun kernel needs `every_word`, since the highest word commits a value.
         """
         words: dict[int, int] = {}
         for part in parts:
@@ -179,11 +179,11 @@ class Driver:
                 self._written[address] = word
 
     def _collect(self, kernel: _Kernel) -> int:
-        """Takes a kernel's finishes, so that no counter saturates. Gives its runs."""
+        """Collects a kernel's finishes before they saturate, and returns its runs."""
         status = self._status(kernel.base)
         if status & _DONE:
             finished = self._load(kernel.base + _FINISH_COUNTER)
-            # The board may have gone away between the two reads.
+            # The board may have been disconnected between the two reads.
             if finished == 0xFFFFFFFF:
                 self._status(kernel.base)
             kernel.finishes += finished
@@ -216,9 +216,9 @@ _ADVICE = "is this design loaded, out of reset and at this address?"
 class _Kernel:
     def __init__(self, base: int, slots: int) -> None:
         self.base = base
-        # How many runs it can hold: one under way, and perhaps one that waits.
+        # How many runs it can hold: one in progress, and perhaps one queued.
         self.slots = slots
-        # No more runs than this are waiting, under way or finished but not collected.
+        # An upper bound on its queued, running and uncollected runs.
         self.outstanding = 0
         # Finishes that were collected, and that no wait has reported yet.
         self.finishes = 0
@@ -229,12 +229,12 @@ def _runs_in(status: int) -> int:
 
 
 def _plain(value: Any) -> Any:
-    """A scalar of NumPy's as one of Python's, with no need to import NumPy."""
+    """Converts a NumPy scalar to a Python one, without importing NumPy."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class _Field(ABC, Generic[_T]):
-    """Some bits from a byte address on, which need not start or fill a word."""
+    """A range of bits at a byte address. It need not start or fill a word."""
 
     def __init__(self, name: str, address: int, bits: int) -> None:
         self.name = name

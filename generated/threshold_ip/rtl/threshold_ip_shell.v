@@ -92,19 +92,19 @@ module threshold_ip_shell (
   );
 
   threshold_ip_shell_registers registers (
-    .clock                  (clock),
-    .resetn                 (resetn),
-    .bus_address            (bus_address),
-    .bus_read               (bus_read),
-    .bus_readdata           (bus_readdata),
-    .bus_write              (bus_write),
-    .bus_writedata          (bus_writedata),
-    .bus_byteenable         (bus_byteenable),
-    .irq                    (kernel_irqs),
-    .k_threshold_start      (k_threshold_start),
-    .k_threshold_done       (k_threshold_done),
-    .threshold_free         (threshold_free),
-    .threshold_limit_staged (threshold_limit_staged)
+    .clock                 (clock),
+    .resetn                (resetn),
+    .bus_address           (bus_address),
+    .bus_read              (bus_read),
+    .bus_readdata          (bus_readdata),
+    .bus_write             (bus_write),
+    .bus_writedata         (bus_writedata),
+    .bus_byteenable        (bus_byteenable),
+    .irq                   (kernel_irqs),
+    .k_threshold_start     (k_threshold_start),
+    .k_threshold_done      (k_threshold_done),
+    .threshold_free        (threshold_free),
+    .threshold_arg_limit_q (threshold_limit_staged)
   );
 
   // Kernel threshold: the registers start it.

@@ -17,45 +17,52 @@ module threshold_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. A read's data comes two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
-  output reg  [63:0] bus_readdata,
+  output wire [63:0] bus_readdata,
   input  wire        bus_write,
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // The done bit of some kernel is set.
+  // High while the done bit of any kernel is set.
   output wire        irq,
 
   // Kernel threshold.
   output wire        k_threshold_start,
   input  wire        k_threshold_done,
   output wire        threshold_free,
-  output reg  [7:0]  threshold_limit_staged
+  output reg  [7:0]  threshold_arg_limit_q
 );
 
-  // A word is known by its row and column. The row is joined to the byte enables and the column is
-  // not, so synthesis finds no whole address to share, and the path to each enable stays short.
-  wire        row         = bus_address[4];
-  wire [3:0]  column      = bus_address[3:0];
-  wire [7:0]  row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
-  wire [7:0]  row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
+  // Word addresses.
+  localparam [4:0] THRESHOLD_STATUS_ADDRESS         = 5'h00;  // byte 0x0
+  localparam [4:0] THRESHOLD_START_ADDRESS          = 5'h01;  // byte 0x8
+  localparam [4:0] THRESHOLD_FINISH_COUNTER_ADDRESS = 5'h06;  // byte 0x30
+  localparam [4:0] THRESHOLD_ARG_LIMIT_ADDRESS      = 5'h10;  // byte 0x80
+
+  // Two-level address decode: the high bits (row) gate the byte enables, and the low bits (column)
+  // select the word. With no full address comparison, the path to each write enable stays short.
+  wire       row         = bus_address[4];
+  wire [3:0] column      = bus_address[3:0];
+  wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
+  wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
   // Kernel threshold: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
+  wire       threshold_start_write;
+  wire       threshold_clear;
   wire       threshold_running;
   wire       threshold_busy;
   wire       threshold_finished;
   wire [7:0] threshold_count;
-  wire       threshold_collect;
 
   threshold_ip_shell_control #(
     .COUNT_BITS(8)
   ) threshold_control (
     .clock       (clock),
     .resetn      (resetn),
-    .start_write (column == 4'h1 && row_0_lanes[0] && bus_writedata[0]),
-    .clear       (threshold_collect),
+    .start_write (threshold_start_write),
+    .clear       (threshold_clear),
     .running     (threshold_running),
     .busy        (threshold_busy),
     .finished    (threshold_finished),
@@ -65,60 +72,66 @@ module threshold_ip_shell_registers (
     .free        (threshold_free)
   );
 
-  // Argument limit of threshold, u8 at byte 0x80: staged for the next run.
+  assign threshold_start_write = column == THRESHOLD_START_ADDRESS[3:0] && row_0_lanes[0]
+                                 && bus_writedata[0];
+
+  // Argument limit of threshold, u8 at byte 0x80: the next run gets a copy.
   // | The brightest value that may leave.
   always @(posedge clock) begin
     if (!resetn) begin
-      threshold_limit_staged <= 8'd0;
-    end else if (column == 4'h0) begin
-      if (row_1_lanes[0]) threshold_limit_staged <= bus_writedata[7:0];
+      threshold_arg_limit_q <= 8'd0;
+    end else if (column == THRESHOLD_ARG_LIMIT_ADDRESS[3:0]) begin
+      if (row_1_lanes[0]) threshold_arg_limit_q <= bus_writedata[7:0];
     end
   end
 
   assign irq = threshold_finished;
 
-  // A read only decodes its address in the cycle that it comes. Written with `? :`, the test of the
-  // row becomes a synchronous clear, which a flip-flop does without a LUT.
-  reg reading;
-  reg low_half;
-  reg high_half;
-  reg at_0x0;
-  reg at_0x30;
+  // The first cycle of a read only decodes its address. The row is tested with `? :`, so that it
+  // maps to the flip-flop's synchronous clear and needs no LUT.
+  reg reading_q;
+  reg low_half_q;
+  reg high_half_q;
+  reg at_threshold_status_q;
+  reg at_threshold_finish_counter_q;
   always @(posedge clock) begin
-    if (!resetn) reading <= 1'b0;
-    else         reading <= bus_read;
+    if (!resetn) reading_q <= 1'b0;
+    else         reading_q <= bus_read;
     if (bus_read) begin
-      low_half  <= |bus_byteenable[3:0];
-      high_half <= |bus_byteenable[7:4];
-      at_0x0    <= row == 1'h0 ? column == 4'h0 : 1'b0;
-      at_0x30   <= row == 1'h0 ? column == 4'h6 : 1'b0;
+      low_half_q <= |bus_byteenable[3:0];
+      high_half_q <= |bus_byteenable[7:4];
+      at_threshold_status_q <= row == THRESHOLD_STATUS_ADDRESS[4]
+        ? column == THRESHOLD_STATUS_ADDRESS[3:0] : 1'b0;
+      at_threshold_finish_counter_q <= row == THRESHOLD_FINISH_COUNTER_ADDRESS[4]
+        ? column == THRESHOLD_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
     end
   end
 
-  // A width adapter can make a read with no byte enabled, whose data nobody takes. It has no effect.
-  assign threshold_collect = reading && at_0x30 && (low_half || high_half);
+  // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+  assign threshold_clear = reading_q && at_threshold_finish_counter_q && (low_half_q
+                           || high_half_q);
 
-  // The word is taken in the cycle after its read. One that is not listed reads as 0.
-  reg [63:0] word;
+  // The second cycle of a read selects the word. A word that is not listed reads as 0.
+  reg [63:0] readdata_d;
   always @* begin
-    word = 64'd0;
+    readdata_d = 64'd0;
     // Byte 0x0: status of threshold, the layout ID.
-    word = word | ({64{at_0x0}} & {32'h8a7a95cf,
-                                   16'd5,
-                                   threshold_running,
-                                   12'd0,
-                                   threshold_busy,
-                                   threshold_finished,
-                                   1'd0});
-    // Byte 0x30: finish counter of threshold, in either half, as Intel's headers use both
-    // addresses.
-    word = word | ({64{at_0x30}} & (low_half ? {56'd0, threshold_count} : {24'd0, threshold_count, 32'd0}));
+    readdata_d = readdata_d | ({64{at_threshold_status_q}}
+      & {32'h8a7a95cf, 16'd5, threshold_running, 12'd0, threshold_busy, threshold_finished, 1'd0});
+    // Byte 0x30: finish counter of threshold, in the half that is read.
+    readdata_d = readdata_d | ({64{at_threshold_finish_counter_q}}
+      & (low_half_q ? {56'd0, threshold_count} : {24'd0, threshold_count, 32'd0}));
   end
 
+  reg [63:0] readdata_q;
   always @(posedge clock) begin
-    if (!resetn)      bus_readdata <= 64'd0;
-    else if (reading) bus_readdata <= word;
+    if (!resetn) begin
+      readdata_q <= 64'd0;
+    end else if (reading_q) begin
+      readdata_q <= readdata_d;
+    end
   end
+  assign bus_readdata = readdata_q;
 
   // No register needs these.
   wire unused_inputs = &{

@@ -71,7 +71,6 @@ enum Radix {
     Binary,
     Decimal,
     Hex,
-    ShortHex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,10 +137,6 @@ impl Expr {
 
     pub fn hex(bits: u32, value: impl Into<BigUint>) -> Self {
         Self::literal(bits, value.into(), Radix::Hex)
-    }
-
-    pub fn short_hex(bits: u32, value: impl Into<BigUint>) -> Self {
-        Self::literal(bits, value.into(), Radix::ShortHex)
     }
 
     pub fn level(is_high: bool) -> Self {

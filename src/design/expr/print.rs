@@ -103,12 +103,7 @@ impl Printer {
 
     fn expr(&mut self, expr: &Expr) {
         match expr {
-            Expr::Signal(signal) => self.write(signal),
-            Expr::Select(signal, bits) => match bits.len() {
-                1 => self.write(format_args!("{signal}[{}]", bits.start)),
-                _ => self.write(format_args!("{signal}[{}:{}]", bits.end - 1, bits.start)),
-            },
-            Expr::Literal(literal) => self.write(literal),
+            Expr::Signal(_) | Expr::Select(..) | Expr::Literal(_) => self.write(expr),
             Expr::Integer(value) => self.write(value),
             Expr::Concat(parts) => {
                 self.write("{");
@@ -163,12 +158,18 @@ impl Printer {
 
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Self::Signal(signal) = self {
-            return signal.fmt(f);
+        // Most expressions in a large design are one of the first three, which need no tokens.
+        match self {
+            Self::Signal(signal) => signal.fmt(f),
+            Self::Literal(literal) => literal.fmt(f),
+            Self::Select(signal, bits) => match bits.len() {
+                1 => write!(f, "{signal}[{}]", bits.start),
+                _ => write!(f, "{signal}[{}:{}]", bits.end - 1, bits.start),
+            },
+            _ => self.tokens().iter().try_for_each(|Token { gap, text }| {
+                write!(f, "{}{text}", if *gap == Gap::None { "" } else { " " })
+            }),
         }
-        self.tokens().iter().try_for_each(|Token { gap, text }| {
-            write!(f, "{}{text}", if *gap == Gap::None { "" } else { " " })
-        })
     }
 }
 
@@ -184,7 +185,6 @@ impl fmt::Display for Literal {
         match radix {
             Radix::Binary => write!(f, "{bits}'b{value:b}"),
             Radix::Decimal => write!(f, "{bits}'d{value}"),
-            Radix::ShortHex => write!(f, "{bits}'h{value:x}"),
             Radix::Hex => {
                 write!(f, "{bits}'h{value:0digits$x}", digits = bits.div_ceil(4) as usize)
             }

@@ -36,7 +36,7 @@ impl Regmap {
         let resets = "A write resets control, pipes, globals and kernels, and keeps the segment, \
                       arguments and work sizes. A read gives 1 once that is over, and no earlier \
                       write can still reach a memory.";
-        let shows = "The register addresses from the segment on.";
+        let shows = "It shows the register addresses that start at the segment.";
         let mut registers = vec![
             register(BoardRegister::Id, ID, locates, Some(id)),
             register(BoardRegister::Segment, SEGMENT, places, Some(segment)),

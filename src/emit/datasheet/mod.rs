@@ -27,7 +27,7 @@ pub fn html_file(design: &Design) -> File {
     File::new(format!("{}.html", design.name), &html::page(design))
 }
 
-/// The lines of the user's text that say something, with a space for each unprintable character.
+/// The lines of the user's text that are not blank, with a space for each unprintable character.
 fn printable_lines(text: &str) -> Vec<String> {
     let lines = text.lines().map(|line| printable(line).trim().to_owned());
     lines.filter(|line| !line.is_empty()).collect()

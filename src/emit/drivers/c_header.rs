@@ -20,7 +20,7 @@ const POSIX: &[&str] = &[
     "wordexp",
 ];
 
-/// Of the usual C libraries and compilers, whose standard headers include some of these.
+/// The headers of the usual C libraries and compilers, whose standard headers include some of these.
 #[rustfmt::skip]
 const TOOLCHAINS: &[&str] = &[
     "aliases", "alloca", "ar", "argp", "argz", "arm_acle", "arm_neon", "arm_sve", "byteswap",

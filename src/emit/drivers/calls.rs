@@ -89,7 +89,7 @@ pub fn of_kernel(
         let starts = format!("Waits for a free slot, and starts kernel `{name}`");
         let (about, launch) = match args {
             Some(args) => {
-                let about = format!("{starts} with the arguments as they stand.{conduits}");
+                let about = format!("{starts} with its current arguments.{conduits}");
                 subject.offer("start", about, Action::Start(index));
                 (format!("{starts} with these arguments.{conduits}"), Action::Launch(args))
             }
@@ -97,7 +97,7 @@ pub fn of_kernel(
         };
         subject.offer("launch", about, launch);
         let about = format!(
-            "Waits until kernel `{name}` has no run left, and gives how many have finished since the last wait."
+            "Waits until kernel `{name}` has no run left, and returns how many have finished since the last wait."
         );
         subject.offer("wait", about, Action::Wait(index));
     }
@@ -119,9 +119,11 @@ pub fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
         (side, false) => {
             let does = match side {
                 Side::Entering => format!("Sets the value that {pipe} always offers."),
-                Side::Leaving => format!("Gives the latest beat of {pipe}, or 0 before the first."),
+                Side::Leaving => {
+                    format!("Returns the latest beat of {pipe}, or 0 before the first.")
+                }
             };
-            (does.clone(), format!("{does} With no flag, it is never turned away."))
+            (does.clone(), format!("{does} It has no flag, so this always succeeds."))
         }
     };
     let mut subject = Subject::new(&end.pipe.name, &end.pipe.description);

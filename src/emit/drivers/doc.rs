@@ -23,7 +23,7 @@ impl Doc {
         !self.description.is_empty()
     }
 
-    /// Lines that start with `marker`, which holds any indent. The user's go on with `|`, so that no
+    /// Lines that start with `marker`, which holds any indent. The user's lines add `|`, so that no
     /// tool takes one for a directive.
     pub fn comment(&self, marker: &str) -> String {
         let (about, description) = self.wrapped(COLUMNS - marker.len() - " |  |".len());

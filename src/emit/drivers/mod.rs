@@ -115,7 +115,7 @@ impl TopHeader<'_> {
     }
 }
 
-/// From the top header.
+/// Relative to the top header.
 fn header_path(kernel: &Kernel) -> String {
     format!("kernel_headers/{}_register_map.h", kernel.name)
 }

@@ -1,4 +1,4 @@
-//! What a driver knows of a design, in no language.
+//! What a driver knows about a design, independent of its language.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -106,7 +106,7 @@ impl Model {
         self.calls.iter()
     }
 
-    /// Of each kernel that has any.
+    /// The arguments of each kernel that has any in registers.
     pub fn arguments(&self) -> impl Iterator<Item = &Inputs> {
         self.calls().filter_map(|call| match &call.action {
             Action::SetArgs(inputs) => Some(&**inputs),
@@ -114,7 +114,7 @@ impl Model {
         })
     }
 
-    /// Any kernel's, since only their address differs.
+    /// The work sizes of any one kernel, since only their address differs.
     pub fn work_sizes(&self) -> Option<&Inputs> {
         self.calls().find_map(|call| match &call.action {
             Action::SetNdrange(inputs) => Some(&**inputs),

@@ -41,7 +41,7 @@ impl Variable {
         self.bits > u64::BITS
     }
 
-    /// Of an element, if it is wide.
+    /// For a wide value, the type of one element.
     pub fn c_type(&self) -> String {
         match self.kind {
             _ if self.is_wide_in_c() => "uint8_t".into(),

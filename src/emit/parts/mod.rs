@@ -4,7 +4,7 @@ mod comment;
 mod header;
 mod netlist;
 mod ports;
-mod wrap;
+pub mod wrap;
 
 pub use comment::{Comment, Lines};
 pub use header::{Header, spec_name};

@@ -128,8 +128,13 @@ fn bugs_in_registers_and_arguments_fail() {
         REGISTERS,
         &[
             ["_registers", "if (row_1_lanes[1]) k_a", "k_a", "changes exactly as it is written"],
-            ["_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "its first value"],
-            ["_registers", "word = 64'd0", "word = bus_readdata", "a read gives what the map has"],
+            ["_registers", "k_arg_a_q <= 12'd0", "k_arg_a_q <= 12'd1", "its first value"],
+            [
+                "_registers",
+                "readdata_d = 64'd0",
+                "readdata_d = bus_readdata",
+                "a read gives what the map has",
+            ],
             ["", "if (k_free)", "if (1'b1)", "an argument is stable through its run"],
             ["", "if (k_free)", "if (k_free && !k_k_done)", "a run gets its argument"],
         ],
@@ -143,19 +148,24 @@ fn bugs_in_wide_values_and_the_layout_id_fail() {
     assert_caught(
         WIDE,
         &[
-            [core, "if (g_value_pending[1]) ", "", written],
-            [core, "(k_k_arg_b_commit)", "(column == 4'h0 && row_1_lanes[3])", written],
-            [core, "at_0x108 && low_half", "at_0x108", "reading the lowest word captures"],
+            [core, "if (global_g_pending_q[1]) ", "", written],
+            [core, "(k_arg_b_commit)", "(column == 4'h0 && row_1_lanes[3])", written],
             [
                 core,
-                "(low_half ? g_value[39:32]",
-                "(1'b1 ? g_value[39:32]",
+                "at_global_g_q && low_half_q",
+                "at_global_g_q",
+                "reading the lowest word captures",
+            ],
+            [
+                core,
+                "(low_half_q ? global_g_q[39:32]",
+                "(1'b1 ? global_g_q[39:32]",
                 "a read gives what the map",
             ],
             [
                 core,
-                "at_0x0}} & {",
-                "at_0x0}} & {1'b1, 63'd0} ^ {64{at_0x0}} & {",
+                "at_k_status_q}} & {",
+                "at_k_status_q}} & {1'b1, 63'd0} ^ {64{at_k_status_q}} & {",
                 "a read gives what the map",
             ],
         ],
@@ -183,8 +193,8 @@ fn the_last_bit_of_a_wide_argument_is_followed() {
         wide,
         &[[
             "_registers",
-            "k_a_staged[520] <= ",
-            "k_a_staged[520] <= ~",
+            "k_arg_a_q[520] <= ",
+            "k_arg_a_q[520] <= ~",
             "changes exactly as it is written",
         ]],
     );
@@ -315,7 +325,7 @@ fn bugs_at_the_ends_of_pipes_fail() {
     );
     assert_caught(
         CSR_PIPES,
-        &[["_registers", "? !single_take :", "? 1'b0 :", "until it is taken once"]],
+        &[["_registers", "? !pipe_single_take :", "? 1'b0 :", "until it is taken once"]],
     );
 }
 

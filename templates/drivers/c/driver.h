@@ -20,7 +20,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-// What `{{ name }}_connect` demands of the hardware.
+// What `{{ name }}_connect` requires of the hardware.
 #define {{ upper }}_CSR_VERSION ({{ version.number }})
 #define {{ upper }}_LAYOUT_ID ({{ model.layout_id }}u)
 {%- for register in macros %}
@@ -38,7 +38,7 @@
 
 {% include "drivers/c/inside.h" %}
 
-// Checks the version and layout ID, and learns which kernels are running. Call it first, and again
+// Checks the version and layout ID, and finds which kernels are running. Call it first, and again
 // after a reset of the hardware. With no `on_poll`, a wait gives up after a million polls.
 static inline {{ name }}_result {{ name }}_connect(
     {{ name }}_device *device, {{ name }}_read32 on_read, {{ name }}_write32 on_write,
@@ -55,7 +55,7 @@ static inline {{ name }}_result {{ name }}_connect(
     const {{ name }}_impl_kernel *known = {{ name }}_impl_kernel_at(kernel);
     uint32_t status = first;
     if (known->base != 0) result = {{ name }}_impl_status(device, known->base, &status);
-    // A finish from before is collected ahead of the first launch, so that it fills no counter.
+    // The first launch collects earlier finishes, so that the counter cannot saturate.
     device->outstanding[kernel] =
         status & {{ upper }}_IMPL_DONE ? known->slots : {{ name }}_impl_runs_in(status);
   }
@@ -66,7 +66,7 @@ static inline {{ name }}_result {{ name }}_connect(
 }
 {%- if model.is_board %}
 
-// Resets control, pipes, globals and kernels, and waits until that is over. Arguments and work sizes stay.
+// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes are kept.
 static inline {{ name }}_result {{ name }}_reset({{ name }}_device *device) {
   if (device->write32(device->context, {{ upper }}_IMPL_SOFTWARE_RESET, 0)) return {{ upper }}_BUS_ERROR;
   for (uint32_t polls = 0;;) {

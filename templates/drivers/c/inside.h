@@ -1,10 +1,10 @@
-// Whatever has `impl` or `IMPL` after the design's name is private.
+// A name with `impl` or `IMPL` after the design's name is private.
 {%- for (constant, value) in model.constants %}
 #define {{ upper }}_IMPL_{{ constant }} {{ "{:#x}"|format(value) }}u
 {%- endfor %}
 {%- if model.is_board %}
 
-// Brings a register into the window, and gives its address there.
+// Moves the window to a register, and returns its address there.
 static inline {{ name }}_result {{ name }}_impl_reach({{ name }}_device *device, uint32_t *address) {
   const uint32_t offset = *address % {{ upper }}_IMPL_WINDOW_BYTES, segment = *address - offset;
   *address = {{ upper }}_IMPL_WINDOW + offset;
@@ -35,14 +35,14 @@ static inline {{ name }}_result {{ name }}_impl_store(
   return device->write32(device->context, address, word) ? {{ upper }}_BUS_ERROR : {{ upper }}_NO_ERROR;
 }
 
-// A board that has gone away reads as all ones, which must not pass for a finish.
+// A disconnected board reads as all ones, which must not look like a finished run.
 static inline {{ name }}_result {{ name }}_impl_status(
     {{ name }}_device *device, uint32_t base, uint32_t *status) {
   if ({{ name }}_impl_load(device, base + {{ upper }}_IMPL_STATUS, status, 1)) return {{ upper }}_BUS_ERROR;
   return *status >> {{ upper }}_IMPL_VERSION_SHIFT == {{ version.number }} ? {{ upper }}_NO_ERROR : {{ upper }}_VERSION_ERROR;
 }
 
-// Gives the status at address 0, if this is the spec's hardware.
+// Returns the status at address 0, if the hardware matches the spec.
 static inline {{ name }}_result {{ name }}_impl_identify({{ name }}_device *device, uint32_t *status) {
   uint32_t found = 0;
   {{ name }}_result result = {{ name }}_impl_status(device, 0, status);
@@ -62,7 +62,7 @@ static inline bool {{ name }}_impl_pause({{ name }}_device *device, uint32_t *po
 {%- endif %}
 {%- if model.has_inputs() %}
 
-// Writes those words that change. `first` is their place among the words that are remembered.
+// Writes only the words that change. `first` is their index in the cache of written words.
 static inline {{ name }}_result {{ name }}_impl_update(
     {{ name }}_device *device, uint32_t address, const uint32_t *words, uint32_t count, uint32_t first) {
   for (uint32_t index = 0; index < count; index++) {
@@ -101,7 +101,7 @@ static inline bool {{ name }}_impl_put_range(uint32_t *words, const {{ name }}_n
 {%- endif %}
 {%- if model.has_places() %}
 
-// While a flag reads 0 the data is the host's, so a wide beat cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
 static inline {{ name }}_result {{ name }}_impl_await_flag(
     {{ name }}_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return {{ upper }}_NO_ERROR;

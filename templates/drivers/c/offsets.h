@@ -1,8 +1,8 @@
 {{ model.notice.comment("//") }}
 //
 {%- if model.version.is_some() %}
-// The driver of `{{ name }}`, and macros for its byte addresses under Intel's names. Those have no
-// design's name, so a file that uses two designs includes only their drivers.
+// The driver of `{{ name }}`, and macros for its byte addresses under Intel's names. Those do not
+// start with the design's name, so a file that uses two designs includes only their drivers.
 // Each kernel has a header of its own, which this one includes.
 {%- if model.is_board %}
 //

@@ -1,6 +1,6 @@
 typedef struct {
   uint32_t base;
-  // How many runs it can hold: one under way, and perhaps one that waits.
+  // How many runs it can hold: one in progress, and perhaps one queued.
   uint32_t slots;
 } {{ name }}_impl_kernel;
 
@@ -17,7 +17,7 @@ static inline uint32_t {{ name }}_impl_runs_in(uint32_t status) {
   return (status & {{ upper }}_IMPL_RUNNING ? 1u : 0u) + (status & {{ upper }}_IMPL_BUSY ? 1u : 0u);
 }
 
-// Looks at a kernel's runs, and takes its finishes. Since every look does, no counter saturates.
+// Polls a kernel's runs, and collects its finishes. Every poll does, so no counter saturates.
 static inline {{ name }}_result {{ name }}_impl_collect({{ name }}_device *device, uint32_t kernel) {
   const uint32_t base = {{ name }}_impl_kernel_at(kernel)->base;
   uint32_t status = 0, finished = 0;
@@ -26,7 +26,7 @@ static inline {{ name }}_result {{ name }}_impl_collect({{ name }}_device *devic
 {%- if version.has_finish_counter %}
     uint32_t again = 0;
     result = {{ name }}_impl_load(device, base + {{ upper }}_IMPL_FINISH_COUNTER, &finished, 1);
-    // The board may have gone away between the two reads.
+    // The board may have been disconnected between the two reads.
     if (!result && finished == UINT32_MAX) result = {{ name }}_impl_status(device, base, &again);
 {%- else %}
     result = {{ name }}_impl_store(device, base + {{ upper }}_IMPL_STATUS, 0);
@@ -58,7 +58,7 @@ static inline {{ name }}_result {{ name }}_impl_await_slot({{ name }}_device *de
 static inline {{ name }}_result {{ name }}_impl_begin_run({{ name }}_device *device, uint32_t kernel) {
   const uint32_t base = {{ name }}_impl_kernel_at(kernel)->base;
 {%- if version.starts_in_status %}
-  // The start bit lies in the status, whose other bits are written back.
+  // The start bit is in the status, whose other bits are written back.
   uint32_t status = 0;
   {{ name }}_result result = {{ name }}_impl_await_slot(device, kernel);
   if (!result) result = {{ name }}_impl_status(device, base, &status);

@@ -5,11 +5,11 @@ typedef enum {
   {{ upper }}_BUS_ERROR,
   // A status does not hold version {{ version.number }}: is this design loaded, out of reset and at this address?
   {{ upper }}_VERSION_ERROR,
-  // A wait reached its limit. Nothing has started or moved, so the call can be made again.
+  // A wait reached its limit. Nothing has started or moved, so it is safe to retry.
   {{ upper }}_TIMEOUT_ERROR,
   // A value does not fit its type. Nothing was written.
   {{ upper }}_VALUE_ERROR,
-  // A pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+  // A pipe's flag read as neither 0 nor 1, as on a disconnected board.
   {{ upper }}_FLAG_ERROR,
   // A `try_` call found its pipe full, or empty.
   {{ upper }}_WOULD_BLOCK,
@@ -22,7 +22,7 @@ typedef enum {
 typedef int (*{{ name }}_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*{{ name }}_write32)(void *context, uint32_t address, uint32_t value);
 
-// Called between two polls, with how many this wait has made. It may sleep. False ends the wait.
+// Called between two polls, with the number of polls so far. It may sleep. False ends the wait.
 typedef bool (*{{ name }}_keep_waiting)(void *context, uint32_t polls);
 
 // One instance of the design. `{{ name }}_connect` fills it in, and its members are private.
@@ -36,20 +36,20 @@ typedef struct {
   bool knows_segment;
 {%- endif %}
 {%- if model.has_runs() %}
-  // For each kernel: no more runs than this are waiting, under way or finished but not collected.
+  // For each kernel, an upper bound on its queued, running and uncollected runs.
   uint32_t outstanding[{{ model.controlled.len() }}];
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[{{ model.controlled.len() }}];
 {%- endif %}
 {%- if model.has_inputs() %}
-  // What the words of the arguments and work sizes hold, where that is known.
+  // A cache of the words last written to the arguments and work sizes.
   uint32_t written[{{ model.remembered_words }}];
   bool is_written[{{ model.remembered_words }}];
 {%- endif %}
 } {{ name }}_device;
 {%- if model.work_sizes().is_some() %}
 
-// A range of work items, cut into equal work-groups. Only the first `dimensions` of each array count.
+// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array count.
 typedef struct {
   uint32_t dimensions;
   uint32_t global_size[3];

@@ -53,7 +53,7 @@ class LayoutError(Exception):
 
 
 class FlagError(Exception):
-    """A pipe's flag read as neither 0 nor 1, as on a board that has gone away."""
+    """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
 {%- if model.reads_arguments() %}
 {%- for inputs in model.arguments() %}
 
@@ -83,14 +83,14 @@ class Driver:
         timeout: float | None = 10.0,
         keep_waiting: Callable[[int], bool] | None = None,
     ) -> None:
-        """Checks the version and layout ID, and learns which kernels are running.
+        """Checks the version and layout ID, and finds which kernels are running.
 
         `read32(address)` and `write32(address, value)` each make one 32-bit access, in
         order. An address counts bytes from the start of the design, and is a multiple
         of 4. Make a new driver after a reset of the hardware.
 
         A wait ends after `timeout` seconds, unless that is `None`. `keep_waiting` is
-        called between two polls, with how many this wait has made. It may sleep, and
+        called between two polls, with the number of polls so far. It may sleep, and
         `False` ends the wait. Both are attributes that can be changed.
         """
         self.timeout = timeout
@@ -101,7 +101,7 @@ class Driver:
         self._segment: int | None = None
 {%- endif %}
 {%- if model.has_inputs() %}
-        # What the words of the arguments and work sizes hold, where that is known.
+        # A cache of the words last written to the arguments and work sizes.
         self._written: dict[int, int] = {}
 {%- endif %}
 {%- if model.has_runs() %}
@@ -113,8 +113,8 @@ class Driver:
         first = self._identify()
         for kernel in self._kernels.values():
             status = self._status(kernel.base) if kernel.base else first
-            # A finish from before is collected ahead of the first launch, so that it
-            # fills no counter.
+            # The first launch collects earlier finishes, so that the counter cannot
+            # saturate.
             kernel.outstanding = kernel.slots if status & _DONE else _runs_in(status)
 {%- else %}
         self._identify()
@@ -122,9 +122,9 @@ class Driver:
 {%- if model.is_board %}
 
     def reset(self) -> None:
-        """Resets control, pipes, globals and kernels, and waits until that is over.
+        """Resets control, pipes, globals and kernels, and waits until that ends.
 
-        Arguments and work sizes stay.
+        Arguments and work sizes are kept.
         """
         self._write32(_SOFTWARE_RESET, 0)
         self._poll("reset", lambda: self._read32(_SOFTWARE_RESET) != 0)

@@ -1,10 +1,10 @@
 def _plain(value: Any) -> Any:
-    """A scalar of NumPy's as one of Python's, with no need to import NumPy."""
+    """Converts a NumPy scalar to a Python one, without importing NumPy."""
     return value.item() if getattr(value, "shape", None) == () else value
 
 
 class _Field(ABC, Generic[_T]):
-    """Some bits from a byte address on, which need not start or fill a word."""
+    """A range of bits at a byte address. It need not start or fill a word."""
 
     def __init__(self, name: str, address: int, bits: int) -> None:
         self.name = name

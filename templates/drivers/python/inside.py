@@ -1,6 +1,6 @@
 {%- if model.is_board %}
     def _reach(self, address: int) -> int:
-        """Brings a register into the window, and gives its address there."""
+        """Moves the window to a register, and returns its address there."""
         offset = address % _WINDOW_BYTES
         if self._segment != address - offset:
             self._segment = None
@@ -18,7 +18,7 @@
         return field.value([self._load(address) for address in field.addresses])
 
     def _status(self, base: int) -> int:
-        """A board that has gone away reads as all ones, which is not a finish."""
+        """A disconnected board reads as all ones, which is not a finished run."""
         status = self._load(base + _STATUS)
         found = status >> _VERSION_SHIFT
         if found != CSR_VERSION:
@@ -27,7 +27,7 @@
         return status
 
     def _identify(self) -> int:
-        """Gives the status at address 0, if this is the spec's hardware."""
+        """Returns the status at address 0, if the hardware matches the spec."""
         status = self._status(0)
         found = self._load(_LAYOUT)
         if found != LAYOUT_ID:
@@ -48,9 +48,9 @@
     def _update(
         self, kernel: str | None, *parts: dict[int, int], every_word: bool = False
     ) -> None:
-        """Writes those words that change, once the kernel, if any, has a free slot.
+        """Writes only the words that change. It first waits for any kernel's free slot.
 
-        A wide argument of an autorun kernel needs `every_word`: its highest commits it.
+        An autorun kernel needs `every_word`, since the highest word commits a value.
         """
         words: dict[int, int] = {}
         for part in parts:
@@ -70,12 +70,12 @@
 {%- if model.has_runs() %}
 
     def _collect(self, kernel: _Kernel) -> int:
-        """Takes a kernel's finishes, so that no counter saturates. Gives its runs."""
+        """Collects a kernel's finishes before they saturate, and returns its runs."""
         status = self._status(kernel.base)
         if status & _DONE:
 {%- if version.has_finish_counter %}
             finished = self._load(kernel.base + _FINISH_COUNTER)
-            # The board may have gone away between the two reads.
+            # The board may have been disconnected between the two reads.
             if finished == 0xFFFFFFFF:
                 self._status(kernel.base)
             kernel.finishes += finished
@@ -96,7 +96,7 @@
         kernel = self._kernels[name]
         self._await_slot(name)
 {%- if version.starts_in_status %}
-        # The start bit lies in the status, whose other bits are written back.
+        # The start bit is in the status, whose other bits are written back.
         status = self._status(kernel.base)
 {%- endif %}
         # Counted first: a write that reports a failure may still have started a run.
@@ -112,7 +112,7 @@
 {%- if model.has_places() %}
 
     def _is_free(self, name: str, flag: int | None) -> bool:
-        """While a flag reads 0 the data is the host's, so a wide beat cannot tear."""
+        """The hardware leaves the data alone while a flag reads 0, so it cannot tear."""
         found = 0 if flag is None else self._load(flag)
         if found > 1:
             problem = f"the flag of pipe `{name}` reads {found:#x}, not 0 or 1"
@@ -154,9 +154,9 @@ _ADVICE = "is this design loaded, out of reset and at this address?"
 class _Kernel:
     def __init__(self, base: int, slots: int) -> None:
         self.base = base
-        # How many runs it can hold: one under way, and perhaps one that waits.
+        # How many runs it can hold: one in progress, and perhaps one queued.
         self.slots = slots
-        # No more runs than this are waiting, under way or finished but not collected.
+        # An upper bound on its queued, running and uncollected runs.
         self.outstanding = 0
         # Finishes that were collected, and that no wait has reported yet.
         self.finishes = 0

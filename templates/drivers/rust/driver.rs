@@ -36,7 +36,7 @@ mod generated {
     /// The version of Intel's CSR protocol. `Driver::connect` refuses any other.
     pub const CSR_VERSION: u16 = {{ version.number }};
 
-    /// A hash of the registers' names, types and places. `Driver::connect` refuses any other.
+    /// A hash of the registers' names, types and addresses. `Driver::connect` refuses any other.
     pub const LAYOUT_ID: u32 = {{ model.layout_id }};
 
 {% include "drivers/rust/types.rs" %}
@@ -76,19 +76,19 @@ mod generated {
         segment: Option<u32>,
 {%- endif %}
 {%- if model.has_runs() %}
-        /// For each kernel: no more runs than this are waiting, under way or finished but not collected.
+        /// For each kernel, an upper bound on its queued, running and uncollected runs.
         outstanding: [u8; {{ model.controlled.len() }}],
         /// Finishes that were collected, and that no wait has reported yet.
         finishes: [u64; {{ model.controlled.len() }}],
 {%- endif %}
 {%- if model.has_inputs() %}
-        /// What the words of the arguments and work sizes hold, where that is known.
+        /// A cache of the words last written to the arguments and work sizes.
         written: [Option<u32>; {{ model.remembered_words }}],
 {%- endif %}
     }
 
     impl<B: Bus> Driver<B> {
-        /// Checks the version and layout ID, and learns which kernels are running. Connect again after a
+        /// Checks the version and layout ID, and finds which kernels are running. Connect again after a
         /// reset of the hardware.
         pub fn connect(bus: B) -> Result<Self, Error<B::Error>> {
             let mut driver = Self {
@@ -108,7 +108,7 @@ mod generated {
             let first = driver.identify()?;
             for (index, kernel) in KERNELS.iter().enumerate() {
                 let status = if kernel.base == 0 { first } else { driver.status(kernel.base)? };
-                // A finish from before is collected ahead of the first launch, so that it fills no counter.
+                // The first launch collects earlier finishes, so that the counter cannot saturate.
                 driver.outstanding[index] = if status & DONE == 0 { runs_in(status) } else { kernel.slots };
             }
 {%- else %}
@@ -117,18 +117,18 @@ mod generated {
             Ok(driver)
         }
 
-        /// The bus, for whatever else it offers.
+        /// The bus, for any other use.
         pub fn bus_mut(&mut self) -> &mut B {
             &mut self.bus
         }
 
-        /// Gives the bus back.
+        /// Returns the bus.
         pub fn into_bus(self) -> B {
             self.bus
         }
 {%- if model.is_board %}
 
-        /// Resets control, pipes, globals and kernels, and waits until that is over. Arguments and work
+        /// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work
         /// sizes stay.
         pub fn reset(&mut self) -> Result<(), Error<B::Error>> {
             self.bus.write32(SOFTWARE_RESET, 0).map_err(Error::Bus)?;

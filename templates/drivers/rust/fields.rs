@@ -1,4 +1,4 @@
-    /// Some bits within a run of words, from byte `offset` on.
+    /// A range of bits in an array of words, starting at byte `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -21,7 +21,7 @@
             ((1_u16 << self.bits.saturating_sub(8 * index).min(8)) - 1) as u8
         }
 
-        /// Adds a value to zeroed words. It fits if it comes out again the same.
+        /// Adds a value to zeroed words. It fits if it reads back unchanged.
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {

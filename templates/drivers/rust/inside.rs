@@ -5,7 +5,7 @@
 
     impl<B: Bus> Driver<B> {
 {%- if model.is_board %}
-        /// Brings a register into the window, and gives its address there.
+        /// Moves the window to a register, and returns its address there.
         fn reach(&mut self, address: u32) -> Result<u32, Error<B::Error>> {
             let offset = address % WINDOW_BYTES;
             if self.segment != Some(address - offset) {
@@ -38,7 +38,7 @@
             Ok(words)
         }
 
-        /// A board that has gone away reads as all ones, which must not pass for a finish.
+        /// A disconnected board reads as all ones, which must not look like a finished run.
         fn status(&mut self, base: u32) -> Result<u32, Error<B::Error>> {
             let status = self.load(base + STATUS)?;
             match (status >> VERSION_SHIFT) as u16 {
@@ -47,7 +47,7 @@
             }
         }
 
-        /// Gives the status at address 0, if this is the spec's hardware.
+        /// Returns the status at address 0, if the hardware matches the spec.
         fn identify(&mut self) -> Result<u32, Error<B::Error>> {
             let status = self.status(0)?;
             match self.load(LAYOUT)? {
@@ -72,7 +72,7 @@
         }
 {%- if model.has_inputs() %}
 
-        /// Writes those words that change. `first` is their place among the words that are remembered.
+        /// Writes only the words that change. `first` is their index in the cache of written words.
         fn update(&mut self, address: u32, words: &[u32], first: usize) -> Result<(), Error<B::Error>> {
             for (index, &word) in words.iter().enumerate() {
                 if self.written[first + index] != Some(word) {
@@ -91,7 +91,7 @@
     struct Kernel {
         name: &'static str,
         base: u32,
-        /// How many runs it can hold: one under way, and perhaps one that waits.
+        /// How many runs it can hold: one in progress, and perhaps one queued.
         slots: u8,
     }
 
@@ -106,14 +106,14 @@
     }
 
     impl<B: Bus> Driver<B> {
-        /// Takes a kernel's finishes, and gives its runs. Since every look does so, no counter saturates.
+        /// Collects a kernel's finishes, so that no counter saturates, and returns its runs.
         fn collect(&mut self, kernel: usize) -> Result<u8, Error<B::Error>> {
             let base = KERNELS[kernel].base;
             let status = self.status(base)?;
             if status & DONE != 0 {
 {%- if version.has_finish_counter %}
                 let finished = self.load(base + FINISH_COUNTER)?;
-                // The board may have gone away between the two reads.
+                // The board may have been disconnected between the two reads.
                 if finished == u32::MAX {
                     self.status(base)?;
                 }
@@ -140,7 +140,7 @@
             let base = KERNELS[kernel].base;
             self.await_slot(kernel)?;
 {%- if version.starts_in_status %}
-            // The start bit lies in the status, whose other bits are written back.
+            // The start bit is in the status, whose other bits are written back.
             let status = self.status(base)?;
 {%- endif %}
             // Counted first: a write that reports a failure may still have started a run.
@@ -161,7 +161,7 @@
     struct Place<const WORDS: usize>(Field, u32, Option<u32>);
 
     impl<B: Bus> Driver<B> {
-        /// While a flag reads 0 the data is the host's, so a wide beat cannot tear.
+        /// The hardware leaves the data alone while a flag reads 0, so it cannot tear.
         fn is_free<const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<bool, Error<B::Error>> {
             let Place(field, _, Some(flag)) = place else { return Ok(true) };
             match self.load(flag)? {

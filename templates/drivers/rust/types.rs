@@ -1,4 +1,4 @@
-    /// The way to the design. Each access is one uncached 32-bit word, made in order. An address counts
+    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address counts
     /// bytes from the start of the design, and is a multiple of 4.
     pub trait Bus {
         /// Why an access failed.
@@ -10,7 +10,7 @@
         /// Writes one word.
         fn write32(&mut self, address: u32, value: u32) -> Result<(), Self::Error>;
 
-        /// Called between two polls, with how many this wait has made. It may sleep. `false` ends the wait.
+        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends the wait.
         fn keep_waiting(&mut self, polls: u32) -> bool {
             polls < 1_000_000
         }
@@ -42,11 +42,11 @@
         Version(u16),
         /// The hardware has this layout ID, so it was generated from a spec with other registers.
         Layout(u32),
-        /// The wait for this reached its limit. Nothing has started or moved, so the call can be made again.
+        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe to retry.
         Timeout(&'static str),
-        /// The value for this does not fit its type. Nothing was written.
+        /// The value with this name does not fit its type. Nothing was written.
         Value(&'static str),
-        /// This pipe's flag read as neither 0 nor 1, as on a board that has gone away.
+        /// This pipe's flag read as neither 0 nor 1, as on a disconnected board.
         Flag(&'static str),
     }
 
@@ -70,7 +70,7 @@
     impl<E: fmt::Debug + fmt::Display> ::core::error::Error for Error<E> {}
 {%- if let Some(sizes) = model.work_sizes() %}
 
-    /// A range of work items in one to three dimensions, cut into equal work-groups.
+    /// A range of work items in one to three dimensions, divided into equal work-groups.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct NdRange<'a> {
         /// The items along each dimension.

@@ -43,7 +43,7 @@ namespace eval ::{{ name }} {
     variable handles
 }
 
-# Checks the version and layout ID, learns which kernels are running, and returns a handle. Connect
+# Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
 # again after a reset of the hardware. The options are those of `configure`.
 #
 # `read32` and `write32` are command prefixes that each make one 32-bit access. They get a byte address
@@ -57,7 +57,7 @@ proc ::{{ name }}::connect {read32 write32 args} {
 {%- if model.has_runs() %}
     set first [Identify $device]
     variable DONE
-    # The slots are how many runs a kernel can hold: one under way, and perhaps one that waits.
+    # The slots are how many runs a kernel can hold: one in progress, and perhaps one queued.
     foreach {kernel base slots} {
 {%- for kernel in model.controlled %}
         {{ kernel.name }} {{ "{:#x}"|format(kernel.base) }} {{ kernel.slots }}
@@ -66,8 +66,8 @@ proc ::{{ name }}::connect {read32 write32 args} {
         set status [expr {$base == 0 ? $first : [Status $device $base]}]
         set state(base,$kernel) $base
         set state(slots,$kernel) $slots
-        # No more runs than this are waiting, under way or finished but not collected. A finish from
-        # before is collected ahead of the first launch, so that it fills no counter.
+        # An upper bound on the runs that are queued, running, or finished but not collected. The
+        # first launch collects earlier finishes, so that the counter cannot saturate.
         set state(outstanding,$kernel) [expr {$status & $DONE ? $slots : [RunsIn $status]}]
         # Finishes that were collected, and that no wait has reported yet.
         set state(finishes,$kernel) 0
@@ -87,8 +87,8 @@ proc ::{{ name }}::connect_master {master base args} {
 }
 
 # Sets the limits of a wait. It ends after `-timeout` seconds: 10 at first, and `Inf` for never.
-# `-keep_waiting` is a command prefix that is called between two polls, with how many this wait has
-# made. It may sleep, and false ends the wait.
+# `-keep_waiting` is a command prefix that is called between two polls, with the number of polls so
+# far. It may sleep, and false ends the wait.
 proc ::{{ name }}::configure {device args} {
     upvar #0 $device state
     if {[llength $args] % 2} {
@@ -106,7 +106,7 @@ proc ::{{ name }}::configure {device args} {
 }
 {%- if model.is_board %}
 
-# Resets control, pipes, globals and kernels, and waits until that is over. Arguments and work sizes
+# Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes
 # stay.
 proc ::{{ name }}::reset {device} {
     variable SOFTWARE_RESET

@@ -1,6 +1,6 @@
 # A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
 
-# Gives the words that hold these values, by address.
+# Returns the words that hold these values, by address.
 proc ::{{ name }}::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
@@ -8,7 +8,7 @@ proc ::{{ name }}::Pack {values fields} {
         set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
-            # Fields never overlap, so to add their bits is to merge them.
+            # Fields never overlap, so adding their bits merges them.
             dict incr words $at [expr {$raw & 0xffffffff}]
             set raw [expr {$raw >> 32}]
         }

@@ -24,7 +24,7 @@ proc ::{{ name }}::WriteBus {device address word} {
 }
 {%- if model.is_board %}
 
-# Brings a register into the window, and gives its address there.
+# Moves the window to a register, and returns its address there.
 proc ::{{ name }}::Reach {device address} {
     variable SEGMENT
     variable WINDOW
@@ -49,7 +49,7 @@ proc ::{{ name }}::Store {device address word} {
     WriteBus $device {% if model.is_board %}[Reach $device $address]{% else %}$address{% endif %} $word
 }
 
-# A board that has gone away reads as all ones, which must not pass for a finish.
+# A disconnected board reads as all ones, which must not look like a finished run.
 proc ::{{ name }}::Status {device base} {
     variable ADVICE
     variable CSR_VERSION
@@ -63,7 +63,7 @@ proc ::{{ name }}::Status {device base} {
     return $word
 }
 
-# Gives the status at address 0, if this is the spec's hardware.
+# Returns the status at address 0, if the hardware matches the spec.
 proc ::{{ name }}::Identify {device} {
     variable LAYOUT
     variable LAYOUT_ID
@@ -92,7 +92,7 @@ proc ::{{ name }}::Poll {device name condition} {
 }
 {%- if model.has_inputs() %}
 
-# Writes those words that change. A wide argument of an autorun kernel needs `every_word`: its highest
+# Writes only the words that change. An autorun kernel's wide argument needs `every_word`: its highest
 # commits it.
 proc ::{{ name }}::Update {device words {every_word 0}} {
     upvar #0 $device state
@@ -115,7 +115,7 @@ proc ::{{ name }}::RunsIn {status} {
     return [expr {(($status & $RUNNING) != 0) + (($status & $BUSY) != 0)}]
 }
 
-# Takes a kernel's finishes, and gives its runs. Since every look does so, no counter saturates.
+# Collects a kernel's finishes, so that no counter saturates, and returns its runs.
 proc ::{{ name }}::Collect {device kernel} {
     variable DONE
     variable {% if version.has_finish_counter %}FINISH_COUNTER{% else %}STATUS{% endif %}
@@ -125,7 +125,7 @@ proc ::{{ name }}::Collect {device kernel} {
     if {$word & $DONE} {
 {%- if version.has_finish_counter %}
         set finished [Load $device [expr {$base + $FINISH_COUNTER}]]
-        # The board may have gone away between the two reads.
+        # The board may have been disconnected between the two reads.
         if {$finished == 0xffffffff} {
             Status $device $base
         }
@@ -152,7 +152,7 @@ proc ::{{ name }}::BeginRun {device kernel} {
     upvar #0 $device state
     AwaitSlot $device $kernel
 {%- if version.starts_in_status %}
-    # The start bit lies in the status, whose other bits are written back.
+    # The start bit is in the status, whose other bits are written back.
     set word [expr {[Status $device $state(base,$kernel)] | $GO}]
 {%- endif %}
     # Counted first: a write that reports a failure may still have started a run.
@@ -170,7 +170,7 @@ proc ::{{ name }}::EndRuns {device kernel} {
 {%- endif %}
 {%- if model.has_places() %}
 
-# While a flag reads 0 the data is the host's, so a wide beat cannot tear.
+# The hardware leaves the data alone while a flag reads 0, so it cannot tear.
 proc ::{{ name }}::IsFree {device field flag} {
     variable ADVICE
     set found [expr {$flag eq "" ? 0 : [Load $device $flag]}]

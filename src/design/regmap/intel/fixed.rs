@@ -11,7 +11,7 @@ use crate::design::regmap::source::{Owner, Source};
 impl Layout<'_> {
     /// Its value is set once the whole design is known.
     pub(super) fn layout_id(&self) -> Register {
-        let summary = "A hash of the register layout. A driver refuses any but its own.";
+        let summary = "A hash of the register layout. A driver refuses hardware with any other.";
         let id = Field::constant("id", 0, u32::BITS, 0u8);
         Register::of_fields(Source::LayoutId, LAYOUT_ID, self.domain, summary, vec![id])
     }

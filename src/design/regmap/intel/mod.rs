@@ -17,7 +17,7 @@ use crate::design::pipe::Pipe;
 use crate::diagnostic::{Code, Errors};
 use crate::spec::csr::Settings;
 
-/// Of globals and of a pipe's data.
+/// The alignment of a global, and of a pipe's data.
 const ALIGNMENT: u64 = 8;
 
 /// What the layout is built from.

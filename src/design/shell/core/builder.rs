@@ -81,8 +81,18 @@ impl<'a, 'b> CoreBuilder<'a, 'b> {
         self.names.fresh_signal([owner, role].join("_"), bits)
     }
 
-    /// Flip-flops named after their owner and their role.
+    /// Flip-flops named `<owner>_<role>_q`.
     pub fn flip_flops(&mut self, owner: &str, role: &str, bits: u32) -> Signal {
-        self.wire(owner, role, bits)
+        self.names.fresh_register([owner, role].join("_"), bits)
+    }
+
+    /// The flip-flops of a register's own value. `in_shell` is the signal that they drive, if they are
+    /// a port.
+    pub fn value(&mut self, register: &Register, in_shell: Option<Signal>) -> Signal {
+        let value = self.names.fresh_register(self.stem(register), register.bits());
+        if let Some(signal) = in_shell {
+            self.ports.make_flip_flop(signal, &value);
+        }
+        value
     }
 }

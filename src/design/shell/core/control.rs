@@ -63,32 +63,34 @@ impl CoreBuilder<'_, '_> {
 
         let title = format!("Kernel {}: {}", kernel.name, describe(&control));
         let mut section = Section::new(title).described(&kernel.description);
-        let mut wire = |role, bits| section.wire(self.wire(&kernel.name, role, bits));
-        let run = RunState {
-            running: wire("running", 1),
-            busy: wire("busy", 1),
-            finished: wire("finished", 1),
-            count: wire(
-                if counter.is_some() { "count" } else { "count_unused" },
-                control.count_bits(),
-            ),
+        let mut wire = |role: &str, bits, is_used: bool| {
+            let name = format!("{}{}_{role}", if is_used { "" } else { "unused_" }, kernel.name);
+            section.wire(self.names.fresh_signal(name, bits))
         };
-        let free = launch.free.clone().unwrap_or_else(|| wire("free_unused", 1));
-        let counter = counter.map(|counter| (counter, wire("collect", 1)));
+        let [start_write, clear] = ["start_write", "clear"].map(|role| wire(role, 1, true));
+        let run = RunState {
+            running: wire("running", 1, true),
+            busy: wire("busy", 1, true),
+            finished: wire("finished", 1, true),
+            count: wire("count", control.count_bits(), counter.is_some()),
+        };
+        let free = launch.free.clone().unwrap_or_else(|| wire("free", 1, false));
 
         self.show_fields(&format!("status of {}", kernel.name), status, Some(&run));
-        let (clear, split_counter) = match counter {
-            Some((counter, clear)) => {
-                (Expr::from(&clear), self.finish_counter(&kernel.name, counter, &run.count, clear))
+        section.assign(&start_write, self.decoder.writes_bit(start, true));
+        let split_counter = match counter {
+            Some(counter) => self.finish_counter(&kernel.name, counter, &run.count, clear.clone()),
+            None => {
+                section.assign(&clear, self.decoder.writes_bit(done, false));
+                None
             }
-            None => (self.decoder.writes_bit(done, false), None),
         };
         let name = self.names.fresh(format!("{}_control", kernel.name));
         let RunState { running, busy, finished, count } = run;
         let instance =
             (self.library.instance(Module::Control, &name).clocked(self.clocking(status)))
                 .parameter("COUNT_BITS", count.bits)
-                .connect("start_write", self.decoder.writes_bit(start, true))
+                .connect("start_write", start_write)
                 .connect("clear", clear)
                 .connect("running", running)
                 .connect("busy", busy)
@@ -115,17 +117,22 @@ impl CoreBuilder<'_, '_> {
         let alias_bit = self.space.bit_in_word(alias);
         if alias_bit > 0 {
             let [low, high] = [0, alias_bit].map(|low| self.reads.padded([(low, count.into())]));
-            let what = format!("{what}, in either half, as Intel's headers use both addresses");
+            let what = format!("{what}, in the half that is read");
             self.reads.add(&what, address, [(0, Expr::from(low_half()).choose(low, high))]);
             self.reads.raise_on_any_byte(clear, address);
             return None;
         }
         self.reads.show(what, address, count);
-        let reads_low = self.wire(kernel, "reads_counter", 1);
+        let [reads_low, reads_high] =
+            ["reads_counter", "reads_alias"].map(|role| self.wire(kernel, role, 1));
         let was_low = self.flip_flops(kernel, "counter_was_read", 1);
-        let again = format!("{what} again, as Intel's headers use both addresses");
+        let again = format!("{what} again, at its second address in Intel's headers");
         self.reads.add(&again, alias, [(0, Expr::from(&was_low).choose(Expr::zeros(bits), count))]);
-        Some(self.reads.raise_on_either_word(clear, [address, alias], reads_low, was_low))
+        Some(self.reads.raise_on_either_word(
+            clear,
+            [address, alias],
+            [reads_low, reads_high, was_low],
+        ))
     }
 }
 
@@ -138,7 +145,7 @@ fn describe(control: &RunControl) -> String {
         Some(FinishCounter { address, alias, .. }) => {
             format!(", finish counter at {address:#x} and {alias:#x}.")
         }
-        None => ". Done is a count of one bit, which a write of 0 clears.".into(),
+        None => ". A write of 0 clears the done bit.".into(),
     };
     format!("status at byte {:#x}, {starts}{finishes}", control.done.address)
 }

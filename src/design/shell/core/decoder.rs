@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::parts::{ByteWrites, Slice};
+use super::parts::{Address, ByteWrites, Slice};
 use crate::design::bus::Space;
 use crate::design::expr::{Expr, Signal, runs_of_ones};
 use crate::design::protocol::{InnerBus, InnerBusRole};
@@ -17,6 +17,8 @@ pub struct Decoder {
     bus: InnerBus,
     row: Signal,
     column: Signal,
+    /// By byte address: the constant for that word, and whether anything compares with it.
+    constants: BTreeMap<u64, (Signal, bool)>,
     /// The rows that can be written, each with a mask of the lanes that are used.
     rows: BTreeMap<u64, u64>,
     used_writedata: u64,
@@ -42,12 +44,33 @@ impl Decoder {
             bus,
             row: Signal::new("row", space.address_bits - COLUMN_BITS),
             column: Signal::new("column", COLUMN_BITS),
+            constants: BTreeMap::new(),
             rows: BTreeMap::new(),
             used_writedata: 0,
         }
     }
 
-    pub fn wires(self) -> Vec<(Signal, Expr)> {
+    /// `byte` is a register's first byte in some word.
+    pub fn name_address(&mut self, byte: u64, name: String) {
+        self.constants.insert(byte, (Signal::new(name, self.space.address_bits), false));
+    }
+
+    /// The constant for this byte's word, under the name of the register that holds the byte.
+    fn constant(&mut self, byte: u64) -> Signal {
+        let named = self.constants.range_mut(..=byte).next_back();
+        let (_, (constant, is_used)) = named.expect("every word of a register has a name");
+        *is_used = true;
+        constant.clone()
+    }
+
+    /// Only the constants that are used, since linters warn of any other.
+    pub fn into_addresses(self) -> Vec<Address> {
+        let used = self.constants.into_iter().filter(|(_, (_, is_used))| *is_used);
+        let word = |byte| byte / self.space.word_bytes;
+        used.map(|(byte, (constant, _))| Address { constant, word: word(byte), byte }).collect()
+    }
+
+    pub fn wires(&self) -> Vec<(Signal, Expr)> {
         let [address, write, byteenable] =
             [InnerBusRole::Address, InnerBusRole::Write, InnerBusRole::ByteEnable]
                 .map(|role| self.bus.signal(role));
@@ -64,14 +87,14 @@ impl Decoder {
     }
 
     /// High while the word of this byte is addressed.
-    pub fn is_addressed(&self, byte: u64) -> Expr {
-        let is_row = Expr::from(&self.row).equals(Expr::hex(self.row.bits, self.row_of(byte)));
-        is_row.choose(self.is_column(byte), Expr::low())
+    pub fn is_addressed(&mut self, byte: u64) -> Expr {
+        let row = self.constant(byte).select(COLUMN_BITS..self.space.address_bits);
+        Expr::from(&self.row).equals(row).choose(self.is_column(byte), Expr::low())
     }
 
-    pub fn is_column(&self, byte: u64) -> Expr {
-        let column = byte / self.space.word_bytes % (1 << COLUMN_BITS);
-        Expr::from(&self.column).equals(Expr::hex(COLUMN_BITS, column))
+    pub fn is_column(&mut self, byte: u64) -> Expr {
+        let column = self.constant(byte).select(0..COLUMN_BITS);
+        Expr::from(&self.column).equals(column)
     }
 
     /// High during a write that gives this bit this level.

@@ -27,7 +27,7 @@ impl CoreBuilder<'_, '_> {
         };
         let lanes = Signal::new("mirror_lanes", lane_count);
         self.parts.push(Part::Table(table(
-            "The arguments are read back from a copy in RAM. These are the bytes of each word that it holds.",
+            "The arguments are read back from a copy in RAM. This table gives the bytes of each word that the RAM holds.",
             &lanes,
             |held| (1 << held_bytes(held)) - 1,
         )));
@@ -43,7 +43,7 @@ impl CoreBuilder<'_, '_> {
         }
 
         let mut section = Section::new(format!(
-            "No two of those words share a slot. Clearing them holds the bus for {} cycles after reset.",
+            "No two of those words share a slot. Clearing the RAM stalls the bus for {} cycles after reset.",
             mirror.clearing_cycles()
         ));
         let slot = runs_of_ones(mirror.slot_mask).map(|run| address.select(run));

@@ -6,6 +6,7 @@ mod builder;
 mod control;
 mod decoder;
 mod mirror;
+mod names;
 pub mod parts;
 mod pipes;
 mod ports;
@@ -23,7 +24,7 @@ use crate::design::ports::Group;
 use crate::design::regmap::{Register, Source};
 use builder::CoreBuilder;
 pub use mirror::MIRROR;
-use parts::{ControlSignals, Part, ReadLogic, ValueSignals};
+use parts::{Address, ControlSignals, Part, ReadLogic, ValueSignals};
 pub use ports::{INTERRUPT, inner_reset};
 
 pub struct Core {
@@ -34,11 +35,13 @@ pub struct Core {
     pub flip_flop_ports: HashSet<String>,
     /// The ports that serve kernels and pipes, each with the shell's signal that it joins.
     pub connections: Vec<(String, Signal)>,
+    /// The named addresses that the decoder compares with, in rising order.
+    pub addresses: Vec<Address>,
     /// The wires of the address decoder, each with its value.
     pub decoder: Vec<(Signal, Expr)>,
     pub parts: Vec<Part>,
-    /// The done bit of each kernel. Any of them raises the interrupt.
-    pub done_bits: Vec<Signal>,
+    /// The interrupt port, if there is one, with its value.
+    pub interrupt: Option<(Signal, Expr)>,
     pub reads: ReadLogic,
     /// What it leaves unread on purpose, and the wire that says so.
     pub unused: (Vec<Expr>, String),
@@ -52,10 +55,11 @@ impl Core {
     pub(super) fn build(shell: &mut Builder<'_>, csr: &Csr, launches: &[Launch<'_>]) -> Self {
         let design = shell.design;
         let mut core = CoreBuilder::new(design, csr, launches, &mut shell.library);
+        design.regmap.registers().for_each(|register| core.name_words(register));
         design.regmap.registers().for_each(|register| core.add(register));
         design.mirror.iter().for_each(|mirror| core.mirror(mirror));
 
-        let CoreBuilder { ports, decoder, reads, mut names, unused, .. } = core;
+        let CoreBuilder { ports, mut decoder, reads, mut names, unused, .. } = core;
         Self {
             module: design.core_module(),
             about: format!("The registers, in version {} of Intel's CSR layout.", csr.version),
@@ -63,10 +67,13 @@ impl Core {
             flip_flop_ports: ports.flip_flop_names(),
             ports: ports.into_groups(),
             parts: core.parts,
-            done_bits: core.done_bits,
-            reads: reads.logic(&decoder),
+            interrupt: design
+                .has_interrupt()
+                .then(|| (Signal::bit(INTERRUPT), Expr::any(core.done_bits))),
+            reads: reads.logic(&mut decoder),
             unused: ([decoder.unused_signals(), unused].concat(), names.fresh("unused_inputs")),
             decoder: decoder.wires(),
+            addresses: decoder.into_addresses(),
             values: core.values,
             controls: core.controls,
         }

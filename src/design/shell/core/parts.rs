@@ -27,6 +27,14 @@ impl From<Clocking<'_>> for Clocked {
     }
 }
 
+/// A constant for the address of a bus word.
+pub struct Address {
+    pub constant: Signal,
+    pub word: u64,
+    /// The address of the first byte in that word of the register that it is named after.
+    pub byte: u64,
+}
+
 /// `if (condition) target <= value;`
 pub struct Load {
     pub condition: Option<Expr>,
@@ -106,10 +114,16 @@ impl ByteWrites {
 /// The write of a value's highest word, which moves its staged lower words into it.
 pub struct Commit {
     pub clocked: Clocked,
-    pub strobe: Signal,
-    pub condition: Expr,
+    /// The wire that is high during that write, and its value.
+    pub strobe: (Signal, Expr),
     /// A flip-flop for each staged byte that was written since the last commit, and what sets them.
     pub pending: Option<(Signal, Vec<Load>)>,
+}
+
+impl Commit {
+    pub fn clears_pending(&self) -> Expr {
+        Expr::any([!Expr::from(&self.clocked.reset), Expr::from(&self.strobe.0)])
+    }
 }
 
 /// The flip-flop behind a pipe's valid or ready flag. It resets to 0.
@@ -152,9 +166,11 @@ pub struct ReadLogic {
     /// Each wire that a read raises, with its condition.
     pub effects: Vec<(Signal, Expr)>,
     /// The word that is read, which is `start` ORed with each of `words`.
-    pub word: Signal,
+    pub next_data: Signal,
     pub start: Expr,
     pub words: Vec<ReadWord>,
+    /// The flip-flops that take `next_data`, and the port that they drive.
+    pub data: Signal,
     pub readdata: Signal,
 }
 
@@ -170,7 +186,9 @@ pub struct ReadWord {
 pub struct SplitCounter {
     /// The wire that is high while the lower word is read, and its value.
     pub reads_low: (Signal, Expr),
-    /// High if the last access was such a read.
+    /// The same for the upper word.
+    pub reads_high: (Signal, Expr),
+    /// High if the last access was a read of the lower word.
     pub was_low: Signal,
 }
 

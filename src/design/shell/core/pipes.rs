@@ -26,17 +26,18 @@ impl CoreBuilder<'_, '_> {
         let (value, hardware_write, own_handshake) = match csr.end.side {
             Side::Entering => {
                 self.unused.extend((!has_flag).then(|| ready.into()));
-                (self.ports.flip_flop(data), None, valid)
+                (self.value(csr.data, Some(data)), None, valid)
             }
             Side::Leaving => {
                 let strobe = Expr::from(valid).and(Expr::or_high(has_flag.then_some(&ready)));
-                (self.flip_flops(name, "latest", data.bits), Some((strobe, data)), ready)
+                (self.value(csr.data, None), Some((strobe, data)), ready)
             }
         };
         let assigns = Vec::from_iter((!has_flag).then(|| (own_handshake, Expr::high())));
+        let is_port = csr.end.side == Side::Entering;
         self.store(
             csr.data,
-            Storage { kind: "Pipe", name, remark, value, hardware_write, assigns },
+            Storage { kind: "Pipe", name, remark, value, is_port, hardware_write, assigns },
         );
     }
 
@@ -55,11 +56,12 @@ impl CoreBuilder<'_, '_> {
     fn valid_flag(&mut self, csr: &CsrEnd<'_>, register: &Register, is_written: Expr) -> Flag {
         let (name, address, (valid, ready)) =
             (&csr.pipe.name, register.address, valid_and_ready(csr));
-        let (offer, valid) = (self.wire(name, "offer", 1), self.ports.flip_flop(valid));
+        let (offer, valid) =
+            (self.wire(&format!("pipe_{name}"), "offer", 1), self.value(register, Some(valid)));
         self.reads.show(&format!("valid flag of pipe {name}"), address, &valid);
         Flag {
             title: format!(
-                "Its valid flag, at byte {address:#x}: a write of 1 raises it, and it falls as the beat is taken."
+                "Its valid flag, at byte {address:#x}: a write of 1 raises it, and it falls when the beat is taken."
             ),
             clocked: self.clocking(register).into(),
             next: Expr::any([Expr::from(&offer), Expr::from(&valid).and(!Expr::from(ready))]),
@@ -73,7 +75,9 @@ impl CoreBuilder<'_, '_> {
     fn ready_flag(&mut self, csr: &CsrEnd<'_>, register: &Register, is_written: Expr) -> Flag {
         let (name, address, (valid, ready)) =
             (&csr.pipe.name, register.address, valid_and_ready(csr));
-        let (write, flip_flop) = (self.wire(name, "take", 1), self.flip_flops(name, "waiting", 1));
+        let owner = &format!("pipe_{name}");
+        let (write, flip_flop) =
+            (self.wire(owner, "take", 1), self.flip_flops(owner, "waiting", 1));
         let [take, waiting] = [&write, &flip_flop].map(Expr::from);
         self.reads.add(&format!("ready flag of pipe {name}"), address, [(0, !waiting.clone())]);
         let mut title = format!(
@@ -84,7 +88,8 @@ impl CoreBuilder<'_, '_> {
         let (has_room, next) = if csr.pipe.storage() == pipe::Storage::None {
             (!waiting.clone(), waiting.choose(!take, valid))
         } else {
-            title += " The next follows at once, so a pipe that holds beats never reads as empty.";
+            title +=
+                " The next beat follows at once, so a pipe that holds beats never reads as empty.";
             let has_room = Expr::any([!waiting.clone(), take.clone()]);
             (has_room, Expr::any([valid.into(), waiting.and(!take)]))
         };

@@ -1,6 +1,6 @@
 //! The ports of the register core.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::Design;
 use crate::design::expr::Signal;
@@ -18,7 +18,8 @@ pub struct Ports {
     fixed: Vec<Group>,
     /// A group for each kernel and each csr end, under the names that the shell has for them.
     served: Vec<Group>,
-    flip_flops: HashSet<String>,
+    /// The name of each port that is a flip-flop, by the name of the shell's signal that it drives.
+    flip_flops: HashMap<String, String>,
 }
 
 impl Ports {
@@ -30,15 +31,15 @@ impl Ports {
         let fixed = vec![
             clock_and_reset(design.bus_domain, domain.clock.clone(), domain.reset.clone()),
             Group::new(
-                "It resets all but the arguments and work sizes.",
+                "Also low during a software reset, which keeps the arguments and work sizes.",
                 Vec::from_iter(inner_reset),
             ),
             Group::new(
-                "A write takes effect at the next edge. A read's data comes two cycles later, and then holds.",
+                "A write takes effect at the next edge. Read data is valid two cycles later, and then holds.",
                 bus.access_ports().map(Port::flipped).collect(),
             ),
             Group::new(PAUSE_RULE, Vec::from_iter(bus.pause_port().map(Port::flipped))),
-            Group::new("The done bit of some kernel is set.", Vec::from_iter(interrupt)),
+            Group::new("High while the done bit of any kernel is set.", Vec::from_iter(interrupt)),
         ];
         let wanted = kernel_signals(design, launches);
         let kernels = launches.iter().map(|launch| {
@@ -50,8 +51,7 @@ impl Ports {
             let ports = pipe.end_ports(end, &end.prefix).into_iter().map(Port::flipped);
             Group::new(format!("Pipe {}.", pipe.name), ports.collect())
         });
-        let flip_flops = HashSet::from(["bus_readdata".into()]);
-        Self { fixed, served: kernels.chain(pipes).collect(), flip_flops }
+        Self { fixed, served: kernels.chain(pipes).collect(), flip_flops: HashMap::new() }
     }
 
     /// The names in the core, in which those of the ports are taken.
@@ -61,26 +61,27 @@ impl Ports {
         names
     }
 
-    /// Makes the port that drives this signal of the shell a flip-flop, and returns it.
-    pub fn flip_flop(&mut self, in_shell: Signal) -> Signal {
-        self.flip_flops.insert(in_shell.name.clone());
-        in_shell
-    }
-
-    pub fn is_flip_flop(&self, signal: &Signal) -> bool {
-        self.flip_flops.contains(&signal.name)
+    /// Makes these flip-flops the port that drives this signal of the shell.
+    pub fn make_flip_flop(&mut self, in_shell: Signal, flip_flops: &Signal) {
+        self.flip_flops.insert(in_shell.name, flip_flops.name.clone());
     }
 
     pub fn flip_flop_names(&self) -> HashSet<String> {
-        self.flip_flops.clone()
+        self.flip_flops.values().cloned().collect()
     }
 
     pub fn connections(&self) -> Vec<(String, Signal)> {
+        let name = |port: &Port| self.flip_flops.get(&port.name).unwrap_or(&port.name).clone();
         let ports = self.served.iter().flat_map(|group| &group.ports);
-        ports.map(|port| (port.name.clone(), port.signal())).collect()
+        ports.map(|port| (name(port), port.signal())).collect()
     }
 
-    pub fn into_groups(self) -> Vec<Group> {
+    pub fn into_groups(mut self) -> Vec<Group> {
+        for port in self.served.iter_mut().flat_map(|group| &mut group.ports) {
+            if let Some(name) = self.flip_flops.remove(&port.name) {
+                port.name = name;
+            }
+        }
         self.fixed.into_iter().chain(self.served).filter(|group| !group.ports.is_empty()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Gathers what each bus word reads as, and the side effects of reading it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::decoder::{Decoder, slices};
 use super::mirror::mirror_word;
@@ -12,16 +12,16 @@ use crate::design::protocol::{InnerBus, InnerBusRole};
 
 /// High if the read enabled any of bytes 0 to 3.
 pub fn low_half() -> Signal {
-    Signal::bit("low_half")
+    Signal::bit("low_half_q")
 }
 
 /// High if the read enabled any of bytes 4 to 7.
 fn high_half() -> Signal {
-    Signal::bit("high_half")
+    Signal::bit("high_half_q")
 }
 
 fn reading() -> Signal {
-    Signal::bit("reading")
+    Signal::bit("reading_q")
 }
 
 pub struct Reads<'a> {
@@ -31,6 +31,8 @@ pub struct Reads<'a> {
     mirror: Option<&'a Mirror>,
     /// By word address.
     words: BTreeMap<u64, Word>,
+    /// By word address: the flip-flop that a read of it sets, and a byte of the register it is named after.
+    selects: HashMap<u64, (Signal, u64)>,
     effects: Vec<(Signal, Expr)>,
     /// How many of the two halves of the byte enables those effects test.
     halves: usize,
@@ -55,10 +57,16 @@ impl<'a> Reads<'a> {
             clocked,
             mirror,
             words: BTreeMap::new(),
+            selects: HashMap::new(),
             effects: Vec::new(),
             halves: 0,
             split_counters: Vec::new(),
         }
+    }
+
+    /// A word that several registers share is named after the first.
+    pub fn name_select(&mut self, byte: u64, select: impl FnOnce() -> Signal) {
+        self.selects.entry(byte / self.space.word_bytes).or_insert_with(|| (select(), byte));
     }
 
     /// Lets the host read a register, except for the words of it that the mirror holds.
@@ -90,12 +98,15 @@ impl<'a> Reads<'a> {
         &mut self,
         wire: Signal,
         [low, high]: [u64; 2],
-        reads_low: Signal,
-        was_low: Signal,
+        [reads_low, reads_high, was_low]: [Signal; 3],
     ) -> SplitCounter {
-        let reads_high = self.reads_low_half(high).and(!Expr::from(&was_low));
-        self.effects.push((wire, Expr::any([Expr::from(&reads_low), reads_high])));
-        let counter = SplitCounter { reads_low: (reads_low, self.reads_low_half(low)), was_low };
+        let reads_high_alone = Expr::from(&reads_high).and(!Expr::from(&was_low));
+        self.effects.push((wire, Expr::any([Expr::from(&reads_low), reads_high_alone])));
+        let counter = SplitCounter {
+            reads_low: (reads_low, self.reads_low_half(low)),
+            reads_high: (reads_high, self.reads_low_half(high)),
+            was_low,
+        };
         self.split_counters.push(counter.clone());
         counter
     }
@@ -112,7 +123,8 @@ impl<'a> Reads<'a> {
     }
 
     fn is_read(&self, byte: u64) -> Expr {
-        Expr::all([reading(), select(byte)])
+        let (select, _) = &self.selects[&(byte / self.space.word_bytes)];
+        Expr::from(reading()).and(select)
     }
 
     /// A bus word with zeros around the values, which are in rising order.
@@ -128,7 +140,7 @@ impl<'a> Reads<'a> {
         Expr::concat(parts)
     }
 
-    pub fn logic(mut self, decoder: &Decoder) -> ReadLogic {
+    pub fn logic(mut self, decoder: &mut Decoder) -> ReadLogic {
         let (word_bytes, data_bits) = (self.space.word_bytes, self.space.data_bits());
         let byteenable = self.bus.signal(InnerBusRole::ByteEnable);
         let halves = [(low_half(), 0..4), (high_half(), 4..8)].into_iter().take(self.halves);
@@ -136,13 +148,13 @@ impl<'a> Reads<'a> {
             Vec::from_iter(halves.map(|(half, lanes)| (half, byteenable.select(lanes).any_bit())));
         let mut words = Vec::new();
         for (word, Word { contents, values }) in std::mem::take(&mut self.words) {
-            let byte = word * word_bytes;
+            let (byte, (select, named_byte)) = (word * word_bytes, &self.selects[&word]);
             words.push(ReadWord {
                 title: format!("Byte {byte:#x}: {}.", contents.join(", ")),
-                mask: Expr::from(select(byte)).repeated(data_bits),
+                mask: Expr::from(select).repeated(data_bits),
                 value: self.padded(values),
             });
-            selects.push((select(byte), decoder.is_addressed(byte)));
+            selects.push((select.clone(), decoder.is_addressed(*named_byte)));
         }
         ReadLogic {
             clocked: self.clocked,
@@ -152,15 +164,11 @@ impl<'a> Reads<'a> {
             selects,
             split_counters: self.split_counters,
             effects: self.effects,
-            word: Signal::new("word", data_bits),
+            next_data: Signal::new("readdata_d", data_bits),
             start: self.mirror.map_or(Expr::zeros(data_bits), |_| mirror_word(data_bits).into()),
             words,
+            data: Signal::new("readdata_q", data_bits),
             readdata: self.bus.signal(InnerBusRole::ReadData),
         }
     }
-}
-
-/// The core's other names start with `k_` or end with a fixed word, so it cannot clash.
-fn select(byte: u64) -> Signal {
-    Signal::bit(format!("at_{byte:#x}"))
 }

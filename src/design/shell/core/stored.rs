@@ -19,6 +19,7 @@ pub struct Storage<'a> {
     pub name: &'a str,
     pub remark: &'a str,
     pub value: Signal,
+    pub is_port: bool,
     /// The strobe and data of a writer other than the host.
     pub hardware_write: Option<(Expr, Signal)>,
     pub assigns: Vec<(Signal, Expr)>,
@@ -37,10 +38,11 @@ impl CoreBuilder<'_, '_> {
             kind,
             name: &format!("{} of {}", input.name, launch.kernel.name),
             remark: match launch.kernel.is_buffered {
-                true => "staged for the next run",
+                true => "the next run gets a copy",
                 false => "the kernel sees it directly",
             },
-            value: self.ports.flip_flop(launch.register(input)),
+            value: self.value(register, Some(launch.register(input))),
+            is_port: true,
             hardware_write: None,
             assigns: Vec::new(),
         };
@@ -49,7 +51,7 @@ impl CoreBuilder<'_, '_> {
 
     pub(super) fn global(&mut self, global: &Global, register: &Register) {
         let design = self.design;
-        let value = self.flip_flops(&global.name, "value", register.bits());
+        let value = self.value(register, None);
         let writer = global.writer.map(|writer| &design.kernels[writer].name);
         let remark = match (register.access.writes(), writer) {
             (true, Some(writer)) => &format!("the host and kernel {writer} write it"),
@@ -67,12 +69,13 @@ impl CoreBuilder<'_, '_> {
             hardware_write: design.global_write(global).map(|[strobe, data]| (strobe.into(), data)),
             assigns: design.global_views(global).map(|view| (view, Expr::from(&value))).collect(),
             value,
+            is_port: false,
         };
         self.store(register, storage);
     }
 
     pub(super) fn store(&mut self, register: &Register, storage: Storage<'_>) {
-        let Storage { kind, name, remark, value, hardware_write, assigns } = storage;
+        let Storage { kind, name, remark, value, is_port, hardware_write, assigns } = storage;
         let (address, after_reset) = (register.address, register.reset_bytes());
         let what = format!("{} {name}", kind.to_lowercase());
         let staging = self.stage(&what, register, &value);
@@ -97,7 +100,7 @@ impl CoreBuilder<'_, '_> {
             ),
             description: register.description.clone(),
             clocked: self.clocking(register).into(),
-            declared: (!self.ports.is_flip_flop(&value)).then(|| value.clone()),
+            declared: (!is_port).then(|| value.clone()),
             words,
             assigns,
         }));
@@ -123,5 +126,5 @@ pub fn literal(bytes: &[u8], bits: Range<u32>) -> Expr {
     let value =
         BigUint::from_bytes_le(&bytes[bits.start as usize / 8..bits.end.div_ceil(8) as usize]);
     let width = bits.len() as u32;
-    if value.bits() <= 3 { Expr::decimal(width, value) } else { Expr::short_hex(width, value) }
+    if value.bits() <= 3 { Expr::decimal(width, value) } else { Expr::hex(width, value) }
 }

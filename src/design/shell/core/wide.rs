@@ -44,10 +44,11 @@ impl CoreBuilder<'_, '_> {
         register: &Register,
         value: &Signal,
     ) -> Option<Staging> {
-        let staged = self.flip_flops(&value.name, "staged", register.staged_bits()?);
-        let commit = self.wire(&value.name, "commit", 1);
+        let (staged_bits, stem) = (register.staged_bits()?, self.stem(register));
+        let staged = self.flip_flops(&stem, "staged", staged_bits);
+        let commit = self.wire(&stem, "commit", 1);
         let pending = (register.atomicity == Atomicity::Volatile)
-            .then(|| self.flip_flops(&value.name, "pending", staged.bits / 8));
+            .then(|| self.flip_flops(&stem, "pending", staged.bits / 8));
 
         let (lower, after_reset) =
             (slices(&self.space, register.address, staged.bits), register.reset_bytes());
@@ -71,20 +72,20 @@ impl CoreBuilder<'_, '_> {
 
         let highest = &slices(&self.space, register.highest_word(), value.bits - staged.bits)[0];
         let is_enabled = self.decoder.enables(highest).is_not_zero();
-        let marks = |pending: &Signal| {
+        let marks = pending.as_ref().map(|pending| {
             let loads = lower.iter().map(|slice| self.mark_pending(pending, slice));
             (pending.clone(), loads.collect())
-        };
+        });
+        let is_committed = self.decoder.is_column(highest.address).and(is_enabled);
         self.parts.push(Part::Commit(Commit {
             clocked: self.copy_clocking(register),
-            strobe: commit.clone(),
-            condition: self.decoder.is_column(highest.address).and(is_enabled),
-            pending: pending.as_ref().map(marks),
+            strobe: (commit.clone(), is_committed),
+            pending: marks,
         }));
         Some(Staging { staged, commit, pending })
     }
 
-    fn mark_pending(&self, pending: &Signal, slice: &Slice) -> Load {
+    fn mark_pending(&mut self, pending: &Signal, slice: &Slice) -> Load {
         let target = pending.select(slice.bits.start / 8..slice.bits.end / 8);
         Load {
             condition: Some(self.decoder.is_column(slice.address)),
@@ -101,10 +102,11 @@ impl CoreBuilder<'_, '_> {
         register: &Register,
         value: &Signal,
     ) -> Option<Capture> {
-        let upper = register.captured_bits()?;
-        let captured = self.flip_flops(&value.name, "captured", upper.len() as u32);
-        let mut section = Section::new(format!("The host reads the lowest word of {what}."));
-        let strobe = section.wire(self.wire(&value.name, "capture", 1));
+        let (upper, stem) = (register.captured_bits()?, self.stem(register));
+        let captured = self.flip_flops(&stem, "captured", upper.len() as u32);
+        let mut section =
+            Section::new(format!("High while the host reads the lowest word of {what}."));
+        let strobe = section.wire(self.wire(&stem, "capture", 1));
         self.parts.push(Part::Section(section));
 
         let after_reset = register.reset_bytes();
@@ -133,7 +135,7 @@ impl CoreBuilder<'_, '_> {
         }
         self.reads.raise_on_low_half(strobe.clone(), register.address);
         self.parts.push(Part::Stored(Stored {
-            title: "Its upper words, as they stood at that read.".into(),
+            title: "A copy of its upper words, taken during that read.".into(),
             description: String::new(),
             clocked: self.copy_clocking(register),
             declared: Some(captured.clone()),

@@ -1,4 +1,4 @@
-//! An inline SVG of boxes, wires and text. The page's style sheet gives them their looks.
+//! An inline SVG of boxes, wires and text. The page's style sheet styles them.
 //!
 //! Nothing here can measure a font. So names are monospaced, and each style has a generous width.
 
@@ -13,7 +13,7 @@ const ARROW_HALF_WIDTH: u32 = 4;
 #[derive(Template)]
 #[template(path = "datasheet/drawing.svg")]
 pub struct Drawing {
-    /// For those who cannot see it.
+    /// Its text for screen readers.
     pub label: String,
     pub width: u32,
     pub height: u32,
@@ -78,7 +78,7 @@ impl Style {
         }
     }
 
-    /// Of ten characters.
+    /// The width of ten characters.
     fn pitch(self) -> u32 {
         match self {
             Self::Name => 73,
@@ -133,7 +133,7 @@ impl Drawing {
         Self { label, width, height: 0, frame: None, paths, shapes, texts }
     }
 
-    /// A level or upright line, with an arrowhead at each end for which `heads` is true.
+    /// A horizontal or vertical line, with an arrowhead at each end for which `heads` is true.
     pub fn wire(&mut self, class: &str, ends: [Point; 2], heads: [bool; 2]) {
         let mut stops = ends;
         for index in (0..2).filter(|&index| heads[index]) {
@@ -167,7 +167,7 @@ impl Drawing {
     }
 }
 
-/// A name cut down to this many characters. It loses its middle, since names often differ last.
+/// A name shortened to this many characters. The middle goes, since names often differ at the end.
 pub fn shortened(name: &str, most: usize) -> String {
     if name.chars().count() <= most {
         return name.into();

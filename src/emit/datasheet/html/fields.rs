@@ -12,7 +12,7 @@ const FIELD_HEIGHT: u32 = 26;
 const HEADING_HEIGHT: u32 = 12;
 const PADDING: u32 = 4;
 const COLUMN_GAP: u32 = 14;
-/// A field that is too narrow for this many characters may turn its label.
+/// A field that is too narrow for this many characters may rotate its label.
 const LONGEST_TURNED: usize = 12;
 const LONGEST_CAPTION: usize = 20;
 /// So that a printed page never has to cut a figure.
@@ -118,7 +118,7 @@ impl<'a> Row<'a> {
         drawing.height = row.bottom();
     }
 
-    /// Not placed yet.
+    /// The label has no position yet.
     fn label(&self, slice: &Slice<'_>) -> Text {
         let full = self.full_label(slice);
         let room = Style::Name.characters_in(slice.bits * BIT_WIDTH - 2 * PADDING);

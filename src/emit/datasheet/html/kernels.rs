@@ -88,7 +88,7 @@ fn csr_steps(kernel: &Kernel, control: RunControl, writes: Vec<String>) -> Vec<S
     let [start_bit, done, busy, running] = [start, done, busy, running].map(|bit| bit.index);
     let mut steps = vec![match kernel.is_buffered {
         true => format!(
-            "Wait until `busy`, bit {busy} of {status}, is 0. An earlier run may still be going on."
+            "Wait until `busy`, bit {busy} of {status}, is 0. An earlier run may still be in progress."
         ),
         false => format!("Wait until `running`, bit {running} of {status}, is 0."),
     }];

@@ -1,4 +1,4 @@
-//! The two kinds of running text on the page.
+//! The two kinds of text on the page.
 
 use askama::Template;
 use askama::filters::HtmlSafe;
@@ -12,7 +12,7 @@ pub struct Prose(pub String);
 
 impl HtmlSafe for Prose {}
 
-/// The user's words, in which nothing marks anything.
+/// The user's words, which have no markup.
 #[derive(Template)]
 #[template(path = "datasheet/description.html")]
 pub struct Description {

@@ -136,7 +136,7 @@ pub fn access(access: Access) -> &'static str {
     }
 }
 
-/// That of its only field, if its own row covers everything.
+/// The access of its only field, if its own row covers everything.
 fn own_access(register: &Register) -> &'static str {
     match register.fields.as_slice() {
         [only] if only.summary.is_empty() => field_access(only),

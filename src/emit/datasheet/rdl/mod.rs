@@ -15,7 +15,7 @@ use text::{identifier, string};
 #[template(path = "datasheet/map.rdl", escape = "none")]
 pub struct Rdl {
     name: String,
-    /// Of the names of a board's two maps, for exporters that take one and know no bridge.
+    /// The prefix of the names of a board's two maps, for exporters that take one and know no bridge.
     prefix: String,
     spec: String,
     about: String,

@@ -1,4 +1,4 @@
-//! Keeps a user's names and words from meaning anything in SystemRDL.
+//! Escapes a user's names and text for SystemRDL.
 
 use crate::emit::datasheet::printable_lines;
 

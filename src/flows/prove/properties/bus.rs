@@ -112,15 +112,15 @@ impl PropertyBuilder<'_> {
         self.add(checker);
 
         let on_board = self.design.board.is_some();
-        let mut followers = vec![(AGENT, "reading_q", AT_PORT.reading.to_owned())];
-        followers.extend(on_board.then(|| (BOARD, "reading_q", AT_PORT.reading.into())));
+        let mut followers = vec![(AGENT, AT_PORT.reading.to_owned())];
+        followers.extend(on_board.then(|| (BOARD, AT_PORT.reading.into())));
         if self.design.csr.is_some() {
             let is_reached =
                 if on_board { self.probe(BOARD, "at_csr_q", 1) } else { "1'b1".into() };
-            followers.push((CORE, "reading", format!("({} && {is_reached})", AT_PORT.reading)));
+            followers.push((CORE, format!("({} && {is_reached})", AT_PORT.reading)));
         }
-        for (part, reading, is_due) in followers {
-            let actual = self.probe(part, reading, 1);
+        for (part, is_due) in followers {
+            let actual = self.probe(part, "reading_q", 1);
             self.claim_equal(part, "lemma a read is in its second cycle", &actual, &is_due);
         }
     }

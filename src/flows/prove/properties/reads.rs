@@ -97,10 +97,10 @@ impl PropertyBuilder<'_> {
     fn chosen_word(&mut self, agent: &Agent) -> String {
         let bits = agent.space.data_bits();
         match (&self.design.board, &self.design.csr) {
-            (None, _) => self.probe_core(&self.core().reads.word),
+            (None, _) => self.probe_core(&self.core().reads.next_data),
             (Some(_), None) => self.probe(BOARD, "readdata_d", bits),
             (Some(_), Some(_)) => {
-                let core = self.probe_core(&self.core().reads.word);
+                let core = self.probe_core(&self.core().reads.next_data);
                 let board = self.probe(BOARD, "readdata_d", bits);
                 format!("{} ? {core} : {board}", self.probe(BOARD, "at_csr_q", 1))
             }

@@ -23,7 +23,7 @@ pub(super) struct Held<'a> {
     pub is_writable: bool,
     pub reset: &'a str,
     pub value: &'a str,
-    /// What a read of their address gives, if it is theirs to give.
+    /// What a read of their address gives, or `None` if they add nothing to a read.
     pub visible: Option<String>,
     /// The strobe and data of a writer other than the host.
     pub load: Option<[String; 2]>,

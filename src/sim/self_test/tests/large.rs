@@ -38,26 +38,26 @@ fn bugs_in_a_kernel_outside_the_sample_are_caught() {
     assert_caught(
         KERNEL,
         &[
-            ("k#_a_staged <= 8'd0", "k#_a_staged <= 8'd1", "`arg_a` of kernel `k#`"),
-            ("k#_a_staged <= bus_writedata", "k#_a_staged <= ~bus_writedata", "of kernel `k#`"),
+            ("k#_arg_a_q <= 8'd0", "k#_arg_a_q <= 8'd1", "`arg_a` of kernel `k#`"),
+            ("k#_arg_a_q <= bus_writedata", "k#_arg_a_q <= ~bus_writedata", "of kernel `k#`"),
             ("|| k#_finished", "", "`kernel_irqs` is low"),
             (" k#_running,", " !k#_running,", "a read of the word"),
             ("{56'd0, k#_count}", "{56'd0, k0_count}", "a read of the word"),
-            ("k#_collect = reading", "k#_collect = 1'b0", "`kernel_irqs` is high"),
+            ("k#_clear = reading_q", "k#_clear = 1'b0", "`kernel_irqs` is high"),
         ],
     );
 }
 
 #[test]
 fn bugs_in_a_pipe_outside_the_sample_are_caught() {
-    let data = "p#_from_host_data <=";
+    let data = "pipe_p#_in_q <=";
     assert_caught(FROM_HOST, &[(&format!("{data} bus"), &format!("{data} ~bus"), "`p#_")]);
     assert_caught(
         TO_HOST,
         &[
-            ("p#_latest <= p#_to_host_data", "p#_latest <= 8'd0", "a read of the word"),
+            ("pipe_p#_out_q <= p#_to_host_data", "pipe_p#_out_q <= 8'd0", "a read of the word"),
             // Nothing but the change at its port wakes the scoreboard of this pipe.
-            ("!p#_take", "!(p#_take || p0_take)", "`p#_to_host_ready` is high"),
+            ("!pipe_p#_take", "!(pipe_p#_take || pipe_p0_take)", "`p#_to_host_ready` is high"),
         ],
     );
 }

@@ -163,7 +163,7 @@ fn bugs_in_the_registers_are_caught() {
         &[
             ("_registers", "row_0_lanes[0] && bus_w", "bus_write && !row && bus_w", "should"),
             ("_registers", "row_0_lanes[0] && bus_writedata[0]", "row_0_lanes[0]", "should"),
-            ("_registers", "reading && at_0x30", "at_0x30", "should"),
+            ("_registers", "reading_q && at_k_finish_counter_q", "at_k_finish_counter_q", "should"),
             (
                 "_registers",
                 "if (row_1_lanes[1]) k_a",
@@ -172,28 +172,23 @@ fn bugs_in_the_registers_are_caught() {
             ),
             (
                 "_registers",
-                "if (column == 4'h1)",
+                "if (column == K_ARG_B_WORD1_ADDRESS[3:0])",
                 "if (column[2:0] == 3'h1)",
                 "`arg_b` of kernel `k`",
             ),
-            ("_registers", "k_a_staged <= 12'd0", "k_a_staged <= 12'd1", "conduit gave 0x0"),
+            ("_registers", "k_arg_a_q <= 12'd0", "k_arg_a_q <= 12'd1", "conduit gave 0x0"),
             ("", "if (k_free)", "if (1'b1)", "changed during a run"),
             ("", "if (k_free)", "if (k_free && !k_k_done)", "or conduit gave"),
-            ("_registers", "(low_half ?", "(1'b1 ?", "word at 0x30"),
-            ("_registers", "(low_half || high_half)", "low_half", "should"),
-            ("_registers", "word = 64'd0", "word = bus_readdata", "a read of the word"),
-            (
-                "_registers",
-                "row == 1'h1 ? column == 4'h2 : 1'b0",
-                "column == 4'h2",
-                "should give 0x0",
-            ),
+            ("_registers", "(low_half_q ?", "(1'b1 ?", "word at 0x30"),
+            ("_registers", "(low_half_q || high_half_q)", "low_half_q", "should"),
+            ("_registers", "readdata_d = 64'd0", "readdata_d = bus_readdata", "a read of the word"),
+            ("_registers", "row == PIPE_R_OUT_ADDRESS[4] ?", "1'b1 ?", "should give 0x0"),
             ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
             ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
             (
                 "_registers",
-                "k_k_w_data <= bus_writedata[7:0]",
-                "k_k_w_data <= bus_writedata[8:1]",
+                "pipe_w_in_q <= bus_writedata[7:0]",
+                "pipe_w_in_q <= bus_writedata[8:1]",
                 "`w_data` of kernel `k`",
             ),
         ],
@@ -317,8 +312,8 @@ fn bugs_in_adapters_flags_and_memory_ports_are_caught() {
             ("_underflow", " || (underflow_q && !clear)", "", "`dac_out_underflow` is low"),
             (
                 core,
-                "w_offer || (k_k_w_valid && !k_k_w_ready)",
-                "k_k_w_valid ? !k_k_w_ready : w_offer",
+                "pipe_w_offer || (pipe_w_valid_q && !k_k_w_ready)",
+                "pipe_w_valid_q ? !k_k_w_ready : pipe_w_offer",
                 "`w_valid` of kernel `k` is low",
             ),
             (
@@ -329,12 +324,17 @@ fn bugs_in_adapters_flags_and_memory_ports_are_caught() {
             ),
             (
                 core,
-                "r_waiting ? !r_take : k_k_r_valid",
-                "!r_take && (r_waiting || k_k_r_valid)",
+                "pipe_r_waiting_q ? !pipe_r_take : k_k_r_valid",
+                "!pipe_r_take && (pipe_r_waiting_q || k_k_r_valid)",
                 "`r_ready` of kernel `k` is high",
             ),
             (core, "k_k_r_valid && k_k_r_ready", "k_k_r_valid", "a read of the word at 0x90"),
-            (core, "(!q_waiting || q_take)", "!q_waiting", "`q_to_host_ready` is low"),
+            (
+                core,
+                "(!pipe_q_waiting_q || pipe_q_take)",
+                "!pipe_q_waiting_q",
+                "`q_to_host_ready` is low",
+            ),
             ("", "= k_k_m_address;", "= {1'b0, k_k_m_address[30:0]};", "`k_m_address` differs"),
             ("", "= k_m_waitrequest;", "= 1'b0;", "`k_m_waitrequest` differs"),
         ],
@@ -393,7 +393,7 @@ fn bugs_in_the_axi4_lite_front_end_are_caught() {
             (front, "writing_q ? wstrb : 4'hf", "4'hf", "of kernel"),
             (front, "rresp = OKAY", "rresp = 2'b10", "every access is OKAY"),
             (front, "rvalid_q  <= 1'b0;", "", "unknown"),
-            ("_registers", "else if (reading)", "else", "a read of the word"),
+            ("_registers", "else if (reading_q)", "else", "a read of the word"),
         ],
     );
     assert_caught(
@@ -446,23 +446,28 @@ fn bugs_in_older_versions_work_sizes_and_globals_are_caught() {
     assert_caught(
         AXI_SPEC,
         &[
-            (core, "k_work_dim_staged <= 32'd1", "k_work_dim_staged <= 32'd0", "0x1"),
-            (core, "reading && at_0x12c", "1'b0", "kernel_irqs"),
-            (core, "{32{at_0x0}} & {16'd4", "{32{at_0x0}} & {16'd0", "word at 0x0 "),
-            (core, "g_value <= 16'd7", "g_value <= 16'd0", "`global_g` of kernel"),
-            (core, "if (k_s_global_g_write) g_value", "g_value", "`global_g` of kernel"),
+            (core, "k_work_dim_q <= 32'd1", "k_work_dim_q <= 32'd0", "0x1"),
+            (core, "k_reads_alias && !k_counter_was_read_q", "1'b0", "kernel_irqs"),
             (
                 core,
-                "if (column == 4'h2) begin  // last",
-                "else if (column == 4'h2) begin  // last",
+                "{32{at_version_status_q}} & {16'd4",
+                "{32{at_version_status_q}} & {16'd0",
+                "word at 0x0 ",
+            ),
+            (core, "global_g_q <= 16'd7", "global_g_q <= 16'd0", "`global_g` of kernel"),
+            (core, "if (k_s_global_g_write)", "if (1'b1)", "`global_g` of kernel"),
+            (
+                core,
+                "take priority.\n      if",
+                "take priority.\n      else if",
                 "`global_g` of kernel",
             ),
-            (core, "word = 32'd0", "word = secret_value", "a read of the word"),
+            (core, "readdata_d = 32'd0", "readdata_d = global_secret_q", "a read of the word"),
             (core, "row == 5'h0d", "row[3:0] == 4'hd", "`arg_r` of kernel `a`"),
         ],
     );
     let on_avalon = AXI_SPEC.replace("axi4_lite", "avalon_mm");
-    assert_caught(&on_avalon, &[(core, " && low_half", "", "should")]);
+    assert_caught(&on_avalon, &[(core, " && low_half_q", "", "should")]);
     assert_caught(
         VERSION_3_SPEC,
         &[

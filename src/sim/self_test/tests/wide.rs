@@ -18,24 +18,24 @@ fn the_correct_shells_pass() {
 
 #[test]
 fn a_torn_value_is_caught() {
-    let staged_reset = "(!resetn) begin\n      g_value_staged";
-    let captured_reset = "(!resetn) begin\n      g_value_captured";
+    let staged_reset = "(!resetn) begin\n      global_g_staged_q";
+    let captured_reset = "(!resetn) begin\n      global_g_captured_q";
     let soft = |right: &str| right.replace("resetn", "inner_resetn");
     assert_caught(
         WIDE,
         &[
-            (CORE, "if (g_value_pending[1]) ", "", "its register holds"),
-            (CORE, "!resetn || g_value_commit", "!resetn", "its register holds"),
+            (CORE, "if (global_g_pending_q[1]) ", "", "its register holds"),
+            (CORE, "!resetn || global_g_commit", "!resetn", "its register holds"),
             (
                 CORE,
-                "!resetn || g_value_commit",
-                "!inner_resetn || g_value_commit",
+                "!resetn || global_g_commit",
+                "!inner_resetn || global_g_commit",
                 "its register holds",
             ),
             (CORE, staged_reset, &soft(staged_reset), "its register holds"),
             (CORE, captured_reset, &soft(captured_reset), WRONG_WORD),
-            (CORE, "at_0x108 && low_half", "at_0x108", WRONG_WORD),
-            (CORE, "(low_half ? g_value[39:32]", "(1'b0 ? g_value[39:32]", WRONG_WORD),
+            (CORE, "at_global_g_q && low_half_q", "at_global_g_q", WRONG_WORD),
+            (CORE, "(low_half_q ? global_g_q[39:32]", "(1'b0 ? global_g_q[39:32]", WRONG_WORD),
             (
                 CORE,
                 "row_1_lanes[4] != 1'd0",
@@ -47,11 +47,11 @@ fn a_torn_value_is_caught() {
     assert_caught(
         NARROW_WIDE,
         &[
-            (CORE, "if (p_latest_capture)", "if (1'b1)", WRONG_WORD),
+            (CORE, "if (pipe_p_out_capture)", "if (1'b1)", WRONG_WORD),
             (
                 CORE,
-                "<= k_k_arg_a_staged[63:32]",
-                "<= k_k_arg_a_staged[31:0]",
+                "<= k_arg_a_staged_q[63:32]",
+                "<= k_arg_a_staged_q[31:0]",
                 "its register or conduit gave",
             ),
         ],
@@ -63,8 +63,8 @@ fn a_wrong_layout_id_or_second_half_of_a_counter_is_caught() {
     assert_caught(
         GLOBALS,
         &[
-            (CORE, "at_0x4}} & ", "at_0x4}} & ~", "a read of the word at 0x4"),
-            (CORE, " && !k_counter_was_read", "", "kernel_irqs"),
+            (CORE, "at_layout_id_q}} & ", "at_layout_id_q}} & ~", "a read of the word at 0x4"),
+            (CORE, " && !k_counter_was_read_q", "", "kernel_irqs"),
             (CORE, "!resetn || bus_write", "!resetn", "a read of the word at 0x12c"),
         ],
     );

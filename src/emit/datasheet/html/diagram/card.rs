@@ -3,7 +3,7 @@
 use crate::emit::datasheet::html::drawing::{Area, LINE_HEIGHT, Shape, Style, Text, shortened};
 
 const LINE_CHARACTERS: usize = 20;
-/// Longer names lose their middle.
+/// A longer name is shortened in the middle.
 const LONGEST_NAME: usize = 5 * LINE_CHARACTERS;
 const PADDING: (u32, u32) = (9, 5);
 

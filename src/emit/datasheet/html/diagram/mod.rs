@@ -26,7 +26,7 @@ enum Route {
     Direct,
     /// Along one of the lanes on the right.
     Lane(usize),
-    /// Not at all. Each end names the other, and gives its sheet if that differs.
+    /// With no wire. Each end names the other, and gives its sheet if that differs.
     Named { sheets: [usize; 2] },
 }
 

@@ -18,7 +18,7 @@ const MOST_CONDUITS: usize = 3;
 pub const SLOT_GAP: u32 = 8;
 const BARE_SLOT_HEIGHT: u32 = 12;
 const ROW_GAP: u32 = 18;
-/// Of the wire on each side of a pipe between two rows.
+/// The length of the wire on each side of a pipe between two rows.
 const DIRECT_WIRE: u32 = 18;
 
 /// A kernel, or else a pipe or a global that touches none.
@@ -30,7 +30,7 @@ pub struct Row {
     pub below: Vec<(Card, bool)>,
 }
 
-/// A level wire from a row's centre, perhaps through a card, to something further out.
+/// A horizontal wire from a row's centre, perhaps through a card, to something further out.
 pub struct Slot {
     pub class: &'static str,
     pub card: Option<Card>,

@@ -14,7 +14,7 @@ const MARGIN: u32 = 14;
 const LANE_PITCH: u32 = 10;
 const TITLE_HEIGHT: u32 = 30;
 const NARROWEST_CENTRE: u32 = 120;
-/// Between two pipes that run from one row to the next.
+/// The gap between two pipes that run from one row to the next.
 const DIRECT_GAP: u32 = 10;
 const BUS: &str = "register";
 
@@ -36,7 +36,7 @@ struct Columns {
     right_ports: Column,
 }
 
-/// The bus's way in, at the top of a sheet.
+/// The bus's port, at the top of a sheet.
 struct Head {
     port: Card,
     agent: Card,
@@ -48,7 +48,7 @@ struct Sheet<'a> {
     drawing: Drawing,
     /// Where the bus ends.
     last_tap: u32,
-    /// Where each pipe first met its lane.
+    /// Where each pipe first joins its lane.
     lane_starts: HashMap<usize, u32>,
 }
 
