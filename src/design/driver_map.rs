@@ -8,7 +8,7 @@ use super::{Control, Design, Kernel};
 use crate::csr::{VERSIONS, Version};
 use crate::diagnostic::Errors;
 use crate::host::RegisterMap;
-use crate::host::map::{self, Field, KernelMap, Layout, PipeMap, Place};
+use crate::host::map::{self, KernelMap, Layout, NamedValue, PipeMap, Place};
 use crate::spec::csr::Settings;
 
 pub fn register_map(design: &Design) -> RegisterMap {
@@ -47,7 +47,7 @@ fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
         match register.source {
             Source::Status { kernel } => {
                 let version = version.expect("a status is in a block");
-                kernels[kernel].control = map::Control::Csr { base: block.base, version };
+                kernels[kernel].control = map::Launch::Csr { base: block.base, version };
             }
             Source::WorkSize { kernel, index } => kernels[kernel].inputs[index] = value(register),
             Source::Argument { kernel, index } => {
@@ -96,20 +96,23 @@ pub(crate) fn csr_end(regmap: &Regmap, link: PipeEnd) -> Option<PipeMap> {
 fn stream_end(pipe: &Pipe, side: Side) -> Option<PipeMap> {
     pipe.end(side).stream().map(|_| PipeMap {
         index: Some(pipe.index),
-        data: Field { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
+        data: NamedValue { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
         flag: None,
     })
 }
 
 fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
-    let port =
-        |input: &Argument| Field { name: input.name.clone(), ty: input.ty, place: Place::Port };
+    let port = |input: &Argument| NamedValue {
+        name: input.name.clone(),
+        ty: input.ty,
+        place: Place::Port,
+    };
     KernelMap {
         name: kernel.name.clone(),
         index: Some(kernel.index),
         control: match kernel.control {
-            Control::Autorun => map::Control::Autorun,
-            Control::Csr | Control::Streaming { .. } => map::Control::Streaming,
+            Control::Autorun => map::Launch::Autorun,
+            Control::Csr | Control::Streaming { .. } => map::Launch::Streaming,
         },
         is_buffered: kernel.is_buffered,
         inputs: kernel.inputs().map(port).collect(),
@@ -117,9 +120,9 @@ fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
     }
 }
 
-fn value(register: &Register) -> Field {
+fn value(register: &Register) -> NamedValue {
     let Register { address, access, .. } = *register;
     let place =
         Place::Register { address, is_readable: access.reads(), is_writable: access.writes() };
-    Field { name: register.name.clone(), ty: register.value_type(), place }
+    NamedValue { name: register.name.clone(), ty: register.value_type(), place }
 }

@@ -22,7 +22,7 @@ pub struct KernelEnv {
     /// The addresses of its registers.
     block: Option<Range<u64>>,
     pub checker: KernelChecker,
-    control: Control,
+    control: LaunchScoreboard,
     pub cluster: Option<ClusterScoreboard>,
     pub dummy: Option<DummyKernel>,
     /// `None` unless the kernel has streaming control.
@@ -31,7 +31,7 @@ pub struct KernelEnv {
     pub memories: Vec<MemoryEnv>,
 }
 
-enum Control {
+enum LaunchScoreboard {
     OneAtATime(RunScoreboard),
     Pipelined(Box<PipelinedScoreboard>),
 }
@@ -48,7 +48,7 @@ impl KernelEnv {
         let streaming = StreamingPorts::bind(model, kernel)?;
         let control = match (&kernel.cluster, streaming.clone()) {
             (Some(cluster), Some(outside)) if kernel.is_pipelined() => {
-                Control::Pipelined(Box::new(PipelinedScoreboard::new(
+                LaunchScoreboard::Pipelined(Box::new(PipelinedScoreboard::new(
                     design,
                     kernel,
                     cluster.latency,
@@ -57,7 +57,7 @@ impl KernelEnv {
                 )?))
             }
             (_, outside) => {
-                Control::OneAtATime(RunScoreboard::new(design, kernel, model, outside)?)
+                LaunchScoreboard::OneAtATime(RunScoreboard::new(design, kernel, model, outside)?)
             }
         };
         let cluster = kernel.cluster.as_ref();
@@ -84,8 +84,8 @@ impl KernelEnv {
 
     pub fn runs(&self) -> Option<&RunScoreboard> {
         match &self.control {
-            Control::OneAtATime(runs) => Some(runs),
-            Control::Pipelined(_) => None,
+            LaunchScoreboard::OneAtATime(runs) => Some(runs),
+            LaunchScoreboard::Pipelined(_) => None,
         }
     }
 
@@ -96,8 +96,8 @@ impl KernelEnv {
     /// Whether a start has been accepted whose run has not finished.
     pub fn has_run(&self) -> bool {
         match &self.control {
-            Control::OneAtATime(runs) => runs.is_running(),
-            Control::Pipelined(runs) => runs.is_running(),
+            LaunchScoreboard::OneAtATime(runs) => runs.is_running(),
+            LaunchScoreboard::Pipelined(runs) => runs.is_running(),
         }
     }
 
@@ -110,8 +110,8 @@ impl KernelEnv {
     /// Resets what a software reset affects. A host that requests one also forgets its runs.
     pub fn reset_inside(&mut self, circuit: &mut Circuit) {
         match &mut self.control {
-            Control::OneAtATime(runs) => runs.reset(),
-            Control::Pipelined(runs) => runs.reset(),
+            LaunchScoreboard::OneAtATime(runs) => runs.reset(),
+            LaunchScoreboard::Pipelined(runs) => runs.reset(),
         }
         self.cluster.iter_mut().for_each(ClusterScoreboard::reset);
         self.dummy.iter_mut().for_each(|dummy| dummy.reset(circuit));
@@ -137,7 +137,8 @@ impl KernelEnv {
         self.memories.iter_mut().try_for_each(|memory| memory.sample(circuit))?;
         if let Some(cluster) = &mut self.cluster {
             self.dummy.iter_mut().try_for_each(|dummy| dummy.sample(cluster, circuit))?;
-            let run_waits = matches!(&self.control, Control::Pipelined(runs) if runs.run_waits);
+            let run_waits =
+                matches!(&self.control, LaunchScoreboard::Pipelined(runs) if runs.run_waits);
             let end = |pipe: usize, side| pipes[pipe].end(side);
             cluster.sample(self.checker.ports.run.as_ref(), run_waits, end, circuit)?;
             if self.kernel.is_pipelined() {
@@ -155,11 +156,11 @@ impl KernelEnv {
     ) -> Result<(), String> {
         let ports = &self.checker.ports;
         match (&mut self.control, &self.cluster) {
-            (Control::OneAtATime(runs), _) => runs.sample(ports, bus, circuit)?,
-            (Control::Pipelined(runs), Some(cluster)) => {
+            (LaunchScoreboard::OneAtATime(runs), _) => runs.sample(ports, bus, circuit)?,
+            (LaunchScoreboard::Pipelined(runs), Some(cluster)) => {
                 runs.sample(ports, &cluster.state, bus.map(|(file, _)| file), circuit)?;
             }
-            (Control::Pipelined(_), None) => {}
+            (LaunchScoreboard::Pipelined(_), None) => {}
         }
         self.launcher.iter_mut().try_for_each(|launcher| launcher.sample(circuit))
     }

@@ -10,15 +10,15 @@ use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model};
 
 pub struct RunScoreboard {
-    control: Control,
+    control: StartedBy,
     inputs: Inputs,
     runs: Runs,
 }
 
-enum Control {
-    Csr(ControlBlock),
-    Streaming(Box<StreamingPorts>),
-    Autorun,
+enum StartedBy {
+    Registers(ControlBlock),
+    Ports(Box<StreamingPorts>),
+    Reset,
 }
 
 struct ControlBlock {
@@ -60,10 +60,10 @@ impl RunScoreboard {
         let control =
             match (design.csr.as_ref().zip(design.regmap.run_control(kernel.index)), streaming) {
                 (Some((csr, control)), _) => {
-                    Control::Csr(ControlBlock { control, word_bytes: csr.space.word_bytes })
+                    StartedBy::Registers(ControlBlock { control, word_bytes: csr.space.word_bytes })
                 }
-                (None, Some(ports)) => Control::Streaming(Box::new(ports)),
-                (None, None) => Control::Autorun,
+                (None, Some(ports)) => StartedBy::Ports(Box::new(ports)),
+                (None, None) => StartedBy::Reset,
             };
         Ok(Self { control, inputs: Inputs::new(design, kernel, model)?, runs: Runs::default() })
     }
@@ -82,14 +82,14 @@ impl RunScoreboard {
     }
 
     pub fn has_done_bit(&self) -> bool {
-        matches!(self.control, Control::Csr(_)) && self.runs.unreported_finishes > 0
+        matches!(self.control, StartedBy::Registers(_)) && self.runs.unreported_finishes > 0
     }
 
     /// The bits that this kernel's control adds to the answer to a read.
     pub fn answer(&self, read: Command) -> u64 {
         match &self.control {
-            Control::Csr(block) => block.answer(read, self.runs),
-            Control::Streaming(_) | Control::Autorun => 0,
+            StartedBy::Registers(block) => block.answer(read, self.runs),
+            StartedBy::Ports(_) | StartedBy::Reset => 0,
         }
     }
 
@@ -106,8 +106,8 @@ impl RunScoreboard {
         }
         let was_due = self.runs.start_is_due;
         let host = match (&self.control, bus) {
-            (Control::Csr(block), Some((_, traffic))) => block.decode(traffic),
-            (Control::Streaming(outside), _) => self.check_streaming(outside, circuit)?,
+            (StartedBy::Registers(block), Some((_, traffic))) => block.decode(traffic),
+            (StartedBy::Ports(outside), _) => self.check_streaming(outside, circuit)?,
             _ => HostActions::default(),
         };
         let done = ports.run.as_ref().map_or(Ok(false), |run| run.done.is_high(circuit))?;

@@ -3,7 +3,7 @@
 use super::{Argument, Device, Global, Kernel, Pipe};
 use crate::RegisterMap;
 use crate::internal::csr::{FLAG_BYTES, LATEST, VERSIONS, Version};
-use crate::internal::layout::{Control, Field, KernelMap, Layout, PipeMap, Place};
+use crate::internal::layout::{KernelMap, Launch, Layout, NamedValue, PipeMap, Place};
 use crate::internal::types::Type;
 use crate::internal::window::register_address;
 
@@ -47,7 +47,7 @@ impl Device {
 
 fn kernel_map(kernel: &Kernel, version: &'static Version) -> KernelMap {
     let written = |address| Place::Register { address, is_readable: false, is_writable: true };
-    let work_sizes = version.work_sizes().filter(|_| kernel.is_ndrange).map(|size| Field {
+    let work_sizes = version.work_sizes().filter(|_| kernel.is_ndrange).map(|size| NamedValue {
         name: size.name.into(),
         ty: Type::Unsigned(size.register_bits),
         place: written(kernel.base + size.offset),
@@ -57,14 +57,14 @@ fn kernel_map(kernel: &Kernel, version: &'static Version) -> KernelMap {
     for arg in kernel.args.iter().filter(|arg| arg.bytes > 0) {
         let place = if arg.port.is_some() { Place::Port } else { written(next) };
         next += if arg.port.is_some() { 0 } else { arg.bytes };
-        inputs.push(Field { name: arg.name.clone(), ty: argument_type(arg), place });
+        inputs.push(NamedValue { name: arg.name.clone(), ty: argument_type(arg), place });
     }
     KernelMap {
         name: kernel.name.clone(),
         index: None,
         control: match kernel.streaming_ports {
-            Some(_) => Control::Streaming,
-            None => Control::Csr { base: kernel.base, version },
+            Some(_) => Launch::Streaming,
+            None => Launch::Csr { base: kernel.base, version },
         },
         is_buffered: kernel.fast_launch_depth > 0,
         inputs,
@@ -102,13 +102,13 @@ fn pipe_map(pipe: &Pipe) -> PipeMap {
     });
     PipeMap {
         index: None,
-        data: Field { name: pipe.name.clone(), ty: unsigned(pipe.bytes), place },
+        data: NamedValue { name: pipe.name.clone(), ty: unsigned(pipe.bytes), place },
         flag: address.filter(|_| pipe.has_flag).map(|address| address + FLAG_BYTES),
     }
 }
 
-fn global_field(global: &Global) -> Field {
+fn global_field(global: &Global) -> NamedValue {
     let Global { address, is_readable, is_writable, .. } = *global;
     let place = Place::Register { address, is_readable, is_writable };
-    Field { name: global.name.clone(), ty: unsigned(global.bytes), place }
+    NamedValue { name: global.name.clone(), ty: unsigned(global.bytes), place }
 }

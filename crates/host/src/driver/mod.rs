@@ -11,7 +11,7 @@ use super::{Bus, Error, NdRange, Ports};
 use crate::RegisterMap;
 use crate::Value;
 use crate::internal::csr::{LAYOUT_ID, STATUS, Status};
-use crate::internal::layout::{Control, Field, Layout};
+use crate::internal::layout::{Launch, Layout, NamedValue};
 use crate::internal::window::Window;
 
 /// Launches kernels and waits for them, under any kind of control.
@@ -77,7 +77,7 @@ impl<B: Bus> Driver<B> {
         }
         let mut driver = Self::new(window, layout.clone());
         for (kernel, state) in driver.map.kernels.iter().zip(&mut driver.kernels) {
-            let Control::Csr { base, version } = kernel.control else { continue };
+            let Launch::Csr { base, version } = kernel.control else { continue };
             let status = if base == first_base {
                 first
             } else {
@@ -190,7 +190,7 @@ impl<B: Bus> Driver<B> {
     ///
     /// The name is unknown, the host may not read it, or the bus fails.
     pub fn read_global(&mut self, name: &str) -> Result<Value, Error> {
-        let field = Field::find("global", name, &self.map.globals)?;
+        let field = NamedValue::find("global", name, &self.map.globals)?;
         values::read(&mut self.window, field, "it has `host_access: write`")
     }
 
@@ -200,7 +200,7 @@ impl<B: Bus> Driver<B> {
     ///
     /// The name is unknown, the host may not write it, the value does not fit, or the bus fails.
     pub fn write_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let field = Field::find("global", name, &self.map.globals)?;
+        let field = NamedValue::find("global", name, &self.map.globals)?;
         values::write(&mut self.window, field, &value.into(), "it has `host_access: read`")
     }
 
@@ -245,9 +245,9 @@ impl<B: Bus> Driver<B> {
     fn find_kernel_with_runs(&mut self, name: &str) -> Result<usize, Error> {
         let kernel = self.map.find_kernel(name)?;
         match self.map.kernels[kernel].control {
-            Control::Csr { .. } => Ok(kernel),
-            Control::Streaming => ports(&mut self.window, name).map(|_| kernel),
-            Control::Autorun => Err(Error::refused(format!(
+            Launch::Csr { .. } => Ok(kernel),
+            Launch::Streaming => ports(&mut self.window, name).map(|_| kernel),
+            Launch::Autorun => Err(Error::refused(format!(
                 "kernel `{name}` is autorun, so it has no start or done; `set_args` sets its arguments"
             ))),
         }

@@ -4,7 +4,7 @@ use super::{Driver, Waiting, ports};
 use crate::bus::read_register;
 use crate::internal::Subject;
 use crate::internal::csr::{START_BIT, STATUS, Status, Version};
-use crate::internal::layout::{Control, KernelMap};
+use crate::internal::layout::{KernelMap, Launch};
 use crate::{Bus, Error, Runs, Wait};
 
 impl<B: Bus> Driver<B> {
@@ -13,13 +13,13 @@ impl<B: Bus> Driver<B> {
         let map = &self.map.kernels[kernel];
         let can_queue = can_queue(map);
         let is_known_free = match map.control {
-            Control::Csr { .. } => {
+            Launch::Csr { .. } => {
                 self.kernels[kernel].outstanding.is_some_and(|runs| runs <= u8::from(can_queue))
             }
             // With no way to its ports, something else starts the kernel and is responsible for the
             // timing.
-            Control::Streaming => self.window.ports().is_none(),
-            Control::Autorun => true,
+            Launch::Streaming => self.window.ports().is_none(),
+            Launch::Autorun => true,
         };
         if is_known_free {
             return Ok(());
@@ -33,7 +33,7 @@ impl<B: Bus> Driver<B> {
 
     pub(super) fn start(&mut self, kernel: usize) -> Result<(), Error> {
         let KernelMap { name, control, .. } = &self.map.kernels[kernel];
-        let &Control::Csr { base, version } = control else {
+        let &Launch::Csr { base, version } = control else {
             return ports(&mut self.window, name)?.start(name).map_err(Error::Bus);
         };
         // The start bit shares the status with done, which version 3 clears unless it is written
@@ -99,7 +99,7 @@ impl<B: Bus> Driver<B> {
     fn collect(&mut self, kernel: usize) -> Result<Runs, Error> {
         let KernelMap { name, control, .. } = &self.map.kernels[kernel];
         let runs = match *control {
-            Control::Csr { base, version } => {
+            Launch::Csr { base, version } => {
                 collect_from_registers(&mut self.window, base, version)?
             }
             _ => ports(&mut self.window, name)?.runs(name).map_err(Error::Bus)?,
@@ -114,7 +114,7 @@ impl<B: Bus> Driver<B> {
 /// Whether a start may wait behind a run. With no counter, their two finishes could read as one.
 fn can_queue(kernel: &KernelMap) -> bool {
     kernel.is_buffered
-        && !matches!(kernel.control, Control::Csr { version, .. } if version.finish_counter.is_none())
+        && !matches!(kernel.control, Launch::Csr { version, .. } if version.finish_counter.is_none())
 }
 
 fn collect_from_registers(bus: &mut impl Bus, base: u64, version: &Version) -> Result<Runs, Error> {

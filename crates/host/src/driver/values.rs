@@ -6,7 +6,7 @@ use super::{Driver, ports};
 use crate::Value;
 use crate::bus::{read_padded, write_padded};
 use crate::internal::csr::REGISTER_BYTES;
-use crate::internal::layout::{Control, Field, KernelMap, Place};
+use crate::internal::layout::{KernelMap, Launch, NamedValue, Place};
 use crate::{Bus, Error};
 
 impl<B: Bus> Driver<B> {
@@ -35,7 +35,7 @@ impl<B: Bus> Driver<B> {
             let bytes: Vec<u8> = run.iter().flat_map(|(_, bytes)| bytes).copied().collect();
             let first = &map.inputs[run[0].0];
             let outcome = match first.address() {
-                Some(address) if map.control == Control::Autorun => {
+                Some(address) if map.control == Launch::Autorun => {
                     let (address, bytes) = in_whole_words(map, written, address, bytes);
                     self.window.write(address, &bytes).map_err(Error::bus)
                 }
@@ -78,7 +78,7 @@ fn in_whole_words(
 }
 
 /// `why_not` explains a field that cannot be read.
-pub(super) fn read(bus: &mut impl Bus, field: &Field, why_not: &str) -> Result<Value, Error> {
+pub(super) fn read(bus: &mut impl Bus, field: &NamedValue, why_not: &str) -> Result<Value, Error> {
     let Place::Register { address, is_readable: true, .. } = field.place else {
         return Err(Error::refused(format!("the host cannot read `{}`: {why_not}", field.name)));
     };
@@ -89,7 +89,7 @@ pub(super) fn read(bus: &mut impl Bus, field: &Field, why_not: &str) -> Result<V
 
 pub(super) fn write(
     bus: &mut impl Bus,
-    field: &Field,
+    field: &NamedValue,
     value: &Value,
     why_not: &str,
 ) -> Result<(), Error> {

@@ -18,7 +18,7 @@ pub struct Layout {
     pub kernels: Vec<KernelMap>,
     pub writable_pipes: Vec<PipeMap>,
     pub readable_pipes: Vec<PipeMap>,
-    pub globals: Vec<Field>,
+    pub globals: Vec<NamedValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,16 +26,16 @@ pub struct KernelMap {
     pub name: String,
     /// Its index among the design's kernels. `None` if the map is from a board's ROM.
     pub index: Option<usize>,
-    pub control: Control,
+    pub control: Launch,
     /// The next run may be prepared during this one.
     pub is_buffered: bool,
     /// The work sizes, if any, then the arguments. The registers among them are in address order.
-    pub inputs: Vec<Field>,
+    pub inputs: Vec<NamedValue>,
     pub first_argument: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Control {
+pub enum Launch {
     Csr { base: u64, version: &'static Version },
     Streaming,
     Autorun,
@@ -46,14 +46,14 @@ pub enum Control {
 pub struct PipeMap {
     /// Its index among the design's pipes. `None` if the map is from a board's ROM.
     pub index: Option<usize>,
-    pub data: Field,
+    pub data: NamedValue,
     /// The address of the handshake flag. It reads 1 while the host has to wait, and a write of 1
     /// moves a beat.
     pub flag: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct NamedValue {
     pub name: String,
     pub ty: Type,
     pub place: Place,
@@ -86,7 +86,7 @@ impl Layout {
 
 impl KernelMap {
     pub fn has_interrupt(&self) -> bool {
-        matches!(self.control, Control::Csr { .. })
+        matches!(self.control, Launch::Csr { .. })
     }
 
     /// The argument's index in `inputs`.
@@ -96,7 +96,7 @@ impl KernelMap {
     }
 }
 
-impl Field {
+impl NamedValue {
     pub fn find<'a>(kind: &str, name: &str, fields: &'a [Self]) -> Result<&'a Self, Error> {
         Ok(&fields[position(kind, name, fields.iter().map(|field| field.name.as_str()))?])
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::node::{Node, Result};
 use crate::internal::csr::{FLAG_BYTES, MIN_BLOCK_BYTES};
-use crate::internal::layout::{Field, Place};
+use crate::internal::layout::{NamedValue, Place};
 use crate::internal::messages::quoted;
 use crate::internal::types::Type;
 
@@ -124,7 +124,7 @@ impl<'a> Blocks<'a> {
         key: Key<'a>,
         address: u64,
         ty: Type,
-    ) -> Result<Field> {
+    ) -> Result<NamedValue> {
         let register = self.take(user, key, address, ty.bytes() as u64)?;
         let listed = register.get("type")?.ty()?;
         if listed != ty {
@@ -140,7 +140,7 @@ impl<'a> Blocks<'a> {
             _ => return access.unknown(),
         };
         let place = Place::Register { address, is_readable, is_writable };
-        Ok(Field { name: key.name.into(), ty, place })
+        Ok(NamedValue { name: key.name.into(), ty, place })
     }
 
     /// A register that is left over means a lost entry, such as the flag of a pipe.

@@ -10,7 +10,7 @@ use super::node::{Node, Result};
 use crate::internal::JSON_FORMAT;
 use crate::internal::board::{REGISTER_SPAN, SPAN};
 use crate::internal::csr::{FLAG_BYTES, REGISTER_BYTES, VERSIONS, Version};
-use crate::internal::layout::{Control, Field, KernelMap, Layout, PipeMap, Place};
+use crate::internal::layout::{KernelMap, Launch, Layout, NamedValue, PipeMap, Place};
 use crate::internal::messages::quoted;
 use crate::internal::types::Type;
 
@@ -136,10 +136,10 @@ fn kernel<'a>(
                 let Some(offset) = offset else { continue };
                 blocks.take(node, key(kind, kind), base + offset, REGISTER_BYTES as u64)?;
             }
-            Control::Csr { base, version }
+            Launch::Csr { base, version }
         }
-        "streaming" => Control::Streaming,
-        "autorun" => Control::Autorun,
+        "streaming" => Launch::Streaming,
+        "autorun" => Launch::Autorun,
         _ => return control.unknown(),
     };
 
@@ -156,7 +156,7 @@ fn kernel<'a>(
     for (name, arg) in named(node, "args")? {
         let (ty, interface) = (arg.get("type")?.ty()?, arg.get("interface")?);
         inputs.push(match interface.text()? {
-            "conduit" => Field { name: name.into(), ty, place: Place::Port },
+            "conduit" => NamedValue { name: name.into(), ty, place: Place::Port },
             "csr" => {
                 let (base, version) = block()?;
                 let next = base + version.arguments + packed_bytes;
@@ -201,7 +201,9 @@ fn pipe_end<'a>(
     let (kind, key) = (end.get("kind")?, |kind| Key { kernel: None, kind, name });
     let (data, flag) = match kind.text()? {
         "kernel" => return Ok(None),
-        "avalon_st" | "axi_stream" => (Field { name: name.into(), ty, place: Place::Port }, None),
+        "avalon_st" | "axi_stream" => {
+            (NamedValue { name: name.into(), ty, place: Place::Port }, None)
+        }
         "csr" => {
             let flag = end.nullable("flag_byte_address")?;
             let flag = flag.map(|flag| flag.number(ADDRESS_LIMIT)).transpose()?;

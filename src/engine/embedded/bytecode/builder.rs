@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::field::Field;
+use super::field::SlotField;
 use super::program::{Address, END, Effect, IF_SAME, Instruction, JUMP, Operation, Program, Slot};
 use crate::verilog::logic::Word;
 
@@ -80,7 +80,14 @@ impl Builder {
 
     /// Emits an effect on a field. If this is the field's last use, the effect is merged into the
     /// instruction that has just computed it.
-    pub fn apply(&mut self, field: Field, is_last_use: bool, effect: Effect, to: u32, extra: u32) {
+    pub fn apply(
+        &mut self,
+        field: SlotField,
+        is_last_use: bool,
+        effect: Effect,
+        to: u32,
+        extra: u32,
+    ) {
         let is_latest = self.temporaries[..self.in_use].last() == Some(&field.slot)
             && self.last_jump_target < self.here();
         let is_producer = |last: &mut Instruction| {
@@ -99,7 +106,7 @@ impl Builder {
     /// Jumps if `field == number` has the value `when`.
     pub fn jump_if(
         &mut self,
-        field: Field,
+        field: SlotField,
         is_last_use: bool,
         number: u32,
         when: bool,

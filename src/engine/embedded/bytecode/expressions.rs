@@ -2,7 +2,7 @@
 
 use super::Translator;
 use super::builder::PendingJumps;
-use super::field::Field;
+use super::field::SlotField;
 use super::program::{
     INVERT_A, INVERT_B, INVERT_RESULT, Instruction, Operand, Operation, Slot, Wide,
 };
@@ -89,7 +89,7 @@ impl Translator<'_> {
     }
 
     fn result(&mut self, instruction: Instruction, width: u32) -> Value {
-        Field::whole(self.code.compute(instruction), width).into()
+        SlotField::whole(self.code.compute(instruction), width).into()
     }
 
     /// Builds an instruction whose operands are both whole slots.
@@ -347,7 +347,7 @@ impl Translator<'_> {
                 if skipped_at == 0 {
                     self.code.field(&word)
                 } else {
-                    Field::whole(self.code.word(&word), word.width)
+                    SlotField::whole(self.code.word(&word), word.width)
                 }
             };
             let fields = Vec::from_iter(value.words().map(field));
@@ -355,7 +355,7 @@ impl Translator<'_> {
             fields
         };
         let (yes, no) = (arm(yes, 0), arm(no, 1));
-        let each = |(yes, no): (Field, Field)| {
+        let each = |(yes, no): (SlotField, SlotField)| {
             let (b, c, at) = (no.slot, condition.slot, condition.from as u8);
             self.result(Instruction { b, c, at, ..yes.operand_of(Operation::Choose) }, yes.width)
         };

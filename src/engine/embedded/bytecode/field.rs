@@ -5,7 +5,7 @@ use crate::verilog::logic::ones;
 
 /// Up to 64 bits of a slot.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Field {
+pub struct SlotField {
     pub slot: Slot,
     pub from: u32,
     pub width: u32,
@@ -13,7 +13,7 @@ pub struct Field {
     pub is_whole: bool,
 }
 
-impl Field {
+impl SlotField {
     pub fn whole(slot: Slot, width: u32) -> Self {
         Self { slot, from: 0, width, is_whole: true }
     }

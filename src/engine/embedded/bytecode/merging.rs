@@ -5,7 +5,7 @@
 
 use super::Translator;
 use super::builder::PendingJumps;
-use super::field::Field;
+use super::field::SlotField;
 use super::program::{INVERT_B, Instruction, Operation, Slot};
 use crate::verilog::Location;
 use crate::verilog::ir::{Expr, Label, Place, Statement};
@@ -22,8 +22,8 @@ pub struct Guards {
     pub of_write: Option<Slot>,
 }
 
-fn bit(slot: Slot) -> Field {
-    Field::whole(slot, 1)
+fn bit(slot: Slot) -> SlotField {
+    SlotField::whole(slot, 1)
 }
 
 impl Translator<'_> {

@@ -3,20 +3,20 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::builder::Builder;
-use super::field::Field;
+use super::field::SlotField;
 use super::program::{Instruction, Operand, Operation, Slot};
 use crate::verilog::logic::{Bits, Word, ones, word_count, word_spans};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Piece {
-    Field(Field),
+    Field(SlotField),
     Constant(Word, u32),
 }
 
 impl Piece {
     pub fn width(self) -> u32 {
         match self {
-            Self::Field(Field { width, .. }) | Self::Constant(_, width) => width,
+            Self::Field(SlotField { width, .. }) | Self::Constant(_, width) => width,
         }
     }
 
@@ -24,7 +24,7 @@ impl Piece {
         match self {
             _ if width == self.width() => self,
             Self::Field(field) => {
-                Self::Field(Field { from: field.from + low, width, is_whole: false, ..field })
+                Self::Field(SlotField { from: field.from + low, width, is_whole: false, ..field })
             }
             Self::Constant(word, _) => {
                 Self::Constant(word.shifted_down(low).masked(ones(width)), width)
@@ -40,8 +40,8 @@ pub struct Value {
     pub width: u32,
 }
 
-impl From<Field> for Value {
-    fn from(field: Field) -> Self {
+impl From<SlotField> for Value {
+    fn from(field: SlotField) -> Self {
         Self { pieces: smallvec![(0, Piece::Field(field))], width: field.width }
     }
 }
@@ -69,7 +69,7 @@ impl Value {
     /// `count` bits of a value that is stored in consecutive slots, starting at bit `low`.
     pub fn stored(Operand { first, width }: Operand, low: u32, count: u32) -> Self {
         let words = (low / 64..(low + count).div_ceil(64))
-            .map(|index| Field::whole(first + index, (width - 64 * index).min(64)).into());
+            .map(|index| SlotField::whole(first + index, (width - 64 * index).min(64)).into());
         Self::from_iter(words).slice(low % 64, count)
     }
 
@@ -114,7 +114,7 @@ impl Value {
         self.slice(0, top.map_or(1, |(start, piece)| start + piece.width()))
     }
 
-    pub fn as_field(&self) -> Option<Field> {
+    pub fn as_field(&self) -> Option<SlotField> {
         match self.pieces[..] {
             [(_, Piece::Field(field))] => Some(field),
             _ => None,
@@ -160,8 +160,8 @@ impl Builder {
     }
 
     /// Like [`word`](Self::word), but the slot may hold other bits too.
-    pub fn field(&mut self, value: &Value) -> Field {
-        value.as_field().unwrap_or_else(|| Field::whole(self.word(value), value.width))
+    pub fn field(&mut self, value: &Value) -> SlotField {
+        value.as_field().unwrap_or_else(|| SlotField::whole(self.word(value), value.width))
     }
 
     /// Copies the value to temporary slots, where no store can change it.
@@ -170,7 +170,8 @@ impl Builder {
             Some(_) => word,
             None => {
                 let field = self.field(&word);
-                Field::whole(self.compute(field.operand_of(Operation::Extract)), word.width).into()
+                SlotField::whole(self.compute(field.operand_of(Operation::Extract)), word.width)
+                    .into()
             }
         };
         value.words().map(copy).collect()
@@ -192,7 +193,7 @@ impl Builder {
         if width <= 64 {
             return Operand { first: self.word(value), width };
         }
-        if let Some((_, Piece::Field(Field { slot: first, .. }))) = value.pieces().next()
+        if let Some((_, Piece::Field(SlotField { slot: first, .. }))) = value.pieces().next()
             && *value == Value::stored(Operand { first, width }, 0, width)
         {
             return Operand { first, width };
