@@ -245,7 +245,7 @@ impl Expr {
         self.combine(Binary::Equal, other)
     }
 
-    pub fn is_not_zero(self) -> Self {
+    pub fn not_zero(self) -> Self {
         let zeros = Self::zeros(self.bits());
         self.combine(Binary::NotEqual, zeros)
     }

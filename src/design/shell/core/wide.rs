@@ -71,7 +71,7 @@ impl CoreBuilder<'_, '_> {
         }));
 
         let highest = &slices(&self.space, register.highest_word(), value.bits - staged.bits)[0];
-        let is_enabled = self.decoder.enables(highest).is_not_zero();
+        let is_enabled = self.decoder.enables(highest).not_zero();
         let marks = pending.as_ref().map(|pending| {
             let loads = lower.iter().map(|slice| self.mark_pending(pending, slice));
             (pending.clone(), loads.collect())

@@ -132,7 +132,7 @@ impl PropertyBuilder<'_> {
             Vec::from_iter(controlled.map(|own| self.probe_control(own, "finished", 1)));
         if !done_bits.is_empty() {
             let words = "the interrupt is high exactly while some done bit is set";
-            self.claim_equal("", words, INTERRUPT, &any_of(&done_bits));
+            self.claim_equal("", words, INTERRUPT, any_of(&done_bits));
         }
     }
 }
