@@ -36,8 +36,8 @@ typedef enum {
   ADC_IP_LAYOUT_ERROR
 } adc_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*adc_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*adc_ip_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -134,7 +134,8 @@ static inline void adc_ip_impl_get_wide(
   *bytes = (uint8_t)adc_ip_impl_get(words, offset, bits, is_signed);
 }
 
-// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no
+// flag.
 static inline adc_ip_result adc_ip_impl_await_flag(
     adc_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return ADC_IP_NO_ERROR;

@@ -32,8 +32,8 @@ typedef enum {
   CHECKSUM_IP_LAYOUT_ERROR
 } checksum_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*checksum_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*checksum_ip_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -202,7 +202,8 @@ static inline checksum_ip_result checksum_ip_impl_end_runs(
   return CHECKSUM_IP_NO_ERROR;
 }
 
-// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no
+// flag.
 static inline checksum_ip_result checksum_ip_impl_await_flag(
     checksum_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return CHECKSUM_IP_NO_ERROR;

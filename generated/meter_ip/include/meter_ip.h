@@ -38,8 +38,8 @@ typedef enum {
   METER_IP_LAYOUT_ERROR
 } meter_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*meter_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*meter_ip_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -153,7 +153,8 @@ static inline meter_ip_result meter_ip_impl_update(
   return METER_IP_NO_ERROR;
 }
 
-// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no
+// flag.
 static inline meter_ip_result meter_ip_impl_await_flag(
     meter_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return METER_IP_NO_ERROR;

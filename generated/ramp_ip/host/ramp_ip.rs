@@ -19,8 +19,8 @@ mod generated {
     /// A hash of the registers' names, types and addresses. `Driver::connect` refuses any other.
     pub const LAYOUT_ID: u32 = 0x8321A473;
 
-    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address counts
-    /// bytes from the start of the design, and is a multiple of 4.
+    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address
+    /// counts bytes from the start of the design, and is a multiple of 4.
     pub trait Bus {
         /// Why an access failed.
         type Error;
@@ -31,7 +31,8 @@ mod generated {
         /// Writes one word.
         fn write32(&mut self, address: u32, value: u32) -> Result<(), Self::Error>;
 
-        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends the wait.
+        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends
+        /// the wait.
         fn keep_waiting(&mut self, polls: u32) -> bool {
             polls < 1_000_000
         }
@@ -63,7 +64,8 @@ mod generated {
         Version(u16),
         /// The hardware has this layout ID, so it was generated from a spec with other registers.
         Layout(u32),
-        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe to retry.
+        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe
+        /// to retry.
         Timeout(&'static str),
         /// The value with this name does not fit its type. Nothing was written.
         Value(&'static str),
@@ -121,8 +123,8 @@ mod generated {
     }
 
     impl<B: Bus> Driver<B> {
-        /// Checks the version and layout ID, and finds which kernels are running. Connect again after a
-        /// reset of the hardware.
+        /// Checks the version and layout ID, and finds which kernels are running. Connect again
+        /// after a reset of the hardware.
         pub fn connect(bus: B) -> Result<Self, Error<B::Error>> {
             let mut driver = Self {
                 bus,

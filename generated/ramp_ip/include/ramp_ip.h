@@ -32,8 +32,8 @@ typedef enum {
   RAMP_IP_LAYOUT_ERROR
 } ramp_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*ramp_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*ramp_ip_write32)(void *context, uint32_t address, uint32_t value);
 

@@ -32,8 +32,8 @@ typedef enum {
   RASTER_IP_LAYOUT_ERROR
 } raster_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*raster_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*raster_ip_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -55,7 +55,8 @@ typedef struct {
   bool is_written[19];
 } raster_ip_device;
 
-// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array count.
+// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array
+// count.
 typedef struct {
   uint32_t dimensions;
   uint32_t global_size[3];

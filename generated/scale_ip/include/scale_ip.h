@@ -35,8 +35,8 @@ typedef enum {
   SCALE_IP_LAYOUT_ERROR
 } scale_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*scale_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*scale_ip_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -240,7 +240,8 @@ static inline scale_ip_result scale_ip_impl_update(
   return SCALE_IP_NO_ERROR;
 }
 
-// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no
+// flag.
 static inline scale_ip_result scale_ip_impl_await_flag(
     scale_ip_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return SCALE_IP_NO_ERROR;
@@ -294,7 +295,8 @@ static inline scale_ip_result scale_ip_connect(
   return result;
 }
 
-// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes are kept.
+// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes
+// are kept.
 static inline scale_ip_result scale_ip_reset(scale_ip_device *device) {
   if (device->write32(device->context, SCALE_IP_IMPL_SOFTWARE_RESET, 0)) return SCALE_IP_BUS_ERROR;
   for (uint32_t polls = 0;;) {

@@ -32,8 +32,8 @@ typedef enum {
   THRESHOLD_IP_LAYOUT_ERROR
 } threshold_ip_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*threshold_ip_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*threshold_ip_write32)(void *context, uint32_t address, uint32_t value);
 

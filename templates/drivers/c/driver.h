@@ -66,7 +66,8 @@ static inline {{ name }}_result {{ name }}_connect(
 }
 {%- if model.is_board %}
 
-// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes are kept.
+// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work sizes
+// are kept.
 static inline {{ name }}_result {{ name }}_reset({{ name }}_device *device) {
   if (device->write32(device->context, {{ upper }}_IMPL_SOFTWARE_RESET, 0)) return {{ upper }}_BUS_ERROR;
   for (uint32_t polls = 0;;) {

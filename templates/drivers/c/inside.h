@@ -101,7 +101,8 @@ static inline bool {{ name }}_impl_put_range(uint32_t *words, const {{ name }}_n
 {%- endif %}
 {%- if model.has_places() %}
 
-// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no flag.
+// The hardware leaves the data alone while a flag reads 0, so it cannot tear. Address 0 means no
+// flag.
 static inline {{ name }}_result {{ name }}_impl_await_flag(
     {{ name }}_device *device, uint32_t flag, bool blocks) {
   if (flag == 0) return {{ upper }}_NO_ERROR;

@@ -17,8 +17,8 @@ typedef enum {
   {{ upper }}_LAYOUT_ERROR
 } {{ name }}_result;
 
-// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts bytes
-// from the start of the design, and is a multiple of 4.
+// Each makes one uncached 32-bit access, in order, and returns 0 if it could. `address` counts
+// bytes from the start of the design, and is a multiple of 4.
 typedef int (*{{ name }}_read32)(void *context, uint32_t address, uint32_t *value);
 typedef int (*{{ name }}_write32)(void *context, uint32_t address, uint32_t value);
 
@@ -49,7 +49,8 @@ typedef struct {
 } {{ name }}_device;
 {%- if model.work_sizes().is_some() %}
 
-// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array count.
+// A range of work items, divided into equal work-groups. Only the first `dimensions` of each array
+// count.
 typedef struct {
   uint32_t dimensions;
   uint32_t global_size[3];

@@ -112,7 +112,7 @@
 {%- if model.has_places() %}
 
     def _is_free(self, name: str, flag: int | None) -> bool:
-        """The hardware leaves the data alone while a flag reads 0, so it cannot tear."""
+        """The hardware holds the data while a flag reads 0, so it cannot tear."""
         found = 0 if flag is None else self._load(flag)
         if found > 1:
             problem = f"the flag of pipe `{name}` reads {found:#x}, not 0 or 1"

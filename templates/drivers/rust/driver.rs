@@ -88,8 +88,8 @@ mod generated {
     }
 
     impl<B: Bus> Driver<B> {
-        /// Checks the version and layout ID, and finds which kernels are running. Connect again after a
-        /// reset of the hardware.
+        /// Checks the version and layout ID, and finds which kernels are running. Connect again
+        /// after a reset of the hardware.
         pub fn connect(bus: B) -> Result<Self, Error<B::Error>> {
             let mut driver = Self {
                 bus,
@@ -128,8 +128,8 @@ mod generated {
         }
 {%- if model.is_board %}
 
-        /// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and work
-        /// sizes stay.
+        /// Resets control, pipes, globals and kernels, and waits until that ends. Arguments and
+        /// work sizes stay.
         pub fn reset(&mut self) -> Result<(), Error<B::Error>> {
             self.bus.write32(SOFTWARE_RESET, 0).map_err(Error::Bus)?;
             self.poll("reset", |driver| Ok(driver.bus.read32(SOFTWARE_RESET).map_err(Error::Bus)? != 0))?;

@@ -1,5 +1,5 @@
-    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address counts
-    /// bytes from the start of the design, and is a multiple of 4.
+    /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address
+    /// counts bytes from the start of the design, and is a multiple of 4.
     pub trait Bus {
         /// Why an access failed.
         type Error;
@@ -10,7 +10,8 @@
         /// Writes one word.
         fn write32(&mut self, address: u32, value: u32) -> Result<(), Self::Error>;
 
-        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends the wait.
+        /// Called between two polls, with the number of polls so far. It may sleep. `false` ends
+        /// the wait.
         fn keep_waiting(&mut self, polls: u32) -> bool {
             polls < 1_000_000
         }
@@ -42,7 +43,8 @@
         Version(u16),
         /// The hardware has this layout ID, so it was generated from a spec with other registers.
         Layout(u32),
-        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe to retry.
+        /// The wait for this kernel or pipe timed out. Nothing has started or moved, so it is safe
+        /// to retry.
         Timeout(&'static str),
         /// The value with this name does not fit its type. Nothing was written.
         Value(&'static str),
@@ -93,7 +95,8 @@
             if ![0, dimensions].contains(&self.global_offset.len()) {
                 return Err(Error::Value("global_offset"));
             }
-            // Dimensions, items in a group, then global sizes, groups, local sizes and offsets by axis.
+            // Dimensions, items in a group, then global sizes, groups, local sizes and offsets by
+            // axis.
             let mut sizes = [dimensions as u64, {{ model.neutral_sizes().join(", ") }}];
             for (axis, (&items, &group)) in self.global_size.iter().zip(self.local_size).enumerate() {
                 if items == 0 || items.checked_rem(group) != Some(0) {

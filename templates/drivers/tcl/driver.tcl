@@ -25,10 +25,11 @@
 #
 {%- if let Some(version) = model.version %}
 # A driver for `{{ name }}`, for System Console or any Tcl from 8.5 on. Each call takes the handle
-# that `connect` or `connect_master` returns. Arguments are given as names and values, all each time.
+# that `connect` or `connect_master` returns. Arguments are given as names and values, all each
+# time.
 #
-# An error's code is `CRAGEN` and then `VERSION`, `LAYOUT`, `TIMEOUT`, `VALUE` or `FLAG`. After `TIMEOUT`
-# nothing has started or moved, and after `VALUE` nothing was written.
+# An error's code is `CRAGEN` and then `VERSION`, `LAYOUT`, `TIMEOUT`, `VALUE` or `FLAG`. After
+# `TIMEOUT` nothing has started or moved, and after `VALUE` nothing was written.
 
 namespace eval ::{{ name }} {
     namespace export {[a-z]*}
@@ -46,8 +47,8 @@ namespace eval ::{{ name }} {
 # Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
 # again after a reset of the hardware. The options are those of `configure`.
 #
-# `read32` and `write32` are command prefixes that each make one 32-bit access. They get a byte address
-# from the start of the design, which is a multiple of 4, and `write32` also gets the value.
+# `read32` and `write32` are command prefixes that each make one 32-bit access. They get a byte
+# address from the start of the design, which is a multiple of 4, and `write32` also gets the value.
 proc ::{{ name }}::connect {read32 write32 args} {
     variable handles
     set device [namespace current]::device[incr handles]

@@ -92,8 +92,8 @@ proc ::{{ name }}::Poll {device name condition} {
 }
 {%- if model.has_inputs() %}
 
-# Writes only the words that change. An autorun kernel's wide argument needs `every_word`: its highest
-# commits it.
+# Writes only the words that change. An autorun kernel's wide argument needs `every_word`: its
+# highest commits it.
 proc ::{{ name }}::Update {device words {every_word 0}} {
     upvar #0 $device state
     dict for {address word} $words {
