@@ -35,18 +35,37 @@ impl HeaderPort {
     }
 }
 
+/// With these flags, the root class has a copy of each port.
+const KEEP_VARIABLES: &[&str] = &["--public-flat-rw", "--flatten"];
+
 /// The ports of a module, for Verilog that only Verilator can read. Modules that it instantiates,
 /// such as a vendor's cells, may be missing.
 pub fn declared_ports(top: &str, sources: &[Source]) -> Result<Vec<DeclaredPort>, Error> {
     let mut work = Workspace::new(sources)?;
-    while let Err(error) = work.verilate(top, &[]) {
+    while let Err(error) = work.verilate(top, KEEP_VARIABLES) {
         work.verilog = without_missing_modules(&work.verilog, &error.to_string()).ok_or(error)?;
     }
     let HeaderPorts { vectors, others } = header_ports(&work)?;
-    match others.into_iter().next() {
+    let root = fs::read_to_string(work.path("Vmodel___024root.h"))?;
+    match others.into_iter().next().or_else(|| disguised_port(&vectors, &root)) {
         Some(description) => Err(Error::Unusable(description)),
         None => Ok(vectors.iter().map(HeaderPort::declared).collect()),
     }
+}
+
+/// Release 5.006 lists an unpacked struct or a queue as if it were a vector. The port's copy in the
+/// root class, declared like `Vmodel_u_t__struct1 top__DOT__port;`, has the real type.
+fn disguised_port(ports: &[HeaderPort], root: &str) -> Option<String> {
+    let copies = root.lines().filter_map(|line| line.strip_suffix(';')?.rsplit_once(' '));
+    let others = copies.filter(|(ty, _)| !ty.ends_with("*/"));
+    let mut names =
+        others.filter_map(|(_, copy)| Some(verilog_name(copy.split_once("__DOT__")?.1)));
+    let name = names.find(|name| ports.iter().any(|port| verilog_name(&port.member) == *name))?;
+    Some(not_a_vector(&name))
+}
+
+fn not_a_vector(name: &str) -> String {
+    format!("port `{name}` is not a vector of bits")
 }
 
 /// The ports of the model that [`Workspace::verilate`] wrote.
@@ -97,7 +116,7 @@ fn other_port(line: &str) -> Option<String> {
     if ty.ends_with("((") || ty.starts_with("VlUnpacked") {
         return Some(format!("port `{name}` is an unpacked array"));
     }
-    (!ty.starts_with("VL_")).then(|| format!("port `{name}` is not a vector of bits"))
+    (!ty.starts_with("VL_")).then(|| not_a_vector(&name))
 }
 
 /// Undoes Verilator's escapes: `__SYM__` before a C++ keyword, and `__0` with two hex digits for a character.

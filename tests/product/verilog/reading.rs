@@ -171,6 +171,26 @@ fn verilator_reads_what_the_front_end_cannot_and_its_ports_are_checked() {
 
 #[test]
 #[ignore = "needs verilator"]
+fn an_unpacked_struct_does_not_pass_for_a_port_of_one_bit() {
+    let project = Project::new().with_tools();
+    project.write("t.yaml", "{name: t, kernels: [{name: k, sources: k.sv}]}");
+    // Only Verilator reads the header, since the front end does not define that macro.
+    let with_start = |ty: &str| {
+        let kernel = format!(
+            "typedef {ty} start_t;
+             module k (input clock, resetn, input start_t start, output [`ifdef VERILATOR 0 `endif :0] done);
+               assign done = start.go;
+             endmodule"
+        );
+        project.write("k.sv", kernel)
+    };
+    let refusal = ["port `start` is not a vector of bits"];
+    refused(with_start("struct { logic go; logic [7:0] mode; }"), "t.yaml", &refusal);
+    accepted(with_start("struct packed { logic go; }"), "t.yaml");
+}
+
+#[test]
+#[ignore = "needs verilator"]
 fn an_extra_port_that_is_not_a_vector_is_refused() {
     for port in ["input real gain", "input string gain"] {
         let project = Project::new().with_tools();
