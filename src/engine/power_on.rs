@@ -19,6 +19,9 @@ pub struct Register {
     pub lowest: Option<i64>,
     /// Whether its type has two states, like `bit` and `int`, which a simulator starts at 0.
     pub is_two_state: bool,
+    /// Whether it stands for an X in the Verilog, which synthesis may replace by any value. The name
+    /// is then that of the variable which gets the X, or empty.
+    pub is_dont_care: bool,
     /// Its range in the list of all registers' words. Each element starts a new word.
     pub words: Range<usize>,
 }
@@ -73,6 +76,8 @@ pub struct Adjustable {
     pub ordinary: Compiled,
     pub registers: Arc<[Register]>,
     pub can_be_symbolic: bool,
+    /// Why some values cannot be varied, if that is so.
+    pub limitation: Option<&'static str>,
     /// An estimate of the operations in one cycle.
     pub size: u64,
     pub start: Arc<Starter>,

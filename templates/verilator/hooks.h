@@ -15,8 +15,11 @@ void cragen_end_initial_blocks();
 class Vmodel;
 void cragen_rerun_logic(Vmodel& model);
 
+// A don't-care holds the value of an X in the Verilog.
+enum CragenKind : int { CRAGEN_FOUR_STATE, CRAGEN_TWO_STATE, CRAGEN_DONT_CARE };
+
 // Called for each element of each variable as the model is made.
-void cragen_add_variable(const char* path, void* storage, int bits, bool is_two_state);
+void cragen_add_variable(const char* path, void* storage, int bits, CragenKind kind);
 
 // The request is the index of the source that contains the call, a colon, and the file name.
 std::string cragen_find_memory_file(const std::string& request);

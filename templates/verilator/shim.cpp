@@ -26,7 +26,7 @@ struct Variable {
     void* storage;
     size_t elements;
     int bits;
-    bool is_two_state;
+    CragenKind kind;
 };
 
 // The state that the hooks need about the model that is running.
@@ -43,6 +43,7 @@ struct Session {
     bool is_in_reset = false;
     bool has_left_reset = false;
     bool has_been_clocked = false;
+    bool was_clock_high = false;
     // The report of a violated `unique` or `priority` was dropped, so the stop that follows it is
     // too.
     bool ignores_next_stop = false;
@@ -63,18 +64,18 @@ thread_local Session* Session::current = nullptr;
 
 void cragen_end_initial_blocks() { Session::current->is_in_initial_blocks = false; }
 
-void cragen_add_variable(const char* path, void* storage, int bits, bool is_two_state) {
+void cragen_add_variable(const char* path, void* storage, int bits, CragenKind kind) {
     std::vector<Variable>& variables = Session::current->variables;
     const size_t bytes = bits <= 8 ? 1 : bits <= 16 ? 2 : 4 * ((bits + 31) / 32);
     if (!variables.empty()) {
         Variable& last = variables.back();
-        const bool is_alike = last.path == path && last.bits == bits && last.is_two_state == is_two_state;
+        const bool is_alike = last.path == path && last.bits == bits && last.kind == kind;
         if (is_alike && static_cast<char*>(last.storage) + last.elements * bytes == storage) {
             last.elements++;
             return;
         }
     }
-    variables.push_back({path, storage, 1, bits, is_two_state});
+    variables.push_back({path, storage, 1, bits, kind});
 }
 
 std::string cragen_find_memory_file(const std::string& request) {
@@ -264,14 +265,18 @@ CRAGEN_API const char* cragen_settle(Instance* instance, bool is_out_of_reset) {
         }
         instance->model.eval();
         session.is_in_initial_blocks = false;
-        session.has_been_clocked |= instance->clock && *instance->clock;
-        // Verilator does not repeat a combinational check whose inputs never change.
-        if (session.has_ignored_failure && is_out_of_reset && session.has_checks) {
+        const bool is_clock_high = instance->clock && *instance->clock;
+        const bool is_second_edge = is_clock_high && !session.was_clock_high && session.has_been_clocked;
+        session.has_been_clocked |= is_clock_high;
+        session.was_clock_high = is_clock_high;
+        // Verilator does not repeat a combinational check whose inputs never change. It is repeated
+        // once reset has had two edges to take effect, or has ended.
+        if (session.has_ignored_failure && (is_second_edge || is_out_of_reset) && !session.ignores_checks()) {
             session.has_ignored_failure = false;
             // As in reset, `unique` and `priority` do not count here.
             session.is_in_reset = true;
             cragen_rerun_logic(instance->model);
-            session.is_in_reset = false;
+            session.is_in_reset = !is_out_of_reset;
         }
     });
 }

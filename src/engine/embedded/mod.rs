@@ -43,8 +43,9 @@ fn compiled(layout: Arc<Layout>, program: Arc<Program>) -> Compiled {
 pub fn adjustable(job: &Job<'_>) -> Result<Adjustable, Error> {
     verilog::with_deep_stack(|| {
         let mut planned = Planned::new(job)?;
+        let dont_cares = plan::extract_dont_cares(&mut planned.plan, &planned.generated);
         let plain = Arc::new(planned.translate(job, false)?);
-        let (registers, storage) = registers::list(&planned, &plain);
+        let (registers, storage) = registers::list(&planned, &plain, &dont_cares);
         let Planned { plan, generated, .. } = &mut planned;
         let processes = plan.design.processes.iter_mut();
         processes.filter(|each| !generated.contains(&each.at.file)).for_each(plan::keep_unknowns);
@@ -62,6 +63,7 @@ pub fn adjustable(job: &Job<'_>) -> Result<Adjustable, Error> {
             ordinary,
             registers: registers.into(),
             can_be_symbolic,
+            limitation: None,
             size,
             start: Arc::new(start),
         })

@@ -4,14 +4,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bytecode::Program;
 use super::machine::Stored;
-use super::plan::{Plan, Usage};
+use super::plan::{DontCares, Plan, Usage};
 use super::planned::Planned;
 use crate::engine::power_on::Register;
 use crate::verilog::ir::{Process, Trigger, VariableId, VariableKind};
 use crate::verilog::logic::Word;
 
 /// Returns the user's registers, and the storage of every register, including the shell's.
-pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>) {
+pub fn list(
+    planned: &Planned,
+    program: &Program,
+    dont_cares: &DontCares,
+) -> (Vec<Register>, Vec<Stored>) {
     let (plan, design) = (&planned.plan, &planned.plan.design);
     let edges = design.processes.iter().flat_map(Process::edges).map(|edge| &edge.signal);
     let clocks = Usage::of_values(design, edges);
@@ -27,7 +31,9 @@ pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>
     for (variable, id) in design.variables.iter().zip(0..) {
         let is_two_state = variable.initial.is_all(Word::ZERO) && !design.preset.contains(&id);
         let has_x = variable.initial.words.iter().any(|word| word.unknown & !word.bits != 0);
+        let target = dont_cares.get(&id);
         let holds_state = match variable.kind {
+            _ if target.is_some() => true,
             _ if variable.name.is_empty() || plan.storage[id as usize] != id => false,
             VariableKind::Variable if read.contains(&id) => {
                 is_clocked(plan, id) || has_x && !is_logic(plan, id)
@@ -48,7 +54,7 @@ pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>
         };
         if !planned.generated.contains(&variable.at.file) {
             let first = registers.last().map_or(0, |last| last.words.end);
-            let signal = signals.get(&id);
+            let signal = signals.get(target.unwrap_or(&id));
             stored.register = Some((registers.len(), first));
             registers.push(Register {
                 name: variable.name.to_string(),
@@ -60,6 +66,7 @@ pub fn list(planned: &Planned, program: &Program) -> (Vec<Register>, Vec<Stored>
                 bits: variable.initial.width,
                 lowest: signal.filter(|(_, sizes)| sizes.len() == 1).map(|(_, sizes)| sizes[0].0),
                 is_two_state,
+                is_dont_care: target.is_some(),
                 words: first..first + count,
             });
         }

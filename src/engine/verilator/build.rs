@@ -5,6 +5,7 @@ use std::{env, fs, thread};
 use askama::Template;
 
 use super::cache::{Entry, Toolchain};
+use super::dont_cares;
 use super::memory_files::locate_memory_files;
 use super::patches::{self, PATCHES};
 use crate::digest::sha256;
@@ -75,16 +76,23 @@ impl ProbeConfig<'_> {
 /// The path of the job's library, which is built unless the cache has it. `cpp` has the name and
 /// text of each extra C++ file and header to build with the shim.
 pub fn library(job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<Entry, Error> {
-    build_or_reuse(job, cpp, false)
+    build_or_reuse(job, cpp, Options::default())
 }
 
-/// Like [`library`], for one that also has `cragen_trace`.
-pub fn traced_library(job: &Job<'_>) -> Result<Entry, Error> {
-    build_or_reuse(job, &[], true)
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Whether the library also has `cragen_trace`.
+    pub is_traced: bool,
+    /// Whether each X in the Verilog is a variable. This needs a build of its own only if there is one.
+    pub has_dont_cares: bool,
 }
 
-fn build_or_reuse(job: &Job<'_>, cpp: &[(&str, &str)], is_traced: bool) -> Result<Entry, Error> {
-    let library = Build::new(job, is_traced).and_then(|build| cached_library(&build, job, cpp));
+pub fn build_or_reuse(
+    job: &Job<'_>,
+    cpp: &[(&str, &str)],
+    options: Options,
+) -> Result<Entry, Error> {
+    let library = Build::new(job, options).and_then(|build| cached_library(&build, job, cpp));
     library.map_err(|error| match error {
         Error::Io(error) => Error::Io(disk::explain(error)),
         other => other,
@@ -103,9 +111,9 @@ fn cached_library(build: &Build, job: &Job<'_>, cpp: &[(&str, &str)]) -> Result<
         FLAG_VARIABLES.map(|name| env::var(name).unwrap_or_default()).concat(),
     ]);
     let probes = format!("{}{}", PortTable { job, ports: Vec::new() }, ProbeConfig { job });
-    let trace = build.trace_flags().concat();
+    let flags = build.extra_flags().concat();
     let content =
-        [VERSION, SHIM, MEMORY_FILES, job.top, &probes, &trace, &work.verilog, &build.memory_files]
+        [VERSION, SHIM, MEMORY_FILES, job.top, &probes, &flags, &work.verilog, &build.memory_files]
             .into_iter()
             .chain(cpp.iter().map(|(_, text)| *text));
     let key = sha256(content.map(|part| sha256([part])));
@@ -124,23 +132,27 @@ struct Build {
     work: Workspace,
     /// The search paths for `$readmemh`, as C++ for the shim.
     memory_files: String,
-    is_traced: bool,
+    options: Options,
 }
 
 impl Build {
-    fn new(job: &Job<'_>, is_traced: bool) -> Result<Self, Error> {
+    fn new(job: &Job<'_>, mut options: Options) -> Result<Self, Error> {
         let mut work = Workspace::new(job.sources)?;
         let memory_files;
         (work.verilog, memory_files) = locate_memory_files(work.verilog, job.sources)?;
-        Ok(Self { work, memory_files, is_traced })
+        options.has_dont_cares = options.has_dont_cares && dont_cares::has_x_literal(&work.verilog);
+        Ok(Self { work, memory_files, options })
     }
 
-    fn trace_flags(&self) -> Vec<String> {
-        if !self.is_traced {
-            return Vec::new();
+    fn extra_flags(&self) -> Vec<String> {
+        let (mut flags, largest) = (Vec::new(), MAX_TRACED_ELEMENTS.to_string());
+        if self.options.is_traced {
+            flags.extend(TRACE.iter().copied().chain(["--trace-max-array", &largest]));
         }
-        let largest = MAX_TRACED_ELEMENTS.to_string();
-        TRACE.iter().chain(&["--trace-max-array", &largest]).map(|&flag| flag.into()).collect()
+        if self.options.has_dont_cares {
+            flags.extend(dont_cares::FLAGS);
+        }
+        flags.into_iter().map(String::from).collect()
     }
 
     /// Writes the model's C++, and returns its ports.
@@ -148,8 +160,8 @@ impl Build {
         fs::write(self.work.path("probes.vlt"), format!("{}\n", ProbeConfig { job }))?;
         cpp.iter().try_for_each(|(name, text)| fs::write(self.work.path(name), text))?;
         let compiled = cpp.iter().map(|&(name, _)| name).filter(|name| name.ends_with(".cpp"));
-        let trace = self.trace_flags();
-        let flags = VERILATE.iter().copied().chain(trace.iter().map(String::as_str));
+        let extra = self.extra_flags();
+        let flags = VERILATE.iter().copied().chain(extra.iter().map(String::as_str));
         self.work
             .verilate(job.top, &Vec::from_iter(flags.chain(compiled).chain(["probes.vlt"])))?;
         patches::apply(self.work.folder())?;
@@ -175,7 +187,7 @@ impl Build {
         let jobs = thread::available_parallelism().map_or(1, usize::from);
         // Only a system task can print.
         let quiet = if self.work.verilog.contains('$') { "" } else { "-DCRAGEN_QUIET" };
-        let traced = if self.is_traced { "-DCRAGEN_TRACED" } else { "" };
+        let traced = if self.options.is_traced { "-DCRAGEN_TRACED" } else { "" };
         let flags = format!("SHIM_FLAGS={quiet} {traced}");
         self.work.run(MAKE, |command| command.args(BUILD).arg(flags).arg(format!("-j{jobs}")))?;
         Ok(())

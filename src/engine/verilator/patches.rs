@@ -3,16 +3,18 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::variable_hooks;
+use super::dont_cares;
+use super::variable_hooks::Hooks;
 
-/// Each text to replace, and its replacement. The first two call `hooks.h`, and the rest undo side
-/// effects of tracing.
-pub const PATCHES: [(&str, &str); 10] = [
+/// Each text to replace, and its replacement. The first two call `hooks.h`.
+pub const PATCHES: [(&str, &str); 11] = [
     ("VL_READMEM_N(", "CRAGEN_READ_MEMORY("),
     (
         "_eval_initial(&(vlSymsp->TOP));",
         "_eval_initial(&(vlSymsp->TOP)); cragen_end_initial_blocks();",
     ),
+    // An X that no trial sets is 0, as in an ordinary run. Release 5.052 would draw it at random.
+    ("_RAND_RESET_ASSIGN_", "_RAND_RESET_"),
     // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
     ("vlSymsp->_traceDumpOpen();", ";"),
     // A model has a method `trace`, in later releases even if it is not traced. So a port of that name
@@ -29,23 +31,25 @@ pub const PATCHES: [(&str, &str); 10] = [
 
 /// Edits each of the model's files in `folder`.
 pub fn apply(folder: &Path) -> io::Result<()> {
-    let read = |path: &Path| fs::read(path).map(|it| String::from_utf8_lossy(&it).into_owned());
+    let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
-        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-        let name = name.to_string_lossy();
-        if !(name.starts_with("Vmodel") && (name.ends_with(".cpp") || name.ends_with(".h"))) {
-            continue;
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.starts_with("Vmodel") && (name.ends_with(".cpp") || name.ends_with(".h")) {
+            let code = String::from_utf8_lossy(&fs::read(folder.join(&name))?).into_owned();
+            files.push((name, code));
         }
-        let mut code = PATCHES.iter().fold(read(&path)?, |code, (old, new)| code.replace(old, new));
-        if let Some(class) = variable_hooks::initialized_class(&code) {
-            let header = read(&folder.join(format!("Vmodel_{class}.h")))?;
-            code = variable_hooks::insert(class, &header, &code);
-        }
+    }
+    files.sort();
+    let ending = |end| files.iter().filter(move |it| it.0.ends_with(end)).map(|it| &*it.1);
+    let hooks = Hooks::new(ending(".h"), ending(".cpp"));
+    for (name, code) in &files {
+        let code = hooks.insert(&dont_cares::keep_values(code));
+        let mut code = PATCHES.iter().fold(code, |code, (old, new)| code.replace(old, new));
         if name == "Vmodel.cpp" {
             code +=
                 &format!("\nvoid cragen_rerun_logic(Vmodel& model) {{ {} }}\n", rerun_logic(&code));
         }
-        fs::write(path, code)?;
+        fs::write(folder.join(name), code)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
-use crate::engine::power_on::{Contents, Register};
+use crate::engine::power_on::Register;
 use crate::verilog::logic::{Word, ones, word_count, word_spans};
 use crate::verilog::verilator::verilog_name;
 
@@ -14,8 +14,12 @@ pub struct Variable {
     storage: *mut u8,
     elements: usize,
     bits: c_int,
-    is_two_state: bool,
+    kind: c_int,
 }
+
+/// Values of the shim's `CragenKind`.
+const TWO_STATE: c_int = 1;
+const DONT_CARE: c_int = 2;
 
 /// Each method needs the model to be alive, and not running.
 impl Variable {
@@ -35,7 +39,8 @@ impl Variable {
             declaration: None,
             bits: self.bits as u32,
             lowest: None,
-            is_two_state: self.is_two_state,
+            is_two_state: self.kind == TWO_STATE,
+            is_dont_care: self.kind == DONT_CARE,
             words: first..first + self.elements * word_count(self.bits as u32),
         }
     }
@@ -52,7 +57,7 @@ impl Variable {
         })
     }
 
-    pub unsafe fn write(&self, contents: &Contents, first: usize) {
+    pub unsafe fn write(&self, contents: impl Fn(usize) -> Word, first: usize) {
         for ((storage, size, bits), index) in self.words().zip(first..) {
             let bytes = (contents(index).bits & ones(bits)).to_le_bytes();
             // SAFETY: the variable has `size` bytes there.

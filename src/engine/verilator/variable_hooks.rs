@@ -2,106 +2,156 @@
 //!
 //! The search for a missing reset sets registers one by one, and Verilator's own option can only
 //! randomise them all. Its XML and JSON outputs describe the design before it is optimised, and give
-//! no addresses. So a call of `cragen_add_variable` is added after each line of the constructor that
-//! gives a variable its first value.
+//! no addresses. So the constructor of each class gets a call of `cragen_add_variable` for each
+//! vector that its header declares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-/// The class of the top module and of all that is inlined into it.
-const ROOT: &str = "__024root";
+use super::cpp::{self, ROOT, Types, Vector};
+use super::dont_cares;
 
-/// The class whose constructor is in this file, if there is one.
-pub fn initialized_class(code: &str) -> Option<&str> {
-    let start = code.lines().find(|line| starts_constructor(line))?;
-    Some(start.split_once(" Vmodel_")?.1.split_once("___ctor_var_reset")?.0)
+/// Follows a class's name in the call with which its constructor gives each variable a first value.
+const RESET_CALL: &str = "___ctor_var_reset(this);";
+
+pub struct Hooks<'a> {
+    types: Types<'a>,
+    /// A member that nothing uses holds no state, though reset leaves it as it was.
+    used: HashSet<(Option<&'a str>, &'a str)>,
+    /// The class and the path of each vector that always starts at 0.
+    two_state: HashSet<(&'a str, String)>,
+    /// For a class and a member that holds an X, the variable that gets the X.
+    targets: HashMap<(&'a str, String), String>,
 }
 
-fn starts_constructor(line: &str) -> bool {
-    line.ends_with('{') && line.contains("_ctor_var_reset")
-}
-
-/// Returns `code` with the calls added. `header` declares the class.
-pub fn insert(class: &str, header: &str, code: &str) -> String {
-    let widths = HashMap::from_iter(header.lines().filter_map(member_width));
-    let (mut patched, mut is_inside) = (String::new(), false);
-    for line in code.lines() {
-        if !line.starts_with(' ') {
-            is_inside = starts_constructor(line);
+impl<'a> Hooks<'a> {
+    pub fn new(
+        headers: impl Iterator<Item = &'a str>,
+        sources: impl Iterator<Item = &'a str> + Clone,
+    ) -> Self {
+        let (mut two_state, mut targets) = (HashSet::new(), HashMap::new());
+        let used = sources.clone().flat_map(cpp::used_members).collect();
+        for statement in sources.flat_map(cpp::statements) {
+            let class = statement.class;
+            if !statement.is_in_constructor {
+                for (member, target) in dont_cares::assignments(&statement) {
+                    targets.entry((class, member)).or_insert(target);
+                }
+            } else if !statement.text.contains("_RAND_RESET_") {
+                two_state.extend(statement.members().next().map(|it| (class, path(it))));
+            }
         }
-        patched.extend([line, "\n"]);
-        patched.extend(is_inside.then(|| hook(class, line, &widths)).flatten());
+        Self { types: Types::new(headers), used, two_state, targets }
     }
-    patched
-}
 
-/// Reads a declaration like `CData/*4:0*/ count;`.
-fn member_width(line: &str) -> Option<(&str, u32)> {
-    let (high, rest) = line.split_once("Data/*")?.1.split_once(':')?;
-    let low: i32 = rest.split_once("*/")?.0.parse().ok()?;
-    let name = line.rsplit(' ').next()?.strip_suffix(';')?;
-    Some((name, high.parse::<i32>().ok()?.abs_diff(low) + 1))
-}
-
-/// The call for a line like `vlSelf->m[i] = VL_RAND_RESET_I(8);`, `VL_ZERO_RESET_W(99, vlSelf->w);` or
-/// `vlSelf->b = 0;`.
-fn hook(class: &str, line: &str, widths: &HashMap<&str, u32>) -> Option<String> {
-    let element = line.split_once("vlSelf->")?.1.split([' ', ',', ')']).next()?;
-    let member = element.split('[').next()?;
-    let bits = match line.split_once("_RESET_") {
-        Some((_, call)) => call.get(2..)?.split([',', ')']).next()?.parse().ok()?,
-        None => {
-            *widths.get(member).filter(|_| line.ends_with(" = 0;") && !element.contains('.'))?
+    /// Returns `code` with the calls added, if it has a constructor.
+    pub fn insert(&self, code: &str) -> String {
+        let mut patched = String::new();
+        for line in code.lines() {
+            patched.extend([line, "\n"]);
+            if let Some(class) = line.trim().strip_suffix(RESET_CALL) {
+                let vectors = self.types.vectors(class);
+                patched.extend(vectors.iter().filter_map(|vector| self.hook(class, vector)));
+            }
         }
-    };
-    // Verilator's own variables have `__V`, and a call sets the default element of a queue.
-    if member.contains("__V") || element.contains('(') {
-        return None;
+        patched
     }
-    let path = if class == ROOT { member.into() } else { format!("{class}__DOT__{member}") };
-    let is_two_state = !line.contains("_RAND_RESET_");
-    Some(format!("cragen_add_variable(\"{path}\", &vlSelf->{element}, {bits}, {is_two_state});\n"))
+
+    fn hook(&self, class: &str, Vector { path, element, sizes, bits }: &Vector) -> Option<String> {
+        let member = cpp::identifier(path);
+        if !self.used.contains(&(Some(class), member)) && !self.used.contains(&(None, member)) {
+            return None;
+        }
+        let key = (class, path.clone());
+        let (path, kind) = match dont_cares::instance_of(path) {
+            Some(instance) => {
+                (instance.to_owned() + self.targets.get(&key).map_or("", |it| it), "DONT_CARE")
+            }
+            // The other variables of Verilator's own.
+            None if path.contains("__V") => return None,
+            None if self.two_state.contains(&key) => (key.1, "TWO_STATE"),
+            None => (key.1, "FOUR_STATE"),
+        };
+        let module = class.strip_prefix("Vmodel_").filter(|_| class != ROOT);
+        let path = module.map(|module| format!("{module}__DOT__{path}")).unwrap_or(path);
+        let loops = sizes.iter().enumerate();
+        let loops = loops.map(|(n, size)| format!("for (int i{n} = 0; i{n} < {size}; i{n}++) "));
+        Some(format!(
+            "{}cragen_add_variable(\"{path}\", &this->{element}, {bits}, CRAGEN_{kind});\n",
+            String::from_iter(loops)
+        ))
+    }
+}
+
+/// `queue.valid` for `queue[__Vi0].valid = 0;`.
+fn path(text: &str) -> String {
+    let element = text.split([' ', ',', ')']).next().unwrap_or_default();
+    Vec::from_iter(element.split('.').map(cpp::identifier)).join(".")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn hooks(body: &str) -> Vec<String> {
+    const HEADER: &str = "struct Vmodel_u_t__struct1 {
+    QData/*40:0*/ a;
+    VlUnpacked<CData/*2:0*/, 5> b;
+};
+class Vmodel___024root final {
+    VL_OUTW(rows[2][3],99,0,4);
+    CData/*4:0*/ two;
+    CData/*0:-3*/ preset;
+    VlWide<3>/*70:0*/ wide;
+    VlUnpacked<Vmodel_u_t__struct1, 2> u;
+    VlQueue<CData/*7:0*/> queue;
+    double real;
+    VL_IN8(unused,0,0);
+    static constexpr IData/*31:0*/ SIZE = 4U;
+    CData/*0:0*/ __Vtrigrprev__TOP__clock;
+    CData/*4:0*/ __Vxrand___0;
+    Vmodel___024root* parent;
+};";
+
+    fn hooks(constructor: &str, logic: &str) -> Vec<String> {
         let code = format!(
-            "VL_ATTR_COLD void Vmodel___024root___ctor_var_reset(Vmodel___024root* vlSelf) {{\n\
-             {body}\n}}\nvoid other() {{\n    vlSelf->t__DOT__two = 0;\n}}\n"
+            "void {ROOT}___ctor_var_reset({ROOT}* vlSelf) {{\n{constructor}\n}}\n\
+             void {ROOT}___nba({ROOT}* vlSelf) {{\n{logic}\n}}\n\
+             {ROOT}::{ROOT}() {{\n    {ROOT}{RESET_CALL}\n}}\n"
         );
-        let class = initialized_class(&code).unwrap();
-        let patched = insert(class, "    CData/*4:0*/ t__DOT__two;", &code);
-        let calls = patched.lines().filter_map(|line| line.strip_prefix("cragen_add_variable"));
-        calls.map(|call| call.replace("t__DOT__", "").replace("__PVT__", "")).collect()
+        let patched = Hooks::new([HEADER].into_iter(), [&*code].into_iter()).insert(&code);
+        let calls = patched.lines().filter_map(|line| line.split_once("cragen_add_variable"));
+        calls.map(|(loops, call)| format!("{} {call}", loops.matches("for").count())).collect()
     }
 
     #[test]
     fn old_and_new_releases_give_the_same_variables() {
-        let release_5_006 = "    vlSelf->t__DOT__m[__Vi0] = VL_RAND_RESET_I(8);
-    VL_RAND_RESET_W(100, vlSelf->t__DOT__w);
-    vlSelf->t__DOT__u.a = VL_RAND_RESET_Q(41);
-    vlSelf->t__DOT__two = 0;
-    VL_ZERO_RESET_W(71, vlSelf->t__DOT__ww);
-    vlSelf->t__DOT__real = 0;
-    vlSelf->t__DOT__queues[__Vi0].atDefault() = VL_RAND_RESET_I(8);
-    vlSelf->__Vtrigrprev__TOP__clock = VL_RAND_RESET_I(1);";
-        let release_5_052 = "    const uint64_t __VscopeHash = VL_MURMUR64_HASH(vlSelf->vlNamep);
-    vlSelf->t__DOT__m[__Vi0] = VL_SCOPED_RAND_RESET_I(8, __VscopeHash, 1337ull);
-    VL_SCOPED_RAND_RESET_W(100, vlSelf->t__DOT__w, __VscopeHash, 1767ull);
-    vlSelf->t__DOT__u.__PVT__a = VL_SCOPED_RAND_RESET_Q(41, __VscopeHash, 6306ull);
-    vlSelf->t__DOT__two = 0;
-    VL_ZERO_RESET_W(71, vlSelf->t__DOT__ww);
-    VL_ZERO_RESET_W(123, vlSelf->__Vtrigprevexpr___TOP__wide__0);";
+        let release_5_006 = "    VL_RAND_RESET_W(100, vlSelf->rows[__Vi0][__Vi1]);
+    vlSelf->two = 0;
+    vlSelf->preset = VL_RAND_RESET_I(4);
+    VL_ZERO_RESET_W(71, vlSelf->wide);
+    vlSelf->u[__Vi0].a = VL_RAND_RESET_Q(41);
+    vlSelf->u[__Vi0].b[__Vi1] = 0;";
+        // It leaves out a variable that has an initial value.
+        let release_5_052 =
+            "    VL_SCOPED_RAND_RESET_W(100, vlSelf->rows[__Vi0][__Vi1], __VscopeHash, 1ull);
+    vlSelf->two = 0;
+    VL_ZERO_RESET_W(71, vlSelf->wide);
+    vlSelf->u[__Vi0].a = VL_SCOPED_RAND_RESET_Q(41, __VscopeHash, 6306ull);
+    vlSelf->u[__Vi0].b[__Vi1] = 0;";
         let expected = [
-            r#"("m", &vlSelf->m[__Vi0], 8, false);"#,
-            r#"("w", &vlSelf->w, 100, false);"#,
-            r#"("u.a", &vlSelf->u.a, 41, false);"#,
-            r#"("two", &vlSelf->two, 5, true);"#,
-            r#"("ww", &vlSelf->ww, 71, true);"#,
+            r#"2 ("rows", &this->rows[i0][i1], 100, CRAGEN_FOUR_STATE);"#,
+            r#"0 ("two", &this->two, 5, CRAGEN_TWO_STATE);"#,
+            r#"0 ("preset", &this->preset, 4, CRAGEN_FOUR_STATE);"#,
+            r#"0 ("wide", &this->wide, 71, CRAGEN_TWO_STATE);"#,
+            r#"1 ("u.a", &this->u[i0].a, 41, CRAGEN_FOUR_STATE);"#,
+            r#"2 ("u.b", &this->u[i0].b[i1], 3, CRAGEN_TWO_STATE);"#,
+            r#"0 ("preset", &this->__Vxrand___0, 5, CRAGEN_DONT_CARE);"#,
         ];
-        assert_eq!(hooks(release_5_006), expected);
-        assert_eq!(hooks(release_5_052), expected);
+        let logic =
+            "    if (vlSelf->rows[0][0][0] + vlSelf->two + vlSelf->preset + vlSelf->wide[0]) {
+        vlSelf->__Vdly__preset
+            = vlSelf->__Vxrand___0 + vlSelf->u[0].a + vlSelf->real + vlSelf->queue.size();
+    }";
+        assert_eq!(hooks(release_5_006, logic), expected);
+        assert_eq!(hooks(release_5_052, &logic.replace("->", "Ref.")), expected);
     }
 }

@@ -26,13 +26,16 @@ pub enum Finding<'s> {
         register: &'s Register,
         was_exhaustive: bool,
     },
+    /// Reset does not set this register. Every state that was tried passes, but no symbolic run
+    /// could rule out the others.
+    Undecided(&'s Register),
     Unchecked(String),
 }
 
 pub struct Search<'s, 'p, 'f> {
     trials: Trials<'s, 'p, 'f>,
-    /// The first register that reached a port.
-    reaching: Option<Finding<'s>>,
+    /// What to report if no state fails.
+    doubt: Option<Finding<'s>>,
 }
 
 enum Verdict<'s> {
@@ -52,6 +55,11 @@ fn random(seed: u64) -> Contents {
     contents(move |index| Word::known(Random::new(seed << 40 | index as u64).word()))
 }
 
+/// The states to try after the first four. Numbers of up to `bits` bits go into every word at once.
+fn further_patterns(bits: u32) -> impl Iterator<Item = Contents> {
+    (3..RANDOM_PATTERNS).map(random).chain((1..1 << bits.min(8)).map(Word::known).map(filled))
+}
+
 impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
     /// The error says why this engine cannot tell.
     pub fn run(
@@ -64,7 +72,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         let own = Stalls { seed, rate: None };
         let others = OTHER_RATES.into_iter().zip(1..).filter(|_| has_passed);
         let others = others.map(|(rate, seed)| Stalls { seed, rate: Some(rate) });
-        let mut search = Self { trials: Trials::new(design, domain, own, play), reaching: None };
+        let mut search = Self { trials: Trials::new(design, domain, own, play), doubt: None };
         if !has_passed {
             search.trials.timeout = FAILED_TEST_TIMEOUT;
         }
@@ -90,7 +98,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 }
             }
         }
-        Ok(search.reaching)
+        Ok(design.limitation.map(|reason| Finding::Unchecked(reason.into())).or(search.doubt))
     }
 
     fn verdict(&mut self, is_thorough: bool) -> Result<Verdict<'s>, Error> {
@@ -132,13 +140,32 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 if result.cycles <= RESET_CYCLES { Verdict::AllReset } else { Verdict::Harmless };
             return Ok(result.failure.is_none().then_some(verdict));
         }
-        let [_, first] = self.trials.around_reset(&filled(Word::ZERO))?;
-        for pattern in [filled(Word::ONES), random(1), random(2)] {
-            if self.trials.around_reset(&pattern)?[1] != first {
-                return Ok(None);
+        Ok(self.register_without_reset()?.is_none().then_some(Verdict::AllReset))
+    }
+
+    fn widest(&self) -> u32 {
+        self.trials.design.registers.iter().map(|register| register.bits).max().unwrap_or(0)
+    }
+
+    /// A register whose value after reset is not the same from all the states that the search tries.
+    fn register_without_reset(&self) -> Result<Option<&'s Register>, Error> {
+        let [zeros, usual] = self.trials.around_reset(&filled(Word::ZERO))?;
+        let patterns = [filled(Word::ONES), random(1), random(2)].into_iter();
+        for pattern in patterns.chain(further_patterns(self.widest())) {
+            let [before, after] = self.trials.around_reset(&pattern)?;
+            let registers = self.trials.design.registers.iter();
+            let unset = registers.filter(|it| after[it.words.clone()] != usual[it.words.clone()]);
+            // Verilator lists wires too, and those seldom keep the value that they were given.
+            let is_wire = |it: &Register| {
+                let word = it.words.start;
+                zeros[word] != Word::ZERO
+                    || before[word] != Word::known(pattern(word).bits & it.mask(word))
+            };
+            if let Some(register) = unset.min_by_key(|it| (it.is_dont_care, is_wire(it))) {
+                return Ok(Some(register));
             }
         }
-        Ok(Some(Verdict::AllReset))
+        Ok(None)
     }
 
     /// Looks for a rare state that fails, after the first patterns have all passed.
@@ -152,8 +179,8 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 Solution::Fails(state) => return Ok(Some(state)),
                 Solution::Passes { word, was_exhaustive } => {
                     let register = self.trials.register_at(word).1;
-                    if is_thorough && (self.reaching.is_none() || !was_exhaustive) {
-                        self.reaching = Some(Finding::Reaches { register, was_exhaustive });
+                    if is_thorough && (self.doubt.is_none() || !was_exhaustive) {
+                        self.doubt = Some(Finding::Reaches { register, was_exhaustive });
                     }
                     is_aimed = true;
                 }
@@ -163,10 +190,7 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
         if !is_thorough {
             return Ok(None);
         }
-        let widest = self.trials.design.registers.iter().map(|register| register.bits).max();
-        let numbers = 1..if is_aimed { 0 } else { 1 << widest.unwrap_or(0).min(8) };
-        let patterns = (3..RANDOM_PATTERNS).map(random).chain(numbers.map(Word::known).map(filled));
-        for pattern in patterns {
+        for pattern in further_patterns(if is_aimed { 0 } else { self.widest() }) {
             self.trials.horizon =
                 if self.trials.is_over_budget() { START_CYCLES } else { u64::MAX };
             let passes = self.trials.passes(&pattern, Mode::Plain);
@@ -174,6 +198,9 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
             if !passes? {
                 return Ok(Some(pattern));
             }
+        }
+        if !is_aimed && self.doubt.is_none() {
+            self.doubt = self.register_without_reset()?.map(Finding::Undecided);
         }
         Ok(None)
     }

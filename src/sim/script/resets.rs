@@ -56,6 +56,10 @@ impl Case<'_> {
                         "{}; the test passed from each value that was tried, but not every value was tried",
                         reaches(register)
                     )),
+                    Finding::Undecided(register) => Some(format!(
+                        "{} may matter; the test passed from each state that was tried, but not every state was tried",
+                        unknown_value(register)
+                    )),
                     Finding::Unchecked(reason) => {
                         Some(format!("other power-on states could not be tried: {reason}"))
                     }
@@ -72,6 +76,10 @@ impl Case<'_> {
         let register = causes[0].register;
         let name = &register.name;
         let (problem, help) = match (has_reset, register.is_array()) {
+            _ if register.is_dont_care => (
+                format!("synthesis may choose any value for {}", dont_care(register)),
+                "assign a known value; an X is neither a reset nor an initial value".into(),
+            ),
             (true, _) => (
                 format!("another register keeps a copy of the power-on value of `{name}`"),
                 format!(
@@ -97,25 +105,42 @@ impl Case<'_> {
             .clone()
             .map(|(file, span)| (file, Some(span)))
             .unwrap_or((self.design.spec.clone(), self.origin));
-        let message = format!("test `{}` depends on the state at power-on: {problem}", self.name);
+        let subject = if register.is_dont_care { "an X" } else { "the state at power-on" };
+        let message = format!("test `{}` depends on {subject}: {problem}", self.name);
         Diagnostic::new(Code::MissingReset, &file, span, message, help).with_notes(vec![note])
     }
 }
 
+fn dont_care(register: &Register) -> String {
+    match &*register.name {
+        "" => "an X in the Verilog".into(),
+        name => format!("the X that is assigned to `{name}`"),
+    }
+}
+
 fn reaches(register: &Register) -> String {
+    format!("{} may reach a port", unknown_value(register))
+}
+
+fn unknown_value(register: &Register) -> String {
     let place = register.declaration.as_ref().map(|(file, span)| file.position(*span));
     let place = place.unwrap_or_else(|| register.scope.clone());
-    format!("the value of `{}` ({place}) at power-on may reach a port", register.name)
+    match register.is_dont_care {
+        true => format!("{} ({place})", dont_care(register)),
+        false => format!("the value of `{}` ({place}) at power-on", register.name),
+    }
 }
 
 fn powers_up(Cause { register, element, low, value }: &Cause<'_>) -> String {
     let Register { name, scope, bits, .. } = register;
     let word = match (register.is_array(), register.lowest) {
+        _ if register.is_dont_care => dont_care(register),
         (true, Some(lowest)) => format!("`{name}[{}]`", lowest + *element as i64),
         (true, None) => format!("word {element} of `{name}`"),
         (false, _) => format!("`{name}`"),
     };
     let part = if *bits > 64 { format!(" in the bits from {low} up") } else { String::new() };
     let owner = if scope.is_empty() { String::new() } else { format!(" of `{scope}`") };
-    format!("{word}{owner} powers up as {value:#x}{part}")
+    let verb = if register.is_dont_care { "becomes" } else { "powers up as" };
+    format!("{word}{owner} {verb} {value:#x}{part}")
 }

@@ -19,6 +19,9 @@ const KERNEL: &str = r#"module k (input clock, resetn, start, output done);
   always @(posedge clock) {hot, runs} <= resetn ? {hot[0], hot[1], runs + start} : 4'b0100;
   assert property (@(posedge clock) $onehot(hot));
   always_comb assert ($onehot(hot));
+  reg [1:0] later;
+  always @(posedge clock) later <= hot;
+  always_comb assert ($onehot(later));
   reg odd;
   always @(posedge clock) unique case (1'b1) resetn && hot[0]: odd <= 0; resetn && hot[1]: odd <= 1; endcase
   assign done = start;

@@ -153,14 +153,32 @@ fn a_value_that_is_first_used_late_in_a_long_test_is_found() {
     project.run(&sim("embedded", "hidden.yaml")).exits(1).says("`started` has no reset");
 }
 
-fn healthy_kernel_passes(project: &Project, engine: &str) {
-    let run = project.run(&sim(engine, "healthy.yaml")).exits(0).never_says("note");
+#[test]
+fn a_search_that_cannot_decide_says_so() {
+    let project = Project::case("no-reset");
+    // The select is out of range, so the run with unknowns fails from every state.
+    let state = "reg started = 0; reg [7:0] ticks; always @(posedge clock) ticks <= ticks + 1;";
+    project.edit("hidden.v", "reg started;", state);
+    project.edit(
+        "hidden.v",
+        "@* if (started)",
+        "@* if (ticks[a_data + 8]) b_valid = 0; else if (started)",
+    );
+    let run = project.run(&sim("embedded", "hidden.yaml")).exits(0);
+    run.says("the value of `ticks`").says("not every state was tried");
+    project.edit("hidden.v", "[7:0] ticks;", "[7:0] ticks = 0;");
+    project.run(&sim("embedded", "hidden.yaml")).exits(0).never_says("note");
+}
+
+fn healthy_kernel_passes(project: &Project, engine: &str) -> Run {
+    let run = project.run(&sim(engine, "healthy.yaml")).exits(0);
     assert_eq!(run.text.matches("took 200").count(), 1, "{}", run.text);
+    run
 }
 
 #[test]
 fn registers_that_need_no_reset_pass() {
-    healthy_kernel_passes(&Project::case("power-on"), "embedded");
+    healthy_kernel_passes(&Project::case("power-on"), "embedded").never_says("note");
 }
 
 #[test]
@@ -172,16 +190,83 @@ fn verilator_alone_finds_missing_resets_and_passes_a_healthy_kernel() {
     }
     project.run(&sim("embedded", "t.yaml")).exits(1).says("does not support");
     assert_found(&project.run(&sim("verilator", "t.yaml")).exits(1), &BUGS[..11]);
-    healthy_kernel_passes(&project, "verilator");
+    healthy_kernel_passes(&project, "verilator").says("not every state was tried");
+}
+
+/// Runs `power-on/{name}.yaml` on a kernel that only Verilator can run.
+fn on_verilator_alone(project: &Project, name: &str) -> Run {
+    let file = format!("{name}.sv");
+    if !project.read(&file).contains(ONLY_VERILATOR) {
+        project.edit(&file, "  assign a_ready", &format!("{ONLY_VERILATOR} assign a_ready"));
+    }
+    project.run(&sim("verilator", &format!("{name}.yaml")))
 }
 
 #[test]
 #[ignore = "needs verilator, make and g++"]
-fn verilator_alone_finds_a_missing_reset_in_an_unpacked_struct() {
+fn verilator_alone_finds_missing_resets_in_structs_and_in_rare_states() {
+    let project = Project::case("power-on").with_tools();
+    let bugs = [
+        ("four_state", "`state.four_state` has no reset"),
+        ("two_state", "`state.two_state` has no reset"),
+        ("nested", "`pairs.inner.count` has no reset"),
+        ("port", "`flag` has no reset"),
+    ];
+    assert_found(&on_verilator_alone(&project, "structs").exits(1), &bugs);
+    // Now reset leaves only one state in 256 as it was.
+    let run = on_verilator_alone(project.edit("structs.sv", "//r ", ""), "structs").exits(1);
+    assert_found(&run.says("4 passed"), &[("rare", "`rare` has no reset")]);
+    project.edit("structs.sv", "rare == 77", "resetn && rare == 77");
+    on_verilator_alone(&project, "structs").exits(0).never_says("note");
+}
+
+/// Each test of `power-on/dont_care.yaml`. It has the name of the variable that gets the X.
+const DONT_CARES: [&str; 8] =
+    ["in_reset", "at_once", "in_initial", "partly", "by_parameter", "wide", "ram", "declared"];
+
+#[track_caller]
+fn assert_depends_on_x(run: &Run, tests: &[&str]) {
+    for test in tests {
+        let start = format!("error[E513]: test `{test}` depends on an X");
+        let end = format!("the X that is assigned to `{test}`");
+        let is_it = |line: &str| line.starts_with(&start) && line.ends_with(&end);
+        assert!(run.text.lines().any(is_it), "nothing on `{test}` in:\n{}", run.text);
+    }
+}
+
+fn with_known_values(project: &Project) -> &Project {
+    project.edit("dont_care.sv", "`define X 1'bx", "`define X 1'b0")
+}
+
+#[test]
+fn an_x_is_no_reset() {
+    let project = Project::case("power-on");
+    let run = project.run(&sim("embedded", "dont_care.yaml")).exits(1).says("1 passed");
+    assert_depends_on_x(&run, &DONT_CARES[..7]);
+    assert_found(&run, &[("declared", "`declared` has no reset")]);
+    run.says("test `through_logic` depends on an X").says("becomes 0x5");
+    let run = with_known_values(&project).run(&sim("embedded", "dont_care.yaml"));
+    run.exits(0).never_says("note");
+}
+
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn an_x_is_no_reset_on_verilator_alone() {
+    let project = Project::case("power-on").with_tools();
+    let run = on_verilator_alone(&project, "dont_care").exits(1).says("1 passed");
+    assert_depends_on_x(&run, &DONT_CARES);
+    run.says("test `through_logic` depends on an X");
+    on_verilator_alone(with_known_values(&project), "dont_care").exits(0);
+}
+
+/// Verilator 5.006 cannot make a variable of this X.
+#[test]
+#[ignore = "needs verilator, make and g++"]
+fn an_x_in_the_first_parameter_does_not_stop_the_search() {
     let project = Project::case("no-reset").with_tools();
-    let state = "typedef struct { logic stuck; } state_t; state_t state;
-                 always @(posedge clock) if (a_valid && a_data == 99) state.stuck <= 0;";
-    project.edit("hidden.v", "reg started;", &format!("reg started = 0; {state} {ONLY_VERILATOR}"));
-    project.edit("hidden.v", "b_data = a_data;", "b_data = a_data + state.stuck;");
-    project.run(&sim("verilator", "hidden.yaml")).exits(1).says("`state.stuck` has no reset");
+    project.edit("hidden.v", "module k (", "module k #(parameter IDLE = 8'bx) (");
+    project.edit("hidden.v", "a_data;", &format!("a_valid ? a_data : IDLE; {ONLY_VERILATOR}"));
+    project.run(&sim("verilator", "hidden.yaml")).exits(1).says("`started` has no reset");
+    project.edit("hidden.v", "reg started;", "reg started = 0;");
+    project.run(&sim("verilator", "hidden.yaml")).exits(0).says("note");
 }

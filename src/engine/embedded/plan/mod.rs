@@ -4,6 +4,7 @@
 mod aliases;
 mod combinational_loops;
 mod deferred;
+mod dont_cares;
 mod links;
 mod nets;
 mod order;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashSet;
 
 use crate::verilog::Result;
 use crate::verilog::ir::{Design, Process, VariableId};
+pub use dont_cares::{DontCares, extract_dont_cares};
 use simplify::Simplifier;
 pub use unknowns::keep_unknowns;
 pub use usage::{ANY, Usage};

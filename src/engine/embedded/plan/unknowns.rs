@@ -28,7 +28,7 @@ fn map_words(bits: &Bits, change: impl Fn(Word) -> Word) -> Expr {
 
 fn rewritten(expr: &Expr) -> Expr {
     match &expr.kind {
-        // A don't-care X in the source does not depend on the power-on state, so it becomes 0.
+        // An X that is assigned is a variable by now. Any other does not depend on the power-on state.
         ExprKind::Constant(bits) => {
             map_words(bits, |word| Word { unknown: word.floating(), ..word })
         }
