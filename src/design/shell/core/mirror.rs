@@ -2,6 +2,7 @@
 
 use super::builder::CoreBuilder;
 use super::parts::{Part, Table, TableRow};
+use super::reads::mirror_word;
 use crate::design::expr::{Expr, Signal, runs_of_ones};
 use crate::design::library::Module;
 use crate::design::mirror::{Mirror, MirroredWord};
@@ -10,11 +11,6 @@ use crate::design::protocol::InnerBusRole;
 
 /// The name of the instance in the core.
 pub const MIRROR: &str = "mirror";
-
-/// What the RAM gives in a read's second cycle.
-pub fn mirror_word(bits: u32) -> Signal {
-    Signal::new("mirror_word", bits)
-}
 
 impl CoreBuilder<'_, '_> {
     pub(super) fn mirror(&mut self, mirror: &Mirror) {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::decoder::{Decoder, slices};
-use super::mirror::mirror_word;
 use super::parts::{Clocked, ReadLogic, ReadWord, SplitCounter};
 use crate::design::bus::Space;
 use crate::design::expr::{Expr, Signal};
@@ -171,4 +170,9 @@ impl<'a> Reads<'a> {
             readdata: self.bus.signal(InnerBusRole::ReadData),
         }
     }
+}
+
+/// What the RAM gives in a read's second cycle.
+pub fn mirror_word(bits: u32) -> Signal {
+    Signal::new("mirror_word", bits)
 }

@@ -1,4 +1,4 @@
-//! A stage, skid buffer or FIFO. Each is proved alone, against any partner, and then taken as given.
+//! A stage, skid buffer or FIFO. Each is proved alone, against any source and sink, and then assumed.
 
 use askama::Template;
 
