@@ -6,7 +6,7 @@ mod map;
 mod rdl;
 mod sidebands;
 #[cfg(test)]
-mod stored_map_tests;
+mod tests;
 mod words;
 
 use super::File;
