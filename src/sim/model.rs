@@ -100,9 +100,9 @@ impl Model {
         })
     }
 
-    /// The places that the embedded engine simulates wrongly. There are none, since it refuses
-    /// Verilog that it cannot run.
-    #[deprecated = "it is always empty; delete the call"]
+    /// The places that the embedded engine is known to simulate wrongly. There are none, since it
+    /// refuses such Verilog.
+    // Test benches that users copied from `sim_tests` call this.
     pub fn warnings(&self) -> &Diagnostics {
         static NONE: LazyLock<Diagnostics> = LazyLock::new(Diagnostics::default);
         &NONE
