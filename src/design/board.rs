@@ -47,7 +47,7 @@ impl Board {
                 | Source::WorkSize { .. }
                 | Source::Argument { .. }
                 | Source::PipeFlag(_) => {}
-                // The string has no way to describe these.
+                // The autodiscovery string has no way to describe these.
                 Source::LayoutId | Source::Board(_) => {}
             }
         }

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::end::Side;
 use super::regmap::{Block, FieldRole, Owner, PipeEnd, Register, RunField, Source};
+use super::work_size::WorkSize;
 use super::{Design, Kernel};
 use crate::diagnostic::{Code, Errors};
 use crate::text::Span;
@@ -16,24 +17,6 @@ const WORD_BYTES: u64 = 8;
 
 /// More than a design within the limits can have. It bounds the memory for a spec far past them.
 const MOST_CHECKED: usize = 2 << 20;
-
-/// Intel's names for the work sizes, in address order.
-const WORK_SIZES: [&str; 14] = [
-    "WORKGROUPDIMENSION",
-    "WORKGROUPSIZE",
-    "GLOBALSIZE0",
-    "GLOBALSIZE1",
-    "GLOBALSIZE2",
-    "NUMGROUPS0",
-    "NUMGROUPS1",
-    "NUMGROUPS2",
-    "LOCALSIZE0",
-    "LOCALSIZE1",
-    "LOCALSIZE2",
-    "GLOBALOFFSET0",
-    "GLOBALOFFSET1",
-    "GLOBALOFFSET2",
-];
 
 /// The macros of one register: `<stem>_REG`, and perhaps `<stem>_SIZE` and `<stem>_MASK`.
 pub struct Macros {
@@ -118,9 +101,9 @@ fn of_block<'a>(design: &'a Design, block: &'a Block) -> impl Iterator<Item = Ma
 /// Without the prefix of its block. `kernel` is the owner of that block, if a kernel is.
 fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) -> Vec<Macros> {
     let (address, name) = (register.address, register.name.to_uppercase());
-    let fixed = |stems: &[&str]| {
-        let macros = |stem: &&str| Some(Macros::new((*stem).into(), address, kernel?.origin));
-        stems.iter().filter_map(macros).collect()
+    let in_kernel_block = |stems: &[&str]| {
+        let origin = kernel.expect("Intel's names are for a kernel's block").origin;
+        stems.iter().map(|&stem| Macros::new(stem.into(), address, origin)).collect()
     };
     let of_pipe = |PipeEnd { pipe, side }, role: &str| {
         let stem = match (kernel, side) {
@@ -133,11 +116,11 @@ fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) ->
     let start = FieldRole::Run(RunField::Start);
     let has_start = || register.fields.iter().any(|field| field.role == start);
     match register.source {
-        Source::Status { .. } if has_start() => fixed(&["STATUS", "START"]),
-        Source::Status { .. } | Source::Version(_) => fixed(&["STATUS"]),
-        Source::Start { .. } => fixed(&["START"]),
-        Source::FinishCounter { .. } => fixed(&["FINISHCOUNTER"]),
-        Source::WorkSize { index, .. } => fixed(&[WORK_SIZES[index]]),
+        Source::Status { .. } if has_start() => in_kernel_block(&["STATUS", "START"]),
+        Source::Status { .. } | Source::Version(Owner::Kernel(_)) => in_kernel_block(&["STATUS"]),
+        Source::Start { .. } => in_kernel_block(&["START"]),
+        Source::FinishCounter { .. } => in_kernel_block(&["FINISHCOUNTER"]),
+        Source::WorkSize { index, .. } => in_kernel_block(&[&WorkSize::at(index).intel_macro()]),
         Source::Argument { kernel, index } => {
             of_argument(&name, register, design.kernels[kernel].args[index].origin)
         }
@@ -148,7 +131,10 @@ fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) ->
         Source::PipeData(link) => of_pipe(link, "DATA"),
         Source::PipeFlag(link) => of_pipe(link, &register.fields[0].name.to_uppercase()),
         // Intel's headers have no macro for these, and the driver has its own constants.
-        Source::LayoutId | Source::FinishCounterAlias { .. } | Source::Board(_) => Vec::new(),
+        Source::Version(Owner::Version | Owner::Shared | Owner::Interface | Owner::Rom)
+        | Source::LayoutId
+        | Source::FinishCounterAlias { .. }
+        | Source::Board(_) => Vec::new(),
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) mod regmap;
 mod resolve;
 pub(crate) mod shell;
 mod wires;
+mod work_size;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use askama::Template;
 
 use super::RtlModule;
-use super::parts::wrap::{COLUMNS, Statement, filled, listed};
+use super::parts::wrap::{ASSIGN, COLUMNS, Statement, filled, listed};
 use super::parts::{Comment, Header, PortList, SectionText, Unused, declaration};
 use crate::Design;
 use crate::design::expr::{Expr, Signal};
@@ -16,8 +16,6 @@ use crate::design::shell::core::parts::{
     Table, TableRow,
 };
 
-const ASSIGN: Statement =
-    Statement { indent: 2, before: "assign ", between: " = ", after: ";", is_listed: false };
 const WIRE: Statement = Statement { before: "wire ", ..ASSIGN };
 
 #[derive(Template)]

@@ -7,14 +7,12 @@ use askama::Template;
 use super::comment::Comment;
 use super::header::Header;
 use super::ports::{PortList, aligned, range_column};
-use super::wrap::{COLUMNS, Statement};
+use super::wrap::{ASSIGN, COLUMNS, Statement};
 use crate::Design;
 use crate::design::expr::{Expr, Signal};
 use crate::design::netlist::{Capture, Instance, Netlist, Section};
 use crate::emit::RtlModule;
 
-const ASSIGN: Statement =
-    Statement { indent: 2, before: "assign ", between: " = ", after: ";", is_listed: false };
 const LOAD: Statement = Statement { indent: 6, before: "", between: " <= ", ..ASSIGN };
 const CONNECTION: Statement =
     Statement { indent: 4, before: ".", between: " (", after: "),", is_listed: true };

@@ -66,6 +66,9 @@ pub struct Statement {
     pub is_listed: bool,
 }
 
+pub const ASSIGN: Statement =
+    Statement { indent: 2, before: "assign ", between: " = ", after: ";", is_listed: false };
+
 impl Statement {
     /// Each from its indent up to `after`, which the template adds. The values line up where there is room.
     pub fn aligned(self, pairs: &[(impl ToString, Expr)]) -> Vec<String> {

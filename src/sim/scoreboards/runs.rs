@@ -28,9 +28,9 @@ struct ControlBlock {
 
 /// For each of a kernel's inputs: where it comes from, and its value when the latest run was
 /// launched.
-pub(super) struct Inputs(Vec<(Source, Vec<u64>)>);
+pub(super) struct Inputs(Vec<(InputSource, Vec<u64>)>);
 
-enum Source {
+enum InputSource {
     Register(Register),
     Conduit(Wire),
 }
@@ -139,8 +139,8 @@ impl Inputs {
     pub fn new(design: &Design, kernel: &Kernel, model: &Model) -> Result<Self, Error> {
         let inputs = kernel.inputs().map(|input| {
             let source = match input.register {
-                Some(link) => Source::Register(design.regmap[link].clone()),
-                None => Source::Conduit(Wire::bind(model, &kernel.outside_port(&input.port))?),
+                Some(link) => InputSource::Register(design.regmap[link].clone()),
+                None => InputSource::Conduit(Wire::bind(model, &kernel.outside_port(&input.port))?),
             };
             Ok((source, Vec::new()))
         });
@@ -176,7 +176,7 @@ impl Inputs {
     }
 }
 
-impl Source {
+impl InputSource {
     fn load(
         &self,
         value: &mut Vec<u64>,

@@ -14,7 +14,7 @@ use crate::value::MAX_BITS;
 /// The most items in a run whose length the host chooses.
 const MAX_ITEMS: u64 = 20;
 /// On either bus, a command takes no longer than this on average.
-const COMMAND_CYCLES: u64 = 4;
+const MEAN_COMMAND_CYCLES: u64 = 4;
 
 /// What the host does: write pipes, read pipes, and launch clusters.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Service {
 pub fn cluster_cycles(design: &Design) -> u64 {
     let clusters = design.kernels.iter().filter_map(|kernel| {
         let words = kernel.count_argument().map_or(0, |count| count.ty.bytes() as u64 / 4 + 2);
-        Some(u64::from(kernel.cluster.as_ref()?.latency) + (words + 2) * COMMAND_CYCLES)
+        Some(u64::from(kernel.cluster.as_ref()?.latency) + (words + 2) * MEAN_COMMAND_CYCLES)
     });
     clusters.sum()
 }

@@ -42,6 +42,7 @@ impl Layout<'_> {
             return (regmap, None);
         }
         // A driver reads the version and the layout ID at address 0, wherever the blocks are.
+        // So every block leaves the word after its status free.
         match blocks.iter_mut().find(|block| block.base == 0) {
             Some(lowest) => lowest.registers.insert(1, self.layout_id()),
             None => {

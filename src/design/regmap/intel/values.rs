@@ -11,6 +11,7 @@ use crate::design::pipe::Pipe;
 use crate::design::regmap::field::{Access, Effect, Field};
 use crate::design::regmap::register::{Atomicity, Register};
 use crate::design::regmap::source::Source;
+use crate::design::work_size::WorkSize;
 use crate::value::Type;
 
 /// What differs between the registers that hold one value.
@@ -53,7 +54,8 @@ impl Layout<'_> {
 
     pub(super) fn work_sizes(&self, kernel: &Kernel) -> impl Iterator<Item = Register> {
         let sources = kernel.work_sizes.iter().filter_map(|size| size.register);
-        sources.zip(self.settings.version.work_sizes()).map(|(source, size)| {
+        let sizes = sources.zip(self.settings.version.work_sizes()).enumerate();
+        sizes.map(|(index, (source, size))| {
             let ty = Type::Unsigned(size.register_bits);
             let field = field(size.name, ty, self.settings.argument_access());
             let contents = Contents {
@@ -62,7 +64,7 @@ impl Layout<'_> {
                 field: field.resetting_to(size.after_reset),
                 atomicity: Atomicity::Off,
                 has_software_reset: false,
-                summary: work_size_summary(size.name),
+                summary: WorkSize::at(index).summary(),
                 description: "",
             };
             self.value(size.offset, contents)
@@ -156,16 +158,5 @@ impl Layout<'_> {
             has_software_reset: true,
             ..Register::of_fields(source, offset, self.domain, summary, vec![field])
         }
-    }
-}
-
-fn work_size_summary(name: &str) -> &'static str {
-    match name.rsplit_once('_').map(|(stem, _)| stem) {
-        Some("work") => "Dimensions of the NDRange, from 1 to 3.",
-        Some("work_group") => "Items in a work-group.",
-        Some("global_size") => "Items in the range, in this dimension.",
-        Some("num_groups") => "Work-groups in the range, in this dimension.",
-        Some("local_size") => "Items in a work-group, in this dimension.",
-        _ => "The first index, in this dimension.",
     }
 }

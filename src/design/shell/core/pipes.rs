@@ -2,7 +2,7 @@
 
 use super::builder::CoreBuilder;
 use super::parts::{Flag, Part, ValueSignals};
-use super::stored::Storage;
+use super::stored::StoredValue;
 use crate::design::end::{Handshake, Side};
 use crate::design::expr::{Expr, Signal};
 use crate::design::pipe;
@@ -37,7 +37,7 @@ impl CoreBuilder<'_, '_> {
         let is_port = csr.end.side == Side::Entering;
         self.store(
             csr.data,
-            Storage { kind: "Pipe", name, remark, value, is_port, hardware_write, assigns },
+            StoredValue { kind: "Pipe", name, remark, value, is_port, hardware_write, assigns },
         );
     }
 

@@ -13,7 +13,7 @@ use crate::design::kernel::Argument;
 use crate::design::regmap::Register;
 
 /// What the map does not say about a register's flip-flops.
-pub struct Storage<'a> {
+pub struct StoredValue<'a> {
     /// For comments: its kind, its name, and who writes and reads it.
     pub kind: &'a str,
     pub name: &'a str,
@@ -34,7 +34,7 @@ impl CoreBuilder<'_, '_> {
         register: &Register,
     ) {
         let launch = &self.launches[kernel];
-        let storage = Storage {
+        let stored = StoredValue {
             kind,
             name: &format!("{} of {}", input.name, launch.kernel.name),
             remark: match launch.kernel.is_buffered {
@@ -46,7 +46,7 @@ impl CoreBuilder<'_, '_> {
             hardware_write: None,
             assigns: Vec::new(),
         };
-        self.store(register, storage);
+        self.store(register, stored);
     }
 
     pub(super) fn global(&mut self, global: &Global, register: &Register) {
@@ -62,7 +62,7 @@ impl CoreBuilder<'_, '_> {
         if global.readers.is_empty() && !register.access.reads() {
             self.unused.push(Expr::from(&value));
         }
-        let storage = Storage {
+        let stored = StoredValue {
             kind: "Global",
             name: &global.name,
             remark,
@@ -71,11 +71,11 @@ impl CoreBuilder<'_, '_> {
             value,
             is_port: false,
         };
-        self.store(register, storage);
+        self.store(register, stored);
     }
 
-    pub(super) fn store(&mut self, register: &Register, storage: Storage<'_>) {
-        let Storage { kind, name, remark, value, is_port, hardware_write, assigns } = storage;
+    pub(super) fn store(&mut self, register: &Register, stored: StoredValue<'_>) {
+        let StoredValue { kind, name, remark, value, is_port, hardware_write, assigns } = stored;
         let (address, after_reset) = (register.address, register.reset_bytes());
         let what = format!("{} {name}", kind.to_lowercase());
         let staging = self.stage(&what, register, &value);

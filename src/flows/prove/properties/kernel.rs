@@ -76,18 +76,21 @@ impl PropertyBuilder<'_> {
     fn inputs(&mut self, launch: &Launch<'_>, run: Option<&Run>) {
         let kernel = launch.kernel;
         for input in kernel.inputs() {
-            let (topic, Signal { name: port, bits }) = (&input.port, kernel.shell_input(input));
+            let (topic, port, bits) = (&input.port, kernel.shell_input(input), input.ty.bits());
             let source = match input.register {
                 Some(source) => {
                     let (register, value) = (&self.design.regmap[source], launch.register(input));
                     self.register(topic, register, self.outer_reset(), &value.name, None);
-                    Expr::from(value).zero_extended(bits).to_string()
+                    Expr::from(value).zero_extended(bits)
                 }
-                None => kernel.outside_port(&input.port),
+                None => Signal::new(kernel.outside_port(&input.port), bits).into(),
             };
             match run.filter(|_| kernel.captures(input)) {
-                Some(run) => self.captured_input(topic, bits, [&source, &port], run),
-                None if port == source => {}
+                Some(run) => {
+                    self.captured_input(topic, bits, [&source.to_string(), &port.name], run)
+                }
+                // The register is that very port.
+                None if source == Expr::from(&port) => {}
                 None => self.claim_equal(topic, "the kernel sees its input directly", port, source),
             }
         }

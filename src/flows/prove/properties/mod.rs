@@ -16,7 +16,7 @@ mod slices;
 mod storage;
 mod wide;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 
 use askama::Template;
@@ -25,6 +25,7 @@ use crate::Design;
 use crate::design::domain::{CLOCK, Domain, DomainId, RESET};
 use crate::design::expr::Signal;
 use crate::design::library::Module;
+use crate::design::regmap::{Register, Source};
 use crate::design::shell::Shell;
 use crate::design::shell::bus::CORE;
 use crate::design::shell::core::Core;
@@ -141,6 +142,7 @@ impl Properties {
             domain: design.domain(design.bus_domain),
             readable: Vec::new(),
             readable_at_port: Vec::new(),
+            checked: HashSet::new(),
         };
         if let Some(agent) = &design.agent() {
             builder.bus(agent);
@@ -152,6 +154,10 @@ impl Properties {
             builder.reads(agent);
         }
         builder.tie_offs();
+        // Otherwise a new kind of register could be left out of a proof that still passes.
+        for Register { source, .. } in design.regmap.registers() {
+            assert!(builder.checked.contains(source), "no property checks {source:?}");
+        }
         builder.properties
     }
 
@@ -185,6 +191,8 @@ struct PropertyBuilder<'a> {
     readable: Vec<String>,
     /// The same for a board's own registers, which are in front of its window.
     readable_at_port: Vec<String>,
+    /// The registers that have properties so far.
+    checked: HashSet<Source>,
 }
 
 impl<'a> PropertyBuilder<'a> {

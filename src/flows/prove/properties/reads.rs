@@ -55,6 +55,7 @@ impl PropertyBuilder<'_> {
 
     /// Says what a board's own register reads as.
     pub(super) fn board_register(&mut self, kind: BoardRegister, register: &Register) {
+        self.checked.insert(register.source);
         match kind {
             BoardRegister::Id => {
                 let id = self.constant_word(&AT_PORT, register.address, register.reset());

@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 
 use super::PropertyBuilder;
 use super::bus::{AT_CORE, Access, DATA, LANES, READ_LANES};
-use super::checker::Checker;
-use super::checker::bit;
+use super::checker::{Checker, bit};
 use crate::design::Kernel;
 use crate::design::end::Side;
 use crate::design::expr::Signal;
@@ -34,7 +33,10 @@ impl PropertyBuilder<'_> {
     pub(super) fn add_register(&mut self, register: &Register) {
         match register.source {
             Source::Global(index) => self.global(&self.design.globals[index], register),
-            Source::Version(_) | Source::LayoutId => self.show_constants(register),
+            Source::Version(_) | Source::LayoutId => {
+                self.checked.insert(register.source);
+                self.show_constants(register);
+            }
             // `control` adds the other fields.
             Source::Status { .. } => self.show_constants(register),
             // See `control`.
@@ -111,6 +113,7 @@ impl PropertyBuilder<'_> {
         value: &str,
         load: Option<[String; 2]>,
     ) {
+        self.checked.insert(register.source);
         let visible = register.access.reads().then(|| self.visible(topic, register, value));
         let is_writable = register.access.writes();
         self.held(
@@ -192,6 +195,8 @@ impl PropertyBuilder<'_> {
             running: running_bit,
             counter,
         } = control;
+        let index = kernel.index;
+        self.checked.extend([Source::Status { kernel: index }, Source::Start { kernel: index }]);
         let [running, busy, finished, clear] = ["running", "busy", "finished", "clear"]
             .map(|port| self.probe_control(kernel.index, port, 1));
         let count = self.probe_control(kernel.index, "count", control.count_bits());
@@ -221,6 +226,9 @@ impl PropertyBuilder<'_> {
     /// Shows the count at both its addresses, and returns the read that clears it.
     fn finish_counter(&mut self, kernel: &Kernel, counter: FinishCounter, count: &str) -> String {
         let FinishCounter { address, alias, bits: _ } = counter;
+        let index = kernel.index;
+        self.checked.insert(Source::FinishCounter { kernel: index });
+        self.checked.insert(Source::FinishCounterAlias { kernel: index });
         if self.word_bytes() == 8 {
             self.show(address, &format!("{count} << ({READ_LANES}[3:0] == 0 ? 32 : 0)"));
             let is_addressed = self.is_at(AT_CORE.read_word, address);
@@ -266,6 +274,7 @@ impl PropertyBuilder<'_> {
                 if is_entering { valid } else { ready },
             );
         };
+        self.checked.insert(flag.source);
         let waiting =
             if is_entering { valid.clone() } else { self.probe_core(&values[&flag.source].value) };
         self.show(flag.address, &format!("{}{waiting}", if is_entering { "" } else { "!" }));

@@ -19,10 +19,11 @@ const NARROWED_BITS: u32 = 64;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Store {
     pub module: Module,
+    storage: Storage,
     capacity: u32,
     width: u32,
     is_ready_in_reset: bool,
-    /// Of a FIFO: the width of its LFSRs, and their taps.
+    /// For a FIFO, the width of its LFSRs, and their taps.
     pub lfsr: Option<(u32, u32)>,
 }
 
@@ -44,14 +45,15 @@ impl Store {
             Storage::None | Storage::Stage | Storage::Skid => None,
         };
         let is_ready_in_reset = is_ready_in_reset && module != Module::Stage;
-        Some(Self { module, capacity: storage.capacity(), width, is_ready_in_reset, lfsr })
+        Some(Self { module, storage, capacity: storage.capacity(), width, is_ready_in_reset, lfsr })
     }
 
     pub fn title(&self) -> String {
-        let kind = match self.module {
-            Module::Stage => "stage",
-            Module::Skid => "skid buffer",
-            _ => "FIFO",
+        let kind = match self.storage {
+            Storage::None => "wires",
+            Storage::Stage => "stage",
+            Storage::Skid => "skid buffer",
+            Storage::Fifo { .. } => "FIFO",
         };
         let ready = if self.is_ready_in_reset { ", ready from reset" } else { "" };
         format!("{kind} of {} x {}{ready}", self.capacity, counted(self.width, "bit"))
@@ -79,16 +81,19 @@ impl Store {
     }
 
     pub(super) fn inside(&self, is_given: bool) -> Inside {
-        let (capacity, delay, ready_in_reset) = match self.module {
-            Module::Stage => ("1", 1, "0"),
-            Module::Skid => ("2", 1, "READY_IN_RESET"),
-            _ => ("1 << ADDRESS_BITS", 2, "READY_IN_RESET"),
+        let (capacity, delay, ready_in_reset) = match self.storage {
+            Storage::None => unreachable!("wires have no module"),
+            Storage::Stage => ("1", 1, "0"),
+            Storage::Skid => ("2", 1, "READY_IN_RESET"),
+            Storage::Fifo { .. } => ("1 << ADDRESS_BITS", 2, "READY_IN_RESET"),
         };
-        let more = match (self.module, is_given) {
-            (Module::Fifo, true) => "  wire [31:0] _taps = TAPS;",
-            (Module::Fifo, false) => include_str!("../../../../templates/prove/inside/fifo.v"),
-            (Module::Skid, false) => include_str!("../../../../templates/prove/inside/skid.v"),
-            _ => "",
+        let more = match (self.storage, is_given) {
+            (Storage::Fifo { .. }, true) => "  wire [31:0] _taps = TAPS;",
+            (Storage::Fifo { .. }, false) => {
+                include_str!("../../../../templates/prove/inside/fifo.v")
+            }
+            (Storage::Skid, false) => include_str!("../../../../templates/prove/inside/skid.v"),
+            (Storage::Skid, true) | (Storage::Stage | Storage::None, _) => "",
         };
         Inside { is_given, capacity, delay, ready_in_reset, more }
     }
