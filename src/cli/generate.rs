@@ -15,7 +15,7 @@ pub struct Options {
     /// The output folder [default: generated/NAME]. With several specs, each goes to DIR/NAME
     #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     output: Option<PathBuf>,
-    /// Also simulate, as `cragen sim` does
+    /// Also simulate, as `cragen sim` does with no options
     #[arg(long)]
     verify: bool,
     /// Write nothing, and fail if the folder is out of date

@@ -26,7 +26,7 @@ pub fn run(design: &Design) -> Outcome {
     }
     if !design.kernels.is_empty() {
         outln!(
-            "{}: only the shell was linted, not the kernels; `verilator --lint-only -F {0}.f` covers those",
+            "{}: only the shell was linted, not the kernels; after `cragen generate`, `verilator --lint-only -F generated/{0}/{0}.f` covers those",
             design.name
         );
     }

@@ -82,7 +82,10 @@ fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'
         } else {
             "4'hf"
         },
-        unused: Unused::new("The strobes choose the bytes, and nothing is protected.", &unused),
+        unused: Unused::new(
+            "wstrb selects the bytes, so the low address bits are unused. AxPROT is ignored.",
+            &unused,
+        ),
     }
 }
 

@@ -90,6 +90,14 @@ impl CoreText<'_> {
         self.core.parts.iter().map(PartText)
     }
 
+    fn constants(&self) -> Vec<String> {
+        let declared = |(constant, value): &(Signal, Expr)| {
+            (format!("{} {constant}", range(constant.bits)), value.clone())
+        };
+        let form = Statement { before: "localparam ", ..ASSIGN };
+        form.aligned(&Vec::from_iter(self.core.constants.iter().map(declared)))
+    }
+
     /// Each `localparam`, with its byte address in a comment.
     fn addresses(&self) -> impl Iterator<Item = String> {
         let addresses = &self.core.addresses;

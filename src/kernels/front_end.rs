@@ -110,7 +110,7 @@ fn unreadable(kernel: &Kernel, error: &Error, files: &Files) -> Diagnostic {
     let fix = match error.cause {
         Cause::TooLong => "move large tables to `$readmemh` files",
         Cause::Unsupported => "write this another way",
-        Cause::Illegal | Cause::Runaway => "fix the Verilog",
+        Cause::Illegal | Cause::MissingModule | Cause::Runaway => "fix the Verilog",
     };
     let help = format!(
         "{fix} or, to skip this check, add `check_ports: false` to kernel `{}`",

@@ -65,7 +65,7 @@ pub fn mismatches(design: &Design, kernel: &Kernel, declared: &[DeclaredPort]) -
         mismatches.push(Mismatch {
             declared: Some(index),
             message: format!("module `{module}` has a port `{}` that the spec does not give it", port.name),
-            help: "rename or remove it, or add its argument or pipe to the spec; `cragen map` lists a kernel's ports".into(),
+            help: "add its argument or pipe to the spec, rename or remove it, or put an existing core in a wrapper; `cragen map` lists a kernel's ports".into(),
         });
     }
     mismatches

@@ -25,6 +25,8 @@ pub struct Error {
 pub enum Cause {
     /// The Verilog seems to be wrong.
     Illegal,
+    /// It instantiates a module that no source defines.
+    MissingModule,
     /// It may be legal, but the embedded engine does not support it.
     Unsupported,
     /// It exceeds the front end's limit on length.
@@ -66,6 +68,9 @@ impl Error {
     pub fn help(&self) -> &'static str {
         match self.cause {
             Cause::Illegal => "fix the Verilog or, if it is legal, use `--engine verilator`",
+            Cause::MissingModule => {
+                "add its file to the kernel's `sources`; for a vendor's cell, add its simulation model"
+            }
             Cause::Unsupported => "use `--engine verilator`, or write this another way",
             Cause::TooLong => {
                 "install Verilator and use `--engine verilator`, or move large tables to `$readmemh` files"

@@ -1,3 +1,8 @@
+  // What a driver checks as it connects.
+{%- for constant in self.constants() %}
+  {{ constant }};
+{%- endfor %}
+
   // Word addresses.
 {%- for address in self.addresses() %}
   {{ address }}

@@ -18,7 +18,7 @@
 {%- if !reads.split_counters.is_empty() %}
 
   // A 64-bit host's read of a finish counter arrives as two reads. The second must not clear the
-  // counter, since that host discards its data.
+  // counter, or a run that finished between the two would be lost.
 {%- endif %}
 {%- for counter in reads.split_counters %}
 {%- for wire in self.split_counter_wires(counter) %}

@@ -27,7 +27,7 @@
 {%- if !instances.is_empty() || !assigns.is_empty() %}
 {% endif %}
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
 {%- for register in capture.registers %}
   {{ register }};
 {%- endfor %}

@@ -111,7 +111,7 @@
                        | ({32{at_segment_q}} & {2'd0, segment_q, 12'd0})
                        | ({32{at_reset_q{% if guards_writes %} && !old_writes{% endif %}}} & 32'd1);
 
-  // Read data holds until the next read{% if csr.is_some() %}, and so must the choice of its source{% endif %}.
+  // Read data holds until the next read.
   reg  [{{ data_bits - 1 }}:0] readdata_q;
   wire [{{ data_bits - 1 }}:0] readdata_d = at_rom_q ? rom_readdata : {% if data_bits > 32 %}{ {{- data_bits - 32 }}'d0, own_word}{% else %}own_word{% endif %};
 
@@ -121,6 +121,7 @@
   end
 {%- if csr.is_some() %}
 
+  // The choice of its source holds for as long as the data.
   reg from_csr_q;
 
   always @(posedge clock) begin

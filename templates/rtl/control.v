@@ -52,7 +52,8 @@
   end
 
   // The host has seen only the old count, so a run that ends in the cycle of a clear still counts.
-  // Masks clear and saturate the count, since an if would put clear on the slower clock enables.
+  // AND and OR masks clear and saturate the count. An if statement would put clear on the
+  // flip-flops' enable pins, which are slower.
   wire [COUNT_BITS-1:0] incremented = (count_q + ONE) | {COUNT_BITS{&count_q}};
   wire [COUNT_BITS-1:0] count_d     = run_ends ? (clear ? ONE : incremented)
                                                : count_q & {COUNT_BITS{!clear}};

@@ -2,7 +2,7 @@
 //
 // The registers, in version 5 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module adc_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [5:0]  bus_address,
   input  wire        bus_read,
   output wire [63:0] bus_readdata,
@@ -33,6 +34,10 @@ module adc_ip_shell_registers (
   input  wire        millivolts_to_host_valid,
   output wire        millivolts_to_host_ready
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd5;
+  localparam [31:0] LAYOUT_ID   = 32'hc7073a96;
 
   // Word addresses.
   localparam [5:0] ADC_STATUS_ADDRESS            = 6'h00;  // byte 0x0
@@ -98,7 +103,8 @@ module adc_ip_shell_registers (
     if (!resetn) reading_q <= 1'b0;
     else         reading_q <= bus_read;
     if (bus_read) begin
-      at_adc_status_q <= row == ADC_STATUS_ADDRESS[5:4] ? column == ADC_STATUS_ADDRESS[3:0] : 1'b0;
+      at_adc_status_q <= row == ADC_STATUS_ADDRESS[5:4]
+        ? column == ADC_STATUS_ADDRESS[3:0] : 1'b0;
       at_pipe_millivolts_out_q <= row == PIPE_MILLIVOLTS_OUT_ADDRESS[5:4]
         ? column == PIPE_MILLIVOLTS_OUT_ADDRESS[3:0] : 1'b0;
       at_pipe_millivolts_ready_q <= row == PIPE_MILLIVOLTS_READY_ADDRESS[5:4]
@@ -115,14 +121,14 @@ module adc_ip_shell_registers (
   always @* begin
     readdata_d = 64'd0;
     // Byte 0x0: the version, the layout ID.
-    readdata_d = readdata_d | ({64{at_adc_status_q}} & {32'hc7073a96, 16'd5, 16'd0});
+    readdata_d = readdata_d | ({64{at_adc_status_q}} & {LAYOUT_ID, CSR_VERSION, 16'd0});
     // Byte 0x80: pipe millivolts.
     readdata_d = readdata_d | ({64{at_pipe_millivolts_out_q}} & {48'd0, pipe_millivolts_out_q});
     // Byte 0x88: ready flag of pipe millivolts.
     readdata_d = readdata_d | ({64{at_pipe_millivolts_ready_q}}
       & {63'd0, !pipe_millivolts_waiting_q});
     // Byte 0x100: the version.
-    readdata_d = readdata_d | ({64{at_shared_status_q}} & {32'd0, 16'd5, 16'd0});
+    readdata_d = readdata_d | ({64{at_shared_status_q}} & {32'd0, CSR_VERSION, 16'd0});
     // Byte 0x108: global zero.
     readdata_d = readdata_d | ({64{at_global_zero_q}} & {52'd0, global_zero_q});
   end

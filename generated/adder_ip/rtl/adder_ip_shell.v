@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -50,8 +50,8 @@ module adder_ip_shell (
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
   wire        adder_free;
-  wire [31:0] adder_a_staged;
-  wire [31:0] adder_b_staged;
+  wire [31:0] adder_a_from_host;
+  wire [31:0] adder_b_from_host;
 
   adder_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -85,25 +85,25 @@ module adder_ip_shell (
     .k_adder_start     (k_adder_start),
     .k_adder_done      (k_adder_done),
     .adder_free        (adder_free),
-    .adder_arg_a_q     (adder_a_staged),
-    .adder_arg_b_q     (adder_b_staged),
+    .adder_arg_a_q     (adder_a_from_host),
+    .adder_arg_b_q     (adder_b_from_host),
     .k_adder_sum_data  (k_adder_sum_data),
     .k_adder_sum_valid (k_adder_sum_valid),
     .k_adder_sum_ready (k_adder_sum_ready)
   );
 
-  // Kernel adder: the registers start it.
+  // Kernel adder: the host starts it through its registers.
   assign k_adder_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [31:0] adder_a_copy_q;
   reg [31:0] adder_b_copy_q;
 
   always @(posedge clock) begin
     if (adder_free) begin
-      adder_a_copy_q <= adder_a_staged;
-      adder_b_copy_q <= adder_b_staged;
+      adder_a_copy_q <= adder_a_from_host;
+      adder_b_copy_q <= adder_b_from_host;
     end
   end
 

@@ -3,7 +3,7 @@
 // Turns the tkeep of an AXI4-Stream into Avalon-ST's empty, the number of unused bytes in a
 // packet's last beat.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

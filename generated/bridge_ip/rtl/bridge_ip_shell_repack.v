@@ -3,7 +3,7 @@
 // Removes the null bytes of an AXI4-Stream. It takes one beat a cycle while a packet has null
 // bytes only at its end, and otherwise at least one byte a cycle.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

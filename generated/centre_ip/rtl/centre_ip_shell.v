@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

@@ -3,7 +3,7 @@
 // A skid buffer. It holds two beats, and passes one beat a cycle with a latency of one cycle.
 // There is no combinational path from an input to an output.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -78,9 +78,9 @@ module dma_ip_shell (
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
   wire        dma_free;
-  wire [31:0] dma_source_staged;
-  wire [31:0] dma_destination_staged;
-  wire [15:0] dma_words_staged;
+  wire [31:0] dma_source_from_host;
+  wire [31:0] dma_destination_from_host;
+  wire [15:0] dma_words_from_host;
 
   dma_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -114,12 +114,12 @@ module dma_ip_shell (
     .k_dma_start           (k_dma_start),
     .k_dma_done            (k_dma_done),
     .dma_free              (dma_free),
-    .dma_arg_source_q      (dma_source_staged),
-    .dma_arg_destination_q (dma_destination_staged),
-    .dma_arg_words_q       (dma_words_staged)
+    .dma_arg_source_q      (dma_source_from_host),
+    .dma_arg_destination_q (dma_destination_from_host),
+    .dma_arg_words_q       (dma_words_from_host)
   );
 
-  // Kernel dma: the registers start it.
+  // Kernel dma: the host starts it through its registers.
   assign k_dma_resetn            = resetn;
   assign dma_src_address         = k_dma_src_address;
   assign dma_src_read            = k_dma_src_read;
@@ -136,16 +136,16 @@ module dma_ip_shell (
   assign dma_dst_burstcount      = k_dma_dst_burstcount;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [31:0] dma_source_copy_q;
   reg [31:0] dma_destination_copy_q;
   reg [15:0] dma_words_copy_q;
 
   always @(posedge clock) begin
     if (dma_free) begin
-      dma_source_copy_q      <= dma_source_staged;
-      dma_destination_copy_q <= dma_destination_staged;
-      dma_words_copy_q       <= dma_words_staged;
+      dma_source_copy_q      <= dma_source_from_host;
+      dma_destination_copy_q <= dma_destination_from_host;
+      dma_words_copy_q       <= dma_words_from_host;
     end
   end
 

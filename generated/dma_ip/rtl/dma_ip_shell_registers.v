@@ -2,7 +2,7 @@
 //
 // The registers, in version 5 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module dma_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output wire [63:0] bus_readdata,
@@ -36,6 +37,10 @@ module dma_ip_shell_registers (
   output reg  [31:0] dma_arg_destination_q,
   output reg  [15:0] dma_arg_words_q
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd5;
+  localparam [31:0] LAYOUT_ID   = 32'hb4da8ed0;
 
   // Word addresses.
   localparam [4:0] DMA_STATUS_ADDRESS          = 5'h00;  // byte 0x0
@@ -129,7 +134,8 @@ module dma_ip_shell_registers (
     if (bus_read) begin
       low_half_q <= |bus_byteenable[3:0];
       high_half_q <= |bus_byteenable[7:4];
-      at_dma_status_q <= row == DMA_STATUS_ADDRESS[4] ? column == DMA_STATUS_ADDRESS[3:0] : 1'b0;
+      at_dma_status_q <= row == DMA_STATUS_ADDRESS[4]
+        ? column == DMA_STATUS_ADDRESS[3:0] : 1'b0;
       at_dma_finish_counter_q <= row == DMA_FINISH_COUNTER_ADDRESS[4]
         ? column == DMA_FINISH_COUNTER_ADDRESS[3:0] : 1'b0;
     end
@@ -144,7 +150,7 @@ module dma_ip_shell_registers (
     readdata_d = 64'd0;
     // Byte 0x0: status of dma, the layout ID.
     readdata_d = readdata_d | ({64{at_dma_status_q}}
-      & {32'hb4da8ed0, 16'd5, dma_running, 12'd0, dma_busy, dma_finished, 1'd0});
+      & {LAYOUT_ID, CSR_VERSION, dma_running, 12'd0, dma_busy, dma_finished, 1'd0});
     // Byte 0x30: finish counter of dma, in the half that is read.
     readdata_d = readdata_d | ({64{at_dma_finish_counter_q}}
       & (low_half_q ? {56'd0, dma_count} : {24'd0, dma_count, 32'd0}));

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -64,11 +64,11 @@ module fir_ip_shell (
   wire        fir_start;
   wire        fir_done;
   wire        fir_free;
-  wire [15:0] fir_count_staged;
-  wire [7:0]  fir_tap0_staged;
-  wire [7:0]  fir_tap1_staged;
-  wire [7:0]  fir_tap2_staged;
-  wire [7:0]  fir_tap3_staged;
+  wire [15:0] fir_count_from_host;
+  wire [7:0]  fir_tap0_from_host;
+  wire [7:0]  fir_tap1_from_host;
+  wire [7:0]  fir_tap2_from_host;
+  wire [7:0]  fir_tap3_from_host;
 
   fir_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -102,11 +102,11 @@ module fir_ip_shell (
     .fir_start       (fir_start),
     .fir_done        (fir_done),
     .fir_free        (fir_free),
-    .fir_arg_count_q (fir_count_staged),
-    .fir_arg_tap0_q  (fir_tap0_staged),
-    .fir_arg_tap1_q  (fir_tap1_staged),
-    .fir_arg_tap2_q  (fir_tap2_staged),
-    .fir_arg_tap3_q  (fir_tap3_staged)
+    .fir_arg_count_q (fir_count_from_host),
+    .fir_arg_tap0_q  (fir_tap0_from_host),
+    .fir_arg_tap1_q  (fir_tap1_from_host),
+    .fir_arg_tap2_q  (fir_tap2_from_host),
+    .fir_arg_tap3_q  (fir_tap3_from_host)
   );
 
   // Cluster fir, of latency 3. It never stalls, and an exit FIFO of 8 catches its results.
@@ -171,11 +171,11 @@ module fir_ip_shell (
   assign samples_to_fir_ready = fir_open;
   assign k_fir_samples_data   = samples_to_fir_data;
 
-  // Kernel fir: the registers start it.
+  // Kernel fir: the host starts it through its registers.
   assign k_fir_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [15:0] fir_count_copy_q;
   reg [7:0]  fir_tap0_copy_q;
   reg [7:0]  fir_tap1_copy_q;
@@ -184,11 +184,11 @@ module fir_ip_shell (
 
   always @(posedge clock) begin
     if (fir_free) begin
-      fir_count_copy_q <= fir_count_staged;
-      fir_tap0_copy_q  <= fir_tap0_staged;
-      fir_tap1_copy_q  <= fir_tap1_staged;
-      fir_tap2_copy_q  <= fir_tap2_staged;
-      fir_tap3_copy_q  <= fir_tap3_staged;
+      fir_count_copy_q <= fir_count_from_host;
+      fir_tap0_copy_q  <= fir_tap0_from_host;
+      fir_tap1_copy_q  <= fir_tap1_from_host;
+      fir_tap2_copy_q  <= fir_tap2_from_host;
+      fir_tap3_copy_q  <= fir_tap3_from_host;
     end
   end
 

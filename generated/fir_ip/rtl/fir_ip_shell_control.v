@@ -3,7 +3,7 @@
 // Starts one kernel and counts its finished runs. One start can wait for the current run to end,
 // and any further starts merge into that one.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -64,7 +64,8 @@ module fir_ip_shell_control #(
   end
 
   // The host has seen only the old count, so a run that ends in the cycle of a clear still counts.
-  // Masks clear and saturate the count, since an if would put clear on the slower clock enables.
+  // AND and OR masks clear and saturate the count. An if statement would put clear on the
+  // flip-flops' enable pins, which are slower.
   wire [COUNT_BITS-1:0] incremented = (count_q + ONE) | {COUNT_BITS{&count_q}};
   wire [COUNT_BITS-1:0] count_d     = run_ends ? (clear ? ONE : incremented)
                                                : count_q & {COUNT_BITS{!clear}};

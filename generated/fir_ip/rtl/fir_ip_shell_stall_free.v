@@ -3,7 +3,7 @@
 // Tracks the items in a cluster that never stalls. An item enters only if the exit FIFO will have
 // room for it.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -65,7 +65,7 @@ module gcd_ip_shell (
   assign k_gcd_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [31:0] gcd_a_copy_q;
   reg [31:0] gcd_b_copy_q;
 

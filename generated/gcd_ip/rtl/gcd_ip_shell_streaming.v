@@ -3,7 +3,7 @@
 // Starts one kernel from its outside ports, one run at a time. The kernel's done reaches those
 // ports one cycle later.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

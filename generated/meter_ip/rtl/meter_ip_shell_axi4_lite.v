@@ -3,7 +3,7 @@
 // The AXI4-Lite front end. It takes a write every two cycles, and a read every three. There is no
 // combinational path from an input to an output.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -101,7 +101,7 @@ module meter_ip_shell_axi4_lite (
   assign bresp = OKAY;
   assign rresp = OKAY;
 
-  // The strobes choose the bytes, and nothing is protected.
+  // wstrb selects the bytes, so the low address bits are unused. AxPROT is ignored.
   wire unused_inputs = &{
     1'b0,
     awaddr[1:0],

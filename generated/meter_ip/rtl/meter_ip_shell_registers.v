@@ -2,7 +2,7 @@
 //
 // The registers, in version 5 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module meter_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [6:0]  bus_address,
   input  wire        bus_read,
   output wire [31:0] bus_readdata,
@@ -32,6 +33,10 @@ module meter_ip_shell_registers (
   input  wire        k_meter_global_peak_write,
   input  wire [15:0] k_meter_global_peak_writedata
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd5;
+  localparam [31:0] LAYOUT_ID   = 32'hb967612f;
 
   // Word addresses.
   localparam [6:0] METER_STATUS_ADDRESS   = 7'h00;  // byte 0x0
@@ -103,7 +108,7 @@ module meter_ip_shell_registers (
     if (bus_read) begin
       at_meter_status_q <= row == METER_STATUS_ADDRESS[6:4]
         ? column == METER_STATUS_ADDRESS[3:0] : 1'b0;
-      at_layout_id_q <= row == LAYOUT_ID_ADDRESS[6:4] ? column == LAYOUT_ID_ADDRESS[3:0] : 1'b0;
+      at_layout_id_q <= (row == LAYOUT_ID_ADDRESS[6:4]) ? (column == LAYOUT_ID_ADDRESS[3:0]) : 1'b0;
       at_meter_arg_mute_q <= row == METER_ARG_MUTE_ADDRESS[6:4]
         ? column == METER_ARG_MUTE_ADDRESS[3:0] : 1'b0;
       at_shared_status_q <= row == SHARED_STATUS_ADDRESS[6:4]
@@ -120,13 +125,13 @@ module meter_ip_shell_registers (
   always @* begin
     readdata_d = 32'd0;
     // Byte 0x0: the version.
-    readdata_d = readdata_d | ({32{at_meter_status_q}} & {16'd5, 16'd0});
+    readdata_d = readdata_d | ({32{at_meter_status_q}} & {CSR_VERSION, 16'd0});
     // Byte 0x4: the layout ID.
-    readdata_d = readdata_d | ({32{at_layout_id_q}} & 32'hb967612f);
+    readdata_d = readdata_d | ({32{at_layout_id_q}} & LAYOUT_ID);
     // Byte 0x80: argument mute of meter.
     readdata_d = readdata_d | ({32{at_meter_arg_mute_q}} & {31'd0, meter_arg_mute_q});
     // Byte 0x100: the version.
-    readdata_d = readdata_d | ({32{at_shared_status_q}} & {16'd5, 16'd0});
+    readdata_d = readdata_d | ({32{at_shared_status_q}} & {CSR_VERSION, 16'd0});
     // Byte 0x108: global gain.
     readdata_d = readdata_d | ({32{at_global_gain_q}} & {24'd0, global_gain_q});
     // Byte 0x110: global peak.

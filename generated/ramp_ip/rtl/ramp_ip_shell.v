@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -78,7 +78,7 @@ module ramp_ip_shell (
   wire        bus_write;
   wire [31:0] bus_writedata;
   wire [3:0]  bus_byteenable;
-  wire [7:0]  burst_length_staged;
+  wire [7:0]  burst_length_from_host;
 
   ramp_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -113,10 +113,10 @@ module ramp_ip_shell (
     .k_sweep_done       (k_sweep_done),
     .sweep_arg_first_q  (k_sweep_arg_first),
     .sweep_arg_length_q (k_sweep_arg_length),
-    .burst_arg_length_q (burst_length_staged)
+    .burst_arg_length_q (burst_length_from_host)
   );
 
-  // Kernel sweep: the registers start it.
+  // Kernel sweep: the host starts it through its registers.
   assign k_sweep_resetn = resetn;
 
   // Kernel burst: the outside ports start it.
@@ -137,14 +137,14 @@ module ramp_ip_shell (
   assign k_burst_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [15:0] burst_first_copy_q;
   reg [7:0]  burst_length_copy_q;
 
   always @(posedge clock) begin
     if (burst_free) begin
       burst_first_copy_q  <= burst_arg_first;
-      burst_length_copy_q <= burst_length_staged;
+      burst_length_copy_q <= burst_length_from_host;
     end
   end
 

@@ -2,7 +2,7 @@
 //
 // The registers, in version 3 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module ramp_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [8:0]  bus_address,
   input  wire        bus_read,
   output wire [31:0] bus_readdata,
@@ -37,6 +38,10 @@ module ramp_ip_shell_registers (
   // Kernel burst.
   output reg  [7:0]  burst_arg_length_q
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd3;
+  localparam [31:0] LAYOUT_ID   = 32'h8321a473;
 
   // Word addresses.
   localparam [8:0] SWEEP_STATUS_ADDRESS     = 9'h000;  // byte 0x0
@@ -127,7 +132,7 @@ module ramp_ip_shell_registers (
     if (bus_read) begin
       at_sweep_status_q <= row == SWEEP_STATUS_ADDRESS[8:4]
         ? column == SWEEP_STATUS_ADDRESS[3:0] : 1'b0;
-      at_layout_id_q <= row == LAYOUT_ID_ADDRESS[8:4] ? column == LAYOUT_ID_ADDRESS[3:0] : 1'b0;
+      at_layout_id_q <= (row == LAYOUT_ID_ADDRESS[8:4]) ? (column == LAYOUT_ID_ADDRESS[3:0]) : 1'b0;
       at_burst_status_q <= row == BURST_STATUS_ADDRESS[8:4]
         ? column == BURST_STATUS_ADDRESS[3:0] : 1'b0;
     end
@@ -139,11 +144,11 @@ module ramp_ip_shell_registers (
     readdata_d = 32'd0;
     // Byte 0x0: status of sweep.
     readdata_d = readdata_d | ({32{at_sweep_status_q}}
-      & {16'd3, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0});
+      & {CSR_VERSION, sweep_running, 12'd0, sweep_busy, sweep_finished, 1'd0});
     // Byte 0x4: the layout ID.
-    readdata_d = readdata_d | ({32{at_layout_id_q}} & 32'h8321a473);
+    readdata_d = readdata_d | ({32{at_layout_id_q}} & LAYOUT_ID);
     // Byte 0x400: the version.
-    readdata_d = readdata_d | ({32{at_burst_status_q}} & {16'd3, 16'd0});
+    readdata_d = readdata_d | ({32{at_burst_status_q}} & {CSR_VERSION, 16'd0});
   end
 
   reg [31:0] readdata_q;

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -72,21 +72,21 @@ module raster_ip_shell (
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
   wire        raster_free;
-  wire [31:0] raster_work_dim_staged;
-  wire [31:0] raster_work_group_size_staged;
-  wire [31:0] raster_global_size_x_staged;
-  wire [31:0] raster_global_size_y_staged;
-  wire [31:0] raster_global_size_z_staged;
-  wire [31:0] raster_num_groups_x_staged;
-  wire [31:0] raster_num_groups_y_staged;
-  wire [31:0] raster_num_groups_z_staged;
-  wire [31:0] raster_local_size_x_staged;
-  wire [31:0] raster_local_size_y_staged;
-  wire [31:0] raster_local_size_z_staged;
-  wire [63:0] raster_global_offset_x_staged;
-  wire [63:0] raster_global_offset_y_staged;
-  wire [63:0] raster_global_offset_z_staged;
-  wire [15:0] raster_stride_staged;
+  wire [31:0] raster_work_dim_from_host;
+  wire [31:0] raster_work_group_size_from_host;
+  wire [31:0] raster_global_size_x_from_host;
+  wire [31:0] raster_global_size_y_from_host;
+  wire [31:0] raster_global_size_z_from_host;
+  wire [31:0] raster_num_groups_x_from_host;
+  wire [31:0] raster_num_groups_y_from_host;
+  wire [31:0] raster_num_groups_z_from_host;
+  wire [31:0] raster_local_size_x_from_host;
+  wire [31:0] raster_local_size_y_from_host;
+  wire [31:0] raster_local_size_z_from_host;
+  wire [63:0] raster_global_offset_x_from_host;
+  wire [63:0] raster_global_offset_y_from_host;
+  wire [63:0] raster_global_offset_z_from_host;
+  wire [15:0] raster_stride_from_host;
 
   raster_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -120,28 +120,28 @@ module raster_ip_shell (
     .k_raster_start           (k_raster_start),
     .k_raster_done            (k_raster_done),
     .raster_free              (raster_free),
-    .raster_work_dim_q        (raster_work_dim_staged),
-    .raster_work_group_size_q (raster_work_group_size_staged),
-    .raster_global_size_x_q   (raster_global_size_x_staged),
-    .raster_global_size_y_q   (raster_global_size_y_staged),
-    .raster_global_size_z_q   (raster_global_size_z_staged),
-    .raster_num_groups_x_q    (raster_num_groups_x_staged),
-    .raster_num_groups_y_q    (raster_num_groups_y_staged),
-    .raster_num_groups_z_q    (raster_num_groups_z_staged),
-    .raster_local_size_x_q    (raster_local_size_x_staged),
-    .raster_local_size_y_q    (raster_local_size_y_staged),
-    .raster_local_size_z_q    (raster_local_size_z_staged),
-    .raster_global_offset_x_q (raster_global_offset_x_staged),
-    .raster_global_offset_y_q (raster_global_offset_y_staged),
-    .raster_global_offset_z_q (raster_global_offset_z_staged),
-    .raster_arg_stride_q      (raster_stride_staged)
+    .raster_work_dim_q        (raster_work_dim_from_host),
+    .raster_work_group_size_q (raster_work_group_size_from_host),
+    .raster_global_size_x_q   (raster_global_size_x_from_host),
+    .raster_global_size_y_q   (raster_global_size_y_from_host),
+    .raster_global_size_z_q   (raster_global_size_z_from_host),
+    .raster_num_groups_x_q    (raster_num_groups_x_from_host),
+    .raster_num_groups_y_q    (raster_num_groups_y_from_host),
+    .raster_num_groups_z_q    (raster_num_groups_z_from_host),
+    .raster_local_size_x_q    (raster_local_size_x_from_host),
+    .raster_local_size_y_q    (raster_local_size_y_from_host),
+    .raster_local_size_z_q    (raster_local_size_z_from_host),
+    .raster_global_offset_x_q (raster_global_offset_x_from_host),
+    .raster_global_offset_y_q (raster_global_offset_y_from_host),
+    .raster_global_offset_z_q (raster_global_offset_z_from_host),
+    .raster_arg_stride_q      (raster_stride_from_host)
   );
 
-  // Kernel raster: the registers start it.
+  // Kernel raster: the host starts it through its registers.
   assign k_raster_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [31:0] raster_work_dim_copy_q;
   reg [31:0] raster_work_group_size_copy_q;
   reg [31:0] raster_global_size_x_copy_q;
@@ -160,21 +160,21 @@ module raster_ip_shell (
 
   always @(posedge clock) begin
     if (raster_free) begin
-      raster_work_dim_copy_q        <= raster_work_dim_staged;
-      raster_work_group_size_copy_q <= raster_work_group_size_staged;
-      raster_global_size_x_copy_q   <= raster_global_size_x_staged;
-      raster_global_size_y_copy_q   <= raster_global_size_y_staged;
-      raster_global_size_z_copy_q   <= raster_global_size_z_staged;
-      raster_num_groups_x_copy_q    <= raster_num_groups_x_staged;
-      raster_num_groups_y_copy_q    <= raster_num_groups_y_staged;
-      raster_num_groups_z_copy_q    <= raster_num_groups_z_staged;
-      raster_local_size_x_copy_q    <= raster_local_size_x_staged;
-      raster_local_size_y_copy_q    <= raster_local_size_y_staged;
-      raster_local_size_z_copy_q    <= raster_local_size_z_staged;
-      raster_global_offset_x_copy_q <= raster_global_offset_x_staged;
-      raster_global_offset_y_copy_q <= raster_global_offset_y_staged;
-      raster_global_offset_z_copy_q <= raster_global_offset_z_staged;
-      raster_stride_copy_q          <= raster_stride_staged;
+      raster_work_dim_copy_q        <= raster_work_dim_from_host;
+      raster_work_group_size_copy_q <= raster_work_group_size_from_host;
+      raster_global_size_x_copy_q   <= raster_global_size_x_from_host;
+      raster_global_size_y_copy_q   <= raster_global_size_y_from_host;
+      raster_global_size_z_copy_q   <= raster_global_size_z_from_host;
+      raster_num_groups_x_copy_q    <= raster_num_groups_x_from_host;
+      raster_num_groups_y_copy_q    <= raster_num_groups_y_from_host;
+      raster_num_groups_z_copy_q    <= raster_num_groups_z_from_host;
+      raster_local_size_x_copy_q    <= raster_local_size_x_from_host;
+      raster_local_size_y_copy_q    <= raster_local_size_y_from_host;
+      raster_local_size_z_copy_q    <= raster_local_size_z_from_host;
+      raster_global_offset_x_copy_q <= raster_global_offset_x_from_host;
+      raster_global_offset_y_copy_q <= raster_global_offset_y_from_host;
+      raster_global_offset_z_copy_q <= raster_global_offset_z_from_host;
+      raster_stride_copy_q          <= raster_stride_from_host;
     end
   end
 

@@ -2,7 +2,7 @@
 //
 // The Avalon-MM front end. It takes a command every cycle, and answers a read two cycles later.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

@@ -2,7 +2,7 @@
 //
 // The registers, in version 4 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module raster_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output wire [63:0] bus_readdata,
@@ -48,6 +49,10 @@ module raster_ip_shell_registers (
   output reg  [63:0] raster_global_offset_z_q,
   output reg  [15:0] raster_arg_stride_q
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd4;
+  localparam [31:0] LAYOUT_ID   = 32'h8d2d6715;
 
   // Word addresses.
   localparam [4:0] RASTER_STATUS_ADDRESS          = 5'h00;  // byte 0x0
@@ -323,7 +328,7 @@ module raster_ip_shell_registers (
     readdata_d = 64'd0;
     // Byte 0x0: status of raster, the layout ID.
     readdata_d = readdata_d | ({64{at_raster_status_q}}
-      & {32'h8d2d6715, 16'd4, raster_running, 12'd0, raster_busy, raster_finished, 1'd0});
+      & {LAYOUT_ID, CSR_VERSION, raster_running, 12'd0, raster_busy, raster_finished, 1'd0});
     // Byte 0x28: finish counter of raster, in the half that is read.
     readdata_d = readdata_d | ({64{at_raster_finish_counter_q}}
       & (low_half_q ? {56'd0, raster_count} : {24'd0, raster_count, 32'd0}));

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -82,8 +82,8 @@ module scale_ip_shell (
   wire [7:0]  csr_byteenable;
   wire        inner_resetn;
   wire        scale_free;
-  wire [63:0] scale_buffer_staged;
-  wire [31:0] scale_words_staged;
+  wire [63:0] scale_buffer_from_host;
+  wire [31:0] scale_words_from_host;
 
   scale_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -139,8 +139,8 @@ module scale_ip_shell (
     .k_scale_start        (k_scale_start),
     .k_scale_done         (k_scale_done),
     .scale_free           (scale_free),
-    .scale_arg_buffer_q   (scale_buffer_staged),
-    .scale_arg_words_q    (scale_words_staged),
+    .scale_arg_buffer_q   (scale_buffer_from_host),
+    .scale_arg_words_q    (scale_words_from_host),
     .pipe_factor_in_q     (k_scale_factor_data),
     .pipe_factor_valid_q  (k_scale_factor_valid),
     .k_scale_factor_ready (k_scale_factor_ready),
@@ -154,18 +154,18 @@ module scale_ip_shell (
   // and a beat that arrives in that cycle would be lost.
   assign inner_resetn = resetn && soft_resetn;
 
-  // Kernel scale: the registers start it.
+  // Kernel scale: the host starts it through its registers.
   assign k_scale_resetn = inner_resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [63:0] scale_buffer_copy_q;
   reg [31:0] scale_words_copy_q;
 
   always @(posedge clock) begin
     if (scale_free) begin
-      scale_buffer_copy_q <= scale_buffer_staged;
-      scale_words_copy_q  <= scale_words_staged;
+      scale_buffer_copy_q <= scale_buffer_from_host;
+      scale_words_copy_q  <= scale_words_from_host;
     end
   end
 

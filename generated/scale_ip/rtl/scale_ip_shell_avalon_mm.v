@@ -3,7 +3,7 @@
 // The Avalon-MM front end. It takes a command every cycle unless paused, and answers a read two
 // cycles later.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -36,7 +36,7 @@ module scale_ip_shell_avalon_mm (
   output wire [63:0] bus_writedata,
   output wire [7:0]  bus_byteenable,
 
-  // High if no access may come in the next cycle.
+  // High to block bus accesses in the next cycle.
   input  wire        bus_pause
 );
 

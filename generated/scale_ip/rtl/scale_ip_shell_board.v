@@ -3,7 +3,7 @@
 // The kernel interface of board simboard: its ID, software reset, ROM and window onto the
 // registers.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -26,7 +26,7 @@ module scale_ip_shell_board (
   input  wire [63:0] bus_writedata,
   input  wire [7:0]  bus_byteenable,
 
-  // High if no access may come in the next cycle.
+  // High to block bus accesses in the next cycle.
   output wire        bus_pause,
 
   // Low during a software reset. It comes straight from a flip-flop.
@@ -143,7 +143,7 @@ module scale_ip_shell_board (
                        | ({32{at_segment_q}} & {2'd0, segment_q, 12'd0})
                        | ({32{at_reset_q && !old_writes}} & 32'd1);
 
-  // Read data holds until the next read, and so must the choice of its source.
+  // Read data holds until the next read.
   reg  [63:0] readdata_q;
   wire [63:0] readdata_d = at_rom_q ? rom_readdata : {32'd0, own_word};
 
@@ -152,6 +152,7 @@ module scale_ip_shell_board (
     else if (reading_q) readdata_q <= readdata_d;
   end
 
+  // The choice of its source holds for as long as the data.
   reg from_csr_q;
 
   always @(posedge clock) begin

@@ -4,7 +4,7 @@
 // taken, a write burst is finished with no byte enabled, and outstanding read data is discarded.
 // The kernel's next command waits until all of that is over.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR

@@ -2,7 +2,7 @@
 //
 // The registers, in version 5 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,10 +17,11 @@ module scale_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // Also low during a software reset, which keeps the arguments and work sizes.
+  // Low during reset and during a software reset. Arguments and work sizes do not use it.
   input  wire        inner_resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output wire [63:0] bus_readdata,
@@ -48,6 +49,10 @@ module scale_ip_shell_registers (
   input  wire        k_scale_total_valid,
   output wire        k_scale_total_ready
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd5;
+  localparam [31:0] LAYOUT_ID   = 32'h6a8fc25f;
 
   // Word addresses.
   localparam [4:0] SCALE_STATUS_ADDRESS         = 5'h00;  // byte 0x0
@@ -212,7 +217,7 @@ module scale_ip_shell_registers (
     readdata_d = 64'd0;
     // Byte 0x0: status of scale, the layout ID.
     readdata_d = readdata_d | ({64{at_scale_status_q}}
-      & {32'h6a8fc25f, 16'd5, scale_running, 12'd0, scale_busy, scale_finished, 1'd0});
+      & {LAYOUT_ID, CSR_VERSION, scale_running, 12'd0, scale_busy, scale_finished, 1'd0});
     // Byte 0x30: finish counter of scale, in the half that is read.
     readdata_d = readdata_d | ({64{at_scale_finish_counter_q}}
       & (low_half_q ? {56'd0, scale_count} : {24'd0, scale_count, 32'd0}));

@@ -3,7 +3,7 @@
 // The shell without its kernels. Each kernel port but the clock appears here as
 // k_<kernel>_<port>.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -70,7 +70,7 @@ module threshold_ip_shell (
   wire [63:0] bus_writedata;
   wire [7:0]  bus_byteenable;
   wire        threshold_free;
-  wire [7:0]  threshold_limit_staged;
+  wire [7:0]  threshold_limit_from_host;
 
   threshold_ip_shell_avalon_mm agent (
     .clock          (clock),
@@ -104,19 +104,19 @@ module threshold_ip_shell (
     .k_threshold_start     (k_threshold_start),
     .k_threshold_done      (k_threshold_done),
     .threshold_free        (threshold_free),
-    .threshold_arg_limit_q (threshold_limit_staged)
+    .threshold_arg_limit_q (threshold_limit_from_host)
   );
 
-  // Kernel threshold: the registers start it.
+  // Kernel threshold: the host starts it through its registers.
   assign k_threshold_resetn = resetn;
 
   // Each run gets a copy of its inputs. The copies follow their sources between runs, and hold
-  // during one. The kernel is free during reset, so they need no reset of their own.
+  // during one. They also follow them during reset, so they need no reset of their own.
   reg [7:0] threshold_limit_copy_q;
 
   always @(posedge clock) begin
     if (threshold_free) begin
-      threshold_limit_copy_q <= threshold_limit_staged;
+      threshold_limit_copy_q <= threshold_limit_from_host;
     end
   end
 

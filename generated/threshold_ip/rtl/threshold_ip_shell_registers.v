@@ -2,7 +2,7 @@
 //
 // The registers, in version 5 of Intel's CSR layout.
 
-// Questa and xsim need a time unit in each file. Other tools get none, so a bench keeps its own.
+// Questa and xsim need a timescale in each file. Other tools get none, so the test bench's applies.
 `ifdef MODEL_TECH
   `timescale 1ns / 1ps
 `elsif XILINX_SIMULATOR
@@ -17,7 +17,8 @@ module threshold_ip_shell_registers (
   input  wire        clock,
   input  wire        resetn,
 
-  // A write takes effect at the next edge. Read data is valid two cycles later, and then holds.
+  // A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then
+  // holds.
   input  wire [4:0]  bus_address,
   input  wire        bus_read,
   output wire [63:0] bus_readdata,
@@ -34,6 +35,10 @@ module threshold_ip_shell_registers (
   output wire        threshold_free,
   output reg  [7:0]  threshold_arg_limit_q
 );
+
+  // What a driver checks as it connects.
+  localparam [15:0] CSR_VERSION = 16'd5;
+  localparam [31:0] LAYOUT_ID   = 32'h8a7a95cf;
 
   // Word addresses.
   localparam [4:0] THRESHOLD_STATUS_ADDRESS         = 5'h00;  // byte 0x0
@@ -117,7 +122,8 @@ module threshold_ip_shell_registers (
     readdata_d = 64'd0;
     // Byte 0x0: status of threshold, the layout ID.
     readdata_d = readdata_d | ({64{at_threshold_status_q}}
-      & {32'h8a7a95cf, 16'd5, threshold_running, 12'd0, threshold_busy, threshold_finished, 1'd0});
+      & {LAYOUT_ID, CSR_VERSION, threshold_running, 12'd0, threshold_busy, threshold_finished,
+         1'd0});
     // Byte 0x30: finish counter of threshold, in the half that is read.
     readdata_d = readdata_d | ({64{at_threshold_finish_counter_q}}
       & (low_half_q ? {56'd0, threshold_count} : {24'd0, threshold_count, 32'd0}));

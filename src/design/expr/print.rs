@@ -146,10 +146,10 @@ impl Printer {
             }
             Expr::Choice(parts) => {
                 let [condition, when_high, when_low] = &**parts;
-                self.operand(condition, Precedence::Choice);
+                self.operand(condition, Precedence::Comparison);
                 for (spelling, value) in [("?", when_high), (":", when_low)] {
                     self.operator(Gap::BeforeOperator, spelling);
-                    self.operand(value, Precedence::Choice);
+                    self.operand(value, Precedence::Comparison);
                 }
             }
         }

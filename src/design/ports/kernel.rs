@@ -129,7 +129,7 @@ impl Kernel {
                 (true, false) => "holds until ready_in is high",
                 (false, false) => "is high for one cycle",
                 (true, true) => "reports one run in each cycle that ready_in is high too",
-                (false, true) => "is high for one cycle a run",
+                (false, true) => "is high for one cycle of each run",
             };
             let title = format!(
                 "Kernel {}: a run is accepted when start and ready_out are both high. done {done}.",
@@ -175,7 +175,8 @@ impl Kernel {
             ),
             (None, Control::Autorun) => return None,
             (None, _) => (
-                "Each is high for one cycle a run. done may come in the cycle of start.".into(),
+                "Each is high for one cycle of each run. done may come in the cycle of start."
+                    .into(),
                 RunRole::VARIANTS.iter().map(|&role| bit(Role::Run(role), role.info())).collect(),
             ),
         };

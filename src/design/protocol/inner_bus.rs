@@ -10,7 +10,7 @@ use crate::design::expr::Signal;
 use crate::design::port::Port;
 
 pub const READ_LATENCY: u32 = 2;
-pub const PAUSE_RULE: &str = "High if no access may come in the next cycle.";
+pub const PAUSE_RULE: &str = "High to block bus accesses in the next cycle.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum InnerBusRole {

@@ -98,7 +98,12 @@ fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
     if let Some(span) = written.packets {
         if ends.iter().any(|end| end.is_csr()) {
             let message = "a pipe with a `csr` end cannot carry packets: it has no register for start and end of packet";
-            errors.add(Code::Packets, span, message, "remove `packets`, or use `avalon_st`");
+            errors.add(
+                Code::Packets,
+                span,
+                message,
+                "remove `packets`, or use `avalon_st` or `axi_stream`",
+            );
         }
         if ends.iter().any(|end| end.side == Side::Entering && end.is_lossy()) {
             let message = "a pipe whose source has no ready cannot carry packets: a dropped beat could be the start or end of one";

@@ -34,7 +34,7 @@ impl<'a> Launch<'a> {
         let staged = kernel.inputs().filter_map(|input| {
             let ty = regmap[input.register?].value_type();
             (ty != input.ty || kernel.is_buffered).then(|| {
-                let name = format!("{}_{}_staged", kernel.name, input.name);
+                let name = format!("{}_{}_from_host", kernel.name, input.name);
                 (input.port.as_str(), names.fresh_signal(name, ty.bits()))
             })
         });
@@ -66,7 +66,7 @@ impl<'a> Launch<'a> {
         let (design, kernel) = (builder.design, self.kernel);
         let domain = design.domain(kernel.domain);
         let title = match kernel.control {
-            Control::Csr => "the registers start it",
+            Control::Csr => "the host starts it through its registers",
             Control::Streaming { .. } => "the outside ports start it",
             Control::Autorun => "it always runs",
         };

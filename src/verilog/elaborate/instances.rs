@@ -8,6 +8,7 @@ use super::scope::{Connection, Pending, ScopeId, Signal, Symbol};
 use super::typed::Typed;
 use super::types::{Range, Type};
 use super::{Definition, Elaborator, Location, Node, Result, SyntaxKind};
+use crate::verilog::Cause;
 use crate::verilog::ir::{self, Direction, Expr, Place, Statement, Trigger, VariableKind};
 
 /// The position of an instance in an array of instances, counted from the right.
@@ -135,7 +136,8 @@ impl<'a> Elaborator<'a> {
         let kind = instantiation.child(0)?;
         let name = kind.identifiers().next().unwrap_or_default();
         let missing = || {
-            kind.at().error(format!("the sources define no module `{name}`; a vendor's cell needs its simulation model among them"))
+            kind.at()
+                .because(Cause::MissingModule, format!("the sources define no module `{name}`"))
         };
         self.definitions.get(name).copied().ok_or_else(missing)
     }

@@ -6,7 +6,9 @@ use super::reads::low_half;
 use crate::design::expr::{Expr, Signal};
 use crate::design::library::Module;
 use crate::design::netlist::Section;
-use crate::design::regmap::{Field, FieldRole, FinishCounter, Register, RunControl, RunField};
+use crate::design::regmap::{
+    Field, FieldRole, FinishCounter, Register, RunControl, RunField, Source,
+};
 
 /// The outputs of a kernel's control module.
 pub struct RunState {
@@ -30,21 +32,13 @@ impl RunState {
 }
 
 /// A field narrower than a word is a small number, and a whole word a pattern of bits.
-fn constant(Field { bits, reset, .. }: &Field) -> Expr {
-    if *bits < u32::BITS {
-        Expr::decimal(*bits, reset.clone())
-    } else {
-        Expr::hex(*bits, reset.clone())
-    }
-}
-
 impl CoreBuilder<'_, '_> {
     /// Lets the host read a register whose fields are constants, or show the state of a run.
     pub(super) fn show_fields(&mut self, what: &str, register: &Register, run: Option<&RunState>) {
         let low = self.space.bit_in_word(register.address);
         let values = register.fields.iter().filter_map(|field| {
             let value = match (field.role, run) {
-                (FieldRole::Constant, _) => constant(field),
+                (FieldRole::Constant, _) => self.constant(register, field).into(),
                 (FieldRole::Run(role), Some(run)) => run.shown_in(role)?.into(),
                 (FieldRole::Run(_), None) | (FieldRole::Value, _) => {
                     unreachable!("nothing drives field {} of {what}", field.name)
@@ -52,7 +46,23 @@ impl CoreBuilder<'_, '_> {
             };
             Some((low + field.lsb, value))
         });
+        let values = Vec::from_iter(values);
         self.reads.add(what, register.address, values);
+    }
+
+    /// The `localparam` for a constant field. Fields of one name and value share it.
+    fn constant(&mut self, register: &Register, Field { name, bits, reset, .. }: &Field) -> Signal {
+        let (name, value) = match register.source == Source::LayoutId {
+            true => ("LAYOUT_ID".into(), Expr::hex(*bits, reset.clone())),
+            false => (format!("CSR_{}", name.to_uppercase()), Expr::decimal(*bits, reset.clone())),
+        };
+        let mut known = self.constants.iter();
+        let known = known.find(|(constant, own)| constant.name.starts_with(&name) && *own == value);
+        known.map(|(constant, _)| constant.clone()).unwrap_or_else(|| {
+            let constant = self.names.fresh_signal(name, *bits);
+            self.constants.push((constant.clone(), value));
+            constant
+        })
     }
 
     pub(super) fn control(&mut self, index: usize, status: &Register) {

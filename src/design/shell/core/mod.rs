@@ -35,6 +35,8 @@ pub struct Core {
     pub flip_flop_ports: HashSet<String>,
     /// The ports that serve kernels and pipes, each with the shell's signal that it joins.
     pub connections: Vec<(String, Signal)>,
+    /// The named values of constant fields.
+    pub constants: Vec<(Signal, Expr)>,
     /// The named addresses that the decoder compares with, in rising order.
     pub addresses: Vec<Address>,
     /// The wires of the address decoder, each with its value.
@@ -66,6 +68,7 @@ impl Core {
             connections: ports.connections(),
             flip_flop_ports: ports.flip_flop_names(),
             ports: ports.into_groups(),
+            constants: core.constants,
             parts: core.parts,
             interrupt: design
                 .has_interrupt()

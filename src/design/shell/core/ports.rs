@@ -31,11 +31,11 @@ impl Ports {
         let fixed = vec![
             clock_and_reset(design.bus_domain, domain.clock.clone(), domain.reset.clone()),
             Group::new(
-                "Also low during a software reset, which keeps the arguments and work sizes.",
+                "Low during reset and during a software reset. Arguments and work sizes do not use it.",
                 Vec::from_iter(inner_reset),
             ),
             Group::new(
-                "A write takes effect at the next edge. Read data is valid two cycles later, and then holds.",
+                "A write takes effect at the next edge. Read data is valid two cycles after bus_read, and then holds.",
                 bus.access_ports().map(Port::flipped).collect(),
             ),
             Group::new(PAUSE_RULE, Vec::from_iter(bus.pause_port().map(Port::flipped))),

@@ -23,7 +23,7 @@ use crate::design::shell::core::MIRROR;
 impl PropertyBuilder<'_> {
     /// It comes last, when every readable register is known.
     pub(super) fn reads(&mut self, agent: &Agent) {
-        self.begin("reads".into(), agent.domain);
+        self.begin("register reads".into(), agent.domain);
         self.subject().assumes_bus = true;
         let over = self.design.board.as_ref().map(|_| self.software_reset_shown());
         self.readable_at_port.extend(over);

@@ -46,10 +46,19 @@ impl Hang<'_> {
     fn missing_step(&self, kernels: &[usize], needs: &[Need]) -> Option<String> {
         let mut env = kernels.iter().map(|&kernel| &self.env.kernels[kernel]);
         if let Some(idle) = env.find(|part| !is_active(part)) {
-            return Some(format!(
+            let mut advice = format!(
                 "kernel `{}` is idle, so the test may need to launch it first",
                 idle.kernel.name
-            ));
+            );
+            // The idle kernel may already have sent all that a kernel after it needs.
+            let nearest = &self.env.kernels[kernels[0]];
+            if is_active(nearest) {
+                let name = &nearest.kernel.name;
+                advice += &format!(
+                    "; if it has already run, check the reset and handshakes of kernel `{name}`"
+                );
+            }
+            return Some(advice);
         }
         let unsent = needs
             .iter()

@@ -182,7 +182,7 @@ fn bugs_in_the_registers_are_caught() {
             ("_registers", "(low_half_q ?", "(1'b1 ?", "word at 0x30"),
             ("_registers", "(low_half_q || high_half_q)", "low_half_q", "should"),
             ("_registers", "readdata_d = 64'd0", "readdata_d = bus_readdata", "a read of the word"),
-            ("_registers", "row == PIPE_R_OUT_ADDRESS[4] ?", "1'b1 ?", "should give 0x0"),
+            ("_registers", "(row == PIPE_R_OUT_ADDRESS[4]) ?", "1'b1 ?", "should give 0x0"),
             ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
             ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
             (
@@ -450,7 +450,7 @@ fn bugs_in_older_versions_work_sizes_and_globals_are_caught() {
             (core, "k_reads_alias && !k_counter_was_read_q", "1'b0", "kernel_irqs"),
             (
                 core,
-                "{32{at_version_status_q}} & {16'd4",
+                "{32{at_version_status_q}} & {CSR_VERSION",
                 "{32{at_version_status_q}} & {16'd0",
                 "word at 0x0 ",
             ),
@@ -486,8 +486,8 @@ fn bugs_in_older_versions_work_sizes_and_globals_are_caught() {
             ),
             (
                 "",
-                "{32'd0, k_global_offset_y_staged}",
-                "{32'd1, k_global_offset_y_staged}",
+                "{32'd0, k_global_offset_y_from_host}",
+                "{32'd1, k_global_offset_y_from_host}",
                 "`global_offset_y`",
             ),
         ],
