@@ -182,7 +182,7 @@ fn bugs_in_the_registers_are_caught() {
             ("_registers", "(low_half_q ?", "(1'b1 ?", "word at 0x30"),
             ("_registers", "(low_half_q || high_half_q)", "low_half_q", "should"),
             ("_registers", "readdata_d = 64'd0", "readdata_d = bus_readdata", "a read of the word"),
-            ("_registers", "(row == PIPE_R_OUT_ADDRESS[4]) ?", "1'b1 ?", "should give 0x0"),
+            ("_registers", "(row == PIPE_R_OUT_ADDRESS[4])", "1'b1", "should give 0x0"),
             ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
             ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
             (
