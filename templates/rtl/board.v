@@ -3,7 +3,7 @@
 {% block body %}
 
   // The runtime uses the interface ID to locate the ROM.
-  localparam [31:0] INTERFACE_ID = 32'h{{ "{:x}"|format(id) }};
+  localparam [31:0] INTERFACE_ID = {{ board.id_value }};
 {%- for (comment, regions) in self.address_maps() %}
 
   // {{ comment }}
@@ -13,9 +13,9 @@
 {%- endfor %}
 {%- endfor %}
 
-  wire to_id      = {{ id_register.is_addressed() }};
-  wire to_segment = {{ segment.is_addressed() }};
-  wire to_reset   = {{ reset.is_addressed() }};
+  wire to_id      = {{ board.id.is_addressed() }};
+  wire to_segment = {{ board.segment.is_addressed() }};
+  wire to_reset   = {{ board.reset.is_addressed() }};
 
   // A write to RESET_ADDRESS resets the kernels and pipes for the next two cycles. The bus is
   // paused for those cycles, so that no access is lost.
@@ -50,29 +50,29 @@
       if (bus_byteenable[3]) segment_q[29:24] <= bus_writedata[29:24];
     end
   end
-{%- if let Some(window) = window %}
+{%- if let Some(window) = board.window %}
 
   // The window shows one segment of the register addresses.
   wire        to_window        = {{ window.is_addressed() }};
-  wire [{{ register_address_bits - 1 }}:0] register_address = {segment_q, {{ window.offset() }}};
+  wire [{{ board.register_address.bits - 1 }}:0] register_address = {segment_q, {{ window.offset() }}};
 {%- endif %}
 
-  wire        to_rom = {% if is_rom_in_window %}to_window && {% endif %}{{ rom.is_addressed() }};
-  wire [{{ data_bits - 1 }}:0] rom_readdata;
+  wire        to_rom = {% if board.is_rom_in_window %}to_window && {% endif %}{{ board.rom.is_addressed() }};
+  wire [{{ board.data_bits - 1 }}:0] rom_readdata;
 
   {{ rom_module }} rom (
     .clock    (clock),
     .read     (bus_read),
-    .address  ({{ rom.offset() }}),
+    .address  ({{ board.rom.offset() }}),
     .readdata (rom_readdata)
   );
-{%- if let Some(csr) = csr %}
+{%- if let Some(csr) = board.csr %}
 
   // Every address bit is decoded, so the registers have no alias in another segment.
-{%- if is_rom_in_window %}
+{%- if board.is_rom_in_window %}
   // The ROM may lie in their range, above the last register.
 {%- endif %}
-  wire to_csr = to_window{% if !csr.is_everything() %} && {{ csr.is_addressed() }}{% endif %}{% if is_rom_in_window %} && !to_rom{% endif %};
+  wire to_csr = to_window{% if !csr.is_everything() %} && {{ csr.is_addressed() }}{% endif %}{% if board.is_rom_in_window %} && !to_rom{% endif %};
 
   assign csr_address    = {{ csr.offset() }};
   assign csr_read       = bus_read && to_csr;
@@ -87,7 +87,7 @@
   reg at_segment_q;
   reg at_reset_q;
   reg at_rom_q;
-{%- if csr.is_some() %}
+{%- if board.csr.is_some() %}
   reg at_csr_q;
 {%- endif %}
 
@@ -100,7 +100,7 @@
       at_segment_q <= to_segment;
       at_reset_q   <= to_reset;
       at_rom_q     <= to_rom;
-{%- if csr.is_some() %}
+{%- if board.csr.is_some() %}
       at_csr_q     <= to_csr;
 {%- endif %}
     end
@@ -112,14 +112,14 @@
                        | ({32{at_reset_q{% if guards_writes %} && !old_writes{% endif %}}} & 32'd1);
 
   // Read data holds until the next read.
-  reg  [{{ data_bits - 1 }}:0] readdata_q;
-  wire [{{ data_bits - 1 }}:0] readdata_d = at_rom_q ? rom_readdata : {% if data_bits > 32 %}{ {{- data_bits - 32 }}'d0, own_word}{% else %}own_word{% endif %};
+  reg  [{{ board.data_bits - 1 }}:0] readdata_q;
+  wire [{{ board.data_bits - 1 }}:0] readdata_d = at_rom_q ? rom_readdata : {% if board.data_bits > 32 %}{ {{- board.data_bits - 32 }}'d0, own_word}{% else %}own_word{% endif %};
 
   always @(posedge clock) begin
-    if (!resetn)        readdata_q <= {{ data_bits }}'d0;
+    if (!resetn)        readdata_q <= {{ board.data_bits }}'d0;
     else if (reading_q) readdata_q <= readdata_d;
   end
-{%- if csr.is_some() %}
+{%- if board.csr.is_some() %}
 
   // The choice of its source holds for as long as the data.
   reg from_csr_q;

@@ -2,6 +2,7 @@
 //!
 //! `emit` prints the netlists. The proofs read the same parts to learn what each instance is called.
 
+pub mod board;
 mod builder;
 pub mod bus;
 pub mod cluster;

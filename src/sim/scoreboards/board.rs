@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::board::{ID, REGISTER_SPAN, SEGMENT, SOFTWARE_RESET, WINDOW, WINDOW_BYTES};
+use crate::board::{REGISTER_SPAN, WINDOW, WINDOW_BYTES};
 use crate::design::Design;
 use crate::design::board::Board;
+use crate::design::regmap::BoardRegister;
 use crate::engine::words::words_of;
 use crate::sim::protocols::transaction::{Command, Traffic};
 
@@ -16,6 +17,8 @@ pub struct BoardScoreboard {
     pub reset_cycle: Option<u8>,
     /// In this cycle, a memory port is finishing a write from before a software reset.
     pub has_old_write: bool,
+    /// Each with the address of its first byte.
+    registers: Vec<(BoardRegister, u64)>,
     id: u32,
     is_rom_behind_window: bool,
     rom_addresses: Range<u64>,
@@ -31,6 +34,9 @@ impl BoardScoreboard {
             segment: 0,
             reset_cycle: None,
             has_old_write: false,
+            registers: (design.regmap.board_registers())
+                .map(|(kind, register)| (kind, register.address))
+                .collect(),
             id: board.rom.id(),
             is_rom_behind_window: board.rom.is_long(),
             rom_addresses: board.rom.addresses(),
@@ -60,11 +66,13 @@ impl BoardScoreboard {
 
     /// The data for a read that does not reach the registers.
     pub fn answer(&self, read: Command) -> u64 {
-        match read.word * self.word_bytes {
-            ID => self.id.into(),
-            SEGMENT => self.segment,
-            SOFTWARE_RESET => (!self.has_old_write).into(),
-            _ => self.rom_word(read).unwrap_or(0),
+        match self.register_at(read.word) {
+            Some(BoardRegister::Id) => self.id.into(),
+            Some(BoardRegister::Segment) => self.segment,
+            Some(BoardRegister::SoftwareReset) => (!self.has_old_write).into(),
+            Some(BoardRegister::Window | BoardRegister::Rom) | None => {
+                self.rom_word(read).unwrap_or(0)
+            }
         }
     }
 
@@ -77,14 +85,21 @@ impl BoardScoreboard {
         };
         let enabled =
             (0..4).map(|lane| (byteenable >> lane & 1) * (0xff << (8 * lane))).sum::<u64>();
-        match word * self.word_bytes {
-            SEGMENT => {
+        match self.register_at(word) {
+            Some(BoardRegister::Segment) => {
                 let written = enabled & (REGISTER_SPAN - WINDOW_BYTES);
                 self.segment = self.segment & !written | data & written;
             }
-            SOFTWARE_RESET if enabled != 0 => self.reset_cycle = Some(0),
-            _ => {}
+            Some(BoardRegister::SoftwareReset) if enabled == 0 => {}
+            Some(BoardRegister::SoftwareReset) => self.reset_cycle = Some(0),
+            Some(BoardRegister::Id | BoardRegister::Window | BoardRegister::Rom) | None => {}
         }
+    }
+
+    /// The register that starts in this word.
+    fn register_at(&self, word: u64) -> Option<BoardRegister> {
+        let mut registers = self.registers.iter();
+        registers.find(|(_, address)| *address == word * self.word_bytes).map(|(kind, _)| *kind)
     }
 
     fn behind_window(&self, command: Command) -> Option<u64> {
