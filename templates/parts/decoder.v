@@ -13,3 +13,10 @@
 {%- for wire in self.decoder() %}
   {{ wire }};
 {%- endfor %}
+{%- if !core.strobes.is_empty() %}
+
+  // Writes of the bytes that hold a command bit.
+{%- for strobe in WIRE.aligned(core.strobes) %}
+  {{ strobe }};
+{%- endfor %}
+{%- endif %}

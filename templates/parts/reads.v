@@ -36,6 +36,9 @@
 {%- if !reads.effects.is_empty() %}
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
+{%- if let Some(any_byte) = reads.any_byte %}
+  {{ self::wire(any_byte) }}
+{%- endif %}
 {%- for assign in ASSIGN.aligned(reads.effects) %}
   {{ assign }};
 {%- endfor %}

@@ -53,6 +53,10 @@ module adc_ip_shell_registers (
   wire [7:0] row_1_lanes = {8{bus_write && row == 2'h1}} & bus_byteenable;
   wire [7:0] row_2_lanes = {8{bus_write && row == 2'h2}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_pipe_millivolts_ready = column == PIPE_MILLIVOLTS_READY_ADDRESS[3:0]
+                                      && row_1_lanes[0];
+
   // Pipe millivolts, i16 at byte 0x80: the beat that waits for the host.
   reg [15:0] pipe_millivolts_out_q;
   always @(posedge clock) begin
@@ -65,8 +69,7 @@ module adc_ip_shell_registers (
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire pipe_millivolts_take = column == PIPE_MILLIVOLTS_READY_ADDRESS[3:0] && row_1_lanes[0]
-                              && bus_writedata[0];
+  wire pipe_millivolts_take = writes_pipe_millivolts_ready && bus_writedata[0];
   reg  pipe_millivolts_waiting_q;
   always @(posedge clock) begin
     if (!resetn) begin

@@ -61,6 +61,9 @@ module adder_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_adder_start = column == ADDER_START_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel adder: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       adder_start_write;
   wire       adder_clear;
@@ -85,8 +88,7 @@ module adder_ip_shell_registers (
     .free        (adder_free)
   );
 
-  assign adder_start_write = column == ADDER_START_ADDRESS[3:0] && row_0_lanes[0]
-                             && bus_writedata[0];
+  assign adder_start_write = writes_adder_start && bus_writedata[0];
 
   // Argument a of adder, i32 at byte 0x80: the next run gets a copy.
   always @(posedge clock) begin
@@ -150,7 +152,8 @@ module adder_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign adder_clear = reading_q && at_adder_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign adder_clear = reading_q && at_adder_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

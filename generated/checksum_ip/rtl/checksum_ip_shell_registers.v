@@ -57,6 +57,10 @@ module checksum_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_checksum_start  = column == CHECKSUM_START_ADDRESS[3:0] && row_0_lanes[0];
+  wire writes_pipe_sums_ready = column == PIPE_SUMS_READY_ADDRESS[3:0] && row_1_lanes[0];
+
   // Kernel checksum: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       checksum_start_write;
   wire       checksum_clear;
@@ -82,8 +86,7 @@ module checksum_ip_shell_registers (
     .free        (unused_checksum_free)
   );
 
-  assign checksum_start_write = column == CHECKSUM_START_ADDRESS[3:0] && row_0_lanes[0]
-                                && bus_writedata[0];
+  assign checksum_start_write = writes_checksum_start && bus_writedata[0];
 
   // Pipe sums, u16 at byte 0x80: the beat that waits for the host.
   reg [15:0] pipe_sums_out_q;
@@ -97,8 +100,7 @@ module checksum_ip_shell_registers (
 
   // Its ready flag, at byte 0x88: it reads 0 while a beat waits, and a write of 1 takes that
   // beat. The next beat follows at once, so a pipe that holds beats never reads as empty.
-  wire pipe_sums_take = column == PIPE_SUMS_READY_ADDRESS[3:0] && row_1_lanes[0]
-                        && bus_writedata[0];
+  wire pipe_sums_take = writes_pipe_sums_ready && bus_writedata[0];
   reg  pipe_sums_waiting_q;
   always @(posedge clock) begin
     if (!resetn) begin
@@ -138,7 +140,8 @@ module checksum_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign checksum_clear = reading_q && at_checksum_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign checksum_clear = reading_q && at_checksum_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

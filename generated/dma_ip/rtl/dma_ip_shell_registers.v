@@ -57,6 +57,9 @@ module dma_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_dma_start = column == DMA_START_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel dma: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       dma_start_write;
   wire       dma_clear;
@@ -81,7 +84,7 @@ module dma_ip_shell_registers (
     .free        (dma_free)
   );
 
-  assign dma_start_write = column == DMA_START_ADDRESS[3:0] && row_0_lanes[0] && bus_writedata[0];
+  assign dma_start_write = writes_dma_start && bus_writedata[0];
 
   // Argument source of dma, u32 at byte 0x80: the next run gets a copy.
   // | A byte address in src.
@@ -142,7 +145,8 @@ module dma_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign dma_clear = reading_q && at_dma_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign dma_clear = reading_q && at_dma_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

@@ -61,6 +61,9 @@ module fir_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_fir_start = column == FIR_START_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel fir: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       fir_start_write;
   wire       fir_clear;
@@ -85,7 +88,7 @@ module fir_ip_shell_registers (
     .free        (fir_free)
   );
 
-  assign fir_start_write = column == FIR_START_ADDRESS[3:0] && row_0_lanes[0] && bus_writedata[0];
+  assign fir_start_write = writes_fir_start && bus_writedata[0];
 
   // Argument count of fir, u16 at byte 0x80: the next run gets a copy.
   // | Samples in a run.
@@ -158,7 +161,8 @@ module fir_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign fir_clear = reading_q && at_fir_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign fir_clear = reading_q && at_fir_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

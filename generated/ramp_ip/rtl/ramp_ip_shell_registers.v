@@ -59,6 +59,9 @@ module ramp_ip_shell_registers (
   wire [3:0] row_1_lanes  = {4{bus_write && row == 5'h01}} & bus_byteenable;
   wire [3:0] row_11_lanes = {4{bus_write && row == 5'h11}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_sweep_status = column == SWEEP_STATUS_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel sweep: status at byte 0x0, start in its bit 0. A write of 0 clears the done bit.
   wire sweep_start_write;
   wire sweep_clear;
@@ -84,10 +87,8 @@ module ramp_ip_shell_registers (
     .free        (unused_sweep_free)
   );
 
-  assign sweep_start_write = column == SWEEP_STATUS_ADDRESS[3:0] && row_0_lanes[0]
-                             && bus_writedata[0];
-  assign sweep_clear       = column == SWEEP_STATUS_ADDRESS[3:0] && row_0_lanes[0]
-                             && !bus_writedata[1];
+  assign sweep_start_write = writes_sweep_status && bus_writedata[0];
+  assign sweep_clear       = writes_sweep_status && !bus_writedata[1];
 
   // Argument first of sweep, u16 at byte 0x60: the kernel sees it directly.
   always @(posedge clock) begin

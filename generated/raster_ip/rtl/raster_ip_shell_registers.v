@@ -79,6 +79,9 @@ module raster_ip_shell_registers (
   wire [3:0] column      = bus_address[3:0];
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_raster_status = column == RASTER_STATUS_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel raster: status at byte 0x0, start in its bit 0, finish counter at 0x28 and 0x2c.
   wire       raster_start_write;
   wire       raster_clear;
@@ -103,8 +106,7 @@ module raster_ip_shell_registers (
     .free        (raster_free)
   );
 
-  assign raster_start_write = column == RASTER_STATUS_ADDRESS[3:0] && row_0_lanes[0]
-                              && bus_writedata[0];
+  assign raster_start_write = writes_raster_status && bus_writedata[0];
 
   // Work size work_dim of raster, u32 at byte 0x30: the next run gets a copy.
   always @(posedge clock) begin
@@ -320,7 +322,8 @@ module raster_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign raster_clear = reading_q && at_raster_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign raster_clear = reading_q && at_raster_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

@@ -72,6 +72,11 @@ module scale_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_scale_start       = column == SCALE_START_ADDRESS[3:0] && row_0_lanes[0];
+  wire writes_pipe_factor_valid = column == PIPE_FACTOR_VALID_ADDRESS[3:0] && row_1_lanes[0];
+  wire writes_pipe_total_ready  = column == PIPE_TOTAL_READY_ADDRESS[3:0] && row_1_lanes[0];
+
   // Kernel scale: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   // | Multiplies each word of a buffer by a factor, in place.
   wire       scale_start_write;
@@ -97,8 +102,7 @@ module scale_ip_shell_registers (
     .free        (scale_free)
   );
 
-  assign scale_start_write = column == SCALE_START_ADDRESS[3:0] && row_0_lanes[0]
-                             && bus_writedata[0];
+  assign scale_start_write = writes_scale_start && bus_writedata[0];
 
   // Argument buffer of scale, pointer at byte 0x80: the next run gets a copy.
   always @(posedge clock) begin
@@ -142,8 +146,7 @@ module scale_ip_shell_registers (
   end
 
   // Its valid flag, at byte 0x98: a write of 1 raises it, and it falls when the beat is taken.
-  wire pipe_factor_offer = column == PIPE_FACTOR_VALID_ADDRESS[3:0] && row_1_lanes[0]
-                           && bus_writedata[0];
+  wire pipe_factor_offer = writes_pipe_factor_valid && bus_writedata[0];
   always @(posedge clock) begin
     if (!inner_resetn) begin
       pipe_factor_valid_q <= 1'b0;
@@ -165,8 +168,7 @@ module scale_ip_shell_registers (
 
   // Its ready flag, at byte 0xa8: it reads 0 while a beat waits, and a write of 1 takes that
   // beat.
-  wire pipe_total_take = column == PIPE_TOTAL_READY_ADDRESS[3:0] && row_1_lanes[0]
-                         && bus_writedata[0];
+  wire pipe_total_take = writes_pipe_total_ready && bus_writedata[0];
   reg  pipe_total_waiting_q;
   always @(posedge clock) begin
     if (!inner_resetn) begin
@@ -209,7 +211,8 @@ module scale_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign scale_clear = reading_q && at_scale_finish_counter_q && (low_half_q || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign scale_clear = reading_q && at_scale_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

@@ -53,6 +53,9 @@ module threshold_ip_shell_registers (
   wire [7:0] row_0_lanes = {8{bus_write && row == 1'h0}} & bus_byteenable;
   wire [7:0] row_1_lanes = {8{bus_write && row == 1'h1}} & bus_byteenable;
 
+  // Writes of the bytes that hold a command bit.
+  wire writes_threshold_start = column == THRESHOLD_START_ADDRESS[3:0] && row_0_lanes[0];
+
   // Kernel threshold: status at byte 0x0, start at 0x8, finish counter at 0x30 and 0x34.
   wire       threshold_start_write;
   wire       threshold_clear;
@@ -77,8 +80,7 @@ module threshold_ip_shell_registers (
     .free        (threshold_free)
   );
 
-  assign threshold_start_write = column == THRESHOLD_START_ADDRESS[3:0] && row_0_lanes[0]
-                                 && bus_writedata[0];
+  assign threshold_start_write = writes_threshold_start && bus_writedata[0];
 
   // Argument limit of threshold, u8 at byte 0x80: the next run gets a copy.
   // | The brightest value that may leave.
@@ -113,8 +115,8 @@ module threshold_ip_shell_registers (
   end
 
   // Side effects of reads. A read with no byte enabled, as a width adapter can issue, has none.
-  assign threshold_clear = reading_q && at_threshold_finish_counter_q && (low_half_q
-                           || high_half_q);
+  wire any_byte = low_half_q || high_half_q;
+  assign threshold_clear = reading_q && at_threshold_finish_counter_q && any_byte;
 
   // The second cycle of a read selects the word. A word that is not listed reads as 0.
   reg [63:0] readdata_d;

@@ -26,7 +26,8 @@ pub struct CoreBuilder<'a, 'b> {
     pub names: Names,
     pub decoder: Decoder,
     pub reads: Reads<'a>,
-    pub constants: Vec<(Signal, Expr)>,
+    /// Each after the name that it was meant to have, which a port may have taken.
+    pub constants: Vec<(String, (Signal, Expr))>,
     pub parts: Vec<Part>,
     pub done_bits: Vec<Signal>,
     pub unused: Vec<Expr>,

@@ -6,9 +6,7 @@ use super::reads::low_half;
 use crate::design::expr::{Expr, Signal};
 use crate::design::library::Module;
 use crate::design::netlist::Section;
-use crate::design::regmap::{
-    Field, FieldRole, FinishCounter, Register, RunControl, RunField, Source,
-};
+use crate::design::regmap::{Field, FieldRole, FinishCounter, Register, RunControl, RunField};
 
 /// The outputs of a kernel's control module.
 pub struct RunState {
@@ -31,7 +29,6 @@ impl RunState {
     }
 }
 
-/// A field narrower than a word is a small number, and a whole word a pattern of bits.
 impl CoreBuilder<'_, '_> {
     /// Lets the host read a register whose fields are constants, or show the state of a run.
     pub(super) fn show_fields(&mut self, what: &str, register: &Register, run: Option<&RunState>) {
@@ -52,15 +49,16 @@ impl CoreBuilder<'_, '_> {
 
     /// The `localparam` for a constant field. Fields of one name and value share it.
     fn constant(&mut self, register: &Register, Field { name, bits, reset, .. }: &Field) -> Signal {
-        let (name, value) = match register.source == Source::LayoutId {
-            true => ("LAYOUT_ID".into(), Expr::hex(*bits, reset.clone())),
+        // A whole register is a pattern of bits, and a narrower field is a small number.
+        let (name, value) = match u64::from(*bits) == 8 * register.bytes {
+            true => (register.name.to_uppercase(), Expr::hex(*bits, reset.clone())),
             false => (format!("CSR_{}", name.to_uppercase()), Expr::decimal(*bits, reset.clone())),
         };
         let mut known = self.constants.iter();
-        let known = known.find(|(constant, own)| constant.name.starts_with(&name) && *own == value);
-        known.map(|(constant, _)| constant.clone()).unwrap_or_else(|| {
-            let constant = self.names.fresh_signal(name, *bits);
-            self.constants.push((constant.clone(), value));
+        let known = known.find(|(wanted, (_, own))| *wanted == name && *own == value);
+        known.map(|(_, (constant, _))| constant.clone()).unwrap_or_else(|| {
+            let constant = self.names.fresh_signal(&name, *bits);
+            self.constants.push((name, (constant.clone(), value)));
             constant
         })
     }
@@ -87,11 +85,11 @@ impl CoreBuilder<'_, '_> {
         let free = launch.free.clone().unwrap_or_else(|| wire("free", 1, false));
 
         self.show_fields(&format!("status of {}", kernel.name), status, Some(&run));
-        section.assign(&start_write, self.decoder.writes_bit(start, true));
+        section.assign(&start_write, self.decoder.writes_bit(start, true, &mut self.names));
         let split_counter = match counter {
             Some(counter) => self.finish_counter(&kernel.name, counter, &run.count, clear.clone()),
             None => {
-                section.assign(&clear, self.decoder.writes_bit(done, false));
+                section.assign(&clear, self.decoder.writes_bit(done, false, &mut self.names));
                 None
             }
         };

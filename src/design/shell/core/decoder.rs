@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::parts::{Address, ByteWrites, Slice};
 use crate::design::bus::Space;
 use crate::design::expr::{Expr, Signal, runs_of_ones};
+use crate::design::namespace::Names;
 use crate::design::protocol::{InnerBus, InnerBusRole};
 use crate::design::regmap::Bit;
 
@@ -17,11 +18,20 @@ pub struct Decoder {
     bus: InnerBus,
     row: Signal,
     column: Signal,
-    /// By byte address: the constant for that word, and whether anything compares with it.
-    constants: BTreeMap<u64, (Signal, bool)>,
+    /// By the address of a register's first byte in the word.
+    words: BTreeMap<u64, NamedWord>,
+    /// By byte address: the wire that is high while that byte is written, and its value.
+    strobes: BTreeMap<u64, (Signal, Expr)>,
     /// The rows that can be written, each with a mask of the lanes that are used.
     rows: BTreeMap<u64, u64>,
     used_writedata: u64,
+}
+
+struct NamedWord {
+    name: String,
+    constant: Signal,
+    /// Whether anything compares with the constant.
+    is_used: bool,
 }
 
 /// Splits a register at the boundaries of bus words.
@@ -44,30 +54,42 @@ impl Decoder {
             bus,
             row: Signal::new("row", space.address_bits - COLUMN_BITS),
             column: Signal::new("column", COLUMN_BITS),
-            constants: BTreeMap::new(),
+            words: BTreeMap::new(),
+            strobes: BTreeMap::new(),
             rows: BTreeMap::new(),
             used_writedata: 0,
         }
     }
 
     /// `byte` is a register's first byte in some word.
-    pub fn name_address(&mut self, byte: u64, name: String) {
-        self.constants.insert(byte, (Signal::new(name, self.space.address_bits), false));
+    pub fn name_word(&mut self, byte: u64, name: String, names: &mut Names) {
+        let constant = format!("{name}_address").to_uppercase();
+        let constant = names.fresh_signal(constant, self.space.address_bits);
+        self.words.insert(byte, NamedWord { name, constant, is_used: false });
     }
 
-    /// The constant for this byte's word, under the name of the register that holds the byte.
+    /// This byte's word, under the name of the register that holds the byte.
+    fn word_of(&mut self, byte: u64) -> &mut NamedWord {
+        let named = self.words.range_mut(..=byte).next_back();
+        named.expect("every word of a register has a name").1
+    }
+
     fn constant(&mut self, byte: u64) -> Signal {
-        let named = self.constants.range_mut(..=byte).next_back();
-        let (_, (constant, is_used)) = named.expect("every word of a register has a name");
-        *is_used = true;
-        constant.clone()
+        let word = self.word_of(byte);
+        word.is_used = true;
+        word.constant.clone()
     }
 
     /// Only the constants that are used, since linters warn of any other.
     pub fn into_addresses(self) -> Vec<Address> {
-        let used = self.constants.into_iter().filter(|(_, (_, is_used))| *is_used);
+        let used = self.words.into_iter().filter(|(_, word)| word.is_used);
         let word = |byte| byte / self.space.word_bytes;
-        used.map(|(byte, (constant, _))| Address { constant, word: word(byte), byte }).collect()
+        used.map(|(byte, named)| Address { constant: named.constant, word: word(byte), byte })
+            .collect()
+    }
+
+    pub fn strobes(&self) -> Vec<(Signal, Expr)> {
+        self.strobes.values().cloned().collect()
     }
 
     pub fn wires(&self) -> Vec<(Signal, Expr)> {
@@ -98,12 +120,22 @@ impl Decoder {
     }
 
     /// High during a write that gives this bit this level.
-    pub fn writes_bit(&mut self, Bit { address, index }: Bit, level: bool) -> Expr {
+    pub fn writes_bit(
+        &mut self,
+        Bit { address, index }: Bit,
+        level: bool,
+        names: &mut Names,
+    ) -> Expr {
         let low = self.space.bit_in_word(address) + index;
         self.mark_used(address, low..low + 1);
         let enable = self.lanes(self.row_of(address)).select_bit(low / 8);
         let data = self.bus.signal(InnerBusRole::WriteData).select_bit(low);
-        Expr::all([self.is_column(address), enable, if level { data } else { !data }])
+        let (is_written, byte) =
+            (self.is_column(address).and(enable), address + u64::from(index / 8));
+        let name = format!("writes_{}", self.word_of(address).name);
+        let (strobe, _) =
+            self.strobes.entry(byte).or_insert_with(|| (names.fresh_signal(name, 1), is_written));
+        Expr::from(&*strobe).and(if level { data } else { !data })
     }
 
     /// The writes of one slice of a register. They apply while its column is addressed.

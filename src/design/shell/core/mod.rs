@@ -41,6 +41,8 @@ pub struct Core {
     pub addresses: Vec<Address>,
     /// The wires of the address decoder, each with its value.
     pub decoder: Vec<(Signal, Expr)>,
+    /// The wires that are high while a byte with a command bit is written, each with its value.
+    pub strobes: Vec<(Signal, Expr)>,
     pub parts: Vec<Part>,
     /// The interrupt port, if there is one, with its value.
     pub interrupt: Option<(Signal, Expr)>,
@@ -68,7 +70,7 @@ impl Core {
             connections: ports.connections(),
             flip_flop_ports: ports.flip_flop_names(),
             ports: ports.into_groups(),
-            constants: core.constants,
+            constants: core.constants.into_iter().map(|(_, constant)| constant).collect(),
             parts: core.parts,
             interrupt: design
                 .has_interrupt()
@@ -76,6 +78,7 @@ impl Core {
             reads: reads.logic(&mut decoder),
             unused: ([decoder.unused_signals(), unused].concat(), names.fresh("unused_inputs")),
             decoder: decoder.wires(),
+            strobes: decoder.strobes(),
             addresses: decoder.into_addresses(),
             values: core.values,
             controls: core.controls,

@@ -41,13 +41,12 @@ impl CoreBuilder<'_, '_> {
         let Some(stem) = stem(self.design, register) else { return };
         let words = slices(&self.space, register.address, register.bits());
         for (index, slice) in words.iter().enumerate() {
-            let word = if words.len() == 1 { &stem } else { &format!("{stem}_word{index}") };
-            let constant = self.names.fresh(format!("{word}_address").to_uppercase());
-            self.decoder.name_address(slice.address, constant);
+            let word = if words.len() == 1 { stem.clone() } else { format!("{stem}_word{index}") };
             if register.access.reads() {
                 let select = || self.names.fresh_register(format!("at_{word}"), 1);
                 self.reads.name_select(slice.address, select);
             }
+            self.decoder.name_word(slice.address, word, &mut self.names);
         }
     }
 }

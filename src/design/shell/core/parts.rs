@@ -163,6 +163,8 @@ pub struct ReadLogic {
     /// The flip-flops that a read's first cycle loads, each with its value.
     pub selects: Vec<(Signal, Expr)>,
     pub split_counters: Vec<SplitCounter>,
+    /// The wire that is high if a read enabled any byte, and its value, if an effect tests that.
+    pub any_byte: Option<(Signal, Expr)>,
     /// Each wire that a read raises, with its condition.
     pub effects: Vec<(Signal, Expr)>,
     /// The word that is read, which is `start` ORed with each of `words`.

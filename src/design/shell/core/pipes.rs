@@ -43,7 +43,7 @@ impl CoreBuilder<'_, '_> {
 
     pub(super) fn pipe_flag(&mut self, csr: &CsrEnd<'_>, register: &Register) {
         let bit = Bit { address: register.address, index: register.fields[0].lsb };
-        let is_written = self.decoder.writes_bit(bit, true);
+        let is_written = self.decoder.writes_bit(bit, true, &mut self.names);
         let flag = match csr.end.side {
             Side::Entering => self.valid_flag(csr, register, is_written),
             Side::Leaving => self.ready_flag(csr, register, is_written),

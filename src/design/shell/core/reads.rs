@@ -19,6 +19,11 @@ fn high_half() -> Signal {
     Signal::bit("high_half_q")
 }
 
+/// High if the read enabled any byte.
+fn any_byte() -> Signal {
+    Signal::bit("any_byte")
+}
+
 fn reading() -> Signal {
     Signal::bit("reading_q")
 }
@@ -88,8 +93,7 @@ impl<'a> Reads<'a> {
     /// Raises a wire while any byte of the 64-bit word at this address is read. Add that word first.
     pub fn raise_on_any_byte(&mut self, wire: Signal, byte: u64) {
         self.halves = 2;
-        let is_enabled = Expr::any([low_half(), high_half()]);
-        self.effects.push((wire, self.is_read(byte).and(is_enabled)));
+        self.effects.push((wire, self.is_read(byte).and(any_byte())));
     }
 
     /// The same for two 32-bit words. A read of the upper straight after one of the lower is ignored.
@@ -162,6 +166,8 @@ impl<'a> Reads<'a> {
             reading: reading(),
             selects,
             split_counters: self.split_counters,
+            any_byte: (self.halves == 2)
+                .then(|| (any_byte(), Expr::any([low_half(), high_half()]))),
             effects: self.effects,
             next_data: Signal::new("readdata_d", data_bits),
             start: self.mirror.map_or(Expr::zeros(data_bits), |_| mirror_word(data_bits).into()),

@@ -161,8 +161,8 @@ fn bugs_in_the_registers_are_caught() {
     assert_caught(
         SPEC,
         &[
-            ("_registers", "row_0_lanes[0] && bus_w", "bus_write && !row && bus_w", "should"),
-            ("_registers", "row_0_lanes[0] && bus_writedata[0]", "row_0_lanes[0]", "should"),
+            ("_registers", "&& row_0_lanes[0];", "&& bus_write && !row;", "should"),
+            ("_registers", "writes_k_start && bus_writedata[0]", "writes_k_start", "should"),
             ("_registers", "reading_q && at_k_finish_counter_q", "at_k_finish_counter_q", "should"),
             (
                 "_registers",
@@ -180,9 +180,9 @@ fn bugs_in_the_registers_are_caught() {
             ("", "if (k_free)", "if (1'b1)", "changed during a run"),
             ("", "if (k_free)", "if (k_free && !k_k_done)", "or conduit gave"),
             ("_registers", "(low_half_q ?", "(1'b1 ?", "word at 0x30"),
-            ("_registers", "(low_half_q || high_half_q)", "low_half_q", "should"),
+            ("_registers", "low_half_q || high_half_q", "low_half_q", "should"),
             ("_registers", "readdata_d = 64'd0", "readdata_d = bus_readdata", "a read of the word"),
-            ("_registers", "(row == PIPE_R_OUT_ADDRESS[4])", "1'b1", "should give 0x0"),
+            ("_registers", "row == PIPE_R_OUT_ADDRESS[4]", "1'b1", "should give 0x0"),
             ("_registers", "else if (k_k_r_valid)", "else", "word at 0x90"),
             ("_registers", "k_k_w_valid = 1'b1", "k_k_w_valid = k_running", "never blocks"),
             (
@@ -318,8 +318,8 @@ fn bugs_in_adapters_flags_and_memory_ports_are_caught() {
             ),
             (
                 core,
-                "row_1_lanes[0] && bus_writedata[0];",
-                "row_1_lanes[0];",
+                "writes_pipe_w_valid && bus_writedata[0]",
+                "writes_pipe_w_valid",
                 "`w_valid` of kernel `k` is high",
             ),
             (
@@ -474,8 +474,8 @@ fn bugs_in_older_versions_work_sizes_and_globals_are_caught() {
             (core, " && !bus_writedata[1]", "", "`kernel_irqs` is low"),
             (
                 core,
-                "row_0_lanes[0] && !bus_writedata[1]",
-                "bus_write && row == 0 && !bus_writedata[1]",
+                "writes_k_status && !bus_writedata[1]",
+                "bus_write && bus_address == 0 && !bus_writedata[1]",
                 "`kernel_irqs` is low",
             ),
             (
