@@ -6,13 +6,13 @@ use std::{fs, io};
 use super::dont_cares;
 use super::variable_hooks::Hooks;
 
+/// The call that runs the `initial` blocks. Every model has it.
+const INITIAL_BLOCKS: &str = "_eval_initial(&(vlSymsp->TOP));";
+
 /// Each text to replace, and its replacement. The first two call `hooks.h`.
 pub const PATCHES: [(&str, &str); 11] = [
     ("VL_READMEM_N(", "CRAGEN_READ_MEMORY("),
-    (
-        "_eval_initial(&(vlSymsp->TOP));",
-        "_eval_initial(&(vlSymsp->TOP)); cragen_end_initial_blocks();",
-    ),
+    (INITIAL_BLOCKS, "_eval_initial(&(vlSymsp->TOP)); cragen_end_initial_blocks();"),
     // An X that no trial sets is 0, as in an ordinary run. Release 5.052 would draw it at random.
     ("_RAND_RESET_ASSIGN_", "_RAND_RESET_"),
     // A kernel's `$dumpvars` would write a file that nobody asked for, and take changes from the shim's trace.
@@ -41,6 +41,11 @@ pub fn apply(folder: &Path) -> io::Result<()> {
     }
     files.sort();
     let ending = |end| files.iter().filter(move |it| it.0.ends_with(end)).map(|it| &*it.1);
+    if !ending(".cpp").any(|code| code.contains(INITIAL_BLOCKS)) {
+        return Err(io::Error::other(
+            "this release of Verilator writes C++ that cragen does not know; 5.006 and 5.052 work",
+        ));
+    }
     let hooks = Hooks::new(ending(".h"), ending(".cpp"));
     for (name, code) in &files {
         let code = hooks.insert(&dont_cares::keep_values(code));
