@@ -98,7 +98,7 @@ impl End {
         implied: Option<Signal>,
         signal: impl Fn(StreamRole) -> Option<Signal>,
     ) -> Handshake {
-        let [valid, ready] = [StreamRole::Valid, StreamRole::Ready].map(signal);
+        let [valid, ready] = StreamRole::HANDSHAKE.map(signal);
         match self.side {
             Side::Entering => Handshake { valid, ready: ready.or(implied) },
             Side::Leaving => Handshake { valid: valid.or(implied), ready },

@@ -7,7 +7,7 @@ use super::expr::Signal;
 use super::namespace::Names;
 use super::pipe::{Pipe, Storage};
 use super::ports::Group;
-use super::protocol::{Member, RunRole, StreamRole};
+use super::protocol::{Member, RunRole};
 use super::{Design, Kernel};
 
 pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
@@ -63,7 +63,7 @@ fn guard(pipe: &Pipe, end: &End, names: &mut Names) -> Option<Guard> {
     let (side, members) = match end.side {
         Side::Entering => {
             let mut members = end.protocol().members(&pipe.layout_on(end.protocol()));
-            members.retain(|member| !matches!(member.role, StreamRole::Payload(_)));
+            members.retain(|member| !member.role.is_payload());
             ("in", members)
         }
         Side::Leaving => ("out", pipe.members(end)),

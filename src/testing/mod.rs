@@ -9,3 +9,5 @@ pub(crate) mod planted;
 pub(crate) mod random;
 #[cfg(test)]
 mod rtl_rules;
+#[cfg(test)]
+pub(crate) mod samples;

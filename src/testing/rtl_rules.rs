@@ -9,11 +9,11 @@ use crate::design::lfsr;
 use crate::emit::parts::COLUMNS;
 use crate::emit::{self, File, RtlModule};
 use crate::flows::lint::{self, Verdict};
-use crate::flows::prove::samples::{
-    GUARDS, LATENCIES, NULL_BYTES, PACKETS, SPECS, STALL_ENABLE, STALL_FREE,
-};
 use crate::sim::{Engine, Model, Source};
 use crate::testing::random;
+use crate::testing::samples::{
+    GUARDS, LATENCIES, NULL_BYTES, PACKETS, SPECS, STALL_ENABLE, STALL_FREE,
+};
 use crate::tools::YOSYS;
 
 fn modules_of(spec: &str) -> Vec<RtlModule> {

@@ -7,7 +7,9 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
 use crate::internal::messages::quoted;
-use crate::internal::types::MAX_BITS;
+
+/// Avalon-ST's own limit on a beat.
+pub const MAX_BITS: u32 = 8192;
 
 /// An integer of any size, or a floating-point number. `true` and `false` are 1 and 0.
 ///

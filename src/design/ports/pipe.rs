@@ -18,7 +18,7 @@ impl Pipe {
         let end = self.end(side);
         let Endpoint::Kernel { port, .. } = &end.endpoint else { return None };
         let mut members = self.members(end);
-        members.retain(|member| !is_cluster || matches!(member.role, StreamRole::Payload(_)));
+        members.retain(|member| !is_cluster || member.role.is_payload());
         let timing = match (is_cluster, side) {
             (false, _) => "a beat moves when valid and ready are both high",
             (true, Side::Entering) => "an item's result",

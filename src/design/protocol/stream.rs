@@ -26,6 +26,18 @@ pub enum StreamRole {
     Payload(Payload),
 }
 
+impl StreamRole {
+    /// Every role that does not travel with a beat.
+    pub const HANDSHAKE: [Self; 2] = [Self::Valid, Self::Ready];
+
+    pub fn is_payload(self) -> bool {
+        match self {
+            Self::Valid | Self::Ready => false,
+            Self::Payload(_) => true,
+        }
+    }
+}
+
 impl From<Payload> for StreamRole {
     fn from(field: Payload) -> Self {
         Self::Payload(field)
@@ -54,7 +66,7 @@ impl Protocol {
     /// The signals of a stream with both valid and ready, in the order of its ports.
     pub fn members(self, layout: &BeatLayout) -> Vec<Member<StreamRole>> {
         let mut roles = Vec::from_iter(layout.fields().map(|(field, bits)| (field.into(), bits)));
-        roles.splice(1..1, [(StreamRole::Valid, 1), (StreamRole::Ready, 1)]);
+        roles.splice(1..1, StreamRole::HANDSHAKE.map(|role| (role, 1)));
         let member = |(role, bits)| Some(Member { role, info: self.info(role)?, bits });
         roles.into_iter().filter_map(member).collect()
     }

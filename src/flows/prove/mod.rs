@@ -6,8 +6,6 @@
 mod parts;
 mod properties;
 mod run;
-#[cfg(test)]
-pub mod samples;
 mod solver;
 #[cfg(test)]
 mod tests;

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::samples::*;
 use super::{Finding, Plan, Settings, Verdict};
 use crate::Design;
 use crate::emit;
 use crate::testing::planted::with_bug;
+use crate::testing::samples::*;
 
 const SETTINGS: Settings =
     Settings { timeout: Duration::from_secs(600), depth: 24, with_covers: false };

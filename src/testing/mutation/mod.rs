@@ -11,11 +11,11 @@ use rayon::prelude::*;
 
 use crate::Design;
 use crate::emit::RtlModule;
-use crate::flows::prove::samples::SPECS;
 use crate::flows::prove::{Plan, Settings, Verdict};
 use crate::sim::self_test::{self, DEFAULT_CYCLES};
 use crate::sim::{Bench, Engine, Model, Random};
 use crate::testing::planted;
+use crate::testing::samples::SPECS;
 use edits::Edit;
 
 const PROOFS: Settings =

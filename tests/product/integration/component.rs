@@ -34,7 +34,7 @@ pipes:
     to: {protocol: axi_stream, uses_valid: false, prefix: dac}
   - {name: odd, type: u1030, from: avalon_st, to: k}
   - {name: huge, type: u2048, bits_per_symbol: 1024, packets: true, uses_empty: true, from: avalon_st, to: k}
-  - name: namesakes
+  - name: clashing
     type: u8
     from: {protocol: avalon_st, prefix: clock}
     to: {protocol: axi_stream, prefix: s_streaming}

@@ -6,10 +6,8 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::messages::{counted, quoted};
+pub use crate::value::MAX_BITS;
 use crate::value::{Number, Value, ValueError};
-
-/// Avalon-ST's own limit on a beat.
-pub const MAX_BITS: u32 = 8192;
 
 /// YAML 1.2's spellings of a boolean.
 pub fn boolean(text: &str) -> Option<bool> {

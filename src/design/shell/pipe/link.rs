@@ -53,7 +53,8 @@ impl Link {
     /// Its payload, then its valid and ready.
     pub fn signals(&self) -> impl Iterator<Item = (StreamRole, &Expr)> {
         let payload = self.payload.iter().map(|(field, value)| ((*field).into(), value));
-        payload.chain([(StreamRole::Valid, &self.valid), (StreamRole::Ready, &self.ready)])
+        let [valid, ready] = StreamRole::HANDSHAKE;
+        payload.chain([(valid, &self.valid), (ready, &self.ready)])
     }
 
     pub fn set(&mut self, role: StreamRole, value: Expr) {

@@ -82,7 +82,7 @@ impl StreamPort {
             kernel_wire(model, &design.kernels[*kernel], &member.info.name(port))
         };
         let mut members = pipe.members(pipe.end(side));
-        members.retain(|member| matches!(member.role, StreamRole::Payload(_)));
+        members.retain(|member| member.role.is_payload());
         Self::with_members(pipe, Protocol::AvalonSt, &members, wire)
     }
 

@@ -10,8 +10,6 @@ use crate::sim::{Circuit, Error, Model, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::value::Type;
 
-const HANDSHAKE: [StreamRole; 2] = [StreamRole::Valid, StreamRole::Ready];
-
 /// A role's row in the protocol's table, for a role that the port must have.
 pub(super) fn role_info(protocol: Protocol, role: StreamRole) -> Result<RoleInfo, Error> {
     protocol
@@ -52,7 +50,7 @@ impl StreamPort {
     ///
     /// A port is missing, or the latency is above 64.
     pub fn avalon_st(model: &Model, prefix: &str, ready_latency: u32) -> Result<Self, Error> {
-        Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &HANDSHAKE)
+        Self::of_model(model, prefix, Protocol::AvalonSt, ready_latency, &StreamRole::HANDSHAKE)
     }
 
     /// The ports `<prefix>_tdata`, `_tvalid` and `_tready`, and if they exist `_tlast` and
@@ -62,7 +60,7 @@ impl StreamPort {
     ///
     /// A port is missing.
     pub fn axi_stream(model: &Model, prefix: &str) -> Result<Self, Error> {
-        Self::of_model(model, prefix, Protocol::AxiStream, 0, &HANDSHAKE)
+        Self::of_model(model, prefix, Protocol::AxiStream, 0, &StreamRole::HANDSHAKE)
     }
 
     /// A stream of either protocol that may lack its valid, its ready or both. With no valid, every
@@ -128,7 +126,7 @@ impl StreamPort {
         let [start, end, empty, keep] =
             [Payload::StartOfPacket, Payload::EndOfPacket, Payload::Empty, Payload::Keep]
                 .map(|field| OptionalWire::new(find(field.into()), 0));
-        let [valid, ready] = HANDSHAKE.map(|role| OptionalWire::new(find(role), 1));
+        let [valid, ready] = StreamRole::HANDSHAKE.map(|role| OptionalWire::new(find(role), 1));
         let bytes = data.port.bits().div_ceil(8);
         let symbols = match protocol {
             Protocol::AvalonSt if bytes.next_power_of_two().ilog2() == empty.bits() => bytes,

@@ -3,8 +3,8 @@
 use super::planted_bugs::assert_caught;
 use super::{assert_clean_in_lockstep, assert_passes};
 use crate::Design;
-use crate::flows::prove::samples::MIRROR;
 use crate::sim::Engine;
+use crate::testing::samples::MIRROR;
 
 const CYCLES: u64 = 3000;
 

@@ -3,8 +3,8 @@
 use super::assert_passes;
 use super::planted_bugs::assert_caught;
 use crate::Design;
-use crate::flows::prove::samples::{GLOBALS, NARROW_WIDE, WIDE};
 use crate::sim::Engine;
+use crate::testing::samples::{GLOBALS, NARROW_WIDE, WIDE};
 
 const CORE: &str = "_registers";
 const WRONG_WORD: &str = "a read of the word";
