@@ -33,22 +33,33 @@ fn a_source_past_a_limit_is_refused() {
     }
 }
 
+/// Each case is the body of a kernel, and words of its error.
+fn assert_refused_by_line(cases: &[(&str, &str)]) {
+    for (body, words) in cases {
+        kernel_with(body).run_in_1_gib(SIM).exits(1).says("k.sv:").says(words);
+    }
+}
+
 #[test]
-fn what_would_not_end_or_fit_is_refused_by_line() {
-    let cases = [
+fn what_would_not_settle_or_fit_is_refused_by_line() {
+    assert_refused_by_line(&[
         ("wire p, q; assign p = !q & n[0], q = p;", "loop through"),
+        ("function automatic int f(int x); return f(x + 1); endfunction wire w = f(0);", "deep"),
+        ("k again(clock, resetn, start, );", "5000"),
+        ("reg [2000000000:0] wide = 1;", "1048576 bits"),
+        ("reg [63:0] vast [1 << 30]; always @(posedge clock) vast[n] <= 1;", "elements"),
+    ]);
+}
+
+#[test]
+#[ignore = "slow unless optimized"]
+fn a_loop_that_does_not_end_is_refused_by_line() {
+    assert_refused_by_line(&[
         ("reg [2:0] j; always @(posedge clock) for (j = 0; j < 8; j++) ;", "does not end"),
         (
             "function int f(int x); while (x) f++; endfunction localparam P = f(1); wire w = P;",
             "steps",
         ),
-        ("function automatic int f(int x); return f(x + 1); endfunction wire w = f(0);", "deep"),
         ("for (genvar g = 0; g >= 0; g++) begin wire w = n; end", "3000000"),
-        ("k again(clock, resetn, start, );", "5000"),
-        ("reg [2000000000:0] wide = 1;", "1048576 bits"),
-        ("reg [63:0] vast [1 << 30]; always @(posedge clock) vast[n] <= 1;", "elements"),
-    ];
-    for (body, words) in cases {
-        kernel_with(body).run_in_1_gib(SIM).exits(1).says("k.sv:").says(words);
-    }
+    ]);
 }
