@@ -40,12 +40,18 @@ impl File {
     }
 }
 
-/// Every output of `generate`. `sources` are the user's files, as the output folder reaches them.
-pub fn files(design: &Design, sources: &[UserFile]) -> Vec<File> {
+/// The Verilog, and the project files that list it. `sources` are the user's files, as the output
+/// folder reaches them.
+pub fn hardware(design: &Design, sources: &[UserFile]) -> Vec<File> {
     let mut files = rtl(design);
     files.extend(missing_kernels(design));
     files.extend(project::files(design, &files, sources));
-    files.extend(drivers::files(design));
+    files
+}
+
+/// The drivers and the datasheets.
+pub fn software(design: &Design) -> Vec<File> {
+    let mut files = drivers::files(design);
     files.push(datasheet::html_file(design));
     files.push(datasheet::json_file(design));
     files.push(datasheet::rdl_file(design));

@@ -1,5 +1,8 @@
 //! The files that an output folder should hold, with their hashes.
 
+use std::thread::{self, Builder};
+use std::{io, panic};
+
 use super::record;
 use crate::design::Design;
 use crate::emit::{self, UserFile};
@@ -17,7 +20,15 @@ impl File {
     }
 }
 
-pub(super) fn of_design(design: &Design, sources: &[UserFile]) -> Vec<File> {
-    let files = emit::files(design, sources).into_iter();
-    files.map(|file| File::new(file.path, file.text.into(), file.is_stub)).collect()
+/// The two halves take about as long, so a second thread saves a large design a third of its time.
+pub(super) fn of_design(design: &Design, sources: &[UserFile]) -> io::Result<Vec<File>> {
+    let hashed = |files: Vec<emit::File>| {
+        Vec::from_iter(files.into_iter().map(|it| File::new(it.path, it.text.into(), it.is_stub)))
+    };
+    thread::scope(|scope| {
+        let software = Builder::new().spawn_scoped(scope, || hashed(emit::software(design)))?;
+        let mut files = hashed(emit::hardware(design, sources));
+        files.extend(software.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        Ok(files)
+    })
 }

@@ -7,6 +7,7 @@ use super::contents::{self, File};
 use super::read::{read_if_present, read_record};
 use super::record::{self, Record};
 use super::{Action, Error, Obstacle, owner, sources};
+use crate::disk::io_error;
 use crate::disk::step::is_absent;
 use crate::{Design, Diagnostics};
 
@@ -47,7 +48,8 @@ impl Plan {
         let sources = sources::seen_from(folder, design)?;
         let plan = |design: &Design| {
             Self::of(
-                contents::of_design(design, &sources),
+                contents::of_design(design, &sources)
+                    .map_err(io_error("start a thread for", folder))?,
                 record::OF_GENERATE,
                 design,
                 folder,

@@ -63,7 +63,9 @@ fn make_every_output(design: &Design) -> bool {
     }
     let Ok(sources) = output::sources::seen_from(&folder, design) else { return false };
     let mut paths = HashSet::new();
-    for emit::File { path, .. } in emit::files(design, &sources) {
+    for emit::File { path, .. } in
+        [emit::hardware(design, &sources), emit::software(design)].concat()
+    {
         assert!(output::record::is_inside(&path), "`{path}` leaves the output folder");
         assert!(paths.insert(path.to_lowercase()), "two outputs are named `{path}`");
     }

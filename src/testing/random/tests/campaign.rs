@@ -48,7 +48,7 @@ impl Check {
 /// Every output, each in a file of its own even where case is ignored.
 fn generate(design: &Design) -> Result<(), String> {
     let mut paths = HashMap::new();
-    for file in emit::files(design, &[]) {
+    for file in [emit::hardware(design, &[]), emit::software(design)].concat() {
         if let Some(other) = paths.insert(file.path.to_lowercase(), file.path.clone()) {
             return Err(format!("`{}` would replace `{other}`", file.path));
         }
