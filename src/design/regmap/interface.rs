@@ -54,12 +54,9 @@ impl Regmap {
 
     /// The registers of a board's kernel interface, and its ROM wherever that lies.
     pub fn board_registers(&self) -> impl Iterator<Item = (BoardRegister, &Register)> {
-        let blocks = self.interface.iter().chain(self.block(Owner::Rom));
-        blocks.flat_map(|block| &block.registers).map(|register| {
-            let Source::Board(kind) = register.source else {
-                unreachable!("`add_board` fills these blocks")
-            };
-            (kind, register)
+        self.registers().filter_map(|register| {
+            let Source::Board(kind) = register.source else { return None };
+            Some((kind, register))
         })
     }
 }
