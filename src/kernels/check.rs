@@ -6,7 +6,7 @@ use super::ports;
 use super::selection::Selection;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::tools::VERILATOR;
-use crate::verilog::verilator;
+use crate::verilog::{PortsError, verilator};
 use crate::{Design, Diagnostics, disk};
 
 /// How many lines of Verilator's report to show.
@@ -29,7 +29,7 @@ fn ask_verilator(
             "Verilator may be able to read this, but it is not installed".into(),
         ])];
     }
-    match verilator::declared_ports(&kernel.module.value, &sources) {
+    match verilator::declared_ports(&kernel.module.value, &sources, &[]) {
         Ok(declared) => {
             let mismatches = ports::mismatches(design, kernel, &declared).into_iter();
             let at = kernel.module.span;
@@ -41,8 +41,11 @@ fn ask_verilator(
         }
         Err(refusal) => {
             let report = match refusal {
-                verilator::Error::Io(error) => disk::explain(error).to_string(),
-                other => other.to_string(),
+                PortsError::Unread(verilator::Error::Io(error)) => disk::explain(error).to_string(),
+                PortsError::Unread(other) => other.to_string(),
+                PortsError::Parameters(refused) => {
+                    format!("{}; {}", refused[0].message(&kernel.module.value), refused[0].help())
+                }
             };
             let is_reason = |line: &&str| line.starts_with("%Error") && !line.contains("Exiting");
             let mut reasons = Vec::from_iter(report.lines().filter(is_reason).take(MAX_LINES));

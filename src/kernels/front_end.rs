@@ -10,8 +10,8 @@ use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, suggestion};
 use crate::verilog::read::Node;
 use crate::verilog::{
-    Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed, Source, ir,
-    with_deep_stack,
+    Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed, PortsError, Source,
+    ir, with_deep_stack,
 };
 
 /// The result of the check.
@@ -67,7 +67,12 @@ fn check_sources<'a>(selection: &Selection<'a>, sources: &[Source]) -> Findings<
             (Some((_, error)), _) => Err(error.clone()),
             (None, Some(&at)) => {
                 let elaborator = elaborator.as_mut().map_err(|error| error.clone());
-                let ports = elaborator.and_then(|it| it.ports(name).transpose());
+                let ports = elaborator.and_then(|it| {
+                    it.ports(name, &[]).transpose().map_err(|error| match error {
+                        PortsError::Unread(error) => error,
+                        PortsError::Parameters(refused) => at.error(refused[0].message(name)),
+                    })
+                });
                 ports.map(|ports| {
                     locate_mismatches(design, kernel, &ports.unwrap_or_default(), at, &parsed.files)
                 })

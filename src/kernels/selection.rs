@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::Located;
-use crate::verilog::{Language, Source, SpecFiles};
+use crate::verilog::{Language, Source, SpecOptions};
 
 pub struct Selection<'a> {
     pub design: &'a Design,
@@ -37,22 +37,22 @@ impl<'a> Selection<'a> {
     }
 
     /// What the spec adds to the search for a `$readmemh` file.
-    pub fn spec_files(&self) -> SpecFiles {
+    pub fn spec_files(&self) -> SpecOptions {
         let paths = self.paths.iter().map(|path| path.value.clone());
         let data = paths.filter(|path| !Language::is_code(path)).collect();
-        SpecFiles { data, folder: self.design.spec.folder().into() }
+        SpecOptions { data, folder: self.design.spec.folder().into(), ..SpecOptions::default() }
     }
 
     /// Reads the Verilog and VHDL files, but not the constraints and memory contents.
     pub fn read(&self) -> Result<Vec<Source>, Diagnostics> {
-        let spec_files = Arc::new(self.spec_files());
+        let options = Arc::new(self.spec_files());
         let read = |path: &&Located<PathBuf>| {
             let source = Source::read(&path.value).map_err(|error| {
                 let message = format!("cannot read `{}`: {error}", path.value.display());
                 let help = "check the file's path and permissions";
                 Diagnostic::new(Code::from(&error), &self.design.spec, path.span, message, help)
             })?;
-            Ok(source.with_spec_files(&spec_files))
+            Ok(source.with_options(&options))
         };
         self.paths.iter().filter(|path| Language::is_code(&path.value)).map(read).collect()
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::read::Preprocessor;
 use super::search_path::SearchPath;
 pub use super::search_path::folders;
-use super::source::Source;
+use super::source::{Source, SpecOptions};
 use crate::text::TextFile;
 
 /// A file that an `` `include `` names.
@@ -21,14 +21,14 @@ pub struct Header<'a> {
 }
 
 /// The included files in every branch of an `` `ifdef ``, since each tool defines its own macros.
-/// An absolute path, or a name that is in no source's folder, is left for the tool to find.
+/// An absolute path, or a name that is in no folder of the search path, is left for the tool to find.
 pub fn headers(sources: &[Source]) -> Vec<Header<'_>> {
     let includes = SearchPath::new(sources);
     let (mut headers, mut seen) = (Vec::new(), HashSet::new());
     for (index, source) in sources.iter().enumerate() {
         let mut pending = vec![source.file.text.clone()];
         while let Some(text) = pending.pop() {
-            for name in included_names(&text) {
+            for name in included_names(&text, SpecOptions::defines_of(sources)) {
                 if Path::new(name).has_root() || !seen.insert(name.to_owned()) {
                     continue;
                 }
@@ -46,9 +46,20 @@ pub(super) fn code_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.trim_start().starts_with("//"))
 }
 
-fn included_names(text: &str) -> impl Iterator<Item = &str> {
+/// A name is written in quotes, or is the text of one of the spec's `defines`.
+fn included_names<'a>(
+    text: &'a str,
+    defines: &'a [(String, String)],
+) -> impl Iterator<Item = &'a str> {
+    let expanded = |operand: &'a str| {
+        let used = operand.strip_prefix('`').and_then(|rest| rest.split_whitespace().next());
+        let defined = defines.iter().find(|(name, _)| Some(name.as_str()) == used);
+        defined.map_or(operand, |(_, text)| text.trim_start())
+    };
     let directives = code_lines(text).flat_map(|line| line.split("`include").skip(1));
-    directives.filter_map(|rest| Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0))
+    directives.filter_map(move |rest| {
+        Some(expanded(rest.trim_start()).strip_prefix('"')?.split_once('"')?.0)
+    })
 }
 
 /// The sources to compile. A listed header that contains code is left out if another source

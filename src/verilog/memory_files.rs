@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::includes;
 use super::language::Language;
-use super::source::{Source, SpecFiles};
+use super::search_path::source_folders;
+use super::source::{Source, SpecOptions};
 
 /// Where to look if the file is not in the folder of the source that has the call.
 #[derive(Clone, Debug, Default)]
@@ -20,18 +21,18 @@ pub struct MemoryFiles {
 
 impl MemoryFiles {
     pub fn of(sources: &[Source]) -> Self {
-        Self::new(sources.iter().find_map(|source| source.spec_files.as_deref()), sources)
+        Self::new(SpecOptions::of(sources), sources)
     }
 
-    fn new(spec: Option<&SpecFiles>, sources: &[Source]) -> Self {
-        let folders = spec.map(|spec| &*spec.folder).into_iter().chain(includes::folders(sources));
+    fn new(spec: Option<&SpecOptions>, sources: &[Source]) -> Self {
+        let folders = spec.map(|spec| &*spec.folder).into_iter().chain(source_folders(sources));
         let listed = spec.map(|spec| spec.data.clone()).unwrap_or_default();
         Self { listed, folders: folders.map(PathBuf::from).collect() }
     }
 
     /// The memory files that the sources name in a string literal, whether in a call, a parameter
     /// or a macro.
-    pub fn named_in(spec: &SpecFiles, sources: &[Source]) -> Vec<PathBuf> {
+    pub fn named_in(spec: &SpecOptions, sources: &[Source]) -> Vec<PathBuf> {
         if !sources.iter().any(|source| source.file.text.contains("$readmem")) {
             return Vec::new();
         }

@@ -9,13 +9,27 @@ use crate::text::TextFile;
 /// The size limit for a file that is only listed for other tools. The front end has a lower one.
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
 
-/// What a spec adds to the search for a `$readmemh` file.
-#[derive(Debug)]
-pub struct SpecFiles {
+/// What a spec says about reading its sources.
+#[derive(Debug, Default)]
+pub struct SpecOptions {
     /// The spec's `sources` that are not code.
     pub data: Vec<PathBuf>,
     /// The spec's own folder.
     pub folder: PathBuf,
+    /// The name and the text of each macro that is defined before the first source.
+    pub defines: Vec<(String, String)>,
+    /// The folders that are searched for an `` `include `` before those of the sources.
+    pub include_dirs: Vec<PathBuf>,
+}
+
+impl SpecOptions {
+    pub(super) fn of(sources: &[Source]) -> Option<&Self> {
+        sources.iter().find_map(|source| source.options.as_deref())
+    }
+
+    pub(super) fn defines_of(sources: &[Source]) -> &[(String, String)] {
+        Self::of(sources).map_or(&[], |options| &options.defines)
+    }
 }
 
 /// One file of Verilog or SystemVerilog.
@@ -26,7 +40,7 @@ pub struct Source {
     /// bound it.
     pub(super) is_generated: bool,
     /// Set if a spec lists it.
-    pub(super) spec_files: Option<Arc<SpecFiles>>,
+    pub(super) options: Option<Arc<SpecOptions>>,
 }
 
 impl Source {
@@ -37,15 +51,15 @@ impl Source {
     }
 
     fn of(file: TextFile) -> Self {
-        Self { file: Arc::new(file), is_generated: false, spec_files: None }
+        Self { file: Arc::new(file), is_generated: false, options: None }
     }
 
     pub(crate) fn generated(name: impl Into<PathBuf>, text: String) -> Self {
         Self { is_generated: true, ..Self::new(name, text) }
     }
 
-    pub(crate) fn with_spec_files(self, spec_files: &Arc<SpecFiles>) -> Self {
-        Self { spec_files: Some(Arc::clone(spec_files)), ..self }
+    pub(crate) fn with_options(self, options: &Arc<SpecOptions>) -> Self {
+        Self { options: Some(Arc::clone(options)), ..self }
     }
 
     /// Verilog in a file.

@@ -57,10 +57,8 @@ fn part_of(places: Vec<Place>, low: u32, width: u32) -> Vec<Place> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// Opens the top module, and returns its scope and its ports.
-    pub(super) fn top(&mut self, definition: Definition<'a>) -> Result<(ScopeId, Vec<ir::Port>)> {
-        let (module, mut ports) = (definition.only()?, Vec::new());
-        let scope = self.open(definition, module.name().unwrap_or_default().into(), None)?;
+    pub(super) fn top_ports(&mut self, scope: ScopeId, module: Node<'a>) -> Result<Vec<ir::Port>> {
+        let mut ports = Vec::new();
         for name in self.scopes[scope].ports.clone() {
             let (Signal { variable, ty, .. }, direction) = self.port(scope, name, module)?;
             let at = self.design.variable(variable).at;
@@ -69,10 +67,10 @@ impl<'a> Elaborator<'a> {
             }
             ports.push(ir::Port { name: name.into(), direction, variable, bits: ty.width(), at });
         }
-        Ok((scope, ports))
+        Ok(ports)
     }
 
-    fn port(
+    pub(super) fn port(
         &mut self,
         scope: ScopeId,
         name: &'a str,
@@ -89,7 +87,7 @@ impl<'a> Elaborator<'a> {
     }
 
     /// Creates an instance's scope, and declares the module's names in it.
-    fn open(
+    pub(super) fn open(
         &mut self,
         definition: Definition<'a>,
         name: String,

@@ -22,6 +22,7 @@ mod literals;
 mod locals;
 mod loops;
 mod operators;
+mod overrides;
 mod paths;
 mod patterns;
 mod processes;
@@ -41,7 +42,7 @@ use super::ir::{self, Design, Edge, Evaluator, Expr, Label, Process, Statement, 
 use super::limits::{MAX_ELABORATED, MAX_NESTING};
 use super::logic::{Bits, Word};
 use super::read::{Node, Syntax, SyntaxKind};
-use super::{Location, Result};
+use super::{Error, Location, Override, PortsError, Result};
 use calls::Subroutine;
 use defparams::Defparam;
 use scope::{Scope, ScopeId, Signal, Symbol};
@@ -166,10 +167,26 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// The ports of a module with its parameters at their defaults, unless there is no such module.
-    pub fn ports(&mut self, module: &str) -> Option<Result<Vec<ir::Port>>> {
+    /// The ports of a module with these parameters set, unless there is no such module.
+    pub fn ports(
+        &mut self,
+        module: &str,
+        parameters: &[Override],
+    ) -> Option<std::result::Result<Vec<ir::Port>, PortsError<Box<Error>>>> {
         let definition = *self.definitions.get(module)?;
-        Some(self.top(definition).map(|(_, ports)| ports))
+        let top = self.open_top(definition, parameters);
+        Some(top.and_then(|scope| Ok(self.top_ports(scope, definition.node)?)))
+    }
+
+    fn open_top(
+        &mut self,
+        definition: Definition<'a>,
+        parameters: &[Override],
+    ) -> std::result::Result<ScopeId, PortsError<Box<Error>>> {
+        let name = definition.node.name().unwrap_or_default();
+        let scope = self.open(definition, name.into(), None)?;
+        self.set_parameters(scope, definition.node, parameters)?;
+        Ok(scope)
     }
 
     /// `None` if there is no such module.
@@ -182,7 +199,8 @@ impl<'a> Elaborator<'a> {
         if let Some(bind) = self.bind {
             return Err(bind.at().unsupported("`bind`"));
         }
-        (self.design.top, self.design.ports) = self.top(top)?;
+        self.design.top = self.open(top, top.node.name().unwrap_or_default().into(), None)?;
+        self.design.ports = self.top_ports(self.design.top, top.node)?;
         self.elaborate_scope(self.design.top)?;
         while !self.initializers.is_empty() {
             for (scope, signal, value) in std::mem::take(&mut self.initializers) {
@@ -261,7 +279,7 @@ impl<'a> Elaborator<'a> {
     }
 }
 
-fn too_large(at: Location) -> Box<super::Error> {
+fn too_large(at: Location) -> Box<Error> {
     at.unsupported(format!(
         "a design of over {MAX_ELABORATED} operators and declarations; look for an infinite generate loop or recursion"))
 }

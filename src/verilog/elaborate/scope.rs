@@ -30,6 +30,8 @@ pub struct Scope<'a> {
     /// The ports, and the parameters that an instance may override, in declaration order.
     pub ports: Vec<&'a str>,
     pub parameters: Vec<&'a str>,
+    /// The values that a spec gives to the parameters of a top module, as Verilog constants.
+    pub overrides: FxHashMap<String, String>,
     /// The module's declaration, if the scope is an instance.
     pub module: Option<Node<'a>>,
     pub connections: FxHashMap<&'a str, Connection<'a>>,

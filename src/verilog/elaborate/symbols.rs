@@ -3,7 +3,7 @@
 use super::declare::NET_TYPES;
 use super::scope::{Declared, Pending, ScopeId, Signal, Symbol};
 use super::types::{Range, Shape, Type};
-use super::{Elaborator, Location, Node, Result, SyntaxKind};
+use super::{Elaborator, Location, Node, Result, SyntaxKind, overrides};
 use crate::verilog::ir::{self, Direction, VariableKind};
 use crate::verilog::limits::MAX_ELEMENTS;
 use crate::verilog::logic::{Bits, Resolution, Word};
@@ -104,7 +104,10 @@ impl<'a> Elaborator<'a> {
         given: Option<(ScopeId, Node<'a>)>,
     ) -> Result<Symbol<'a>> {
         let Declared { declaration, data_type, declarator } = declared;
-        let default = declarator.after("=").map(|value| (self.context.scope, value));
+        let text = self.scope().overrides.get(declarator.name().unwrap_or_default());
+        let set = text.map(|text| overrides::constant(text, declarator.at())).transpose()?;
+        let default = declarator.after("=").or(set.as_ref().map(|_| declarator));
+        let default = default.map(|value| (self.context.scope, value));
         let missing =
             || declarator.at().error("this parameter has no default value and no override");
         let (scope, value) = given.or(default).ok_or_else(missing)?;
@@ -119,10 +122,13 @@ impl<'a> Elaborator<'a> {
         let is_text = data_type.is_some_and(|ty| ty.has("string")) && !is_array;
         let (ty, expr) = if (has_range || is_explicit(data_type)) && !is_text {
             let ty = self.declared_type(declared)?;
-            let expr = self.within(scope, |this| this.assigned(value, &ty))?;
+            let expr = match set {
+                Some(constant) => constant.converted(&ty, declarator.at())?,
+                None => self.within(scope, |this| this.assigned(value, &ty))?,
+            };
             (ty, expr)
         } else {
-            let typed = self.within(scope, |this| this.typed(value))?;
+            let typed = set.map_or_else(|| self.within(scope, |this| this.typed(value)), Ok)?;
             let mut ty = typed.ty.clone();
             match (data_type, &ty.shape) {
                 (Some(signing), _) if !signing.word().is_empty() && ty.is_integral() => {

@@ -89,6 +89,10 @@ impl Macro {
         Ok(Self { parameters, body: line.collect() })
     }
 
+    pub fn without_parameters(body: Vec<Token>) -> Self {
+        Self { parameters: None, body }
+    }
+
     /// One argument for each parameter, with the defaults filled in.
     pub fn complete(&self, mut given: Vec<Vec<Token>>, used: &Token) -> Result<Vec<Vec<Token>>> {
         let parameters = self.parameters.as_deref().unwrap_or_default();

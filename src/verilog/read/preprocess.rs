@@ -12,7 +12,7 @@ use super::token::Token;
 use crate::text::TextFile;
 use crate::verilog::limits::{MAX_FILE_BYTES, MAX_MACRO_DEPTH, MAX_PREPROCESSOR_STEPS, MAX_TOKENS};
 use crate::verilog::search_path::SearchPath;
-use crate::verilog::{Cause, Files, Location, Result, Source};
+use crate::verilog::{Cause, Files, Location, Result, Source, SpecOptions};
 
 const DEFAULTS: Settings = Settings { femtoseconds: 1e6, precision: 1e6, has_implicit_nets: true };
 
@@ -49,6 +49,9 @@ pub struct Preprocessor<'a> {
     included: FxHashMap<Arc<str>, Rc<Vec<Token>>>,
     lexer: Lexer,
     macros: FxHashMap<Arc<str>, Rc<Macro>>,
+    /// The spec's macros. A generated source does not see them.
+    defines: &'a [(String, String)],
+    is_generated: bool,
     keywords: Vec<KeywordVersion>,
     settings: Settings,
     changes: Vec<(usize, Settings)>,
@@ -68,13 +71,21 @@ pub struct Preprocessor<'a> {
 
 impl<'a> Preprocessor<'a> {
     pub fn new(sources: &'a [Source]) -> Self {
+        let (mut lexer, defines) = (Lexer::default(), SpecOptions::defines_of(sources));
+        let define = |(name, text): &(String, String)| {
+            let body = lexer.tokens(text, 0, MAX_TOKENS);
+            (name.as_str().into(), Rc::new(Macro::without_parameters(body)))
+        };
+        let macros = defines.iter().map(define).collect();
         Self {
             files: Files::default(),
             named_files: Vec::new(),
             includes: SearchPath::new(sources),
             included: FxHashMap::default(),
-            lexer: Lexer::default(),
-            macros: FxHashMap::default(),
+            lexer,
+            macros,
+            defines,
+            is_generated: false,
             keywords: Vec::new(),
             settings: DEFAULTS,
             changes: Vec::new(),
@@ -111,6 +122,7 @@ impl<'a> Preprocessor<'a> {
             (self.tokens_left, self.steps_left) = (usize::MAX, usize::MAX);
         }
         (self.changes, self.is_renumbered) = (vec![(0, self.settings)], false);
+        self.is_generated = source.is_generated;
         (self.frames, self.floor, self.conditions) = Default::default();
         let lexed = self.lex(Arc::clone(&source.file), !source.is_generated)?;
         let tokens = self.expanded(lexed)?;
@@ -301,7 +313,8 @@ impl<'a> Preprocessor<'a> {
         if name.kind == Kind::Punct {
             return Err(name.at.unsupported(format!("an expression after {}", directive.text)));
         }
-        Ok(self.macros.contains_key(&name.text))
+        let is_hidden = self.is_generated && self.defines.iter().any(|(own, _)| name.is(own));
+        Ok(self.macros.contains_key(&name.text) && !is_hidden)
     }
 
     /// Skips a branch that is not taken. `is_seeking` means that no earlier branch was taken
@@ -341,7 +354,11 @@ impl<'a> Preprocessor<'a> {
         self.spend(16 + name.len(), at)?;
         self.named_files.push((at, name.into()));
         if !self.included.contains_key(&text) {
-            let missing = || at.error(format!("cannot find `{name}` in the folder of any source"));
+            let missing = || {
+                at.error(format!(
+                    "cannot find `{name}` in `include_dirs` or the folder of any source"
+                ))
+            };
             let (_, file) = self.includes.find(name).ok_or_else(missing)?;
             let tokens = self.lex(Arc::new(file), true)?;
             self.included.insert(Arc::clone(&text), Rc::new(tokens));

@@ -1,5 +1,6 @@
 //! Verilator as a second reader of Verilog. It preprocesses sources, and lists a module's ports.
 
+mod parameters;
 mod ports;
 pub mod text;
 mod workspace;

@@ -6,10 +6,11 @@
 
 use std::fs;
 
+use super::parameters::with_defaults;
 use super::text::without_missing_modules;
 use super::workspace::{Error, Workspace};
 use crate::verilog::ir::Direction;
-use crate::verilog::{DeclaredPort, Source};
+use crate::verilog::{DeclaredPort, Override, PortsError, Source};
 
 /// A port as the generated C++ header declares it.
 pub struct HeaderPort {
@@ -40,8 +41,17 @@ const KEEP_VARIABLES: &[&str] = &["--public-flat-rw", "--flatten"];
 
 /// The ports of a module, for Verilog that only Verilator can read. Modules that it instantiates,
 /// such as a vendor's cells, may be missing.
-pub fn declared_ports(top: &str, sources: &[Source]) -> Result<Vec<DeclaredPort>, Error> {
+pub fn declared_ports(
+    top: &str,
+    sources: &[Source],
+    parameters: &[Override],
+) -> Result<Vec<DeclaredPort>, PortsError<Error>> {
     let mut work = Workspace::new(sources)?;
+    work.verilog = with_defaults(&work.verilog, top, parameters)?;
+    Ok(ports_in(work, top)?)
+}
+
+fn ports_in(mut work: Workspace, top: &str) -> Result<Vec<DeclaredPort>, Error> {
     while let Err(error) = work.verilate(top, KEEP_VARIABLES) {
         work.verilog = without_missing_modules(&work.verilog, &error.to_string()).ok_or(error)?;
     }

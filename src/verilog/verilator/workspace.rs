@@ -10,7 +10,7 @@ use crate::cleanup::Scratch;
 use crate::text::TextFile;
 use crate::tools::{Tool, VERILATOR};
 use crate::verilog::read::Dialect;
-use crate::verilog::{Parsed, Source, includes, with_deep_stack};
+use crate::verilog::{Parsed, Source, SpecOptions, includes, with_deep_stack};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -31,6 +31,7 @@ fn with_line_directive(file: &TextFile) -> String {
 
 /// Where a workspace keeps the included files.
 const HEADERS: &str = "headers";
+const DEFINES: &str = "defines.sv";
 
 /// The flags for every translation to C++.
 const VERILATE: &[&str] = &[
@@ -72,12 +73,24 @@ impl Workspace {
             flag.push(env::current_dir()?.join(include));
             arguments.push(flag);
         }
+        // Not `-D`, which would cut a text at a `+`. Either way the macros reach the cache's key
+        // through the preprocessed text.
+        let defines = SpecOptions::defines_of(sources);
+        let define = |(name, text): &(String, String)| {
+            format!("`define {name} {}\n\n", text.replace('\n', "\\\n"))
+        };
+        if !defines.is_empty() {
+            fs::write(work.path(DEFINES), String::from_iter(defines.iter().map(define)))?;
+            arguments.push(DEFINES.into());
+        }
         let compiled = with_deep_stack(|| Parsed::new(sources).compiled)?;
         for (index, (source, dialect)) in compiled.into_iter().enumerate() {
             let standard =
                 if dialect == Dialect::SystemVerilog { "1800-2017" } else { "1364-2005" };
+            let hidden = defines.iter().filter(|_| source.is_generated);
+            let undefined = String::from_iter(hidden.map(|(name, _)| format!("`undef {name}\n")));
             let text = format!(
-                "`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
+                "{undefined}`begin_keywords \"{standard}\"\n{}\n`end_keywords\n",
                 with_line_directive(&source.file)
             );
             let copy = format!("source-{index}.sv");
