@@ -59,7 +59,7 @@ pub use generate::GenerateError;
 
 /// Values and their types, which the driver shares.
 mod value {
-    pub use cragen_host::internal::types::{MAX_BITS, Type, boolean};
+    pub use cragen_host::internal::types::{Array, Enum, Field, Fixed, MAX_BITS, Struct, Type, boolean};
     pub use cragen_host::{Value, ValueError};
 }
 

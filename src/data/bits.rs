@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::text::{Span, TextFile, counted, quoted};
 use crate::value::Type;
 
-pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>, FileError> {
+pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: &Type) -> Result<Vec<u8>, FileError> {
     let layout = format!("a `{ty}` takes {}, little-endian", counted(ty.bytes(), "byte"));
     if !bytes.len().is_multiple_of(ty.bytes()) {
         let size = counted(bytes.len(), "byte");
@@ -25,14 +25,14 @@ pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: Type) -> Result<Vec<u8>,
 }
 
 /// Clears the bits above the type's width. Returns whether they were 0, or a sign extension.
-pub fn clear_padding(value: &mut [u8], ty: Type) -> bool {
+pub fn clear_padding(value: &mut [u8], ty: &Type) -> bool {
     let (last, used) = (&mut value[ty.bytes() - 1], (ty.bits() - 1) % 8 + 1);
     let is_extended = matches!(ty, Type::Signed(_)) && *last as i8 >> (used - 1) == -1;
     let before = std::mem::replace(last, *last & u8::MAX >> (8 - used));
     is_extended || before == *last
 }
 
-pub fn from_hex(file: &TextFile, ty: Type, room: usize) -> Result<Vec<u8>, FileError> {
+pub fn from_hex(file: &TextFile, ty: &Type, room: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     for Span { start, end } in words(&file.text) {
         let word = &file.text[start..end];
@@ -124,7 +124,7 @@ fn words(text: &str) -> impl Iterator<Item = Span> {
 mod tests {
     use super::*;
 
-    fn hex(text: &str, ty: Type) -> Result<Vec<u8>, String> {
+    fn hex(text: &str, ty: &Type) -> Result<Vec<u8>, String> {
         from_hex(&TextFile::new("d.hex", text), ty, 100).map_err(|error| error.1)
     }
 
@@ -137,7 +137,7 @@ mod tests {
         ];
         for text in spellings {
             assert_eq!(
-                hex(text, Type::Signed(12)),
+                hex(text, &Type::Signed(12)),
                 Ok(vec![1, 0, 0xbc, 0x0a, 0xff, 0x0f]),
                 "{text}"
             );
@@ -155,16 +155,16 @@ mod tests {
             ("1 /* 2", "d.hex:1:3: `/*` is not a hex number"),
         ];
         for (text, message) in cases {
-            assert_eq!(hex(text, Type::Unsigned(12)), Err(message.into()));
+            assert_eq!(hex(text, &Type::Unsigned(12)), Err(message.into()));
         }
     }
 
     #[test]
     fn binary_values_may_be_sign_extended() {
         let read = |bytes: &[u8], ty| from_binary(Path::new("d"), bytes.into(), ty).ok();
-        assert_eq!(read(&[0xfe, 0xff, 0xfe, 0x0f], Type::Signed(12)), Some([0xfe, 0x0f].repeat(2)));
-        assert_eq!(read(&[0xfe, 0xf7], Type::Signed(12)), None);
-        assert_eq!(read(&[0xfe, 0xff], Type::Unsigned(12)), None);
-        assert_eq!(read(&[1, 2, 3], Type::Unsigned(16)), None);
+        assert_eq!(read(&[0xfe, 0xff, 0xfe, 0x0f], &Type::Signed(12)), Some([0xfe, 0x0f].repeat(2)));
+        assert_eq!(read(&[0xfe, 0xf7], &Type::Signed(12)), None);
+        assert_eq!(read(&[0xfe, 0xff], &Type::Unsigned(12)), None);
+        assert_eq!(read(&[1, 2, 3], &Type::Unsigned(16)), None);
     }
 }

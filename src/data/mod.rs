@@ -68,7 +68,7 @@ impl<'a> Loader<'a> {
     pub fn load(
         &mut self,
         data: &written::Data<'_>,
-        ty: Type,
+        ty: &Type,
         errors: &mut Errors,
     ) -> Option<Data> {
         let bytes = match data {
@@ -83,7 +83,7 @@ impl<'a> Loader<'a> {
             written::Data::File { name, format, column } => {
                 let (room, path) = (self.room?, self.spec.relative_path(name.value));
                 let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-                let read = self.read.entry((real, *format, column.clone(), ty));
+                let read = self.read.entry((real, *format, column.clone(), ty.clone()));
                 let bytes = read.or_insert_with(|| {
                     if column.is_some() {
                         count_table(&path, &mut self.table_bytes)?;
@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
                 bytes
             }
         };
-        Some(Data { ty, bytes })
+        Some(Data { ty: ty.clone(), bytes })
     }
 
     fn make_room(&mut self, bytes: usize, span: Span, errors: &mut Errors) -> Option<()> {
@@ -133,7 +133,7 @@ fn read_file(
     path: &Path,
     format: Format,
     column: Option<&Column>,
-    ty: Type,
+    ty: &Type,
     room: usize,
 ) -> Result<Vec<u8>, FileError> {
     let unread = |error| {

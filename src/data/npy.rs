@@ -23,7 +23,7 @@ pub fn read(
     path: &Path,
     content: &[u8],
     column: Option<&Column>,
-    ty: Type,
+    ty: &Type,
     room: usize,
 ) -> Result<Vec<u8>, FileError> {
     let refuse = |code, problem: String, help: &str| {

@@ -89,7 +89,7 @@ impl<'a> Number<'a> {
     }
 
     /// Appends the number to `bytes`. `text` is the number as written, for messages.
-    pub fn push(&self, text: &str, ty: Type, bytes: &mut Vec<u8>) -> Result<(), ConversionError> {
+    pub fn push(&self, text: &str, ty: &Type, bytes: &mut Vec<u8>) -> Result<(), ConversionError> {
         let fits = match (self, ty) {
             (&Self::Flag(flag), Type::Bool | Type::Unsigned(1)) => {
                 push_integer(flag.into(), ty, bytes)
@@ -129,7 +129,7 @@ impl Digits<'_> {
     }
 
     /// Appends the number exactly, at any width. Returns whether it is whole and fits.
-    fn push_whole(&self, ty: Type, bytes: &mut Vec<u8>) -> Result<bool, ConversionError> {
+    fn push_whole(&self, ty: &Type, bytes: &mut Vec<u8>) -> Result<bool, ConversionError> {
         if let ("", "", Ok(small)) = (self.fraction, self.exponent, self.whole.parse()) {
             return Ok(push_integer(self.signed(small), ty, bytes));
         }
@@ -177,16 +177,16 @@ impl Digits<'_> {
     }
 }
 
-fn push_text(text: &str, ty: Type, bytes: &mut Vec<u8>) -> bool {
+fn push_text(text: &str, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     ty.parse(text).is_ok_and(|value| push_value(&value, ty, bytes))
 }
 
-fn push_value(value: &Value, ty: Type, bytes: &mut Vec<u8>) -> bool {
+fn push_value(value: &Value, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     ty.encode(value).map(|encoded| bytes.extend(encoded)).is_ok()
 }
 
 /// Returns whether it fits. A file may hold millions, so this allocates nothing.
-pub fn push_integer(integer: i128, ty: Type, bytes: &mut Vec<u8>) -> bool {
+pub fn push_integer(integer: i128, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     let fits = match ty {
         Type::F32 => return push_float((integer as f32).into(), ty, bytes),
         Type::F64 => return push_float(integer as f64, ty, bytes),
@@ -200,7 +200,7 @@ pub fn push_integer(integer: i128, ty: Type, bytes: &mut Vec<u8>) -> bool {
 }
 
 /// Returns whether it fits. An integer type takes only a whole number.
-pub fn push_float(float: f64, ty: Type, bytes: &mut Vec<u8>) -> bool {
+pub fn push_float(float: f64, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     match ty {
         Type::F32 | Type::F64 => push_value(&float.into(), ty, bytes),
         _ if float.fract() != 0.0 => false,

@@ -96,7 +96,7 @@ pub(crate) fn csr_end(regmap: &Regmap, link: PipeEnd) -> Option<PipeMap> {
 fn stream_end(pipe: &Pipe, side: Side) -> Option<PipeMap> {
     pipe.end(side).stream().map(|_| PipeMap {
         index: Some(pipe.index),
-        data: NamedValue { name: pipe.name.clone(), ty: pipe.ty, place: Place::Port },
+        data: NamedValue { name: pipe.name.clone(), ty: pipe.ty.clone(), place: Place::Port },
         flag: None,
     })
 }
@@ -104,7 +104,7 @@ fn stream_end(pipe: &Pipe, side: Side) -> Option<PipeMap> {
 fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
     let port = |input: &Argument| NamedValue {
         name: input.name.clone(),
-        ty: input.ty,
+        ty: input.ty.clone(),
         place: Place::Port,
     };
     KernelMap {

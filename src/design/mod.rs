@@ -37,6 +37,7 @@ use crate::host::RegisterMap;
 use crate::script::Test;
 use crate::spec;
 use crate::text::{Located, TextFile};
+use crate::value::Type;
 use board::Board;
 use domain::{Domain, DomainId};
 use end::{End, Side};
@@ -70,6 +71,8 @@ pub struct Design {
     pub(crate) board: Option<Board>,
     /// The spec has `ports: intel`.
     pub(crate) has_intel_ports: bool,
+    /// The spec's own types. Each comes after those that it contains.
+    pub(crate) types: Vec<Type>,
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) pipes: Vec<Pipe>,
     pub(crate) globals: Vec<Global>,

@@ -45,6 +45,9 @@ codes! {
     E026 UnknownType,
     E027 ValueDoesNotFit,
     E028 KeyOutOfPlace,
+    E029 RecursiveType,
+    E030 TypeLayout,
+    E031 EnumValues,
     W020 IgnoredKey,
 
     // Names

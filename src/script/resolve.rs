@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Errors};
 use crate::host::NdRange;
 use crate::spec::end::Side;
 use crate::spec::kernel::Control;
-use crate::spec::{self, Names, Spec, Word, script as written, typed_value};
+use crate::spec::{self, Names, Spec, Word, WrittenValue, script as written, typed_value};
 use crate::text::{Located, Span, counted};
 use crate::value::{Type, Value, ValueError};
 
@@ -89,7 +89,7 @@ impl Resolver<'_, '_> {
     fn launch(
         &mut self,
         name: &Word<'_>,
-        args: &[(Word<'_>, Word<'_>)],
+        args: &[(Word<'_>, WrittenValue<'_>)],
         sizes: Option<&Located<written::WorkSizes>>,
     ) -> Option<Step> {
         let range = sizes.and_then(|sizes| self.ndrange(sizes));
@@ -147,16 +147,16 @@ impl Resolver<'_, '_> {
         &mut self,
         kernel: usize,
         name: &Word<'_>,
-        text: &Word<'_>,
+        text: &WrittenValue<'_>,
     ) -> Option<(String, Value)> {
         let index = self.names.arguments[kernel].find(name, self.errors)?;
-        let ty = self.spec.kernels[kernel].args[index].ty?;
+        let ty = self.spec.kernels[kernel].args[index].ty.as_ref()?;
         Some((name.value.into(), typed_value(ty, text, self.errors)?))
     }
 
     fn global(&mut self, step: &written::GlobalValue<'_>) -> Option<(usize, Value)> {
         let index = self.names.globals.find(&step.global, self.errors)?;
-        Some((index, typed_value(self.spec.globals[index].ty?, &step.value, self.errors)?))
+        Some((index, typed_value(self.spec.globals[index].ty.as_ref()?, &step.value, self.errors)?))
     }
 
     fn set(&mut self, step: &written::GlobalValue<'_>) -> Option<Step> {
@@ -172,7 +172,7 @@ impl Resolver<'_, '_> {
     fn get(&mut self, step: &written::GlobalValue<'_>) -> Option<Step> {
         let (global, expect) = self.global(step)?;
         let written = &self.spec.globals[global];
-        if !written.host_access.reads() && expect != written.ty?.zero() {
+        if !written.host_access.reads() && expect != written.ty.as_ref()?.zero() {
             let Located { value: name, span } = step.global;
             let message = format!("global `{name}` has `host_access: write`, so it reads as 0");
             self.errors.add(Code::HostAccess, span, message, USE_READ_WRITE);
@@ -219,7 +219,7 @@ impl Resolver<'_, '_> {
         Some(Beats {
             pipe,
             empty: beats.empty.as_ref().map(|empty| empty.value as u32),
-            data: self.loader.load(&beats.data, written.ty?, self.errors)?,
+            data: self.loader.load(&beats.data, written.ty.as_ref()?, self.errors)?,
         })
     }
 
@@ -233,7 +233,7 @@ impl Resolver<'_, '_> {
             spec::data::Data::File { format: spec::data::Format::Binary, .. }
         );
         let word = Type::Unsigned(if is_raw { 8 } else { port.data_bits? });
-        let data = self.loader.load(&contents.data, contents.ty.unwrap_or(word), self.errors)?;
+        let data = self.loader.load(&contents.data, contents.ty.as_ref().unwrap_or(&word), self.errors)?;
         let (address, end) = (contents.address.value, 1u128 << port.address_bits?);
         if u128::from(address) + data.bytes.len() as u128 > end {
             self.errors.add(
@@ -272,7 +272,8 @@ impl Resolver<'_, '_> {
             Some(_) => {}
         }
         let ty = Type::Unsigned(access.bytes * 8);
-        Some((address, ty, typed_value(ty, &access.value, self.errors)?))
+        let value = typed_value(&ty, &access.value, self.errors)?;
+        Some((address, ty, value))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Word;
+use super::{Word, WrittenValue};
 use super::reader::{Fields, Reader};
 use super::shape::{Form, Key, words};
 use super::yaml::Kind;
@@ -11,7 +11,7 @@ use crate::text::quoted;
 use crate::value::boolean;
 
 pub enum Data<'a> {
-    List(Vec<Word<'a>>),
+    List(Vec<WrittenValue<'a>>),
     File { name: Word<'a>, format: Format, column: Option<Column> },
 }
 
@@ -76,7 +76,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Opti
                 }
             }
             let list = reader.filled_list(fields, "data");
-            return Some(Data::List(reader.scalars(list, "a value")));
+            return Some(Data::List(reader.values(list)));
         }
         (None, Some(_)) => return read_file(reader, fields),
         (Some(data), Some(file)) => {

@@ -82,12 +82,12 @@ pub(super) const GLOBAL: Shape = Shape {
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Global<'a>> {
     let fields = reader.fields(node, &GLOBAL)?;
     let ty = reader.data_type(&fields);
-    let init = fields.get("init").and_then(|node| reader.scalar(node, "a value"));
+    let init = reader.initial_value(&fields, ty.as_ref());
     Some(Global {
         description: reader.description(&fields),
         ty,
         host_access: Access::read(reader, &fields, "host_access"),
-        init: ty.zip(init).and_then(|(ty, text)| super::typed_value(ty, &text, reader.errors)),
+        init,
         is_atomic: reader.flag_at(&fields, "atomic", false).is_none(),
         readers: reader.scalars(fields.get("readers"), "a kernel's name"),
         writer: fields.get("writer").and_then(|node| reader.scalar(node, "one kernel's name")),

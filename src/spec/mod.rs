@@ -23,18 +23,22 @@ pub mod script;
 mod shape;
 mod steps;
 mod syntax;
+mod types;
+mod value;
 pub mod yaml;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Errors, did_you_mean, similar_file};
+use crate::diagnostic::{Code, Diagnostic, Errors, similar_file};
 use crate::text::{Located, TextFile};
-use crate::value::{Type, Value, ValueError};
+use crate::value::Type;
 pub use names::{Index, Names};
 use reader::Reader;
 pub use schema::schema;
 use shape::{Form, Key, Shape, words};
+pub use value::{WrittenValue, typed_value};
 use yaml::Node;
 
 /// A single value's text, borrowed from the YAML tree.
@@ -45,6 +49,8 @@ pub struct Spec<'a> {
     pub csr: csr::Settings,
     pub board: Option<board::Board<'a>>,
     pub has_intel_ports: bool,
+    /// Each comes after those that it contains.
+    pub types: Vec<Type>,
     pub kernels: Vec<kernel::Kernel<'a>>,
     pub pipes: Vec<pipe::Pipe<'a>>,
     pub globals: Vec<global::Global<'a>>,
@@ -66,6 +72,11 @@ const SPEC: Shape = Shape {
             "csr",
             Form::Map(&csr::CSR),
             "Settings of the control and status registers, and of their bus.",
+        ),
+        Key::new(
+            "types",
+            Form::List(&Form::Map(&types::DEFINITION)),
+            "Structs, enums and fixed-point types.",
         ),
         Key::new("kernels", Form::List(&Form::Map(&kernel::KERNEL)), "Your datapath modules."),
         Key::new(
@@ -109,10 +120,11 @@ pub fn load(path: &Path) -> Result<TextFile, crate::Diagnostics> {
 }
 
 pub fn read<'a>(root: &'a Node, text: &'a str, errors: &mut Errors) -> Option<Spec<'a>> {
-    let reader = &mut Reader { text, errors };
+    let reader = &mut Reader { text, errors, types: HashMap::new() };
     let fields = reader.fields(root, &SPEC)?;
     let spec = Spec {
         name: reader.required_name(&fields),
+        types: types::read_all(reader, fields.get("types")),
         csr: fields.get("csr").and_then(|node| csr::read(reader, node)).unwrap_or_default(),
         board: fields.get("board").and_then(|node| board::read(reader, node)),
         has_intel_ports: (reader.choice(&fields, "ports", &PORT_STYLES))
@@ -124,14 +136,4 @@ pub fn read<'a>(root: &'a Node, text: &'a str, errors: &mut Errors) -> Option<Sp
     };
     // If reading stopped early, each reference to a part that was not read would be a false error.
     (!reader.errors.is_full()).then_some(spec)
-}
-
-/// Parses `text` as a value of this type, or reports why it does not fit.
-pub fn typed_value(ty: Type, text: &Word<'_>, errors: &mut Errors) -> Option<Value> {
-    let refuse = |error: ValueError| {
-        let help =
-            hints::intended_number(text.value).map_or(error.accepted, |meant| did_you_mean(&meant));
-        errors.add(Code::ValueDoesNotFit, text.span, error.problem, help);
-    };
-    ty.parse(text.value).map_err(refuse).ok()
 }

@@ -46,11 +46,11 @@ pub struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn new(
+    pub(super) fn new<'w>(
         kind: &'static str,
-        names: impl Iterator<Item = &'a Word<'a>>,
+        names: impl Iterator<Item = &'w Word<'a>>,
         errors: &mut Errors,
-    ) -> Self {
+    ) -> Self where 'a: 'w {
         let mut index = Self { kind, in_order: Vec::new(), positions: HashMap::new() };
         let mut lowercase = HashMap::new();
         for (position, name) in names.enumerate() {

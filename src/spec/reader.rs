@@ -1,19 +1,19 @@
 //! Takes typed values out of the YAML tree. A method that returns `None` has recorded why.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Word;
 use super::hints::{
-    intended_flag, intended_name, intended_number, intended_type, unknown_key_hint,
+    intended_flag, intended_name, intended_number, unknown_key_hint,
 };
 use super::shape::{Shape, words};
 use super::syntax;
 use super::yaml::{Kind, Node};
 use crate::diagnostic::{Code, Errors, did_you_mean, listing, suggestion};
 use crate::text::{Located, Span, is_name, quoted};
-use crate::value::{MAX_BITS, Type, Value, boolean};
+use crate::value::{Type, Value, boolean};
 
 /// Two names, with a prefix and a suffix, stay well under the 1024 characters that Verilog allows.
 pub const MAX_NAME_LENGTH: usize = 100;
@@ -21,6 +21,8 @@ pub const MAX_NAME_LENGTH: usize = 100;
 pub struct Reader<'a, 'f> {
     pub text: &'a str,
     pub errors: &'f mut Errors,
+    /// The spec's own types. One that has an error is `None`.
+    pub types: HashMap<&'a str, Option<Type>>,
 }
 
 /// The entries of one YAML map, already checked against the keys that it may have.
@@ -59,7 +61,7 @@ impl<'n> Fields<'n> {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn wrong_kind<T>(
+    pub fn wrong_kind<T>(
         &mut self,
         node: &'a Node,
         wanted: &str,
@@ -80,7 +82,7 @@ impl<'a> Reader<'a, '_> {
         None
     }
 
-    fn scalar_text(&self, node: &'a Node) -> Option<&'a str> {
+    pub fn scalar_text(&self, node: &'a Node) -> Option<&'a str> {
         match &node.kind {
             Kind::Text(text) => Some(text),
             Kind::Literal => self.text.get(node.span.start..node.span.end),
@@ -195,7 +197,7 @@ impl<'a> Reader<'a, '_> {
             .collect()
     }
 
-    fn list(&mut self, node: Option<&'a Node>) -> &'a [Node] {
+    pub fn list(&mut self, node: Option<&'a Node>) -> &'a [Node] {
         let Some(node) = node else { return &[] };
         match &node.kind {
             Kind::List(items) => items,
@@ -206,7 +208,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The items of an optional list of single values. One value stands for a list of one.
-    fn one_or_more(&mut self, node: Option<&'a Node>) -> &'a [Node] {
+    pub fn one_or_more(&mut self, node: Option<&'a Node>) -> &'a [Node] {
         match node {
             Some(single) if self.scalar_text(single).is_some() => std::slice::from_ref(single),
             _ => self.list(node),
@@ -231,6 +233,11 @@ impl<'a> Reader<'a, '_> {
     /// uses are not errors too, unless it is far too long to copy into every port's name.
     pub fn name(&mut self, node: &'a Node) -> Option<Word<'a>> {
         let name = self.scalar(node, "a name")?;
+        self.check_name(&name);
+        (name.value.len() <= 2 * MAX_NAME_LENGTH).then_some(name)
+    }
+
+    pub fn check_name(&mut self, name: &Word<'_>) {
         if !is_name(name.value) || name.value.len() > MAX_NAME_LENGTH {
             let help = match intended_name(name.value) {
                 Some(meant) if meant.len() <= MAX_NAME_LENGTH => did_you_mean(&meant),
@@ -245,7 +252,6 @@ impl<'a> Reader<'a, '_> {
                 help,
             );
         }
-        (name.value.len() <= 2 * MAX_NAME_LENGTH).then_some(name)
     }
 
     pub fn required_name(&mut self, fields: &Fields<'a>) -> Option<Word<'a>> {
@@ -266,20 +272,6 @@ impl<'a> Reader<'a, '_> {
     pub fn description(&mut self, fields: &Fields<'a>) -> &'a str {
         let text = fields.get("description").and_then(|node| self.scalar(node, "text"));
         text.map_or("", |text| text.value)
-    }
-
-    pub fn data_type(&mut self, fields: &Fields<'a>) -> Option<Type> {
-        let name = self.required_scalar(fields, "type", "a type")?;
-        let ty = Type::from_name(name.value);
-        if ty.is_none() {
-            let help = intended_type(name.value).map_or_else(
-                || format!("use `u1` to `u{MAX_BITS}`, `i1` to `i{MAX_BITS}`, `bool`, `f32`, `f64` or `pointer`"),
-                |ty| did_you_mean(&ty.to_string()),
-            );
-            let message = format!("unknown type {}", quoted(name.value));
-            self.errors.add(Code::UnknownType, name.span, message, help);
-        }
-        ty
     }
 
     pub fn integer(

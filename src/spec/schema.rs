@@ -8,7 +8,6 @@ use serde_json::{Map, Value, json};
 use super::SPEC;
 use super::reader::MAX_NAME_LENGTH;
 use super::shape::{Form, Key, Needs, Presence, Shape};
-use crate::value::MAX_BITS;
 
 /// The latest draft that most editors support.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
@@ -17,9 +16,6 @@ const NAME: &str = "[A-Za-z][A-Za-z0-9_]*";
 const FLAG: &str = "true|True|TRUE|false|False|FALSE";
 const DIGITS: &str = "(0[xX][0-9a-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|[0-9][0-9_]*)";
 const FLOAT: &str = r"([0-9_.]+([eE][-+]?[0-9_]+)?|\.[iI][nN][fF]|\.[nN][aA][nN])";
-const TYPE: &str =
-    "[ui]([1-9][0-9]{0,2}|[1-7][0-9]{3}|80[0-9]{2}|81[0-8][0-9]|819[0-2])|bool|f32|f64|pointer";
-const _: () = assert!(MAX_BITS == 8192, "`TYPE` spells out the widths");
 const USUAL_TYPES: [&str; 12] =
     ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "bool", "f32", "f64", "pointer"];
 
@@ -115,10 +111,17 @@ fn form(wanted: Form) -> Value {
         Form::Name => json!({
             "type": ["string", "boolean"], "pattern": whole(NAME), "maxLength": MAX_NAME_LENGTH,
         }),
-        Form::Type => json!({"type": ["string"], "pattern": whole(TYPE), "examples": USUAL_TYPES}),
+        Form::Type => json!({
+            "type": ["string", "boolean"], "examples": USUAL_TYPES,
+            "pattern": whole(&format!(r"{NAME}( *\[ *{DIGITS} *\])*")),
+        }),
         Form::Value => json!({
-            "type": ["number", "boolean", "string"],
-            "pattern": whole(&format!("[-+]?{DIGITS}|[-+]?{FLOAT}|{FLAG}")),
+            "type": ["number", "boolean", "string", "array", "object"],
+            "pattern": whole(&format!("[-+]?{DIGITS}|[-+]?{FLOAT}|{NAME}")),
+        }),
+        Form::Number => json!({
+            "type": ["integer", "boolean", "string"],
+            "pattern": whole(&format!("[-+]?{DIGITS}|{FLAG}")),
         }),
         Form::Flag => json!({"type": ["boolean", "string"], "pattern": whole(FLAG)}),
         Form::Integer(least, most) => json!({
@@ -138,14 +141,13 @@ fn form(wanted: Form) -> Value {
             let either = json!({"type": ["object", "string", "boolean"], "examples": suggested()});
             merged(merged(map(shape), form(Form::Name)), either)
         }
-        Form::ValuesByName => {
-            json!({"type": ["object"], "additionalProperties": form(Form::Value)})
-        }
+        Form::ByName(value) => json!({"type": ["object"], "additionalProperties": form(*value)}),
         Form::List(item) => json!({"type": ["array"], "items": form(*item)}),
         // An `enum` would apply to the list too.
         Form::OneOrMore(&Form::Choice(words)) => json!({
             "type": ["string", "array"], "pattern": whole(&words().join("|")), "items": choice(&words()),
         }),
+        Form::OneOrMore(Form::Value) => merged(form(Form::Value), json!({"items": form(Form::Value)})),
         Form::OneOrMore(item) => {
             let mut schema = merged(form(*item), json!({"items": form(*item)}));
             append(&mut schema, "type", "array".into());

@@ -1,6 +1,6 @@
 //! The `tests` list. Values stay text here, because their types are not known yet.
 
-use super::Word;
+use super::{Word, WrittenValue};
 use super::data::{self, Data};
 use super::reader::{Fields, Reader};
 use super::shape::Shape;
@@ -23,7 +23,7 @@ pub struct Test<'a> {
 pub enum Step<'a> {
     Launch {
         kernel: Word<'a>,
-        args: Vec<(Word<'a>, Word<'a>)>,
+        args: Vec<(Word<'a>, WrittenValue<'a>)>,
         ndrange: Option<Located<WorkSizes>>,
     },
     Wait(Word<'a>),
@@ -65,13 +65,13 @@ pub struct Contents<'a> {
 
 pub struct GlobalValue<'a> {
     pub global: Word<'a>,
-    pub value: Word<'a>,
+    pub value: WrittenValue<'a>,
 }
 
 pub struct Access<'a> {
     pub address: Located<u64>,
     pub bytes: u32,
-    pub value: Word<'a>,
+    pub value: WrittenValue<'a>,
 }
 
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Test<'a>> {
@@ -127,13 +127,10 @@ fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'
         return Some(Step::Launch { kernel, args: Vec::new(), ndrange: None });
     }
     let fields = reader.fields(body, &LAUNCH)?;
-    let pairs =
-        fields.get("args").and_then(|node| reader.pairs(node, "arguments by name", "{limit: 200}"));
-    let args = pairs.into_iter().flatten();
+    let args = (fields.get("args"))
+        .and_then(|node| reader.values_by_name(node, "arguments by name", "{limit: 200}"));
     Some(Step::Launch {
-        args: args
-            .filter_map(|(name, value)| Some((name, reader.scalar(value, "a value")?)))
-            .collect(),
+        args: args.unwrap_or_default(),
         ndrange: fields.get("ndrange").and_then(|node| read_ndrange(reader, node)),
         kernel: reader.required_scalar(&fields, "kernel", "a kernel's name")?,
     })
@@ -161,7 +158,7 @@ fn read_global_value<'a>(
     value_key: &str,
 ) -> Option<GlobalValue<'a>> {
     let fields = reader.fields(body, shape)?;
-    let value = reader.required_scalar(&fields, value_key, "a value");
+    let value = reader.required_value(&fields, value_key);
     Some(GlobalValue {
         global: reader.required_scalar(&fields, "global", "a global's name")?,
         value: value?,
@@ -205,7 +202,7 @@ fn read_access<'a>(
         Some(_) => reader.optional_integer(&fields, "bytes"),
         None => Some(4),
     };
-    let value = reader.required_scalar(&fields, value_key, "a number");
+    let value = reader.required_value(&fields, value_key);
     Some(Access {
         address: reader.required_integer(&fields, "address")?,
         bytes: bytes? as u32,

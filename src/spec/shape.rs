@@ -61,8 +61,10 @@ pub enum Form {
     Text,
     Name,
     Type,
-    /// A number or boolean, of a type that is given elsewhere.
+    /// A value of a type that is given elsewhere: a number, a boolean, a name, a list or a map.
     Value,
+    /// A whole number, or a boolean.
+    Number,
     Flag,
     /// The minimum and the maximum.
     Integer(u64, u64),
@@ -76,8 +78,8 @@ pub enum Form {
     NameOrMap(&'static Shape, Words),
     /// A map that holds just one of the shape's keys.
     OneKey(&'static Shape),
-    /// A map from names to values.
-    ValuesByName,
+    /// A map whose keys the user chooses.
+    ByName(&'static Form),
     List(&'static Form),
     /// A list, or a single value that stands for a list of one.
     OneOrMore(&'static Form),
@@ -109,7 +111,7 @@ pub const DESCRIPTION: Key =
 pub const TYPE: Key = Key::new(
     "type",
     Form::Type,
-    "`u1` to `u8192`, `i1` to `i8192`, `bool`, `f32`, `f64` or `pointer`.",
+    "`u1` to `u8192`, `i1` to `i8192`, `bool`, `f32`, `f64`, `pointer`, one of `types`, or an array like \"u8[4]\".",
 )
 .required();
 

@@ -107,7 +107,7 @@ pub const LAUNCH: Shape = Shape {
         KERNEL,
         Key::new(
             "args",
-            Form::ValuesByName,
+            Form::ByName(&Form::Value),
             "Arguments by name. Those left out keep their values.",
         ),
         Key::new("ndrange", Form::Map(&NDRANGE), "The work sizes."),
@@ -186,11 +186,11 @@ pub const COMPARE: Shape = Shape { what: "a `compare` step", ..LOAD };
 pub const WRITE: Shape = Shape {
     what: "a `write` step",
     example: "{address: 0x80, value: 1}",
-    keys: &[ADDRESS, VALUE, BYTES],
+    keys: &[ADDRESS, Key { form: Form::Number, ..VALUE }, BYTES],
 };
 
 pub const READ: Shape = Shape {
     what: "a `read` step",
     example: "{address: 0x00, expect: 0x50000}",
-    keys: &[ADDRESS, EXPECTED, BYTES],
+    keys: &[ADDRESS, Key { form: Form::Number, ..EXPECTED }, BYTES],
 };

@@ -173,13 +173,34 @@ fn likely_fix(file: &TextFile, span: Span, reason: &str) -> String {
     let fix = [line].into_iter().chain(before).find_map(|line| {
         let sign =
             LIKELY_CAUSES.iter().find(|(sign, _)| line.text.contains(sign)).map(|(_, help)| *help);
-        let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"))?;
+        let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"));
+        let help = help.map(String::from).or_else(|| {
+            let word = unquoted_index(line.text)?;
+            Some(format!("YAML needs quotes around a `[` inside `{{}}` or `[]`: write `\"{word}\"`"))
+        })?;
         Some(format!("on line {}, {help}", line.number))
     });
     fix.unwrap_or_else(|| {
         "line up the keys of a map, close every bracket, and quote text that holds `: ` or ` #`"
             .into()
     })
+}
+
+/// A word like `u8[4]` or `data[7:0]` that is not in quotes, on a line that may lie between brackets.
+fn unquoted_index(line: &str) -> Option<&str> {
+    let code = line.split(" #").next()?;
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_.~".contains(c);
+    let (open, _) = code.match_indices('[').find(|&(at, _)| {
+        let before = &code[..at];
+        before.ends_with(is_in_word) && before.matches(['"', '\'']).count() % 2 == 0
+    })?;
+    let start = code[..open].trim_end_matches(is_in_word).len();
+    let mut depth = 0;
+    let length = code[open..].find(|c| {
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        depth < 0 || depth == 0 && c != ']' && !is_in_word(c)
+    });
+    Some(&code[start..length.map_or(code.len(), |length| open + length)])
 }
 
 /// As in `name:adder`, which YAML reads as one word.

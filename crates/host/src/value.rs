@@ -21,10 +21,10 @@ pub const MAX_BITS: u32 = 8192;
 /// assert_eq!(wide, Value::from(1u128 << 64));
 /// # Ok::<(), cragen_host::ValueError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Value(pub(crate) Number);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Number {
     Integer(BigInt),
     /// The bits of an `f64`: hardware tells 0.0 from -0.0, and a NaN equals itself.

@@ -20,7 +20,7 @@ const IF_DECIMAL_COMMA: &str = "if the comma is part of a number, add `sep=;` as
 pub fn read(
     file: &TextFile,
     column: Option<&Column>,
-    ty: Type,
+    ty: &Type,
     room: usize,
 ) -> Result<Vec<u8>, FileError> {
     let mut reader = Reader { file, table: Table::new(file), ty, first_row: 0 };
@@ -47,7 +47,7 @@ pub fn read(
 struct Reader<'f> {
     file: &'f TextFile,
     table: Table<'f>,
-    ty: Type,
+    ty: &'f Type,
     /// The offset of the first row of values.
     first_row: usize,
 }

@@ -6,7 +6,7 @@ fn outcome(text: &str, ty: &str, column: &str) -> String {
     let ty = Type::from_name(ty).unwrap();
     let column = (!column.is_empty())
         .then(|| column.parse().map_or_else(|_| Column::Title(column.into()), Column::Index));
-    match read(&TextFile::new("d", text), column.as_ref(), ty, 1 << 20) {
+    match read(&TextFile::new("d", text), column.as_ref(), &ty, 1 << 20) {
         Ok(bytes) => {
             Vec::from_iter(bytes.chunks(ty.bytes()).map(|it| ty.decode(it).to_string())).join(" ")
         }

@@ -38,7 +38,7 @@ impl Global {
     }
 
     pub(super) fn kernel_ports(&self, domain: DomainId, is_writer: bool) -> Group {
-        let ty = self.ty;
+        let ty = self.ty.clone();
         let mut title = format!("Global {}, {ty}: it may change in any cycle.", self.name);
         let mut ports =
             vec![(GlobalRole::Value, Port::new(self.port(), Direction::Input, ty.bits()))];

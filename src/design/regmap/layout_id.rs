@@ -95,6 +95,6 @@ fn line(design: &Design, register: &Register, origin: u64) -> Option<String> {
         | Source::PipeFlag(_)
         | Source::Board(_) => return None,
     };
-    let (name, ty) = (&register.name, register.value_type());
+    let (name, ty) = (&register.name, register.value_type().definition());
     Some(format!("{kind} {name} {ty} at {}\n", register.address - origin))
 }

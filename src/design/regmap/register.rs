@@ -99,7 +99,7 @@ impl Register {
 
     /// The type that software reads it as. A register of bit fields is an unsigned number.
     pub fn value_type(&self) -> Type {
-        self.ty.unwrap_or(Type::Unsigned(self.bits()))
+        self.ty.clone().unwrap_or(Type::Unsigned(self.bits()))
     }
 
     /// The bits of all its fields after reset.

@@ -39,9 +39,12 @@ fn items(
                 errors.unknown(Code::UnknownName, *span, "argument", name.value, names);
                 return Items::Fixed(1);
             };
-            if let Some(ty @ (Type::F32 | Type::F64)) = kernel.args[index].ty {
+            let counts = |ty: &&Type| {
+                matches!(ty, Type::Unsigned(_) | Type::Signed(_) | Type::Bool | Type::Pointer)
+            };
+            if let Some(ty) = kernel.args[index].ty.as_ref().filter(|ty| !counts(ty)) {
                 let message =
-                    format!("argument `{}` is an `{ty}`, and cannot count items", name.value);
+                    format!("argument `{}` has type `{ty}`, and cannot count items", name.value);
                 errors.add(
                     Code::Iterations,
                     *span,

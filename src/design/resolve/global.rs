@@ -26,13 +26,13 @@ pub fn resolve_all(
                 .globals
                 .push(GlobalUse { global: index, is_writer: Some(reader) == writer });
         }
-        let ty = global.ty.unwrap_or(Type::Bool);
+        let ty = global.ty.clone().unwrap_or(Type::Bool);
         let is_volatile = writer.is_some() || (spec.board.is_some() && global.host_access.writes());
         Global {
             name: global.name.value.into(),
             origin: global.name.span,
             description: global.description.into(),
-            ty,
+            ty: ty.clone(),
             host_access: global.host_access,
             init: global.init.clone().unwrap_or_else(|| ty.zero()),
             atomicity: Atomicity::new(global.is_atomic, is_volatile),

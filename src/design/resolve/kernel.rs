@@ -123,7 +123,7 @@ fn argument(
         Control::Streaming { .. } => Interface::Conduit,
         Control::Csr | Control::Autorun => Interface::Csr,
     };
-    let ty = arg.ty.unwrap_or(Type::Bool);
+    let ty = arg.ty.clone().unwrap_or(Type::Bool);
     let is_register = arg.interface.unwrap_or(default) == Interface::Csr;
     // Any other argument is captured when a run starts, or is not a register.
     let is_live = is_register && control == Control::Autorun;

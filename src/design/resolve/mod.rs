@@ -82,6 +82,7 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         mirror: None,
         board: None,
         has_intel_ports: spec.has_intel_ports,
+        types: spec.types.clone(),
         kernels,
         pipes,
         globals,

@@ -24,7 +24,7 @@ pub fn resolve(
     let ends: Vec<_> = from.iter().chain(&to).collect();
     check_ends(written, &ends, errors);
     check_packed(written, errors);
-    let symbol_bits = written.ty.and_then(|ty| symbol_bits(written, ty, errors));
+    let symbol_bits = written.ty.clone().and_then(|ty| symbol_bits(written, ty, errors));
     let uses_empty = can_use_empty(written, symbol_bits, &ends, errors);
     Some(Pipe {
         // It is set once the pipes with errors are left out.
@@ -32,7 +32,7 @@ pub fn resolve(
         name: written.name.value.into(),
         origin: written.name.span,
         description: written.description.into(),
-        ty: written.ty.unwrap_or(Type::Bool),
+        ty: written.ty.clone().unwrap_or(Type::Bool),
         packets: written.packets.is_some(),
         uses_empty,
         symbol_bits: symbol_bits.unwrap_or(1),
@@ -178,7 +178,7 @@ fn can_use_empty(
         let message = "`empty` counts the unused symbols at the end of a packet, and this pipe has no packets";
         errors.add(Code::UsesEmpty, span, message, "add `packets: true`, or remove `uses_empty`");
     }
-    let Some((ty, symbol_bits)) = written.ty.zip(symbol_bits) else { return false };
+    let Some((ty, symbol_bits)) = written.ty.clone().zip(symbol_bits) else { return false };
     if symbol_bits == ty.bits() {
         let message = format!("a beat of `{ty}` is one symbol here, so no part of it can be empty");
         errors.add(

@@ -23,7 +23,7 @@ impl Hardware for TestTarget<'_> {
 
     fn work_size_types(&self, kernel: usize) -> Vec<Type> {
         let sizes = self.kernels[kernel].work_sizes.iter();
-        sizes.filter_map(|size| self.regmap[size.register?].ty).collect()
+        sizes.filter_map(|size| self.regmap[size.register?].ty.clone()).collect()
     }
 
     fn kernel_at(&self, pipe: usize, side: Side) -> Option<usize> {

@@ -199,7 +199,7 @@ impl ClusterBuilder<'_, '_> {
                 (bits, Expr::decimal(bits, count), Expr::low())
             }
             Items::Argument(index) => {
-                let (count, ty) = (kernel.shell_input(&kernel.args[index]), kernel.args[index].ty);
+                let (count, ty) = (kernel.shell_input(&kernel.args[index]), kernel.args[index].ty.clone());
                 let sign =
                     matches!(ty, Type::Signed(_)).then(|| count.select(count.bits - 1..count.bits));
                 (count.bits, count.into(), Expr::or_low(sign))

@@ -128,7 +128,7 @@ fn register(register: &Register, word_bytes: u64) -> impl Serialize {
         byte_address: register.address,
         word_address: register.address / word_bytes,
         bytes: register.bytes,
-        r#type: register.ty.map(|ty| ty.to_string()),
+        r#type: register.ty.clone().map(|ty| ty.to_string()),
         access: register.access.to_string(),
         atomic: register.is_atomic(),
         summary: register.summary.as_str(),

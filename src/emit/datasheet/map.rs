@@ -135,7 +135,7 @@ fn rows<'a>(design: &Design, register: &'a Register) -> Vec<Row<'a>> {
         Source::Board(BoardRegister::Window) => "the segment's registers",
         Source::Board(BoardRegister::Rom) => "the autodiscovery string",
     };
-    let content = match register.ty {
+    let content = match &register.ty {
         Some(ty) if register.reset().bits() == 0 => format!("{content}, {ty}"),
         Some(ty) => format!("{content}, {ty}; {} after reset", ty.show(&register.reset_value())),
         None => content.into(),

@@ -90,11 +90,12 @@ impl Variable {
             name: name.into(),
             spelled: Spellings::default(),
             doc: Doc::new(format!("`{name}`: `{ty}` at {address:#x}."), description),
-            kind: match ty {
+            kind: match ty.raw() {
                 Type::Unsigned(_) | Type::Pointer => Kind::Unsigned,
                 Type::Signed(_) => Kind::Signed,
                 Type::Bool => Kind::Bool,
                 Type::F32 | Type::F64 => Kind::Float,
+                Type::Struct(_) | Type::Array(_) | Type::Enum(_) | Type::Fixed(_) => unreachable!("a raw type is built in"),
             },
             bits: ty.bits(),
             address,

@@ -29,7 +29,7 @@ impl RegisterMonitor {
     pub fn new(index: usize, pipe: &Pipe) -> Self {
         Self {
             pipe: index,
-            ty: pipe.ty,
+            ty: pipe.ty.clone(),
             writer: pipe.from.kernel(),
             words: vec![0; pipe.ty.bits().div_ceil(u64::BITS) as usize],
             is_written: false,

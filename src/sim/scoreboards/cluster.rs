@@ -82,7 +82,7 @@ impl ClusterScoreboard {
         });
         let count = kernel
             .count_argument()
-            .map(|arg| Ok::<_, Error>((kernel_wire(model, kernel, &arg.port)?, arg.ty)));
+            .map(|arg| Ok::<_, Error>((kernel_wire(model, kernel, &arg.port)?, arg.ty.clone())));
         Ok(Self {
             cluster: cluster.clone(),
             has_fifo: design.exit_fifo(kernel).is_some(),
@@ -231,7 +231,7 @@ impl ClusterScoreboard {
         if run.start.is_high(circuit)? {
             self.state.is_running = true;
             self.state.left = match (&self.count, self.cluster.items) {
-                (Some((wire, ty)), _) => items(wire.words(circuit)?, *ty),
+                (Some((wire, ty)), _) => items(wire.words(circuit)?, ty.clone()),
                 (None, Items::Fixed(count)) => count,
                 (None, _) => 0,
             };

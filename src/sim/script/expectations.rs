@@ -82,7 +82,7 @@ impl<'t> Expectations<'t> {
                 continue;
             };
             let part = &bench.env.pipes[register.pipe];
-            let (name, ty) = (&part.pipe.name, part.pipe.ty);
+            let (name, ty) = (&part.pipe.name, part.pipe.ty.clone());
             match until {
                 Until::RunEnds(runs) => {
                     if let Some(found) = wrong_run_end(register, runs, value) {

@@ -71,7 +71,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
         Step::Get { global, expect } => {
             let global = &design.globals[*global];
             let found = get(design, global, driver)?;
-            compare(|| format!("global `{}`", global.name), global.ty, expect, &found)?;
+            compare(|| format!("global `{}`", global.name), global.ty.clone(), expect, &found)?;
         }
         Step::Write { address, ty, value } => {
             let bytes = ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))?;
@@ -81,7 +81,7 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
         Step::Read { address, ty, expect } => {
             let mut bytes = vec![0; ty.bytes()];
             driver.bus_mut().read(*address, &mut bytes)?;
-            compare(|| format!("reading {address:#x}"), *ty, expect, &ty.decode(&bytes))?;
+            compare(|| format!("reading {address:#x}"), ty.clone(), expect, &ty.decode(&bytes))?;
         }
         Step::Idle { cycles } => driver.bus_mut().idle(*cycles)?,
     }
@@ -135,7 +135,7 @@ fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
 }
 
 fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Result<(), Failure> {
-    let (ty, count) = (pipe.ty, beats.data.values().len());
+    let (ty, count) = (pipe.ty.clone(), beats.data.values().len());
     for (index, bytes) in beats.data.values().enumerate() {
         let place = || format!("beat {} of {count} on pipe `{}`", index + 1, pipe.name);
         let waiting = |cause: Error| Failure::during(format!("waiting for {}", place()), cause);
@@ -144,14 +144,14 @@ fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Re
             poll_until_equal(beats.pipe, pipe, &expected, driver)?;
         } else if pipe.to.has_flag() {
             let found = driver.read_pipe(&pipe.name).map_err(|cause| waiting(cause.into()))?;
-            compare(place, ty, &expected, &found)?;
+            compare(place, ty.clone(), &expected, &found)?;
         } else {
             let beat = driver.bus_mut().wait_for_beat(beats.pipe, StreamSink::take_bytes);
             let (mut found, framing) = beat.map_err(waiting)?;
             let (is_first, is_last) = (index == 0, index + 1 == count);
             let empty = beats.empty.filter(|_| is_last);
             ignore_empty_symbols(pipe, empty.unwrap_or(0), bytes, &mut found);
-            compare(place, ty, &expected, &ty.decode(&found))?;
+            compare(place, ty.clone(), &expected, &ty.decode(&found))?;
             let position = packet.then_some([is_first, is_last]);
             check_framing(framing, position, empty)
                 .map_err(|error| Failure::wrong(format!("{}: {error}", place())))?;
@@ -213,7 +213,7 @@ fn poll_until_equal(
             let place = format!("polling pipe `{}`", pipe.name);
             let message = match is_equal {
                 true => format!("{place}: expected 0, but nothing has written it since reset"),
-                false => mismatch(&place, pipe.ty, expected, &found),
+                false => mismatch(&place, pipe.ty.clone(), expected, &found),
             };
             Failure::during(message, cause)
         })?;
@@ -225,7 +225,7 @@ pub fn compare_memory(
     Contents { kernel, memory, address, data }: &Contents,
     bench: &Bench,
 ) -> Result<(), Failure> {
-    let (kernel, ty) = (&bench.env.kernels[*kernel], data.ty);
+    let (kernel, ty) = (&bench.env.kernels[*kernel], data.ty.clone());
     let part = &kernel.memories[*memory];
     let mut found = vec![0; data.bytes.len()];
     part.memory.read(*address, &mut found);
@@ -245,5 +245,5 @@ pub fn compare_memory(
     );
     let hint =
         if kernel.has_run() { "; the kernel is still running, so `wait` for it first" } else { "" };
-    Err(Failure::wrong(mismatch(&place, ty, &ty.decode(expected), &ty.decode(found)) + hint))
+    Err(Failure::wrong(mismatch(&place, ty.clone(), &ty.decode(expected), &ty.decode(found)) + hint))
 }

@@ -65,7 +65,7 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<()
     let mut called = Vec::new();
     for (index, &is_sampled) in is_sampled.iter().enumerate() {
         let part = &driver.bus().env.pipes[index];
-        let (name, ty) = (part.pipe.name.clone(), part.pipe.ty);
+        let (name, ty) = (part.pipe.name.clone(), part.pipe.ty.clone());
         let (writes, reads) = (
             part.pipe.from.has_flag() && part.sink.is_some(),
             part.pipe.to.has_flag() && part.source.is_some(),
@@ -76,7 +76,7 @@ fn pass_beats(driver: &mut Driver<&mut Bench>, is_sampled: &[bool]) -> Result<()
         let calls = if is_sampled { BEATS } else { 1 };
         for _ in 0..calls {
             if writes {
-                let value = random_value(ty, &mut driver.bus_mut().harness.random);
+                let value = random_value(ty.clone(), &mut driver.bus_mut().harness.random);
                 driver.write_pipe(&name, value)?;
             } else {
                 driver.read_pipe(&name)?;
@@ -163,7 +163,7 @@ fn set_random_inputs(
     let count = kernel.count_argument().map(|count| &count.name);
     let args = kernel.args.iter().map(|arg| match count == Some(&arg.name) {
         true => (arg.name.as_str(), arg.ty.decode(&[random.range(0..=LONGEST_RUN) as u8])),
-        false => (arg.name.as_str(), random_value(arg.ty, random)),
+        false => (arg.name.as_str(), random_value(arg.ty.clone(), random)),
     });
     let args: Vec<_> = args.collect();
     range.iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
@@ -189,7 +189,7 @@ fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Resul
 fn access_global(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
     let Global { name, ty, host_access, init, .. } = global;
     let written =
-        host_access.writes().then(|| random_value(*ty, &mut driver.bus_mut().harness.random));
+        host_access.writes().then(|| random_value(ty.clone(), &mut driver.bus_mut().harness.random));
     for value in [None, written] {
         value.iter().try_for_each(|value| driver.write_global(name, value.clone()))?;
         let right = value.as_ref().unwrap_or(init);

@@ -28,7 +28,7 @@ pub fn data(input: &[u8]) -> bool {
         choice => Some(Column::Index(usize::from(choice) - 5)),
     };
     let formats = [Format::Hex, Format::Binary, Format::Decimal, Format::Npy];
-    let loaded = formats.map(|format| load(content, format, column.clone(), ty));
+    let loaded = formats.map(|format| load(content, format, column.clone(), ty.clone()));
     for data in loaded.iter().flatten() {
         assert!(data.bytes.len().is_multiple_of(ty.bytes()), "a value is cut short");
         for bytes in data.values() {
@@ -47,7 +47,7 @@ fn load(content: &[u8], format: Format, column: Option<Column>, ty: Type) -> Opt
     let spec = Arc::new(TextFile::new(scratch::path("data.yaml"), NAME));
     let name = Located { value: NAME, span: Span { start: 0, end: NAME.len() } };
     let mut errors = Errors::new(&spec);
-    let data = Loader::new(&spec).load(&Written::File { name, format, column }, ty, &mut errors);
+    let data = Loader::new(&spec).load(&Written::File { name, format, column }, &ty, &mut errors);
     let errors = errors.finish();
     assert!(data.is_some() || !errors.to_string().is_empty(), "a refusal gives its reason");
     data

@@ -57,7 +57,7 @@ impl Layout<'_> {
         let sizes = sources.zip(self.settings.version.work_sizes()).enumerate();
         sizes.map(|(index, (source, size))| {
             let ty = Type::Unsigned(size.register_bits);
-            let field = field(size.name, ty, self.settings.argument_access());
+            let field = field(size.name, ty.clone(), self.settings.argument_access());
             let contents = Contents {
                 source,
                 ty,
@@ -80,8 +80,8 @@ impl Layout<'_> {
     ) -> Option<Register> {
         let contents = Contents {
             source: arg.register?,
-            ty: arg.ty,
-            field: field(&arg.name, arg.ty, self.settings.argument_access()),
+            ty: arg.ty.clone(),
+            field: field(&arg.name, arg.ty.clone(), self.settings.argument_access()),
             atomicity: arg.atomicity,
             has_software_reset: false,
             summary: match kernel.is_buffered {
@@ -102,11 +102,11 @@ impl Layout<'_> {
             (None, false) => "Global, a constant.".into(),
         };
         let init = global.ty.encode(&global.init).expect("the spec's reader checked its range");
-        let field = field(&global.name, global.ty, global.host_access)
+        let field = field(&global.name, global.ty.clone(), global.host_access)
             .resetting_to(BigUint::from_bytes_le(&init));
         let contents = Contents {
             source: global.register,
-            ty: global.ty,
+            ty: global.ty.clone(),
             field: Field { is_volatile: global.writer.is_some(), ..field },
             atomicity: global.atomicity,
             has_software_reset: true,
@@ -121,10 +121,10 @@ impl Layout<'_> {
         let Endpoint::Csr { has_flag, atomicity } = end.endpoint else { return Vec::new() };
         let contents = Contents {
             source: Source::PipeData(pipe.link(end.side)),
-            ty: pipe.ty,
+            ty: pipe.ty.clone(),
             field: match end.side {
-                Side::Entering => field(&pipe.name, pipe.ty, Access::Write),
-                Side::Leaving => field(&pipe.name, pipe.ty, Access::Read).volatile(),
+                Side::Entering => field(&pipe.name, pipe.ty.clone(), Access::Write),
+                Side::Leaving => field(&pipe.name, pipe.ty.clone(), Access::Read).volatile(),
             },
             atomicity,
             has_software_reset: true,

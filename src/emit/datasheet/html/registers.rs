@@ -87,7 +87,7 @@ fn rows(register: &Register, word_bytes: u64) -> RegisterRows {
     match register.fields.as_slice() {
         [] => {}
         [only] if only.summary.is_empty() => {
-            own.shape = register.ty.map_or_else(|| bits(only), |ty| ty.to_string());
+            own.shape = register.ty.clone().map_or_else(|| bits(only), |ty| ty.to_string());
             own.reset = reset(register);
         }
         all => {
@@ -116,7 +116,7 @@ fn rows(register: &Register, word_bytes: u64) -> RegisterRows {
 
 fn reset(register: &Register) -> String {
     let reset = register.reset();
-    match register.ty {
+    match &register.ty {
         Some(ty) if reset.bits() > 0 => ty.show(&register.reset_value()),
         _ if reset.bits() <= 1 => reset.to_string(),
         _ => format!("{reset:#010x}"),

@@ -200,7 +200,7 @@ fn part_name(slice: &Slice<'_>) -> String {
 fn field(slice: &Slice<'_>, names: &mut Names) -> RdlField {
     let Slice { register, field, lsb, bits, offset } = *slice;
     let description = if offset == 0 { register.description.as_str() } else { "" };
-    let about = match register.ty {
+    let about = match &register.ty {
         Some(ty) if slice.is_whole() => format!("Type {ty}. {description}"),
         Some(ty) => {
             let part = position(offset, bits);

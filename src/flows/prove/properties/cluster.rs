@@ -55,7 +55,7 @@ impl PropertyBuilder<'_> {
                 (format!("{bits}'d{count}"), Type::Unsigned(bits))
             }
             Items::Argument(index) => {
-                (kernel.shell_port(&kernel.args[index].port), kernel.args[index].ty)
+                (kernel.shell_port(&kernel.args[index].port), kernel.args[index].ty.clone())
             }
             Items::Endless | Items::Pipelined => unreachable!("its items are counted"),
         };

@@ -100,6 +100,6 @@ impl StreamPort {
         let no_data = || Error::Misuse(format!("pipe `{}` has no data signal", pipe.name));
         let data = find(Payload::Data.into()).ok_or_else(no_data)?;
         let symbols = if pipe.uses_empty { pipe.symbols() } else { 1 };
-        Ok(Self { ty: pipe.ty, symbols, ..Self::bind(protocol, data, find) })
+        Ok(Self { ty: pipe.ty.clone(), symbols, ..Self::bind(protocol, data, find) })
     }
 }

@@ -96,7 +96,7 @@ impl StreamSource {
                 "a beat at {label} has at most {most} empty symbols"
             )));
         }
-        self.send_bytes(&encode(self.port.ty, label, values)?, empty)
+        self.send_bytes(&encode(self.port.ty.clone(), label, values)?, empty)
     }
 
     /// Like [`send`](Self::send), where each beat is its data and its `tkeep`, in any pattern.
@@ -114,8 +114,8 @@ impl StreamSource {
         }
         let (values, keeps): (Vec<_>, Vec<_>) = beats.into_iter().unzip();
         let (count, keep_type) = (keeps.len(), Type::Unsigned(port.symbols));
-        let bytes = encode(port.ty, label, values)?;
-        let keeps = encode(keep_type, port.keep.label(), keeps)?;
+        let bytes = encode(port.ty.clone(), label, values)?;
+        let keeps = encode(keep_type.clone(), port.keep.label(), keeps)?;
         let keeps = keeps.chunks(keep_type.bytes()).map(words_of);
         let is_unpacked =
             |(index, keep)| !is_packed(&Vec::from_iter(keep), port.symbols, index + 1 == count);

@@ -25,15 +25,15 @@ impl Builder<'_> {
         let name = self.names.give(&draft.name, "g", claims);
         self.script.global(
             &name,
-            draft.ty,
+            &draft.ty.clone(),
             draft.host_access,
             draft.init.as_deref().unwrap_or(&[0]),
         );
         let map = (Map::default().with("name", name))
             .described(draft.description.as_ref())
-            .with("type", draft.ty)
+            .with("type", draft.ty.clone())
             .maybe("host_access", draft.host_access)
-            .maybe("init", draft.init.as_ref().map(|bytes| written(draft.ty, bytes)))
+            .maybe("init", draft.init.as_ref().map(|bytes| written(&draft.ty.clone(), bytes)))
             .maybe("atomic", draft.atomic)
             .maybe("writer", writer.map(|family| &family.kernels[0].name));
         self.shared_bytes += (draft.ty.bytes() as u64).next_multiple_of(8);

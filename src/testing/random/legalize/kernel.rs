@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
             let arg_maps = self.args(kernel, control, &args);
             // The stub of a cluster would wait for beats that no stub sends.
             if !draft.is_cluster {
-                let args = Vec::from_iter(args.iter().map(|(name, arg)| (name.as_str(), arg.ty)));
+                let args = Vec::from_iter(args.iter().map(|(name, arg)| (name.as_str(), arg.ty.clone())));
                 let is_ndrange = draft.ndrange == Some(true);
                 self.script.launch(&kernel.name, &args, is_ndrange, control != "autorun");
             }
@@ -151,7 +151,7 @@ impl<'a> Builder<'a> {
             if is_register {
                 kernel.register_bytes = with_it;
             }
-            (Map::default().with("name", name).with("type", arg.ty))
+            (Map::default().with("name", name).with("type", arg.ty.clone()))
                 .maybe("interface", interface)
                 .maybe("atomic", arg.atomic.filter(|_| is_register && control == "autorun"))
                 .described(arg.description.as_ref())

@@ -77,7 +77,7 @@ impl Builder<'_> {
             && self.draft.board.is_some()
         {
             true => Type::Unsigned(BOARD_FLAGGED_BITS),
-            false => draft.ty,
+            false => draft.ty.clone(),
         };
         let copies = ends.iter().map(|end| match end.endpoint {
             Endpoint::Family(index) => self.families[index].kernels.len(),
@@ -88,7 +88,7 @@ impl Builder<'_> {
         {
             self.script.allow_results(matches!(ends[1].endpoint, Endpoint::Family(_)));
         }
-        let payload = Payload::new(draft, ty, &ends);
+        let payload = Payload::new(draft, ty.clone(), &ends);
         for end in &mut ends {
             let can_promise = end.side == Side::Entering && payload.uses_empty == Some(true);
             end.draft.packed.take_if(|is_packed| *is_packed && !can_promise);
@@ -96,7 +96,7 @@ impl Builder<'_> {
         let atomic = draft.atomic.filter(|_| ends.iter().any(LegalEnd::is_plain_register));
         let write = |copy| {
             let name = self.names.give(&draft.name, "p", |name| vec![format!("pipe {name}")]);
-            self.count_registers(&ends, ty, copy);
+            self.count_registers(&ends, &ty, copy);
             let map = Map::default().with("name", &name).described(draft.description.as_ref());
             if let Some(transfer) = transfer(&ends) {
                 self.script.pipe(&name, &payload, &transfer);
@@ -107,7 +107,7 @@ impl Builder<'_> {
         copies.map(write).collect()
     }
 
-    fn count_registers(&mut self, ends: &[LegalEnd; 2], ty: Type, copy: usize) {
+    fn count_registers(&mut self, ends: &[LegalEnd; 2], ty: &Type, copy: usize) {
         let registers = ends.iter().filter(|end| end.endpoint == Endpoint::Csr).count() as u64;
         // With its flag, and the padding before each.
         let bytes = registers * (ty.bytes() as u64 + 24);
@@ -200,7 +200,7 @@ impl Payload {
     }
 
     fn map(&self) -> Map {
-        (Map::default().with("type", self.ty))
+        (Map::default().with("type", self.ty.clone()))
             .maybe("min_capacity", self.min_capacity)
             .maybe("packets", self.packets)
             .maybe("bits_per_symbol", self.bits_per_symbol)

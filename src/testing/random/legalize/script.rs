@@ -31,12 +31,12 @@ impl<'a> Script<'a> {
         self.steps.push(Map::default().with(action, body));
     }
 
-    fn bytes(&mut self, ty: Type) -> Vec<u8> {
+    fn bytes(&mut self, ty: &Type) -> Vec<u8> {
         self.values += 1;
         self.draft.bytes.iter().copied().cycle().skip(self.values).take(ty.bytes()).collect()
     }
 
-    fn value(&mut self, ty: Type) -> String {
+    fn value(&mut self, ty: &Type) -> String {
         written(ty, &self.bytes(ty))
     }
 
@@ -47,7 +47,7 @@ impl<'a> Script<'a> {
         is_ndrange: bool,
         has_runs: bool,
     ) {
-        let args = Vec::from_iter(args.iter().map(|&(it, ty)| format!("{it}: {}", self.value(ty))));
+        let args = Vec::from_iter(args.iter().map(|(it, ty)| format!("{it}: {}", self.value(ty))));
         let values = Map::default()
             .maybe("args", (!args.is_empty()).then(|| format!("{{{}}}", args.join(", "))))
             .maybe("ndrange", is_ndrange.then(|| self.ndrange()));
@@ -71,16 +71,16 @@ impl<'a> Script<'a> {
     pub fn memory(&mut self, kernel: &str, memory: &str, word_bits: u32, address_bits: u32) {
         let word = Type::Unsigned(word_bits);
         let last_word = (1u128 << address_bits) - word.bytes() as u128;
-        let ty = self.draft.memory_type.filter(|ty| ty.bytes() <= word.bytes());
+        let ty = self.draft.memory_type.clone().filter(|ty| ty.bytes() <= word.bytes());
         let contents = (Map::default().with("kernel", kernel).with("memory", memory))
             .with("address", format!("{last_word:#x}"))
-            .maybe("type", ty)
-            .with("data", list([self.value(ty.unwrap_or(word))]));
+            .maybe("type", ty.clone())
+            .with("data", list([self.value(&ty.unwrap_or(word))]));
         self.step("load", &contents);
         self.step("compare", contents);
     }
 
-    pub fn global(&mut self, name: &str, ty: Type, access: Option<&str>, init: &[u8]) {
+    pub fn global(&mut self, name: &str, ty: &Type, access: Option<&str>, init: &[u8]) {
         let global = || Map::default().with("global", name);
         let shown = |bytes| written(ty, if access == Some("write") { &[0] } else { bytes });
         self.step("get", global().with("expect", shown(init)));
@@ -92,7 +92,7 @@ impl<'a> Script<'a> {
     }
 
     pub fn pipe(&mut self, name: &str, payload: &Payload, transfer: &Transfer) {
-        let (ty, symbol_bits) = (payload.ty, payload.symbol_bits());
+        let (ty, symbol_bits) = (&payload.ty, payload.symbol_bits());
         // A spec has one way to write all of the NaNs, so a float might not survive reordering.
         if transfer.reverses_symbols && matches!(ty, Type::F32 | Type::F64) {
             return;
@@ -119,7 +119,7 @@ impl<'a> Script<'a> {
     /// Bits 31:16 of a bus hold the version or a board's ID, whatever the layout and the writes.
     pub fn constant(&mut self, expected: u32) {
         let access = || Map::default().with("address", 2).with("bytes", 2);
-        let value = self.value(Type::Unsigned(16));
+        let value = self.value(&Type::Unsigned(16));
         self.step("write", access().with("value", value));
         self.step("read", access().with("expect", expected));
     }
@@ -134,7 +134,7 @@ impl<'a> Script<'a> {
 }
 
 /// The value that these bytes make when they are repeated, as a spec writes it.
-pub fn written(ty: Type, pattern: &[u8]) -> String {
+pub fn written(ty: &Type, pattern: &[u8]) -> String {
     let value = ty.decode(&pattern.repeat(ty.bytes())[..ty.bytes()]);
     match (ty, value.to_u64()) {
         (Type::Bool, Some(bit)) => (bit == 1).to_string(),

@@ -1,13 +1,21 @@
 //! The types of arguments, beats and globals, and how a value of each is encoded.
 
-use std::fmt;
+mod composite;
+mod enumeration;
+mod fixed;
+mod show;
 
-use num_bigint::{BigInt, BigUint, Sign};
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use std::sync::Arc;
+
+use num_bigint::{BigInt, Sign};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::messages::{counted, quoted};
 pub use crate::value::MAX_BITS;
 use crate::value::{Number, Value, ValueError};
+pub use composite::{Array, Field, Part, Struct};
+pub use enumeration::Enum;
+pub use fixed::Fixed;
 
 /// YAML 1.2's spellings of a boolean.
 pub fn boolean(text: &str) -> Option<bool> {
@@ -18,7 +26,7 @@ pub fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Unsigned(u32),
     Signed(u32),
@@ -26,9 +34,14 @@ pub enum Type {
     F32,
     F64,
     Pointer,
+    Struct(Arc<Struct>),
+    Array(Arc<Array>),
+    Enum(Arc<Enum>),
+    Fixed(Arc<Fixed>),
 }
 
 impl Type {
+    /// A built-in type.
     pub fn from_name(name: &str) -> Option<Self> {
         let width = |digits: &str| {
             let bits = digits.parse().ok().filter(|bits| (1..=MAX_BITS).contains(bits))?;
@@ -47,25 +60,47 @@ impl Type {
         }
     }
 
-    pub fn bits(self) -> u32 {
+    pub fn bits(&self) -> u32 {
         match self {
-            Self::Unsigned(bits) | Self::Signed(bits) => bits,
+            Self::Unsigned(bits) | Self::Signed(bits) => *bits,
             Self::Bool => 1,
             Self::F32 => 32,
             Self::F64 | Self::Pointer => 64,
+            Self::Struct(own) => own.bits,
+            Self::Array(own) => own.element.bits() * own.length,
+            Self::Enum(own) => own.base.bits(),
+            Self::Fixed(own) => own.base.bits(),
         }
     }
 
-    pub fn bytes(self) -> usize {
+    /// The built-in type that has the same [`Value`] for the same bits.
+    pub fn raw(&self) -> Self {
+        match self {
+            Self::Struct(_) | Self::Array(_) => Self::Unsigned(self.bits()),
+            Self::Enum(own) => own.base.clone(),
+            Self::Fixed(own) => own.base.clone(),
+            built_in => built_in.clone(),
+        }
+    }
+
+    /// Whether it is an integer in two's complement, or is held as one.
+    pub fn is_signed(&self) -> bool {
+        matches!(self.raw(), Self::Signed(_))
+    }
+
+    pub fn bytes(&self) -> usize {
         self.bits().div_ceil(8) as usize
     }
 
-    /// Reads a value as a spec writes it, and checks that it fits.
-    pub fn parse(self, text: &str) -> Result<Value, ValueError> {
+    /// Reads a single value as a spec writes it, and checks that it fits. For a struct or an array,
+    /// that is its packed bits.
+    pub fn parse(&self, text: &str) -> Result<Value, ValueError> {
         let value = match (self, boolean(text)) {
             (Self::F32 | Self::F64, _) => {
                 self.parse_float(text).ok_or_else(|| self.does_not_fit(text))?
             }
+            (Self::Enum(own), _) => return own.parse(text),
+            (Self::Fixed(own), _) => return own.parse(text),
             (Self::Bool | Self::Unsigned(1), Some(flag)) => flag.into(),
             (Self::Bool, None) => text.parse().map_err(|_| self.does_not_fit(text))?,
             _ => text.parse()?,
@@ -74,7 +109,7 @@ impl Type {
         Ok(value)
     }
 
-    fn parse_float(self, text: &str) -> Option<Value> {
+    fn parse_float(&self, text: &str) -> Option<Value> {
         let digits = text.replace('_', "");
         let finite = match (text.to_ascii_lowercase().as_str(), self) {
             (".inf" | "+.inf", _) => return Some(f64::INFINITY.into()),
@@ -88,7 +123,7 @@ impl Type {
     }
 
     /// The value's bits, least significant byte first, with the padding of the last byte 0.
-    pub fn encode(self, value: &Value) -> Result<Vec<u8>, ValueError> {
+    pub fn encode(&self, value: &Value) -> Result<Vec<u8>, ValueError> {
         let does_not_fit = || self.does_not_fit(&value.to_string());
         let overflows = |float: f64| {
             float.is_infinite() && (value.integer().is_some() || value.to_f64().is_finite())
@@ -113,7 +148,7 @@ impl Type {
 
     /// Each value in turn, end to end.
     pub fn encode_all(
-        self,
+        &self,
         values: impl IntoIterator<Item = impl Into<Value>>,
     ) -> Result<Vec<u8>, ValueError> {
         let encoded = values.into_iter().map(|value| self.encode(&value.into()));
@@ -121,47 +156,35 @@ impl Type {
     }
 
     /// The inverse of [`Self::encode`]. Bits above the type's width are ignored.
-    pub fn decode(self, bytes: &[u8]) -> Value {
+    pub fn decode(&self, bytes: &[u8]) -> Value {
         let bits = BigInt::from_bytes_le(Sign::Plus, bytes) & self.mask();
         match self {
             Self::F32 => f32::from_bits(bits.to_u32().unwrap_or_default()).into(),
             Self::F64 => f64::from_bits(bits.to_u64().unwrap_or_default()).into(),
-            Self::Signed(width) if bits.bit(u64::from(width) - 1) => {
-                Value(Number::Integer(bits - (BigInt::one() << width)))
+            _ if self.is_signed() && bits.bit(u64::from(self.bits()) - 1) => {
+                Value(Number::Integer(bits - (BigInt::one() << self.bits())))
             }
             _ => Value(Number::Integer(bits)),
         }
     }
 
     /// The value whose bits are all 0.
-    pub fn zero(self) -> Value {
+    pub fn zero(&self) -> Value {
         self.decode(&[])
     }
 
-    /// The value for a message: as a number, then as the bits that a waveform shows.
-    pub fn show(self, value: &Value) -> String {
-        let bits = BigUint::from_bytes_le(&self.encode(value).unwrap_or_default());
-        match self {
-            Self::F32 => format!("{:?} ({bits:#x})", value.to_f64() as f32),
-            _ if bits.bits() > 64 && !value.integer().is_some_and(Signed::is_negative) => {
-                format!("{bits:#x}")
-            }
-            _ => format!("{value} ({bits:#x})"),
-        }
-    }
-
-    fn mask(self) -> BigInt {
+    fn mask(&self) -> BigInt {
         (BigInt::one() << self.bits()) - 1
     }
 
-    fn range(self) -> (BigInt, BigInt) {
-        match self {
+    fn range(&self) -> (BigInt, BigInt) {
+        match self.raw() {
             Self::Signed(bits) => (-(BigInt::one() << (bits - 1)), self.mask() >> 1),
             _ => (BigInt::zero(), self.mask()),
         }
     }
 
-    pub fn does_not_fit(self, text: &str) -> ValueError {
+    pub fn does_not_fit(&self, text: &str) -> ValueError {
         let accepted = match self {
             Self::Bool => "`true` or `false`".into(),
             Self::F32 | Self::F64 => {
@@ -173,19 +196,6 @@ impl Type {
         ValueError {
             problem: format!("{} does not fit `{self}`", quoted(text)),
             accepted: format!("`{self}` takes {accepted}"),
-        }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unsigned(bits) => write!(f, "u{bits}"),
-            Self::Signed(bits) => write!(f, "i{bits}"),
-            Self::Bool => f.write_str("bool"),
-            Self::F32 => f.write_str("f32"),
-            Self::F64 => f.write_str("f64"),
-            Self::Pointer => f.write_str("pointer"),
         }
     }
 }
