@@ -38,6 +38,7 @@ mod flows;
 mod generate;
 pub mod host;
 mod kernels;
+mod load;
 mod output;
 mod script;
 #[cfg(feature = "sim")]
@@ -59,7 +60,9 @@ pub use generate::GenerateError;
 
 /// Values and their types, which the driver shares.
 mod value {
-    pub use cragen_host::internal::types::{Array, Enum, Field, Fixed, MAX_BITS, Struct, Type, boolean};
+    pub use cragen_host::internal::types::{
+        Array, Enum, Field, Fixed, MAX_BITS, Struct, Type, boolean,
+    };
     pub use cragen_host::{Value, ValueError};
 }
 

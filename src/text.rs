@@ -121,6 +121,12 @@ pub fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// A name that Verilog can hold without an escape, unless it is a keyword.
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '$')
+}
+
 /// Whether a character could end a line, hide or reorder the text around it, or be refused by a
 /// parser.
 pub fn is_unprintable(c: char) -> bool {

@@ -1,10 +1,12 @@
 {% extends "parts/module.v" %}
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
-{%- if has_runs %}
+{%- if !run_outputs.is_empty() %}
 
   // Until the datapath is written, a run ends at once and nothing else happens.
-  assign done = start;
+{%- for (port, value) in run_outputs %}
+  assign {{ port }} = {{ value }};
+{%- endfor %}
 {%- else if !idle_outputs.is_empty() %}
 
   // Until the datapath is written, nothing happens.

@@ -162,7 +162,10 @@ mod tests {
     #[test]
     fn binary_values_may_be_sign_extended() {
         let read = |bytes: &[u8], ty| from_binary(Path::new("d"), bytes.into(), ty).ok();
-        assert_eq!(read(&[0xfe, 0xff, 0xfe, 0x0f], &Type::Signed(12)), Some([0xfe, 0x0f].repeat(2)));
+        assert_eq!(
+            read(&[0xfe, 0xff, 0xfe, 0x0f], &Type::Signed(12)),
+            Some([0xfe, 0x0f].repeat(2))
+        );
         assert_eq!(read(&[0xfe, 0xf7], &Type::Signed(12)), None);
         assert_eq!(read(&[0xfe, 0xff], &Type::Unsigned(12)), None);
         assert_eq!(read(&[1, 2, 3], &Type::Unsigned(16)), None);

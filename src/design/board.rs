@@ -48,7 +48,7 @@ impl Board {
                 | Source::Argument { .. }
                 | Source::PipeFlag(_) => {}
                 // The autodiscovery string has no way to describe these.
-                Source::LayoutId | Source::Board(_) => {}
+                Source::LayoutId | Source::Result { .. } | Source::Board(_) => {}
             }
         }
         ends.sort_by_key(|link| link.pipe);

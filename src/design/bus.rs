@@ -20,6 +20,8 @@ pub struct Agent {
     pub prefix: &'static str,
     /// What to call it in a title.
     pub purpose: &'static str,
+    /// It answers an access that touches no register with SLVERR.
+    pub has_errors: bool,
 }
 
 impl Space {

@@ -133,6 +133,7 @@ fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) ->
         // Intel's headers have no macro for these, and the driver has its own constants.
         Source::Version(Owner::Version | Owner::Shared | Owner::Interface | Owner::Rom)
         | Source::LayoutId
+        | Source::Result { .. }
         | Source::FinishCounterAlias { .. }
         | Source::Board(_) => Vec::new(),
     }

@@ -1,15 +1,16 @@
 //! A kernel that is only a fixed-latency pipeline, and the size of what the shell puts around it.
 
-use super::expr::Signal;
 use super::pipe::{SLOT_TURNAROUND, fifo_address_bits};
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub struct Cluster {
+    /// With 0, an item's results enter the exit FIFO in the cycle in which the item enters.
     pub latency: u32,
     pub stall_enable: bool,
     pub items: Items,
-    /// The shell's wires that stand for `start` and `done`, which a cluster's module lacks.
-    pub run_wires: Option<[Signal; 2]>,
+    /// Where the spec gives its latency.
+    pub origin: Span,
 }
 
 /// The items of a run.
@@ -25,6 +26,11 @@ pub enum Items {
 }
 
 impl Cluster {
+    /// The cycles for which the shell tracks an item in the kernel.
+    pub fn stages(&self) -> u32 {
+        self.latency.max(1)
+    }
+
     /// The width of the exit FIFO's address. That FIFO has a slot for every item in flight, and so sustains one a cycle.
     pub fn exit_address_bits(&self) -> u32 {
         fifo_address_bits(self.latency + SLOT_TURNAROUND)

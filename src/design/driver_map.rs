@@ -64,6 +64,7 @@ fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
             // The driver knows these from the version, and from whether there is a board.
             Source::Version(_)
             | Source::LayoutId
+            | Source::Result { .. }
             | Source::Start { .. }
             | Source::FinishCounter { .. }
             | Source::FinishCounterAlias { .. }

@@ -14,6 +14,8 @@ pub struct End {
     pub domain: DomainId,
     /// The prefix of its signals in the shell. They are ports, or wires for a cluster or a register.
     pub prefix: String,
+    /// The prefix of the outside ports of its sticky flag.
+    pub flag_prefix: String,
     /// The name in the spec that the prefix was made from.
     pub origin: Span,
     /// For a port that can overflow or underflow, the wire that does the job of its missing ready or valid.
@@ -28,6 +30,7 @@ pub enum Endpoint {
     Kernel {
         kernel: usize,
         port: String,
+        stream: Stream,
     },
     Stream(Stream),
     Csr {
@@ -60,16 +63,6 @@ pub struct Handshake {
     pub valid: Option<Signal>,
     pub ready: Option<Signal>,
 }
-
-/// How a kernel or a register signals.
-const INNER_STREAM: Stream = Stream {
-    protocol: Protocol::AvalonSt,
-    ready_latency: 0,
-    uses_valid: true,
-    uses_ready: true,
-    first_symbol_is_high: false,
-    is_packed: false,
-};
 
 impl End {
     /// The port for valid or ready, whether or not this end has it.
@@ -130,7 +123,7 @@ impl End {
 
     /// A port of its sticky flag.
     pub fn flag_port(&self, role: FlagRole) -> Signal {
-        Signal::bit(role.info().name(&self.prefix))
+        Signal::bit(role.info().name(&self.flag_prefix))
     }
 
     pub fn kernel(&self) -> Option<usize> {
@@ -150,7 +143,10 @@ impl End {
 
     /// How it signals, whatever is at this end.
     pub fn signalling(&self) -> Stream {
-        self.stream().unwrap_or(INNER_STREAM)
+        match self.endpoint {
+            Endpoint::Stream(stream) | Endpoint::Kernel { stream, .. } => stream,
+            Endpoint::Csr { .. } => Stream::INNER,
+        }
     }
 
     pub fn protocol(&self) -> Protocol {

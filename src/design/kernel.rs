@@ -5,11 +5,15 @@ use std::collections::BTreeSet;
 use super::cluster::{Cluster, Items};
 use super::domain::DomainId;
 use super::end::Side;
+use super::expr::Signal;
+use super::joining::{Joining, Setting};
 use super::memory::Memory;
+use super::port::Port;
 use super::regmap::{Atomicity, Source};
-pub use crate::spec::kernel::Control;
+use super::result::RunResult;
+pub use crate::spec::kernel::{Control, Handshake};
 use crate::text::{Located, Span};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct Kernel {
@@ -27,14 +31,23 @@ pub struct Kernel {
     pub checks_ports: bool,
     /// The files that its module needs, as indexes into [`Design::sources`](super::Design::sources).
     pub sources: BTreeSet<usize>,
+    pub parameters: Vec<Setting>,
+    /// `None` if the module has exactly the ports that the spec gives it.
+    pub joining: Option<Joining>,
     pub domain: DomainId,
     pub control: Control,
+    pub handshake: Handshake,
+    /// The shell's wires that stand for `start` and `done`, where the module lacks either.
+    pub run_wires: Option<[Signal; 2]>,
+    /// The shell's wire for the `ap_done` that counts, if that captures a result.
+    pub finish_wire: Option<Signal>,
     /// Each run gets a copy of the registers, so the host may prepare the next run meanwhile.
     pub is_buffered: bool,
     pub is_ndrange: bool,
     /// In address order. Empty without an NDRange.
     pub work_sizes: Vec<Argument>,
     pub args: Vec<Argument>,
+    pub results: Vec<RunResult>,
     pub globals: Vec<GlobalUse>,
     /// The pipe ends that are this kernel's ports, by index into [`Design::pipes`](super::Design::pipes).
     pub pipes: Vec<(usize, Side)>,
@@ -56,6 +69,10 @@ pub struct Argument {
     /// The link to its register in the map. `None` for a conduit, which is an outside port.
     pub register: Option<Source>,
     pub atomicity: Atomicity,
+    /// An argument's value after reset, and its byte from the start of the arguments. Only a register
+    /// has either, and outputs read both from the map.
+    pub(super) init: Value,
+    pub(super) offset: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +80,8 @@ pub struct GlobalUse {
     /// An index into [`Design::globals`](super::Design::globals).
     pub global: usize,
     pub is_writer: bool,
+    /// The spec lists it under `readers`. A writer is shown the value even if it does not.
+    pub is_reader: bool,
 }
 
 impl Kernel {
@@ -85,6 +104,16 @@ impl Kernel {
             Items::Argument(index) => Some(&self.args[index]),
             _ => None,
         }
+    }
+
+    /// Its parameters, each with its value as a Verilog constant.
+    pub fn overrides(&self) -> Vec<(String, String)> {
+        self.parameters.iter().map(|own| (own.name.clone(), own.value.clone())).collect()
+    }
+
+    /// The module's ports that are ports of the top.
+    pub fn exports(&self) -> &[Port] {
+        self.joining.as_ref().map_or(&[], |joining| &joining.exports)
     }
 
     /// Whether its runs overlap.

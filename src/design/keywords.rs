@@ -41,3 +41,9 @@ pub fn is_quartus_primitive(module: &str) -> bool {
 pub fn is_reserved_in_verilog(module: &str) -> bool {
     sv_lexer::is_keyword(module) || RESERVED_BY_TOOLS.contains(&module)
 }
+
+/// The name of a user's port or parameter, as Verilog must write it.
+pub fn escaped(name: &str) -> String {
+    let is_plain = crate::text::is_identifier(name) && !sv_lexer::is_keyword(name);
+    if is_plain { name.into() } else { format!("\\{name} ") }
+}

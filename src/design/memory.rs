@@ -37,6 +37,7 @@ impl Memory {
             AvalonRole::ByteEnable => Some(self.data_bits / 8),
             AvalonRole::WaitRequest => Some(1),
             AvalonRole::BurstCount => (self.max_burst > 1).then(|| self.burstcount_bits()),
+            AvalonRole::Response | AvalonRole::WriteResponseValid => None,
         }
     }
 

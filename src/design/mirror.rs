@@ -25,6 +25,18 @@ pub struct MirroredWord {
     pub bits: u64,
 }
 
+impl MirroredWord {
+    /// How many bytes it has, from byte 0 through the last that belongs to an argument.
+    pub fn bytes(&self) -> u32 {
+        self.bits.ilog2() / 8 + 1
+    }
+
+    /// Whether an `offset` has left one of those bytes out.
+    fn has_gap(&self) -> bool {
+        self.bits.to_le_bytes()[..self.bytes() as usize].contains(&0)
+    }
+}
+
 impl Mirror {
     pub fn new(csr: &Csr, regmap: &Regmap) -> Option<Self> {
         if !csr.settings.readback_ram {
@@ -32,8 +44,8 @@ impl Mirror {
         }
         let registers = Vec::from_iter(regmap.registers().filter(|own| can_be_mirrored(own)));
         let mut words = words_of(&csr.space, &registers);
-        let staged = staged_words(&csr.space, &registers);
-        words.retain(|held| !staged.contains(&held.word));
+        let in_logic = words_in_logic(&csr.space, &registers);
+        words.retain(|held| !in_logic.contains(&held.word) && !held.has_gap());
         let slot_mask = slot_mask(&words);
         // Where the blocks are too uneven for a dense RAM, the words that lose their slot stay in logic.
         words.sort_by_key(|held| (held.word & slot_mask, held.word));
@@ -57,7 +69,7 @@ impl Mirror {
     }
 }
 
-/// A RAM can stand in only for a register that the host alone writes, and that resets to 0.
+/// A RAM can stand in only for a register that the host alone writes.
 fn can_be_mirrored(register: &Register) -> bool {
     match register.source {
         Source::Argument { .. } => register.access.reads(),
@@ -68,6 +80,7 @@ fn can_be_mirrored(register: &Register) -> bool {
         | Source::FinishCounter { .. }
         | Source::FinishCounterAlias { .. }
         | Source::WorkSize { .. }
+        | Source::Result { .. }
         | Source::Global(_)
         | Source::PipeData(_)
         | Source::PipeFlag(_)
@@ -90,14 +103,17 @@ fn words_of(space: &Space, registers: &[&Register]) -> Vec<MirroredWord> {
     words
 }
 
-/// The RAM would show a write to these before its commit.
-fn staged_words(space: &Space, registers: &[&Register]) -> HashSet<u64> {
-    let staged = registers.iter().filter(|register| register.staged_bits().is_some());
-    staged
-        .flat_map(|each| {
-            each.address / space.word_bytes..each.highest_word().div_ceil(space.word_bytes)
-        })
-        .collect()
+/// The RAM would show a staged write before its commit, and 0 in place of any other value after reset.
+fn words_in_logic(space: &Space, registers: &[&Register]) -> HashSet<u64> {
+    let words = |register: &&Register| {
+        let end = match (register.reset().bits(), register.staged_bits()) {
+            (1.., _) => register.end(),
+            (0, Some(_)) => register.highest_word(),
+            (0, None) => 0,
+        };
+        register.address / space.word_bytes..end.div_ceil(space.word_bytes)
+    };
+    registers.iter().flat_map(words).collect()
 }
 
 /// Drops each address bit that tells no two words apart, then the least useful while the RAM is sparse.

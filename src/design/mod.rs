@@ -9,6 +9,7 @@ pub(crate) mod driver_map;
 pub(crate) mod end;
 pub(crate) mod expr;
 pub(crate) mod global;
+pub(crate) mod joining;
 pub(crate) mod kernel;
 pub(crate) mod keywords;
 pub(crate) mod lfsr;
@@ -24,12 +25,13 @@ pub(crate) mod ports;
 pub(crate) mod protocol;
 pub(crate) mod regmap;
 mod resolve;
+pub(crate) mod result;
 pub(crate) mod shell;
 mod wires;
 mod work_size;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostics, Errors};
@@ -42,12 +44,14 @@ use board::Board;
 use domain::{Domain, DomainId};
 use end::{End, Side};
 use global::Global;
+use joining::Setting;
 pub(crate) use kernel::{Control, Kernel};
 use memory::Memory;
 use mirror::Mirror;
 use pipe::Pipe;
 pub(crate) use regmap::Csr;
 use regmap::Regmap;
+pub(crate) use resolve::{DeclaredPorts, ReadPorts};
 
 /// A spec that has been read and found free of errors. [`Design::generate`] writes its files.
 ///
@@ -56,7 +60,7 @@ use regmap::Regmap;
 /// assert_eq!(design.name(), "adder_ip");
 /// # Ok::<(), cragen::Diagnostics>(())
 /// ```
-// That method is in `src/generate.rs`, since it needs `emit` and `output`, which import this module.
+// Those methods are in `src/load.rs` and `src/generate.rs`, since they need modules that import this one.
 #[derive(Clone, Debug)]
 pub struct Design {
     pub(crate) name: String,
@@ -81,34 +85,22 @@ pub struct Design {
     pub(crate) data_files: Vec<PathBuf>,
     /// The user's Verilog files, each once, in spec order.
     pub(crate) sources: Vec<Located<PathBuf>>,
+    /// The macros and the include folders of all those files.
+    pub(crate) defines: Vec<Setting>,
+    pub(crate) include_dirs: Vec<PathBuf>,
     warnings: Diagnostics,
 }
 
 impl Design {
-    /// Reads and checks a spec file.
-    ///
-    /// # Errors
-    ///
-    /// Every error in the spec, or the reason that it could not be read.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        Self::from_file(spec::load(path.as_ref())?)
-    }
-
-    /// Checks a spec held in memory. Messages name `path`, and `sources` are relative to it.
-    ///
-    /// # Errors
-    ///
-    /// Every error in the spec.
-    pub fn parse(yaml: &str, path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        Self::from_file(TextFile::new(path.as_ref(), yaml.trim_start_matches('\u{feff}')))
-    }
-
-    fn from_file(file: TextFile) -> Result<Self, Diagnostics> {
+    pub(crate) fn from_file(
+        file: TextFile,
+        read_ports: ReadPorts<'_>,
+    ) -> Result<Self, Diagnostics> {
         let file = Arc::new(file);
         let mut errors = Errors::new(&file);
         let root = spec::yaml::parse(&file, &mut errors);
         let design = (root.as_ref().and_then(|root| spec::read(root, &file.text, &mut errors)))
-            .and_then(|spec| resolve::design(&spec, &file, &mut errors));
+            .and_then(|spec| resolve::design(&spec, &file, read_ports, &mut errors));
         match (design, errors.finish()) {
             (Some(design), warnings) if !warnings.has_errors() => Ok(Self { warnings, ..design }),
             (_, errors) => Err(errors),

@@ -61,7 +61,13 @@ fn check_driver_name(design: &Design, span: Span, errors: &mut Errors) {
 }
 
 fn check_ports(design: &Design, shell_ports: &[Group], name: Span, errors: &mut Errors) {
-    let ports = Vec::from_iter(shell_ports.iter().flat_map(|group| &group.ports));
+    let exports = || design.kernels.iter().flat_map(Kernel::exports);
+    for port in exports().filter(|port| keywords::is_reserved_in_verilog(&port.name)) {
+        let message =
+            format!("`{}` is reserved in SystemVerilog, so no port can have that name", port.name);
+        errors.add(Code::ReservedName, port.origin.unwrap_or(name), message, "rename the kernel");
+    }
+    let ports = Vec::from_iter(shell_ports.iter().flat_map(|group| &group.ports).chain(exports()));
     let modules = [design.name.clone(), design.shell_name()];
     let mut taken = HashMap::with_capacity(ports.len());
     for port in ports {
@@ -128,6 +134,11 @@ fn check_shared_module(design: &Design, first: &Kernel, later: &Kernel, errors: 
             message,
             "spell them alike to share one module, or rename one",
         );
+    }
+    // Each of these is checked against the module itself, with its own parameters.
+    if [first, later].iter().any(|kernel| kernel.joining.is_some() || !kernel.parameters.is_empty())
+    {
+        return;
     }
     let [ours, theirs] = [first, later].map(|kernel| {
         let ports =

@@ -85,7 +85,7 @@ impl Section {
 pub struct Instance {
     pub module: String,
     pub name: String,
-    pub parameters: Vec<(&'static str, Expr)>,
+    pub parameters: Vec<(String, Expr)>,
     /// Each of the module's ports, with what it is joined to.
     pub connections: Vec<(String, Expr)>,
 }
@@ -99,8 +99,8 @@ impl Instance {
         self.connect(CLOCK, clock).connect(RESET, reset)
     }
 
-    pub fn parameter(mut self, name: &'static str, value: impl Into<Expr>) -> Self {
-        self.parameters.push((name, value.into()));
+    pub fn parameter(mut self, name: impl Into<String>, value: impl Into<Expr>) -> Self {
+        self.parameters.push((name.into(), value.into()));
         self
     }
 

@@ -21,6 +21,8 @@ pub struct Pipe {
     pub description: String,
     pub ty: Type,
     pub packets: bool,
+    /// It has packets, and the spec does not say that their marks pass unjudged.
+    pub is_framed: bool,
     pub uses_empty: bool,
     pub symbol_bits: u32,
     pub min_capacity: u32,
@@ -197,11 +199,17 @@ impl Pipe {
         };
         match needed_by_ends.max(self.min_capacity.saturating_sub(self.held_by_leaving_end())) {
             // AXI needs a stalled beat to stay unchanged, and valid to be low after a cycle of reset.
-            0 if self.to.is_axi() => Storage::Stage,
+            0 if self.to.is_axi() && !self.wraps_axi() => Storage::Stage,
             0 => Storage::None,
             1 | 2 => Storage::Skid,
             beats => Storage::Fifo { address_bits: fifo_address_bits(beats) },
         }
+    }
+
+    /// Whether it only brings out a kernel's own AXI4-Stream. Its source then keeps AXI's rules for it.
+    fn wraps_axi(&self) -> bool {
+        let is_plain = |end: &End| end.is_axi() && end.uses_valid() && !end.is_lossy();
+        self.touches_kernel() && !self.has_software_reset && self.ends().into_iter().all(is_plain)
     }
 
     /// The beats that it holds with nobody reading.

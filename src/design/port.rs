@@ -4,11 +4,14 @@ use std::fmt;
 
 use super::expr::Signal;
 use crate::text::Span;
+use crate::value::Type;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
     Input,
     Output,
+    /// Only an exported port can be one.
+    Inout,
 }
 
 impl Direction {
@@ -16,6 +19,7 @@ impl Direction {
         match self {
             Self::Input => Self::Output,
             Self::Output => Self::Input,
+            Self::Inout => Self::Inout,
         }
     }
 
@@ -23,6 +27,7 @@ impl Direction {
         match self {
             Self::Input => "input",
             Self::Output => "output",
+            Self::Inout => "inout",
         }
     }
 }
@@ -38,13 +43,19 @@ pub struct Port {
     pub name: String,
     pub direction: Direction,
     pub bits: u32,
+    /// The type of the value that it carries, if it has one from the spec. AXI may pad that to bytes.
+    pub ty: Option<Type>,
     /// The name in the spec that this port's name was made from, if any.
     pub origin: Option<Span>,
 }
 
 impl Port {
     pub fn new(name: impl Into<String>, direction: Direction, bits: u32) -> Self {
-        Self { name: name.into(), direction, bits, origin: None }
+        Self { name: name.into(), direction, bits, ty: None, origin: None }
+    }
+
+    pub fn typed(name: impl Into<String>, direction: Direction, ty: &Type) -> Self {
+        Self { ty: Some(ty.clone()), ..Self::new(name, direction, ty.bits()) }
     }
 
     pub fn of(signal: Signal, direction: Direction) -> Self {

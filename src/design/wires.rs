@@ -2,8 +2,9 @@
 //! that have none: a cluster, a register, a guard, and a stream with no valid or no ready.
 
 use super::cluster::Items;
-use super::end::{End, Guard, Side};
+use super::end::{End, Guard, Side, Stream};
 use super::expr::Signal;
+use super::kernel::Handshake;
 use super::namespace::Names;
 use super::pipe::{Pipe, Storage};
 use super::ports::Group;
@@ -18,14 +19,15 @@ pub(super) fn name_all(design: &mut Design, shell_ports: &[Group]) {
         let [from, to] = pipe.ends().map(|end| named(end, pipe, kernels, &mut names));
         (pipe.from, pipe.to) = (from, to);
     }
-    for Kernel { name, cluster, .. } in kernels {
-        let Some(cluster) = cluster else { continue };
-        if let Items::Fixed(_) | Items::Argument(_) = cluster.items {
-            cluster.run_wires = Some(
-                [RunRole::Start, RunRole::Done]
-                    .map(|role| names.fresh_signal(role.info().name(name), 1)),
-            );
-        }
+    for kernel in kernels {
+        let is_counted = (kernel.cluster.as_ref())
+            .is_some_and(|cluster| matches!(cluster.items, Items::Fixed(_) | Items::Argument(_)));
+        let mut wire = |role: &str| names.fresh_signal(format!("{}_{role}", kernel.name), 1);
+        kernel.run_wires = (is_counted || kernel.handshake != Handshake::Pulse)
+            .then(|| [RunRole::Start, RunRole::Done].map(|role| wire(role.info().suffix)));
+        let captures_at_end = kernel.results.iter().any(|result| !result.has_valid);
+        kernel.finish_wire =
+            (kernel.handshake == Handshake::ApCtrlHs && captures_at_end).then(|| wire("finishes"));
     }
 }
 
@@ -58,7 +60,7 @@ fn fresh_prefix(mut prefix: String, pipe: &Pipe, end: &End, names: &mut Names) -
 
 /// `None` for an end whose protocol a software reset cannot break.
 fn guard(pipe: &Pipe, end: &End, names: &mut Names) -> Option<Guard> {
-    let can_break = pipe.has_software_reset && (pipe.packets || end.holds_stalled_beat());
+    let can_break = pipe.has_software_reset && (pipe.is_framed || end.holds_stalled_beat());
     end.stream().filter(|_| can_break)?;
     let (side, members) = match end.side {
         Side::Entering => {
@@ -90,6 +92,7 @@ fn joins_registers_to_kernel(pipe: &Pipe, kernels: &[Kernel]) -> bool {
         |end: &End| end.kernel().is_some_and(|kernel| kernels[kernel].cluster.is_none());
     let ends = pipe.ends();
     pipe.storage() == Storage::None
+        && ends.into_iter().all(|end| end.signalling() == Stream::INNER)
         && ends.into_iter().any(End::is_csr)
         && ends.into_iter().any(is_plain_kernel)
 }
@@ -105,11 +108,13 @@ impl Design {
     /// Every wire that this module names.
     pub(crate) fn watched_wires(&self) -> Vec<Signal> {
         let ends = || self.pipes.iter().flat_map(|pipe| pipe.ends().map(|end| (pipe, end)));
-        let clusters = self.kernels.iter().filter_map(|kernel| kernel.cluster.as_ref());
-        let others = ends()
-            .filter_map(|(_, end)| end.implied_handshake.as_ref())
-            .chain(clusters.flat_map(|cluster| cluster.run_wires.iter().flatten()))
-            .chain(ends().flat_map(|(_, end)| &end.guard).flat_map(Guard::all_wires));
+        let others =
+            ends()
+                .filter_map(|(_, end)| end.implied_handshake.as_ref())
+                .chain(self.kernels.iter().flat_map(|kernel| {
+                    kernel.run_wires.iter().flatten().chain(&kernel.finish_wire)
+                }))
+                .chain(ends().flat_map(|(_, end)| &end.guard).flat_map(Guard::all_wires));
         ends().flat_map(|(pipe, end)| self.end_wires(pipe, end)).chain(others.cloned()).collect()
     }
 

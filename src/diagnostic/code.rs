@@ -71,6 +71,8 @@ codes! {
     E206 ClusterMemory,
     E207 Iterations,
     E208 Pipelined,
+    E209 ArgumentsOverlap,
+    E210 ClusterPorts,
 
     // Pipes
     E301 AmbiguousProtocol,
@@ -89,6 +91,7 @@ codes! {
     E404 WideCsrPipe,
     E405 PipePastSegment,
     E406 BoardLimit,
+    E407 NotOnBoard,
     W401 NarrowMemory,
     W402 BeyondRuntime,
     W403 StubOnBoard,
@@ -118,6 +121,14 @@ codes! {
     E604 ModuleTwice,
     E605 UnreadKernel,
     E606 ShadowedInclude,
+    E607 Unjoined,
+    E608 JoinWidth,
+    E609 TwoDrivers,
+    E610 JoinDirection,
+    E611 Expression,
+    E612 Select,
+    E613 Parameter,
+    E614 DefineConflict,
     // W601 and W602 are retired.
 }
 

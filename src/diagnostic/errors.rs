@@ -65,16 +65,30 @@ impl Errors {
         word: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
+        let help = self.suggestion(word, known);
+        self.add(code, span, format!("unknown {kind} {}", quoted(word)), help);
+    }
+
+    /// The known word that was probably meant, for as long as the budget for such searches lasts.
+    pub fn suggestion<'a>(
+        &mut self,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> String {
         // Even a short word costs a few allocations for each one that it is compared with.
         let effort_of_each = word.len().clamp(8, 128).pow(2);
         let affordable = self.effort_left / effort_of_each;
         let known = Vec::from_iter(known.into_iter().take(affordable + 1));
         self.effort_left = self.effort_left.saturating_sub(known.len() * effort_of_each);
-        let help = match known.len() <= affordable {
+        match known.len() <= affordable {
             true => suggestion(word, known),
             false => "check the spelling".into(),
-        };
-        self.add(code, span, format!("unknown {kind} {}", quoted(word)), help);
+        }
+    }
+
+    /// How many errors there are so far.
+    pub fn count(&self) -> usize {
+        self.errors
     }
 
     pub fn has_errors(&self) -> bool {

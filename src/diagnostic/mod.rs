@@ -72,6 +72,10 @@ impl Diagnostic {
         }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn with_notes(self, notes: Vec<String>) -> Self {
         Self { notes, ..self }
     }
@@ -163,6 +167,10 @@ impl Diagnostics {
     pub(crate) fn with(mut self, entry: Diagnostic) -> Self {
         self.entries.push(entry);
         self
+    }
+
+    pub(crate) fn into_entries(self) -> Vec<Diagnostic> {
+        self.entries
     }
 
     pub(crate) fn with_note(mut self, note: &str) -> Self {

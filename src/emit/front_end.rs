@@ -19,6 +19,7 @@ struct AvalonMm<'a> {
     ports: PortList,
     /// The board or the registers can pause the bus.
     can_pause: bool,
+    has_errors: bool,
 }
 
 #[derive(Template)]
@@ -28,6 +29,7 @@ struct Axi4Lite<'a> {
     ports: PortList,
     /// The board or the registers can pause the bus.
     can_pause: bool,
+    has_errors: bool,
     /// The bits of a byte address that give the word.
     word_bits: String,
     read_lanes: &'static str,
@@ -49,7 +51,10 @@ pub fn module(design: &Design, agent: &Agent) -> RtlModule {
                 }
             });
             let ports = port_list(agent, bus);
-            RtlModule::new(header, &AvalonMm { header, ports, can_pause })
+            RtlModule::new(
+                header,
+                &AvalonMm { header, ports, can_pause, has_errors: bus.has_errors },
+            )
         }
         Bus::Axi4Lite => {
             let header = &header(
@@ -75,6 +80,7 @@ fn axi4_lite<'a>(header: &'a Header, agent: &Agent, bus: InnerBus) -> Axi4Lite<'
         header,
         ports: port_list(agent, bus),
         can_pause: bus.can_pause,
+        has_errors: bus.has_errors,
         word_bits: format!("[{}:{lane_bits}]", awaddr.bits - 1),
         // AXI has no byte enables for a read, so only the address can ask for the upper half alone.
         read_lanes: if agent.space.word_bytes == 8 {

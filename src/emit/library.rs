@@ -35,6 +35,12 @@ modules! {
         "Keeps a copy in RAM of what the host writes to the arguments, so that reading them back needs no multiplexer.";
     Streaming, "rtl/streaming.v",
         "Starts one kernel from its outside ports, one run at a time. The kernel's done reaches those ports one cycle later.";
+    Busy, "rtl/busy.v",
+        "Turns a kernel's busy into done. A run ends in the first cycle after start in which busy is low.";
+    ApCtrlHs, "rtl/ap_ctrl_hs.v",
+        "Starts a kernel that has AMD's ap_ctrl_hs, one run at a time. ap_start holds until ap_ready, and the run ends once ap_done has come too.";
+    Result, "rtl/result.v",
+        "Holds a result of a kernel under streaming control, so that it is valid with done.";
     Pipelined, "rtl/pipelined.v",
         "Starts a cluster from its outside ports, up to one run every cycle. Each run is one item, and its done reaches those ports one cycle after the item leaves.";
     Iterations, "rtl/iterations.v",

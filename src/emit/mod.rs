@@ -18,7 +18,7 @@ use crate::Design;
 pub use datasheet::{json, map};
 pub use project::{Usage, UserFile};
 pub use rtl_module::RtlModule;
-pub use shell::{shell_modules, top};
+pub use shell::{shell_modules, simulated_top, top};
 pub use stub::{stub, stub_path};
 
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ pub fn software(design: &Design) -> Vec<File> {
 /// `<name>` and all that it needs but the kernels.
 pub fn rtl(design: &Design) -> Vec<File> {
     let mut files = shell_rtl(design);
-    files.push(top(design, &[]));
+    files.push(top(design));
     files
 }
 

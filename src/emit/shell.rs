@@ -15,7 +15,11 @@ pub fn shell_modules(design: &Design) -> Vec<RtlModule> {
     modules
 }
 
-/// `<name>`, without the kernels at the indexes in `absent`.
-pub fn top(design: &Design, absent: &[usize]) -> File {
-    netlist_module(design, &design.top(absent)).file()
+pub fn top(design: &Design) -> File {
+    netlist_module(design, &design.top()).file()
+}
+
+/// `<name>` for a bench, without the kernels at the indexes in `absent`.
+pub fn simulated_top(design: &Design, absent: &[usize]) -> File {
+    netlist_module(design, &design.simulated_top(absent)).file()
 }

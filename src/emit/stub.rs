@@ -6,9 +6,10 @@ use askama::Template;
 
 use super::parts::{Comment, Header, PortList, Unused, spec_name};
 use super::{File, RtlModule};
+use crate::design::kernel::Handshake;
 use crate::design::namespace::Names;
 use crate::design::ports::{Direction, Group, Port, RolePort};
-use crate::design::protocol::{Payload, Role, StreamRole};
+use crate::design::protocol::{Payload, Role, RunRole, StreamRole};
 use crate::design::{Control, Design, Kernel};
 
 #[derive(Template)]
@@ -16,7 +17,8 @@ use crate::design::{Control, Design, Kernel};
 struct Stub<'a> {
     header: Header,
     ports: PortList,
-    has_runs: bool,
+    /// The outputs that end a run at once, each with its value.
+    run_outputs: &'static [(&'static str, &'static str)],
     idle_outputs: Vec<&'a Port>,
     /// A cluster cannot withhold its results, so they must be legal packets.
     framing_outputs: Vec<&'a Port>,
@@ -26,7 +28,12 @@ struct Stub<'a> {
 pub fn stub(design: &Design, kernel: &Kernel) -> File {
     let (module, groups) = (&kernel.module.value, design.kernel_ports(kernel));
     let ports = groups.iter().flat_map(Group::role_ports);
-    let datapath = ports.filter(|own| !matches!(own.role, Role::Run(_)));
+    let datapath = ports.filter(|own| {
+        // A kernel that is never busy does not read `start`.
+        let is_unread =
+            (kernel.handshake, own.role) == (Handshake::Busy, Role::Run(RunRole::Start));
+        is_unread || !matches!(own.role, Role::Run(_))
+    });
     let (inputs, outputs): (Vec<&RolePort>, Vec<_>) =
         datapath.partition(|own| own.port.direction == Direction::Input);
     let is_framing = |own: &RolePort| {
@@ -51,7 +58,14 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
             about: Comment::new(0, &about, &kernel.description),
         },
         ports: PortList::new(&groups, &HashSet::new()),
-        has_runs: kernel.control != Control::Autorun && kernel.cluster.is_none(),
+        run_outputs: match kernel.handshake {
+            _ if kernel.control == Control::Autorun || kernel.cluster.is_some() => &[],
+            Handshake::Pulse => &[("done", "start")],
+            Handshake::Busy => &[("busy", "1'b0")],
+            Handshake::ApCtrlHs => {
+                &[("ap_done", "ap_start"), ("ap_ready", "ap_start"), ("ap_idle", "!ap_start")]
+            }
+        },
         idle_outputs,
         framing_outputs,
         unused: Unused {

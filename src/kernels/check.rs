@@ -1,12 +1,14 @@
-//! Checks the kernels with the built-in front end, and asks Verilator about those that it cannot
-//! read.
+//! Reads the kernels' ports with the built-in front end, and asks Verilator about those that it
+//! cannot read.
 
-use super::front_end::{self, Findings, Unread};
+use super::front_end::{self, Declared, Findings, Unread};
 use super::ports;
 use super::selection::Selection;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::design::ports::{Direction, Port};
+use crate::design::{DeclaredPorts, Kernel};
+use crate::diagnostic::{Diagnostic, Errors};
 use crate::tools::VERILATOR;
-use crate::verilog::{PortsError, verilator};
+use crate::verilog::{DeclaredPort, PortsError, ir, verilator};
 use crate::{Design, Diagnostics, disk};
 
 /// How many lines of Verilator's report to show.
@@ -14,47 +16,67 @@ const MAX_LINES: usize = 3;
 
 /// Like [`check`](super::check()), for some of the kernels.
 pub fn check_selection(selection: &Selection<'_>) -> Result<(), Diagnostics> {
-    let design = selection.design;
-    let Findings { mut errors, unread } = front_end::check(selection)?;
-    errors.extend(unread.into_iter().flat_map(|unread| ask_verilator(design, unread)));
+    let (declared, mut errors) = read(selection, &selection.unjoined())?;
+    errors.extend(declared.iter().flat_map(|module| ports::mismatches(selection.design, module)));
     if errors.is_empty() { Ok(()) } else { Err(errors.into_iter().collect()) }
 }
 
-fn ask_verilator(
+/// The ports of the kernels at these indexes. A stub, VHDL and an unchecked module are left out.
+pub fn declared_ports(design: &Design, kernels: &[usize], errors: &mut Errors) -> DeclaredPorts {
+    let kernels = Vec::from_iter(kernels.iter().map(|&index| &design.kernels[index]));
+    let (declared, found) = read(&Selection::all(design), &kernels)
+        .unwrap_or_else(|all| (Vec::new(), all.into_entries()));
+    found.into_iter().for_each(|error| errors.push(error));
+    let port = |port: &DeclaredPort| Port::new(&port.name, direction(port.direction), port.bits);
+    declared.iter().map(|it| (it.kernel.index, it.ports.iter().map(port).collect())).collect()
+}
+
+pub(super) fn direction(declared: ir::Direction) -> Direction {
+    match declared {
+        ir::Direction::Input => Direction::Input,
+        ir::Direction::Output => Direction::Output,
+        ir::Direction::Inout => Direction::Inout,
+    }
+}
+
+fn read<'a>(
+    selection: &Selection<'a>,
+    kernels: &[&'a Kernel],
+) -> Result<(Vec<Declared<'a>>, Vec<Diagnostic>), Diagnostics> {
+    let Findings { mut declared, mut errors, unread } = front_end::read(selection, kernels)?;
+    for unread in unread {
+        match ask_verilator(selection.design, unread) {
+            Ok(module) => declared.push(module),
+            Err(found) => errors.extend(found),
+        }
+    }
+    Ok((declared, errors))
+}
+
+fn ask_verilator<'a>(
     design: &Design,
-    Unread { kernel, sources, error }: Unread<'_>,
-) -> Vec<Diagnostic> {
+    Unread { kernel, sources, error }: Unread<'a>,
+) -> Result<Declared<'a>, Vec<Diagnostic>> {
     if !VERILATOR.is_installed() {
-        return vec![error.with_notes(vec![
-            "Verilator may be able to read this, but it is not installed".into(),
-        ])];
+        let note = "Verilator may be able to read this, but it is not installed";
+        return Err(vec![error.with_notes(vec![note.into()])]);
     }
-    match verilator::declared_ports(&kernel.module.value, &sources, &[]) {
-        Ok(declared) => {
-            let mismatches = ports::mismatches(design, kernel, &declared).into_iter();
-            let at = kernel.module.span;
-            mismatches
-                .map(|it| {
-                    Diagnostic::new(Code::PortMismatch, &design.spec, at, it.message, it.help)
-                })
-                .collect()
-        }
-        Err(refusal) => {
-            let report = match refusal {
-                PortsError::Unread(verilator::Error::Io(error)) => disk::explain(error).to_string(),
-                PortsError::Unread(other) => other.to_string(),
-                PortsError::Parameters(refused) => {
-                    format!("{}; {}", refused[0].message(&kernel.module.value), refused[0].help())
-                }
-            };
-            let is_reason = |line: &&str| line.starts_with("%Error") && !line.contains("Exiting");
-            let mut reasons = Vec::from_iter(report.lines().filter(is_reason).take(MAX_LINES));
-            if reasons.is_empty() {
-                reasons.push(&report);
+    let report =
+        match verilator::declared_ports(&kernel.module.value, &sources, &kernel.overrides()) {
+            Ok(ports) => return Ok(Declared { kernel, ports, places: None }),
+            Err(PortsError::Parameters(refused)) => {
+                return Err(front_end::bad_parameters(design, kernel, &refused));
             }
-            let notes =
-                reasons.iter().map(|line| format!("Verilator cannot read it either: {line}"));
-            vec![error.with_notes(notes.collect())]
-        }
+            Err(PortsError::Unread(verilator::Error::Io(error))) => {
+                disk::explain(error).to_string()
+            }
+            Err(PortsError::Unread(other)) => other.to_string(),
+        };
+    let is_reason = |line: &&str| line.starts_with("%Error") && !line.contains("Exiting");
+    let mut reasons = Vec::from_iter(report.lines().filter(is_reason).take(MAX_LINES));
+    if reasons.is_empty() {
+        reasons.push(&report);
     }
+    let notes = reasons.iter().map(|line| format!("Verilator cannot read it either: {line}"));
+    Err(vec![error.with_notes(notes.collect())])
 }

@@ -1,23 +1,38 @@
-//! Checks the kernels with the built-in front end.
+//! Reads the kernels with the built-in front end.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::ports::{Mismatch, mismatches};
 use super::selection::Selection;
 use super::shadowed_includes;
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, suggestion};
 use crate::verilog::read::Node;
 use crate::verilog::{
-    Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed, PortsError, Source,
-    ir, with_deep_stack,
+    BadParameter, Cause, DeclaredPort, Elaborator, Error, Files, Language, Location, Parsed,
+    PortsError, Source, with_deep_stack,
 };
 
-/// The result of the check.
+#[derive(Default)]
 pub struct Findings<'a> {
+    pub declared: Vec<Declared<'a>>,
     pub errors: Vec<Diagnostic>,
     pub unread: Vec<Unread<'a>>,
+}
+
+/// The ports of a kernel's module, with that kernel's parameters.
+pub struct Declared<'a> {
+    pub kernel: &'a Kernel,
+    pub ports: Vec<DeclaredPort>,
+    /// `None` if Verilator has read them.
+    pub places: Option<Places>,
+}
+
+/// Where a module's name and its ports are.
+pub struct Places {
+    pub files: Files,
+    pub name: Location,
+    pub ports: Vec<Location>,
 }
 
 /// A kernel whose Verilog the front end cannot read. Verilator may.
@@ -29,23 +44,31 @@ pub struct Unread<'a> {
     pub error: Diagnostic,
 }
 
-pub fn check<'a>(selection: &Selection<'a>) -> Result<Findings<'a>, Diagnostics> {
+/// Checks all the sources of the selection, and lists the ports of some of its kernels.
+pub fn read<'a>(
+    selection: &Selection<'a>,
+    kernels: &[&'a Kernel],
+) -> Result<Findings<'a>, Diagnostics> {
     let (design, sources) = (selection.design, selection.read()?);
     if sources.is_empty() && selection.kernels.iter().all(|kernel| kernel.is_stub) {
-        return Ok(Findings { errors: Vec::new(), unread: Vec::new() });
+        return Ok(Findings::default());
     }
-    with_deep_stack(|| check_sources(selection, &sources)).map_err(|error| {
+    with_deep_stack(|| read_sources(selection, kernels, &sources)).map_err(|error| {
         let message = format!("cannot start a thread to read the Verilog: {error}");
         Diagnostic::new(Code::Verilog, &design.spec, None, message, "allow cragen more memory")
             .into()
     })
 }
 
-fn check_sources<'a>(selection: &Selection<'a>, sources: &[Source]) -> Findings<'a> {
+fn read_sources<'a>(
+    selection: &Selection<'a>,
+    kernels: &[&'a Kernel],
+    sources: &[Source],
+) -> Findings<'a> {
     let design = selection.design;
     let parsed = Parsed::new(sources);
     let mut found =
-        Findings { errors: modules_defined_twice(selection, &parsed), unread: Vec::new() };
+        Findings { errors: modules_defined_twice(selection, &parsed), ..Findings::default() };
     found.errors.extend(shadowed_includes::find(sources, &parsed));
     if let Some((_, error)) = parsed.unread.iter().find(|(_, error)| error.cause == Cause::Runaway)
     {
@@ -57,35 +80,38 @@ fn check_sources<'a>(selection: &Selection<'a>, sources: &[Source]) -> Findings<
     );
     let first_definitions: HashMap<_, _> = defined.iter().rev().copied().collect();
     let mut elaborator = Elaborator::new(&parsed.trees);
-    for kernel in selection.modules().filter(|kernel| !kernel.is_stub && kernel.checks_ports) {
+    for &kernel in kernels.iter().filter(|kernel| !kernel.is_stub && kernel.checks_ports) {
         let name = &kernel.module.value;
         let own = || kernel.sources.iter().map(|&index| design.sources[index].value.as_path());
         let is_own = |path: &Path| own().any(|own| own == path);
         let unread =
             parsed.unread.iter().find(|(path, error)| error.ends_reading() || is_own(path));
-        let read = match (unread, first_definitions.get(name.as_str())) {
-            (Some((_, error)), _) => Err(error.clone()),
-            (None, Some(&at)) => {
-                let elaborator = elaborator.as_mut().map_err(|error| error.clone());
-                let ports = elaborator.and_then(|it| {
-                    it.ports(name, &[]).transpose().map_err(|error| match error {
-                        PortsError::Unread(error) => error,
-                        PortsError::Parameters(refused) => at.error(refused[0].message(name)),
-                    })
-                });
-                ports.map(|ports| {
-                    locate_mismatches(design, kernel, &ports.unwrap_or_default(), at, &parsed.files)
-                })
-            }
+        let ports = match (unread, first_definitions.get(name.as_str())) {
+            (Some((_, error)), _) => Err(error.clone().into()),
+            (None, Some(&at)) => match &mut elaborator {
+                Ok(it) => it.ports(name, &kernel.overrides()).transpose().map(|ports| (at, ports)),
+                Err(error) => Err(error.clone().into()),
+            },
             (None, None) if own().any(Language::is_vhdl) => continue,
             (None, None) => match parsed.unread.first() {
-                Some((_, error)) => Err(error.clone()),
-                None => Ok(vec![missing_module(design, kernel, &defined)]),
+                Some((_, error)) => Err(error.clone().into()),
+                None => {
+                    found.errors.push(missing_module(design, kernel, &defined));
+                    continue;
+                }
             },
         };
-        match read {
-            Ok(mismatches) => found.errors.extend(mismatches),
-            Err(error) => {
+        match ports {
+            Ok((name, ports)) => {
+                let (ports, files) = (ports.unwrap_or_default(), parsed.files.clone());
+                let places = Places { files, name, ports: ports.iter().map(|it| it.at).collect() };
+                let ports = ports.iter().map(DeclaredPort::from).collect();
+                found.declared.push(Declared { kernel, ports, places: Some(places) });
+            }
+            Err(PortsError::Parameters(refused)) => {
+                found.errors.extend(bad_parameters(design, kernel, &refused));
+            }
+            Err(PortsError::Unread(error)) => {
                 let is_of_others = |source: &Source| {
                     let path = &source.file.path;
                     unread.is_some()
@@ -152,17 +178,20 @@ fn modules_defined_twice(selection: &Selection<'_>, parsed: &Parsed) -> Vec<Diag
     parsed.modules().filter_map(clash).collect()
 }
 
-fn locate_mismatches(
+pub fn bad_parameters(
     design: &Design,
     kernel: &Kernel,
-    ports: &[ir::Port],
-    name: Location,
-    files: &Files,
+    refused: &[BadParameter],
 ) -> Vec<Diagnostic> {
-    let declared = ports.iter().map(DeclaredPort::from);
-    let locate = |mismatch: Mismatch| {
-        let span = mismatch.declared.map_or(name, |index| ports[index].at);
-        files.diagnostic(Code::PortMismatch, span, mismatch.message, mismatch.help)
+    let report = |bad: &BadParameter| {
+        let at = kernel.parameters.iter().find(|own| own.name == bad.name).map(|own| own.origin);
+        Diagnostic::new(
+            Code::Parameter,
+            &design.spec,
+            at,
+            bad.message(&kernel.module.value),
+            bad.help(),
+        )
     };
-    mismatches(design, kernel, &declared.collect::<Vec<_>>()).into_iter().map(locate).collect()
+    refused.iter().map(report).collect()
 }

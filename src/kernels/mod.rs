@@ -6,9 +6,8 @@ pub mod ports;
 mod selection;
 mod shadowed_includes;
 
-pub use check::check_selection;
-#[cfg(any(test, feature = "_fuzzing"))]
-pub use front_end::check as check_without_verilator;
+pub use check::{check_selection, declared_ports};
+pub use front_end::Declared;
 pub use selection::Selection;
 
 use crate::verilog::Source;
@@ -22,4 +21,16 @@ pub fn check(design: &Design) -> Result<(), Diagnostics> {
 /// The Verilog and VHDL files among the spec's `sources`.
 pub fn sources(design: &Design) -> Result<Vec<Source>, Diagnostics> {
     Selection::all(design).read()
+}
+
+/// What the built-in front end finds by itself.
+#[cfg(any(test, feature = "_fuzzing"))]
+pub fn check_without_verilator<'a>(
+    selection: &Selection<'a>,
+) -> Result<front_end::Findings<'a>, Diagnostics> {
+    let mut found = front_end::read(selection, &selection.unjoined())?;
+    found
+        .errors
+        .extend(found.declared.iter().flat_map(|it| ports::mismatches(selection.design, it)));
+    Ok(found)
 }

@@ -2,73 +2,80 @@
 
 use std::collections::HashMap;
 
-use crate::design::ports::{CLOCK, Direction, Port, RESET, flatten};
-use crate::design::{Design, Kernel};
-use crate::diagnostic::{did_you_mean, nearest};
+use super::check::direction;
+use super::front_end::Declared;
+use crate::design::Design;
+use crate::design::ports::{CLOCK, Port, RESET, flatten};
+use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::text::counted;
-use crate::verilog::{DeclaredPort, ir};
 
-/// A port that differs from the spec.
-pub struct Mismatch {
-    /// Its index among the declared ports, or `None` if it is missing.
-    pub declared: Option<usize>,
-    pub message: String,
-    pub help: String,
-}
+const IMPORT: &str = "`cragen import` writes a spec for an existing module";
 
-pub fn mismatches(design: &Design, kernel: &Kernel, declared: &[DeclaredPort]) -> Vec<Mismatch> {
-    let module = &kernel.module.value;
+/// An error for each port that differs from the spec.
+pub fn mismatches(
+    design: &Design,
+    Declared { kernel, ports: declared, places }: &Declared<'_>,
+) -> Vec<Diagnostic> {
+    let (module, mut errors) = (&kernel.module.value, Vec::new());
+    // `index` is among the declared ports, and `None` for one that is missing.
+    let mut report = |index: Option<usize>, message: String, help: String| {
+        errors.push(match places {
+            Some(places) => {
+                let at = index.map_or(places.name, |index| places.ports[index]);
+                places.files.diagnostic(Code::PortMismatch, at, message, help)
+            }
+            None => {
+                Diagnostic::new(Code::PortMismatch, &design.spec, kernel.module.span, message, help)
+            }
+        });
+    };
     let wanted: Vec<_> = flatten(design.kernel_ports(kernel)).collect();
     let mut unmatched: HashMap<_, _> =
         declared.iter().enumerate().map(|(index, port)| (port.name.as_str(), index)).collect();
     let indexes = Vec::from_iter(wanted.iter().map(|port| unmatched.remove(port.name.as_str())));
-    let mut mismatches = Vec::new();
-    for (port, index) in wanted.iter().zip(indexes) {
+    for (port @ Port { name, .. }, index) in wanted.iter().zip(indexes) {
         // One typo would otherwise give two errors: a missing port and an extra one.
         if index.is_none()
-            && let Some(typo) = misspelling(&port.name, &unmatched)
+            && let Some(typo) = misspelling(name, &unmatched)
         {
-            mismatches.push(Mismatch {
-                declared: unmatched.remove(typo),
-                message: format!(
-                    "module `{module}` has a port `{typo}`, but none named `{}`",
-                    port.name
-                ),
-                help: did_you_mean(&port.name),
-            });
+            let message = format!("module `{module}` has a port `{typo}`, but none named `{name}`");
+            let help = format!(
+                "did you mean `{name}`? Join them with `connect: {{{typo}: {name}}}`; {IMPORT}"
+            );
+            report(unmatched.remove(typo), message, help);
             continue;
         }
         let message = match index.map(|index| &declared[index]) {
-            None => format!("module `{module}` has no port `{}`", port.name),
-            Some(found) if found.direction != declared_direction(port.direction) => {
-                format!("port `{}` of module `{module}` must be an {}", port.name, port.direction)
+            None => format!("module `{module}` has no port `{name}`"),
+            Some(found) if direction(found.direction) != port.direction => {
+                format!("port `{name}` of module `{module}` must be an {}", port.direction)
             }
-            Some(found) if found.bits != port.bits => {
-                format!(
-                    "port `{}` of module `{module}` has {}, but the spec makes it {}",
-                    port.name,
-                    counted(found.bits, "bit"),
-                    port.bits
-                )
-            }
+            Some(found) if found.bits != port.bits => format!(
+                "port `{name}` of module `{module}` has {}, but the spec makes it {}",
+                counted(found.bits, "bit"),
+                port.bits
+            ),
             Some(_) => continue,
         };
-        mismatches.push(Mismatch {
-            declared: index,
-            message,
-            help: format!("declare `{}`", declaration(port)),
-        });
+        let help = format!(
+            "declare `{}`, or join the module's own ports with `connect`; {IMPORT}",
+            declaration(port)
+        );
+        report(index, message, help);
     }
-    for (index, port) in
-        declared.iter().enumerate().filter(|(_, port)| unmatched.contains_key(port.name.as_str()))
-    {
-        mismatches.push(Mismatch {
-            declared: Some(index),
-            message: format!("module `{module}` has a port `{}` that the spec does not give it", port.name),
-            help: "add its argument or pipe to the spec, rename or remove it, or put an existing core in a wrapper; `cragen map` lists a kernel's ports".into(),
-        });
+    for (index, port) in declared.iter().enumerate() {
+        if unmatched.contains_key(port.name.as_str()) {
+            let message = format!(
+                "module `{module}` has a port `{}` that the spec does not give it",
+                port.name
+            );
+            let help = format!(
+                "add its argument or pipe to the spec, or list it under `connect`; {IMPORT}"
+            );
+            report(Some(index), message, help);
+        }
     }
-    mismatches
+    errors
 }
 
 /// The unmatched port that looks like a misspelling of `wanted`.
@@ -87,11 +94,4 @@ fn misspelling<'a>(wanted: &str, spare: &HashMap<&'a str, usize>) -> Option<&'a 
 
 fn declaration(port: &Port) -> String {
     format!("{} wire {} {}", port.direction, port.range(), port.name).replace("  ", " ")
-}
-
-fn declared_direction(direction: Direction) -> ir::Direction {
-    match direction {
-        Direction::Input => ir::Direction::Input,
-        Direction::Output => ir::Direction::Output,
-    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::design::ports::flatten;
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::text::Located;
@@ -36,16 +37,36 @@ impl<'a> Selection<'a> {
         self.kernels.iter().copied().filter(move |kernel| seen.insert(&kernel.module.value))
     }
 
-    /// What the spec adds to the search for a `$readmemh` file.
-    pub fn spec_files(&self) -> SpecOptions {
+    /// The kernels whose ports must be those of the spec, less those that repeat an earlier one.
+    /// Any other was checked as it was joined.
+    pub fn unjoined(&self) -> Vec<&'a Kernel> {
+        let mut seen = HashSet::new();
+        let mut kernels = self.kernels.clone();
+        kernels.retain(|kernel| {
+            let ports = flatten(self.design.kernel_ports(kernel));
+            let ports =
+                BTreeSet::from_iter(ports.map(|port| (port.name, port.direction, port.bits)));
+            kernel.joining.is_none()
+                && seen.insert((&kernel.module.value, kernel.overrides(), ports))
+        });
+        kernels
+    }
+
+    pub fn options(&self) -> SpecOptions {
+        let defines = self.design.defines.iter();
         let paths = self.paths.iter().map(|path| path.value.clone());
         let data = paths.filter(|path| !Language::is_code(path)).collect();
-        SpecOptions { data, folder: self.design.spec.folder().into(), ..SpecOptions::default() }
+        SpecOptions {
+            data,
+            folder: self.design.spec.folder().into(),
+            defines: defines.map(|own| (own.name.clone(), own.value.clone())).collect(),
+            include_dirs: self.design.include_dirs.clone(),
+        }
     }
 
     /// Reads the Verilog and VHDL files, but not the constraints and memory contents.
     pub fn read(&self) -> Result<Vec<Source>, Diagnostics> {
-        let options = Arc::new(self.spec_files());
+        let options = Arc::new(self.options());
         let read = |path: &&Located<PathBuf>| {
             let source = Source::read(&path.value).map_err(|error| {
                 let message = format!("cannot read `{}`: {error}", path.value.display());

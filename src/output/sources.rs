@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{self, Component, Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Error, io_error};
 use crate::emit::{Usage, UserFile};
@@ -16,7 +17,9 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     // The others are listed unread, and add no folder to the search for includes.
     let paths = design.sources.iter().map(|source| &source.value);
     let (code, others): (Vec<_>, Vec<_>) = paths.partition(|path| Language::is_code(path));
-    let sources: Vec<_> = code.into_iter().map(read).collect::<Result<_, _>>()?;
+    let options = Arc::new(kernels::Selection::all(design).options());
+    let sources = code.into_iter().map(|path| Ok(read(path)?.with_options(&options)));
+    let sources: Vec<_> = sources.collect::<Result<_, Error>>()?;
     let spec_folder = design.spec.folder();
     let (start, real_spec_folder) = (real(folder)?, real(spec_folder)?);
     let path_to = |path: &Path| {
@@ -39,10 +42,7 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let compiled: HashSet<_> =
         includes::compiled(&sources).into_iter().map(|Source { file, .. }| &file.path).collect();
     let code = sources.iter().map(|Source { file, .. }| &file.path).zip(languages);
-    let (tables, mut seen) = (
-        MemoryFiles::named_in(&kernels::Selection::all(design).spec_files(), &sources),
-        HashSet::new(),
-    );
+    let (tables, mut seen) = (MemoryFiles::named_in(&options, &sources), HashSet::new());
     let others =
         others.into_iter().chain(&tables).filter(|path| seen.insert(path.canonicalize().ok()));
     let others = others.filter_map(|path| Some((path, Language::by_name(path)?)));

@@ -7,7 +7,7 @@ use crate::host::NdRange;
 pub use crate::spec::script::LooseEnd;
 use crate::text::{Located, Span};
 use crate::value::{Type, Value};
-pub use resolve::{Hardware, resolve};
+pub use resolve::{Hardware, TopPort, resolve};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -31,6 +31,8 @@ pub enum Step {
     },
     Wait {
         kernel: usize,
+        /// Each with its index among the kernel's results.
+        results: Vec<(usize, Value)>,
     },
     Send(Beats),
     Expect {
@@ -52,12 +54,16 @@ pub enum Step {
         address: u64,
         ty: Type,
         value: Value,
+        expects_error: bool,
     },
     Read {
         address: u64,
         ty: Type,
         expect: Value,
+        expects_error: bool,
     },
+    Drive(PortValue),
+    Sample(PortValue),
     Idle {
         cycles: u64,
     },
@@ -71,12 +77,14 @@ impl Step {
             | Self::Send(_)
             | Self::Load(_)
             | Self::Set { .. }
+            | Self::Drive(_)
             | Self::Write { .. } => true,
             Self::Wait { .. }
             | Self::Expect { .. }
             | Self::Compare(_)
             | Self::Get { .. }
             | Self::Read { .. }
+            | Self::Sample(_)
             | Self::Idle { .. } => false,
         }
     }
@@ -96,4 +104,12 @@ pub struct Contents {
     pub memory: usize,
     pub address: u64,
     pub data: Data,
+}
+
+/// A port of the top module, and a value of a type that has its width.
+#[derive(Clone, Debug)]
+pub struct PortValue {
+    pub port: String,
+    pub ty: Type,
+    pub value: Value,
 }

@@ -1,14 +1,14 @@
 //! Looks up the names in each step of a test, and checks that its values fit.
 
-use super::{Beats, Contents, Step, Test};
+use super::{Beats, Contents, PortValue, Step, Test};
 use crate::data::Loader;
 use crate::diagnostic::{Code, Errors};
 use crate::host::NdRange;
 use crate::spec::end::Side;
 use crate::spec::kernel::Control;
-use crate::spec::{self, Names, Spec, Word, WrittenValue, script as written, typed_value};
+use crate::spec::{self, Names, Spec, Word, Written, WrittenValue, script as written, typed_value};
 use crate::text::{Located, Span, counted};
-use crate::value::{Type, Value, ValueError};
+use crate::value::{MAX_BITS, Type, Value, ValueError};
 
 /// The facts that the checks need from `design`. Kernels and pipes are positions in the spec.
 pub trait Hardware {
@@ -23,6 +23,19 @@ pub trait Hardware {
 
     /// Whether the last beat of a packet in this pipe can have `empty` unused symbols.
     fn check_empty(&self, pipe: usize, empty: u64) -> Result<(), ValueError>;
+
+    /// The ports of the top module. `None` if an error has left them unknown.
+    fn top_ports(&self) -> Option<&[TopPort]>;
+}
+
+/// A port that `drive` or `sample` may name.
+pub struct TopPort {
+    pub name: String,
+    pub bits: u32,
+    pub ty: Option<Type>,
+    /// Nothing else in a bench drives it.
+    pub can_drive: bool,
+    pub is_inout: bool,
 }
 
 /// Checks every test of a spec. A step that cannot be resolved is reported and left out.
@@ -59,30 +72,36 @@ impl Resolver<'_, '_> {
     }
 
     fn step(&mut self, step: &written::Step<'_>) -> Option<Step> {
-        use written::Step as Written;
+        use written::Step as Action;
         Some(match step {
-            Written::Launch { kernel, args, ndrange } => {
+            Action::Launch { kernel, args, ndrange } => {
                 self.launch(kernel, args, ndrange.as_ref())?
             }
-            Written::Wait(kernel) => Step::Wait { kernel: self.startable_kernel(kernel)? },
-            Written::Set(step) => self.set(step)?,
-            Written::Get(step) => self.get(step)?,
-            Written::Send(beats) => Step::Send(self.beats(beats, Side::Entering, None)?),
-            Written::Expect(beats, packet) => Step::Expect {
+            Action::Wait { kernel, results } => {
+                let kernel = self.startable_kernel(kernel)?;
+                let results = results.iter().filter_map(|(name, it)| self.result(kernel, name, it));
+                Step::Wait { kernel, results: results.collect() }
+            }
+            Action::Drive(step) => Step::Drive(self.port_value(step, true)?),
+            Action::Sample(step) => Step::Sample(self.port_value(step, false)?),
+            Action::Set(step) => self.set(step)?,
+            Action::Get(step) => self.get(step)?,
+            Action::Send(beats) => Step::Send(self.beats(beats, Side::Entering, None)?),
+            Action::Expect(beats, packet) => Step::Expect {
                 beats: self.beats(beats, Side::Leaving, *packet)?,
                 packet: packet.is_some(),
             },
-            Written::Load(contents) => Step::Load(self.contents(contents)?),
-            Written::Compare(contents) => Step::Compare(self.contents(contents)?),
-            Written::Write(access) => {
+            Action::Load(contents) => Step::Load(self.contents(contents)?),
+            Action::Compare(contents) => Step::Compare(self.contents(contents)?),
+            Action::Write(access) => {
                 let (address, ty, value) = self.access(access)?;
-                Step::Write { address, ty, value }
+                Step::Write { address, ty, value, expects_error: access.error.is_some() }
             }
-            Written::Read(access) => {
+            Action::Read(access) => {
                 let (address, ty, expect) = self.access(access)?;
-                Step::Read { address, ty, expect }
+                Step::Read { address, ty, expect, expects_error: access.error.is_some() }
             }
-            Written::Idle(cycles) => Step::Idle { cycles: *cycles },
+            Action::Idle(cycles) => Step::Idle { cycles: *cycles },
         })
     }
 
@@ -152,6 +171,59 @@ impl Resolver<'_, '_> {
         let index = self.names.arguments[kernel].find(name, self.errors)?;
         let ty = self.spec.kernels[kernel].args[index].ty.as_ref()?;
         Some((name.value.into(), typed_value(ty, text, self.errors)?))
+    }
+
+    fn result(
+        &mut self,
+        kernel: usize,
+        name: &Word<'_>,
+        value: &WrittenValue<'_>,
+    ) -> Option<(usize, Value)> {
+        let index = self.names.results[kernel].find(name, self.errors)?;
+        let ty = self.spec.kernels[kernel].results[index].ty.as_ref()?;
+        Some((index, typed_value(ty, value, self.errors)?))
+    }
+
+    fn port_value(&mut self, step: &written::PortValue<'_>, is_driven: bool) -> Option<PortValue> {
+        let (ports, Located { value: name, span }) = (self.hardware.top_ports()?, &step.port);
+        let Some(port) = ports.iter().find(|port| port.name == *name) else {
+            let known = ports.iter().filter(|port| port.can_drive || !is_driven);
+            self.errors.unknown(
+                Code::UnknownName,
+                *span,
+                "port",
+                name,
+                known.map(|it| it.name.as_str()),
+            );
+            return None;
+        };
+        let refusal = match port {
+            TopPort { is_inout: true, .. } => {
+                Some(("is an `inout`, which is not simulated", "remove this step"))
+            }
+            TopPort { bits, .. } if *bits > MAX_BITS => {
+                Some(("is too wide for a value", "remove this step"))
+            }
+            TopPort { can_drive: false, .. } if is_driven => Some((
+                "is driven by the design or by the bench",
+                "`drive` sets an exported input, or the `clear` of a flag",
+            )),
+            _ => None,
+        };
+        if let Some((reason, help)) = refusal {
+            self.errors.add(Code::StepDoesNotApply, *span, format!("port `{name}` {reason}"), help);
+            return None;
+        }
+        // An exported port has only a width, so the value says whether it is signed.
+        let is_negative =
+            matches!(step.value.value, Written::Single(text) if text.starts_with('-'));
+        let plain = if is_negative { Type::Signed(port.bits) } else { Type::Unsigned(port.bits) };
+        let ty = port.ty.clone().filter(|ty| ty.bits() == port.bits).unwrap_or(plain);
+        Some(PortValue {
+            port: port.name.clone(),
+            value: typed_value(&ty, &step.value, self.errors)?,
+            ty,
+        })
     }
 
     fn global(&mut self, step: &written::GlobalValue<'_>) -> Option<(usize, Value)> {
@@ -233,7 +305,8 @@ impl Resolver<'_, '_> {
             spec::data::Data::File { format: spec::data::Format::Binary, .. }
         );
         let word = Type::Unsigned(if is_raw { 8 } else { port.data_bits? });
-        let data = self.loader.load(&contents.data, contents.ty.as_ref().unwrap_or(&word), self.errors)?;
+        let data =
+            self.loader.load(&contents.data, contents.ty.as_ref().unwrap_or(&word), self.errors)?;
         let (address, end) = (contents.address.value, 1u128 << port.address_bits?);
         if u128::from(address) + data.bytes.len() as u128 > end {
             self.errors.add(
@@ -270,6 +343,11 @@ impl Resolver<'_, '_> {
                 "this is a byte address; `cragen map` lists the registers",
             ),
             Some(_) => {}
+        }
+        if let Some(span) = access.error.filter(|_| self.spec.csr.errors.is_none()) {
+            let message = "this bus answers every access with OKAY";
+            let help = "remove `error`, or add `csr: {errors: true}`";
+            self.errors.add(Code::StepDoesNotApply, span, message, help);
         }
         let ty = Type::Unsigned(access.bytes * 8);
         let value = typed_value(&ty, &access.value, self.errors)?;

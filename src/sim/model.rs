@@ -135,7 +135,7 @@ fn with_job<T>(
     let present = Selection::without(design, absent);
     kernels::check_selection(&present)?;
     let mut sources = present.read()?;
-    let files = emit::shell_rtl(design).into_iter().chain([emit::top(design, absent)]);
+    let files = emit::shell_rtl(design).into_iter().chain([emit::simulated_top(design, absent)]);
     let stubs = present.modules().filter(|kernel| kernel.is_stub);
     sources.extend(files.chain(stubs.map(|kernel| emit::stub(design, kernel))).map(generated));
     let (top, shell) = (&design.name, design.shell_name());

@@ -9,6 +9,7 @@ use super::{Circuit, Error, Model, Port};
 use crate::design::ports::CLOCK;
 use crate::design::{Design, Kernel};
 use crate::engine::words::bytes_of;
+use crate::kernels::Declared;
 use crate::kernels::ports::mismatches;
 use crate::text::{is_name, quoted};
 use crate::verilog::DeclaredPort;
@@ -190,9 +191,8 @@ impl RustKernelInstance {
                 if pin.output().is_some() { Direction::Output } else { Direction::Input };
             declared.push(DeclaredPort { name: name.into(), direction, bits: pin.bits() as u32 });
         });
-        let errors = Vec::from_iter(
-            mismatches(design, kernel, &declared).into_iter().map(|mismatch| mismatch.message),
-        );
+        let found = mismatches(design, &Declared { kernel, ports: declared.clone(), places: None });
+        let errors = Vec::from_iter(found.iter().map(|error| error.message()));
         if !errors.is_empty() {
             return Err(Error::Misuse(format!(
                 "the ports that `rust_kernel!` lists do not fit kernel `{}`: {}",

@@ -11,8 +11,9 @@ use crate::value::Value;
 pub const MAX_LATENCY: u32 = 4096;
 
 pub struct Cluster<'a> {
-    pub latency: u32,
-    pub stall_enable: bool,
+    pub latency: Located<u32>,
+    /// The location of `stall_enable: true`, if the spec has it.
+    pub stall_enable: Option<Span>,
     pub iterations: Option<Located<Iterations<'a>>>,
     /// The location of `pipelined: true`, if the spec has it.
     pub pipelined: Option<Span>,
@@ -29,8 +30,8 @@ pub(super) const CLUSTER: Shape = Shape {
     keys: &[
         Key::new(
             "latency",
-            Form::Integer(1, MAX_LATENCY as u64),
-            "Pipeline depth: the enabled clock edges from an input to its results, including the edge that samples the input.",
+            Form::Integer(0, MAX_LATENCY as u64),
+            "Pipeline depth: the enabled clock edges from an input to its results, including the edge that samples the input. It is 0 for a module with no clock.",
         )
         .required(),
         Key::new(
@@ -58,8 +59,11 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Cl
     let fields = reader.fields(node, &CLUSTER)?;
     let latency = reader.required_integer(&fields, "latency");
     Some(Cluster {
-        latency: latency.map_or(1, |latency| latency.value as u32),
-        stall_enable: reader.flag_at(&fields, "stall_enable", true).is_some(),
+        latency: latency.map_or(Located { value: 1, span: node.span }, |it| Located {
+            value: it.value as u32,
+            span: it.span,
+        }),
+        stall_enable: reader.flag_at(&fields, "stall_enable", true),
         iterations: fields.get("iterations").and_then(|node| read_iterations(reader, node)),
         pipelined: reader.flag_at(&fields, "pipelined", true),
     })

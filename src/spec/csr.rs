@@ -8,6 +8,7 @@ use super::shape::{Form, Key, Shape, words};
 use super::yaml::Node;
 use crate::csr::{LATEST, VERSIONS, Version};
 use crate::diagnostic::Code;
+use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -17,6 +18,8 @@ pub struct Settings {
     pub readback: bool,
     pub readback_ram: bool,
     pub finish_counter_bits: u32,
+    /// The location of `errors: true`, if the spec has it.
+    pub errors: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,7 @@ impl Default for Settings {
             readback: false,
             readback_ram: true,
             finish_counter_bits: 8,
+            errors: None,
         }
     }
 }
@@ -105,6 +109,12 @@ pub(super) const CSR: Shape = Shape {
             "The width of each kernel's finish counter. Version 3 has none.",
         )
         .default("8"),
+        Key::new(
+            "errors",
+            Form::Flag,
+            "If true, an access that touches no register, or a write that touches no writable byte, gets SLVERR.",
+        )
+        .default("false"),
     ],
 };
 
@@ -124,6 +134,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Se
         readback_ram: (reader.flag(&fields, "readback_ram"))
             .map_or(default.readback_ram, |flag| flag.value),
         finish_counter_bits: counter_bits.map_or(default.finish_counter_bits, |bits| bits as u32),
+        errors: reader.flag_at(&fields, "errors", true),
     };
     if let (Some(span), None) =
         (fields.key_span("finish_counter_bits"), settings.version.finish_counter)

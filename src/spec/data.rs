@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Word, WrittenValue};
 use super::reader::{Fields, Reader};
 use super::shape::{Form, Key, words};
 use super::yaml::Kind;
+use super::{Word, WrittenValue};
 use crate::diagnostic::Code;
 use crate::text::quoted;
 use crate::value::boolean;

@@ -44,6 +44,10 @@ pub enum End<'a> {
     Kernel {
         kernel: Word<'a>,
         port: Option<Word<'a>>,
+        stream: Stream,
+        /// The location of the first key that sets the stream, if any does.
+        signalling: Option<Span>,
+        packed: Option<Span>,
     },
     /// `packed` is the location of `packed: true`, if the spec has it.
     Stream {
@@ -79,7 +83,7 @@ impl fmt::Display for Protocol {
 }
 
 /// The protocol of a stream port, and its options.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stream {
     pub protocol: Protocol,
     pub ready_latency: u32,
@@ -89,6 +93,21 @@ pub struct Stream {
     /// The source guarantees that `tkeep` leaves out only the top bytes of a packet's last beat.
     pub is_packed: bool,
 }
+
+impl Stream {
+    /// How the shell signals inside, and by default how a kernel does.
+    pub const INNER: Self = Self {
+        protocol: Protocol::AvalonSt,
+        ready_latency: 0,
+        uses_valid: true,
+        uses_ready: true,
+        first_symbol_is_high: false,
+        is_packed: false,
+    };
+}
+
+const KERNEL_PROTOCOLS: [(&str, Protocol); 2] =
+    [("avalon_st", Protocol::AvalonSt), ("axi_stream", Protocol::AxiStream)];
 
 const SYMBOL_ORDER: &str = "first_symbol_in_high_order_bits";
 
@@ -103,8 +122,8 @@ const END: Shape = Shape {
             Form::Choice(|| spellings(&PROTOCOLS)),
             "A stream protocol, or `csr` for a register. SYCL's protocol names work too.",
         )
-        .alternative(),
-        Key::new("kernel", Form::Name, "The kernel at this end.").alternative(),
+        .at_least_one(),
+        Key::new("kernel", Form::Name, "The kernel at this end.").at_least_one(),
         Key::new(
             "port",
             Form::Name,
@@ -117,22 +136,25 @@ const END: Shape = Shape {
             "Avalon's readyLatency.",
         )
         .default("0")
-        .only_if("protocol", || spellings(&["avalon_st"])),
+        .only_if("protocol", || spellings(&["avalon_st"]))
+        .never_with("kernel"),
         Key::new(
             "prefix",
             Form::Name,
             "Port name prefix. The default is `<pipe>_in` or `<pipe>_out`.",
         )
-        .only_if("protocol", || spellings(&["avalon_st", "axi_stream"])),
+        .only_if("protocol", || spellings(&["avalon_st", "axi_stream"]))
+        .never_with("kernel"),
         Key::new("uses_valid", Form::Flag, "Whether this end has a valid signal.")
             .default("true")
-            .only_with("protocol"),
+            .only_with("protocol")
+            .never_with("kernel"),
         Key::new("uses_ready", Form::Flag, "Whether this end has a ready signal, for backpressure.")
-            .default("true")
-            .only_with("protocol"),
+            .default("true"),
         Key::new(SYMBOL_ORDER, Form::Flag, "Whether symbol 0 is in the high bits of a beat.")
             .default("false")
-            .only_if("protocol", || spellings(&["avalon_st"])),
+            .only_if("protocol", || spellings(&["avalon_st"]))
+            .never_with("kernel"),
         Key::new(
             "packed",
             Form::Flag,
@@ -155,9 +177,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node, side: Side) 
         (word, Fields::none(&END, node.span), names_kernel)
     };
     if names_kernel {
-        allow_only(reader, &fields, "a kernel's end", ("kernel", word.value));
-        let port = fields.get("port").and_then(|node| reader.name(node));
-        return Some(End::Kernel { kernel: word, port });
+        return Some(read_kernel_end(reader, &fields, word));
     }
     let missing = ["uses_valid", "uses_ready"].map(|key| reader.flag_at(&fields, key, false));
     check_spelling(reader, &fields, &word, side, missing[1]);
@@ -203,15 +223,22 @@ fn check_spelling(
     }
 }
 
-/// Reports each key that does not apply to an end that has `<kind>: <word>`.
+/// Reports each key that does not apply to an end with this protocol, and with or without a kernel.
 fn allow_only(
     reader: &mut Reader<'_, '_>,
     fields: &Fields<'_>,
     end: &str,
-    (kind, word): (&str, &str),
+    protocol: &str,
+    has_kernel: bool,
 ) {
-    let allowed = END.keys.iter().filter(|key| key.name == kind || key.goes_with(kind, word));
-    let allowed = Vec::from_iter(allowed.map(|key| key.name));
+    let value_of = |key: &str| match key {
+        "protocol" => Some(protocol),
+        "kernel" if has_kernel => Some(""),
+        _ => None,
+    };
+    let allowed = END.keys.iter().filter(|key| key.is_allowed(value_of));
+    let allowed =
+        Vec::from_iter(allowed.map(|key| key.name).filter(|&key| has_kernel || key != "kernel"));
     for key in END.names().filter(|key| !allowed.contains(key)) {
         if let Some(span) = fields.key_span(key) {
             let help = format!("remove it; {end} takes only `{}`", allowed.join("`, `"));
@@ -220,12 +247,38 @@ fn allow_only(
     }
 }
 
+fn read_kernel_end<'a>(
+    reader: &mut Reader<'a, '_>,
+    fields: &Fields<'a>,
+    kernel: Word<'a>,
+) -> End<'a> {
+    let chosen = reader.choice(fields, "protocol", &KERNEL_PROTOCOLS);
+    let protocol = chosen.map_or(Protocol::AvalonSt, |chosen| chosen.value);
+    let word =
+        KERNEL_PROTOCOLS.iter().find(|(_, own)| *own == protocol).map_or("", |(word, _)| word);
+    allow_only(reader, fields, "a kernel's end", word, true);
+    let packed = reader.flag_at(fields, "packed", true).filter(|_| protocol == Protocol::AxiStream);
+    let no_ready = reader.flag_at(fields, "uses_ready", false);
+    End::Kernel {
+        kernel,
+        port: fields.get("port").and_then(|node| reader.name(node)),
+        stream: Stream {
+            protocol,
+            uses_ready: no_ready.is_none(),
+            is_packed: packed.is_some(),
+            ..Stream::INNER
+        },
+        signalling: fields.key_span("protocol").or(no_ready),
+        packed,
+    }
+}
+
 fn read_avalon_st<'a>(
     reader: &mut Reader<'a, '_>,
     fields: &Fields<'a>,
     [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
-    allow_only(reader, fields, "an `avalon_st` end", ("protocol", "avalon_st"));
+    allow_only(reader, fields, "an `avalon_st` end", "avalon_st", false);
     let stream = Stream {
         protocol: Protocol::AvalonSt,
         ready_latency: read_ready_latency(reader, fields, no_ready.is_none()),
@@ -271,7 +324,7 @@ fn read_axi_stream<'a>(
     fields: &Fields<'a>,
     [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
-    allow_only(reader, fields, "an `axi_stream` end", ("protocol", "axi_stream"));
+    allow_only(reader, fields, "an `axi_stream` end", "axi_stream", false);
     let packed = reader.flag_at(fields, "packed", true);
     let stream = Stream {
         protocol: Protocol::AxiStream,
@@ -290,7 +343,7 @@ fn read_csr<'a>(
     side: Side,
     [no_valid, no_ready]: MissingSignals,
 ) -> End<'a> {
-    allow_only(reader, fields, "a `csr` end", ("protocol", "csr"));
+    allow_only(reader, fields, "a `csr` end", "csr", false);
     let (place, (flag, no_flag), (other_flag, no_other_flag)) = match side {
         Side::Entering => ("from", ("uses_valid", no_valid), ("uses_ready", no_ready)),
         Side::Leaving => ("to", ("uses_ready", no_ready), ("uses_valid", no_valid)),

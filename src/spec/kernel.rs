@@ -1,14 +1,16 @@
 //! The `kernels` list.
 
 use super::Word;
+use super::argument::{self, ARGUMENT, Argument, RESULT, RunResult};
 use super::cluster::{self, Cluster};
+use super::connect::{self, Joins};
 use super::memory::{self, Memory};
+use super::options::{self, Options};
 use super::reader::{Fields, Reader};
-use super::shape::{ATOMIC, DESCRIPTION, Form, Key, NAME, Shape, TYPE, words};
+use super::shape::{DESCRIPTION, Form, Key, NAME, Shape, words};
 use super::yaml::Node;
 use crate::diagnostic::Code;
 use crate::text::Located;
-use crate::value::Type;
 
 /// The end of the 32-bit address space, which every register block must fit in.
 pub const ADDRESS_LIMIT: u64 = 1 << 32;
@@ -19,7 +21,11 @@ pub struct Kernel<'a> {
     pub description: &'a str,
     pub sources: Vec<Word<'a>>,
     pub check_ports: bool,
+    pub options: Options<'a>,
+    pub joins: Joins<'a>,
     pub args: Vec<Argument<'a>>,
+    pub results: Vec<RunResult<'a>>,
+    pub handshake: Option<Located<Handshake>>,
     pub control: Control,
     pub fast_launch_depth: Option<Located<u8>>,
     pub ndrange: bool,
@@ -39,10 +45,23 @@ pub enum Control {
     Autorun,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Interface {
-    Csr,
-    Conduit,
+/// The ports by which a module takes a start, and tells that the run has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handshake {
+    Pulse,
+    Busy,
+    ApCtrlHs,
+}
+
+impl Handshake {
+    /// Its name in a spec.
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Pulse => "pulse",
+            Self::Busy => "busy",
+            Self::ApCtrlHs => "ap_ctrl_hs",
+        }
+    }
 }
 
 impl<'a> Kernel<'a> {
@@ -51,17 +70,12 @@ impl<'a> Kernel<'a> {
     }
 }
 
-pub struct Argument<'a> {
-    pub name: Word<'a>,
-    pub description: &'a str,
-    pub ty: Option<Type>,
-    pub interface: Option<Interface>,
-    pub atomic: Option<Located<bool>>,
-}
-
 const DEPTHS: [(u8, u8); 2] = [(0, 0), (1, 1)];
-const INTERFACES: [(&str, Interface); 2] =
-    [("csr", Interface::Csr), ("conduit", Interface::Conduit)];
+const HANDSHAKES: [(&str, Handshake); 3] = [
+    (Handshake::Pulse.word(), Handshake::Pulse),
+    (Handshake::Busy.word(), Handshake::Busy),
+    (Handshake::ApCtrlHs.word(), Handshake::ApCtrlHs),
+];
 
 fn controls(downstream_stall: bool) -> [(&'static str, Control); 3] {
     let streaming = Control::Streaming { downstream_stall };
@@ -90,11 +104,23 @@ pub(super) const KERNEL: Shape = Shape {
             "Whether cragen reads the module and checks its ports against the spec.",
         )
         .default("true"),
+        options::PARAMETERS,
+        options::DEFINES,
+        options::INCLUDE_DIRS,
+        connect::CONNECT,
+        connect::ASSIGN,
         Key::new(
             "args",
             Form::List(&Form::Map(&ARGUMENT)),
             "The arguments that a run starts with.",
         ),
+        Key::new("results", Form::List(&Form::Map(&RESULT)), "The values that a run gives back."),
+        Key::new(
+            "handshake",
+            Form::Choice(|| words(&HANDSHAKES)),
+            "The module's ports for a run: `start` and `done`, `start` and `busy`, or those of AMD's HLS.",
+        )
+        .default("pulse"),
         Key::new(
             "control",
             Form::Choice(|| words(&controls(true))),
@@ -133,22 +159,6 @@ pub(super) const KERNEL: Shape = Shape {
     ],
 };
 
-const ARGUMENT: Shape = Shape {
-    what: "an argument",
-    example: "{name: limit, type: u8}",
-    keys: &[
-        NAME,
-        TYPE,
-        DESCRIPTION,
-        Key::new(
-            "interface",
-            Form::Choice(|| words(&INTERFACES)),
-            "A register (`csr`), or a port (`conduit`, the default under streaming control).",
-        ),
-        ATOMIC,
-    ],
-};
-
 pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Kernel<'a>> {
     let fields = reader.fields(node, &KERNEL)?;
     let memories = reader.each(fields.get("memories"), memory::read);
@@ -167,7 +177,11 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Ke
         description: reader.description(&fields),
         sources: reader.scalars(fields.get("sources"), "a file name"),
         check_ports: reader.flag_at(&fields, "check_ports", false).is_none(),
-        args: reader.each(fields.get("args"), read_argument),
+        options: options::read(reader, &fields),
+        joins: connect::read(reader, &fields),
+        args: reader.each(fields.get("args"), argument::read),
+        results: reader.each(fields.get("results"), argument::read_result),
+        handshake: reader.choice(&fields, "handshake", &HANDSHAKES),
         control: read_control(reader, &fields).unwrap_or(Control::Csr),
         fast_launch_depth: reader.choice(&fields, "fast_launch_depth", &DEPTHS),
         ndrange: reader.flag_at(&fields, "ndrange", true).is_some(),
@@ -195,15 +209,4 @@ fn read_control<'a>(reader: &mut Reader<'a, '_>, fields: &Fields<'a>) -> Option<
         );
     }
     Some(control)
-}
-
-fn read_argument<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Argument<'a>> {
-    let fields = reader.fields(node, &ARGUMENT)?;
-    Some(Argument {
-        interface: reader.choice(&fields, "interface", &INTERFACES).map(|choice| choice.value),
-        atomic: reader.flag(&fields, "atomic"),
-        description: reader.description(&fields),
-        ty: reader.data_type(&fields),
-        name: reader.required_name(&fields)?,
-    })
 }

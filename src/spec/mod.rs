@@ -4,8 +4,10 @@
 //! `script`. Reading carries on past an error: a part that could not be read is `None`, or left
 //! out.
 
+pub mod argument;
 pub mod board;
 pub mod cluster;
+pub mod connect;
 pub mod csr;
 pub mod data;
 pub mod end;
@@ -16,6 +18,8 @@ pub mod kernel;
 mod limits;
 pub mod memory;
 mod names;
+pub mod number;
+pub mod options;
 pub mod pipe;
 mod reader;
 mod schema;
@@ -23,6 +27,7 @@ pub mod script;
 mod shape;
 mod steps;
 mod syntax;
+pub mod term;
 mod types;
 mod value;
 pub mod yaml;
@@ -38,7 +43,7 @@ pub use names::{Index, Names};
 use reader::Reader;
 pub use schema::schema;
 use shape::{Form, Key, Shape, words};
-pub use value::{WrittenValue, typed_value};
+pub use value::{Written, WrittenValue, typed_value};
 use yaml::Node;
 
 /// A single value's text, borrowed from the YAML tree.

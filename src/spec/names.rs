@@ -15,6 +15,8 @@ pub struct Names<'a> {
     /// One index for each kernel.
     pub arguments: Vec<Index<'a>>,
     /// One index for each kernel.
+    pub results: Vec<Index<'a>>,
+    /// One index for each kernel.
     pub memories: Vec<Index<'a>>,
 }
 
@@ -28,6 +30,10 @@ impl<'a> Names<'a> {
             arguments: (spec.kernels.iter())
                 .map(|kernel| kernel.args.iter().map(|arg| &arg.name))
                 .map(|names| Index::new("argument", names, errors))
+                .collect(),
+            results: (spec.kernels.iter())
+                .map(|kernel| kernel.results.iter().map(|result| &result.name))
+                .map(|names| Index::new("result", names, errors))
                 .collect(),
             memories: (spec.kernels.iter())
                 .map(|kernel| kernel.memories.iter().map(|memory| &memory.name))
@@ -50,7 +56,10 @@ impl<'a> Index<'a> {
         kind: &'static str,
         names: impl Iterator<Item = &'w Word<'a>>,
         errors: &mut Errors,
-    ) -> Self where 'a: 'w {
+    ) -> Self
+    where
+        'a: 'w,
+    {
         let mut index = Self { kind, in_order: Vec::new(), positions: HashMap::new() };
         let mut lowercase = HashMap::new();
         for (position, name) in names.enumerate() {

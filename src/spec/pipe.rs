@@ -19,6 +19,8 @@ pub struct Pipe<'a> {
     pub packets: Option<Span>,
     /// The location of `uses_empty: true`, if the spec has it.
     pub uses_empty: Option<Span>,
+    /// The location of `check_framing: false`, if the spec has it.
+    pub unchecked_framing: Option<Span>,
     pub bits_per_symbol: Option<Located<u32>>,
     pub from: Option<End<'a>>,
     pub to: Option<End<'a>>,
@@ -53,6 +55,12 @@ pub(super) const PIPE: Shape = Shape {
         Key::new("packets", Form::Flag, "Adds start-of-packet and end-of-packet signals.")
             .default("false"),
         Key::new(
+            "check_framing",
+            Form::Flag,
+            "If false, packet marks pass unjudged, for a kernel that never ends a packet.",
+        )
+        .default("true"),
+        Key::new(
             "bits_per_symbol",
             Form::Integer(1, MAX_BITS as u64),
             "The symbol width, which `empty` and symbol order use. The default is 8, if that divides the beat.",
@@ -86,6 +94,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Pi
         },
         packets: reader.flag_at(&fields, "packets", true),
         uses_empty: reader.flag_at(&fields, "uses_empty", true),
+        unchecked_framing: reader.flag_at(&fields, "check_framing", false),
         bits_per_symbol: symbol.map(|bits| Located { value: bits.value as u32, span: bits.span }),
         atomic: reader.flag(&fields, "atomic"),
         name: reader.required_name(&fields)?,

@@ -5,9 +5,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Word;
-use super::hints::{
-    intended_flag, intended_name, intended_number, unknown_key_hint,
-};
+use super::hints::{intended_flag, intended_name, intended_number, unknown_key_hint};
 use super::shape::{Shape, words};
 use super::syntax;
 use super::yaml::{Kind, Node};
@@ -17,6 +15,7 @@ use crate::value::{Type, Value, boolean};
 
 /// Two names, with a prefix and a suffix, stay well under the 1024 characters that Verilog allows.
 pub const MAX_NAME_LENGTH: usize = 100;
+const MAX_VERILOG_NAME_LENGTH: usize = 800;
 
 pub struct Reader<'a, 'f> {
     pub text: &'a str,
@@ -252,6 +251,17 @@ impl<'a> Reader<'a, '_> {
                 help,
             );
         }
+    }
+
+    /// The name of a module's port or parameter. With an escape, that can hold any visible character.
+    pub fn check_verilog_name(&mut self, name: &Word<'_>) -> Option<()> {
+        let is_valid = (1..=MAX_VERILOG_NAME_LENGTH).contains(&name.value.len())
+            && name.value.bytes().all(|byte| byte.is_ascii_graphic());
+        if !is_valid {
+            let message = format!("{} is not a valid name in Verilog", quoted(name.value));
+            self.errors.add(Code::InvalidName, name.span, message, "write it as the module does");
+        }
+        is_valid.then_some(())
     }
 
     pub fn required_name(&mut self, fields: &Fields<'a>) -> Option<Word<'a>> {

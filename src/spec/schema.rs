@@ -51,11 +51,16 @@ fn map(shape: &Shape) -> Value {
     let properties: Map<_, _> =
         shape.keys.iter().map(|key| (key.name.into(), property(key))).collect();
     let required = Vec::from_iter(marked(Presence::Required).map(|key| key.name));
-    let alternatives = Vec::from_iter(marked(Presence::Alternative).map(|key| has(key.name)));
     let mut rules = Vec::from_iter(shape.keys.iter().filter_map(dependency));
-    if !alternatives.is_empty() {
-        // A short form is not a map, and would match every alternative.
-        rules.push(json!({"if": {"type": "object"}, "then": {"oneOf": alternatives}}));
+    rules.extend(shape.keys.iter().filter_map(|key| {
+        let both = json!({"type": "object", "allOf": [has(key.name), has(key.excludes?)]});
+        Some(json!({"not": both}))
+    }));
+    for (presence, keyword) in [(Presence::Alternative, "oneOf"), (Presence::AtLeastOne, "anyOf")] {
+        let choices = Vec::from_iter(marked(presence).map(|key| has(key.name)));
+        // A short form is not a map, and would match every choice.
+        let rule = json!({"if": {"type": "object"}, "then": {keyword: choices}});
+        rules.extend((!choices.is_empty()).then_some(rule));
     }
     let mut schema =
         json!({"type": ["object"], "properties": properties, "additionalProperties": false});
@@ -108,6 +113,10 @@ fn scalar(text: &str) -> Value {
 fn form(wanted: Form) -> Value {
     match wanted {
         Form::Text => json!({"type": ["string", "number", "boolean"]}),
+        Form::TextOrNothing => json!({"type": ["string", "number", "boolean", "null"]}),
+        Form::TextOrMap(shape) => {
+            merged(map(shape), json!({"type": ["object", "string", "number", "boolean"]}))
+        }
         Form::Name => json!({
             "type": ["string", "boolean"], "pattern": whole(NAME), "maxLength": MAX_NAME_LENGTH,
         }),
@@ -147,7 +156,9 @@ fn form(wanted: Form) -> Value {
         Form::OneOrMore(&Form::Choice(words)) => json!({
             "type": ["string", "array"], "pattern": whole(&words().join("|")), "items": choice(&words()),
         }),
-        Form::OneOrMore(Form::Value) => merged(form(Form::Value), json!({"items": form(Form::Value)})),
+        Form::OneOrMore(Form::Value) => {
+            merged(form(Form::Value), json!({"items": form(Form::Value)}))
+        }
         Form::OneOrMore(item) => {
             let mut schema = merged(form(*item), json!({"items": form(*item)}));
             append(&mut schema, "type", "array".into());

@@ -1,14 +1,15 @@
 //! The `tests` list. Values stay text here, because their types are not known yet.
 
-use super::{Word, WrittenValue};
 use super::data::{self, Data};
 use super::reader::{Fields, Reader};
 use super::shape::Shape;
 use super::steps::{
-    COMPARE, EXPECT, GET, LAUNCH, LOAD, MAX_CYCLES, NDRANGE, READ, SEND, SET, STEP, TEST, WRITE,
+    COMPARE, DRIVE, EXPECT, GET, LAUNCH, LOAD, MAX_CYCLES, NDRANGE, READ, SAMPLE, SEND, SET, STEP,
+    TEST, WAIT, WRITE,
 };
 pub use super::steps::{LOOSE_ENDS, LooseEnd};
 use super::yaml::{Kind, Node};
+use super::{Word, WrittenValue};
 use crate::diagnostic::Code;
 use crate::text::{Located, Span};
 use crate::value::Type;
@@ -26,7 +27,10 @@ pub enum Step<'a> {
         args: Vec<(Word<'a>, WrittenValue<'a>)>,
         ndrange: Option<Located<WorkSizes>>,
     },
-    Wait(Word<'a>),
+    Wait {
+        kernel: Word<'a>,
+        results: Vec<(Word<'a>, WrittenValue<'a>)>,
+    },
     Send(Beats<'a>),
     /// The span is the location of `packet: true`.
     Expect(Beats<'a>, Option<Span>),
@@ -36,6 +40,8 @@ pub enum Step<'a> {
     Compare(Contents<'a>),
     Write(Access<'a>),
     Read(Access<'a>),
+    Drive(PortValue<'a>),
+    Sample(PortValue<'a>),
     Idle(u64),
 }
 
@@ -68,7 +74,14 @@ pub struct GlobalValue<'a> {
     pub value: WrittenValue<'a>,
 }
 
+pub struct PortValue<'a> {
+    pub port: Word<'a>,
+    pub value: WrittenValue<'a>,
+}
+
 pub struct Access<'a> {
+    /// The location of `error: true`, if the step has it.
+    pub error: Option<Span>,
     pub address: Located<u64>,
     pub bytes: u32,
     pub value: WrittenValue<'a>,
@@ -96,7 +109,7 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
     };
     let value = match action.value {
         "launch" => read_launch(reader, body)?,
-        "wait" => Step::Wait(reader.scalar(body, "a kernel's name")?),
+        "wait" => read_wait(reader, body)?,
         "send" => {
             let fields = reader.fields(body, &SEND)?;
             Step::Send(read_beats(reader, &fields)?)
@@ -112,6 +125,8 @@ fn read_step<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Located<
         "compare" => Step::Compare(read_contents(reader, body, &COMPARE)?),
         "write" => Step::Write(read_access(reader, body, &WRITE, "value")?),
         "read" => Step::Read(read_access(reader, body, &READ, "expect")?),
+        "drive" => Step::Drive(read_port_value(reader, body, &DRIVE, "value")?),
+        "sample" => Step::Sample(read_port_value(reader, body, &SAMPLE, "expect")?),
         "idle" => Step::Idle(reader.integer(body, "idle", 0..=MAX_CYCLES)?),
         other => {
             reader.errors.unknown(Code::UnknownKey, action.span, "step", other, STEP.names());
@@ -133,6 +148,36 @@ fn read_launch<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'
         args: args.unwrap_or_default(),
         ndrange: fields.get("ndrange").and_then(|node| read_ndrange(reader, node)),
         kernel: reader.required_scalar(&fields, "kernel", "a kernel's name")?,
+    })
+}
+
+fn read_wait<'a>(reader: &mut Reader<'a, '_>, body: &'a Node) -> Option<Step<'a>> {
+    let Kind::Map(_) = body.kind else {
+        return Some(Step::Wait {
+            kernel: reader.scalar(body, "a kernel's name")?,
+            results: Vec::new(),
+        });
+    };
+    let fields = reader.fields(body, &WAIT)?;
+    let results = (fields.get("results"))
+        .and_then(|node| reader.values_by_name(node, "results by name", "{sum: 3}"));
+    Some(Step::Wait {
+        results: results.unwrap_or_default(),
+        kernel: reader.required_scalar(&fields, "kernel", "a kernel's name")?,
+    })
+}
+
+fn read_port_value<'a>(
+    reader: &mut Reader<'a, '_>,
+    body: &'a Node,
+    shape: &'static Shape,
+    value_key: &str,
+) -> Option<PortValue<'a>> {
+    let fields = reader.fields(body, shape)?;
+    let value = reader.required_value(&fields, value_key);
+    Some(PortValue {
+        port: reader.required_scalar(&fields, "port", "a port's name")?,
+        value: value?,
     })
 }
 
@@ -204,6 +249,7 @@ fn read_access<'a>(
     };
     let value = reader.required_value(&fields, value_key);
     Some(Access {
+        error: reader.flag_at(&fields, "error", true),
         address: reader.required_integer(&fields, "address")?,
         bytes: bytes? as u32,
         value: value?,

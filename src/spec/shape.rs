@@ -28,6 +28,8 @@ pub struct Key {
     pub about: &'static str,
     pub presence: Presence,
     pub needs: Option<Needs>,
+    /// Another key that the same map must not have.
+    pub excludes: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +40,8 @@ pub enum Presence {
     Required,
     /// The map must have exactly one of its `Alternative` keys.
     Alternative,
+    /// The map must have one or more of its `AtLeastOne` keys.
+    AtLeastOne,
 }
 
 /// Another key that the same map must have for this key to be allowed.
@@ -59,6 +63,9 @@ pub fn words<T>(choices: &[(impl Display, T)]) -> Vec<String> {
 #[derive(Clone, Copy)]
 pub enum Form {
     Text,
+    /// Text, or a key with nothing after it.
+    TextOrNothing,
+    TextOrMap(&'static Shape),
     Name,
     Type,
     /// A value of a type that is given elsewhere: a number, a boolean, a name, a list or a map.
@@ -117,7 +124,7 @@ pub const TYPE: Key = Key::new(
 
 impl Key {
     pub const fn new(name: &'static str, form: Form, about: &'static str) -> Self {
-        Self { name, form, about, presence: Presence::Optional, needs: None }
+        Self { name, form, about, presence: Presence::Optional, needs: None, excludes: None }
     }
 
     pub const fn required(self) -> Self {
@@ -140,10 +147,20 @@ impl Key {
         Self { needs: Some(Needs { key, words: Some(words) }), ..self }
     }
 
-    /// Whether this key is allowed in a map where `key` is `word`.
-    pub fn goes_with(&self, key: &str, word: &str) -> bool {
-        self.needs.is_some_and(|needs| {
-            needs.key == key && needs.words.is_none_or(|words| words().iter().any(|it| it == word))
-        })
+    pub const fn at_least_one(self) -> Self {
+        Self { presence: Presence::AtLeastOne, ..self }
+    }
+
+    pub const fn never_with(self, key: &'static str) -> Self {
+        Self { excludes: Some(key), ..self }
+    }
+
+    /// Whether this key is allowed in a map whose other keys have these values.
+    pub fn is_allowed<'v>(&self, value_of: impl Fn(&str) -> Option<&'v str>) -> bool {
+        let has_needed = self.needs.is_none_or(|Needs { key, words }| {
+            value_of(key)
+                .is_some_and(|word| words.is_none_or(|words| words().iter().any(|it| it == word)))
+        });
+        has_needed && self.excludes.and_then(&value_of).is_none()
     }
 }

@@ -11,6 +11,8 @@ const SIZES: Form = Form::Dimensions(&Form::Integer(1, u32::MAX as u64));
 const KERNEL: Key = Key::new("kernel", Form::Name, "A kernel's name.").required();
 const GLOBAL: Key = Key::new("global", Form::Name, "A global's name.").required();
 const PIPE: Key = Key::new("pipe", Form::Name, "A pipe's name.").required();
+const PORT: Key = Key::new("port", Form::Name, "A port of the top module.").required();
+const ERROR: Key = Key::new("error", Form::Flag, "The access must get SLVERR.").default("false");
 const VALUE: Key = Key::new("value", Form::Value, "The value to write.").required();
 const EXPECTED: Key =
     Key::new("expect", Form::Value, "The value that the read must return.").required();
@@ -74,8 +76,12 @@ pub const STEP: Shape = Shape {
             "Waits until the kernel can accept a run, sets its arguments and starts it.",
         )
         .required(),
-        Key::new("wait", Form::Name, "Waits until all of this kernel's runs have finished.")
-            .required(),
+        Key::new(
+            "wait",
+            Form::NameOrMap(&WAIT, Vec::new),
+            "Waits until all of this kernel's runs have finished, and compares any results.",
+        )
+        .required(),
         Key::new(
             "send",
             Form::Map(&SEND),
@@ -96,6 +102,18 @@ pub const STEP: Shape = Shape {
             "Reads an address on the register bus once, and compares the value.",
         )
         .required(),
+        Key::new(
+            "drive",
+            Form::Map(&DRIVE),
+            "Sets an exported input, which then holds that value.",
+        )
+        .required(),
+        Key::new(
+            "sample",
+            Form::Map(&SAMPLE),
+            "Reads a port of the top module once, and compares it.",
+        )
+        .required(),
         Key::new("idle", Form::Integer(0, MAX_CYCLES), "Lets this many cycles pass.").required(),
     ],
 };
@@ -112,6 +130,24 @@ pub const LAUNCH: Shape = Shape {
         ),
         Key::new("ndrange", Form::Map(&NDRANGE), "The work sizes."),
     ],
+};
+
+pub const WAIT: Shape = Shape {
+    what: "a `wait` step",
+    example: "{kernel: adder, results: {sum: 3}}",
+    keys: &[
+        KERNEL,
+        Key::new("results", Form::ByName(&Form::Value), "The last run's results, by name."),
+    ],
+};
+
+pub const DRIVE: Shape =
+    Shape { what: "a `drive` step", example: "{port: uart_rx, value: 1}", keys: &[PORT, VALUE] };
+
+pub const SAMPLE: Shape = Shape {
+    what: "a `sample` step",
+    example: "{port: uart_tx, expect: 1}",
+    keys: &[PORT, EXPECTED],
 };
 
 pub const NDRANGE: Shape = Shape {
@@ -186,11 +222,11 @@ pub const COMPARE: Shape = Shape { what: "a `compare` step", ..LOAD };
 pub const WRITE: Shape = Shape {
     what: "a `write` step",
     example: "{address: 0x80, value: 1}",
-    keys: &[ADDRESS, Key { form: Form::Number, ..VALUE }, BYTES],
+    keys: &[ADDRESS, Key { form: Form::Number, ..VALUE }, BYTES, ERROR],
 };
 
 pub const READ: Shape = Shape {
     what: "a `read` step",
     example: "{address: 0x00, expect: 0x50000}",
-    keys: &[ADDRESS, Key { form: Form::Number, ..EXPECTED }, BYTES],
+    keys: &[ADDRESS, Key { form: Form::Number, ..EXPECTED }, BYTES, ERROR],
 };

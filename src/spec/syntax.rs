@@ -176,7 +176,9 @@ fn likely_fix(file: &TextFile, span: Span, reason: &str) -> String {
         let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"));
         let help = help.map(String::from).or_else(|| {
             let word = unquoted_index(line.text)?;
-            Some(format!("YAML needs quotes around a `[` inside `{{}}` or `[]`: write `\"{word}\"`"))
+            Some(format!(
+                "YAML needs quotes around a `[` inside `{{}}` or `[]`: write `\"{word}\"`"
+            ))
         })?;
         Some(format!("on line {}, {help}", line.number))
     });

@@ -41,4 +41,29 @@
 
   assign readdata      = bus_readdata;
   assign readdatavalid = readdatavalid_q;
+{%- if has_errors %}
+
+  localparam [1:0] OKAY       = 2'b00;
+  localparam [1:0] SLAVEERROR = 2'b10;
+
+  reg       writing_q;  // a write was accepted in the previous cycle
+  reg       writeresponsevalid_q;
+  reg [1:0] errors_q;   // for the accesses of the last two cycles
+
+  // A write is answered as late as a read, so that responses stay in order and never collide.
+  always @(posedge clock) begin
+    if (!resetn) begin
+      writing_q            <= 1'b0;
+      writeresponsevalid_q <= 1'b0;
+      errors_q             <= 2'b00;
+    end else begin
+      writing_q            <= bus_write;
+      writeresponsevalid_q <= writing_q;
+      errors_q             <= {errors_q[0], (bus_read || bus_write) && bus_error};
+    end
+  end
+
+  assign writeresponsevalid = writeresponsevalid_q;
+  assign response           = errors_q[1] ? SLAVEERROR : OKAY;
+{%- endif %}
 {%- endblock %}

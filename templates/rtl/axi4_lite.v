@@ -50,9 +50,31 @@
   assign arready = arready_q;
   assign rvalid  = rvalid_q;
   assign rdata   = bus_readdata;
+{%- if has_errors %}
+
+  localparam [1:0] SLVERR = 2'b10;
+
+  reg write_error_q;
+  reg read_error_q;
+
+  // Each holds until the next access of its kind, which waits for this one's response to be taken.
+  always @(posedge clock) begin
+    if (!resetn) begin
+      write_error_q <= 1'b0;
+      read_error_q  <= 1'b0;
+    end else begin
+      if (bus_write) write_error_q <= bus_error;
+      if (bus_read)  read_error_q  <= bus_error;
+    end
+  end
+
+  assign bresp = write_error_q ? SLVERR : OKAY;
+  assign rresp = read_error_q ? SLVERR : OKAY;
+{%- else %}
 
   // Every access succeeds, even one to an address that has no register.
   assign bresp = OKAY;
   assign rresp = OKAY;
+{%- endif %}
 {{- unused }}
 {%- endblock %}

@@ -49,6 +49,10 @@ pub enum Expr {
     Literal(Literal),
     /// A number with no stated width, for a parameter.
     Integer(u32),
+    /// The user's value for a parameter, as Verilog text.
+    Constant(String),
+    /// No connection, for an output whose width is not known.
+    Open,
     /// From the lowest bits to the highest.
     Concat(Vec<Expr>),
     Repeat(u32, Box<Expr>),
@@ -97,7 +101,8 @@ impl Expr {
         match self {
             Self::Signal(Signal { bits, .. }) | Self::Literal(Literal { bits, .. }) => *bits,
             Self::Select(_, bits) => bits.end - bits.start,
-            Self::Integer(_) => u32::BITS,
+            Self::Integer(_) | Self::Constant(_) => u32::BITS,
+            Self::Open => 0,
             Self::Concat(parts) => parts.iter().map(Self::bits).sum(),
             Self::Repeat(count, part) => count * part.bits(),
             Self::Unary(Unary::Not | Unary::AnyBit, _) => 1,
@@ -115,7 +120,7 @@ impl Expr {
         let any = |parts: &[Self]| parts.iter().any(|part| part.mentions(signal));
         match self {
             Self::Signal(own) | Self::Select(own, _) => own.name == signal.name,
-            Self::Literal(_) | Self::Integer(_) => false,
+            Self::Literal(_) | Self::Integer(_) | Self::Constant(_) | Self::Open => false,
             Self::Repeat(_, part) | Self::Unary(_, part) => part.mentions(signal),
             Self::Concat(parts) | Self::Binary(_, parts) => any(parts),
             Self::Choice(parts) => any(&**parts),

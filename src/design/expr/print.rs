@@ -63,6 +63,8 @@ impl Expr {
             | Self::Select(..)
             | Self::Literal(_)
             | Self::Integer(_)
+            | Self::Constant(_)
+            | Self::Open
             | Self::Concat(_)
             | Self::Repeat(..)
             | Self::Unary(..) => Precedence::Operand,
@@ -105,6 +107,8 @@ impl Printer {
         match expr {
             Expr::Signal(_) | Expr::Select(..) | Expr::Literal(_) => self.write(expr),
             Expr::Integer(value) => self.write(value),
+            Expr::Constant(text) => self.write(text),
+            Expr::Open => self.write(""),
             Expr::Concat(parts) => {
                 self.write("{");
                 for (index, part) in parts.iter().rev().enumerate() {

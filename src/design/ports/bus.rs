@@ -12,19 +12,20 @@ impl Design {
         if let Some(board) = &self.board {
             return Some(board.agent(self));
         }
-        let space = self.csr.as_ref()?.space;
+        let csr = self.csr.as_ref()?;
+        let (space, has_errors) = (csr.space, csr.settings.errors.is_some());
         let prefix = match space.bus {
             Bus::AvalonMm => "csr_ring_root_avs",
             Bus::Axi4Lite => "csr_axil",
         };
-        Some(Agent { space, domain: self.bus_domain, prefix, purpose: "Registers" })
+        Some(Agent { space, domain: self.bus_domain, prefix, purpose: "Registers", has_errors })
     }
 }
 
 impl Board {
     pub fn agent(&self, design: &Design) -> Agent {
         let (prefix, purpose) = ("kernel_interface", "Kernel interface");
-        Agent { space: self.space, domain: design.bus_domain, prefix, purpose }
+        Agent { space: self.space, domain: design.bus_domain, prefix, purpose, has_errors: false }
     }
 }
 
@@ -70,6 +71,8 @@ impl Agent {
                     AvalonRole::Read | AvalonRole::Write => Some(1),
                     AvalonRole::ReadDataValid | AvalonRole::WaitRequest => Some(1),
                     AvalonRole::BurstCount => None,
+                    AvalonRole::Response => self.has_errors.then_some(2),
+                    AvalonRole::WriteResponseValid => self.has_errors.then_some(1),
                 });
                 members.into_iter().map(|member| member.among(Role::Avalon)).collect()
             }

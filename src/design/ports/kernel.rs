@@ -6,7 +6,7 @@ use super::interface::{Group, Interface, Kind, RolePort};
 use crate::design::domain::DomainId;
 use crate::design::expr::Signal;
 use crate::design::global::Global;
-use crate::design::kernel::Argument;
+use crate::design::kernel::{Argument, Handshake};
 use crate::design::port::{Direction, Port};
 use crate::design::protocol::{
     ClusterRole, GlobalRole, Member, Role, RoleInfo, RunRole, StreamingRole,
@@ -19,9 +19,14 @@ pub fn shell_port(kernel: &str, port: &str) -> String {
     ["k_", kernel, "_", port].concat()
 }
 
+/// A module's name for a port, with `_` for each character that a name of cragen's cannot have.
+pub fn plain_name(port: &str) -> String {
+    port.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}
+
 impl Argument {
     fn interface(&self, name: String, domain: DomainId) -> Interface {
-        let port = Port::new(name, Direction::Input, self.ty.bits());
+        let port = Port::typed(name, Direction::Input, &self.ty);
         Interface::value(domain, port.named_at(self.origin))
     }
 }
@@ -38,16 +43,15 @@ impl Global {
     }
 
     pub(super) fn kernel_ports(&self, domain: DomainId, is_writer: bool) -> Group {
-        let ty = self.ty.clone();
+        let ty = &self.ty;
         let mut title = format!("Global {}, {ty}: it may change in any cycle.", self.name);
-        let mut ports =
-            vec![(GlobalRole::Value, Port::new(self.port(), Direction::Input, ty.bits()))];
+        let mut ports = vec![(GlobalRole::Value, Port::typed(self.port(), Direction::Input, ty))];
         if is_writer {
             let [write, writedata] = self.write_ports();
             title.push_str(" A write shows in the next.");
             ports.extend([
                 (GlobalRole::Write, Port::new(write, Direction::Output, 1)),
-                (GlobalRole::WriteData, Port::new(writedata, Direction::Output, ty.bits())),
+                (GlobalRole::WriteData, Port::typed(writedata, Direction::Output, ty)),
             ]);
         }
         let port =
@@ -90,13 +94,9 @@ impl Kernel {
 
     /// The shell's signals for `start` and `done`. There are none unless runs come one at a time.
     pub fn run_signals(&self) -> Option<[Signal; 2]> {
-        match (&self.cluster, self.control) {
-            (Some(cluster), _) => cluster.run_wires.clone(),
-            (None, Control::Autorun) => None,
-            (None, Control::Csr | Control::Streaming { .. }) => {
-                Some([RunRole::Start, RunRole::Done].map(|role| self.shell_bit(role.info())))
-            }
-        }
+        let has_ports = self.cluster.is_none() && self.control != Control::Autorun;
+        let ports = || [RunRole::Start, RunRole::Done].map(|role| self.shell_bit(role.info()));
+        self.run_wires.clone().or_else(|| has_ports.then(ports))
     }
 
     /// Whether streaming control has this outside port.
@@ -120,6 +120,24 @@ impl Kernel {
     /// The outside port that feeds one of the kernel's own: a conduit argument, or a memory's port.
     pub fn outside_port(&self, port: &str) -> String {
         format!("{}_{port}", self.name)
+    }
+
+    /// The port of `<name>` for a port of the module that is exported.
+    pub fn export_name(&self, port: &str) -> String {
+        self.outside_port(&plain_name(port))
+    }
+
+    pub fn exported_ports(&self) -> Option<Group> {
+        let conduit = |port: &Port| {
+            let port = RolePort { role: Role::Export, designer_role: "export", port: port.clone() };
+            Interface::single(Kind::Conduit, self.domain, port)
+        };
+        let title = format!(
+            "Kernel {}: ports of module {}, wired straight through.",
+            self.name, self.module.value
+        );
+        (!self.exports().is_empty())
+            .then(|| Group::of(title, self.exports().iter().map(conduit).collect()))
     }
 
     pub(super) fn outside_ports(&self) -> Vec<Group> {
@@ -156,6 +174,7 @@ impl Kernel {
             let conduit = arg.interface(self.outside_port(&arg.port), self.domain);
             Group::of(title, vec![conduit]).described(&arg.description)
         }));
+        groups.extend(self.results.iter().filter_map(|result| result.outside_ports(self)));
         groups.extend(self.memories.iter().map(|memory| memory.outside_ports(self)));
         groups
     }
@@ -175,9 +194,13 @@ impl Kernel {
             ),
             (None, Control::Autorun) => return None,
             (None, _) => (
-                "Each is high for one cycle of each run. done may come in the cycle of start."
-                    .into(),
-                RunRole::VARIANTS.iter().map(|&role| bit(Role::Run(role), role.info())).collect(),
+                match self.handshake {
+                    Handshake::Pulse => "Each is high for one cycle of each run. done may come in the cycle of start.",
+                    Handshake::Busy => "start is high for one cycle. The run ends in the first later cycle with busy low.",
+                    Handshake::ApCtrlHs => "ap_start holds until ap_ready. The run ends once ap_done has come too.",
+                }
+                .into(),
+                self.handshake.roles().iter().map(|&role| bit(Role::Run(role), role.info())).collect(),
             ),
         };
         let shell = Interface::prefixed("", Kind::Conduit, self.domain, members);

@@ -6,6 +6,7 @@ mod interface;
 mod kernel;
 mod memory;
 mod pipe;
+mod result;
 
 use super::domain::DomainId;
 pub use super::domain::{CLOCK, RESET};
@@ -15,7 +16,7 @@ pub use super::port::{Direction, Port, range};
 use super::protocol::{ClusterRole, Role};
 use super::{Design, Kernel};
 pub use interface::{Group, Interface, Kind, RolePort, flatten};
-pub use kernel::shell_port;
+pub use kernel::{plain_name, shell_port};
 
 pub const INTERRUPT: &str = "kernel_irqs";
 pub const ENABLE: &str = ClusterRole::Enable.info().suffix;
@@ -40,7 +41,14 @@ pub fn local_clock_and_reset(domain: DomainId) -> Group {
 
 impl Design {
     /// The ports of `<name>`.
-    pub(crate) fn outside_ports(&self) -> Vec<Group> {
+    pub(crate) fn top_ports(&self) -> Vec<Group> {
+        let mut groups = self.outside_ports();
+        groups.extend(self.kernels.iter().filter_map(Kernel::exported_ports));
+        groups
+    }
+
+    /// The ports that `<name>` and `<name>_shell` both have.
+    pub(super) fn outside_ports(&self) -> Vec<Group> {
         let mut groups = Vec::from_iter(
             (self.domains())
                 .map(|(id, own)| clock_and_reset(id, own.clock.clone(), own.reset.clone())),
@@ -61,10 +69,19 @@ impl Design {
         groups
     }
 
-    /// The ports of the kernel's own module.
+    /// The signal of `<name>` that one of the kernel's own ports stands for.
+    pub(crate) fn signal_in_top(&self, kernel: &Kernel, own: &RolePort) -> Signal {
+        match own.role == Role::Clock {
+            true => self.domain(kernel.domain).clock.clone(),
+            false => Signal::new(kernel.shell_port(&own.port.name), own.port.bits),
+        }
+    }
+
+    /// The ports of the kernel's own module or, with `connect`, the signals that they are joined to.
     pub(crate) fn kernel_ports(&self, kernel: &Kernel) -> Vec<Group> {
         let mut groups = vec![local_clock_and_reset(kernel.domain)];
         groups.extend(kernel.launch_ports());
+        groups.extend(kernel.results.iter().map(|result| result.kernel_ports(kernel)));
         groups.extend(
             kernel
                 .globals

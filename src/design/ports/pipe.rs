@@ -20,6 +20,9 @@ impl Pipe {
         let mut members = self.members(end);
         members.retain(|member| !is_cluster || member.role.is_payload());
         let timing = match (is_cluster, side) {
+            (false, Side::Entering) if !end.uses_ready() => "a beat that does not fit is dropped",
+            (false, Side::Leaving) if !end.uses_ready() => "a beat moves whenever valid is high",
+            (false, _) if end.is_axi() => "AXI4-Stream, so a beat stays until it is taken",
             (false, _) => "a beat moves when valid and ready are both high",
             (true, Side::Entering) => "an item's result",
             (true, Side::Leaving) => "the beat of the item that enters",
@@ -30,19 +33,32 @@ impl Pipe {
     }
 
     pub(super) fn outside_ports(&self, end: &End) -> Option<Group> {
-        let stream = end.stream()?;
-        let mut interfaces = vec![self.interface(end, &end.prefix, self.members(end))];
-        if let Some(sticky) = end.sticky() {
+        let flag = end.sticky().map(|sticky| {
             let members = [FlagRole::Flag(sticky), FlagRole::Clear].map(|role| Member {
                 role: Role::Flag(role),
                 info: role.info(),
                 bits: 1,
             });
-            let flag = Interface::prefixed(&end.prefix, Kind::Conduit, end.domain, members);
+            let flag = Interface::prefixed(&end.flag_prefix, Kind::Conduit, end.domain, members);
             let name = end.flag_port(FlagRole::Flag(sticky)).name;
-            interfaces.push(Interface { name, ..flag.named_at(end.origin) });
-        }
-        Some(Group::of(self.outside_title(end, stream), interfaces).described(&self.description))
+            Interface { name, ..flag.named_at(end.origin) }
+        });
+        let Some(stream) = end.stream() else {
+            let cause =
+                if end.is_lossy() { "does not fit is dropped, and" } else { "is not packed" };
+            let title = format!(
+                "Pipe {}: a beat from its kernel that {cause} raises {} until clear.",
+                self.name,
+                end.sticky()?.word()
+            );
+            return Some(Group::of(title, vec![flag?]));
+        };
+        let interfaces =
+            [self.interface(end, &end.prefix, self.members(end))].into_iter().chain(flag);
+        Some(
+            Group::of(self.outside_title(end, stream), interfaces.collect())
+                .described(&self.description),
+        )
     }
 
     /// With the directions that the pipe has: it is the sink of its entering end.
@@ -51,7 +67,10 @@ impl Pipe {
         let kind =
             Kind::Stream { side: end.side, stream: end.signalling(), symbol_bits, uses_empty };
         let members = members.into_iter().map(|member| member.among(Role::Stream));
-        let source = Interface::prefixed(prefix, kind, end.domain, members).named_at(end.origin);
+        let mut source =
+            Interface::prefixed(prefix, kind, end.domain, members).named_at(end.origin);
+        // Data comes first.
+        source.ports[0].port.ty = Some(self.ty.clone());
         match end.side {
             Side::Entering => source.flipped(),
             Side::Leaving => source,

@@ -15,6 +15,8 @@ pub enum AvalonRole {
     ByteEnable,
     WaitRequest,
     BurstCount,
+    Response,
+    WriteResponseValid,
 }
 
 impl AvalonRole {
@@ -29,6 +31,8 @@ impl AvalonRole {
             Self::ByteEnable => RoleInfo::output("byteenable"),
             Self::WaitRequest => RoleInfo::input("waitrequest"),
             Self::BurstCount => RoleInfo::output("burstcount"),
+            Self::Response => RoleInfo::input("response"),
+            Self::WriteResponseValid => RoleInfo::input("writeresponsevalid"),
         }
     }
 

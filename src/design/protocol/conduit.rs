@@ -3,12 +3,18 @@
 use strum::VariantArray;
 
 use super::RoleInfo;
+use crate::spec::kernel::Handshake;
 
 /// The handshake of a run, between the shell and a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunRole {
     Start,
     Done,
+    Busy,
+    ApStart,
+    ApDone,
+    ApReady,
+    ApIdle,
 }
 
 impl RunRole {
@@ -16,8 +22,33 @@ impl RunRole {
         match self {
             Self::Start => RoleInfo::output("start"),
             Self::Done => RoleInfo::input("done"),
+            Self::Busy => RoleInfo::input("busy"),
+            Self::ApStart => RoleInfo::output("ap_start"),
+            Self::ApDone => RoleInfo::input("ap_done"),
+            Self::ApReady => RoleInfo::input("ap_ready"),
+            Self::ApIdle => RoleInfo::input("ap_idle"),
         }
     }
+}
+
+impl Handshake {
+    /// The kernel's ports, in order.
+    pub fn roles(self) -> &'static [RunRole] {
+        match self {
+            Self::Pulse => &[RunRole::Start, RunRole::Done],
+            Self::Busy => &[RunRole::Start, RunRole::Busy],
+            Self::ApCtrlHs => {
+                &[RunRole::ApStart, RunRole::ApDone, RunRole::ApReady, RunRole::ApIdle]
+            }
+        }
+    }
+}
+
+/// A kernel's ports for a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultRole {
+    Value,
+    Valid,
 }
 
 /// What a cluster's module has in place of its handshakes.

@@ -21,6 +21,8 @@ pub enum InnerBusRole {
     Write,
     WriteData,
     ByteEnable,
+    /// High in the cycle of an access that must get SLVERR.
+    Error,
     /// See [`PAUSE_RULE`].
     Pause,
 }
@@ -34,6 +36,7 @@ impl InnerBusRole {
             Self::Write => RoleInfo::output("write"),
             Self::WriteData => RoleInfo::output("writedata"),
             Self::ByteEnable => RoleInfo::output("byteenable"),
+            Self::Error => RoleInfo::input("error"),
             Self::Pause => RoleInfo::input("pause"),
         }
     }
@@ -46,6 +49,7 @@ pub struct InnerBus {
     pub address_bits: u32,
     pub data_bits: u32,
     pub can_pause: bool,
+    pub has_errors: bool,
 }
 
 impl InnerBus {
@@ -54,7 +58,10 @@ impl InnerBus {
             InnerBusRole::Address => self.address_bits,
             InnerBusRole::ReadData | InnerBusRole::WriteData => self.data_bits,
             InnerBusRole::ByteEnable => self.data_bits / 8,
-            InnerBusRole::Read | InnerBusRole::Write | InnerBusRole::Pause => 1,
+            InnerBusRole::Read
+            | InnerBusRole::Write
+            | InnerBusRole::Error
+            | InnerBusRole::Pause => 1,
         };
         Signal::new(role.info().name(self.prefix), bits)
     }
@@ -65,7 +72,9 @@ impl InnerBus {
 
     /// The host's ports that carry an access, which are all but the pause.
     pub fn access_ports(self) -> impl Iterator<Item = Port> {
-        let roles = InnerBusRole::VARIANTS.iter().filter(|&&role| role != InnerBusRole::Pause);
+        let roles = InnerBusRole::VARIANTS.iter().filter(move |&&role| {
+            role != InnerBusRole::Pause && (role != InnerBusRole::Error || self.has_errors)
+        });
         roles.map(move |&role| self.host_port(role))
     }
 

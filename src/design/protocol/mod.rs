@@ -10,7 +10,7 @@ mod stream;
 
 pub use avalon_mm::AvalonRole;
 pub use axi4_lite::AxiLiteRole;
-pub use conduit::{ClusterRole, FlagRole, GlobalRole, RunRole, Sticky, StreamingRole};
+pub use conduit::{ClusterRole, FlagRole, GlobalRole, ResultRole, RunRole, Sticky, StreamingRole};
 pub use inner_bus::{InnerBus, InnerBusRole, PAUSE_RULE, READ_LATENCY};
 pub use stream::{BeatLayout, Payload, Protocol, StreamRole};
 
@@ -32,6 +32,9 @@ pub enum Role {
     Cluster(ClusterRole),
     Streaming(StreamingRole),
     Global(GlobalRole),
+    Result(ResultRole),
+    /// A port of an existing module, which the shell knows nothing of.
+    Export,
 }
 
 /// One row of a protocol's table.

@@ -78,6 +78,7 @@ fn control(kernel: &Kernel, written: &spec::kernel::Kernel<'_>) -> &'static str 
 fn line(design: &Design, register: &Register, origin: u64) -> Option<String> {
     let kind = match register.source {
         Source::Argument { .. } => "arg",
+        Source::Result { .. } => "result",
         Source::Global(_) => &format!("{} global", register.access),
         Source::PipeData(link) => match (link.side, design.csr_end(link).flag.is_some()) {
             (Side::Entering, true) => "flagged in",

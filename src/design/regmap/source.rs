@@ -35,6 +35,10 @@ pub enum Source {
         kernel: usize,
         index: usize,
     },
+    Result {
+        kernel: usize,
+        index: usize,
+    },
     Global(usize),
     PipeData(PipeEnd),
     /// Valid if the end enters, and ready if it leaves. The host reads it, and writes 1 to move a beat.
@@ -83,6 +87,7 @@ impl Source {
             Self::FinishCounterAlias { .. } => "finish_counter_alias",
             Self::WorkSize { .. } => "work_size",
             Self::Argument { .. } => "argument",
+            Self::Result { .. } => "result",
             Self::Global(_) => "global",
             Self::PipeData(PipeEnd { side: Side::Entering, .. }) => "pipe_in",
             Self::PipeData(PipeEnd { side: Side::Leaving, .. }) => "pipe_out",

@@ -36,6 +36,10 @@ pub fn resolve(
             check_version_3(kernel, errors);
         }
     }
+    if let Some(span) = settings.errors {
+        let message = "Intel's runtime writes to addresses that have no register, so a board cannot refuse them";
+        errors.add(Code::NotOnBoard, span, message, "remove `errors`, or remove `board`");
+    }
     check_pipes(design, &board, written.name.span, errors);
     check_rom(design, &board, written.name.span, errors);
     board

@@ -15,7 +15,38 @@ pub fn resolve(kernel: &Kernel<'_>, errors: &mut Errors) -> Option<Cluster> {
     if pipelined.is_some_and(|span| can_pipeline(span, kernel.control, items, errors)) {
         items = Items::Pipelined;
     }
-    Some(Cluster { latency: *latency, stall_enable: *stall_enable, items, run_wires: None })
+    if latency.value == 0 {
+        check_no_latency(kernel, latency.span, *stall_enable, errors);
+    }
+    Some(Cluster {
+        latency: latency.value,
+        stall_enable: stall_enable.is_some(),
+        items,
+        origin: latency.span,
+    })
+}
+
+fn check_no_latency(
+    kernel: &Kernel<'_>,
+    span: Span,
+    stall_enable: Option<Span>,
+    errors: &mut Errors,
+) {
+    if kernel.joins.span.is_none() {
+        let help = format!(
+            "use 1 to {}, or join a module that has no clock with `connect`",
+            written::MAX_LATENCY
+        );
+        errors.add(
+            Code::OutOfRange,
+            span,
+            "`latency` cannot be `0` for a module that has a clock",
+            help,
+        );
+    } else if let Some(span) = stall_enable {
+        let message = "a cluster of latency 0 has no register to stall";
+        errors.add(Code::ClusterPorts, span, message, "remove `stall_enable`");
+    }
 }
 
 fn items(

@@ -19,12 +19,14 @@ pub fn resolve_all(
     let mut find_kernel = |name: &Word<'_>| kernel_index.find(name, errors);
     let resolve = |(index, global): (usize, &spec::global::Global<'_>)| {
         let writer = global.writer.as_ref().and_then(&mut find_kernel);
-        let readers: BTreeSet<_> =
-            global.readers.iter().filter_map(&mut find_kernel).chain(writer).collect();
+        let listed: BTreeSet<_> = global.readers.iter().filter_map(&mut find_kernel).collect();
+        let readers: BTreeSet<_> = listed.iter().copied().chain(writer).collect();
         for &reader in &readers {
-            kernels[reader]
-                .globals
-                .push(GlobalUse { global: index, is_writer: Some(reader) == writer });
+            kernels[reader].globals.push(GlobalUse {
+                global: index,
+                is_writer: Some(reader) == writer,
+                is_reader: listed.contains(&reader),
+            });
         }
         let ty = global.ty.clone().unwrap_or(Type::Bool);
         let is_volatile = writer.is_some() || (spec.board.is_some() && global.host_access.writes());

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::csr::Version;
 use crate::design::domain::DomainId;
-use crate::design::kernel::Argument;
+use crate::design::kernel::{Argument, Handshake};
 use crate::design::memory::Memory;
 use crate::design::regmap::{Atomicity, Source};
+use crate::design::result::RunResult;
 use crate::design::{Control, Kernel};
 use crate::diagnostic::{Code, Errors};
-use crate::spec::kernel::Interface;
 use crate::spec::{self, Spec};
 use crate::text::Located;
 use crate::value::Type;
@@ -23,6 +23,10 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
     let unchecked: HashSet<_> = unchecked.map(|kernel| kernel.module().value).collect();
     let resolve = |(index, kernel): (usize, &spec::kernel::Kernel<'_>)| {
         refuse_protocol_name(&kernel.name, errors);
+        let is_stub = !supplied.contains(kernel.module().value);
+        if is_stub {
+            refuse_on_stub(kernel, errors);
+        }
         Kernel {
             index,
             name: kernel.name.value.into(),
@@ -31,19 +35,20 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
             module: Located { value: kernel.module().value.into(), span: kernel.module().span },
             is_listed: true,
             domain: DomainId::DEFAULT,
-            is_stub: !supplied.contains(kernel.module().value),
+            is_stub,
             checks_ports: !unchecked.contains(kernel.module().value),
             sources: BTreeSet::new(),
+            parameters: kernel.options.parameters.iter().map(super::options::setting).collect(),
+            joining: None,
             control: kernel.control,
+            handshake: handshake(kernel, errors),
+            run_wires: None,
+            finish_wire: None,
             is_buffered: is_buffered(kernel, spec.csr.version, errors),
             is_ndrange: kernel.ndrange,
             work_sizes: work_sizes(index, kernel, spec.csr.version),
-            args: (kernel.args.iter().enumerate())
-                .map(|(place, arg)| {
-                    let source = Source::Argument { kernel: index, index: place };
-                    argument(arg, source, kernel.control, errors)
-                })
-                .collect(),
+            args: super::argument::resolve_all(index, kernel, spec.board.is_some(), errors),
+            results: results(index, kernel, errors),
             globals: Vec::new(),
             pipes: Vec::new(),
             memories: kernel.memories.iter().map(memory).collect(),
@@ -109,38 +114,66 @@ fn work_sizes(index: usize, kernel: &spec::kernel::Kernel<'_>, version: &Version
         ty: Type::Unsigned(size.port_bits),
         register: Some(Source::WorkSize { kernel: index, index: place }),
         atomicity: Atomicity::Off,
+        init: 0.into(),
+        offset: 0,
     });
     sizes.collect()
 }
 
-fn argument(
-    arg: &spec::kernel::Argument<'_>,
-    source: Source,
-    control: Control,
-    errors: &mut Errors,
-) -> Argument {
-    let default = match control {
-        Control::Streaming { .. } => Interface::Conduit,
-        Control::Csr | Control::Autorun => Interface::Csr,
+/// Reports keys that describe a module, on a kernel that has none yet.
+fn refuse_on_stub(kernel: &spec::kernel::Kernel<'_>, errors: &mut Errors) {
+    let parameter = kernel.options.parameters.first().map(|(name, _)| name.span);
+    if let Some(span) = kernel.joins.span.or(parameter) {
+        let message = format!(
+            "kernel `{}` has no `sources`, so it has no module to describe",
+            kernel.name.value
+        );
+        let help = "list the module's files under `sources`; a stub has no parameters, and needs no `connect`";
+        errors.add(Code::KeyOutOfPlace, span, message, help);
+    }
+}
+
+fn handshake(kernel: &spec::kernel::Kernel<'_>, errors: &mut Errors) -> Handshake {
+    let Some(Located { value, span }) = kernel.handshake else { return Handshake::Pulse };
+    let message = match (&kernel.cluster, kernel.control) {
+        (Some(_), _) => "the shell counts a cluster's runs, so it has no `handshake`",
+        (None, Control::Autorun) => "an autorun kernel has no runs, and so no `handshake`",
+        (None, Control::Csr | Control::Streaming { .. }) => return value,
     };
-    let ty = arg.ty.clone().unwrap_or(Type::Bool);
-    let is_register = arg.interface.unwrap_or(default) == Interface::Csr;
-    // Any other argument is captured when a run starts, or is not a register.
-    let is_live = is_register && control == Control::Autorun;
-    if let Some(atomic) = arg.atomic.as_ref().filter(|_| !is_live) {
-        let message = "`atomic` is only for a csr argument of an autorun kernel";
-        errors.add(Code::KeyOutOfPlace, atomic.span, message, "remove it");
+    errors.add(Code::KeyOutOfPlace, span, message, "remove it");
+    Handshake::Pulse
+}
+
+fn results(index: usize, kernel: &spec::kernel::Kernel<'_>, errors: &mut Errors) -> Vec<RunResult> {
+    let is_pipelined = kernel.cluster.as_ref().is_some_and(|cluster| cluster.pipelined.is_some());
+    let refusal = match kernel.control {
+        Control::Autorun => {
+            Some(("an autorun kernel has no runs", "make this a global with a `writer`"))
+        }
+        _ if is_pipelined => {
+            Some(("the runs of a `pipelined` cluster overlap", "send this through a pipe"))
+        }
+        Control::Csr | Control::Streaming { .. } => None,
+    };
+    if let Some(((reason, help), first)) = refusal.zip(kernel.results.first()) {
+        errors.add(
+            Code::KeyOutOfPlace,
+            first.name.span,
+            format!("{reason}, so it has no `results`"),
+            help,
+        );
+        return Vec::new();
     }
-    let is_atomic = is_live && arg.atomic.as_ref().is_none_or(|flag| flag.value);
-    Argument {
-        name: arg.name.value.into(),
-        port: format!("arg_{}", arg.name.value),
-        origin: arg.name.span,
-        description: arg.description.into(),
-        ty,
-        register: is_register.then_some(source),
-        atomicity: Atomicity::new(is_atomic, false),
-    }
+    let resolve = |(place, result): (usize, &spec::argument::RunResult<'_>)| RunResult {
+        name: result.name.value.into(),
+        origin: result.name.span,
+        description: result.description.into(),
+        ty: result.ty.clone().unwrap_or(Type::Bool),
+        register: (kernel.control == Control::Csr)
+            .then_some(Source::Result { kernel: index, index: place }),
+        has_valid: false,
+    };
+    kernel.results.iter().enumerate().map(resolve).collect()
 }
 
 fn memory(memory: &spec::memory::Memory<'_>) -> Memory {

@@ -3,31 +3,43 @@
 //! A part with an error gets a placeholder, so that the parts after it are still checked. The
 //! caller discards the design if there was any error.
 
+mod argument;
 mod board;
 mod cluster;
 mod global;
+mod join;
 mod kernel;
+mod options;
 mod pipe;
 mod test_target;
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::domain::{Domain, DomainId};
 use super::mirror::Mirror;
+use super::port::Port;
 use super::regmap::{intel, layout_id};
-use super::{Design, Kernel, names, wires};
-use crate::board::SPAN;
+use super::{Design, names, wires};
 use crate::data::Loader;
 use crate::diagnostic::{Code, Diagnostics, Errors};
 use crate::script;
-use crate::spec::{Names, Spec, files};
-use crate::text::{Located, TextFile};
+use crate::spec::{Names, Spec};
+use crate::text::TextFile;
 use test_target::TestTarget;
 
+/// The ports that the modules of some kernels declare, by the kernel's index.
+pub type DeclaredPorts = HashMap<usize, Vec<Port>>;
+/// Reads them for the kernels at these indexes, and leaves out a module that is not read.
+pub type ReadPorts<'a> = &'a dyn Fn(&Design, &[usize], &mut Errors) -> DeclaredPorts;
+
 /// `None` if it gave up on a spec with too many errors.
-pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Option<Design> {
+pub fn design(
+    spec: &Spec<'_>,
+    file: &Arc<TextFile>,
+    read_ports: ReadPorts<'_>,
+    errors: &mut Errors,
+) -> Option<Design> {
     let declared = Names::new(spec, errors);
     if errors.is_full() {
         return None;
@@ -58,23 +70,14 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         globals: &globals,
     };
     let (regmap, csr) = layout.build(errors);
-    let target = TestTarget {
-        kernels: &kernels,
-        pipes: &resolved,
-        regmap: &regmap,
-        address_span: spec
-            .board
-            .as_ref()
-            .map(|_| SPAN)
-            .or(csr.as_ref().map(|csr| csr.space.span())),
-    };
-    let mut loader = Loader::new(file);
     let mut design = Design {
         name: spec.name.as_ref().map_or("", |name| name.value).into(),
         spec: Arc::clone(file),
-        tests: script::resolve(spec, &declared, &target, &mut loader, errors),
-        data_files: loader.files,
-        sources: sources(spec, file, &mut kernels, errors),
+        tests: Vec::new(),
+        data_files: Vec::new(),
+        sources: options::sources(spec, file, &mut kernels, errors),
+        defines: options::defines(spec, errors),
+        include_dirs: options::include_dirs(spec, file, errors),
         domains: vec![Domain::single(spec.board.is_some())],
         bus_domain,
         csr,
@@ -93,6 +96,14 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
     if let Some(board) = &design.board {
         design.regmap.add_board(&board.rom, bus_domain);
     }
+    // With an error so far, its placeholder could make a port seem wrong.
+    if !errors.has_errors() {
+        join::resolve_all(&mut design, spec, read_ports, errors);
+    }
+    let is_joined = !errors.has_errors();
+    let (target, mut loader) = (TestTarget::new(&design, &resolved, is_joined), Loader::new(file));
+    design.tests = script::resolve(spec, &declared, &target, &mut loader, errors);
+    design.data_files = loader.files;
     let ports = design.shell_ports();
     if let Some(name) = &spec.name {
         names::check(&design, &ports, name.span, errors);
@@ -115,44 +126,4 @@ pub fn design(spec: &Spec<'_>, file: &Arc<TextFile>, errors: &mut Errors) -> Opt
         layout_id::assign(&mut design, spec);
     }
     Some(design)
-}
-
-/// Lists each source file once, and gives each kernel the files of all kernels that share its module.
-fn sources(
-    spec: &Spec<'_>,
-    file: &TextFile,
-    kernels: &mut [Kernel],
-    errors: &mut Errors,
-) -> Vec<Located<PathBuf>> {
-    let (mut sources, mut indexes) = (Vec::new(), HashMap::new());
-    let mut of_module: HashMap<_, BTreeSet<_>> = HashMap::new();
-    for kernel in &spec.kernels {
-        for source in &kernel.sources {
-            if errors.is_full() {
-                break;
-            }
-            let path = file.relative_path(source.value);
-            let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-                errors.add(
-                    Code::Unreadable,
-                    source.span,
-                    format!("there is no file {}", files::shown(&path)),
-                    files::help_for_missing(
-                        &path,
-                        "give a path relative to the spec, or leave `sources` out to get a stub",
-                    ),
-                );
-                continue;
-            };
-            let index = *indexes.entry(real).or_insert_with(|| {
-                sources.push(Located { value: path, span: source.span });
-                sources.len() - 1
-            });
-            of_module.entry(kernel.module().value).or_default().insert(index);
-        }
-    }
-    for kernel in kernels {
-        kernel.sources = of_module.get(kernel.module.value.as_str()).cloned().unwrap_or_default();
-    }
-    sources
 }

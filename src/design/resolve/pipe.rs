@@ -1,7 +1,7 @@
 //! Joins each end of a pipe to its kernel, or names its ports, and reports conflicting keys.
 
 use crate::design::domain::DomainId;
-use crate::design::end::{End, Endpoint, Side};
+use crate::design::end::{End, Endpoint, Side, Stream};
 use crate::design::pipe::Pipe;
 use crate::design::ports;
 use crate::design::regmap::Atomicity;
@@ -34,6 +34,7 @@ pub fn resolve(
         description: written.description.into(),
         ty: written.ty.clone().unwrap_or(Type::Bool),
         packets: written.packets.is_some(),
+        is_framed: written.packets.is_some() && written.unchecked_framing.is_none(),
         uses_empty,
         symbol_bits: symbol_bits.unwrap_or(1),
         min_capacity: written.min_capacity.value,
@@ -52,9 +53,9 @@ fn resolve_end(
     kernel_index: &spec::Index<'_>,
     errors: &mut Errors,
 ) -> Option<End> {
-    let pipe = &written.name;
+    let (pipe, mut flag_prefix) = (&written.name, None);
     let (endpoint, prefix, origin) = match end {
-        spec::end::End::Kernel { kernel, port } => {
+        spec::end::End::Kernel { kernel, port, stream, signalling, .. } => {
             let Some(index) = kernel_index.get(kernel.value) else {
                 let kernels = spec.kernels.iter().map(|kernel| kernel.name.value);
                 let known = kernels.chain(spec::end::PROTOCOLS);
@@ -68,7 +69,19 @@ fn resolve_end(
                 return None;
             };
             let port = port.as_ref().unwrap_or(pipe);
-            let endpoint = Endpoint::Kernel { kernel: index, port: port.value.into() };
+            let mut stream = *stream;
+            if let Some(span) = signalling.filter(|_| spec.kernels[index].cluster.is_some()) {
+                let message = "the shell handles a cluster's handshakes, so its end has no `protocol` or `uses_ready`";
+                errors.add(
+                    Code::KeyOutOfPlace,
+                    span,
+                    message,
+                    "remove it, and name the ports with `connect`",
+                );
+                stream = Stream::INNER;
+            }
+            flag_prefix = Some(format!("{}_{}", kernel.value, port.value));
+            let endpoint = Endpoint::Kernel { kernel: index, port: port.value.into(), stream };
             (endpoint, ports::shell_port(kernel.value, port.value), port.span)
         }
         spec::end::End::Stream { stream, prefix: Some(prefix), .. } => {
@@ -91,7 +104,17 @@ fn resolve_end(
         }
     };
     let domain = DomainId::DEFAULT;
-    Some(End { side, endpoint, domain, prefix, origin, implied_handshake: None, guard: None })
+    let flag_prefix = flag_prefix.unwrap_or_else(|| prefix.clone());
+    Some(End {
+        side,
+        endpoint,
+        domain,
+        prefix,
+        flag_prefix,
+        origin,
+        implied_handshake: None,
+        guard: None,
+    })
 }
 
 fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
@@ -115,6 +138,10 @@ fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
             );
         }
     }
+    if let Some(span) = written.unchecked_framing.filter(|_| written.packets.is_none()) {
+        let message = "`check_framing` is about packet marks, and this pipe has no packets";
+        errors.add(Code::KeyOutOfPlace, span, message, "remove it, or add `packets: true`");
+    }
     if let Some(atomic) = &written.atomic
         && ends.len() == 2
         && !ends.iter().any(|end| end.is_plain_register())
@@ -136,7 +163,9 @@ fn check_ends(written: &Written<'_>, ends: &[&End], errors: &mut Errors) {
 
 fn check_packed(written: &Written<'_>, errors: &mut Errors) {
     let [from, to] = [&written.from, &written.to].map(|end| match end {
-        Some(spec::end::End::Stream { packed, .. }) => *packed,
+        Some(spec::end::End::Stream { packed, .. } | spec::end::End::Kernel { packed, .. }) => {
+            *packed
+        }
         _ => None,
     });
     if let Some(span) = from.filter(|_| written.uses_empty.is_none()) {

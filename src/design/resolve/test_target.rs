@@ -1,29 +1,52 @@
 //! Gives the checks of the spec's tests the facts that they need about the hardware.
 
-use crate::design::Kernel;
+use std::cell::OnceCell;
+
+use crate::design::Design;
 use crate::design::pipe::Pipe;
-use crate::design::regmap::Regmap;
-use crate::script::Hardware;
+use crate::design::ports::{Direction, Group, RolePort};
+use crate::design::protocol::{FlagRole, Role};
+use crate::script::{Hardware, TopPort};
 use crate::spec::end::Side;
 use crate::value::{Type, ValueError};
 
-/// The design so far, which may still have errors.
 pub(super) struct TestTarget<'a> {
-    pub kernels: &'a [Kernel],
+    /// It may still have errors.
+    design: &'a Design,
     /// In the order of the spec. `None` for a pipe that has an error in one of its ends.
-    pub pipes: &'a [Option<Pipe>],
-    pub regmap: &'a Regmap,
-    pub address_span: Option<u64>,
+    pipes: &'a [Option<Pipe>],
+    /// `None` unless the modules have been joined. Few tests need these.
+    top_ports: Option<OnceCell<Vec<TopPort>>>,
+}
+
+impl<'a> TestTarget<'a> {
+    pub fn new(design: &'a Design, pipes: &'a [Option<Pipe>], is_joined: bool) -> Self {
+        Self { design, pipes, top_ports: is_joined.then(OnceCell::new) }
+    }
 }
 
 impl Hardware for TestTarget<'_> {
     fn address_span(&self) -> Option<u64> {
-        self.address_span
+        self.design.agent().map(|agent| agent.space.span())
     }
 
     fn work_size_types(&self, kernel: usize) -> Vec<Type> {
-        let sizes = self.kernels[kernel].work_sizes.iter();
-        sizes.filter_map(|size| self.regmap[size.register?].ty.clone()).collect()
+        let sizes = self.design.kernels[kernel].work_sizes.iter();
+        sizes.filter_map(|size| self.design.regmap[size.register?].ty.clone()).collect()
+    }
+
+    fn top_ports(&self) -> Option<&[TopPort]> {
+        let describe = |RolePort { role, port, .. }: &RolePort| TopPort {
+            name: port.name.clone(),
+            bits: port.bits,
+            ty: port.ty.clone(),
+            can_drive: port.direction == Direction::Input
+                && matches!(role, Role::Export | Role::Flag(FlagRole::Clear)),
+            is_inout: port.direction == Direction::Inout,
+        };
+        let list =
+            || self.design.top_ports().iter().flat_map(Group::role_ports).map(describe).collect();
+        Some(self.top_ports.as_ref()?.get_or_init(list))
     }
 
     fn kernel_at(&self, pipe: usize, side: Side) -> Option<usize> {

@@ -18,11 +18,17 @@ pub const AGENT: &str = "agent";
 pub const BOARD: &str = "board";
 pub const CORE: &str = "registers";
 
-fn inner_bus(prefix: &'static str, space: &Space, can_pause: bool) -> InnerBus {
-    InnerBus { prefix, address_bits: space.address_bits, data_bits: space.data_bits(), can_pause }
-}
-
 impl Design {
+    fn inner_bus(&self, space: &Space, can_pause: bool) -> InnerBus {
+        InnerBus {
+            prefix: "bus",
+            address_bits: space.address_bits,
+            data_bits: space.data_bits(),
+            can_pause,
+            has_errors: self.agent().is_some_and(|agent| agent.has_errors),
+        }
+    }
+
     /// The name of a module inside the shell.
     pub(crate) fn inner_module(&self, suffix: &str) -> String {
         format!("{}_{suffix}", self.shell_name())
@@ -45,12 +51,12 @@ impl Design {
 
     /// The inner bus as it leaves the front end, whose outside port reaches `space`.
     pub(crate) fn front_bus(&self, space: &Space) -> InnerBus {
-        inner_bus("bus", space, self.can_pause_bus())
+        self.inner_bus(space, self.can_pause_bus())
     }
 
     /// The inner bus as it enters the core, which pauses it only to clear a RAM.
     pub(crate) fn core_bus(&self, csr: &Csr) -> InnerBus {
-        inner_bus("bus", &csr.space, self.mirror.is_some())
+        self.inner_bus(&csr.space, self.mirror.is_some())
     }
 
     /// The same stretch, as it leaves a board.

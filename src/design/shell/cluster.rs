@@ -134,12 +134,12 @@ impl ClusterBuilder<'_, '_> {
             if parts.exit_fifo.is_some() { Module::StallFree } else { Module::StallEnable };
         let to_kernel = [ClusterRole::Enable, ClusterRole::ItemValid].map(ClusterRole::info);
         let stages = (self.instance(module, &parts.stages))
-            .parameter("LATENCY", self.cluster.latency)
+            .parameter("LATENCY", self.cluster.stages())
             .connect("wanted", &wanted)
             .connect("offered", offered)
             .connect("open", open)
             .connect_all(to_kernel.map(|role| (role.suffix, kernel.shell_bit(role))));
-        let drained = self.wire("drained", self.cluster.run_wires.is_some());
+        let drained = self.wire("drained", kernel.run_wires.is_some());
         let leaves = self.results(stages, parts, &drained);
         Flow { wanted, enters, leaves, drained }
     }
@@ -151,13 +151,16 @@ impl ClusterBuilder<'_, '_> {
         let leaves = Expr::all([&valid, &ready]);
         let (ports, wires) = design.cluster_beats(kernel, Side::Entering);
         if let Some((name, address_bits)) = &parts.exit_fifo {
-            let (push, room) = (self.wire("push", true), self.wire("room", false));
+            let has_latency = self.cluster.latency > 0;
+            let (push, room) = (self.wire("push", has_latency), self.wire("room", false));
             let stages = (stages.parameter("SLOT_BITS", *address_bits))
                 .connect("result_valid", &push)
                 .connect("leaves", &leaves)
                 .connect("drained", drained);
             let (results, clocking) = (Expr::concat(ports), design.domain(kernel.domain).inner());
             let fifo = self.own.shell.library.fifo(name, clocking, results.bits(), *address_bits);
+            let push =
+                if has_latency { push } else { kernel.shell_bit(ClusterRole::ItemValid.info()) };
             let input = [results, push.into(), room.into()];
             self.own.add(stages);
             self.own.add(connect_storage(fifo, input, [Expr::concat(wires), valid, ready]));
@@ -199,7 +202,8 @@ impl ClusterBuilder<'_, '_> {
                 (bits, Expr::decimal(bits, count), Expr::low())
             }
             Items::Argument(index) => {
-                let (count, ty) = (kernel.shell_input(&kernel.args[index]), kernel.args[index].ty.clone());
+                let (count, ty) =
+                    (kernel.shell_input(&kernel.args[index]), kernel.args[index].ty.clone());
                 let sign =
                     matches!(ty, Type::Signed(_)).then(|| count.select(count.bits - 1..count.bits));
                 (count.bits, count.into(), Expr::or_low(sign))

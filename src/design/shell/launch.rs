@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use strum::VariantArray;
 
 use super::builder::{Builder, SectionBuilder};
-use super::memory;
+use super::cluster;
+use super::{KernelParts, handshake, memory};
 use crate::design::domain::RESET;
 use crate::design::expr::{Expr, Signal};
 use crate::design::kernel::Argument;
@@ -16,6 +17,7 @@ use crate::design::netlist::{Capture, Captured, Instance};
 use crate::design::port::{Direction, Port};
 use crate::design::protocol::StreamingRole;
 use crate::design::regmap::Regmap;
+use crate::design::result::RunResult;
 use crate::design::{Control, Kernel};
 
 /// The shell's own wires on the way to one kernel.
@@ -52,17 +54,16 @@ impl<'a> Launch<'a> {
         use Direction::{Input, Output};
         let mut wires = Vec::new();
         if self.kernel.control == Control::Csr {
-            let run =
-                self.kernel.cluster.iter().flat_map(|cluster| cluster.run_wires.iter().flatten());
-            wires.extend(run.zip([Output, Input]).chain(self.free.iter().zip([Output])));
+            let run = self.kernel.run_wires.iter().flatten().chain(&self.kernel.finish_wire);
+            wires.extend(run.zip([Output, Input, Input]).chain(self.free.iter().zip([Output])));
         }
         let staged = self.kernel.inputs().filter_map(|input| self.staged.get(input.port.as_str()));
         wires.extend(staged.map(|wire| (wire, Output)));
         wires.into_iter().map(|(wire, direction)| Port::of(wire.clone(), direction)).collect()
     }
 
-    /// Returns the name of the instance for streaming control, if it makes one.
-    pub(super) fn build(&self, builder: &mut Builder<'_>) -> Option<String> {
+    pub(super) fn build(self, builder: &mut Builder<'a>) -> KernelParts<'a> {
+        let cluster = cluster::build(builder, &self);
         let (design, kernel) = (builder.design, self.kernel);
         let domain = design.domain(kernel.domain);
         let title = match kernel.control {
@@ -72,7 +73,10 @@ impl<'a> Launch<'a> {
         };
         let mut own = builder.section(&kernel.name, format!("Kernel {}: {title}.", kernel.name));
         own.section.assign(Signal::bit(kernel.shell_port(RESET)), domain.inner_reset());
-        let control = self.streaming_control(&mut own);
+        let streaming_control = self.streaming_control(&mut own);
+        let handshake = handshake::build(&mut own, kernel);
+        let results =
+            kernel.results.iter().filter_map(|it| self.result_port(&mut own, it)).collect();
         let mut copies = Vec::new();
         for input in kernel.inputs() {
             let (port, source) = (kernel.shell_input(input), self.source(input));
@@ -90,7 +94,21 @@ impl<'a> Launch<'a> {
             kernel.memories.iter().for_each(|port| memory::pass_through(&mut own, kernel, port));
         }
         own.finish();
-        control
+        KernelParts { launch: self, streaming_control, handshake, results, cluster }
+    }
+
+    /// Returns the name of the instance that holds a result, unless that is a register.
+    fn result_port(&self, own: &mut SectionBuilder<'_, '_>, result: &RunResult) -> Option<String> {
+        let (kernel, outside) = (self.kernel, result.outside(self.kernel)?);
+        let name = own.name(&format!("{}_holder", result.name));
+        let holder = (own.instance(Module::Result, &name, kernel.domain))
+            .parameter("WIDTH", outside.bits)
+            .connect("capture", result.strobe(kernel))
+            .connect("value", result.inside(kernel))
+            .connect("streaming_done", Signal::bit(kernel.streaming_port(StreamingRole::Done)))
+            .connect("result", outside);
+        own.add(holder);
+        Some(name)
     }
 
     fn streaming_control(&self, own: &mut SectionBuilder<'_, '_>) -> Option<String> {

@@ -37,7 +37,9 @@ enum Treatment {
 fn treatment(role: AvalonRole) -> Treatment {
     match role {
         AvalonRole::Address | AvalonRole::WriteData => Treatment::Held,
-        AvalonRole::ReadData => Treatment::Bypassed,
+        AvalonRole::ReadData | AvalonRole::Response | AvalonRole::WriteResponseValid => {
+            Treatment::Bypassed
+        }
         AvalonRole::Read | AvalonRole::Write | AvalonRole::ByteEnable => Treatment::Handled,
         AvalonRole::BurstCount | AvalonRole::WaitRequest | AvalonRole::ReadDataValid => {
             Treatment::Handled
@@ -61,7 +63,7 @@ fn join(section: &mut Section, kernel: &Kernel, memory: &Memory, role: AvalonRol
     };
     match role.info().direction {
         Direction::Input => section.assign(inside, outside),
-        Direction::Output => {
+        Direction::Output | Direction::Inout => {
             section.assign(&outside, Expr::from(inside).zero_extended(outside.bits))
         }
     }

@@ -7,10 +7,11 @@ mod builder;
 pub mod bus;
 pub mod cluster;
 pub mod core;
+mod handshake;
 pub mod launch;
 pub mod memory;
 pub mod pipe;
-mod top;
+pub mod top;
 
 use std::collections::BTreeSet;
 
@@ -43,6 +44,10 @@ pub struct KernelParts<'a> {
     pub launch: Launch<'a>,
     /// The instance for streaming control, unless its runs overlap.
     pub streaming_control: Option<String>,
+    /// The instance that adapts `busy` or `ap_ctrl_hs`.
+    pub handshake: Option<String>,
+    /// Under streaming control, the instance that holds each result.
+    pub results: Vec<String>,
     pub cluster: Option<ClusterParts>,
 }
 
@@ -61,11 +66,7 @@ impl Design {
         if let Some(agent) = &self.agent() {
             bus::build(&mut builder, agent, core.as_ref(), &launches);
         }
-        let kernels = Vec::from_iter(launches.into_iter().map(|launch| KernelParts {
-            cluster: cluster::build(&mut builder, &launch),
-            streaming_control: launch.build(&mut builder),
-            launch,
-        }));
+        let kernels = launches.into_iter().map(|launch| launch.build(&mut builder)).collect();
         let memory_guards = memory::build_guards(&mut builder);
         let pipes = self.pipes.iter().map(|pipe| PipeGraph::build(&mut builder, pipe)).collect();
         builder.sections.extend(self.has_intel_ports.then(intel_tie_offs));

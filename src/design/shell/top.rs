@@ -1,30 +1,44 @@
 //! The top module, which joins the kernels to their shell.
 
-use crate::design::expr::Signal;
+use crate::design::expr::Expr;
+use crate::design::keywords::escaped;
 use crate::design::namespace::Names;
 use crate::design::netlist::{Instance, Netlist, Section};
-use crate::design::ports::{Group, Port, RolePort};
-use crate::design::protocol::Role;
+use crate::design::ports::{Direction, Group, Port};
 use crate::design::{Design, Kernel};
 
 impl Design {
-    /// `<name>`. The kernels at the indexes in `absent` are left out, and the shell's ports for them
-    /// become ports of the top, so that a test bench can play them.
-    pub(crate) fn top(&self, absent: &[usize]) -> Netlist {
+    /// `<name>`.
+    pub(crate) fn top(&self) -> Netlist {
+        self.top_without(&[])
+    }
+
+    /// `<name>` for a bench. The kernels at the indexes in `absent` are left out with their exports,
+    /// and the shell's ports for them become ports of the top, so that the bench can play them.
+    pub(crate) fn simulated_top(&self, absent: &[usize]) -> Netlist {
+        without_inouts(self.top_without(absent))
+    }
+
+    fn top_without(&self, absent: &[usize]) -> Netlist {
         let mut ports = self.shell_ports();
         let mut names = Names::new(&self.name, &ports);
+        for joining in self.kernels.iter().flat_map(|kernel| &kernel.joining) {
+            joining.exports.iter().for_each(|port| names.reserve(&port.name));
+            joining.wires.iter().for_each(|wire| names.reserve(&wire.name));
+        }
         let shell = Instance::new(self.shell_name(), self.shell_instance())
             .connect_by_name(ports.iter().flat_map(|group| &group.ports));
         let facing_ports = ports.split_off(ports.len() - self.kernels.len());
         let mut sections = Vec::new();
-        for (index, (kernel, facing)) in self.kernels.iter().zip(facing_ports).enumerate() {
-            if absent.contains(&index) {
+        for (kernel, facing) in self.kernels.iter().zip(facing_ports) {
+            if absent.contains(&kernel.index) {
                 ports.push(facing);
                 continue;
             }
             let mut section = Section::new(facing.title).described(&facing.description);
             section.wires.extend(facing.ports.iter().map(Port::signal));
-            section.instances.push(self.kernel_instance(kernel, &mut names));
+            self.add_kernel(&mut section, kernel, &mut names);
+            ports.extend(kernel.exported_ports());
             sections.push(section);
         }
         let mut section = Section::new("Everything between the outside ports and the kernels.");
@@ -34,20 +48,37 @@ impl Design {
         Netlist { name: self.name.clone(), about, ports, sections, unused: Vec::new() }
     }
 
-    fn kernel_instance(&self, kernel: &Kernel, names: &mut Names) -> Instance {
-        let groups = self.kernel_ports(kernel);
-        let ports = || groups.iter().flat_map(Group::role_ports);
-        // Verilator warns of a port that has the name of its instance.
-        ports().for_each(|own| names.reserve(&own.port.name));
-        let connection = |RolePort { role, port, .. }: &RolePort| {
-            let signal = if *role == Role::Clock {
-                self.domain(kernel.domain).clock.clone()
-            } else {
-                Signal::new(kernel.shell_port(&port.name), port.bits)
-            };
-            (port.name.clone(), signal)
+    /// Adds the kernel's instance, and all that joins it to the wires `k_<kernel>_<port>`.
+    pub(crate) fn add_kernel(&self, section: &mut Section, kernel: &Kernel, names: &mut Names) {
+        let connections = match &kernel.joining {
+            Some(joining) => {
+                section.wires.extend(joining.wires.iter().cloned());
+                section.assigns.extend(joining.assigns.iter().cloned());
+                joining.connections.clone()
+            }
+            None => (self.kernel_ports(kernel).iter().flat_map(Group::role_ports))
+                .map(|own| (own.port.name.clone(), self.signal_in_top(kernel, own).into()))
+                .collect(),
         };
-        Instance::new(kernel.module.value.clone(), names.fresh(format!("{}_kernel", kernel.name)))
-            .connect_all(ports().map(connection))
+        // Verilator warns of a port that has the name of its instance.
+        connections.iter().for_each(|(port, _)| names.reserve(port));
+        let name = names.fresh(format!("{}_kernel", kernel.name));
+        let mut instance = Instance::new(kernel.module.value.clone(), name)
+            .connect_all(connections.into_iter().map(|(port, value)| (escaped(&port), value)));
+        for parameter in &kernel.parameters {
+            instance = instance
+                .parameter(escaped(&parameter.name), Expr::Constant(parameter.value.clone()));
+        }
+        section.instances.push(instance);
     }
+}
+
+/// Makes each `inout` a wire that nothing outside drives, since a bench has no such ports.
+pub(crate) fn without_inouts(mut netlist: Netlist) -> Netlist {
+    for group in &mut netlist.ports {
+        let inouts = group.ports.extract_if(.., |port| port.direction == Direction::Inout);
+        netlist.sections[0].wires.extend(inouts.map(|port| port.signal()));
+    }
+    netlist.ports.retain(|group| !group.ports.is_empty());
+    netlist
 }

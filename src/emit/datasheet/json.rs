@@ -77,7 +77,7 @@ pub fn json(design: &Design) -> String {
         kernels: list(&design.kernels, move |each| kernel(design, each)),
         pipes: list(&design.pipes, move |each| pipe(design, each)),
         globals: list(&design.globals, move |each| global(design, each)),
-        ports: ports(design.outside_ports()),
+        ports: ports(design.top_ports()),
     };
     escape_unprintable(serde_json::to_string_pretty(&root).expect("every key is a string"))
 }
@@ -228,7 +228,7 @@ fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
 
 fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
     match &end.endpoint {
-        Endpoint::Kernel { kernel, port } => AnyEnd::Kernel(object! {
+        Endpoint::Kernel { kernel, port, .. } => AnyEnd::Kernel(object! {
             kind: "kernel",
             kernel: design.kernels[*kernel].name.as_str(),
             port: port.as_str(),

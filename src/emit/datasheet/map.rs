@@ -56,7 +56,7 @@ pub fn map(design: &Design) -> String {
         tables.extend(blocks.filter_map(|block| block_table(design, agent, block)));
     }
     tables.extend(pipes(design));
-    tables.push(ports(format!("Ports of {}", design.name), design.outside_ports()));
+    tables.push(ports(format!("Ports of {}", design.name), design.top_ports()));
     tables.extend(design.modules().map(|kernel| {
         ports(
             format!("Ports of kernel module {}", kernel.module.value),
@@ -116,6 +116,7 @@ fn rows<'a>(design: &Design, register: &'a Register) -> Vec<Row<'a>> {
         Source::FinishCounter { .. } => &format!("{} bits; the read clears it", register.bits()),
         Source::WorkSize { .. } => "work size",
         Source::Argument { .. } => "argument",
+        Source::Result { .. } => "result",
         Source::Global(_) => "global",
         Source::PipeData(link) if design.csr_end(link).flag.is_some() => "data of a pipe",
         Source::PipeData(_) => "latest value of a pipe",

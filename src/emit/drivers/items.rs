@@ -95,7 +95,9 @@ impl Variable {
                 Type::Signed(_) => Kind::Signed,
                 Type::Bool => Kind::Bool,
                 Type::F32 | Type::F64 => Kind::Float,
-                Type::Struct(_) | Type::Array(_) | Type::Enum(_) | Type::Fixed(_) => unreachable!("a raw type is built in"),
+                Type::Struct(_) | Type::Array(_) | Type::Enum(_) | Type::Fixed(_) => {
+                    unreachable!("a raw type is built in")
+                }
             },
             bits: ty.bits(),
             address,

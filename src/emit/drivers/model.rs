@@ -84,6 +84,7 @@ impl Model {
                 // The fixed code reaches these through `constants`.
                 Source::Version(_)
                 | Source::LayoutId
+                | Source::Result { .. }
                 | Source::Start { .. }
                 | Source::FinishCounter { .. }
                 | Source::FinishCounterAlias { .. }

@@ -35,7 +35,11 @@ impl PortList {
         let line = |port: &Port| {
             let net = if regs.contains(&port.name) { "reg " } else { "wire" };
             PortLine {
-                direction: if port.direction == Direction::Input { "input " } else { "output" },
+                direction: match port.direction {
+                    Direction::Input => "input ",
+                    Direction::Output => "output",
+                    Direction::Inout => "inout ",
+                },
                 declaration: aligned(net, port.bits, column, &port.name),
                 is_last: Some(&port.name) == last,
             }

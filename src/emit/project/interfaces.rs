@@ -47,7 +47,7 @@ pub fn sections(design: &Design) -> Vec<Section> {
         comment: textwrap::wrap(&title, COLUMNS - "# ".len()).into_iter().map(Into::into).collect(),
         interfaces: interfaces.into_iter().map(|one| declare(design, one, &mut names)).collect(),
     };
-    design.outside_ports().into_iter().map(section).collect()
+    design.top_ports().into_iter().map(section).collect()
 }
 
 fn declare(design: &Design, interface: Interface, names: &mut Names) -> Declaration {

@@ -52,7 +52,9 @@ impl RegisterFile {
                     let place = file.place(register);
                     file.is_kept[place].fill(true);
                 }
-                Source::Global(_) | Source::PipeData(_) => file.add(register, register.access),
+                Source::Result { .. } | Source::Global(_) | Source::PipeData(_) => {
+                    file.add(register, register.access)
+                }
                 // The pipe's scoreboard applies a write to it.
                 Source::PipeFlag(_) => file.add(register, Access::Read),
                 // The kernel's scoreboard adds the bits of a status that change.

@@ -56,6 +56,7 @@ impl RegisterScoreboard {
                 | Source::Start { .. }
                 | Source::FinishCounterAlias { .. }
                 | Source::WorkSize { .. }
+                | Source::Result { .. }
                 | Source::Argument { .. } => {}
                 // Only reads show these.
                 Source::Version(_) | Source::LayoutId | Source::Board(_) => {}

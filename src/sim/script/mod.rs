@@ -26,7 +26,7 @@ use steps::Failure;
 /// A kernel that the test needs and that has no sources yet.
 pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
     let used = test.steps.iter().flat_map(|step| match step.value {
-        Step::Launch { kernel, .. } | Step::Wait { kernel } => [Some(kernel), None],
+        Step::Launch { kernel, .. } | Step::Wait { kernel, .. } => [Some(kernel), None],
         Step::Send(Beats { pipe, .. }) | Step::Expect { beats: Beats { pipe, .. }, .. } => {
             design.pipes[pipe].ends().map(|end| end.kernel())
         }
@@ -40,7 +40,9 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
         // Any other writer acts only once it is launched.
         Step::Get { global, .. } => [autorun(design, design.globals[global].writer), None],
         Step::Compare(Contents { kernel, .. }) => [autorun(design, Some(kernel)), None],
-        Step::Set { .. } | Step::Load(_) | Step::Idle { .. } => [None, None],
+        Step::Drive(_) | Step::Sample(_) | Step::Set { .. } | Step::Load(_) | Step::Idle { .. } => {
+            [None, None]
+        }
     });
     used.flatten()
         .map(|kernel| &design.kernels[kernel])

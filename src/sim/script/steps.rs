@@ -47,7 +47,16 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
                 Failure::during(format!("launching kernel `{}`", kernel.name), cause)
             })?;
         }
-        Step::Wait { kernel } => {
+        Step::Drive(_)
+        | Step::Sample(_)
+        | Step::Write { expects_error: true, .. }
+        | Step::Read { expects_error: true, .. } => {
+            return Err(Failure::wrong("the bench cannot run this step".into()));
+        }
+        Step::Wait { results, .. } if !results.is_empty() => {
+            return Err(Failure::wrong("the bench cannot compare results".into()));
+        }
+        Step::Wait { kernel, .. } => {
             let name = &design.kernels[*kernel].name;
             driver
                 .wait(name)
@@ -73,12 +82,12 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
             let found = get(design, global, driver)?;
             compare(|| format!("global `{}`", global.name), global.ty.clone(), expect, &found)?;
         }
-        Step::Write { address, ty, value } => {
+        Step::Write { address, ty, value, .. } => {
             let bytes = ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))?;
             driver.bus_mut().write(*address, &bytes)?;
             driver.forget();
         }
-        Step::Read { address, ty, expect } => {
+        Step::Read { address, ty, expect, .. } => {
             let mut bytes = vec![0; ty.bytes()];
             driver.bus_mut().read(*address, &mut bytes)?;
             compare(|| format!("reading {address:#x}"), ty.clone(), expect, &ty.decode(&bytes))?;
@@ -245,5 +254,7 @@ pub fn compare_memory(
     );
     let hint =
         if kernel.has_run() { "; the kernel is still running, so `wait` for it first" } else { "" };
-    Err(Failure::wrong(mismatch(&place, ty.clone(), &ty.decode(expected), &ty.decode(found)) + hint))
+    Err(Failure::wrong(
+        mismatch(&place, ty.clone(), &ty.decode(expected), &ty.decode(found)) + hint,
+    ))
 }

@@ -188,8 +188,9 @@ fn require_given_inputs(is_right: bool, kernel: &Kernel, bench: &Bench) -> Resul
 /// A global holds its `init`, and then what the host writes.
 fn access_global(driver: &mut Driver<&mut Bench>, global: &Global) -> Result<(), Error> {
     let Global { name, ty, host_access, init, .. } = global;
-    let written =
-        host_access.writes().then(|| random_value(ty.clone(), &mut driver.bus_mut().harness.random));
+    let written = host_access
+        .writes()
+        .then(|| random_value(ty.clone(), &mut driver.bus_mut().harness.random));
     for value in [None, written] {
         value.iter().try_for_each(|value| driver.write_global(name, value.clone()))?;
         let right = value.as_ref().unwrap_or(init);

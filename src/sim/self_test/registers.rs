@@ -101,6 +101,7 @@ impl<'a> SelfTest<'a> {
             let (writes, reads) = match register.source {
                 Source::WorkSize { .. }
                 | Source::Argument { .. }
+                | Source::Result { .. }
                 | Source::Global(_)
                 | Source::PipeData(_) => (register.access.writes(), register.access.reads()),
                 Source::Version(_)

@@ -33,9 +33,13 @@ pub const DEFINITION: Shape = Shape {
             about: "The integer type that holds an enum or a fixed-point number.",
             ..TYPE
         },
-        Key::new("values", Form::ByName(&Form::Number), "Makes it an enum: a number for each name.")
-            .alternative()
-            .only_with("type"),
+        Key::new(
+            "values",
+            Form::ByName(&Form::Number),
+            "Makes it an enum: a number for each name.",
+        )
+        .alternative()
+        .only_with("type"),
         Key::new(
             "fraction_bits",
             Form::Integer(0, MAX_BITS as u64),

@@ -80,7 +80,8 @@ impl<'a> Reader<'a, '_> {
     /// `bits` is the width that the type was meant to have, which may be too much to store in it.
     pub(super) fn within_limits(&mut self, ty: Type, bits: u64, name: &Word<'_>) -> Option<Type> {
         if bits > u64::from(MAX_BITS) {
-            let message = format!("{} is wider than the limit of {MAX_BITS} bits", quoted(name.value));
+            let message =
+                format!("{} is wider than the limit of {MAX_BITS} bits", quoted(name.value));
             let help = "send large data through a pipe, a beat at a time";
             self.errors.add(Code::TypeLayout, name.span, message, help);
             return None;

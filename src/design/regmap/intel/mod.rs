@@ -17,7 +17,7 @@ use crate::design::pipe::Pipe;
 use crate::diagnostic::{Code, Errors};
 use crate::spec::csr::Settings;
 
-/// The alignment of a global, and of a pipe's data.
+/// The alignment of a global, a result, and a pipe's data.
 const ALIGNMENT: u64 = 8;
 
 /// What the layout is built from.
@@ -70,11 +70,12 @@ impl Layout<'_> {
         };
         registers.extend(self.work_sizes(kernel));
         let mut block = unplaced(owner, &kernel.name, self.settings.version.arguments, registers);
-        // Arguments are packed, with no padding.
-        for arg in &kernel.args {
-            block.registers.extend(self.argument(kernel, arg, block.used_bytes()));
-        }
+        block.registers.extend(kernel.args.iter().filter_map(|arg| self.argument(kernel, arg)));
+        block.registers.sort_by_key(|register| register.address);
         kernel.pipes.iter().for_each(|&(index, _)| self.add_pipe(&mut block, &self.pipes[index]));
+        for result in &kernel.results {
+            block.registers.extend(self.result(result, next_aligned(&block)));
+        }
 
         if kernel.control == Control::Csr || block.registers.len() > 1 {
             let owner = format!("kernel `{}`", kernel.name);

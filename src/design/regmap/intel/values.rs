@@ -1,4 +1,4 @@
-//! The registers that hold a value: work sizes, arguments, globals, and the csr ends of pipes.
+//! The registers that hold a value: work sizes, arguments, results, globals, and the csr ends of pipes.
 
 use num_bigint::BigUint;
 
@@ -11,8 +11,9 @@ use crate::design::pipe::Pipe;
 use crate::design::regmap::field::{Access, Effect, Field};
 use crate::design::regmap::register::{Atomicity, Register};
 use crate::design::regmap::source::Source;
+use crate::design::result::RunResult;
 use crate::design::work_size::WorkSize;
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// What differs between the registers that hold one value.
 struct Contents<'a> {
@@ -26,8 +27,12 @@ struct Contents<'a> {
     description: &'a str,
 }
 
-fn field(name: &str, ty: Type, access: Access) -> Field {
+fn field(name: &str, ty: &Type, access: Access) -> Field {
     Field::new(name, 0, ty.bits(), access)
+}
+
+fn bits_of(ty: &Type, value: &Value) -> BigUint {
+    BigUint::from_bytes_le(&ty.encode(value).expect("the spec's reader checked its range"))
 }
 
 impl Layout<'_> {
@@ -57,7 +62,7 @@ impl Layout<'_> {
         let sizes = sources.zip(self.settings.version.work_sizes()).enumerate();
         sizes.map(|(index, (source, size))| {
             let ty = Type::Unsigned(size.register_bits);
-            let field = field(size.name, ty.clone(), self.settings.argument_access());
+            let field = field(size.name, &ty, self.settings.argument_access());
             let contents = Contents {
                 source,
                 ty,
@@ -72,16 +77,12 @@ impl Layout<'_> {
     }
 
     /// `None` for a conduit.
-    pub(super) fn argument(
-        &self,
-        kernel: &Kernel,
-        arg: &Argument,
-        offset: u64,
-    ) -> Option<Register> {
+    pub(super) fn argument(&self, kernel: &Kernel, arg: &Argument) -> Option<Register> {
         let contents = Contents {
             source: arg.register?,
             ty: arg.ty.clone(),
-            field: field(&arg.name, arg.ty.clone(), self.settings.argument_access()),
+            field: field(&arg.name, &arg.ty, self.settings.argument_access())
+                .resetting_to(bits_of(&arg.ty, &arg.init)),
             atomicity: arg.atomicity,
             has_software_reset: false,
             summary: match kernel.is_buffered {
@@ -89,6 +90,21 @@ impl Layout<'_> {
                 false => "Argument, which the kernel sees directly.",
             },
             description: &arg.description,
+        };
+        Some(self.value(self.settings.version.arguments + arg.offset, contents))
+    }
+
+    /// `None` under streaming control.
+    pub(super) fn result(&self, result: &RunResult, offset: u64) -> Option<Register> {
+        let contents = Contents {
+            source: result.register?,
+            ty: result.ty.clone(),
+            field: field(&result.name, &result.ty, Access::Read).volatile(),
+            // It stands still between runs, which is when a host reads it.
+            atomicity: Atomicity::Off,
+            has_software_reset: true,
+            summary: "Result of the latest run.",
+            description: &result.description,
         };
         Some(self.value(offset, contents))
     }
@@ -101,9 +117,8 @@ impl Layout<'_> {
             (None, true) => "Global.".into(),
             (None, false) => "Global, a constant.".into(),
         };
-        let init = global.ty.encode(&global.init).expect("the spec's reader checked its range");
-        let field = field(&global.name, global.ty.clone(), global.host_access)
-            .resetting_to(BigUint::from_bytes_le(&init));
+        let field = field(&global.name, &global.ty, global.host_access)
+            .resetting_to(bits_of(&global.ty, &global.init));
         let contents = Contents {
             source: global.register,
             ty: global.ty.clone(),
@@ -123,8 +138,8 @@ impl Layout<'_> {
             source: Source::PipeData(pipe.link(end.side)),
             ty: pipe.ty.clone(),
             field: match end.side {
-                Side::Entering => field(&pipe.name, pipe.ty.clone(), Access::Write),
-                Side::Leaving => field(&pipe.name, pipe.ty.clone(), Access::Read).volatile(),
+                Side::Entering => field(&pipe.name, &pipe.ty, Access::Write),
+                Side::Leaving => field(&pipe.name, &pipe.ty, Access::Read).volatile(),
             },
             atomicity,
             has_software_reset: true,

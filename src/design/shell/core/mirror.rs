@@ -1,7 +1,7 @@
 //! The RAM from which many arguments are read back, and the tables that map an address to it.
 
 use super::builder::CoreBuilder;
-use super::parts::{Part, Table, TableRow};
+use super::parts::{Part, Table};
 use super::reads::mirror_word;
 use crate::design::expr::{Expr, Signal, runs_of_ones};
 use crate::design::library::Module;
@@ -18,19 +18,18 @@ impl CoreBuilder<'_, '_> {
         let address = bus.signal(InnerBusRole::Address);
         let table = |title, output: &Signal, value: fn(&MirroredWord) -> u64| {
             let words = mirror.words.iter().map(|held| (held.word, value(held)));
-            let rows = aligned_rows(&Vec::from_iter(words.filter(|&(_, value)| value != 0)));
-            Table { title, address: address.clone(), output: output.clone(), rows }
+            Table::new(title, address.clone(), output.clone(), words)
         };
         let lanes = Signal::new("mirror_lanes", lane_count);
         self.parts.push(Part::Table(table(
             "The arguments are read back from a copy in RAM. This table gives the bytes of each word that the RAM holds.",
             &lanes,
-            |held| (1 << held_bytes(held)) - 1,
+            |held| (1 << held.bytes()) - 1,
         )));
         let padding = table(
             "The padding in an argument's last byte must read as 0.",
             &Signal::new("mirror_padding", bus.data_bits),
-            |held| !held.bits & u64::MAX >> (u64::BITS - 8 * held_bytes(held)),
+            |held| !held.bits & u64::MAX >> (u64::BITS - 8 * held.bytes()),
         );
         let mut writedata = Expr::from(bus.signal(InnerBusRole::WriteData));
         if !padding.rows.is_empty() {
@@ -59,24 +58,4 @@ impl CoreBuilder<'_, '_> {
         self.decoder.use_all_writedata();
         self.parts.push(Part::Section(section));
     }
-}
-
-/// Arguments start on a word boundary and leave no gap, so they fill a word from its byte 0.
-fn held_bytes(held: &MirroredWord) -> u32 {
-    held.bits.ilog2() / 8 + 1
-}
-
-/// Joins neighbouring words of equal value into ranges that are aligned to their size.
-fn aligned_rows(words: &[(u64, u64)]) -> Vec<TableRow> {
-    let mut rows = Vec::new();
-    for run in words.chunk_by(|low, high| (low.0 + 1, low.1) == *high) {
-        let (mut first_word, value) = run[0];
-        let end = first_word + run.len() as u64;
-        while first_word < end {
-            let free_bits = first_word.trailing_zeros().min((end - first_word).ilog2());
-            rows.push(TableRow { first_word, free_bits, value });
-            first_word += 1 << free_bits;
-        }
-    }
-    rows
 }

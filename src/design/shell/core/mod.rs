@@ -5,6 +5,7 @@
 mod builder;
 mod control;
 mod decoder;
+mod errors;
 mod mirror;
 mod names;
 pub mod parts;
@@ -62,6 +63,9 @@ impl Core {
         design.regmap.registers().for_each(|register| core.name_words(register));
         design.regmap.registers().for_each(|register| core.add(register));
         design.mirror.iter().for_each(|mirror| core.mirror(mirror));
+        if core.bus.has_errors {
+            core.errors();
+        }
 
         let CoreBuilder { ports, mut decoder, reads, mut names, unused, .. } = core;
         Self {
@@ -106,6 +110,10 @@ impl CoreBuilder<'_, '_> {
             }
             Source::Argument { kernel, index } => {
                 self.input("Argument", kernel, &self.design.kernels[kernel].args[index], register);
+            }
+            Source::Result { kernel, index } => {
+                let kernel = &self.design.kernels[kernel];
+                self.result(kernel, &kernel.results[index], register);
             }
             Source::Global(index) => self.global(&self.design.globals[index], register),
             Source::PipeData(link) => self.pipe_data(&self.design.csr_end(link)),

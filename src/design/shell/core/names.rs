@@ -22,6 +22,9 @@ fn stem(design: &Design, register: &Register) -> Option<String> {
         Source::Argument { kernel, index } => {
             of_kernel(kernel, &design.kernels[kernel].args[index].port)
         }
+        Source::Result { kernel, index } => {
+            of_kernel(kernel, &design.kernels[kernel].results[index].port())
+        }
         Source::Global(_) => format!("global_{name}"),
         Source::PipeData(PipeEnd { side: Side::Entering, .. }) => format!("pipe_{name}_in"),
         Source::PipeData(PipeEnd { side: Side::Leaving, .. }) => format!("pipe_{name}_out"),

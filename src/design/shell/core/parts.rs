@@ -153,6 +153,35 @@ pub struct TableRow {
     pub value: u64,
 }
 
+impl Table {
+    /// `words` has each address with its value, in rising order.
+    pub fn new(
+        title: &'static str,
+        address: Signal,
+        output: Signal,
+        words: impl IntoIterator<Item = (u64, u64)>,
+    ) -> Self {
+        let rows =
+            aligned_rows(&Vec::from_iter(words.into_iter().filter(|&(_, value)| value != 0)));
+        Self { title, address, output, rows }
+    }
+}
+
+/// Joins neighbouring words of equal value into ranges that are aligned to their size.
+fn aligned_rows(words: &[(u64, u64)]) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for run in words.chunk_by(|low, high| (low.0 + 1, low.1) == *high) {
+        let (mut first_word, value) = run[0];
+        let end = first_word + run.len() as u64;
+        while first_word < end {
+            let free_bits = first_word.trailing_zeros().min((end - first_word).ilog2());
+            rows.push(TableRow { first_word, free_bits, value });
+            first_word += 1 << free_bits;
+        }
+    }
+    rows
+}
+
 /// The two cycles of a read. The first decodes the address, and the second selects the word.
 pub struct ReadLogic {
     pub clocked: Clocked,

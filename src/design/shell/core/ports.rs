@@ -103,6 +103,11 @@ fn kernel_signals(design: &Design, launches: &[Launch<'_>]) -> HashSet<String> {
                 let launch = &launches[kernel];
                 names.insert(launch.register(&launch.kernel.args[index]).name);
             }
+            Source::Result { kernel, index } => {
+                let (kernel, result) =
+                    (&design.kernels[kernel], &design.kernels[kernel].results[index]);
+                names.extend([result.inside(kernel).name, result.strobe(kernel).name]);
+            }
             Source::Global(index) => {
                 let global = &design.globals[index];
                 names.extend(design.global_views(global).map(|view| view.name));

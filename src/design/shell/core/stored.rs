@@ -1,4 +1,4 @@
-//! The registers that hold a value: arguments, work sizes, globals, and the data of csr pipes.
+//! The registers that hold a value: arguments, work sizes, results, globals, and the data of csr pipes.
 
 use std::ops::Range;
 
@@ -9,8 +9,9 @@ use super::decoder::slices;
 use super::parts::{HostWrite, Part, Slice, Stored, StoredWord, ValueSignals};
 use crate::design::expr::{Expr, Signal};
 use crate::design::global::Global;
-use crate::design::kernel::Argument;
+use crate::design::kernel::{Argument, Kernel};
 use crate::design::regmap::Register;
+use crate::design::result::RunResult;
 
 /// What the map does not say about a register's flip-flops.
 pub struct StoredValue<'a> {
@@ -44,6 +45,19 @@ impl CoreBuilder<'_, '_> {
             value: self.value(register, Some(launch.register(input))),
             is_port: true,
             hardware_write: None,
+            assigns: Vec::new(),
+        };
+        self.store(register, stored);
+    }
+
+    pub(super) fn result(&mut self, kernel: &Kernel, result: &RunResult, register: &Register) {
+        let stored = StoredValue {
+            kind: "Result",
+            name: &format!("{} of {}", result.name, kernel.name),
+            remark: &format!("captured {}", result.timing()),
+            value: self.value(register, None),
+            is_port: false,
+            hardware_write: Some((result.strobe(kernel).into(), result.inside(kernel))),
             assigns: Vec::new(),
         };
         self.store(register, stored);

@@ -49,7 +49,7 @@ impl StreamGuard {
                 let mut guard = (own.guard(Module::SourceGuard, &self.instance, end.domain))
                     .parameter("WIDTH", ports.layout().bits())
                     .option("HOLDS_STALLED_BEAT", end.holds_stalled_beat());
-                if pipe.packets {
+                if pipe.is_framed {
                     guard = guard.parameter("CLOSING_BEAT", closing_beat(ports));
                 }
                 (guard.connect("in_payload", inner.beat()))
@@ -61,7 +61,7 @@ impl StreamGuard {
         let guard = (guard.parameter("LATENCY", end.ready_latency()))
             .connect("valid", &ports.valid)
             .connect("ready", &ports.ready)
-            .connect("last", ports.last());
+            .connect("last", if pipe.is_framed { ports.last() } else { Expr::high() });
         own.add(guard);
     }
 }

@@ -64,6 +64,7 @@ impl<'a> Row<'a> {
             Source::Argument { .. } if word.slices.len() > 1 => "arguments".into(),
             Source::Argument { .. } => "argument".into(),
             Source::WorkSize { .. } => "work size".into(),
+            Source::Result { .. } => "result".into(),
             Source::Global(_) => "global".into(),
             Source::PipeData(_) => "pipe data".into(),
             Source::PipeFlag(_) => "pipe flag".into(),

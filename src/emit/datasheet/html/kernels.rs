@@ -158,6 +158,7 @@ fn write_inputs(block: &Block) -> Vec<String> {
             // These are not part of a launch.
             Source::Version(_)
             | Source::LayoutId
+            | Source::Result { .. }
             | Source::Global(_)
             | Source::PipeData(_)
             | Source::PipeFlag(_)

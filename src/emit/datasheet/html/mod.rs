@@ -51,7 +51,7 @@ impl Page<'_> {
     }
 
     fn ports(&self) -> Vec<PortGroup> {
-        port_groups(self.design.outside_ports())
+        port_groups(self.design.top_ports())
     }
 
     fn pipes(&self) -> impl Iterator<Item = PipeRow> {

@@ -40,6 +40,8 @@ fn heading(role: Role) -> Option<&'static str> {
         | Role::Avalon(_)
         | Role::AxiLite(_)
         | Role::Streaming(_)
-        | Role::Global(_) => None,
+        | Role::Global(_)
+        | Role::Result(_)
+        | Role::Export => None,
     }
 }

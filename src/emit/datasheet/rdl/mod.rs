@@ -171,7 +171,9 @@ fn register(word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
     let (name, shape) = match owner.source {
         Source::Argument { .. } if is_packed => (format!("args_{offset:x}"), plain(false)),
         Source::Argument { .. } => (prefixed("arg"), plain(false)),
-        Source::Global(_) | Source::PipeData(_) => (prefixed(owner.source.word()), plain(false)),
+        Source::Result { .. } | Source::Global(_) | Source::PipeData(_) => {
+            (prefixed(owner.source.word()), plain(false))
+        }
         Source::PipeFlag(_) => (format!("{}_{}", owner.source.word(), owner.name), plain(false)),
         Source::FinishCounter { .. } => (owner.name.clone(), plain(true)),
         Source::FinishCounterAlias { kernel } => {

@@ -106,7 +106,7 @@ impl PropertyBuilder<'_> {
                     payload.push(outside);
                     continue;
                 }
-                AvalonRole::ReadData => {
+                AvalonRole::ReadData | AvalonRole::Response | AvalonRole::WriteResponseValid => {
                     let Some([inside, outside]) = ports else { continue };
                     self.claim_equal(topic, "a memory port passes through", inside, outside);
                     continue;

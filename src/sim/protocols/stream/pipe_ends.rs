@@ -23,7 +23,7 @@ pub fn end_wire(
     let mut same_signals =
         pipe.ends().into_iter().filter(|other| pipe.is_direct || other.side == end.side);
     match same_signals.find(|end| end.kernel().is_some()).map(|end| &end.endpoint) {
-        Some(Endpoint::Kernel { kernel, port }) => {
+        Some(Endpoint::Kernel { kernel, port, .. }) => {
             labelled(model, &design.kernels[*kernel], &name, &info.name(port))
         }
         _ => Wire::bind(model, &name),
@@ -75,7 +75,7 @@ impl StreamPort {
         pipe: &Pipe,
         side: Side,
     ) -> Result<Self, Error> {
-        let Endpoint::Kernel { kernel, port } = &pipe.end(side).endpoint else {
+        let Endpoint::Kernel { kernel, port, .. } = &pipe.end(side).endpoint else {
             return Err(Error::Misuse(format!("no kernel is at that end of pipe `{}`", pipe.name)));
         };
         let wire = |member: &Member<StreamRole>| {

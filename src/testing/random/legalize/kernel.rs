@@ -66,7 +66,8 @@ impl<'a> Builder<'a> {
             let arg_maps = self.args(kernel, control, &args);
             // The stub of a cluster would wait for beats that no stub sends.
             if !draft.is_cluster {
-                let args = Vec::from_iter(args.iter().map(|(name, arg)| (name.as_str(), arg.ty.clone())));
+                let args =
+                    Vec::from_iter(args.iter().map(|(name, arg)| (name.as_str(), arg.ty.clone())));
                 let is_ndrange = draft.ndrange == Some(true);
                 self.script.launch(&kernel.name, &args, is_ndrange, control != "autorun");
             }

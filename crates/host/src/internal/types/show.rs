@@ -24,7 +24,8 @@ impl Type {
         let parts = |label: fn(&str) -> String| {
             let bytes = self.encode(value).unwrap_or_default();
             let parts = self.parts().into_iter();
-            let parts = parts.map(|part| label(&part.path) + &part.ty.written(&part.decode(&bytes)));
+            let parts =
+                parts.map(|part| label(&part.path) + &part.ty.written(&part.decode(&bytes)));
             Vec::from_iter(parts).join(", ")
         };
         match (self, value.integer()) {

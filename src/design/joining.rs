@@ -1,0 +1,27 @@
+//! How the top module joins an existing module, whose ports are its own, to the shell.
+
+use super::expr::{Expr, Signal};
+use super::port::Port;
+use crate::text::Span;
+
+/// All its signals are named as the top module names them.
+#[derive(Clone, Debug, Default)]
+pub struct Joining {
+    /// Each of the module's ports, in the module's order, with what it is joined to.
+    pub connections: Vec<(String, Expr)>,
+    /// Besides the shell's `k_<kernel>_<port>`.
+    pub wires: Vec<Signal>,
+    /// Each target, with its value.
+    pub assigns: Vec<(Expr, Expr)>,
+    /// The module's ports that become ports of the top.
+    pub exports: Vec<Port>,
+}
+
+/// A parameter of a kernel's module, or a macro.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: String,
+    pub origin: Span,
+    /// As Verilog text.
+    pub value: String,
+}
