@@ -37,6 +37,8 @@ mod engine;
 mod flows;
 mod generate;
 pub mod host;
+#[cfg(feature = "cli")]
+mod import;
 mod kernels;
 mod load;
 mod output;

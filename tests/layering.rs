@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may import only those before it.
 const ORDER: &str = "board csr value text digest diagnostic cleanup disk tools verilog engine \
-    spec data host script design kernels load emit output generate sim flows cli testing";
+    spec data host script design kernels load emit output generate import sim flows cli testing";
 
 /// Imports that the order would allow. The model reads no Verilog, and generating simulates nothing.
 const FORBIDDEN: [(&str, &str); 2] = [

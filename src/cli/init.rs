@@ -96,7 +96,7 @@ fn in_the_way<'a>(files: &'a [(PathBuf, String, &str)], was_interrupted: bool) -
 }
 
 /// The path as one argument that can be pasted into a shell.
-fn shell_word(path: &Path) -> String {
+pub fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
     let is_plain =

@@ -15,6 +15,7 @@ mod check;
 mod completions;
 mod folder;
 mod generate;
+mod import;
 mod init;
 mod lint;
 mod map;
@@ -60,6 +61,13 @@ enum Command {
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
     },
+    /// Write a spec for an existing Verilog module
+    #[command(after_help = examples(&[
+        ("import gcd.v --top gcd", "Print a spec"),
+        ("import gcd.v --top gcd -o ip/gcd.yaml", "Write it"),
+        ("import gcd.v --top gcd -D FAST -I .", "With a macro, and a folder of headers"),
+    ]))]
+    Import(import::Options),
     /// Report every error in the specs, and in their kernels' ports
     #[command(after_help = examples(&[("check adder.yaml fir.yaml", "Check two specs")]))]
     Check(Specs),
@@ -136,6 +144,7 @@ fn overview() -> StyledStr {
     let mut text = examples(&[
         ("init demo", "Write a small working design"),
         ("generate demo/demo.yaml --verify", "Write its shell, and simulate that"),
+        ("import gcd.v --top gcd", "Print a spec for an existing module"),
     ]);
     text.push_str(&format!("\n\n{EXIT_STATUSES}"));
     text
@@ -190,6 +199,7 @@ fn run(command: Command) -> Outcome {
     anyhow::Context::context(signals::install(), "cannot handle signals")?;
     match command {
         Command::Init { folder } => init::run(&folder),
+        Command::Import(options) => watch(move || report(import::run(&options))),
         Command::Check(specs) => watch(move || each_file(&specs.paths, check::run)),
         Command::Generate(options) => watch(move || generate::run(&options)),
         Command::Map(options) => watch(move || map::run(&options)),

@@ -15,6 +15,7 @@ mod examples;
 mod exits;
 mod generate;
 mod generated_drivers;
+mod import;
 mod integration;
 mod kernels;
 mod keywords;

@@ -144,7 +144,7 @@ impl<'a> Elaborator<'a> {
             bits.into(),
             false,
             is_four_state,
-            Shape::Struct { members: members.into(), is_packed },
+            Shape::Struct { name: None, members: members.into(), is_packed },
         ))
     }
 }

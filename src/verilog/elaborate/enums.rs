@@ -75,7 +75,12 @@ impl<'a> Elaborator<'a> {
             }
         }
         let ty = Type {
-            shape: Shape::Enum { base: base.clone().into(), values: values.into() },
+            shape: Shape::Enum {
+                base: base.clone().into(),
+                values: values.into(),
+                names: named.iter().map(|&(name, _)| name.into()).collect(),
+                name: None,
+            },
             ..base
         };
         for (name, value) in named {

@@ -18,9 +18,10 @@ impl<'a> Elaborator<'a> {
                 this.resolve_signals(any)?;
             }
             let mut constructs = 0;
-            items
-                .into_iter()
-                .try_for_each(|item| this.nested(item, |this| this.item(item, &mut constructs)))
+            items.into_iter().try_for_each(|item| {
+                let outcome = this.nested(item, |this| this.item(item, &mut constructs));
+                this.unless_partial(item, outcome)
+            })
         })
     }
 

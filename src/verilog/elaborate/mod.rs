@@ -22,6 +22,7 @@ mod literals;
 mod locals;
 mod loops;
 mod operators;
+mod outline;
 mod overrides;
 mod paths;
 mod patterns;
@@ -45,6 +46,8 @@ use super::read::{Node, Syntax, SyntaxKind};
 use super::{Error, Location, Override, PortsError, Result};
 use calls::Subroutine;
 use defparams::Defparam;
+use outline::Gaps;
+pub use outline::{Outline, PartialDesign};
 use scope::{Scope, ScopeId, Signal, Symbol};
 use types::Type;
 
@@ -81,6 +84,8 @@ pub struct Elaborator<'a> {
     initializers: Vec<(ScopeId, Signal, Node<'a>)>,
     /// A variable that holds the number of the active `$monitor`.
     latest_monitor: Option<ir::VariableId>,
+    /// Set if an item that fails is to be left out.
+    gaps: Option<Gaps>,
     finest_femtoseconds: f64,
     context: Context<'a>,
     budget: u64,
@@ -125,6 +130,7 @@ impl<'a> Elaborator<'a> {
             subroutines: Vec::new(),
             initializers: Vec::new(),
             latest_monitor: None,
+            gaps: None,
             finest_femtoseconds: sources
                 .iter()
                 .map(Syntax::finest_femtoseconds)
@@ -201,6 +207,10 @@ impl<'a> Elaborator<'a> {
         }
         self.design.top = self.open(top, top.node.name().unwrap_or_default().into(), None)?;
         self.design.ports = self.top_ports(self.design.top, top.node)?;
+        self.elaborate_body()
+    }
+
+    fn elaborate_body(&mut self) -> Result<()> {
         self.elaborate_scope(self.design.top)?;
         while !self.initializers.is_empty() {
             for (scope, signal, value) in std::mem::take(&mut self.initializers) {

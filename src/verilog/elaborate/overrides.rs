@@ -4,7 +4,7 @@ use super::scope::{Pending, ScopeId, Symbol};
 use super::typed::Typed;
 use super::{Elaborator, Location, Node, Result, SyntaxKind};
 use crate::verilog::parameters::{Override, ParameterKind, PortsError, require_settable};
-use crate::verilog::{Error, Parsed, Source};
+use crate::verilog::{Cause, Error, Parsed, Source};
 
 /// The value of a constant such as `-3` or `"text"`. An error points at `at`.
 pub fn constant(text: &str, at: Location) -> Result<Typed> {
@@ -45,6 +45,10 @@ impl<'a> Elaborator<'a> {
         let names = own.parameters.iter().chain(others).copied();
         require_settable(&Vec::from_iter(names.filter_map(kind_of)), overrides)?;
         self.scopes[scope].overrides = overrides.iter().cloned().collect();
-        Ok(())
+        // The ports may not depend on it, and a value that does not suit it is still an error.
+        let mut set = self.scopes[scope].parameters.clone();
+        set.retain(|&name| self.scopes[scope].overrides.contains_key(name));
+        let mut errors = set.into_iter().filter_map(|name| self.symbol(scope, name, module).err());
+        errors.find(|error| error.cause == Cause::Illegal).map_or(Ok(()), |error| Err(error.into()))
     }
 }

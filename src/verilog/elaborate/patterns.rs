@@ -114,7 +114,7 @@ impl<'a> Elaborator<'a> {
             (Shape::Array { element, range, .. }, _) => Ok(self
                 .nested(value, |this| this.default_for(value, element))?
                 .repeat(range.count() as u32)),
-            (Shape::Struct { members, is_packed: false }, _) => {
+            (Shape::Struct { members, is_packed: false, .. }, _) => {
                 let each = members
                     .iter()
                     .map(|each| self.nested(value, |this| this.default_for(value, &each.ty)));

@@ -33,14 +33,18 @@ pub enum Shape {
         range: Range,
         is_packed: bool,
     },
-    /// A struct or a union.
+    /// A struct or a union. `name` is that of its first `typedef`.
     Struct {
+        name: Option<Rc<str>>,
         members: Rc<[Member]>,
         is_packed: bool,
     },
     Enum {
         base: Rc<Type>,
         values: Rc<[Bits]>,
+        /// The name of each value, except for those from a range like `S[3]`.
+        names: Rc<[String]>,
+        name: Option<Rc<str>>,
     },
 }
 
@@ -98,6 +102,14 @@ impl Type {
             is_four_state,
             Shape::Array { element: self.into(), range, is_packed },
         )
+    }
+
+    /// The same type, as a `typedef` declares it.
+    pub fn named(mut self, typedef: &str) -> Self {
+        if let Shape::Struct { name, .. } | Shape::Enum { name, .. } = &mut self.shape {
+            name.get_or_insert_with(|| typedef.into());
+        }
+        self
     }
 
     /// The width of a type that has already passed [`checked_width`].
@@ -166,7 +178,7 @@ impl Type {
     pub fn default_value(&self) -> Bits {
         match &self.shape {
             _ if !self.is_four_state => Bits::filled(self.width(), Word::ZERO),
-            Shape::Struct { members, is_packed: false } => {
+            Shape::Struct { members, is_packed: false, .. } => {
                 let mut value = Bits::filled(self.width(), Word::X);
                 members
                     .iter()
@@ -190,8 +202,8 @@ impl Type {
                 Array { element: theirs, is_packed: false, .. },
             ) => element.is_laid_out_as(theirs),
             (
-                Struct { members, is_packed: false },
-                Struct { members: theirs, is_packed: false },
+                Struct { members, is_packed: false, .. },
+                Struct { members: theirs, is_packed: false, .. },
             ) => members.iter().zip(theirs.iter()).all(|(a, b)| a.ty.is_laid_out_as(&b.ty)),
             _ => self.is_integral() && other.is_integral() || self.is_real() && other.is_real(),
         }

@@ -62,9 +62,14 @@ pub fn parse(source: &Preprocessed, dialect: Dialect) -> Result<Syntax> {
     })
 }
 
+/// The tokens of a text, with no directive executed.
+pub fn written_tokens(text: &str) -> Vec<Token> {
+    macros::Lexer::default().tokens(text, 0, super::limits::MAX_TOKENS)
+}
+
 /// The quoted name in each `` `include `` of a text, in every branch of an `` `ifdef ``.
 pub fn written_includes(text: &str) -> Vec<(Location, String)> {
-    let tokens = macros::Lexer::default().tokens(text, 0, super::limits::MAX_TOKENS);
+    let tokens = written_tokens(text);
     let is_include =
         |pair: &&[Token]| pair[0].is("`include") && pair[1].kind == Kind::StringLiteral;
     let names = tokens.windows(2).filter(is_include).map(|pair| &pair[1]);

@@ -1,6 +1,7 @@
 //! What a kernel's Verilog must do for a pass, on every engine.
 
 mod checks;
+mod instances;
 mod memory_files;
 mod reading;
 mod resets;

@@ -1,0 +1,37 @@
+//! Exported ports whose names would clash in the top module, where case does not count.
+
+use std::collections::HashSet;
+
+use crate::design::ports::plain_name;
+use crate::import::draft::{Draft, Join, Value};
+use crate::import::names::Names;
+use crate::import::port::Port;
+use crate::verilog::ir::Direction;
+
+/// The first keeps its port, and each other becomes a register.
+pub fn resolve(draft: &mut Draft<'_>) {
+    let (mut seen, mut clashing, mut names) = (HashSet::new(), Vec::new(), Names::default());
+    for section in &mut draft.sections {
+        let is_later = |(port, join): &mut (&Port, Join)| {
+            *join == Join::Export && !seen.insert(plain_name(&port.name).to_lowercase())
+        };
+        clashing.extend(section.joins.extract_if(.., is_later).map(|(port, _)| port));
+    }
+    draft.sections.retain(|section| !section.joins.is_empty());
+    let mut joins = Vec::new();
+    for port in clashing {
+        let name = names.fresh(&port.name, "port");
+        let suffix = match port.direction {
+            Direction::Input => "",
+            Direction::Output => "_writedata",
+            Direction::Inout => {
+                joins.push((port, Join::Open));
+                continue;
+            }
+        };
+        joins.push((port, Join::to(format!("global_{name}{suffix}"))));
+        let ty = draft.types.of(&port.ty, &name);
+        draft.globals.push((Value { name, ty }, port.is_input()));
+    }
+    draft.join("If exported, each of these would have the name of another port.", joins);
+}

@@ -1,0 +1,52 @@
+//! Decides what each port is. A wrong guess could lose data unseen, while an exported port only needs
+//! more editing, so each step takes only the ports that it is sure of.
+
+mod avalon_host;
+mod buses;
+mod clashes;
+mod clocks;
+mod hls;
+mod leftovers;
+mod resets;
+mod run;
+mod streams;
+mod values;
+pub mod vocabulary;
+
+use super::draft::Draft;
+use super::module::Module;
+use crate::verilog::ir::Direction;
+
+/// Only the clocks and resets are placed, and all else is exported.
+pub fn domain(module: &Module) -> Draft<'_> {
+    let mut draft = Draft::new(&module.ports);
+    clocks_and_resets(&mut draft, module);
+    draft.export("", draft.unplaced.clone());
+    clashes::resolve(&mut draft);
+    draft
+}
+
+fn clocks_and_resets<'a>(draft: &mut Draft<'a>, module: &'a Module) {
+    let clocks = clocks::place(draft, &module.evidence);
+    resets::place(draft, &module.evidence, &clocks);
+}
+
+pub fn all(module: &Module) -> Draft<'_> {
+    let mut draft = Draft::new(&module.ports);
+    clocks_and_resets(&mut draft, module);
+    let inouts = draft.those(|port| port.direction == Direction::Inout);
+    draft.export("An `inout` is not simulated.", inouts);
+    avalon_host::place(&mut draft);
+    buses::export(&mut draft);
+    hls::place_control(&mut draft);
+    if draft.handshake.is_none() {
+        run::place(&mut draft, module);
+    }
+    hls::place_fifos(&mut draft);
+    hls::place_values(&mut draft);
+    streams::place(&mut draft, &module.evidence);
+    run::place_values(&mut draft);
+    leftovers::place(&mut draft);
+    clashes::resolve(&mut draft);
+    draft
+}
