@@ -1,7 +1,6 @@
 //! The host crate's view of the register map.
 
 use super::end::Side;
-use super::kernel::Argument;
 use super::pipe::Pipe;
 use super::regmap::{Csr, PipeEnd, Register, Regmap, Source, intel};
 use super::{Control, Design, Kernel};
@@ -10,6 +9,7 @@ use crate::diagnostic::Errors;
 use crate::host::RegisterMap;
 use crate::host::map::{self, KernelMap, Layout, NamedValue, PipeMap, Place};
 use crate::spec::csr::Settings;
+use crate::value::Type;
 
 pub fn register_map(design: &Design) -> RegisterMap {
     let csr = design.csr.as_ref();
@@ -33,7 +33,7 @@ fn layout_in(version: &'static Version, design: &Design, csr: &Csr) -> Option<La
 }
 
 fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
-    // Every input and outside end starts as a port. The map then says which ones are registers.
+    // Every input, result and outside end starts as a port. The map then says which ones are registers.
     let mut kernels = Vec::from_iter(design.kernels.iter().map(kernel_of_ports));
     let [mut entering, mut leaving] = [Side::Entering, Side::Leaving]
         .map(|side| Vec::from_iter(design.pipes.iter().map(|pipe| stream_end(pipe, side))));
@@ -54,6 +54,7 @@ fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
                 let kernel = &mut kernels[kernel];
                 kernel.inputs[kernel.first_argument + index] = value(register);
             }
+            Source::Result { kernel, index } => kernels[kernel].results[index] = value(register),
             Source::Global(_) => globals.push(value(register)),
             Source::PipeData(link) => {
                 let ends = if link.side == Side::Entering { &mut entering } else { &mut leaving };
@@ -64,7 +65,6 @@ fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
             // The driver knows these from the version, and from whether there is a board.
             Source::Version(_)
             | Source::LayoutId
-            | Source::Result { .. }
             | Source::Start { .. }
             | Source::FinishCounter { .. }
             | Source::FinishCounterAlias { .. }
@@ -97,17 +97,12 @@ pub(crate) fn csr_end(regmap: &Regmap, link: PipeEnd) -> Option<PipeMap> {
 fn stream_end(pipe: &Pipe, side: Side) -> Option<PipeMap> {
     pipe.end(side).stream().map(|_| PipeMap {
         index: Some(pipe.index),
-        data: NamedValue { name: pipe.name.clone(), ty: pipe.ty.clone(), place: Place::Port },
+        data: port(&pipe.name, &pipe.ty),
         flag: None,
     })
 }
 
 fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
-    let port = |input: &Argument| NamedValue {
-        name: input.name.clone(),
-        ty: input.ty.clone(),
-        place: Place::Port,
-    };
     KernelMap {
         name: kernel.name.clone(),
         index: Some(kernel.index),
@@ -116,9 +111,14 @@ fn kernel_of_ports(kernel: &Kernel) -> KernelMap {
             Control::Csr | Control::Streaming { .. } => map::Launch::Streaming,
         },
         is_buffered: kernel.is_buffered,
-        inputs: kernel.inputs().map(port).collect(),
+        inputs: kernel.inputs().map(|input| port(&input.name, &input.ty)).collect(),
         first_argument: kernel.work_sizes.len(),
+        results: kernel.results.iter().map(|result| port(&result.name, &result.ty)).collect(),
     }
+}
+
+fn port(name: &str, ty: &Type) -> NamedValue {
+    NamedValue { name: name.into(), ty: ty.clone(), place: Place::Port }
 }
 
 fn value(register: &Register) -> NamedValue {

@@ -77,7 +77,7 @@ pub enum Error {
         message: String,
     },
 
-    /// The design has no kernel, argument, pipe or global of this name.
+    /// The design has no kernel, argument, result, pipe or global of this name.
     #[non_exhaustive]
     Unknown {
         /// The name that was given.

@@ -2,8 +2,8 @@
 
 use super::Cause;
 
-/// A way to the ports of streaming control, conduit arguments and streams: a simulation, or logic
-/// of your own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
+/// A way to the ports of streaming control, conduit arguments, results and streams: a simulation,
+/// or logic of your own in front of them. [`Bus::ports`](super::Bus::ports) hands it to the driver.
 ///
 /// A call must take effect after the bus writes that came before it.
 pub trait Ports {
@@ -28,6 +28,16 @@ pub trait Ports {
     ///
     /// The ports could not be reached.
     fn runs(&mut self, kernel: &str) -> Result<Runs, Cause>;
+
+    /// Fills `bytes`, little-endian, with what `<kernel>_result_<name>` showed at the kernel's latest
+    /// done, or with 0 before the first. The driver calls this only while the kernel is idle.
+    ///
+    /// # Errors
+    ///
+    /// The port could not be reached, as by default.
+    fn read_result(&mut self, kernel: &str, name: &str, _bytes: &mut [u8]) -> Result<(), Cause> {
+        Err(format!("this bus does not reach result `{name}` of kernel `{kernel}`").into())
+    }
 
     /// Offers one beat, in little-endian bytes, to a pipe that enters by a stream. With packets it
     /// is a whole packet. Returns whether there was room for it.

@@ -69,6 +69,7 @@ fn kernel_map(kernel: &Kernel, version: &'static Version) -> KernelMap {
         is_buffered: kernel.fast_launch_depth > 0,
         inputs,
         first_argument,
+        results: Vec::new(),
     }
 }
 

@@ -1,8 +1,9 @@
-//! The driver's calls. `runs` starts and counts runs, `values` moves data, `pipes` moves beats, and
-//! `board` discovers and resets.
+//! The driver's calls. `runs` starts and counts runs, `values` moves data, `pipes` moves beats,
+//! `results` reads what a run gave back, and `board` discovers and resets.
 
 mod board;
 mod pipes;
+mod results;
 mod runs;
 mod values;
 
@@ -112,6 +113,7 @@ impl<B: Bus> Driver<B> {
     }
 
     /// Sets the given arguments and starts a run. It returns once the start is written or offered.
+    /// A kernel with results runs once at a time, so this first waits until it is idle.
     ///
     /// # Errors
     ///
@@ -123,7 +125,8 @@ impl<B: Bus> Driver<B> {
         self.start(index)
     }
 
-    /// Sets arguments for the next run. The others keep their values, which are 0 after reset.
+    /// Sets arguments for the next run. The others keep their values, which after reset are
+    /// their `init`, or 0.
     ///
     /// This first waits for a free slot, since the values may still belong to an earlier run. An
     /// autorun kernel sees them at once. Under streaming control on a bus with no [`Ports`] they

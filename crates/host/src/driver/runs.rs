@@ -112,8 +112,10 @@ impl<B: Bus> Driver<B> {
 }
 
 /// Whether a start may wait behind a run. With no counter, their two finishes could read as one.
+/// With results, the second run would overwrite those of the first.
 fn can_queue(kernel: &KernelMap) -> bool {
     kernel.is_buffered
+        && kernel.results.is_empty()
         && !matches!(kernel.control, Launch::Csr { version, .. } if version.finish_counter.is_none())
 }
 

@@ -1,6 +1,6 @@
 //! Moves values to and from registers and conduits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Driver, ports};
 use crate::Value;
@@ -24,57 +24,55 @@ impl<B: Bus> Driver<B> {
 
         let (map, written) = (&self.map.kernels[kernel], &mut self.kernels[kernel].written);
         values.retain(|&input, bytes| written[input].as_ref() != Some(bytes));
-        let (registers, conduits): (Vec<_>, Vec<_>) =
-            values.into_iter().partition(|(input, _)| map.inputs[*input].address().is_some());
+        // After a failed write a register could hold either value.
+        values.keys().for_each(|&input| written[input] = None);
+        let mut changed = BTreeMap::from_iter(
+            values.iter().flat_map(|(&input, bytes)| addressed(&map.inputs[input], bytes)),
+        );
+        if map.control == Launch::Autorun {
+            complete_words(&mut changed, map, written);
+        }
         // Neighbours go in one access, since they often share a bus word.
-        let neighbours = registers.chunk_by(|(left, bytes), (right, _)| {
-            map.inputs[*left].address().map(|address| address + bytes.len() as u64)
-                == map.inputs[*right].address()
-        });
-        for run in neighbours.chain(conduits.chunks(1)) {
-            let bytes: Vec<u8> = run.iter().flat_map(|(_, bytes)| bytes).copied().collect();
-            let first = &map.inputs[run[0].0];
-            let outcome = match first.address() {
-                Some(address) if map.control == Launch::Autorun => {
-                    let (address, bytes) = in_whole_words(map, written, address, bytes);
-                    self.window.write(address, &bytes).map_err(Error::bus)
-                }
-                Some(address) => self.window.write(address, &bytes).map_err(Error::bus),
-                None => ports(&mut self.window, &map.name)?
-                    .set_conduit(&map.name, &first.name, &bytes)
-                    .map_err(Error::Bus),
-            };
-            for (input, bytes) in run {
-                // After a failed write the register could hold either value.
-                written[*input] = outcome.is_ok().then(|| bytes.clone());
+        let changed = Vec::from_iter(changed);
+        for run in changed.chunk_by(|(left, _), (right, _)| left + 1 == *right) {
+            let bytes = Vec::from_iter(run.iter().map(|&(_, byte)| byte));
+            self.window.write(run[0].0, &bytes).map_err(Error::bus)?;
+        }
+        for (input, bytes) in values {
+            if map.inputs[input].place == Place::Port {
+                ports(&mut self.window, &map.name)?
+                    .set_conduit(&map.name, &map.inputs[input].name, &bytes)
+                    .map_err(Error::Bus)?;
             }
-            outcome?;
+            written[input] = Some(bytes);
         }
         Ok(())
     }
 }
 
-/// Widens a write with the known bytes around it. A processor would cut an odd part of a word into
-/// two stores, and an autorun kernel would see the first alone.
-fn in_whole_words(
-    map: &KernelMap,
-    written: &[Option<Vec<u8>>],
-    address: u64,
-    bytes: Vec<u8>,
-) -> (u64, Vec<u8>) {
-    let known = |byte: u64| {
+/// Each byte of a register with its address. A port has none.
+fn addressed<'a>(input: &NamedValue, bytes: &'a [u8]) -> impl Iterator<Item = (u64, u8)> + 'a {
+    input.address().into_iter().flat_map(|address| (address..).zip(bytes.iter().copied()))
+}
+
+/// Adds the other bytes of each changed word, if all are known. A processor would cut an odd part
+/// of a word into two stores, and an autorun kernel would see the first alone. Only a whole word is
+/// sure to stay one access, so no part of it can land on a gap alone, which is an error on the bus.
+fn complete_words(changed: &mut BTreeMap<u64, u8>, map: &KernelMap, written: &[Option<Vec<u8>>]) {
+    let remembered = |byte: u64| {
         let mut registers = map.inputs.iter().zip(written).filter_map(|(input, value)| {
             let offset = byte.checked_sub(input.address()?)? as usize;
             (offset < input.ty.bytes()).then(|| Some(value.as_ref()?[offset]))
         });
-        // What no input holds is padding.
+        // What no input holds is a gap.
         registers.next().unwrap_or(Some(0))
     };
-    let (word, end) = (REGISTER_BYTES as u64, address + bytes.len() as u64);
-    let mut before = Vec::from_iter((address - address % word..address).rev().map_while(known));
-    before.reverse();
-    let after = Vec::from_iter((end..end.next_multiple_of(word)).map_while(known));
-    (address - before.len() as u64, [before, bytes, after].concat())
+    let size = REGISTER_BYTES as u64;
+    for word in BTreeSet::from_iter(changed.keys().map(|byte| byte - byte % size)) {
+        let known = |byte| Some((byte, changed.get(&byte).copied().or_else(|| remembered(byte))?));
+        let whole: Option<Vec<_>> = (word..word + size).map(known).collect();
+        changed.extend(whole.into_iter().flatten());
+    }
 }
 
 /// `why_not` explains a field that cannot be read.

@@ -29,9 +29,11 @@ pub struct KernelMap {
     pub control: Launch,
     /// The next run may be prepared during this one.
     pub is_buffered: bool,
-    /// The work sizes, if any, then the arguments. The registers among them are in address order.
+    /// The work sizes, if any, then the arguments, in the order of the spec.
     pub inputs: Vec<NamedValue>,
     pub first_argument: usize,
+    /// In the order of the spec. A board's ROM lists none.
+    pub results: Vec<NamedValue>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +68,7 @@ pub enum Place {
         is_readable: bool,
         is_writable: bool,
     },
-    /// A conduit or a stream.
+    /// A conduit, a stream, or a result under streaming control.
     Port,
 }
 

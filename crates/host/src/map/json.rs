@@ -176,6 +176,7 @@ fn kernel<'a>(
         is_buffered: node.get("fast_launch_depth")?.number(1)? == 1,
         inputs,
         first_argument,
+        results: Vec::new(),
     })
 }
 
