@@ -6,8 +6,8 @@ use crate::import::evidence::{Evidence, Uses};
 use crate::import::port::Port;
 
 const RESET: [&str; 2] = ["reset", "rst"];
-/// Letters that may be glued before that word, as in `aresetn`, `HRESETn` and `sysrst`.
-const GLUED: &[&str] = &["", "a", "s", "h", "p", "g", "i", "n", "na", "an", "sys", "async", "sync"];
+/// Words that only end like a reset. Anything else may be glued on, as in `HRESETn` and `cpurst`.
+const LOOKALIKES: [&str; 3] = ["first", "burst", "worst"];
 const LOW: &[&str] = &["n", "b", "l", "x", "z", "low", "bar", "neg"];
 
 /// Words that do not tell one reset from another.
@@ -29,10 +29,13 @@ fn reset_word(word: &str) -> Option<bool> {
     if matches!(word, "nres" | "resn") {
         return Some(true);
     }
+    if word == "preset" || LOOKALIKES.iter().any(|other| word.contains(other)) {
+        return None;
+    }
     let (before, after) = RESET.iter().find_map(|stem| word.split_once(stem))?;
     let after = after.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_low = before.contains('n') && before.len() <= 2 || LOW.contains(&after);
-    (GLUED.contains(&before) && (after.is_empty() || LOW.contains(&after))).then_some(is_low)
+    let is_low = matches!(before, "n" | "na" | "an") || LOW.contains(&after);
+    (after.is_empty() || LOW.contains(&after)).then_some(is_low)
 }
 
 pub fn is_named(port: &Port) -> bool {
@@ -41,8 +44,16 @@ pub fn is_named(port: &Port) -> bool {
 
 /// The words of its name that tell it from other resets.
 fn domain_of(port: &Port) -> Vec<&str> {
-    let words = port.words.iter().map(String::as_str);
-    words.filter(|word| reset_word(word).is_none() && !LOW.contains(word)).collect()
+    fn own_part(word: &str) -> &str {
+        let glued = RESET.iter().find_map(|stem| word.split_once(stem));
+        match reset_word(word) {
+            // One or two letters tell its kind, as in `aresetn`.
+            Some(_) => glued.map(|(before, _)| before).filter(|it| it.len() > 2).unwrap_or_default(),
+            None => word,
+        }
+    }
+    let words = port.words.iter().map(|word| own_part(word));
+    words.filter(|word| !word.is_empty() && !LOW.contains(word)).collect()
 }
 
 fn is_named_low(port: &Port) -> bool {
@@ -78,7 +89,11 @@ pub fn place<'a>(draft: &mut Draft<'a>, evidence: &Evidence, clocks: &[&Port]) {
         let asynchronous = draft
             .those(|port| port.is_input_bit() && evidence.of(&port.name).asynchronous != [0, 0]);
         let clears = draft.those(|port| port.is_input_bit() && port.has(&["aclr", "sclr"]));
-        let only = [named, asynchronous, clears].into_iter().find(|ports| !ports.is_empty());
+        let (proved, others): (Vec<_>, Vec<_>) =
+            named.iter().copied().partition(|port| weights(evidence.of(&port.name)) != [0, 0]);
+        let likely = others.into_iter().filter(|port| domain_of(port).len() == 1).collect();
+        let tiers = [proved, asynchronous, likely, clears];
+        let only = tiers.into_iter().find(|ports| !ports.is_empty());
         resets = only.filter(|ports| ports.len() == 1).unwrap_or_default();
     }
     let is_low = |port: &Port| is_active_low(port, evidence);

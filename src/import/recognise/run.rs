@@ -17,7 +17,8 @@ const IDLE: &[&str] = &["ready", "rdy", "idle"];
 const SETTINGS: &[&str] = &[
     "arg", "mode", "op", "sel", "select", "sign", "signed", "unsigned", "is", "cin", "carry", "sub", "dir",
     "inv", "inverse", "encdec", "enc", "dec", "encrypt", "decrypt", "keylen", "round", "first", "last",
-    "aux", "tag",
+    "aux", "tag", "invert", "neg", "negate", "add", "subtract", "swap", "reverse", "sat", "saturate",
+    "bypass",
 ];
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[

@@ -75,7 +75,17 @@ impl<'a> Elaborator<'a> {
     }
 
     fn outline_of(&mut self, scope: ScopeId, module: Node<'a>) -> Result<Outline> {
-        let (mut outline, mut first_error) = (Outline::default(), None);
+        // The module cannot be instantiated without these, even if no port needs them.
+        let mut required = self.scopes[scope].parameters.clone();
+        required.retain(|name| match self.scopes[scope].symbols.get(name) {
+            Some(Symbol::Pending(pending)) => {
+                matches!(**pending, Pending::Parameter(own, _) if !own.declarator.has("="))
+            }
+            _ => false,
+        });
+        let mut first_error =
+            required.into_iter().find_map(|name| self.symbol(scope, name, module).err());
+        let mut outline = Outline::default();
         for name in self.scopes[scope].ports.clone() {
             let unpacked = |kind, at| UnpackedPort { name: name.into(), kind, at };
             if let Some(Symbol::Pending(pending)) = self.scopes[scope].symbols.get(name)

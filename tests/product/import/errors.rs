@@ -38,7 +38,7 @@ fn only_a_parameter_that_an_instance_could_set_to_a_value_can_be_set() {
           parameter BODY = 1;
         endmodule
         module old(a); parameter BODY = 1; input [BODY:0] a; endmodule
-        module bare #(parameter N) (input [N:0] a); endmodule";
+        module bare #(parameter N) (input a); endmodule";
     project.write("m.sv", modules);
     refused(&project, "m.sv --top listed -P T=1", &["`T` of module `listed` is a type"]);
     refused(
@@ -48,7 +48,7 @@ fn only_a_parameter_that_an_instance_could_set_to_a_value_can_be_set() {
     );
     refused(&project, "m.sv --top listed -P SPEED=FAST", &["is an enum, so set it to a number"]);
     refused(&project, "m.sv --top old -P BODY=4'hFF", &["cannot be the value of a parameter"]);
-    refused(&project, "m.sv --top bare", &["has no default value", "parameters with `-P`"]);
+    refused(&project, "m.sv --top bare", &["`N` has no default value", "parameters with `-P`"]);
     for arguments in ["listed -P SPEED=1", "old -P BODY=4'hF", "bare -P N=3"] {
         project.run(&format!("import m.sv --top {arguments}")).exits(0);
     }

@@ -35,6 +35,7 @@ fn clocks_and_resets_are_known_by_name() {
         ("clk50", "sys_rst_b", "resetn"),
         ("wb_clk_i", "wb_rst_i", "~resetn"),
         ("clk_clk", "reset_reset_n", "resetn"),
+        ("cpuclk", "cpurst_b", "resetn"),
         ("b_clk", "b_rst", "~resetn"),
     ] {
         gives(
@@ -44,9 +45,9 @@ fn clocks_and_resets_are_known_by_name() {
         );
     }
     gives(
-        "input clk, rst, clk_en, clk_div, soft_rst, first, burst, block, input [1:0] clk_a, output clk_b",
+        "input clk, rst, clk_en, clk_div, soft_rst, first, preset, burst, block, input [1:0] clk_a, output clk_b",
         "",
-        "clk_en: export; clk_div: export; soft_rst: export; first: export; burst: export;
+        "clk_en: export; clk_div: export; soft_rst: export; first: export; preset: export; burst: export;
          block: export; clk_a: export; clk_b: export",
     );
     gives(
@@ -177,6 +178,7 @@ fn what_only_looks_like_a_stream_is_exported() {
             "its valid may be only a status",
         ),
         ("output valid, output [7:0] data, input ready_n", "`ready_n` may hold it back"),
+        ("input clk, output rx_dv, rx_er", "no port is clearly its data"),
         ("input x_valid, output x_ready", "no port is clearly its data"),
         ("input x_valid, output x_ready, input [8192:0] x_data", "wider than 8192"),
         (

@@ -9,7 +9,7 @@ use super::vocabulary::{DATA, ENABLE, READY, STROBE, TRIGGER, VALID};
 use crate::import::draft::Draft;
 use crate::import::evidence::Evidence;
 use crate::import::port::Port;
-use groups::{Group, Style};
+use groups::{Group, Member, Style};
 
 /// An output that may ask a source to wait, and an input that may ask the module to.
 #[rustfmt::skip]
@@ -17,6 +17,9 @@ const BACKPRESSURE: &[&str] = &[
     "busy", "active", "idle", "done", "full", "afull", "stall", "wait", "waitrequest", "hold", "halt",
     "pause", "stop", "credit", "taken", "deq", "next", "rfd",
 ];
+
+/// Values whose valid usually stays high for as long as they hold.
+const HELD: &[&str] = &["digest", "hash", "key", "grant", "status"];
 
 pub fn place(draft: &mut Draft<'_>, evidence: &Evidence) {
     let mut groups = groups::find(draft);
@@ -36,7 +39,7 @@ pub fn place(draft: &mut Draft<'_>, evidence: &Evidence) {
 fn is_flag(draft: &Draft<'_>, group: &Group<'_>) -> bool {
     let is_answer = match group.before {
         [] => draft.handshake.is_some() && group.members.iter().all(|it| !it.port.has(DATA)),
-        _ => group.valid.has(&["result", "res", "digest", "hash", "answer"]),
+        _ => group.valid.has(&["result", "res", "answer"]) || group.valid.has(HELD),
     };
     group.members.is_empty() || !group.is_input() && group.style == Style::Plain && is_answer
 }
@@ -90,6 +93,13 @@ fn doubt(draft: &Draft<'_>, group: &Group<'_>, all: &[Group<'_>]) -> Option<Stri
     let trigger = others.iter().find(|port| port.is_input_bit() && port.has(TRIGGER));
     if let Some(port) = trigger.filter(|_| !is_started) {
         return Some(format!("it has no ready, and may depend on `{}`", port.name));
+    }
+    let is_data = |it: &Member<'_>| it.port.bits() > 1 || it.words.is_empty() || it.port.has(DATA);
+    if !group.members.iter().any(is_data) {
+        return Some("no port is clearly its data".into());
+    }
+    if !group.is_input() && group.valid.has(HELD) {
+        return Some("its valid may be only a status".into());
     }
     let has_source = all.iter().any(|other| other.is_input() && other.valid.has(VALID));
     ((group.is_guessed || !draft.has_clock()) && !has_source)

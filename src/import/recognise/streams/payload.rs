@@ -77,7 +77,10 @@ fn adopt<'a>(group: &mut Group<'a>, free: &mut Vec<&'a Port>, has_return: bool) 
     let direction = group.valid.direction;
     let fits = |port: &&Port| port.direction == direction && can_be_member(group, &port.words);
     let candidates = Vec::from_iter(free.iter().copied().filter(fits));
-    let is_data = |port: &&Port| port.starts_with(DATA) || port.words.is_empty();
+    // With both `data` and `din`, one is something else's.
+    let leads = candidates.iter().filter(|port| port.starts_with(DATA)).map(|port| &port.words[0]);
+    let lead = leads.min_by_key(|&word| !group.valid.words.contains(word));
+    let is_data = |port: &&Port| port.words.is_empty() || port.words.first() == lead;
     let is_companion =
         |port: &&Port| port.words.len() == 1 && (port.has(COMPANIONS) || port.has(AXI_SIGNALS));
     let mut taken = Vec::from_iter(candidates.iter().copied().filter(is_data));
