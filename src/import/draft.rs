@@ -1,5 +1,7 @@
 //! The spec that is being put together, as far as it depends on the module's ports.
 
+use std::collections::HashMap;
+
 use super::names::Names;
 use super::port::Port;
 use super::types::Types;
@@ -85,6 +87,8 @@ pub struct Draft<'a> {
     pub assigns: Vec<(String, String)>,
     /// `None` under autorun.
     pub handshake: Option<Handshake>,
+    /// For each output valid that rose in a trial run, whether it did so only as the run ended.
+    pub marks_only_the_end: HashMap<&'a str, bool>,
     pub args: Vec<Value>,
     pub results: Vec<Value>,
     /// Each with whether the kernel reads it, and does not write it.

@@ -21,16 +21,27 @@ const MAX_OPERATIONS: u64 = 40_000_000;
 /// How an output behaves, if it is high once a run has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
-    /// It is high for one cycle of each run.
-    Pulse,
+    /// It is high for one cycle of each run, this many after the start.
+    Pulse(usize),
     /// It is low in the cycle after the start, and then rises and stays high.
-    Level,
+    Level(usize),
     /// It is high from the cycle after the start, so the runs took no time, or never began.
     Immediate,
     /// It does not mark the end of each run in a way that the shell can follow.
     Other,
     /// The module could not be simulated, or no run ended.
     Unknown,
+}
+
+impl Ending {
+    /// The cycle in which it rises, counted from the start.
+    pub fn cycle(self) -> Option<usize> {
+        match self {
+            Self::Pulse(cycle) | Self::Level(cycle) => Some(cycle),
+            Self::Immediate => Some(1),
+            Self::Other | Self::Unknown => None,
+        }
+    }
 }
 
 /// `ends` has each output to watch, with its level once a run has ended.
@@ -152,12 +163,13 @@ impl Trial {
         let runs = [self.run()?, self.run()?];
         let is_pulse = |trace: &Vec<bool>| trace.iter().filter(|&&high| high).count() == 1;
         let is_level = |trace: &Vec<bool>| trace[1..].is_sorted() && trace.last() == Some(&true);
+        let first_high = |from| (from..runs[1].len()).find(|&cycle| runs[1][cycle]).unwrap_or(0);
         Some(match runs[1][1] {
-            _ if !is_high_when_idle && runs.iter().all(is_pulse) => Ending::Pulse,
+            _ if !is_high_when_idle && runs.iter().all(is_pulse) => Ending::Pulse(first_high(0)),
             // It fell, and never rose again.
             _ if is_high_when_idle && is_pulse(&runs[0]) => Ending::Unknown,
             _ if !runs.iter().all(is_level) => Ending::Other,
-            false => Ending::Level,
+            false => Ending::Level(first_high(1)),
             true => Ending::Immediate,
         })
     }

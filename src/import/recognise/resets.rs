@@ -48,7 +48,9 @@ fn domain_of(port: &Port) -> Vec<&str> {
         let glued = RESET.iter().find_map(|stem| word.split_once(stem));
         match reset_word(word) {
             // One or two letters tell its kind, as in `aresetn`.
-            Some(_) => glued.map(|(before, _)| before).filter(|it| it.len() > 2).unwrap_or_default(),
+            Some(_) => {
+                glued.map(|(before, _)| before).filter(|it| it.len() > 2).unwrap_or_default()
+            }
             None => word,
         }
     }

@@ -12,6 +12,8 @@ const DONE: &[&str] = &["done", "finish", "finished", "complete", "completed"];
 const BUSY: &[&str] = &["busy"];
 const IDLE: &[&str] = &["ready", "rdy", "idle"];
 
+const MAX_WATCHED_VALIDS: usize = 4;
+
 /// Single bits that say something of a run's operands or of its answer. Others may be pins.
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[
@@ -82,14 +84,18 @@ pub fn place<'a>(draft: &mut Draft<'a>, module: &Module) {
     if ends.is_empty() {
         return;
     }
-    let watched = Vec::from_iter(ends.iter().map(|end| (end.port, end.level)));
-    let seen = Vec::from_iter(ends.iter().zip(trial::endings(module, draft, start, &watched)));
+    let is_other = |port: &Port| ends.iter().all(|end| end.port.name != port.name);
+    let valids = draft.those(|port| port.is_output_bit() && port.has(VALID) && is_other(port));
+    let mut watched = Vec::from_iter(ends.iter().map(|end| (end.port, end.level)));
+    watched.extend(valids.into_iter().take(MAX_WATCHED_VALIDS).map(|port| (port, true)));
+    let endings = trial::endings(module, draft, start, &watched);
+    let seen = Vec::from_iter(ends.iter().zip(endings.iter().copied()));
     let has_named_end = ends.iter().any(|end| end.by_name.is_some());
     let confirmed = seen.iter().find_map(|&(end, ending)| match (ending, end.by_name) {
         // It may mark one of many outputs of a run.
         (_, None) if has_named_end && end.port.has(VALID) => None,
-        (Ending::Pulse, _) if end.level => Some((end, Handshake::Pulse)),
-        (Ending::Level, _) | (Ending::Immediate, Some(Handshake::Pulse)) => {
+        (Ending::Pulse(_), _) if end.level => Some((end, Handshake::Pulse)),
+        (Ending::Level(_), _) | (Ending::Immediate, Some(Handshake::Pulse)) => {
             Some((end, Handshake::Busy))
         }
         _ => None,
@@ -107,6 +113,17 @@ pub fn place<'a>(draft: &mut Draft<'a>, module: &Module) {
         return;
     };
     let name = &end.port.name;
+    let last_cycle = seen.iter().find(|(it, _)| it.port.name == *name).and_then(|it| it.1.cycle());
+    for (&(port, _), ending) in watched.iter().zip(endings) {
+        let is_final = match ending {
+            Ending::Unknown => continue,
+            Ending::Level(_) | Ending::Immediate => true,
+            Ending::Pulse(_) | Ending::Other => {
+                last_cycle.is_some() && ending.cycle() == last_cycle
+            }
+        };
+        draft.marks_only_the_end.insert(&port.name, is_final);
+    }
     let (signal, comment) = match (handshake, end.level, confirmed.is_some()) {
         (Handshake::Busy, true, _) => ("~busy", format!("`{name}` stays high between runs.")),
         (Handshake::Busy, false, true) => ("busy", String::new()),
@@ -142,12 +159,13 @@ pub fn place_values(draft: &mut Draft<'_>) {
     let strobes = draft.those(|port| port.bits() == 1 || !port.is_input());
     let is_still = |port: &Port| fits(port) && !is_strobed(port, &strobes);
     let is_handshake = |port: &Port| port.is_input_bit() && (port.has(VALID) || port.has(READY));
-    // Without that, an output that this does not know may mark several values in a run, or be a pin.
+    let is_flag = |port: &Port| match port.has(VALID) {
+        true => draft.marks_only_the_end.get(port.name.as_str()) == Some(&true),
+        false => port.has(FLAGS),
+    };
+    // Any other single bit may mark several values in a run, or be a pin.
     let has_plain_outputs = draft.unplaced.iter().all(|port| {
-        !port.is_output_bit()
-            || port.has(FLAGS)
-            || port.has(&["irq", "interrupt"])
-            || !is_still(port)
+        !port.is_output_bit() || is_flag(port) || port.has(&["irq", "interrupt"]) || !is_still(port)
     });
     let has_handshakes = draft.unplaced.iter().any(|port| is_handshake(port));
     let mut joins = Vec::new();

@@ -10,8 +10,9 @@ use crate::verilog::{
     Cause, Error, Override, PackedType, Parts, PortsError, TypedPort, UnpackedPort, ir,
 };
 
-/// Each level of structs can double the size of a type that is written out, so deeper ones are bits.
-const MAX_DEPTH: usize = 8;
+/// A type that is deeper or wider is only bits. No spec could describe it.
+const MAX_DEPTH: usize = 12;
+const MAX_BITS: u64 = crate::value::MAX_BITS as u64;
 
 #[derive(Default)]
 pub struct Outline {
@@ -35,7 +36,7 @@ pub struct Gaps {
 fn packed(ty: &Type, depth: usize) -> PackedType {
     let owned = |name: &Option<std::rc::Rc<str>>| name.as_deref().map(String::from);
     let parts = match &ty.shape {
-        _ if depth == MAX_DEPTH => Parts::Bits,
+        _ if depth == MAX_DEPTH || ty.bits > MAX_BITS => Parts::Bits,
         Shape::Array { element, range, .. } if range.right == 0 && range.left >= 0 => {
             match packed(element, depth + 1) {
                 PackedType { bits: 1, parts: Parts::Bits, .. } => Parts::Bits,

@@ -109,11 +109,12 @@ impl<'a> Elaborator<'a> {
         let set = text.map(|text| overrides::constant(text, declarator.at())).transpose()?;
         let default = declarator.after("=").or(set.as_ref().map(|_| declarator));
         let default = default.map(|value| (self.context.scope, value));
-        let missing =
-            || {
-                let name = declarator.name().unwrap_or_default();
-                declarator.at().error(format!("parameter `{name}` has no default value and no override"))
-            };
+        let missing = || {
+            let name = declarator.name().unwrap_or_default();
+            declarator
+                .at()
+                .error(format!("parameter `{name}` has no default value and no override"))
+        };
         let (scope, value) = given.or(default).ok_or_else(missing)?;
         if declaration.has("type") {
             return self.within(scope, |this| this.named_type(value)).map(Symbol::Type);

@@ -101,6 +101,8 @@ impl<'a> Elaborator<'a> {
             // `--vcd` records the waveform, and nothing is buffered.
             "$dumpfile" | "$dumpvars" | "$dumpon" | "$dumpoff" | "$dumpall" | "$dumpflush"
             | "$dumplimit" | "$fflush" => return Ok(Vec::new()),
+            // As in `void'($value$plusargs(...))`. A simulation has no command line.
+            "$value$plusargs" | "$test$plusargs" => return Ok(Vec::new()),
             _ => return Err(node.at().unsupported(format!("`{name}`"))),
         };
         let mut message = Message::default();

@@ -217,6 +217,21 @@ fn only_what_stands_still_is_an_argument_or_a_result() {
 }
 
 #[test]
+fn a_valid_beside_done_is_a_result_only_if_it_marks_the_end() {
+    let with = |valid: &str, expected| {
+        let body = format!(
+            "always @(posedge clk) x <= rst || done ? 0 : x + (start || x != 0);
+             assign done = x == 9, valid = {valid};"
+        );
+        gives("input clk, rst, start, output reg [3:0] x, output valid, done", &body, expected);
+    };
+    with("done", "x: result_x; valid: result_valid; !pipes:");
+    with("x[0]", "x: out_data; !results");
+    with("x == 3", "x: out_data; !results");
+    with("0", "x: export; valid: export");
+}
+
+#[test]
 fn any_name_and_any_width_gives_a_spec_that_works() {
     let project = Project::new();
     let modules = r"module empty; endmodule

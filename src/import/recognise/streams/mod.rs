@@ -4,6 +4,8 @@ mod groups;
 mod payload;
 mod pipes;
 
+use std::collections::HashSet;
+
 use super::leftovers::is_clock_enable;
 use super::vocabulary::{DATA, ENABLE, READY, STROBE, TRIGGER, VALID};
 use crate::import::draft::Draft;
@@ -24,7 +26,10 @@ const HELD: &[&str] = &["digest", "hash", "key", "grant", "status"];
 pub fn place(draft: &mut Draft<'_>, evidence: &Evidence) {
     let mut groups = groups::find(draft);
     payload::assign(draft, &mut groups);
-    let doubts = Vec::from_iter(groups.iter().map(|group| doubt(draft, group, &groups)));
+    let paired = groups.iter().filter(|group| group.ready.is_some()).flat_map(Group::ports);
+    let paired = HashSet::<&str>::from_iter(paired.map(|port| port.name.as_str()));
+    let loose = draft.those(|port| !paired.contains(port.name.as_str()));
+    let doubts = Vec::from_iter(groups.iter().map(|group| doubt(draft, group, &groups, &loose)));
     for (group, doubt) in groups.iter().zip(doubts) {
         match doubt.map_or_else(|| pipes::add(draft, group, &groups, evidence), Err) {
             // A lone valid is more likely a flag.
@@ -41,11 +46,19 @@ fn is_flag(draft: &Draft<'_>, group: &Group<'_>) -> bool {
         [] => draft.handshake.is_some() && group.members.iter().all(|it| !it.port.has(DATA)),
         _ => group.valid.has(&["result", "res", "answer"]) || group.valid.has(HELD),
     };
-    group.members.is_empty() || !group.is_input() && group.style == Style::Plain && is_answer
+    let is_final = draft.marks_only_the_end.get(group.valid.name.as_str()) != Some(&false);
+    group.members.is_empty()
+        || !group.is_input() && group.style == Style::Plain && is_answer && is_final
 }
 
-/// Why a group may not be what it looks like, if there is a reason.
-fn doubt(draft: &Draft<'_>, group: &Group<'_>, all: &[Group<'_>]) -> Option<String> {
+/// Why a group may not be what it looks like, if there is a reason. `loose` has the ports of no group
+/// that has a ready.
+fn doubt(
+    draft: &Draft<'_>,
+    group: &Group<'_>,
+    all: &[Group<'_>],
+    loose: &[&Port],
+) -> Option<String> {
     if let Some(against) = group.against.first() {
         return Some(format!("`{}` goes the other way", against.name));
     }
@@ -61,11 +74,8 @@ fn doubt(draft: &Draft<'_>, group: &Group<'_>, all: &[Group<'_>]) -> Option<Stri
     if group.ready.is_some() {
         return None;
     }
-    let is_paired = |port: &Port| {
-        all.iter().any(|it| it.ready.is_some() && it.ports().any(|own| own.name == port.name))
-    };
-    let others =
-        draft.those(|port| !is_paired(port) && group.ports().all(|it| it.name != port.name));
+    let mut others = loose.to_vec();
+    others.retain(|port| group.ports().all(|own| own.name != port.name));
     let may_be_ready = |port: &&&Port| {
         let has = |words| port.has(words);
         port.direction != group.valid.direction
@@ -101,7 +111,8 @@ fn doubt(draft: &Draft<'_>, group: &Group<'_>, all: &[Group<'_>]) -> Option<Stri
     if !group.is_input() && group.valid.has(HELD) {
         return Some("its valid may be only a status".into());
     }
-    let has_source = all.iter().any(|other| other.is_input() && other.valid.has(VALID));
+    let has_source = draft.marks_only_the_end.contains_key(group.valid.name.as_str())
+        || all.iter().any(|other| other.is_input() && other.valid.has(VALID));
     ((group.is_guessed || !draft.has_clock()) && !has_source)
         .then(|| "its valid may be only a status".into())
 }
