@@ -43,6 +43,16 @@ pub enum Error {
         message: String,
     },
 
+    /// Under `csr: {errors: true}`, the bus answered an access with SLVERR.
+    #[error("{} at {address:#x} gets SLVERR: it touches no {}", if *is_write { "a write" } else { "a read" }, if *is_write { "writable byte" } else { "register" })]
+    #[non_exhaustive]
+    BusResponse {
+        /// The first byte that the access touched in that bus word.
+        address: u64,
+        /// False for a read.
+        is_write: bool,
+    },
+
     /// A wait made no progress within the time limit.
     #[error("no progress for {cycles} cycles: {}", waits.iter().chain(advice).cloned().collect::<Vec<_>>().join("; "))]
     #[non_exhaustive]

@@ -194,6 +194,12 @@ impl Harness {
         Ok(())
     }
 
+    /// Applies the inputs that were set since the latest clock edge. No time passes.
+    pub(super) fn settle(&mut self) -> Result<(), Error> {
+        let settled = RustKernelInstance::settle(&mut self.rust_kernels, &mut self.circuit, true);
+        settled.map_err(|stop| Error::Stopped(format!("in cycle {}, {stop}", self.cycle)))
+    }
+
     /// The cycle count, in a form that another thread can read.
     pub(super) fn cycle_meter(&self) -> Arc<AtomicU64> {
         Arc::clone(&self.meter)

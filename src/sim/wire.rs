@@ -5,27 +5,40 @@ use std::iter;
 use crate::design::protocol::RoleInfo;
 use crate::engine::words::hex;
 use crate::sim::{Circuit, Error, Model, Port};
+use crate::value::Type;
 
 #[derive(Clone, Debug)]
 pub struct Wire {
     pub port: Port,
     pub label: String,
+    /// The type of its value, if a message should name a field of that.
+    ty: Option<Type>,
 }
 
 impl Wire {
     pub fn bind(model: &Model, name: &str) -> Result<Self, Error> {
-        Ok(Self { port: model.port(name)?, label: format!("`{name}`") })
+        Self::labelled(model, name, format!("`{name}`"))
+    }
+
+    pub fn labelled(model: &Model, name: &str, label: String) -> Result<Self, Error> {
+        Ok(Self { port: model.port(name)?, label, ty: None })
+    }
+
+    pub fn typed(self, ty: &Type) -> Self {
+        Self { ty: Some(ty.clone()), ..self }
     }
 
     /// For a port that may not exist.
     pub fn find(model: &Model, name: &str) -> Option<Self> {
-        Some(Self { port: model.compiled.layout.find(name)?, label: format!("`{name}`") })
+        Some(Self { port: model.compiled.layout.find(name)?, label: format!("`{name}`"), ty: None })
     }
 
     /// The value, or an error if any bit is unknown.
     #[inline(always)]
     pub fn words<'c>(&self, circuit: &'c Circuit) -> Result<&'c [u64], String> {
-        circuit.words(self.port).ok_or_else(|| self.unknown())
+        circuit
+            .words(self.port)
+            .ok_or_else(|| self.unknown(circuit.planes(self.port).1.iter().copied()))
     }
 
     /// The value with 0 in each byte whose bit in `lanes` is low. Only those bytes may be unknown.
@@ -40,9 +53,19 @@ impl Wire {
             });
             u64::from_le_bytes(std::array::from_fn(|lane| (enables >> lane & 1) as u8 * u8::MAX))
         });
+        self.bits_in_use(masks, circuit)
+    }
+
+    /// The value with 0 in each bit that the masks leave out. Only those bits may be unknown.
+    pub fn bits_in_use<'c, M: Iterator<Item = u64> + Clone>(
+        &self,
+        masks: M,
+        circuit: &'c Circuit,
+    ) -> Result<impl Iterator<Item = u64> + Clone + use<'c, M>, String> {
         let (bits, unknown) = circuit.planes(self.port);
-        if unknown.iter().zip(masks.clone()).any(|(unknown, mask)| unknown & mask != 0) {
-            return Err(self.unknown());
+        let unknown = unknown.iter().zip(masks.clone()).map(|(unknown, mask)| unknown & mask);
+        if unknown.clone().any(|word| word != 0) {
+            return Err(self.unknown(unknown));
         }
         Ok(bits.iter().zip(masks).map(|(bits, mask)| bits & mask))
     }
@@ -96,12 +119,29 @@ impl Wire {
     }
 
     #[cold]
-    fn unknown(&self) -> String {
-        format!(
-            "{} is unknown (X or Z): it is not driven, or comes from a register with no reset",
-            self.label
-        )
+    fn unknown(&self, bits: impl Iterator<Item = u64>) -> String {
+        unknown_value(&self.label, self.ty.as_ref(), bits)
     }
+}
+
+/// The message for a value in which these bits are unknown. It names the first field that has one.
+#[cold]
+pub fn unknown_value(label: &str, ty: Option<&Type>, bits: impl Iterator<Item = u64>) -> String {
+    let words = Vec::from_iter(bits);
+    let is_unknown =
+        |bit: u32| words.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1);
+    let part = ty.filter(|ty| ty.is_composite()).map_or(String::new(), |ty| {
+        match ty.leaves().into_iter().find(|leaf| leaf.bits().any(is_unknown)) {
+            Some(leaf) => match leaf.path.strip_prefix('.') {
+                Some(field) => format!("field `{field}` of "),
+                None => format!("element `{}` of ", leaf.path),
+            },
+            None => "the padding of ".into(),
+        }
+    });
+    format!(
+        "{part}{label} is unknown (X or Z): it is not driven, or comes from a register with no reset"
+    )
 }
 
 /// A wire that an interface may lack. It then reads as if tied off, and setting it does nothing.

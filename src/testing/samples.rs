@@ -1,6 +1,6 @@
 //! Small designs that between them hold every template and every property.
 
-pub const SPECS: [&str; 19] = [
+pub const SPECS: [&str; 26] = [
     REGISTERS,
     VERSION_3,
     GLOBALS,
@@ -20,6 +20,13 @@ pub const SPECS: [&str; 19] = [
     WIDE,
     NARROW_WIDE,
     GUARDS,
+    BUSY,
+    AP_CTRL_HS,
+    AVALON_ERRORS,
+    AXI_ERRORS,
+    KERNEL_ENDS,
+    UNFRAMED,
+    OPTIONAL_PORTS,
 ];
 
 pub const REGISTERS: &str = "{name: t, csr: {finish_counter_bits: 3}, kernels: [{name: k, args: [{name: a, type: u12}, {name: b, type: u64}]}]}";
@@ -158,4 +165,66 @@ pipes:
   - {name: axi, type: u16, packets: true, uses_empty: true, from: axi_stream, to: axi_stream}
   - {name: late, type: u4, packets: true, from: {protocol: avalon_st, ready_latency: 3}, to: {protocol: avalon_st, ready_latency: 2}}
   - {name: fixed, type: u4, packets: true, from: {protocol: avalon_st, uses_valid: false}, to: {protocol: avalon_st, uses_ready: false}}
+";
+
+pub const BUSY: &str = "
+name: t
+kernels:
+  - {name: k, handshake: busy, args: [{name: a, type: u8, init: 5}], results: [{name: r, type: u12}]}
+  - {name: s, control: streaming, handshake: busy, results: [{name: r, type: u8}]}
+";
+
+pub const AP_CTRL_HS: &str = "
+name: t
+kernels:
+  - {name: k, handshake: ap_ctrl_hs, results: [{name: r, type: u8}]}
+  - {name: s, control: streaming, handshake: ap_ctrl_hs, args: [{name: a, type: u4}], results: [{name: r, type: u4}]}
+";
+
+pub const AVALON_ERRORS: &str = "
+name: t
+csr: {errors: true, readback: true}
+kernels:
+  - name: k
+    args: [{name: a, type: u12, offset: 17, init: 0x123}, {name: b, type: u8, offset: 2}]
+    results: [{name: r, type: u8}]
+";
+
+pub const AXI_ERRORS: &str = "
+name: t
+csr: {errors: true, bus: axi4_lite}
+kernels: [{name: k, control: autorun, args: [{name: a, type: u8, offset: 1}, {name: b, type: u16, offset: 20}]}]
+globals: [{name: g, type: u8, init: 3, host_access: read}]
+";
+
+pub const KERNEL_ENDS: &str = "
+name: t
+kernels: [{name: k, control: autorun}]
+pipes:
+  - {name: i, type: u12, packets: true, from: axi_stream, to: {kernel: k, protocol: axi_stream}}
+  - {name: o, type: u16, packets: true, uses_empty: true, from: {kernel: k, protocol: axi_stream}, to: axi_stream}
+  - {name: p, type: u16, packets: true, uses_empty: true, from: {kernel: k, protocol: axi_stream, packed: true}, to: avalon_st}
+  - {name: held, type: u4, from: avalon_st, to: {kernel: k, protocol: axi_stream}}
+  - {name: taken, type: u4, from: avalon_st, to: {kernel: k, uses_ready: false}}
+  - {name: adc, type: u4, min_capacity: 2, from: {kernel: k, uses_ready: false}, to: avalon_st}
+";
+
+pub const UNFRAMED: &str = "
+name: t
+board: {name: b}
+pipes:
+  - {name: a, type: u8, packets: true, check_framing: false, from: avalon_st, to: axi_stream}
+  - {name: b, type: u8, packets: true, check_framing: false, min_capacity: 2, from: axi_stream, to: avalon_st}
+";
+
+/// Results with a valid, and a cluster of latency 0. Only a module's own ports can ask for these.
+pub const OPTIONAL_PORTS: &str = "
+name: t
+kernels:
+  - {name: k, module: marked, sources: tests/joined.v, results: [{name: r, type: u4}]}
+  - {name: s, module: marked, sources: tests/joined.v, control: streaming, results: [{name: r, type: u4}]}
+  - {name: c, module: invert, sources: tests/joined.v, control: autorun, cluster: {latency: 0}, connect: {a: i_data, y: o_data}}
+pipes:
+  - {name: i, type: u4, from: avalon_st, to: c}
+  - {name: o, type: u4, from: c, to: avalon_st}
 ";

@@ -2,11 +2,26 @@
 
 use super::Bench;
 use crate::engine::words::words_of;
+use crate::host::window::Window;
 use crate::host::{Bus, Cause, Ports, Runs, Wait};
 use crate::sim::Error;
 use crate::sim::env::BusEnv;
 use crate::sim::protocols::kernel::StreamingDriver;
-use crate::sim::protocols::transaction::Command;
+use crate::sim::protocols::transaction::{Command, Traffic};
+
+/// What the bus answers to an access.
+pub(in crate::sim) struct Answer {
+    /// Empty for a write.
+    pub bytes: Vec<u8>,
+    /// For the first bus word that got SLVERR.
+    pub error: Option<Error>,
+}
+
+impl Answer {
+    pub fn bytes_if_okay(self) -> Result<Vec<u8>, Error> {
+        self.error.map_or(Ok(self.bytes), Err)
+    }
+}
 
 impl Bench {
     pub(in crate::sim) fn finish_commands(&mut self) -> Result<(), Error> {
@@ -15,23 +30,21 @@ impl Bench {
 
     /// Steps until the bus has nothing left to do. The checkers end this loop if the shell stalls
     /// or does not answer.
-    fn finish_commands_with(&mut self, mut on_read: impl FnMut(u64)) -> Result<(), Error> {
+    fn finish_commands_with(&mut self, mut on_cycle: impl FnMut(Traffic)) -> Result<(), Error> {
         while self.bus()?.host.pending() > 0 {
             self.step()?;
-            if let Some(word) = self.bus()?.checker.traffic.readdata {
-                on_read(word);
-            }
+            on_cycle(self.bus()?.checker.traffic);
         }
         Ok(())
     }
 
-    /// Makes one command for each bus word that the bytes touch, and returns what the reads gave.
-    fn access(
+    /// Makes one command for each bus word that the bytes touch.
+    pub(in crate::sim) fn access(
         &mut self,
         address: u64,
         length: usize,
         written: Option<&[u8]>,
-    ) -> Result<Vec<u8>, Error> {
+    ) -> Result<Answer, Error> {
         self.finish_commands()?;
         let bus = self.bus()?;
         let (word_bytes, span) = (bus.space.word_bytes, bus.space.span());
@@ -44,9 +57,38 @@ impl Bench {
         })?;
         Command::for_bytes(word_bytes, address..end, written)
             .for_each(|command| bus.push_to_port(command));
-        let mut bytes = Vec::new();
-        self.finish_commands_with(|word| bytes.extend(&word.to_le_bytes()[..word_bytes as usize]))?;
-        Ok(bytes.into_iter().skip((address % word_bytes) as usize).take(length).collect())
+        let (mut bytes, mut error, mut next) = (Vec::new(), None, address);
+        self.finish_commands_with(|traffic| {
+            if let Some(word) = traffic.readdata {
+                bytes.extend(&word.to_le_bytes()[..word_bytes as usize]);
+            }
+            if traffic.has_error() {
+                error.get_or_insert(Error::BusResponse {
+                    address: next,
+                    is_write: written.is_some(),
+                });
+            }
+            if traffic.read_response.or(traffic.write_response).is_some() {
+                next += word_bytes - next % word_bytes;
+            }
+        })?;
+        let bytes = bytes.into_iter().skip((address % word_bytes) as usize).take(length).collect();
+        Ok(Answer { bytes, error })
+    }
+
+    /// Makes accesses at register addresses. A host driver expects to find a board's window where
+    /// it left it, so that is put back.
+    pub(super) fn with_registers<T>(
+        &mut self,
+        access: impl FnOnce(&mut Window<&mut Self>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let board = self.env.bus.as_ref().and_then(|bus| bus.board.as_ref());
+        let segment = board.map(|board| board.segment);
+        let mut window = Window::new(self, segment.is_some());
+        window.segment = segment;
+        let outcome = access(&mut window)?;
+        segment.into_iter().try_for_each(|segment| window.select(segment))?;
+        Ok(outcome)
     }
 
     fn bus(&mut self) -> Result<&mut BusEnv, Error> {
@@ -62,18 +104,18 @@ impl Bench {
     }
 }
 
-/// A call returns once its response has arrived. An Avalon-MM write has none, so it returns just
-/// after the edge that accepts it.
+/// A call returns once its response has arrived. Without `errors` an Avalon-MM write has none, so it
+/// returns just after the edge that accepts it. SLVERR fails a call with [`Error::BusResponse`].
 impl Bus for Bench {
     type Error = Error;
 
     fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
-        bytes.copy_from_slice(&self.access(address, bytes.len(), None)?);
+        bytes.copy_from_slice(&self.access(address, bytes.len(), None)?.bytes_if_okay()?);
         Ok(())
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
-        self.access(address, bytes.len(), Some(bytes)).map(drop)
+        self.access(address, bytes.len(), Some(bytes))?.bytes_if_okay().map(drop)
     }
 
     fn pause(&mut self, wait: Wait) -> Result<(), Error> {
@@ -128,6 +170,12 @@ impl Ports for Bench {
         let seen = *runs;
         runs.finished = 0;
         Ok(seen)
+    }
+
+    fn read_result(&mut self, kernel: &str, name: &str, bytes: &mut [u8]) -> Result<(), Cause> {
+        let (_, found) = self.result_bytes(kernel, name)?;
+        bytes.iter_mut().zip(found).for_each(|(place, byte)| *place = byte);
+        Ok(())
     }
 
     fn try_send(&mut self, pipe: &str, beat: &[u8]) -> Result<bool, Cause> {

@@ -3,7 +3,9 @@
 mod hang;
 mod host_side;
 mod pipes;
+mod values;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use super::rust_kernel::{RustKernel, RustKernelInstance};
-use super::{Circuit, Engine, Error, Model};
+use super::{Circuit, Engine, Error, Model, Port};
 use crate::Design;
 use crate::design::domain::Domain;
 use crate::diagnostic::position_of;
@@ -47,10 +49,14 @@ pub struct Bench {
     pub(super) design: Rc<Design>,
     pub(super) harness: Harness,
     pub(super) env: Environment,
-    /// The clusters' modules that have been compiled on their own, by name.
-    pub(super) cluster_modules: HashMap<String, Model>,
+    /// The clusters' modules that have been compiled on their own, by the kernel's index.
+    pub(super) cluster_modules: HashMap<usize, Model>,
     /// A map, since the host driver names its kernel in every poll.
     kernel_indexes: HashMap<String, usize>,
+    /// Few tests need these.
+    top_ports: OnceCell<values::TopPorts>,
+    /// The ports that [`Self::drive`] has changed lately, each with the cycle in which it did.
+    driven: Vec<(Port, u64)>,
     pub(super) timeout: u64,
     /// The latest [`Environment::progress`], and the cycle in which it was first seen.
     progress: (u64, u64),
@@ -67,6 +73,7 @@ impl Bench {
     }
 
     /// Like [`new`](Self::new), but each named kernel is a rust_hdl block in place of its Verilog.
+    /// A block has the shell's own port names, whatever `connect` says, and exports nothing.
     ///
     /// # Errors
     ///
@@ -143,6 +150,8 @@ impl Bench {
                 .map(|kernel| kernel.name.clone())
                 .zip(0..)
                 .collect(),
+            top_ports: OnceCell::new(),
+            driven: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
             progress: (0, 0),
         })
@@ -226,8 +235,8 @@ impl Bench {
         Ok(&mut memories[index].memory)
     }
 
-    /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits to
-    /// 0. Memories keep their contents.
+    /// Holds `resetn` low for two cycles, drops all queued beats and starts, and sets conduits and
+    /// all that [`drive`](Self::drive) has set to 0. Memories keep their contents.
     ///
     /// # Errors
     ///

@@ -4,7 +4,6 @@ use super::{Bench, position};
 use crate::Value;
 use crate::engine::words::words_of;
 use crate::host::Subject;
-use crate::host::window::Window;
 use crate::sim::protocols::stream::StreamSink;
 use crate::sim::word_queue::out_of_memory;
 use crate::sim::{Beat, Error};
@@ -121,13 +120,7 @@ impl Bench {
             return Ok(false);
         };
         let Some(map) = part.host_end.clone() else { return Ok(false) };
-        let board = self.env.bus.as_ref().and_then(|bus| bus.board.as_ref());
-        let segment = board.map(|board| board.segment);
-        let mut window = Window::new(&mut *self, segment.is_some());
-        window.segment = segment;
-        let is_taken = map.try_write(&mut window, &bytes)?;
-        // The host driver expects to find the window where it left it.
-        segment.into_iter().try_for_each(|segment| window.select(segment))?;
+        let is_taken = self.with_registers(|window| Ok(map.try_write(window, &bytes)?))?;
         if is_taken {
             self.env.pipes[pipe].unwritten.pop();
         }

@@ -34,7 +34,7 @@ impl BusEnv {
             space: agent.space,
             host: BusHost::new(&port)?.without_readdata(),
             checker: BusChecker::new(&port).with_extra_timeout(design.clearing_cycles()),
-            responses: ResponseScoreboard::new(agent.space.bus, &port, design.clearing_cycles()),
+            responses: ResponseScoreboard::new(design, agent, &port),
             board: design.board.as_ref().map(|board| BoardScoreboard::new(design, board)),
             scoreboard: RegisterScoreboard::new(design, agent.space.word_bytes, model)?,
             done_bits: 0,
@@ -82,7 +82,9 @@ impl BusEnv {
         kernels: &mut Schedule<KernelEnv>,
         circuit: &Circuit,
     ) -> Result<(), String> {
-        self.checker.sample(circuit)?;
+        self.checker
+            .sample(circuit)
+            .map_err(|error| self.responses.take_unknown().unwrap_or(error))?;
         let is_resetting = self.board.as_ref().is_some_and(|board| board.reset_cycle.is_some());
         self.responses.sample(&self.checker.traffic, is_resetting, circuit)?;
         if is_resetting {
@@ -116,12 +118,13 @@ impl BusEnv {
             (Some(read), _) => Some((read, self.scoreboard.answer(read, control, runs()))),
             (None, own) => own.map(|(read, board)| (read, board.answer(read))),
         };
-        due.into_iter().for_each(|(read, expected)| {
-            self.responses.expect(read.word * self.space.word_bytes, expected)
-        });
+        if let Some((read, expected)) = due {
+            let unknown = inner.read.and_then(|read| self.scoreboard.unknown_in(read));
+            self.responses.expect(read, expected, unknown);
+        }
         kernels.sample(|part| {
             self.done_bits -= usize::from(part.has_done_bit());
-            let verdict = part.sample_control(Some((&self.scoreboard.file, control)), circuit);
+            let verdict = part.sample_control(Some((&mut self.scoreboard.file, control)), circuit);
             self.done_bits += usize::from(part.has_done_bit());
             verdict
         })?;

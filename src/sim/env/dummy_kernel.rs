@@ -1,21 +1,23 @@
-//! A kernel that computes nothing: each run lasts a random time, and its globals take random
-//! values. As a cluster it gives random results.
+//! A kernel that computes nothing: each run lasts a random time, and its globals and results
+//! take random values. As a cluster it gives random beats.
 
+use super::dummy_handshake::DummyHandshake;
 use crate::design::{Design, Kernel};
-use crate::sim::protocols::kernel::{KernelPorts, RunPorts};
+use crate::sim::protocols::kernel::KernelPorts;
 use crate::sim::protocols::stream::RandomBeats;
 use crate::sim::scoreboards::ClusterScoreboard;
 use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct DummyKernel {
-    run: Option<RunPorts>,
+    handshake: Option<DummyHandshake>,
     /// The strobe and data of each global that it writes.
     globals: Vec<[Port; 2]>,
+    /// The value of each result, and its valid if it has one.
+    results: Vec<(Port, Option<Port>)>,
     /// The chance that a run ends in a cycle, including the cycle of its start.
     pub finish_rate: f64,
-    /// The chance of writing a global in a cycle.
+    /// The chance of writing a global, or of raising a result's valid, in a cycle.
     pub write_rate: f64,
-    is_running: bool,
     /// Whether a packet is open, for each output of a cluster.
     in_packet: Vec<bool>,
     is_stalled: bool,
@@ -35,41 +37,49 @@ impl DummyKernel {
                 .map(|port| model.port(&kernel.shell_port(&port)));
             globals.push([strobe?, data?]);
         }
+        let port = |name: String| model.port(&kernel.shell_port(&name));
+        let results = kernel.results.iter().map(|result| {
+            let valid = result.has_valid.then(|| port(result.valid_port()));
+            Ok((port(result.port())?, valid.transpose()?))
+        });
+        let run = ports.run.clone().filter(|_| kernel.cluster.is_none());
         Ok(Self {
-            run: ports.run.clone().filter(|_| kernel.cluster.is_none()),
+            handshake: run.map(|run| DummyHandshake::new(run, ports.handshake.clone())),
             globals,
+            results: results.collect::<Result<_, Error>>()?,
             finish_rate: 0.1,
             write_rate: 0.0,
-            is_running: false,
             in_packet: vec![false; kernel.pipes.len()],
             is_stalled: false,
         })
     }
 
     pub fn reset(&mut self, circuit: &mut Circuit) {
-        (self.is_running, self.is_stalled) = (false, false);
+        self.is_stalled = false;
         self.in_packet.fill(false);
-        self.run.iter().for_each(|run| circuit.set(run.done.port, 0));
+        self.handshake.iter_mut().for_each(|handshake| handshake.reset(circuit));
     }
 
-    /// Whether it may still end a run or write a global.
+    /// Whether it may still end a run or write a value.
     pub fn is_busy(&self) -> bool {
-        (self.is_running && self.finish_rate > 0.0)
-            || (!self.globals.is_empty() && self.write_rate > 0.0)
+        let is_running = self.handshake.as_ref().is_some_and(DummyHandshake::is_running);
+        let has_values = !self.globals.is_empty() || !self.results.is_empty();
+        (is_running && self.finish_rate > 0.0) || (has_values && self.write_rate > 0.0)
     }
 
-    /// `start` comes from a register, so it already shows this cycle's value.
     pub fn drive(
         &mut self,
         cluster: Option<&ClusterScoreboard>,
         circuit: &mut Circuit,
         random: &mut Random,
     ) {
-        if let Some(run) = &self.run {
-            self.is_running |= circuit.get(run.start.port) == Some(1);
-            let done = self.is_running && random.chance(self.finish_rate);
-            self.is_running &= !done;
-            circuit.set(run.done.port, done.into());
+        let handshake = self.handshake.as_mut();
+        let ends = handshake.is_some_and(|own| own.drive(self.finish_rate, circuit, random));
+        for &(value, valid) in &self.results {
+            circuit.set_words(value, random.noise());
+            if let Some(valid) = valid {
+                circuit.set(valid, random.chance(if ends { 0.5 } else { self.write_rate }).into());
+            }
         }
         for &[strobe, data] in &self.globals {
             circuit.set(strobe, random.chance(self.write_rate).into());
@@ -77,7 +87,7 @@ impl DummyKernel {
         }
         let Some(cluster) = cluster.filter(|_| !self.is_stalled) else { return };
         for (port, &in_packet) in cluster.output_ports().zip(&self.in_packet) {
-            match cluster.has_result() {
+            match cluster.may_have_result() {
                 true => RandomBeats::default().drive(port, !in_packet, circuit, random),
                 false => port.set_noise(circuit, random),
             }
@@ -87,7 +97,7 @@ impl DummyKernel {
     /// Call it before the cluster's scoreboard samples this cycle.
     pub fn sample(&mut self, cluster: &ClusterScoreboard, circuit: &Circuit) -> Result<(), String> {
         self.is_stalled = !cluster.enable.is_high(circuit)?;
-        if cluster.has_result() && !self.is_stalled {
+        if cluster.has_result(circuit)? && !self.is_stalled {
             for (port, in_packet) in cluster.output_ports().zip(&mut self.in_packet) {
                 *in_packet = !port.end.is_high(circuit)?;
             }

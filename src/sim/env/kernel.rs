@@ -13,8 +13,9 @@ use crate::sim::protocols::kernel::{
 use crate::sim::protocols::transaction::Traffic;
 use crate::sim::schedule::Scheduled;
 use crate::sim::scoreboards::{
-    ClusterScoreboard, PipelinedScoreboard, RegisterFile, RunScoreboard,
+    ClusterScoreboard, PipelinedScoreboard, RegisterFile, ResultScoreboard, RunScoreboard,
 };
+use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model, Port, Random};
 
 pub struct KernelEnv {
@@ -23,11 +24,14 @@ pub struct KernelEnv {
     block: Option<Range<u64>>,
     pub checker: KernelChecker,
     control: LaunchScoreboard,
+    pub results: Vec<ResultScoreboard>,
     pub cluster: Option<ClusterScoreboard>,
     pub dummy: Option<DummyKernel>,
     /// `None` unless the kernel has streaming control.
     pub launcher: Option<StreamingDriver>,
     pub conduits: ConduitDriver,
+    /// The exported inputs, unless the module is absent.
+    exports: Vec<Port>,
     pub memories: Vec<MemoryEnv>,
 }
 
@@ -65,20 +69,31 @@ impl KernelEnv {
             .memories
             .iter()
             .map(|memory| MemoryEnv::new(design, kernel, memory, model, is_absent));
+        let results = kernel
+            .results
+            .iter()
+            .map(|result| ResultScoreboard::new(design, kernel, result, model));
+        let mut checker = KernelChecker::new(ports);
+        checker.handshake.trusts_kernel = is_absent;
         Ok(Self {
             kernel: kernel.clone(),
             block: design.regmap.kernel_block(kernel.index).map(|block| block.base..block.end()),
             control,
+            results: results.collect::<Result<_, _>>()?,
             cluster: cluster
                 .map(|cluster| ClusterScoreboard::new(design, kernel, cluster, model))
                 .transpose()?,
             dummy: is_absent
-                .then(|| DummyKernel::new(design, kernel, model, &ports))
+                .then(|| DummyKernel::new(design, kernel, model, &checker.ports))
                 .transpose()?,
             launcher: streaming.map(StreamingDriver::new),
             conduits: ConduitDriver::new(kernel, model)?,
+            exports: (kernel.exports().iter())
+                .filter_map(|port| Some(Wire::find(model, &port.name)?.port))
+                .filter(|port| port.is_input())
+                .collect(),
             memories: memories.collect::<Result<_, _>>()?,
-            checker: KernelChecker::new(ports),
+            checker,
         })
     }
 
@@ -103,6 +118,7 @@ impl KernelEnv {
 
     pub fn reset(&mut self, circuit: &mut Circuit) {
         self.conduits.reset(circuit);
+        self.exports.iter().for_each(|&port| circuit.set(port, 0));
         self.memories.iter_mut().for_each(|memory| memory.reset(circuit));
         self.reset_inside(circuit);
     }
@@ -113,6 +129,7 @@ impl KernelEnv {
             LaunchScoreboard::OneAtATime(runs) => runs.reset(),
             LaunchScoreboard::Pipelined(runs) => runs.reset(),
         }
+        self.results.iter_mut().for_each(ResultScoreboard::reset);
         self.cluster.iter_mut().for_each(ClusterScoreboard::reset);
         self.dummy.iter_mut().for_each(|dummy| dummy.reset(circuit));
         self.launcher.iter_mut().for_each(|launcher| launcher.reset(circuit));
@@ -148,19 +165,25 @@ impl KernelEnv {
         self.checker.sample(circuit)
     }
 
-    /// Checks the control that starts the kernel. Call it last.
+    /// Checks the control that starts the kernel, and its results. Call it last.
     pub fn sample_control(
         &mut self,
-        bus: Option<(&RegisterFile, &Traffic)>,
+        mut registers: Option<(&mut RegisterFile, &Traffic)>,
         circuit: &Circuit,
     ) -> Result<(), String> {
         let ports = &self.checker.ports;
+        let bus = registers.as_ref().map(|(file, traffic)| (&**file, *traffic));
         match (&mut self.control, &self.cluster) {
             (LaunchScoreboard::OneAtATime(runs), _) => runs.sample(ports, bus, circuit)?,
             (LaunchScoreboard::Pipelined(runs), Some(cluster)) => {
                 runs.sample(ports, &cluster.state, bus.map(|(file, _)| file), circuit)?;
             }
             (LaunchScoreboard::Pipelined(_), None) => {}
+        }
+        for result in &mut self.results {
+            let file = registers.as_mut().map(|(file, _)| &mut **file);
+            let streaming = self.launcher.as_ref().map(|launcher| &launcher.ports);
+            result.sample(self.checker.has_results, file, streaming, circuit)?;
         }
         self.launcher.iter_mut().try_for_each(|launcher| launcher.sample(circuit))
     }
@@ -169,7 +192,8 @@ impl KernelEnv {
 impl Scheduled for KernelEnv {
     fn ports(&self) -> Vec<Port> {
         let outside = self.launcher.iter().flat_map(|launcher| launcher.ports.wires());
-        let wires = self.checker.ports.wires().chain(outside).map(|wire| wire.port);
+        let results = self.results.iter().flat_map(ResultScoreboard::wires);
+        let wires = self.checker.ports.wires().chain(outside).chain(results).map(|wire| wire.port);
         wires.chain(self.conduits.ports.iter().map(|&(_, port)| port)).collect()
     }
 
@@ -181,6 +205,7 @@ impl Scheduled for KernelEnv {
         let run = self.checker.ports.run.as_ref();
         self.cluster.is_some()
             || !self.memories.is_empty()
+            || self.checker.handshake.is_watching()
             || self.conduits.is_busy()
             || self.launcher.as_ref().is_some_and(StreamingDriver::is_busy)
             || self.dummy.as_ref().is_some_and(DummyKernel::is_busy)

@@ -6,6 +6,7 @@
 //! kernels.
 
 mod bus;
+mod dummy_handshake;
 mod dummy_kernel;
 mod kernel;
 mod memory;

@@ -5,11 +5,13 @@ use std::rc::Rc;
 use crate::design::Design;
 use crate::design::driver_map;
 use crate::design::end::{End, Endpoint, Side};
-use crate::design::pipe::Pipe;
+use crate::design::pipe::{Pipe, Storage};
 use crate::design::regmap::{Register, Source};
 use crate::host::map::PipeMap;
 use crate::sim::harness::Attachment;
-use crate::sim::protocols::stream::{StreamChecker, StreamPort, StreamSink, StreamSource};
+use crate::sim::protocols::stream::{
+    QuietAfterReset, StreamChecker, StreamPort, StreamSink, StreamSource,
+};
 use crate::sim::schedule::Scheduled;
 use crate::sim::scoreboards::{PipeScoreboard, StickyFlagScoreboard, StreamResetScoreboard};
 use crate::sim::wire::OptionalWire;
@@ -30,8 +32,10 @@ pub struct PipeEnv {
     outside: [Option<StreamResetScoreboard>; 2],
     /// The chance of clearing a sticky flag in a cycle.
     pub clear_rate: f64,
-    /// Beats that a test sent and that did not fit.
+    /// Beats that a test or a kernel sent and that did not fit.
     pub dropped: u64,
+    /// Beats with which a kernel broke its promise of `packed`.
+    pub malformed: u64,
     /// Beats that entered and that no test sent, such as the zeros of a stream with no valid.
     pub fillers: u64,
     /// Beats that a test sent to a `csr` end and that the host has not yet written.
@@ -65,7 +69,18 @@ impl PipeEnv {
         let (from, to) = (from?, to?);
         let mut entering = StreamChecker::new(&from);
         entering.is_lossy = pipe.from.is_lossy();
-        let leaving = StreamChecker::new(&to);
+        let mut leaving = StreamChecker::new(&to);
+        let is_only_wires = pipe.storage() == Storage::None && pipe.to.is_axi();
+        // The shell takes nothing in reset, so a kernel's `tvalid` matters only if it is a port.
+        if pipe.from.kernel().is_some() {
+            entering.quiet_after_reset = QuietAfterReset::Never;
+            if is_only_wires {
+                entering.quiet_after_reset = QuietAfterReset::AtItsEnd;
+                leaving.quiet_after_reset = QuietAfterReset::Never;
+            }
+        }
+        leaving.has_lax_ready = pipe.to.kernel().is_some() && pipe.to.is_axi();
+        entering.has_lax_ready = leaving.has_lax_ready && is_only_wires;
         let scoreboard = PipeScoreboard::new(pipe, &from);
         let at_port = |end: &End, inner| match end.guard {
             Some(_) => StreamPort::outside(model, pipe, end),
@@ -96,6 +111,7 @@ impl PipeEnv {
             outside,
             clear_rate: 0.0,
             dropped: 0,
+            malformed: 0,
             fillers: 0,
             unwritten: WordQueue::new(pipe.ty.bits()),
             host_end: driver_map::csr_end(&design.regmap, pipe.link(Side::Entering)).map(Rc::new),
@@ -151,12 +167,22 @@ impl PipeEnv {
         self.outside.iter().flatten().any(StreamResetScoreboard::is_recovering)
     }
 
+    /// Does nothing unless this port is the `clear` of one of its flags.
+    pub fn hold_clear(&mut self, port: Port, is_high: bool) {
+        let flags = self.sticky_flags.iter_mut().flatten();
+        flags.filter(|flag| flag.clear.port == port).for_each(|flag| flag.is_clear_held = is_high);
+    }
+
     pub fn reset(&mut self, circuit: &mut Circuit) {
         self.source.iter_mut().for_each(|source| source.reset(circuit));
         self.sink.iter_mut().for_each(|sink| sink.reset(circuit));
         self.outside.iter_mut().flatten().for_each(|outside| outside.reset(circuit));
         self.unwritten.clear();
-        (self.dropped, self.fillers) = (0, 0);
+        (self.dropped, self.malformed, self.fillers) = (0, 0, 0);
+        for flag in self.sticky_flags.iter_mut().flatten() {
+            flag.is_clear_held = false;
+            circuit.set(flag.clear.port, 0);
+        }
         self.reset_inside(circuit);
     }
 
@@ -228,7 +254,8 @@ impl PipeEnv {
         self.source.iter_mut().for_each(|source| source.drive(circuit, random));
         self.sink.iter_mut().for_each(|sink| sink.drive(circuit, random));
         for flag in self.sticky_flags.iter().flatten() {
-            circuit.set(flag.clear.port, random.chance(self.clear_rate).into());
+            let clears = random.chance(self.clear_rate) || flag.is_clear_held;
+            circuit.set(flag.clear.port, clears.into());
         }
     }
 
@@ -246,11 +273,15 @@ impl PipeEnv {
             flag.iter_mut().try_for_each(|flag| flag.sample(end, is_full, circuit))?;
         }
         self.scoreboard.sample(&self.entering, &self.leaving, circuit)?;
+        let is_dropped = self.entering.is_lossy && self.entering.seen.is_stalled();
         if let Some(source) = &mut self.source {
-            let is_dropped = self.entering.is_lossy && self.entering.seen.is_stalled();
             self.dropped += u64::from(is_dropped && source.offers_queued_beat());
             self.fillers += u64::from(self.entering.seen.moves() && !source.offers_queued_beat());
             source.sample(circuit)?;
+        } else {
+            self.dropped += u64::from(is_dropped);
+            let is_packed = self.pipe.from.is_packed();
+            self.malformed += u64::from(is_packed && self.entering.moves_unpacked_beat(circuit)?);
         }
         self.sink.iter_mut().try_for_each(|sink| sink.sample(circuit))
     }

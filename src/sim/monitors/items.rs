@@ -3,11 +3,14 @@
 use crate::design::end::Side;
 use crate::design::ports::{self, CLOCK, Direction, ENABLE, ITEM_VALID, RESET, flatten};
 use crate::design::{Design, Kernel};
+use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Error, Model, Port};
 
 /// After this many batches, only those whose number is a power of two are kept.
 const FIRST_BATCHES: u64 = 8;
 const ITEMS_PER_BATCH: usize = 32;
+/// The most changes of the exported inputs that are kept ahead of a batch.
+const MAX_LEAD_IN: usize = 4096;
 
 /// The ports of a cluster's module, grouped by purpose.
 pub struct ClusterPorts {
@@ -15,26 +18,40 @@ pub struct ClusterPorts {
     pub item: Vec<ports::Port>,
     /// The other arguments, and the globals.
     pub settings: Vec<ports::Port>,
+    /// The exported inputs, as the top module names them.
+    pub exports: Vec<ports::Port>,
     pub results: Vec<ports::Port>,
 }
 
 impl ClusterPorts {
-    fn new(design: &Design, kernel: &Kernel) -> Self {
+    fn new(design: &Design, kernel: &Kernel, model: &Model) -> Self {
         let names = design.item_inputs(kernel);
         let inputs = flatten(design.kernel_ports(kernel)).filter(|port| {
             port.direction == Direction::Input
                 && ![CLOCK, RESET, ENABLE, ITEM_VALID].contains(&port.name.as_str())
         });
         let (item, settings) = inputs.partition(|port| names.contains(&port.name));
-        Self { item, settings, results: design.cluster_payloads(kernel, Side::Entering) }
+        let is_input = |name| Wire::find(model, name).is_some_and(|wire| wire.port.is_input());
+        let exports =
+            kernel.exports().iter().filter(|port| is_input(&port.name)).cloned().collect();
+        Self { item, settings, exports, results: design.cluster_payloads(kernel, Side::Entering) }
     }
 }
 
 /// Distinct items that entered with the same settings. Each list holds the words of its ports, one
 /// port after another.
 pub struct Batch {
+    /// What the exported inputs did since the batch before, which may have loaded a table. The last
+    /// is what they held as its first item entered.
+    pub lead_in: Vec<Held>,
     pub settings: Vec<u64>,
     pub items: Vec<Vec<u64>>,
+}
+
+/// The words of the exported inputs, and for how many cycles they had them.
+pub struct Held {
+    pub words: Vec<u64>,
+    pub cycles: u64,
 }
 
 pub struct ItemMonitor {
@@ -42,7 +59,11 @@ pub struct ItemMonitor {
     pub ports: ClusterPorts,
     item: Vec<Port>,
     settings: Vec<Port>,
+    exports: Vec<Port>,
     pub batches: Vec<Batch>,
+    lead_in: Vec<Held>,
+    latest_exports: Vec<u64>,
+    have_exports_changed: bool,
     /// The settings of the latest item, and how many batches there have been, kept or not.
     latest: Vec<u64>,
     begun: u64,
@@ -52,7 +73,7 @@ pub struct ItemMonitor {
 impl ItemMonitor {
     pub fn new(design: &Design, index: usize, model: &Model) -> Result<Self, Error> {
         let kernel = &design.kernels[index];
-        let ports = ClusterPorts::new(design, kernel);
+        let ports = ClusterPorts::new(design, kernel, model);
         let bind = |ports: &[ports::Port]| -> Result<_, Error> {
             ports.iter().map(|port| model.port(&kernel.shell_port(&port.name))).collect()
         };
@@ -60,21 +81,43 @@ impl ItemMonitor {
             kernel: index,
             item: bind(&ports.item)?,
             settings: bind(&ports.settings)?,
+            exports: ports
+                .exports
+                .iter()
+                .map(|it| model.port(&it.name))
+                .collect::<Result<_, _>>()?,
             ports,
             batches: Vec::new(),
+            lead_in: Vec::new(),
+            latest_exports: Vec::new(),
+            have_exports_changed: false,
             latest: Vec::new(),
             begun: 0,
             cycles_before_first: 0,
         })
     }
 
+    fn follow_exports(&mut self, circuit: &Circuit) {
+        let words = self.exports.iter().flat_map(|&port| circuit.known_bits(port));
+        if !words.clone().eq(self.latest_exports.iter().copied()) {
+            self.latest_exports.splice(.., words);
+            self.have_exports_changed = true;
+            self.lead_in.truncate(MAX_LEAD_IN - 1);
+            self.lead_in.push(Held { words: self.latest_exports.clone(), cycles: 0 });
+        }
+        self.lead_in.last_mut().into_iter().for_each(|held| held.cycles += 1);
+    }
+
     pub fn sample(&mut self, item_enters: bool, circuit: &Circuit) {
+        self.follow_exports(circuit);
         if !item_enters {
             self.cycles_before_first += u64::from(self.begun == 0);
             return;
         }
         let settings = self.settings.iter().flat_map(|&port| circuit.known_bits(port));
-        let is_new = self.begun == 0 || !settings.clone().eq(self.latest.iter().copied());
+        let is_new = std::mem::take(&mut self.have_exports_changed)
+            || self.begun == 0
+            || !settings.clone().eq(self.latest.iter().copied());
         if is_new {
             self.latest.clear();
             self.latest.extend(settings);
@@ -84,7 +127,8 @@ impl ItemMonitor {
             return;
         }
         if is_new {
-            self.batches.push(Batch { settings: self.latest.clone(), items: Vec::new() });
+            let lead_in = std::mem::take(&mut self.lead_in);
+            self.batches.push(Batch { lead_in, settings: self.latest.clone(), items: Vec::new() });
         }
         let item = self.item.iter().flat_map(|&port| circuit.known_bits(port));
         if let Some(Batch { items, .. }) = self.batches.last_mut()

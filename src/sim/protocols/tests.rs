@@ -258,7 +258,7 @@ fn axi4_lite_pairs_addresses_and_data_in_either_order() {
     assert_eq!(cycles_with(&traffic, |cycle| cycle.write), writes);
     assert_eq!(cycles_with(&traffic, |cycle| cycle.read), [(2, command(3, 0xe, None))]);
     assert_eq!(cycles_with(&traffic, |cycle| cycle.readdata), [(4, 9)]);
-    assert_eq!(cycles_with(&traffic, |cycle| cycle.has_error.then_some(())), [(6, ())]);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.has_error().then_some(())), [(6, ())]);
 }
 
 #[test]
@@ -310,6 +310,7 @@ fn kernel(diagram: &'static str) -> Option<(usize, String)> {
     let mut checker = KernelChecker::new(KernelPorts {
         reset,
         run: Some(RunPorts { start, done }),
+        handshake: None,
         inputs: vec![Input { wire: arg, is_captured: true }],
     });
     diagram.play(4, |circuit| checker.sample(circuit))

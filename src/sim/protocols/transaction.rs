@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use crate::sim::{Circuit, Random};
 
+/// The codes of a response, which Avalon-MM and AXI share.
+pub const OKAY: u64 = 0b00;
+pub const SLVERR: u64 = 0b10;
+
 /// One access to a register bus, whatever its protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Command {
@@ -47,8 +51,17 @@ pub struct Traffic {
     pub write: Option<Command>,
     /// The data of the oldest unanswered read.
     pub readdata: Option<u64>,
+    /// The code that comes with that data.
+    pub read_response: Option<u64>,
+    /// The code for the oldest unanswered write, on a bus that answers writes.
+    pub write_response: Option<u64>,
+}
+
+impl Traffic {
     /// Whether there is a response that is not OKAY.
-    pub has_error: bool,
+    pub fn has_error(&self) -> bool {
+        [self.read_response, self.write_response].into_iter().flatten().any(|code| code != OKAY)
+    }
 }
 
 /// The addresses and bytes that a port can reach.

@@ -20,6 +20,8 @@ const FIFO_CYCLES: usize = 2;
 pub struct ClusterScoreboard {
     cluster: Cluster,
     has_fifo: bool,
+    /// With a latency of 0, an item's results enter the exit FIFO in the cycle that it enters.
+    is_immediate: bool,
     pub enable: Wire,
     item_valid: Wire,
     /// The argument that gives the number of items in a run.
@@ -86,12 +88,13 @@ impl ClusterScoreboard {
         Ok(Self {
             cluster: cluster.clone(),
             has_fifo: design.exit_fifo(kernel).is_some(),
+            is_immediate: cluster.latency == 0 && design.exit_fifo(kernel).is_some(),
             enable: kernel_wire(model, kernel, ENABLE)?,
             item_valid: kernel_wire(model, kernel, ITEM_VALID)?,
             count: count.transpose()?,
             inputs: ports(Side::Leaving)?,
             outputs: outputs.collect(),
-            stages: vec![false; cluster.latency as usize].into(),
+            stages: vec![false; cluster.latency.max(1) as usize].into(),
             state: State::default(),
         })
     }
@@ -110,8 +113,13 @@ impl ClusterScoreboard {
     }
 
     /// Whether an item's results are on the kernel's outputs.
-    pub fn has_result(&self) -> bool {
-        self.stages[0]
+    pub fn has_result(&self, circuit: &Circuit) -> Result<bool, String> {
+        if self.is_immediate { self.item_valid.is_high(circuit) } else { Ok(self.stages[0]) }
+    }
+
+    /// The same, as far as that is known before the cycle's inputs have settled.
+    pub fn may_have_result(&self) -> bool {
+        self.is_immediate || self.stages[0]
     }
 
     /// Call it after the pipes' checkers, which `end` gives. `run_waits` is for a pipelined
@@ -123,26 +131,25 @@ impl ClusterScoreboard {
         end: impl Fn(usize, Side) -> &'c StreamChecker,
         circuit: &Circuit,
     ) -> Result<(), String> {
-        let before = self.state;
+        let (before, has_result) = (self.state, self.has_result(circuit)?);
         self.state.is_wanted = match self.cluster.items {
             Items::Endless => true,
             Items::Pipelined => run_waits,
             Items::Fixed(_) | Items::Argument(_) => before.left > 0,
         };
         self.state.leaves = self.results(|pipe| end(pipe, Side::Entering), circuit)?;
-        let is_enabled = self.has_fifo || !self.has_result() || self.state.leaves;
+        let is_enabled = self.has_fifo || !has_result || self.state.leaves;
         self.enable.expect_level(circuit, is_enabled)?;
         self.state.enters = is_enabled && self.item_valid.is_high(circuit)?;
         self.check_entry(is_enabled, |pipe| end(pipe, Side::Leaving), circuit)?;
 
         let State { enters, leaves, .. } = self.state;
-        self.state.emerged = [before.emerged[0] + u64::from(self.has_result()), before.emerged[0]];
+        self.state.emerged = [before.emerged[0] + u64::from(has_result), before.emerged[0]];
         self.state.entered += u64::from(enters);
         self.state.retired += u64::from(leaves);
         self.state.advances = is_enabled && before.in_flight > 0;
         if is_enabled {
-            self.state.in_flight =
-                before.in_flight + u32::from(enters) - u32::from(self.has_result());
+            self.state.in_flight = before.in_flight + u32::from(enters) - u32::from(has_result);
             self.stages.pop_front();
             self.stages.push_back(enters);
         }
@@ -155,7 +162,7 @@ impl ClusterScoreboard {
         end: impl Fn(usize) -> &'c StreamChecker,
         circuit: &Circuit,
     ) -> Result<bool, String> {
-        let has_result = self.has_result();
+        let has_result = self.has_result(circuit)?;
         let is_due = if self.has_fifo {
             self.state.emerged[FIFO_CYCLES - 1] > self.state.retired
         } else {

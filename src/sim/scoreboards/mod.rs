@@ -5,6 +5,7 @@
 //! rule.
 
 mod board;
+mod bus_errors;
 mod cluster;
 mod csr_pipe;
 mod memory_reset;
@@ -14,6 +15,7 @@ mod register_file;
 mod registers;
 mod repacking;
 mod responses;
+mod results;
 mod runs;
 mod sticky_flag;
 mod stream_reset;
@@ -27,6 +29,7 @@ pub use pipelined::PipelinedScoreboard;
 pub use register_file::RegisterFile;
 pub use registers::RegisterScoreboard;
 pub use responses::ResponseScoreboard;
+pub use results::{ResultScoreboard, result_title};
 pub use runs::RunScoreboard;
 pub use sticky_flag::StickyFlagScoreboard;
 pub use stream_reset::StreamResetScoreboard;

@@ -140,7 +140,9 @@ impl PipeScoreboard {
                 "beat {beat} entered as {expected}, but leaves at {label} as {found}"
             ));
         }
-        if framing != leaving.seen.framing {
+        // AXI has no mark for the start of a packet, so one that is out of place cannot pass.
+        let starts = if port.is_axi() { leaving.seen.framing.starts } else { framing.starts };
+        if (Framing { starts, ..framing }) != leaving.seen.framing {
             let part = if framing.empty == leaving.seen.framing.empty {
                 "start or end of packet"
             } else {

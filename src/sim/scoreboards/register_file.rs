@@ -7,6 +7,7 @@ use crate::Design;
 use crate::design::regmap::{Access, Owner, Register, Source};
 use crate::engine::words::words_of;
 use crate::sim::protocols::transaction::{Command, Traffic};
+use crate::sim::{Circuit, Port};
 
 pub struct RegisterFile {
     word_bytes: u64,
@@ -20,6 +21,8 @@ pub struct RegisterFile {
     readable: Vec<u8>,
     writable: Vec<u8>,
     wide: WideValues,
+    /// The bits that a kernel has left unknown, which are 0 in `bytes`. Empty until there is one.
+    unknown: Vec<u8>,
 }
 
 impl RegisterFile {
@@ -43,6 +46,7 @@ impl RegisterFile {
             readable,
             writable,
             wide: WideValues::default(),
+            unknown: Vec::new(),
         };
 
         for register in design.regmap.registers() {
@@ -53,7 +57,7 @@ impl RegisterFile {
                     file.is_kept[place].fill(true);
                 }
                 Source::Result { .. } | Source::Global(_) | Source::PipeData(_) => {
-                    file.add(register, register.access)
+                    file.add(register, register.access);
                 }
                 // The pipe's scoreboard applies a write to it.
                 Source::PipeFlag(_) => file.add(register, Access::Read),
@@ -84,10 +88,12 @@ impl RegisterFile {
 
     pub fn reset(&mut self) {
         self.bytes.copy_from_slice(&self.after_reset);
+        self.unknown.clear();
         self.wide.reset(&self.bytes);
     }
 
     pub fn reset_by_software(&mut self) {
+        self.unknown.clear();
         for (index, byte) in self.bytes.iter_mut().enumerate() {
             if !self.is_kept[index] {
                 *byte = self.after_reset[index];
@@ -114,6 +120,34 @@ impl RegisterFile {
     pub fn store(&mut self, register: &Register, words: &[u64]) {
         let bytes = words.iter().flat_map(|word| word.to_le_bytes());
         self.place(register).zip(bytes).for_each(|(index, byte)| self.bytes[index] = byte);
+    }
+
+    /// Like [`store`](Self::store), for a port that may have unknown bits.
+    pub fn store_with_unknowns(&mut self, register: &Register, port: Port, circuit: &Circuit) {
+        let (place, (_, unknown)) = (self.place(register), circuit.planes(port));
+        let known = circuit.known_bits(port).flat_map(u64::to_le_bytes);
+        self.bytes[place.clone()].iter_mut().zip(known).for_each(|(old, new)| *old = new);
+        if unknown.iter().any(|&word| word != 0) {
+            self.unknown.resize(self.bytes.len(), 0);
+        }
+        let unknown = unknown.iter().flat_map(|word| word.to_le_bytes());
+        self.unknown
+            .get_mut(place)
+            .into_iter()
+            .flatten()
+            .zip(unknown)
+            .for_each(|(old, new)| *old = new);
+    }
+
+    /// Whether a kernel has stored an unknown bit since reset.
+    pub fn has_had_unknowns(&self) -> bool {
+        !self.unknown.is_empty()
+    }
+
+    /// A mask of a register's unknown bits, if it has any.
+    pub fn unknown_bits(&self, register: &Register) -> Option<impl Iterator<Item = u64> + Clone> {
+        let bytes = self.has_had_unknowns().then(|| &self.unknown[self.place(register)])?;
+        bytes.iter().any(|&byte| byte != 0).then(|| words_of(bytes))
     }
 
     pub fn read(&mut self, Command { word, byteenable, .. }: Command) -> u64 {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::csr_pipe::CsrPipeScoreboard;
 use super::register_file::RegisterFile;
+use super::results::result_title;
 use super::runs::RunScoreboard;
 use crate::Design;
 use crate::csr::REGISTER_BYTES;
@@ -13,7 +14,7 @@ use crate::design::regmap::{Register, Source};
 use crate::sim::protocols::kernel::kernel_wire;
 use crate::sim::protocols::transaction::{Command, Traffic};
 use crate::sim::schedule::{Schedule, Scheduled};
-use crate::sim::wire::Wire;
+use crate::sim::wire::{Wire, unknown_value};
 use crate::sim::{Circuit, Error, Model, Port};
 
 /// It is given the traffic of the inner bus, where a board's window has already been translated.
@@ -22,6 +23,9 @@ pub struct RegisterScoreboard {
     pub interrupt: Option<Wire>,
     globals: Schedule<Global>,
     pipes: Schedule<CsrPipeScoreboard>,
+    /// The registers that a kernel may leave unknown, each with its name for messages.
+    kernel_values: Vec<(Register, String)>,
+    word_bytes: u64,
     /// On a 32-bit bus, the lower word of each finish counter.
     counter_words: HashSet<u64>,
     /// The word that the last access took, if that was a read.
@@ -34,14 +38,26 @@ struct Global {
     views: Vec<Wire>,
     /// Strobe and data.
     write: Option<[Wire; 2]>,
+    /// An existing module's status output may be unknown for as long as nobody reads it.
+    may_be_unknown: bool,
 }
 
 impl RegisterScoreboard {
     pub fn new(design: &Design, word_bytes: u64, model: &Model) -> Result<Self, Error> {
         let (mut globals, mut pipes, mut counter_words) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut kernel_values = Vec::new();
         for register in design.regmap.registers() {
             match register.source {
-                Source::Global(index) => globals.push(Global::new(design, index, model)?),
+                Source::Global(index) => {
+                    globals.push(Global::new(design, index, model)?);
+                    kernel_values.push((register.clone(), format!("global `{}`", register.name)));
+                }
+                // Its kernel's own scoreboard stores it.
+                Source::Result { kernel, index } => {
+                    let kernel = &design.kernels[kernel];
+                    let title = result_title(kernel, &kernel.results[index]);
+                    kernel_values.push((register.clone(), title));
+                }
                 Source::PipeData(link) => {
                     pipes.push(CsrPipeScoreboard::new(design, design.csr_end(link), model)?);
                 }
@@ -56,13 +72,14 @@ impl RegisterScoreboard {
                 | Source::Start { .. }
                 | Source::FinishCounterAlias { .. }
                 | Source::WorkSize { .. }
-                | Source::Result { .. }
                 | Source::Argument { .. } => {}
                 // Only reads show these.
                 Source::Version(_) | Source::LayoutId | Source::Board(_) => {}
             }
         }
         Ok(Self {
+            kernel_values,
+            word_bytes,
             counter_words,
             last_read: None,
             file: RegisterFile::new(design, word_bytes),
@@ -117,6 +134,16 @@ impl RegisterScoreboard {
         of_runs.fold(self.file.read(read), |word, bits| word | bits)
     }
 
+    /// Why a read in this cycle may give unknown bits, if a kernel has stored some in that register.
+    pub fn unknown_in(&self, read: Command) -> Option<String> {
+        let Range { start, end } = read.bytes(self.word_bytes);
+        let values = self.file.has_had_unknowns().then_some(&self.kernel_values)?.iter();
+        let mut touched = values.filter(|(own, _)| own.address < end && start < own.end());
+        touched.find_map(|(register, title)| {
+            Some(unknown_value(title, register.ty.as_ref(), self.file.unknown_bits(register)?))
+        })
+    }
+
     /// Checks this cycle. Call it before any scoreboard has updated its state.
     pub fn check(
         &mut self,
@@ -131,6 +158,9 @@ impl RegisterScoreboard {
         self.globals.notice_changes(circuit);
         self.pipes.sample(|pipe| pipe.check(&self.file, traffic, circuit))?;
         self.globals.sample(|Global { register, views, .. }| {
+            if self.file.unknown_bits(register).is_some() {
+                return Ok(());
+            }
             views.iter().try_for_each(|view| {
                 view.expect_words(circuit, self.file.value(register), "its register holds")
             })
@@ -140,11 +170,14 @@ impl RegisterScoreboard {
     /// Updates the registers as the next clock edge will. The host's write has priority.
     pub fn advance(&mut self, traffic: &Traffic, circuit: &Circuit) -> Result<(), String> {
         self.pipes.sample(|pipe| pipe.advance(&mut self.file, traffic, circuit))?;
-        self.globals.sample(|Global { register, write, .. }| {
+        self.globals.sample(|Global { register, write, may_be_unknown, .. }| {
             if let Some([strobe, data]) = write
                 && strobe.is_high(circuit)?
             {
-                self.file.store(register, data.words(circuit)?);
+                match may_be_unknown {
+                    true => self.file.store_with_unknowns(register, data.port, circuit),
+                    false => self.file.store(register, data.words(circuit)?),
+                }
             }
             Ok(())
         })?;
@@ -166,9 +199,10 @@ impl Global {
             register: design.regmap[global.register].clone(),
             views: views.collect::<Result<_, _>>()?,
             write: match write {
-                Some([strobe, data]) => Some([strobe?, data?]),
+                Some([strobe, data]) => Some([strobe?, data?.typed(&global.ty)]),
                 None => None,
             },
+            may_be_unknown: global.writer.is_some_and(|it| design.kernels[it].joining.is_some()),
         })
     }
 }

@@ -11,6 +11,8 @@ pub struct StickyFlagScoreboard {
     cause: Sticky,
     flag: Wire,
     pub clear: Wire,
+    /// A test has raised `clear`.
+    pub is_clear_held: bool,
     is_raised: bool,
 }
 
@@ -20,7 +22,7 @@ impl StickyFlagScoreboard {
         let Some(cause) = end.sticky() else { return Ok(None) };
         let [flag, clear] = [FlagRole::Flag(cause), FlagRole::Clear]
             .map(|role| Wire::bind(model, &end.flag_port(role).name));
-        Ok(Some(Self { cause, flag: flag?, clear: clear?, is_raised: false }))
+        Ok(Some(Self { cause, flag: flag?, clear: clear?, is_clear_held: false, is_raised: false }))
     }
 
     pub fn reset(&mut self) {

@@ -41,7 +41,7 @@ impl StreamResetScoreboard {
         }
         let (port, seen) = (&self.port.port, self.port.seen);
         self.has_old_beat = self.side == Side::Leaving && port.is_axi() && seen.is_stalled();
-        self.has_old_packet = port.end.exists() && seen.in_packet;
+        self.has_old_packet = port.end.exists() && port.is_framed && seen.in_packet;
         Ok(())
     }
 
@@ -70,7 +70,7 @@ impl StreamResetScoreboard {
             _ => {}
         }
         self.has_old_beat &= seen.is_stalled();
-        self.has_old_packet = port.end.exists() && seen.in_packet;
+        self.has_old_packet = port.end.exists() && port.is_framed && seen.in_packet;
         Ok(())
     }
 

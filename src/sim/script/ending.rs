@@ -2,7 +2,9 @@
 //! unfinished as a loose end.
 
 use crate::design::Control;
-use crate::script::{LooseEnd, Test};
+use crate::design::end::End;
+use crate::design::protocol::FlagRole;
+use crate::script::{LooseEnd, Step, Test};
 use crate::sim::env::{Environment, KernelEnv, PipeEnv};
 use crate::sim::{Bench, Error};
 use crate::spec::script::LOOSE_ENDS;
@@ -95,6 +97,26 @@ pub fn drops(env: &Environment) -> impl Iterator<Item = Leftover> {
         let room = counted(part.pipe.capacity(), "beat");
         let message = format!("pipe `{name}` overflowed, and dropped {dropped}: it holds {room}");
         Leftover { kind: LooseEnd::Overflow, message }
+    })
+}
+
+/// The port of an end's sticky flag, if it has one.
+pub fn flag_name(end: &End) -> Option<String> {
+    Some(end.flag_port(FlagRole::Flag(end.sticky()?)).name)
+}
+
+/// Describes a kernel that wrote null bytes to a `packed` end, where they become data. A test that
+/// samples the flag is the judge of that itself.
+pub fn broken_promise(test: &Test, env: &Environment) -> Option<String> {
+    env.pipes.iter().filter(|part| part.malformed > 0).find_map(|part| {
+        let flag = flag_name(&part.pipe.from)?;
+        let samples_flag = |step: &Step| matches!(step, Step::Sample(it) if it.port == flag);
+        (!test.steps.iter().any(|step| samples_flag(&step.value))).then(|| {
+            let (keep, beats) = (part.entering.port.keep.label(), counted(part.malformed, "beat"));
+            format!(
+                "{keep} left out bytes of {beats} that `packed: true` promises, which raised `{flag}`; remove `packed`, or `sample` that flag if this is intended"
+            )
+        })
     })
 }
 

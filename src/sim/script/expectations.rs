@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::ending::{Ending, QUIET_CYCLES};
-use super::steps::{Failure, compare_memory};
+use super::steps::{Failure, compare_memory, contrast};
 use crate::script::{Beats, Contents, LooseEnd, Step};
 use crate::sim::Bench;
 use crate::sim::monitors::RegisterMonitor;
@@ -86,10 +86,10 @@ impl<'t> Expectations<'t> {
             match until {
                 Until::RunEnds(runs) => {
                     if let Some(found) = wrong_run_end(register, runs, value) {
-                        let (expected, found) = (ty.show(value), ty.show(found));
-                        let message = format!(
-                            "pipe `{name}`: expected {expected}, but it held {found} when the run ended"
-                        );
+                        let whole = |expected: &str, found: &str| {
+                            format!("expected {expected}, but it held {found} when the run ended")
+                        };
+                        let message = contrast(&format!("pipe `{name}`"), &ty, value, found, whole);
                         return Err((*step, Failure::wrong(message)));
                     }
                 }
@@ -98,9 +98,11 @@ impl<'t> Expectations<'t> {
                 Until::Stimulus if part.has_constant_input() || register.value() == *value => {}
                 Until::Stimulus => {
                     let (expected, found) = (ty.show(value), ty.show(&register.value()));
+                    let field = ty.difference(value, &register.value());
                     let message = format!(
-                        "pipe `{name}` changed to {found} after step {} expected {expected}",
-                        step + 1
+                        "pipe `{name}` changed to {found} after step {} expected {expected}{}",
+                        step + 1,
+                        field.map_or(String::new(), |field| format!(": {field}"))
                     );
                     ending.add(LooseEnd::ExtraBeats, message);
                 }

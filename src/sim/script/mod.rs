@@ -15,7 +15,7 @@ use crate::Design;
 use crate::design::{Control, Kernel};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::Driver;
-use crate::script::{Beats, Contents, LooseEnd, Step, Test};
+use crate::script::{Beats, Contents, LooseEnd, PortValue, Step, Test};
 use crate::text::counted;
 use cluster::Finding;
 use ending::Ending;
@@ -40,9 +40,13 @@ pub fn missing_kernel<'d>(design: &'d Design, test: &Test) -> Option<&'d str> {
         // Any other writer acts only once it is launched.
         Step::Get { global, .. } => [autorun(design, design.globals[global].writer), None],
         Step::Compare(Contents { kernel, .. }) => [autorun(design, Some(kernel)), None],
-        Step::Drive(_) | Step::Sample(_) | Step::Set { .. } | Step::Load(_) | Step::Idle { .. } => {
-            [None, None]
+        Step::Sample(PortValue { ref port, .. }) => {
+            let mut writers = design.pipes.iter().map(|pipe| &pipe.from);
+            let flagged = writers.find(|end| ending::flag_name(end).as_ref() == Some(port));
+            [autorun(design, flagged.and_then(|end| end.kernel())), None]
         }
+        // Only a kernel that has sources exports a port.
+        Step::Drive(_) | Step::Set { .. } | Step::Load(_) | Step::Idle { .. } => [None, None],
     });
     used.flatten()
         .map(|kernel| &design.kernels[kernel])
@@ -134,6 +138,9 @@ fn play(
     let mut ending =
         ending::run_until_idle(bench).map_err(|error| (test.steps.len(), error.into()))?;
     expectations.check(bench, &mut ending)?;
+    if let Some(message) = ending::broken_promise(test, &bench.env) {
+        return Err((test.steps.len(), Failure::wrong(message)));
+    }
     bench.finish().map_err(|error| (test.steps.len(), error.into()))?;
     Ok((cycles, ending))
 }

@@ -9,10 +9,14 @@ use crate::design::protocol::{Payload, Protocol};
 use crate::design::{Control, Kernel};
 use crate::host::window::Window;
 use crate::host::{self, Bus, Driver, NdRange, Subject, Wait};
-use crate::script::{Beats, Contents, Step};
+use crate::script::{Beats, Contents, PortValue, Step};
 use crate::sim::protocols::stream::{Framing, StreamSink};
+use crate::sim::scoreboards::result_title;
 use crate::sim::{Bench, Error};
 use crate::value::{Type, Value};
+
+/// Longer values are left out of a message that names their wrong field.
+const MAX_SHOWN_CHARACTERS: usize = 120;
 
 type Host<'a> = Driver<&'a mut Bench>;
 
@@ -47,20 +51,13 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
                 Failure::during(format!("launching kernel `{}`", kernel.name), cause)
             })?;
         }
-        Step::Drive(_)
-        | Step::Sample(_)
-        | Step::Write { expects_error: true, .. }
-        | Step::Read { expects_error: true, .. } => {
-            return Err(Failure::wrong("the bench cannot run this step".into()));
+        Step::Wait { kernel, results } => wait(&design.kernels[*kernel], results, driver)?,
+        Step::Drive(PortValue { port, ty, value }) => {
+            driver.bus_mut().drive_bytes(port, &encode(ty, value)?)?;
         }
-        Step::Wait { results, .. } if !results.is_empty() => {
-            return Err(Failure::wrong("the bench cannot compare results".into()));
-        }
-        Step::Wait { kernel, .. } => {
-            let name = &design.kernels[*kernel].name;
-            driver
-                .wait(name)
-                .map_err(|cause| Failure::during(format!("waiting for kernel `{name}`"), cause))?;
+        Step::Sample(PortValue { port, ty, value }) => {
+            let found = ty.decode(&driver.bus_mut().sample_bytes(port)?);
+            compare(|| format!("port `{port}`"), ty.clone(), value, &found)?;
         }
         // With no valid, it was queued before the first step.
         Step::Send(beats) if !design.pipes[beats.pipe].from.uses_valid() => {}
@@ -82,19 +79,53 @@ pub fn run(design: &Design, step: &Step, driver: &mut Host<'_>) -> Result<(), Fa
             let found = get(design, global, driver)?;
             compare(|| format!("global `{}`", global.name), global.ty.clone(), expect, &found)?;
         }
-        Step::Write { address, ty, value, .. } => {
-            let bytes = ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))?;
-            driver.bus_mut().write(*address, &bytes)?;
+        Step::Write { address, ty, value, expects_error } => {
+            access(*address, ty, Some(&encode(ty, value)?), *expects_error, driver.bus_mut())?;
             driver.forget();
         }
-        Step::Read { address, ty, expect, .. } => {
-            let mut bytes = vec![0; ty.bytes()];
-            driver.bus_mut().read(*address, &mut bytes)?;
+        Step::Read { address, ty, expect, expects_error } => {
+            let bytes = access(*address, ty, None, *expects_error, driver.bus_mut())?;
             compare(|| format!("reading {address:#x}"), ty.clone(), expect, &ty.decode(&bytes))?;
         }
         Step::Idle { cycles } => driver.bus_mut().idle(*cycles)?,
     }
     Ok(())
+}
+
+fn encode(ty: &Type, value: &Value) -> Result<Vec<u8>, Failure> {
+    ty.encode(value).map_err(|error| Failure::wrong(error.to_string()))
+}
+
+fn wait(kernel: &Kernel, results: &[(usize, Value)], driver: &mut Host<'_>) -> Result<(), Failure> {
+    let name = &kernel.name;
+    driver
+        .wait(name)
+        .map_err(|cause| Failure::during(format!("waiting for kernel `{name}`"), cause))?;
+    for (index, expected) in results {
+        let result = &kernel.results[*index];
+        let found = driver.read_result(name, &result.name)?;
+        compare(|| result_title(kernel, result), result.ty.clone(), expected, &found)?;
+    }
+    Ok(())
+}
+
+/// A raw access of the size of `ty`. Returns the bytes that it read.
+fn access(
+    address: u64,
+    ty: &Type,
+    written: Option<&[u8]>,
+    expects_error: bool,
+    bench: &mut Bench,
+) -> Result<Vec<u8>, Failure> {
+    let answer = bench.access(address, ty.bytes(), written)?;
+    match (expects_error, &answer.error) {
+        (false, _) => Ok(answer.bytes_if_okay()?),
+        (true, Some(_)) => Ok(answer.bytes),
+        (true, None) => {
+            let verb = if written.is_some() { "writing" } else { "reading" };
+            Err(Failure::wrong(format!("{verb} {address:#x}: expected SLVERR, got OKAY")))
+        }
+    }
 }
 
 pub fn send(Beats { pipe, data, empty }: &Beats, bench: &mut Bench) -> Result<(), Error> {
@@ -140,7 +171,24 @@ fn compare(
 }
 
 fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
-    format!("{place}: expected {}, got {}", ty.show(expected), ty.show(found))
+    contrast(place, &ty, expected, found, |expected, found| {
+        format!("expected {expected}, got {found}")
+    })
+}
+
+/// Names the first wrong field, if the type has fields. `whole` words the two values themselves.
+pub fn contrast(
+    place: &str,
+    ty: &Type,
+    expected: &Value,
+    found: &Value,
+    whole: impl Fn(&str, &str) -> String,
+) -> String {
+    let (difference, shown) =
+        (ty.difference(expected, found), [expected, found].map(|it| ty.show(it)));
+    let is_long = difference.is_some() && shown.iter().any(|it| it.len() > MAX_SHOWN_CHARACTERS);
+    let whole = (!is_long).then(|| whole(&shown[0], &shown[1]));
+    format!("{place}: {}", Vec::from_iter(difference.into_iter().chain(whole)).join("; "))
 }
 
 fn expect(pipe: &Pipe, beats: &Beats, packet: bool, driver: &mut Host<'_>) -> Result<(), Failure> {

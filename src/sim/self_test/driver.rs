@@ -1,5 +1,7 @@
 //! The real host driver against every kernel, global and csr pipe.
 
+use std::rc::Rc;
+
 use super::SelfTest;
 use crate::Value;
 use crate::design::cluster::Items;
@@ -9,6 +11,7 @@ use crate::design::{Control, Kernel};
 use crate::engine::words::bytes_of;
 use crate::host::{Driver, NdRange, Waiting};
 use crate::sim::env::PipeEnv;
+use crate::sim::scoreboards::result_title;
 use crate::sim::{Bench, Error, Random};
 use crate::spec::end::MAX_READY_LATENCY;
 use crate::text::counted;
@@ -33,11 +36,13 @@ impl SelfTest<'_> {
                     (false, Waiting::Polling) => 1,
                     (false, _) => continue,
                 };
+                // The test began with a reset.
+                let is_first = waiting == Waiting::Polling;
                 match kernel.control {
-                    Control::Autorun => set_autorun_inputs(&mut driver, index, kernel)?,
+                    Control::Autorun => set_autorun_inputs(&mut driver, index, kernel, is_first)?,
                     _ if !finishes_alone(kernel, &driver.bus().env.pipes) => {}
                     Control::Csr | Control::Streaming { .. } => {
-                        launch(&mut driver, index, kernel, launches)?
+                        launch(&mut driver, index, kernel, launches, is_first)?
                     }
                 }
             }
@@ -105,6 +110,7 @@ fn launch(
     index: usize,
     kernel: &Kernel,
     launches: u64,
+    is_first: bool,
 ) -> Result<(), Error> {
     let name = &kernel.name;
     let part = &mut driver.bus_mut().env.kernels[index];
@@ -114,8 +120,8 @@ fn launch(
         part.dummy.iter_mut().for_each(|dummy| dummy.finish_rate = 1.0);
     }
     let mut given = Vec::new();
-    for _ in 0..launches {
-        given.push(set_random_inputs(driver, kernel)?);
+    for launch in 0..launches {
+        given.push(set_random_inputs(driver, kernel, is_first && launch == 0)?);
         driver.launch(name, &[])?;
     }
     let finishes = driver.wait(name)?;
@@ -133,7 +139,22 @@ fn launch(
             "kernel `{name}` reports {finishes} of {launches} runs as finished"
         )));
     }
-    require_given_inputs(is_right, kernel, driver.bus())
+    require_given_inputs(is_right, kernel, driver.bus())?;
+    read_results(driver, kernel)
+}
+
+/// The scoreboards check what the bench reads, and the driver must find the same.
+fn read_results(driver: &mut Driver<&mut Bench>, kernel: &Kernel) -> Result<(), Error> {
+    for result in &kernel.results {
+        let right = driver.bus_mut().result(&kernel.name, &result.name)?;
+        if driver.read_result(&kernel.name, &result.name)? != right {
+            let title = result_title(kernel, result);
+            return Err(driver
+                .bus()
+                .violation(format!("the driver does not read {right} from {title}")));
+        }
+    }
+    Ok(())
 }
 
 /// An autorun kernel must show its inputs as soon as they are set.
@@ -141,8 +162,9 @@ fn set_autorun_inputs(
     driver: &mut Driver<&mut Bench>,
     index: usize,
     kernel: &Kernel,
+    is_first: bool,
 ) -> Result<(), Error> {
-    let given = set_random_inputs(driver, kernel)?;
+    let given = set_random_inputs(driver, kernel, is_first)?;
     driver.bus_mut().idle(1)?;
     let bench = driver.bus();
     let inputs = bench.env.kernels[index].checker.ports.inputs.iter();
@@ -153,26 +175,34 @@ fn set_autorun_inputs(
     require_given_inputs(seen == given, kernel, bench)
 }
 
-/// Returns the values in the order of the kernel's inputs.
+/// Returns the values in the order of the kernel's inputs. The first time after reset, an argument
+/// that has an `init` is left out.
 fn set_random_inputs(
     driver: &mut Driver<&mut Bench>,
     kernel: &Kernel,
+    is_first: bool,
 ) -> Result<Vec<Value>, Error> {
+    let design = Rc::clone(&driver.bus().design);
     let random = &mut driver.bus_mut().harness.random;
     let range = kernel.is_ndrange.then(|| random_range(random));
     let count = kernel.count_argument().map(|count| &count.name);
-    let args = kernel.args.iter().map(|arg| match count == Some(&arg.name) {
-        true => (arg.name.as_str(), arg.ty.decode(&[random.range(0..=LONGEST_RUN) as u8])),
-        false => (arg.name.as_str(), random_value(arg.ty.clone(), random)),
-    });
-    let args: Vec<_> = args.collect();
+    let (mut args, mut values) = (Vec::new(), Vec::new());
+    for arg in &kernel.args {
+        let init = arg.register.map(|link| design.regmap[link].reset_value());
+        let value = match init.filter(|init| is_first && *init != arg.ty.zero()) {
+            _ if count == Some(&arg.name) => arg.ty.decode(&[random.range(0..=LONGEST_RUN) as u8]),
+            Some(init) => {
+                values.push(init);
+                continue;
+            }
+            None => random_value(arg.ty.clone(), random),
+        };
+        args.push((arg.name.as_str(), value.clone()));
+        values.push(value);
+    }
     range.iter().try_for_each(|range| driver.set_ndrange(&kernel.name, range))?;
     driver.set_args(&kernel.name, &args)?;
-    Ok(range
-        .iter()
-        .flat_map(NdRange::registers)
-        .chain(args.into_iter().map(|(_, value)| value))
-        .collect())
+    Ok(range.iter().flat_map(NdRange::registers).chain(values).collect())
 }
 
 fn decode<'w>(kernel: &Kernel, ports: impl Iterator<Item = &'w [u64]>) -> Vec<Value> {

@@ -7,6 +7,7 @@ mod host;
 mod pipes;
 mod random;
 mod registers;
+mod responses;
 mod sample;
 mod wide;
 
@@ -69,6 +70,9 @@ pub fn run(design: &Design, bench: &mut Bench, cycles: u64) -> Result<Report, Er
         test.reset()?;
         test.every_word(space)?;
         test.wide_values(space)?;
+        if design.agent().is_some_and(|agent| agent.has_errors) {
+            test.every_byte(space)?;
+        }
         // Every kernel under csr control has the same control module, so the first will do. The
         // test cannot choose when a cluster raises `done`.
         let mut plain = design.kernels.iter().filter(|kernel| kernel.cluster.is_none());

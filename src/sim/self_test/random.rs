@@ -19,6 +19,8 @@ const MAX_BACKLOG: usize = 4;
 /// interface.
 const REGISTERS_SHARE: f64 = 0.9;
 const LONG_RUN: u64 = 1000;
+/// A longer block may be mostly the gaps that its offsets leave.
+const SPARSE_BYTES: u64 = 2048;
 
 impl SelfTest<'_> {
     /// Each driver changes its rate now and then, so that pipes run both full and empty. Some
@@ -124,6 +126,10 @@ fn random_command(csr: &Csr, blocks: &[&Block], random: &mut Random) -> Command 
         0 | 1 => (control.start.address, 0.9),
         2 | 3 => (status, 0.1),
         4 => (counter + random.range(0..2 * REGISTER_BYTES as u64), 0.1),
+        5..=7 if block.used_bytes() > SPARSE_BYTES => {
+            let register = &block.registers[random.range(0..block.registers.len())];
+            (random.range(register.address..=register.end()) - block.base, 0.6)
+        }
         5..=7 if block.used_bytes() > block.fixed_bytes => {
             (random.range(block.fixed_bytes..=block.used_bytes()), 0.6)
         }

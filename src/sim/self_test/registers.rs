@@ -15,6 +15,8 @@ use crate::sim::protocols::transaction::Command;
 const MAX_SATURATED_BITS: u32 = 10;
 /// A larger design gets a sample.
 const MAX_NEIGHBOURS: usize = 1024;
+/// How far a gap that an `offset` leaves is tried, from each of its ends.
+const GAP_BYTES: u64 = 32;
 /// On either bus, the command of a host that does not stall takes effect within this many cycles.
 const COMMAND_CYCLES: u64 = 2;
 
@@ -65,8 +67,15 @@ fn words_of(space: &Space, bytes: Range<u64>) -> impl Iterator<Item = u64> + use
     (bytes.start - bytes.start % space.word_bytes..bytes.end).step_by(space.word_bytes as usize)
 }
 
-fn used_words(space: &Space, block: &Block) -> impl Iterator<Item = u64> + use<> {
-    words_of(space, block.base..block.base + block.used_bytes())
+/// Every word up to the block's last register, but only the ends of a long gap.
+pub(super) fn used_words(space: &Space, block: &Block) -> impl Iterator<Item = u64> + use<> {
+    let (fixed, end) = (block.base + block.fixed_bytes, block.base + block.used_bytes());
+    let around = block.registers.iter().map(|register| {
+        register.address.saturating_sub(GAP_BYTES).max(block.base)
+            ..end.min(register.end() + GAP_BYTES)
+    });
+    let ranges = around.chain(iter::once(block.base..fixed));
+    BTreeSet::from_iter(ranges.flat_map(|bytes| words_of(space, bytes))).into_iter()
 }
 
 impl<'a> SelfTest<'a> {
@@ -76,7 +85,7 @@ impl<'a> SelfTest<'a> {
         design.kernels.iter().filter_map(|kernel| design.regmap.run_control(kernel.index))
     }
 
-    /// Every word up to the last register of each block. A part outside the sample has only its
+    /// The used words of each block. A part outside the sample has only its
     /// registers, each in the directions that it serves.
     pub(super) fn words_to_try(&self, space: &Space) -> Words {
         let regmap = &self.design.regmap;

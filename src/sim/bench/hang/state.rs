@@ -31,7 +31,8 @@ impl Hang<'_> {
     pub fn is_blocked(&self, (pipe, side): Need) -> bool {
         let part = &self.env.pipes[pipe];
         match side {
-            Side::Entering => self.is_full(part),
+            // A writer with no ready never waits.
+            Side::Entering => !part.entering.is_lossy && self.is_full(part),
             Side::Leaving => !part.leaving.seen.valid && !self.is_moving(part),
         }
     }
@@ -82,7 +83,8 @@ impl Hang<'_> {
             return format!("kernel `{name}` is idle after {runs}, and waits for a launch");
         }
         let is_autorun = part.kernel.control == Control::Autorun;
-        let state = if is_autorun { "always runs" } else { "is running, has not raised `done`" };
+        let omission = part.checker.omission();
+        let state = if is_autorun { "always runs" } else { &format!("is running, {omission}") };
         let needs =
             Vec::from_iter(self.needs(kernel).into_iter().map(|need| self.describe_need(need)));
         match (self.stalls(part).is_empty(), needs.is_empty()) {
@@ -93,7 +95,7 @@ impl Hang<'_> {
                 format!("kernel `{name}` {state}, and may be waiting for {}", needs.join(" or "))
             }
             _ if is_autorun => format!("kernel `{name}` {state}, and waits for no pipe"),
-            _ => format!("kernel `{name}` is running, and has not raised `done`"),
+            _ => format!("kernel `{name}` is running, and {omission}"),
         }
     }
 

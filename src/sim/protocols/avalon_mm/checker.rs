@@ -1,4 +1,6 @@
-//! The rules of an Avalon-MM port with `readdatavalid`, bursts included.
+//! The rules of an Avalon-MM port with `readdatavalid`, bursts and responses included.
+
+use std::collections::VecDeque;
 
 use super::port::{AvalonMm, Burst};
 use crate::sim::Circuit;
@@ -10,7 +12,8 @@ pub struct AvalonMmChecker {
     offered: Vec<u64>,
     stalled: Vec<u64>,
     open_write: Option<Burst>,
-    unanswered: u64,
+    /// The commands that wait for an answer, each with the number of answers that it still needs.
+    unanswered: VecDeque<Burst>,
     cycles_unanswered: u64,
 }
 
@@ -21,7 +24,7 @@ impl AvalonMmChecker {
             offered: Vec::new(),
             stalled: Vec::new(),
             open_write: None,
-            unanswered: 0,
+            unanswered: VecDeque::new(),
             cycles_unanswered: 0,
         }
     }
@@ -51,27 +54,60 @@ impl AvalonMmChecker {
         Ok(offer)
     }
 
-    fn response(&mut self, timeout: u64, circuit: &Circuit) -> Result<Option<u64>, String> {
-        let (readdata, label) = (self.bus.response(circuit)?, self.bus.readdatavalid.label());
-        if readdata.is_some() {
-            let unrequested =
-                || format!("{label} is high, but no earlier read is waiting for data");
-            self.unanswered = self.unanswered.checked_sub(1).ok_or_else(unrequested)?;
-            self.cycles_unanswered = 0;
-        } else if self.unanswered > 0 {
-            self.cycles_unanswered += 1;
-            if self.cycles_unanswered > timeout {
-                return Err(format!("{label} has not answered a read for {timeout} cycles"));
+    /// The traffic with only this cycle's answer.
+    fn answer(&mut self, timeout: u64, circuit: &Circuit) -> Result<Traffic, String> {
+        let bus = &self.bus;
+        let traffic = Traffic {
+            readdata: bus.returned_data(circuit)?,
+            read_response: bus.response_with(&bus.readdatavalid, circuit)?,
+            write_response: bus.response_with(&bus.writeresponsevalid, circuit)?,
+            ..Traffic::default()
+        };
+        let words = |is_write: bool| match is_write {
+            true => (bus.writeresponsevalid.label(), "write", "a response"),
+            false => (bus.readdatavalid.label(), "read", "data"),
+        };
+        let is_write = match (traffic.read_response, traffic.write_response) {
+            (Some(_), Some(_)) => {
+                return Err(format!("{} and {} are both high", words(false).0, words(true).0));
+            }
+            (None, None) => {
+                if let Some(oldest) = self.unanswered.front() {
+                    self.cycles_unanswered += 1;
+                    if self.cycles_unanswered > timeout {
+                        let (label, command, _) = words(oldest.is_write);
+                        return Err(format!(
+                            "{label} has not answered a {command} for {timeout} cycles"
+                        ));
+                    }
+                }
+                return Ok(traffic);
+            }
+            (_, write) => write.is_some(),
+        };
+        let (label, command, answer) = words(is_write);
+        match self.unanswered.iter().position(|waiting| waiting.is_write == is_write) {
+            None => {
+                Err(format!("{label} is high, but no earlier {command} is waiting for {answer}"))
+            }
+            Some(1..) => {
+                Err(format!("{label} is high before an earlier {} is answered", words(!is_write).1))
+            }
+            Some(0) => {
+                self.unanswered[0].words -= 1;
+                self.unanswered.pop_front_if(|oldest| oldest.words == 0);
+                self.cycles_unanswered = 0;
+                Ok(traffic)
             }
         }
-        Ok(readdata)
     }
 }
 
 impl ProtocolChecker for AvalonMmChecker {
     fn reset(&mut self) {
         self.stalled.clear();
-        (self.open_write, self.unanswered, self.cycles_unanswered) = (None, 0, 0);
+        self.unanswered.clear();
+        (self.open_write, self.cycles_unanswered) = (None, 0);
     }
 
     fn sample_in_reset(&mut self, _: &Circuit) -> Result<(), String> {
@@ -80,18 +116,20 @@ impl ProtocolChecker for AvalonMmChecker {
 
     fn sample(&mut self, timeout: u64, circuit: &Circuit) -> Result<Traffic, String> {
         let accepted = self.accepted(circuit)?;
-        // This cycle's own read is counted afterwards, since data may not come that early.
-        let mut traffic =
-            Traffic { readdata: self.response(timeout, circuit)?, ..Traffic::default() };
+        // This cycle's own command is counted afterwards, since no answer may come that early.
+        let mut traffic = self.answer(timeout, circuit)?;
         let Some(burst) = accepted else { return Ok(traffic) };
         let byteenable = self.bus.byteenable.value(circuit)?;
         let command = Command { word: burst.address, byteenable, writedata: None };
         if burst.is_write {
             self.open_write = burst.rest(self.bus.word_bytes());
+            if self.open_write.is_none() && self.bus.writeresponsevalid.exists() {
+                self.unanswered.push_back(burst);
+            }
             traffic.write =
                 Some(Command { writedata: self.bus.written(circuit)?.next(), ..command });
         } else {
-            self.unanswered += burst.words;
+            self.unanswered.push_back(burst);
             traffic.read = Some(command);
         }
         Ok(traffic)

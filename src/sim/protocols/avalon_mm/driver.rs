@@ -63,12 +63,14 @@ impl BusDriver for AvalonMmDriver {
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<Option<u64>, String> {
-        let readdata = self.bus.response(circuit)?;
-        self.unanswered = self.unanswered.saturating_sub(readdata.iter().count());
-        if !self.bus.waitrequest.is_high(circuit)? {
-            let is_read =
-                self.commands.pop_front().is_some_and(|command| command.writedata.is_none());
-            self.unanswered += usize::from(is_read);
+        let readdata = self.bus.returned_data(circuit)?;
+        let answers = [readdata.is_some(), self.bus.writeresponsevalid.is_high(circuit)?];
+        self.unanswered = self.unanswered.saturating_sub(answers.map(usize::from).iter().sum());
+        if !self.bus.waitrequest.is_high(circuit)?
+            && let Some(command) = self.commands.pop_front()
+        {
+            let is_answered = command.writedata.is_none() || self.bus.writeresponsevalid.exists();
+            self.unanswered += usize::from(is_answered);
         }
         Ok(readdata)
     }

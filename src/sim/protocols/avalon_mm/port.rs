@@ -1,6 +1,7 @@
 //! An Avalon-MM port, of a register bus or of a memory.
 
 use crate::design::protocol::AvalonRole;
+use crate::sim::protocols::transaction::OKAY;
 use crate::sim::wire::{OptionalWire, Wire, existing};
 use crate::sim::{Circuit, Error};
 
@@ -15,6 +16,8 @@ pub struct AvalonMm {
     pub byteenable: OptionalWire,
     pub waitrequest: OptionalWire,
     pub burstcount: OptionalWire,
+    pub response: OptionalWire,
+    pub writeresponsevalid: OptionalWire,
     pub max_burst: u64,
 }
 
@@ -45,6 +48,8 @@ impl AvalonMm {
             write,
             byteenable: optional(AvalonRole::ByteEnable, u64::MAX),
             waitrequest: optional(AvalonRole::WaitRequest, 0),
+            response: optional(AvalonRole::Response, OKAY),
+            writeresponsevalid: optional(AvalonRole::WriteResponseValid, 0),
             max_burst: 1 << burstcount.bits().saturating_sub(1).min(10),
             burstcount,
         })
@@ -60,7 +65,8 @@ impl AvalonMm {
     }
 
     pub fn agent_wires(&self) -> impl Iterator<Item = &Wire> {
-        existing([&self.readdata, &self.readdatavalid, &self.waitrequest])
+        let Self { readdata, readdatavalid, waitrequest, response, writeresponsevalid, .. } = self;
+        existing([readdata, readdatavalid, waitrequest, response, writeresponsevalid])
     }
 
     /// What the host offers in this cycle. `open` is the rest of a write burst that it has begun,
@@ -100,9 +106,23 @@ impl AvalonMm {
         Ok(data.transpose()?.into_iter().flatten())
     }
 
-    /// The read data that the agent returns in this cycle, up to 64 bits of it.
-    pub fn response(&self, circuit: &Circuit) -> Result<Option<u64>, String> {
-        self.readdatavalid.is_high(circuit)?.then(|| self.readdata.value(circuit)).transpose()
+    /// The read data that the agent returns in this cycle, up to 64 bits of it. With an error it
+    /// may be unknown, and then reads as 0.
+    pub fn returned_data(&self, circuit: &Circuit) -> Result<Option<u64>, String> {
+        Ok(match self.response_with(&self.readdatavalid, circuit)? {
+            None => None,
+            Some(OKAY) => Some(self.readdata.value(circuit)?),
+            Some(_) => Some(self.readdata.value(circuit).unwrap_or(0)),
+        })
+    }
+
+    /// The code on `response`, if this valid is high.
+    pub fn response_with(
+        &self,
+        valid: &OptionalWire,
+        circuit: &Circuit,
+    ) -> Result<Option<u64>, String> {
+        valid.is_high(circuit)?.then(|| self.response.value(circuit)).transpose()
     }
 }
 

@@ -6,8 +6,6 @@ use super::port::{Axi4Lite, Channel, ChannelPayload};
 use crate::sim::Circuit;
 use crate::sim::protocols::transaction::{Command, ProtocolChecker, Traffic};
 
-const OKAY: u64 = 0;
-
 pub struct Axi4LiteChecker {
     bus: Axi4Lite,
     follows_reset: bool,
@@ -144,7 +142,13 @@ impl ProtocolChecker for Axi4LiteChecker {
             writedata: None,
         });
         self.reads.unanswered += u32::from(read.is_some());
-        let has_error = b.into_iter().chain(r).any(|[response, _]| response != OKAY);
-        Ok(Traffic { read, write, readdata: r.map(|[_, data]| data), has_error })
+        let [read_response, write_response] = [r, b].map(|moved| moved.map(|[code, _]| code));
+        Ok(Traffic {
+            read,
+            write,
+            readdata: r.map(|[_, data]| data),
+            read_response,
+            write_response,
+        })
     }
 }

@@ -13,8 +13,8 @@ const DEFAULT_TIMEOUT: u64 = 1000;
 /// Checks that both sides of a bus follow its protocol.
 ///
 /// A command or response that is stalled must not change, and a response must not be early,
-/// unrequested or missing. Avalon-MM bursts must be complete. No signal that matters may be
-/// unknown.
+/// unrequested or missing. Avalon-MM bursts must be complete, and its responses must come in the
+/// order of their commands. No signal that matters may be unknown.
 pub struct BusChecker {
     protocol: Box<dyn ProtocolChecker>,
     /// The traffic of the latest cycle.
@@ -58,7 +58,7 @@ impl BusChecker {
         self.writes
     }
 
-    /// How many cycles have carried an AXI response that is not OKAY, across resets. Such a
+    /// How many cycles have carried a response that is not OKAY, across resets. Such a
     /// response is not a protocol violation.
     pub fn errors(&self) -> u64 {
         self.errors
@@ -78,7 +78,7 @@ impl Attachment for BusChecker {
         self.traffic = self.protocol.sample(self.timeout, circuit)?;
         self.reads += u64::from(self.traffic.read.is_some());
         self.writes += u64::from(self.traffic.write.is_some());
-        self.errors += u64::from(self.traffic.has_error);
+        self.errors += u64::from(self.traffic.has_error());
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ use super::port::BusPort;
 use crate::engine::words::words_of;
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::avalon_mm::{AvalonMm, Burst};
+use crate::sim::protocols::transaction::OKAY;
 use crate::sim::random::DEFAULT_RATE;
 use crate::sim::wire::require_inputs;
 use crate::sim::word_queue::WordQueue;
@@ -21,7 +22,7 @@ const MAX_PENDING_WORDS: usize = 64;
 ///
 /// The address counts bytes, and must be aligned to a word. Every byte starts as 0, and a reset
 /// keeps them all. It takes bursts and overlapping reads, and a read sees each write accepted
-/// before it.
+/// before it. On a port with `response` or `writeresponsevalid`, every answer is OKAY.
 #[derive(Clone, Debug)]
 pub struct Memory {
     bus: AvalonMm,
@@ -31,9 +32,17 @@ pub struct Memory {
     /// The latency of a read that is accepted in this cycle.
     next_latency: u64,
     open_write: Option<Burst>,
-    /// The outstanding words of read data, and the first cycle in which each may be returned.
+    /// The outstanding words of read data.
     pending: WordQueue,
-    due: VecDeque<u64>,
+    due: VecDeque<Answer>,
+    cycle: u64,
+}
+
+/// A word of read data, or the response to a write.
+#[derive(Clone, Copy, Debug)]
+struct Answer {
+    is_write: bool,
+    /// The first cycle in which it may be given.
     cycle: u64,
 }
 
@@ -142,7 +151,7 @@ impl Memory {
             let (page, first) = place(address);
             let page = self.pages.get(&page).unwrap_or(&[0; PAGE_BYTES]);
             self.pending.push(words_of(&page[first..first + word_bytes as usize]));
-            self.due.push_back(self.cycle + self.next_latency);
+            self.due.push_back(Answer { is_write: false, cycle: self.cycle + self.next_latency });
         }
     }
 }
@@ -158,6 +167,8 @@ impl Attachment for Memory {
         self.due.clear();
         self.bus.waitrequest.set(circuit, true);
         self.bus.readdatavalid.set(circuit, false);
+        self.bus.writeresponsevalid.set(circuit, false);
+        self.bus.response.set(circuit, OKAY);
     }
 
     /// `readdata` is random while it is not valid.
@@ -166,8 +177,9 @@ impl Attachment for Memory {
         self.next_latency = random.range(self.read_latency.clone());
         let is_full = self.due.len() >= MAX_PENDING_WORDS;
         self.bus.waitrequest.set(circuit, !random.chance(self.rate) || is_full);
-        let answers =
-            self.due.pop_front_if(|due| *due <= self.cycle && random.chance(self.rate)).is_some();
+        let due = self.due.pop_front_if(|due| due.cycle <= self.cycle && random.chance(self.rate));
+        let answers = due.is_some_and(|due| !due.is_write);
+        self.bus.writeresponsevalid.set(circuit, due.is_some_and(|due| due.is_write));
         self.bus.readdatavalid.set(circuit, answers);
         match self.pending.front().filter(|_| answers) {
             Some(words) => self.bus.readdata.set_words(circuit, words),
@@ -187,6 +199,10 @@ impl Attachment for Memory {
         }
         if burst.is_write {
             self.open_write = burst.rest(self.bus.word_bytes());
+            if self.open_write.is_none() && self.bus.writeresponsevalid.exists() {
+                let cycle = self.cycle + self.next_latency;
+                self.due.push_back(Answer { is_write: true, cycle });
+            }
             return self.store(burst.address, circuit);
         }
         self.fetch(burst);

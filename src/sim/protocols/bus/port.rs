@@ -19,7 +19,8 @@ enum Signals {
 
 impl BusPort {
     /// The ports `<prefix>_address` and so on. It needs `read`, `readdata` and `readdatavalid`, or
-    /// `write` and `writedata`, or both. It may lack `waitrequest`, `byteenable` and `burstcount`.
+    /// `write` and `writedata`, or both. It may lack `waitrequest`, `byteenable`, `burstcount`,
+    /// `response` and `writeresponsevalid`.
     ///
     /// # Errors
     ///

@@ -1,10 +1,14 @@
 //! Checks that a kernel and its shell both follow the start and done handshake.
 
+use super::handshake::HandshakeChecker;
 use super::port::{KernelPorts, RunPorts};
 use crate::sim::Circuit;
 
 pub struct KernelChecker {
     pub ports: KernelPorts,
+    pub handshake: HandshakeChecker,
+    /// In the latest cycle, the results of a run that ends were on the kernel's ports.
+    pub has_results: bool,
     /// A run has started, and its `done` has not come.
     is_running: bool,
     /// Runs finished since reset.
@@ -24,6 +28,8 @@ impl KernelChecker {
             disturbed: None,
             history: None,
             ports,
+            handshake: HandshakeChecker::default(),
+            has_results: false,
             is_running: false,
             finishes: 0,
         }
@@ -31,10 +37,17 @@ impl KernelChecker {
 
     pub fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
         (self.is_running, self.finishes, self.disturbed) = (false, 0, None);
+        self.handshake.reset();
         if self.ports.reset.is_high(circuit)? {
             return Err(format!("{} is high while the shell is in reset", self.ports.reset.label));
         }
         Ok(())
+    }
+
+    /// What a run that hangs has failed to do.
+    pub fn omission(&self) -> String {
+        let own = self.ports.handshake.as_ref().map(|ports| self.handshake.omission(ports));
+        own.unwrap_or_else(|| "has not raised `done`".into())
     }
 
     /// For a pipelined cluster, whose run is one item.
@@ -54,16 +67,20 @@ impl KernelChecker {
     }
 
     pub fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
-        let KernelPorts { reset, run, inputs } = &self.ports;
+        let KernelPorts { reset, run, handshake, inputs } = &self.ports;
         if !reset.is_high(circuit)? {
             return Err(format!("{} is low while the shell is not in reset", reset.label));
         }
-        let Some(RunPorts { start, done }) = run else { return Ok(()) };
+        let Some(run @ RunPorts { start, done }) = run else { return Ok(()) };
         let starts = start.is_high(circuit)?;
         if starts && self.is_running {
             return Err(format!("{} is high before the previous run is done", start.label));
         }
         self.is_running |= starts;
+        self.has_results = match handshake {
+            Some(ports) => self.handshake.sample(ports, run, circuit)?,
+            None => done.is_high(circuit)?,
+        };
         if self.is_running {
             for (index, (input, at_start)) in inputs.iter().zip(&mut self.inputs).enumerate() {
                 let words = input.wire.words(circuit)?;

@@ -2,10 +2,11 @@
 
 mod checker;
 mod driver;
+mod handshake;
 mod port;
 
 pub use checker::KernelChecker;
 pub use driver::{ConduitDriver, StreamingDriver};
 #[cfg(test)]
 pub use port::Input;
-pub use port::{KernelPorts, RunPorts, StreamingPorts, kernel_wire, labelled};
+pub use port::{HandshakePorts, KernelPorts, RunPorts, StreamingPorts, kernel_wire, labelled};

@@ -1,5 +1,7 @@
 //! The ports that start a kernel, on the kernel itself and outside.
 
+use crate::design::expr::{Expr, Signal};
+use crate::design::kernel::Handshake;
 use crate::design::ports::RESET;
 use crate::design::protocol::{RunRole, StreamingRole};
 use crate::design::{Control, Kernel};
@@ -11,6 +13,8 @@ pub struct KernelPorts {
     pub reset: Wire,
     /// `None` unless runs come one at a time.
     pub run: Option<RunPorts>,
+    /// `None` unless the shell adapts `run` to another handshake.
+    pub handshake: Option<HandshakePorts>,
     /// The work sizes and arguments.
     pub inputs: Vec<Input>,
 }
@@ -19,6 +23,13 @@ pub struct KernelPorts {
 pub struct RunPorts {
     pub start: Wire,
     pub done: Wire,
+}
+
+/// What a kernel has in place of `start` and `done`.
+#[derive(Clone)]
+pub enum HandshakePorts {
+    Busy { start: Wire, busy: Wire },
+    ApCtrlHs { start: Wire, done: Wire, ready: Wire, idle: Wire },
 }
 
 #[derive(Clone)]
@@ -43,7 +54,50 @@ pub fn kernel_wire(model: &Model, kernel: &Kernel, port: &str) -> Result<Wire, E
 }
 
 pub fn labelled(model: &Model, kernel: &Kernel, signal: &str, port: &str) -> Result<Wire, Error> {
-    Ok(Wire { port: model.port(signal)?, label: format!("`{port}` of kernel `{}`", kernel.name) })
+    let own = match &joined_ports(kernel, &Signal::bit(signal))[..] {
+        [] => String::new(),
+        [same] if *same == port => String::new(),
+        [one] => format!(" (port `{one}`)"),
+        [one, other] => format!(" (ports `{one}` and `{other}`)"),
+        [first, ..] => format!(" (port `{first}` and others)"),
+    };
+    Wire::labelled(model, signal, format!("`{port}` of kernel `{}`{own}", kernel.name))
+}
+
+/// The module's own ports that `connect` or `assign` joins to one of the shell's.
+fn joined_ports<'k>(kernel: &'k Kernel, signal: &Signal) -> Vec<&'k str> {
+    let Some(joining) = &kernel.joining else { return Vec::new() };
+    let values = joining.assigns.iter().filter(|(target, _)| target.mentions(signal));
+    let wires = values.flat_map(|(_, value)| joining.wires.iter().filter(|it| value.mentions(it)));
+    let signals = Vec::from_iter(wires.chain([signal]));
+    let is_joined = |value: &Expr| signals.iter().any(|signal| value.mentions(signal));
+    let ports = joining.connections.iter().filter(|(_, value)| is_joined(value));
+    ports.map(|(port, _)| port.as_str()).collect()
+}
+
+impl HandshakePorts {
+    fn bind(model: &Model, kernel: &Kernel) -> Result<Option<Self>, Error> {
+        let wire = |role: RunRole| kernel_wire(model, kernel, role.info().suffix);
+        Ok(match kernel.handshake {
+            Handshake::Pulse => None,
+            Handshake::Busy => {
+                Some(Self::Busy { start: wire(RunRole::Start)?, busy: wire(RunRole::Busy)? })
+            }
+            Handshake::ApCtrlHs => Some(Self::ApCtrlHs {
+                start: wire(RunRole::ApStart)?,
+                done: wire(RunRole::ApDone)?,
+                ready: wire(RunRole::ApReady)?,
+                idle: wire(RunRole::ApIdle)?,
+            }),
+        })
+    }
+
+    fn wires(&self) -> Vec<&Wire> {
+        match self {
+            Self::Busy { start, busy } => vec![start, busy],
+            Self::ApCtrlHs { start, done, ready, idle } => vec![start, done, ready, idle],
+        }
+    }
 }
 
 impl KernelPorts {
@@ -61,13 +115,15 @@ impl KernelPorts {
                 }),
                 None => None,
             },
+            handshake: HandshakePorts::bind(model, kernel)?,
             inputs: inputs.collect::<Result<_, Error>>()?,
         })
     }
 
     pub fn wires(&self) -> impl Iterator<Item = &Wire> {
         let run = self.run.iter().flat_map(|run| [&run.start, &run.done]);
-        run.chain([&self.reset]).chain(self.inputs.iter().map(|input| &input.wire))
+        let own = self.handshake.iter().flat_map(HandshakePorts::wires);
+        run.chain(own).chain([&self.reset]).chain(self.inputs.iter().map(|input| &input.wire))
     }
 }
 

@@ -17,12 +17,24 @@ pub struct StreamChecker {
     pub(in crate::sim) port: StreamPort,
     /// The source has no backpressure, so `ready` only says whether the beat fits.
     pub(in crate::sim) is_lossy: bool,
+    pub(in crate::sim) quiet_after_reset: QuietAfterReset,
+    /// The sink is an existing module, whose `ready` may be unknown while no beat is on offer.
+    pub(in crate::sim) has_lax_ready: bool,
     pub(in crate::sim) seen: Seen,
     ready_cycles: ReadyCycles,
     /// The payload of an AXI beat that was stalled in the last cycle, or nothing.
     stalled: Vec<u64>,
     /// The payload to compare with that. It is a field so that no cycle allocates.
     offered: Vec<u64>,
+}
+
+/// When AXI's rule holds that `tvalid` is low after a cycle of reset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuietAfterReset {
+    Always,
+    /// Only once the reset has ended, since a kernel may take its reset through a register.
+    AtItsEnd,
+    Never,
 }
 
 /// What the checker saw on a stream in the latest cycle.
@@ -54,6 +66,8 @@ impl StreamChecker {
         Self {
             port: port.clone(),
             is_lossy: false,
+            quiet_after_reset: QuietAfterReset::Always,
+            has_lax_ready: false,
             seen: Seen::default(),
             ready_cycles: ReadyCycles::new(port.ready_latency),
             stalled: Vec::new(),
@@ -110,9 +124,12 @@ impl StreamChecker {
         let port = &self.port;
         // At latency 0 a sink may compute ready from the data, which an empty FIFO leaves unknown.
         port.ready.is_high(circuit).or_else(|unknown| {
-            let has_no_data =
-                !port.valid.is_high(circuit)? && circuit.words(port.data.port).is_none();
-            if port.ready_latency == 0 && has_no_data { Ok(false) } else { Err(unknown) }
+            let is_excused = self.has_lax_ready || circuit.words(port.data.port).is_none();
+            if port.ready_latency == 0 && !port.valid.is_high(circuit)? && is_excused {
+                Ok(false)
+            } else {
+                Err(unknown)
+            }
         })
     }
 
@@ -131,7 +148,7 @@ impl StreamChecker {
             return Err(error());
         }
         self.offered.clear();
-        self.offered.extend(port.data.bytes_in_use(port.keep.words(circuit)?, circuit)?);
+        port.append_data_in_use(&mut self.offered, circuit)?;
         for (_, wire) in &port.fields[1..] {
             self.offered.extend_from_slice(wire.words(circuit)?);
         }
@@ -147,7 +164,7 @@ impl StreamChecker {
 
     fn check_framing(&self) -> Result<(), String> {
         let (start, Seen { beats, in_packet, framing, .. }) = (self.port.start.label(), self.seen);
-        match (self.port.start.exists(), framing.starts, in_packet) {
+        match (self.port.start.exists() && self.port.is_framed, framing.starts, in_packet) {
             (true, true, true) => Err(format!(
                 "{start} is high on beat {beats}, but the packet before it has not ended"
             )),
@@ -167,8 +184,10 @@ impl Attachment for StreamChecker {
     }
 
     fn sample_in_reset(&mut self, circuit: &Circuit) -> Result<(), String> {
-        self.check_quiet_after_reset(circuit)?;
-        self.seen.follows_reset = true;
+        if self.quiet_after_reset == QuietAfterReset::Always {
+            self.check_quiet_after_reset(circuit)?;
+        }
+        self.seen.follows_reset = self.quiet_after_reset != QuietAfterReset::Never;
         Ok(())
     }
 

@@ -10,7 +10,7 @@ mod sink;
 mod source;
 
 pub use beats::{Beat, Framing};
-pub use checker::{Seen, StreamChecker};
+pub use checker::{QuietAfterReset, Seen, StreamChecker};
 pub use pipe_ends::end_wire;
 pub use port::StreamPort;
 pub use queue::BeatQueue;

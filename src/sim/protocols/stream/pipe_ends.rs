@@ -58,6 +58,7 @@ impl StreamPort {
     ) -> Result<Self, Error> {
         let mut port = Self::with_members(pipe, end.protocol(), &pipe.members(end), wire)?;
         port.ready_latency = end.ready_latency();
+        port.ignores_padding = end.side == Side::Entering && port.data.port.bits() > pipe.ty.bits();
         for (signal, inside) in
             [&mut port.valid, &mut port.ready].into_iter().zip([handshake.valid, handshake.ready])
         {
@@ -98,8 +99,9 @@ impl StreamPort {
         let find =
             |role| Some(wires[members.iter().position(|member| member.role == role)?].clone());
         let no_data = || Error::Misuse(format!("pipe `{}` has no data signal", pipe.name));
-        let data = find(Payload::Data.into()).ok_or_else(no_data)?;
+        let data = find(Payload::Data.into()).ok_or_else(no_data)?.typed(&pipe.ty);
         let symbols = if pipe.uses_empty { pipe.symbols() } else { 1 };
-        Ok(Self { ty: pipe.ty.clone(), symbols, ..Self::bind(protocol, data, find) })
+        let (ty, is_framed) = (pipe.ty.clone(), pipe.is_framed || !pipe.packets);
+        Ok(Self { ty, symbols, is_framed, ..Self::bind(protocol, data, find) })
     }
 }

@@ -40,6 +40,10 @@ pub struct StreamPort {
     pub(in crate::sim) ty: Type,
     /// The symbols in a beat, or 1 if the port has neither `empty` nor `tkeep`.
     pub(in crate::sim) symbols: u32,
+    /// Whether its packet marks, if it has any, must make whole packets.
+    pub(in crate::sim) is_framed: bool,
+    /// The sink drops the bits of `tdata` above the type, so they may be anything.
+    pub(in crate::sim) ignores_padding: bool,
 }
 
 impl StreamPort {
@@ -148,6 +152,8 @@ impl StreamPort {
             ready_latency: 0,
             ty,
             symbols,
+            is_framed: true,
+            ignores_padding: false,
         }
     }
 
@@ -219,10 +225,25 @@ impl StreamPort {
         let (_, unknown) = circuit.planes(self.data.port);
         if let Some(keep) = self.keep.words(circuit)? {
             self.data.bytes_in_use(Some(keep), circuit).map(drop)?;
+        } else if self.ignores_padding {
+            self.data.bits_in_use(low_ones(self.ty.bits()), circuit).map(drop)?;
         } else if framing.empty == 0 || !self.are_in_empty_symbols(unknown, framing.empty) {
             self.data.words(circuit)?;
         }
         Ok(circuit.known_bits(self.data.port))
+    }
+
+    /// Appends the data without its null bytes and without any padding that the sink drops.
+    pub(super) fn append_data_in_use(
+        &self,
+        words: &mut Vec<u64>,
+        circuit: &Circuit,
+    ) -> Result<(), String> {
+        match self.ignores_padding {
+            true => words.extend(self.data.bits_in_use(low_ones(self.ty.bits()), circuit)?),
+            false => words.extend(self.data.bytes_in_use(self.keep.words(circuit)?, circuit)?),
+        }
+        Ok(())
     }
 
     /// Whether all these bits lie in the empty symbols. On a kernel's Avalon-ST port, those may be

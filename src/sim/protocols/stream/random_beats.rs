@@ -29,6 +29,7 @@ impl RandomBeats {
     ) {
         circuit.set_words(port.data.port, random.noise());
         self.has_hole &= !starts;
+        let starts = if port.is_framed { starts } else { random.chance(0.5) };
         // A hole slows the rest of its packet, so end that packet once the test stops asking for
         // holes.
         let ends = random.chance(END_RATE) || (self.has_hole && self.hole_rate <= 0.0);

@@ -15,7 +15,7 @@ use crate::design::{Design, Kernel};
 use crate::sim::monitors::ItemMonitor;
 use crate::sim::{Bench, Error};
 use crate::text::counted;
-use module::{Module, Trace};
+use module::{Alone, Module, Trace};
 use stimulus::{Data, MAX_EXTRA_LATENCY, Pace, Stimulus};
 
 pub struct Finding<'d> {
@@ -64,8 +64,8 @@ pub fn check<'d>(design: &'d Design, bench: &mut Bench, has_failed: bool) -> Vec
         };
         let verdict = match block {
             Some(block) => measure(block),
-            None => module::alone(design, kernel, &mut bench.cluster_modules)
-                .and_then(|mut circuit| measure(&mut circuit)),
+            None => Alone::new(design, kernel, &mut bench.cluster_modules)
+                .and_then(|mut module| measure(&mut module)),
         };
         let verdict = verdict.unwrap_or_else(|error| Some(Verdict::Unchecked(error.to_string())));
         findings.extend(verdict.map(|verdict| Finding {

@@ -1,35 +1,86 @@
 //! A cluster's module with no shell around it, and a trace of its outputs.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::design::ports::{CLOCK, Port};
+use crate::design::expr::Signal;
+use crate::design::namespace::Names;
+use crate::design::netlist::{Netlist, Section};
+use crate::design::ports::{CLOCK, Direction, Group, Port};
+use crate::design::shell::top::without_inouts;
 use crate::design::{Design, Kernel};
+use crate::emit::parts::netlist_module;
 use crate::engine::power_on::{Adjustable, Contents, Start};
 use crate::engine::{Compiled, Job, Simulator};
 use crate::sim::rust_kernel::RustKernelInstance;
-use crate::sim::{Circuit, Engine, Error, Model};
+use crate::sim::{Circuit, Engine, Error, Model, Source};
 use crate::verilog::logic::Word;
 
-/// The modules that have been compiled alone, by name.
-type Modules = HashMap<String, Model>;
+/// The modules that have been compiled alone, by the index of their kernel.
+type Modules = HashMap<usize, Model>;
 
-pub fn alone(design: &Design, kernel: &Kernel, modules: &mut Modules) -> Result<Circuit, Error> {
-    let name = &kernel.module.value;
-    if !modules.contains_key(name) {
-        modules.insert(name.clone(), compile(design, name)?);
+/// A kernel's module with its parameters, behind its `connect`.
+pub struct Alone<'d> {
+    kernel: &'d Kernel,
+    clock: &'d Signal,
+    circuit: Circuit,
+}
+
+impl<'d> Alone<'d> {
+    pub fn new(
+        design: &'d Design,
+        kernel: &'d Kernel,
+        modules: &mut Modules,
+    ) -> Result<Self, Error> {
+        let model = match modules.entry(kernel.index) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(compile(design, kernel)?),
+        };
+        Ok(Self {
+            kernel,
+            clock: &design.domain(kernel.domain).clock,
+            circuit: Circuit::new(model)?,
+        })
     }
-    Circuit::new(&modules[name])
+
+    fn port(&self, name: &str) -> Result<crate::sim::Port, Error> {
+        let model = self.circuit.model();
+        match name {
+            CLOCK => model.port(&self.clock.name),
+            _ => model.port(&self.kernel.shell_port(name)),
+        }
+    }
+}
+
+/// A module that holds only the kernel. Its ports are the clock, the wires that the top module has
+/// between the kernel and the shell, and the kernel's exports.
+fn wrapper(design: &Design, kernel: &Kernel) -> Netlist {
+    let clock = Port::of(design.domain(kernel.domain).clock.clone(), Direction::Input);
+    let facing = design.kernel_facing_ports(kernel).ports.into_iter().map(Port::flipped);
+    let ports = [clock].into_iter().chain(facing).chain(kernel.exports().iter().cloned());
+    let ports = vec![Group::new("The kernel's side of its shell.", ports.collect())];
+    let name = design.inner_module("cluster_alone");
+    let mut names = Names::new(&name, &ports);
+    let wires = kernel.joining.iter().flat_map(|joining| &joining.wires);
+    wires.for_each(|wire| names.reserve(&wire.name));
+    let mut section = Section::new(format!("Kernel {}.", kernel.name));
+    design.add_kernel(&mut section, kernel, &mut names);
+    let about = "A cluster with no shell.";
+    without_inouts(Netlist { name, about, ports, sections: vec![section], unused: Vec::new() })
 }
 
 /// Uses the embedded engine, which compiles quickly, unless only Verilator can read the module. The
 /// model starts from zeros and prints nothing, and its assertions are off, since the items are not
 /// the test's.
-fn compile(design: &Design, top: &str) -> Result<Model, Error> {
-    let job = Job { top, sources: &crate::kernels::sources(design)?, probes: &[] };
+fn compile(design: &Design, kernel: &Kernel) -> Result<Model, Error> {
+    let wrapper = netlist_module(design, &wrapper(design, kernel));
+    let (mut sources, file) = (crate::kernels::sources(design)?, wrapper.file());
+    sources.push(Source::generated(file.path, file.text));
+    let job = Job { top: &wrapper.name, sources: &sources, probes: &[] };
     let Adjustable { ordinary: Compiled { layout, .. }, registers, start, .. } =
         Adjustable::compile(&job, Engine::Embedded, &[])
             .or_else(|_| Adjustable::compile(&job, Engine::Verilator, &[]))?;
@@ -44,7 +95,11 @@ pub trait Module {
     /// Returns to power-on, as far as it can.
     fn power_on(&mut self) -> Result<(), Error>;
 
+    /// `port` is the shell's plain name for it, such as `enable`.
     fn drive(&mut self, port: &str, words: &[u64]) -> Result<(), Error>;
+
+    /// `port` is a port of the top module.
+    fn drive_export(&mut self, port: &str, words: &[u64]) -> Result<(), Error>;
 
     fn settle(&mut self) -> Result<(), Error>;
 
@@ -52,22 +107,27 @@ pub trait Module {
     fn output(&mut self, port: &str) -> Result<Option<u64>, Error>;
 }
 
-impl Module for Circuit {
+impl Module for Alone<'_> {
     fn power_on(&mut self) -> Result<(), Error> {
-        self.restart()
+        self.circuit.restart()
     }
 
     fn drive(&mut self, port: &str, words: &[u64]) -> Result<(), Error> {
-        self.set_words(self.model().port(port)?, words.iter().copied());
+        self.circuit.set_words(self.port(port)?, words.iter().copied());
+        Ok(())
+    }
+
+    fn drive_export(&mut self, port: &str, words: &[u64]) -> Result<(), Error> {
+        self.circuit.set_words(self.circuit.model().port(port)?, words.iter().copied());
         Ok(())
     }
 
     fn settle(&mut self) -> Result<(), Error> {
-        Circuit::settle(self)
+        self.circuit.settle()
     }
 
     fn output(&mut self, port: &str) -> Result<Option<u64>, Error> {
-        Ok(self.words(self.model().port(port)?).map(|words| FxBuildHasher.hash_one(words)))
+        Ok(self.circuit.words(self.port(port)?).map(|words| FxBuildHasher.hash_one(words)))
     }
 }
 
@@ -78,6 +138,11 @@ impl Module for RustKernelInstance {
 
     fn drive(&mut self, port: &str, words: &[u64]) -> Result<(), Error> {
         self.force_input(port, words);
+        Ok(())
+    }
+
+    /// A block exports nothing.
+    fn drive_export(&mut self, _: &str, _: &[u64]) -> Result<(), Error> {
         Ok(())
     }
 

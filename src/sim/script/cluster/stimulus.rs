@@ -2,7 +2,7 @@
 
 use super::module::{Module, Trace};
 use crate::design::ports::{ENABLE, ITEM_VALID, Port, RESET};
-use crate::sim::monitors::ItemMonitor;
+use crate::sim::monitors::{Held, ItemMonitor};
 use crate::sim::{Error, Random};
 
 /// How far past the stated latency the real one can be measured.
@@ -16,6 +16,8 @@ const MIN_ITEMS: u64 = 8;
 /// gave it.
 const SETTLING_CYCLES: u64 = 32;
 const MAX_START_UP_CYCLES: u64 = 100_000;
+/// The longest that the exported inputs keep each of the values that the test gave them.
+const MAX_HELD_CYCLES: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub enum Data {
@@ -75,6 +77,7 @@ impl Stimulus {
                 player.start_up(&batch.settings, items)?;
             }
             drive_all(player.module, &ports.settings, &batch.settings)?;
+            player.lead_in(&batch.lead_in, items)?;
             player.pause(SETTLING_CYCLES, items)?;
             for (number, recorded) in (1..=count).zip(items.iter().cycle()) {
                 let item = match self.data {
@@ -105,6 +108,16 @@ impl Player<'_> {
         self.pause(2, items)?;
         self.module.drive(RESET, &[1])?;
         self.pause(self.monitor.cycles_before_first.min(MAX_START_UP_CYCLES), items)
+    }
+
+    fn lead_in(&mut self, changes: &[Held], items: &[Vec<u64>]) -> Result<(), Error> {
+        for Held { words, cycles } in changes {
+            for (port, words) in with_words(&self.monitor.ports.exports, words) {
+                self.module.drive_export(&port.name, words)?;
+            }
+            self.pause(MAX_HELD_CYCLES.min(*cycles), items)?;
+        }
+        Ok(())
     }
 
     fn pause(&mut self, edges: u64, items: &[Vec<u64>]) -> Result<(), Error> {
@@ -139,13 +152,16 @@ fn words_in(port: &Port) -> usize {
     port.bits.div_ceil(u64::BITS) as usize
 }
 
-fn drive_all(module: &mut dyn Module, ports: &[Port], mut words: &[u64]) -> Result<(), Error> {
-    for port in ports {
-        let (own, rest) = words.split_at(words_in(port));
-        module.drive(&port.name, own)?;
-        words = rest;
-    }
-    Ok(())
+/// Each port with its own share of the words.
+fn with_words<'a>(
+    ports: &'a [Port],
+    mut words: &'a [u64],
+) -> impl Iterator<Item = (&'a Port, &'a [u64])> {
+    ports.iter().map_while(move |port| Some((port, words.split_off(..words_in(port))?)))
+}
+
+fn drive_all(module: &mut dyn Module, ports: &[Port], words: &[u64]) -> Result<(), Error> {
+    with_words(ports, words).try_for_each(|(port, words)| module.drive(&port.name, words))
 }
 
 /// Half of the items are the test's own, which reach states that random items would not. The others

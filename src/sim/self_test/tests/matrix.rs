@@ -15,8 +15,11 @@ const PIPES_IN_A_DESIGN: usize = 48;
 const CYCLES: u64 = 1500;
 
 /// `HALF` stands for the valid or ready that a csr end may lack on this side.
-const ENDS: [&str; 15] = [
+const ENDS: [&str; 18] = [
     "kernel: k, port: PORT",
+    "kernel: k, port: PORT, uses_ready: false",
+    "kernel: k, port: PORT, protocol: axi_stream",
+    "kernel: k, port: PORT, protocol: axi_stream, uses_ready: false",
     "protocol: avalon_st",
     "protocol: avalon_st, first_symbol_in_high_order_bits: true",
     "protocol: avalon_st, ready_latency: 1",
@@ -32,11 +35,14 @@ const ENDS: [&str; 15] = [
     "protocol: csr",
     "protocol: csr, HALF: false",
 ];
+/// The ends from this one on are not a kernel's.
+const FIRST_OUTSIDE: usize = 4;
 const CAPACITIES: [u32; 5] = [0, 1, 2, 3, 17];
-const PAYLOADS: [&str; 4] = [
+const PAYLOADS: [&str; 5] = [
     "type: u12, bits_per_symbol: 4",
     "type: u72",
     "type: u1, packets: true",
+    "type: u9, packets: true, check_framing: false",
     "type: u24, packets: true, uses_empty: true",
 ];
 
@@ -64,9 +70,8 @@ fn keep_design() -> Design {
     let (mut pipes, mut random) = (String::new(), Random::new(1));
     for (index, to) in ENDS.iter().filter(|to| !to.contains("csr")).enumerate() {
         for (kind, is_packed) in [("any", false), ("packed", true)] {
-            let mut cases = ["protocol: axi_stream", "protocol: axi_stream, uses_valid: false"]
-                .map(|from| pipes_between(from, to))
-                .concat();
+            let sources = ENDS.iter().filter(|from| from.contains("axi_stream"));
+            let mut cases = Vec::from_iter(sources.flat_map(|from| pipes_between(from, to)));
             cases.retain(|it| it.contains("uses_empty") && it.contains("packed") == is_packed);
             let case = &cases[random.range(0..cases.len())];
             let width = format!("u{}", random.pick(&[16, 24, 32, 40, 72]));
@@ -119,7 +124,7 @@ fn cluster_design(stall_enable: bool) -> Design {
         let cluster = format!("latency: {latency}, stall_enable: {stall_enable}, {items}");
         writeln!(kernels, "  - {{name: k{index}, {control}, cluster: {{{cluster}}}}}").unwrap();
         for pipe in 0..inputs + outputs {
-            let (far, ours) = (random.pick(&ENDS[1..]), format!("kernel: k{index}"));
+            let (far, ours) = (random.pick(&ENDS[FIRST_OUTSIDE..]), format!("kernel: k{index}"));
             let cases =
                 if pipe < inputs { pipes_between(far, &ours) } else { pipes_between(&ours, far) };
             let case =
@@ -158,6 +163,7 @@ fn they_hold_every_template() {
     let files = lockstep_designs()
         .chain(super::board::designs())
         .chain(super::mirror::designs())
+        .chain(super::joined::designs())
         .flat_map(|design| emit::shell_rtl(&design));
     let used: BTreeSet<_> = files
         .map(|file| file.path.replace("rtl/t_shell_", "").replace("rtl/t_shell", "netlist"))

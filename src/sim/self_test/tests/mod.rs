@@ -3,6 +3,7 @@
 mod allocations;
 mod board;
 mod designs;
+mod joined;
 mod large;
 mod matrix;
 mod mirror;
