@@ -159,6 +159,8 @@ impl ClusterBuilder<'_, '_> {
                 .connect("drained", drained);
             let (results, clocking) = (Expr::concat(ports), design.domain(kernel.domain).inner());
             let fifo = self.own.shell.library.fifo(name, clocking, results.bits(), *address_bits);
+            // With no latency, a result may come in the first cycle after reset.
+            let fifo = fifo.option("READY_IN_RESET", !has_latency);
             let push =
                 if has_latency { push } else { kernel.shell_bit(ClusterRole::ItemValid.info()) };
             let input = [results, push.into(), room.into()];
