@@ -2,18 +2,21 @@
 
 use std::collections::HashSet;
 
+use super::values::fits;
 use crate::design::ports::plain_name;
 use crate::import::draft::{Draft, Join, Value};
 use crate::import::names::Names;
 use crate::import::port::Port;
 use crate::verilog::ir::Direction;
 
-/// The first keeps its port, and each other becomes a register.
+/// The first, or one too wide for a register, keeps its port, and each other becomes a register.
 pub fn resolve(draft: &mut Draft<'_>) {
     let (mut seen, mut clashing, mut names) = (HashSet::new(), Vec::new(), Names::default());
+    let key = |port: &Port| plain_name(&port.name).to_lowercase();
+    seen.extend(draft.joins().filter(|(port, _)| !fits(port)).map(|(port, _)| key(port)));
     for section in &mut draft.sections {
         let is_later = |(port, join): &mut (&Port, Join)| {
-            *join == Join::Export && !seen.insert(plain_name(&port.name).to_lowercase())
+            *join == Join::Export && fits(port) && !seen.insert(key(port))
         };
         clashing.extend(section.joins.extract_if(.., is_later).map(|(port, _)| port));
     }

@@ -21,6 +21,7 @@ use crate::verilog::ir::Direction;
 pub fn domain(module: &Module) -> Draft<'_> {
     let mut draft = Draft::new(&module.ports);
     clocks_and_resets(&mut draft, module);
+    draft.hints.push("All is exported, since the names of what was found would clash.".into());
     draft.export("", draft.unplaced.clone());
     clashes::resolve(&mut draft);
     draft

@@ -235,7 +235,7 @@ fn a_valid_beside_done_is_a_result_only_if_it_marks_the_end() {
 fn any_name_and_any_width_gives_a_spec_that_works() {
     let project = Project::new();
     let modules = r"module empty; endmodule
-        module csr(input a, A, null_, on, \a.b , _x, x$y, ip, input [9999:0] wide, output y, Y, inout pad);
+        module csr(input a, A, null_, on, \a.b , _x, x$y, ip, WIDE, input [9999:0] wide, output y, Y, inout pad);
         endmodule
         typedef enum logic {No, NO} u8;
         typedef struct packed {u8 _1, true; union packed {logic a, b;} either; logic [0:1][3:0] up;} \s+ ;
