@@ -6,24 +6,12 @@ import cocotb
 from cocotb.triggers import ClockCycles
 from cocotb_bus.drivers.avalon import AvalonST as StreamDriver
 from cocotb_bus.monitors.avalon import AvalonST as StreamMonitor
-from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
+from cocotbext.axi import AxiResp
 
-from bench import STATUS, VERSION_5, Dut, stall_at_random, stalls, start
+from bench import STATUS, VERSION_5, Dut, stall_at_random, stalling_host, start
 
 GAIN = 0x108
 PEAK = 0x110
-
-
-def stalling_host(dut: Dut) -> AxiLiteMaster:
-    """Each of its five channels stalls by itself, so addresses and data come in either order."""
-    bus = AxiLiteBus.from_prefix(dut, "csr_axil")
-    host = AxiLiteMaster(bus, dut.clock, dut.resetn, reset_active_level=False)
-    writes, reads = host.write_if, host.read_if
-    for channel in (writes.aw_channel, writes.w_channel, writes.b_channel):
-        channel.set_pause_generator(stalls())
-    for channel in (reads.ar_channel, reads.r_channel):
-        channel.set_pause_generator(stalls())
-    return host
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

@@ -1,7 +1,7 @@
 //! How the top module joins an existing module, whose ports are its own, to the shell.
 
 use super::expr::{Expr, Signal};
-use super::port::Port;
+use super::port::{Direction, Port};
 use crate::text::Span;
 
 /// All its signals are named as the top module names them.
@@ -9,6 +9,8 @@ use crate::text::Span;
 pub struct Joining {
     /// Each of the module's ports, in the module's order, with what it is joined to.
     pub connections: Vec<(String, Expr)>,
+    /// The direction of each of those ports.
+    pub directions: Vec<Direction>,
     /// Besides the shell's `k_<kernel>_<port>`.
     pub wires: Vec<Signal>,
     /// Each target, with its value.

@@ -42,7 +42,8 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
     let compiled: HashSet<_> =
         includes::compiled(&sources).into_iter().map(|Source { file, .. }| &file.path).collect();
     let code = sources.iter().map(|Source { file, .. }| &file.path).zip(languages);
-    let (tables, mut seen) = (MemoryFiles::named_in(&options, &sources), HashSet::new());
+    let (mut tables, mut seen) = (MemoryFiles::named_in(&options, &sources), HashSet::new());
+    tables.extend(tables_named_by_spec(design, &sources));
     let others =
         others.into_iter().chain(&tables).filter(|path| seen.insert(path.canonicalize().ok()));
     let others = others.filter_map(|path| Some((path, Language::by_name(path)?)));
@@ -50,6 +51,18 @@ pub fn seen_from(folder: &Path, design: &Design) -> Result<Vec<UserFile>, Error>
         files.push(UserFile { path: path_to(path)?, language, usage: Usage::Compiled });
     }
     Ok(files)
+}
+
+/// The memory files that a parameter or a macro of the spec names.
+fn tables_named_by_spec(design: &Design, sources: &[Source]) -> Vec<PathBuf> {
+    let Some(Source { file: first, .. }) = sources.first() else { return Vec::new() };
+    let settings =
+        design.kernels.iter().flat_map(|kernel| &kernel.parameters).chain(&design.defines);
+    let names = settings.filter_map(|setting| setting.value.strip_prefix('"')?.strip_suffix('"'));
+    let names =
+        names.filter(|name| Path::new(name).is_relative() && !Language::is_code(Path::new(name)));
+    let places = MemoryFiles::of(sources);
+    names.filter_map(|name| places.find(&first.path, name).ok()).collect()
 }
 
 /// The real path of a folder, which may not exist yet. Links are resolved, since a `..` inside the

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::SPEC;
 use super::reader::MAX_NAME_LENGTH;
 use super::shape::{Form, Key, Needs, Presence, Shape};
+use crate::value::MAX_BITS;
 
 /// The latest draft that most editors support.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
@@ -16,6 +17,8 @@ const NAME: &str = "[A-Za-z][A-Za-z0-9_]*";
 const FLAG: &str = "true|True|TRUE|false|False|FALSE";
 const DIGITS: &str = "(0[xX][0-9a-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|[0-9][0-9_]*)";
 const FLOAT: &str = r"([0-9_.]+([eE][-+]?[0-9_]+)?|\.[iI][nN][fF]|\.[nN][aA][nN])";
+const WIDTH: &str = "[1-9][0-9]{0,2}|[1-7][0-9]{3}|80[0-9]{2}|81[0-8][0-9]|819[0-2]";
+const _: () = assert!(MAX_BITS == 8192, "`WIDTH` spells out the widths");
 const USUAL_TYPES: [&str; 12] =
     ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "bool", "f32", "f64", "pointer"];
 
@@ -123,6 +126,7 @@ fn form(wanted: Form) -> Value {
         Form::Type => json!({
             "type": ["string", "boolean"], "examples": USUAL_TYPES,
             "pattern": whole(&format!(r"{NAME}( *\[ *{DIGITS} *\])*")),
+            "if": {"pattern": r"^[ui][0-9]+\b"}, "then": {"pattern": format!(r"^[ui]({WIDTH})\b")},
         }),
         Form::Value => json!({
             "type": ["number", "boolean", "string", "array", "object"],

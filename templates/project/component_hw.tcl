@@ -12,6 +12,13 @@ set_module_property AUTHOR cragen
 set_module_property DESCRIPTION {{ description }}
 set_module_property EDITABLE false
 set_module_property INSTANTIATE_IN_SYSTEM_MODULE true
+{%- if !macros.is_empty() %}
+
+# Each file in platform_designer/ includes one of your sources, after it has defined these macros:
+{%- for name in macros %}
+#   {{ name }}
+{%- endfor %}
+{%- endif %}
 {%- for fileset in filesets %}
 
 add_fileset {{ fileset }} {{ fileset }} "" ""

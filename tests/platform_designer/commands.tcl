@@ -97,11 +97,12 @@ proc component::add_interface_port {interface name role direction width} {
     require {[identifier $name]} "a port cannot be named $name"
     require {![dict exists $::owners $name]} "port $name is in two interfaces"
     require {![dict exists $known ports $role]} "$interface has two ports for $role"
-    require {$direction in {Input Output}} "unknown direction $direction"
+    require {$direction in {Input Output Bidir}} "unknown direction $direction"
     set rule {between 1 8192}
     if {[dict get $known type] ne "conduit"} {
         lassign [known role $role [dict get $::roles [dict get $known type]]] at_end rule
         set is_end [expr {[dict get $known side] eq "end"}]
+        require {$direction ne "Bidir"} "$name has the wrong direction"
         require {($direction eq $at_end) == $is_end} "$name has the wrong direction"
     }
     require {[{*}$rule $width]} "$name cannot be $width bits wide"

@@ -14,6 +14,9 @@ proc qip::file {verb args} {
 }
 
 proc qip::set_global_assignment {option name path} {
+    if {$option eq "-name" && $name eq "VERILOG_MACRO"} {
+        return [say $name $path]
+    }
     set tests {
         VERILOG_FILE isfile SYSTEMVERILOG_FILE isfile VHDL_FILE isfile SDC_FILE isfile
         HEX_FILE isfile MIF_FILE isfile SEARCH_PATH isdirectory

@@ -68,6 +68,7 @@ set properties [dict create \
 dict set properties {avalon end} [dict merge $associations $avalon_mm {
     addressAlignment {one_of {DYNAMIC NATIVE}}
     maximumPendingReadTransactions {between 0 64}
+    maximumPendingWriteTransactions {between 0 64}
     timingUnits {one_of {Cycles Nanoseconds}}
     setupTime {between 0 1000}
     holdTime {between 0 1000}
@@ -93,6 +94,9 @@ foreach direction {start end} {
     }]
 }
 
+# The exceptions, with their defaults.
+set defaults {maximumPendingWriteTransactions 0}
+
 # The roles of each type: the direction at an `end`, and the rule for the width. A conduit has any.
 set roles {
     clock {clk {Input {one_of 1}}}
@@ -108,6 +112,8 @@ set roles {
         byteenable {Input {power_of_two 1 128}}
         waitrequest {Output {one_of 1}}
         burstcount {Input {between 1 11}}
+        response {Output {one_of 2}}
+        writeresponsevalid {Output {one_of 1}}
     }
     avalon_streaming {
         data {Input {between 1 8192}}
@@ -160,6 +166,7 @@ set companion_roles {
     readdatavalid read
     write writedata
     writedata write
+    writeresponsevalid response
     startofpacket endofpacket
     endofpacket startofpacket
     empty endofpacket

@@ -20,6 +20,7 @@ proc validate {script} {
 }
 
 proc validate_interface {name type side values ports} {
+    set values [dict merge $::defaults $values]
     foreach property [dict keys [dict get $::properties [list $type $side]]] {
         require {[dict exists $values $property]} "$name has no $property"
     }
@@ -86,6 +87,9 @@ proc validate_agent {name values widths} {
     set is_pipelined [dict exists $widths readdatavalid]
     set has_pending [expr {[dict get $values maximumPendingReadTransactions] > 0}]
     require {$is_pipelined == $has_pending} "$name needs pending reads with readdatavalid"
+    set answers_writes [dict exists $widths writeresponsevalid]
+    set has_pending [expr {[dict get $values maximumPendingWriteTransactions] > 0}]
+    require {$answers_writes == $has_pending} "$name needs pending writes with writeresponsevalid"
     foreach time {readLatency setupTime holdTime} {
         require {[dict get $values $time] == 0} "$name has both a handshake and a $time"
     }

@@ -42,7 +42,7 @@ fn check_transcript(project: &Project, transcript: &str) -> Run {
 
 #[test]
 fn every_spec_passes_its_tests() {
-    let project = Project::example("threshold");
+    let project = Project::example("");
     for spec in standalone_blocks("yaml") {
         project
             .write("spec.yaml", spec)

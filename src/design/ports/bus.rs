@@ -35,6 +35,11 @@ impl Agent {
         READ_LATENCY
     }
 
+    /// The most writes that it can have taken and not yet answered, if it has `writeresponsevalid`.
+    pub fn pending_write_responses(&self) -> Option<u32> {
+        (self.has_errors && self.space.bus == Bus::AvalonMm).then_some(READ_LATENCY)
+    }
+
     /// How many bytes one step of the address port moves.
     pub fn address_unit(&self) -> u64 {
         match self.space.bus {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::csr::Version;
 use crate::design::domain::DomainId;
+use crate::design::joining::Joining;
 use crate::design::kernel::{Argument, Handshake};
 use crate::design::memory::Memory;
 use crate::design::regmap::{Atomicity, Source};
@@ -39,7 +40,8 @@ pub fn resolve_all(spec: &Spec<'_>, errors: &mut Errors) -> Vec<Kernel> {
             checks_ports: !unchecked.contains(kernel.module().value),
             sources: BTreeSet::new(),
             parameters: kernel.options.parameters.iter().map(super::options::setting).collect(),
-            joining: None,
+            // It is filled in once the rest of the spec is known to be right.
+            joining: kernel.joins.span.map(|_| Joining::default()),
             control: kernel.control,
             handshake: handshake(kernel, errors),
             run_wires: None,

@@ -6,7 +6,8 @@
 use askama::Template;
 
 use super::listing::Listing;
-use super::quote;
+use super::{macros, quote};
+use crate::Design;
 use crate::emit::File;
 use crate::emit::parts::Header;
 use crate::text::is_unprintable;
@@ -29,10 +30,15 @@ enum Line {
     Unlistable(String),
 }
 
-pub fn file(header: &Header, listing: &Listing<'_>) -> File {
+/// `first` is a file of macros, to be compiled before all others.
+pub fn file(design: &Design, header: &Header, listing: &Listing<'_>, first: Option<&File>) -> File {
+    let defines = design.defines.iter().filter(|define| macros::is_plain(define));
+    let defines = defines.map(|it| Line::Shared(format!("+define+{}={}", it.name, it.value)));
     let folders = listing.include_folders().into_iter().map(folder_line);
     let files = listing.compiled().filter(|entry| entry.language.is_verilog());
-    let lines = folders.chain(files.map(|entry| file_line(entry.path))).collect();
+    let paths =
+        first.map(|file| file.path.as_str()).into_iter().chain(files.map(|entry| entry.path));
+    let lines = defines.chain(folders).chain(paths.map(file_line)).collect();
     File::new(format!("{}.f", header.name), &FileList { header, lines })
 }
 

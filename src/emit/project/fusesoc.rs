@@ -3,7 +3,8 @@
 use askama::Template;
 
 use super::listing::{Entry, Listing, Usage};
-use super::quote;
+use super::{macros, quote};
+use crate::Design;
 use crate::emit::File;
 use crate::emit::parts::Header;
 use crate::verilog::Language;
@@ -17,6 +18,8 @@ struct Core<'a> {
     header: &'a Header,
     files: Vec<CoreFile>,
     has_outside_files: bool,
+    /// Each name, with its text.
+    macros: Vec<[String; 2]>,
 }
 
 struct CoreFile {
@@ -55,8 +58,17 @@ impl CoreFile {
     }
 }
 
-pub fn file(header: &Header, listing: &Listing<'_>) -> File {
-    let files = listing.entries.iter().map(CoreFile::new).collect();
+/// `first` is a file of macros, to be compiled before all others.
+pub fn file(design: &Design, header: &Header, listing: &Listing<'_>, first: Option<&File>) -> File {
+    let first = first.map(|file| CoreFile {
+        path: quote::yaml(&file.path),
+        attributes: Vec::new(),
+        is_refused: false,
+    });
+    let files = first.into_iter().chain(listing.entries.iter().map(CoreFile::new)).collect();
     let has_outside_files = listing.entries.iter().any(|entry| entry.path.starts_with("../"));
-    File::new(format!("{}.core", header.name), &Core { header, files, has_outside_files })
+    let plain = design.defines.iter().filter(|define| macros::is_plain(define));
+    let macros =
+        plain.map(|define| [&define.name, &define.value].map(|it| quote::yaml(it))).collect();
+    File::new(format!("{}.core", header.name), &Core { header, files, has_outside_files, macros })
 }

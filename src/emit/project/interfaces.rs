@@ -63,7 +63,11 @@ fn declare(design: &Design, interface: Interface, names: &mut Names) -> Declarat
     properties.extend(own);
     let port =
         |RolePort { designer_role: role, port: Port { name, direction, bits, .. }, .. }| {
-            let direction = if direction == Direction::Input { "Input" } else { "Output" };
+            let direction = match direction {
+                Direction::Input => "Input",
+                Direction::Output => "Output",
+                Direction::Inout => "Bidir",
+            };
             DeclaredPort { name, role, direction, bits }
         };
     let ports = interface.ports.into_iter().map(port).collect();
@@ -74,7 +78,13 @@ fn typed(design: &Design, kind: Kind) -> Typed {
     match kind {
         Kind::Clock => ("clock", "end", Vec::new()),
         Kind::Reset => ("reset", "end", properties!(synchronousEdges: "BOTH")),
-        Kind::Agent(agent) => typed_agent(&agent),
+        Kind::Agent(agent) => {
+            let (kind, direction, mut properties) = typed_agent(&agent);
+            let writes = agent.pending_write_responses();
+            properties
+                .extend(writes.map(|count| ("maximumPendingWriteTransactions", count.to_string())));
+            (kind, direction, properties)
+        }
         Kind::Interrupt => {
             let cause = design.agent().map(|bus| ("associatedAddressablePoint", bus.prefix.into()));
             ("interrupt", "end", Vec::from_iter(cause))

@@ -28,6 +28,7 @@ pub struct Entry<'a> {
     pub path: &'a str,
     pub language: Language,
     pub is_top: bool,
+    pub is_generated: bool,
     pub usage: &'a Usage,
     /// Its path when a tool copies all the files into one folder. No two files share one.
     pub copy: String,
@@ -58,6 +59,7 @@ impl<'a> Listing<'a> {
             path: &file.path,
             language: Language::Verilog,
             is_top: file.path == top,
+            is_generated: true,
             usage: &Usage::Compiled,
             copy: copies.fresh("", &file.path),
         }));
@@ -65,6 +67,7 @@ impl<'a> Listing<'a> {
             path: &file.path,
             language: file.language,
             is_top: false,
+            is_generated: false,
             usage: &file.usage,
             copy: copies.of(file),
         });

@@ -5,6 +5,7 @@ mod file_list;
 mod fusesoc;
 mod interfaces;
 mod listing;
+mod macros;
 mod qip;
 mod quote;
 
@@ -17,10 +18,13 @@ pub use listing::{Usage, UserFile};
 pub fn files(design: &Design, verilog: &[File], sources: &[UserFile]) -> Vec<File> {
     let listing = &Listing::new(design, verilog, sources);
     let header = &Header::new(design, design.name.clone(), "");
-    vec![
-        component::file(design, header, listing),
-        qip::file(header, listing),
-        file_list::file(header, listing),
-        fusesoc::file(header, listing),
-    ]
+    let macros = macros::first_file(design, header);
+    let mut files = component::files(design, header, listing);
+    files.extend([
+        qip::file(design, header, listing),
+        file_list::file(design, header, listing, macros.as_ref()),
+        fusesoc::file(design, header, listing, macros.as_ref()),
+    ]);
+    files.extend(macros);
+    files
 }

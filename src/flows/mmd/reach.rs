@@ -6,6 +6,7 @@ use crate::Diagnostics;
 use crate::design::board::Board;
 use crate::design::end::End;
 use crate::design::pipe::Pipe;
+use crate::design::port::Direction;
 use crate::design::shell::pipe::Link;
 use crate::design::{Control, Design, Kernel};
 use crate::diagnostic::{Code, Errors};
@@ -106,6 +107,19 @@ pub fn warnings(design: &Design) -> Diagnostics {
                 message,
                 "use a later `version` if it needs them",
             );
+        }
+        if let Some(result) = kernel.results.first() {
+            let message = format!(
+                "a host program cannot read the results of kernel `{name}`: an OpenCL kernel returns nothing"
+            );
+            errors.add(Code::BeyondRuntime, result.origin, message, "pass them through csr pipes");
+        }
+        if kernel.exports().iter().any(|port| port.direction == Direction::Input) {
+            let message = format!(
+                "a host program cannot drive the exported inputs of kernel `{name}`, so they stay at 0"
+            );
+            let help = "join each to an argument or a number";
+            errors.add(Code::BeyondRuntime, kernel.origin, message, help);
         }
         if kernel.is_stub {
             let message = format!(

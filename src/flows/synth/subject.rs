@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Error;
 use crate::Design;
+use crate::design::joining::Setting;
 use crate::design::ports::CLOCK;
 use crate::emit::{self, File};
 use crate::verilog::Source;
@@ -16,6 +17,9 @@ pub struct Subject {
     pub top: String,
     pub(super) generated: Vec<File>,
     pub(super) sources: Vec<Source>,
+    pub(super) defines: Vec<Setting>,
+    /// The spec sets parameters, and the sources may not work at their defaults.
+    pub(super) has_parameters: bool,
     pub(super) clock: String,
     /// Outputs that the harness does not capture.
     pub(super) open_ports: BTreeSet<String>,
@@ -27,6 +31,8 @@ impl Subject {
             top: top.into(),
             generated: Vec::new(),
             sources,
+            defines: Vec::new(),
+            has_parameters: false,
             clock: clock.into(),
             open_ports: open_ports.iter().cloned().collect(),
         }
@@ -52,7 +58,9 @@ impl Subject {
                 kernel.name
             )));
         }
-        Ok(Self::verilog(&design.name, sources, CLOCK, &[]).around(emit::rtl(design)))
+        let subject = Self::verilog(&design.name, sources, CLOCK, &[]).around(emit::rtl(design));
+        let has_parameters = design.kernels.iter().any(|kernel| !kernel.parameters.is_empty());
+        Ok(Self { defines: design.defines.clone(), has_parameters, ..subject })
     }
 
     /// The order in which Yosys reads files affects its result, so use the order of `rtl/*.v`.

@@ -17,6 +17,8 @@ use crate::verilog::{Language, MemoryFiles, Source, includes, languages};
 pub struct Input {
     pub path: String,
     pub is_system_verilog: bool,
+    /// Yosys elaborates its modules only where they are instantiated.
+    pub is_deferred: bool,
 }
 
 pub struct Workspace<'a> {
@@ -33,15 +35,12 @@ impl<'a> Workspace<'a> {
         let folder = Scratch::new()?;
         let mut work = Self { subject, inputs: Vec::new(), folder, originals: Vec::new(), timeout };
         fs::create_dir(work.path("rtl"))?;
-        for file in &subject.generated {
-            fs::write(work.path(&file.path), &file.text)?;
-            work.inputs.push(Input { path: file.path.clone(), is_system_verilog: false });
-        }
-        work.copy_sources(&subject.sources)?;
+        work.write_inputs()?;
         Ok(work)
     }
 
-    fn copy_sources(&mut self, sources: &[Source]) -> Result<(), Error> {
+    fn write_inputs(&mut self) -> Result<(), Error> {
+        let Subject { generated, sources, defines, .. } = self.subject;
         let headers = includes::headers(sources);
         let header_copy = |index| format!("header-{index}.vh");
         let renamed = Vec::from_iter(
@@ -52,7 +51,7 @@ impl<'a> Workspace<'a> {
         let tables =
             files.any(|file| file.text.contains("$readmem")).then(|| MemoryFiles::of(sources));
         let mut copies = Vec::new();
-        let mut copy = |name: String, original: &Path, text: &str| {
+        let mut copy = |name: String, original: &Path, text: &str, is_users: bool| {
             let own = tables.iter().map(|tables| {
                 Self::copy_tables(self.folder.path(), tables, original, text, &mut copies)
             });
@@ -60,11 +59,25 @@ impl<'a> Workspace<'a> {
             let text = renamed.iter().chain(&own).fold(text.to_owned(), |text, (old, new)| {
                 text.replace(&format!("\"{old}\""), &format!("\"{new}\""))
             });
-            self.originals.push((name.clone(), original.into()));
+            self.originals.extend(is_users.then(|| (name.clone(), original.into())));
             fs::write(self.folder.path().join(name), text)
         };
+        // The spec's parameters and macros may name a table or a header too.
+        let first = sources.first().map_or(Path::new(""), |source| &source.file.path);
+        let macros =
+            defines.iter().map(|define| format!("`define {} {}\n", define.name, define.value));
+        let macros = (!defines.is_empty()).then(|| ("defines.vh", String::from_iter(macros)));
+        let generated = generated.iter().map(|file| (file.path.as_str(), file.text.clone()));
+        for (path, text) in generated.chain(macros) {
+            copy(path.into(), first, &text, false)?;
+            self.inputs.push(Input {
+                path: path.into(),
+                is_system_verilog: false,
+                is_deferred: false,
+            });
+        }
         for (index, header) in headers.iter().enumerate() {
-            copy(header_copy(index), &header.file.path, &header.file.text)?;
+            copy(header_copy(index), &header.file.path, &header.file.text, true)?;
         }
         let compiled = includes::compiled(sources);
         for (index, (Source { file, .. }, language)) in
@@ -76,9 +89,13 @@ impl<'a> Workspace<'a> {
             }
             if compiled.iter().any(|source| source.file.path == file.path) {
                 let path = format!("source-{index}.v");
-                copy(path.clone(), &file.path, &file.text)?;
+                copy(path.clone(), &file.path, &file.text, true)?;
                 let is_system_verilog = language == Language::SystemVerilog;
-                self.inputs.push(Input { path, is_system_verilog });
+                self.inputs.push(Input {
+                    path,
+                    is_system_verilog,
+                    is_deferred: self.subject.has_parameters,
+                });
             }
         }
         Ok(())

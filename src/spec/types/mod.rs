@@ -24,8 +24,10 @@ pub(super) fn read_all<'a>(reader: &mut Reader<'a, '_>, node: Option<&'a Node>) 
     Index::new("type", entries.iter().map(|(name, _)| name), reader.errors);
     let mut walk = Walk { unread: HashMap::new(), open: Vec::new(), types: Vec::new() };
     for entry @ (name, _) in &entries {
-        if Type::from_name(name.value).is_some() {
-            let message = format!("`{}` is a built-in type", name.value);
+        let stem = name.value.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_like_integer = ["u", "i"].contains(&stem) && stem != name.value;
+        if is_like_integer || Type::from_name(name.value).is_some() {
+            let message = format!("`{}` is named like a built-in type", name.value);
             reader.errors.add(Code::ReservedName, name.span, message, "choose another name");
         } else {
             reader.types.insert(name.value, None);

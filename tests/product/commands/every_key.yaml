@@ -1,8 +1,8 @@
 # Small specs that hold every key between them. Each key that has a default stands at it once.
 - name: t
   ports: plain
-  csr: {version: 5, bus: avalon_mm, data_width: 64, readback: false, readback_ram: true, finish_counter_bits: 8}
-  kernels: [{name: k, args: [{name: a, type: u8, description: d, interface: csr}]}]
+  csr: {version: 5, bus: avalon_mm, data_width: 64, readback: false, readback_ram: true, finish_counter_bits: 8, errors: false}
+  kernels: [{name: k, args: [{name: a, type: u8, description: d, interface: csr, init: 0, offset: 4}]}]
 - name: t
   board: {name: b, memory_bytes: 1048576}
   kernels: [{name: k, description: d, module: m, sources: [], check_ports: true, control: csr, fast_launch_depth: 1, ndrange: false, base: 256}]
@@ -10,7 +10,7 @@
   kernels: [{name: k, control: streaming, downstream_stall: true, cluster: {latency: 2, stall_enable: false, iterations: 1, pipelined: false}}]
 - name: t
   pipes:
-    - {name: p, description: d, type: u16, min_capacity: 0, packets: false, bits_per_symbol: 8, uses_empty: false, to: {protocol: axi_stream, packed: false},
+    - {name: p, description: d, type: u16, min_capacity: 0, packets: false, check_framing: true, bits_per_symbol: 8, uses_empty: false, to: {protocol: axi_stream, packed: false},
        from: {protocol: avalon_st, prefix: x, ready_latency: 0, uses_valid: true, uses_ready: true, first_symbol_in_high_order_bits: false}}
 - name: t
   pipes: [{name: p, type: u8, from: csr, to: csr}]
@@ -34,7 +34,7 @@
       steps:
         - set: {global: g, value: 1}
         - get: {global: g, expect: 1}
-        - write: {address: 8, value: 1, bytes: 4}
+        - write: {address: 8, value: 1, bytes: 4, error: false}
         - read: {address: 8, expect: 1}
         - idle: 1
 - name: t
@@ -53,3 +53,18 @@
         - load: {kernel: k, memory: m, address: 0, type: u8, data: [1]}
         - compare: {kernel: k, memory: m, address: 0, file: values.hex}
         - compare: {kernel: k, memory: m, address: 0, file: values.hex, format: decimal, column: 0}
+- name: t
+  types:
+    - {name: s, description: d, bits: 16, fields: [{name: f, description: d, type: q, offset: 1}]}
+    - {name: e, type: u2, values: {idle: 0}}
+    - {name: q, type: i8, fraction_bits: 4}
+  globals: [{name: g, type: "s[2]"}]
+- name: t
+  kernels: [{name: k, handshake: pulse, results: [{name: r, type: u8, description: d}]}]
+  pipes: [{name: p, type: u8, from: {kernel: k, protocol: axi_stream, uses_ready: true}, to: csr}]
+  tests: [{name: a, steps: [wait: {kernel: k, results: {r: 1}}]}]
+- name: t
+  kernels:
+    - {name: k, sources: [k.v], parameters: {P: 1}, defines: {D: 1}, include_dirs: [.],
+       connect: {a: export, y: {wire: w}}, assign: {done: w & start}}
+  tests: [{name: a, steps: [drive: {port: k_a, value: 1}, sample: {port: k_a, expect: 1}]}]

@@ -28,6 +28,14 @@ fn samples() -> Vec<Value> {
     serde_saphyr::from_str(include_str!("every_key.yaml")).unwrap()
 }
 
+/// It has the files that the samples name.
+fn project_for_samples() -> Project {
+    let project = Project::new();
+    project.write("values.hex", "1");
+    project.write("k.v", "module k #(parameter P = 0) (input a, output y); endmodule");
+    project
+}
+
 /// The JSON pointer of everything below the root.
 fn places(value: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
@@ -72,8 +80,7 @@ fn every_key_is_described_and_has_a_sample() {
 
 #[test]
 fn a_key_at_its_default_changes_no_verilog() {
-    let project = Project::new();
-    project.write("values.hex", "1");
+    let project = project_for_samples();
     let verilog = |spec: &str| {
         let design = Design::parse(spec, project.path("t.yaml")).unwrap();
         design.generate(project.path("out")).unwrap();
@@ -99,8 +106,7 @@ fn a_key_at_its_default_changes_no_verilog() {
 #[test]
 #[ignore = "needs python3 with jsonschema and PyYAML"]
 fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
-    let project = Project::new();
-    project.write("values.hex", "1");
+    let project = project_for_samples();
     let values = json!([null, true, 0, 3, -1, 2000, 1u64 << 40, 1.5, "k", "a b", "0b1", "False", [], [1], {"x": 1}]);
     let mut specs = Vec::new();
     for sample in samples() {
@@ -111,15 +117,8 @@ fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
         }
     }
     // The reader's messages for a value that is wrong whatever the rest of the spec says.
-    let alone = [
-        "expected ",
-        "needs `",
-        "unknown key",
-        "unknown step",
-        "not a valid name",
-        "is empty",
-        "unknown type",
-    ];
+    let alone =
+        ["]: expected ", "needs `", "unknown key", "unknown step", "not a valid name", "is empty"];
     let mut disagreements = Vec::new();
     for (spec, error) in specs.iter().zip(schema_errors(&specs)) {
         match (Design::parse(spec, project.path("t.yaml")), error) {
@@ -128,7 +127,11 @@ fn the_schema_and_the_reader_agree_on_any_value_in_any_place() {
                 let found = found.to_string();
                 let is_alone = |line: &&str| {
                     let is_choice = line.contains("` cannot be") && !line.contains("`0b1`");
+                    // Only its type says whether a value is a list or a map, and only the module
+                    // whether a latency of 0 is right.
                     line.starts_with("error")
+                        && !line.contains(" for `")
+                        && !line.contains(" for a module")
                         && (is_choice || alone.iter().any(|it| line.contains(it)))
                 };
                 disagreements
@@ -187,6 +190,9 @@ fn ordinary_mistakes_are_reported_at_their_location() {
         kernel("args: [{name: a, type: u0}]"),
         kernel("args: [{name: my-arg, type: u8}]"),
         kernel("args: [{name: a}]"),
+        kernel("args: [{name: a, type: 'u8[]'}]"),
+        kernel("connect: {a: {wires: w}}"),
+        ("types: [{name: a, type: u8}]".into(), "$.types[0]"),
         kernel("downstream_stall: false"),
         kernel(&format!("module: {}", "m".repeat(101))),
         end("{protocol: csr, ready_latency: 1}"),
@@ -194,15 +200,15 @@ fn ordinary_mistakes_are_reported_at_their_location() {
         end("{protocol: axi_stream, first_symbol_in_high_order_bits: true}"),
         end("{protocol: avalon_st, ready_latency: 65}"),
         end("{protocol: avalon_st, port: x}"),
-        end("{protocol: avalon_st, kernel: k}"),
-        end("{kernel: k, uses_ready: false}"),
+        end("{protocol: avalon_st, kernel: k, ready_latency: 1}"),
+        end("{kernel: k, uses_valid: false}"),
         end("{}"),
         step("{wait: k, idle: 1}"),
         step("sleep: 1"),
         step("send: {pipe: p}"),
         step("send: {pipe: p, data: 1, file: a.hex}"),
         step("send: {pipe: p, data: 1, format: hex}"),
-        step("send: {pipe: p, data: [one]}"),
+        step("send: {pipe: p, data: [one two]}"),
         step("launch: {kernel: k, ndrange: {global_size: [1, 1, 1, 1]}}"),
     ];
     let specs = Vec::from_iter(mistakes.iter().map(|(keys, _)| format!("{{name: t, {keys}}}")));

@@ -14,8 +14,15 @@ fn example() -> Command {
 #[test]
 #[ignore = "needs iverilog, and python3 with cocotb, cocotb-bus and cocotbext-axi"]
 fn third_party_bus_models_agree_with_the_shells() {
-    let passed =
-        [("adder", 1), ("bridge", 1), ("checksum", 1), ("fir", 1), ("meter", 2), ("null_bytes", 4)];
+    let passed = [
+        ("adder", 1),
+        ("bridge", 1),
+        ("checksum", 1),
+        ("errors", 3),
+        ("fir", 1),
+        ("meter", 2),
+        ("null_bytes", 4),
+    ];
     let run = Run::of(&mut example()).exits(0);
     assert_eq!(run.text.matches("FAIL=0 SKIP=0").count(), passed.len(), "{}", run.text);
     passed

@@ -53,7 +53,9 @@ fn declared(spec: &str) -> String {
 pub fn ports_equal_the_verilogs(output: &Output<'_>) {
     let text = output.platform_designer().exits(0).text;
     let ports = facts(&text, "port");
-    let declared = ports.iter().map(|port| (port[2], port[3].to_lowercase(), port[4].parse().ok()));
+    let declared = ports.iter().map(|port| {
+        (port[2], port[3].to_lowercase().replace("bidir", "inout"), port[4].parse().ok())
+    });
     let declared = BTreeSet::from_iter(declared);
     let files = facts(&text, "file");
     let [synthesis, verilog, vhdl] = ["QUARTUS_SYNTH", "SIM_VERILOG", "SIM_VHDL"].map(|kind| {

@@ -4,6 +4,7 @@ mod cocotb;
 mod component;
 mod intel;
 mod lists;
+mod macros;
 mod pages;
 #[cfg(unix)]
 mod paths;

@@ -134,7 +134,12 @@ impl Joiner<'_> {
         if self.errors.count() == errors_before {
             self.complete();
         }
-        Joining { connections: connections.into_iter().flatten().collect(), ..self.joining }
+        let directions = pins.iter().map(|pin| pin.direction).collect();
+        Joining {
+            directions,
+            connections: connections.into_iter().flatten().collect(),
+            ..self.joining
+        }
     }
 
     /// A module that is not read is taken to have a port for each signal that the spec leaves out.

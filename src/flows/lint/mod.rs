@@ -2,11 +2,13 @@
 //!
 //! Stubs replace the kernels, so that the user's own code is not linted.
 
+mod stand_ins;
+
 use std::path::Path;
 use std::{fs, io};
 
 use crate::cleanup::Scratch;
-use crate::emit::{self, File};
+use crate::emit::File;
 use crate::tools::{self, ICARUS, MissingTools, Tool, VERILATOR, YOSYS};
 use crate::{Design, disk};
 
@@ -30,9 +32,7 @@ pub fn require_a_linter() -> Result<(), MissingTools> {
 }
 
 pub fn lint(design: &Design) -> io::Result<Vec<(Tool, Verdict)>> {
-    let mut files = emit::rtl(design);
-    files.extend(design.modules().map(|kernel| emit::stub(design, kernel)));
-    lint_files(&design.name, &files).map_err(disk::explain)
+    lint_files(&design.name, &stand_ins::files(design)).map_err(disk::explain)
 }
 
 pub(crate) fn lint_files(top: &str, files: &[File]) -> io::Result<Vec<(Tool, Verdict)>> {

@@ -1,0 +1,3 @@
+name: t
+globals:
+  - {name: taps, type: i12[9]}

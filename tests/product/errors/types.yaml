@@ -1,0 +1,31 @@
+name: t
+types:
+  - {name: node, fields: [{name: next, type: "link[2]"}]}
+  - {name: link, fields: [{name: to, type: node}]}
+  - {name: overlap, fields: [{name: a, type: u8}, {name: b, type: u8, offset: 7}]}
+  - {name: short, bits: 7, fields: [{name: a, type: u8}]}
+  - {name: twice, fields: [{name: a, type: u8}, {name: A, type: u8}]}
+  - {name: wide, fields: [{name: a, type: "u4096[2]"}, {name: b, type: bool}]}
+  - {name: alias, type: u8}
+  - {name: both, type: u8, values: {a: 0}, fraction_bits: 2}
+  - {name: same, type: u2, values: {a: 1, b: 1}}
+  - {name: large, type: u2, values: {a: 4}}
+  - {name: none, type: u2, values: {}}
+  - {name: real, type: f32, fraction_bits: 2}
+  - {name: u8, type: u8, fraction_bits: 2}
+  - {name: mode, type: u2, values: {idle: 0, running: 2}}
+  - {name: gain, type: i8, fraction_bits: 4}
+  - {name: config, fields: [{name: mode, type: mode}, {name: gains, type: "gain[2]"}]}
+globals:
+  - {name: a, type: confg}
+  - {name: b, type: "u8[0]"}
+  - {name: c, type: "u8[7:0]"}
+  - {name: d, type: "u8[99999999999]"}
+  - {name: e, type: config, init: {mode: runing, gains: [0, 0]}}
+  - {name: f, type: config, init: {mode: 1, gains: [0, 0]}}
+  - {name: g, type: config, init: {mode: idle, gain: [0, 0]}}
+  - {name: h, type: config, init: {mode: idle}}
+  - {name: i, type: config, init: {mode: idle, gains: [0, 8]}}
+  - {name: j, type: config, init: {mode: idle, gains: [0]}}
+  - {name: k, type: config, init: 5}
+  - {name: l, type: gain, init: [1]}
