@@ -17,6 +17,7 @@ mod generate;
 mod generated_drivers;
 mod import;
 mod integration;
+mod joining;
 mod kernels;
 mod keywords;
 #[cfg(target_os = "linux")]

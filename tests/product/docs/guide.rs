@@ -82,6 +82,14 @@ fn the_stub_is_where_the_guide_says_and_has_the_right_ports() {
 }
 
 #[test]
+fn the_imported_spec_has_the_lines_that_the_guide_shows() {
+    let (project, page) = (Project::new(), Page::read("docs/guide/existing-module.md"));
+    project.write("isqrt.v", page.block_with("verilog", "// isqrt.v"));
+    let shown = page.block_with("text", "connect:");
+    project.run("import isqrt.v --top isqrt -P BITS=32").exits(0).says(shown);
+}
+
+#[test]
 fn the_readme_starts_from_nothing() {
     let readme = Page::read("README.md");
     let line = readme.block_with("sh", "cragen init").lines().last().unwrap();

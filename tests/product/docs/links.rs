@@ -39,7 +39,7 @@ fn every_link_leads_to_a_file_and_heading_that_exist() {
 #[test]
 fn a_missing_file_or_heading_is_a_broken_link() {
     let readme = Page::read("README.md");
-    assert!(follow(&readme, "docs/reference/spec.md#types-and-values").is_some());
+    assert!(follow(&readme, "docs/reference/spec.md#file-formats").is_some());
     for link in ["docs/absent.md", "docs/reference/spec.md#absent", "#absent"] {
         assert_eq!(follow(&readme, link), None, "{link}");
     }
