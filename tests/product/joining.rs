@@ -119,13 +119,21 @@ kernels:
 #[test]
 fn kernels_that_share_a_module_are_each_checked_with_their_own_parameters() {
     let project = Project::new();
-    project.write("k.v", "module m #(parameter W = 4) (input clock, resetn, input [W-1:0] arg_a); endmodule");
+    project.write(
+        "k.v",
+        "module m #(parameter W = 4) (input clock, resetn, input [W-1:0] arg_a); endmodule",
+    );
     let kernel = |name, more, bits| {
-        format!("{{name: {name}, module: m, sources: k.v, control: autorun, {more} args: [{{name: a, type: u{bits}}}]}}")
+        format!(
+            "{{name: {name}, module: m, sources: k.v, control: autorun, {more} args: [{{name: a, type: u{bits}}}]}}"
+        )
     };
     let check = |last_bits| {
-        let kernels = [kernel("a", "parameters: {W: 9},", 9), kernel("b", "", 4), kernel("c", "", last_bits)];
-        project.write("t.yaml", format!("{{name: t, kernels: [{}]}}", kernels.join(", "))).run("check t.yaml")
+        let kernels =
+            [kernel("a", "parameters: {W: 9},", 9), kernel("b", "", 4), kernel("c", "", last_bits)];
+        project
+            .write("t.yaml", format!("{{name: t, kernels: [{}]}}", kernels.join(", ")))
+            .run("check t.yaml")
     };
     check(4).exits(0);
     check(9).exits(1).says("has 4 bits, but the spec makes it 9");
@@ -157,6 +165,10 @@ fn an_exported_port_cannot_take_the_name_of_another() {
         project.write("t.yaml", spec).run("check t.yaml")
     };
     check("k", "a.b: export, a_b: 0, irqs: export").exits(0);
-    check("k", "a.b: export, a_b: export, irqs: 0").exits(1).says("two ports would be named `k_a_b`");
-    check("kernel", "a.b: 0, a_b: 0, irqs: export").exits(1).says("two ports would be named `kernel_irqs`");
+    check("k", "a.b: export, a_b: export, irqs: 0")
+        .exits(1)
+        .says("two ports would be named `k_a_b`");
+    check("kernel", "a.b: 0, a_b: 0, irqs: export")
+        .exits(1)
+        .says("two ports would be named `kernel_irqs`");
 }
