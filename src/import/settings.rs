@@ -32,8 +32,8 @@ fn define(text: &str) -> String {
 }
 
 /// With `/`, which a spec takes on every system.
-fn written(path: &PathBuf) -> String {
-    let text = path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+fn written(path: impl AsRef<Path>) -> String {
+    let text = path.as_ref().to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
     yaml::scalar(if text.is_empty() { "." } else { &text })
 }
 

@@ -39,7 +39,7 @@ fn stem<'a>(port: &'a Port, roles: &[&str]) -> Option<&'a [String]> {
     (roles.contains(&last.as_str()) && stem.last().is_none_or(|word| word != "n")).then_some(stem)
 }
 
-fn only<'a>(ports: Vec<&'a Port>) -> Option<&'a Port> {
+fn only(ports: Vec<&Port>) -> Option<&Port> {
     (ports.len() == 1).then(|| ports[0])
 }
 

@@ -6,7 +6,7 @@ use crate::import::port::Port;
 use crate::value::MAX_BITS;
 
 pub fn fits(port: &Port) -> bool {
-    port.bits() <= MAX_BITS as u32
+    port.bits() <= MAX_BITS
 }
 
 /// A wide `a` takes the names `a_0`, `a_1` and so on in C, and a result `a` takes `a_valid`.

@@ -52,6 +52,10 @@ const VERILATE: &[&str] = &[
     "0",
 ];
 
+/// Release 5.006 must unroll a loop that has `<=` to an array, as in the shift registers that HLS tools
+/// write. This slows other designs' builds, so it is only for a second attempt.
+const UNROLL: &[&str] = &["--unroll-count", "4096", "--unroll-stmts", "1000000"];
+
 pub struct Workspace {
     folder: Scratch,
     /// All of the sources, preprocessed. Verilator gets nothing else, so this can key a cache.
@@ -142,9 +146,16 @@ impl Workspace {
     pub fn verilate(&self, top: &str, arguments: &[&str]) -> Result<(), Error> {
         const ALL_SOURCES: &str = "all-sources.sv";
         fs::write(self.path(ALL_SOURCES), &self.verilog)?;
-        self.run(VERILATOR, |command| {
-            command.args(VERILATE).args(arguments).args(["--top-module", top, ALL_SOURCES])
-        })?;
+        let run = |extra: &[&str]| {
+            self.run(VERILATOR, |command| {
+                command.args(VERILATE).args(arguments).args(extra);
+                command.args(["--top-module", top, ALL_SOURCES])
+            })
+        };
+        match run(&[]) {
+            Err(Error::Failed { report, .. }) if report.contains("BLKLOOPINIT") => run(UNROLL),
+            other => other,
+        }?;
         Ok(())
     }
 }

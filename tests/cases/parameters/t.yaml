@@ -14,4 +14,4 @@ kernels:
     control: autorun
     connect: {pad: open, take: 0, value: global_value_writedata}
 globals: [{name: value, type: u64, host_access: read, writer: k}]
-tests: [{name: sees them, steps: [idle: 4, get: {global: value, expect: 0xc30c2aff00000001}]}]
+tests: [{name: sees them, steps: [idle: 110, get: {global: value, expect: 0xc30c2aff00000001}]}]

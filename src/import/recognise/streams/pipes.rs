@@ -22,7 +22,7 @@ struct Roles<'g, 'a> {
     sidebands: Vec<&'a Port>,
 }
 
-fn take<'g, 'a>(members: &mut Vec<&'g Member<'a>>, names: &[&str], bits: u32) -> Option<&'a Port> {
+fn take<'a>(members: &mut Vec<&Member<'a>>, names: &[&str], bits: u32) -> Option<&'a Port> {
     let is_it =
         |it: &&Member<'_>| it.words.len() == 1 && has(it.words, names) && it.port.bits() == bits;
     Some(members.remove(members.iter().position(is_it)?).port)

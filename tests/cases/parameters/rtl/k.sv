@@ -7,6 +7,7 @@ module k #(
     parameter [39:0] WIDE = 0,
     parameter string TABLE = ""
 ) (
+    input wire clock,
     inout wire pad,
     input wire take,
     output wire [63:0] value
@@ -14,6 +15,12 @@ module k #(
   reg [7:0] entries[2];
   initial $readmemh(TABLE, entries);
   wire [7:0] scaled = 8'($rtoi(GAIN * 10) + OFFSET);
+  // Longer than the loops that Verilator unrolls by default.
+  reg [7:0] delayed[100] = '{default: 0};
+  always @(posedge clock) begin
+    delayed[0] <= scaled;
+    for (int i = 1; i < 100; i++) delayed[i] <= delayed[i-1];
+  end
   assign pad = take ? 1'b1 : 1'bz;
-  assign value = {NAME == "a \"b\"" ? entries[1] : 8'h0, scaled, 8'(`ANSWER), WIDE};
+  assign value = {NAME == "a \"b\"" ? entries[1] : 8'h0, delayed[99], 8'(`ANSWER), WIDE};
 endmodule
