@@ -46,6 +46,11 @@ impl RunResult {
         self.register.is_none().then(|| Signal::new(name, self.ty.bits()))
     }
 
+    /// Whether its strobe is the kernel's own `done`, which counts only in a run.
+    pub fn needs_run(&self, kernel: &Kernel) -> bool {
+        !self.has_valid && kernel.run_wires.is_none()
+    }
+
     /// The shell's signal that is high in the cycle in which it is captured.
     pub fn strobe(&self, kernel: &Kernel) -> Signal {
         if self.has_valid {

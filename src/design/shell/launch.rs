@@ -73,10 +73,11 @@ impl<'a> Launch<'a> {
         };
         let mut own = builder.section(&kernel.name, format!("Kernel {}: {title}.", kernel.name));
         own.section.assign(Signal::bit(kernel.shell_port(RESET)), domain.inner_reset());
-        let streaming_control = self.streaming_control(&mut own);
+        let (streaming_control, free) = self.streaming_control(&mut own).unzip();
         let handshake = handshake::build(&mut own, kernel);
-        let results =
-            kernel.results.iter().filter_map(|it| self.result_port(&mut own, it)).collect();
+        if let Some(free) = &free {
+            kernel.results.iter().for_each(|result| self.result_port(&mut own, result, free));
+        }
         let mut copies = Vec::new();
         for input in kernel.inputs() {
             let (port, source) = (kernel.shell_input(input), self.source(input));
@@ -94,31 +95,38 @@ impl<'a> Launch<'a> {
             kernel.memories.iter().for_each(|port| memory::pass_through(&mut own, kernel, port));
         }
         own.finish();
-        KernelParts { launch: self, streaming_control, handshake, results, cluster }
+        KernelParts { launch: self, streaming_control, handshake, cluster }
     }
 
-    /// Returns the name of the instance that holds a result, unless that is a register.
-    fn result_port(&self, own: &mut SectionBuilder<'_, '_>, result: &RunResult) -> Option<String> {
-        let (kernel, outside) = (self.kernel, result.outside(self.kernel)?);
+    fn result_port(&self, own: &mut SectionBuilder<'_, '_>, result: &RunResult, free: &Signal) {
+        let kernel = self.kernel;
+        let outside = result.outside(kernel).expect("under streaming control it is a port");
         let name = own.name(&format!("{}_holder", result.name));
+        let in_run = result.needs_run(kernel).then(|| !Expr::from(free));
         let holder = (own.instance(Module::Result, &name, kernel.domain))
             .parameter("WIDTH", outside.bits)
-            .connect("capture", result.strobe(kernel))
+            .connect("capture", Expr::all(in_run.into_iter().chain([result.strobe(kernel).into()])))
             .connect("value", result.inside(kernel))
             .connect("streaming_done", Signal::bit(kernel.streaming_port(StreamingRole::Done)))
             .connect("result", outside);
         own.add(holder);
-        Some(name)
     }
 
-    fn streaming_control(&self, own: &mut SectionBuilder<'_, '_>) -> Option<String> {
+    /// Returns the name of its instance, and the wire that is low in a run.
+    fn streaming_control(&self, own: &mut SectionBuilder<'_, '_>) -> Option<(String, Signal)> {
         let is_streaming = matches!(self.kernel.control, Control::Streaming { .. });
         let [start, done] = self.kernel.run_signals().filter(|_| is_streaming)?;
-        let (free, name) = (self.free_wire(own), own.name("control"));
+        let gates_result = self.kernel.results.iter().any(|it| it.needs_run(self.kernel));
+        let free = if gates_result && self.free.is_none() {
+            own.wire("free", 1)
+        } else {
+            self.free_wire(own)
+        };
+        let name = own.name("control");
         let control = own.instance(Module::Streaming, &name, self.kernel.domain);
         let control = self.connect_streaming(control).connect("start", start);
-        own.add(control.connect("done", done).connect("free", free));
-        Some(name)
+        own.add(control.connect("done", done).connect("free", &free));
+        Some((name, free))
     }
 
     fn source(&self, input: &Argument) -> Expr {

@@ -46,8 +46,6 @@ pub struct KernelParts<'a> {
     pub streaming_control: Option<String>,
     /// The instance that adapts `busy` or `ap_ctrl_hs`.
     pub handshake: Option<String>,
-    /// Under streaming control, the instance that holds each result.
-    pub results: Vec<String>,
     pub cluster: Option<ClusterParts>,
 }
 

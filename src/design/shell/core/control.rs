@@ -100,7 +100,7 @@ impl CoreBuilder<'_, '_> {
                 .parameter("COUNT_BITS", count.bits)
                 .connect("start_write", start_write)
                 .connect("clear", clear)
-                .connect("running", running)
+                .connect("running", &running)
                 .connect("busy", busy)
                 .connect("finished", &finished)
                 .connect("count", count)
@@ -110,7 +110,7 @@ impl CoreBuilder<'_, '_> {
         section.instances.push(instance);
         self.parts.push(Part::Section(section));
         self.done_bits.push(finished);
-        self.controls.insert(index, ControlSignals { instance: name, split_counter });
+        self.controls.insert(index, ControlSignals { instance: name, running, split_counter });
     }
 
     /// Shows the count at both its addresses. A read of either raises `clear`.

@@ -247,5 +247,6 @@ pub struct Capture {
 /// The signals of a kernel's run control.
 pub struct ControlSignals {
     pub instance: String,
+    pub running: Signal,
     pub split_counter: Option<SplitCounter>,
 }

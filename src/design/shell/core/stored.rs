@@ -51,13 +51,15 @@ impl CoreBuilder<'_, '_> {
     }
 
     pub(super) fn result(&mut self, kernel: &Kernel, result: &RunResult, register: &Register) {
+        let running = result.needs_run(kernel).then(|| &self.controls[&kernel.index].running);
+        let strobe = Expr::all(running.into_iter().chain([&result.strobe(kernel)]));
         let stored = StoredValue {
             kind: "Result",
             name: &format!("{} of {}", result.name, kernel.name),
             remark: &format!("captured {}", result.timing()),
             value: self.value(register, None),
             is_port: false,
-            hardware_write: Some((result.strobe(kernel).into(), result.inside(kernel))),
+            hardware_write: Some((strobe, result.inside(kernel))),
             assigns: Vec::new(),
         };
         self.store(register, stored);
