@@ -1,6 +1,9 @@
 // Checks the AXI4-Lite agent, for any host that does not withdraw a write.
 
-module _axi4_lite (
+module _axi4_lite #(
+  // Then _axi_errors checks the responses.
+  parameter HAS_ERRORS = 0
+) (
   input  wire       clock,
   input  wire       resetn,
   // A board's software reset is in progress, or a RAM is being cleared after reset.
@@ -56,8 +59,10 @@ module _axi4_lite (
       assert (bvalid == writes_pending);
     every_read_gets_one_response_that_holds_until_taken:
       assert (rvalid == reads_pending);
-    every_response_is_OKAY:
-      assert (bresp == 0 && rresp == 0);
+    if (!HAS_ERRORS) begin
+      every_response_is_OKAY:
+        assert (bresp == 0 && rresp == 0);
+    end
 
     lemma_no_write_is_taken_while_a_response_waits:
       assert (!(awready && bvalid));

@@ -38,10 +38,17 @@ module _cluster #(
   wire                           is_computed;
   wire [$clog2(LATENCY + 2)-1:0] computing;
 
-  _delay #(.LATENCY(LATENCY)) stages (
-    .clock(clock), .resetn(resetn), .enable(enable), .in(item_valid), .actual(in_flight),
-    .out(is_computed), .count(computing)
-  );
+  generate
+    if (LATENCY == 0) begin
+      assign is_computed = item_valid;
+      assign computing   = 1'b0;
+    end else begin : late
+      _delay #(.LATENCY(LATENCY)) stages (
+        .clock(clock), .resetn(resetn), .enable(enable), .in(item_valid), .actual(in_flight),
+        .out(is_computed), .count(computing)
+      );
+    end
+  endgenerate
 
   // The outputs that have taken their part of the oldest result.
   reg  [OUTPUTS-1:0] served;

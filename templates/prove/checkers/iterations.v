@@ -8,6 +8,8 @@ module _iterations #(
   input  wire                  resetn,
   input  wire                  start,
   input  wire                  done,
+  // From a run's start through its done, as its control has it.
+  input  wire                  is_started,
   input  wire [COUNT_BITS-1:0] count,
   input  wire                  enters,
   input  wire [15:0]           items,
@@ -39,6 +41,8 @@ module _iterations #(
 
     lemma_the_items_of_a_run_are_counted:
       assert (running == in_run && wanted == is_wanted && (!is_wanted || remaining == to_enter));
+    lemma_the_items_are_those_of_the_run_that_was_started:
+      assert (in_run == (is_started && !start) && (is_started || !start));
 
     a_run_of_items_is_done:
       cover (done);

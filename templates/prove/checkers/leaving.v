@@ -14,6 +14,8 @@ module _leaving #(
   input  wire             valid,
   input  wire             ready,
   input  wire [WIDTH-1:0] payload,
+  // With no storage, an AXI4-Stream keeps its rules only as long as its source does.
+  input  wire             source_keeps_rules,
   output wire             ready_cycle,
   output wire             leaves,
 
@@ -57,7 +59,7 @@ module _leaving #(
       a_gap_gives_zeros:
         assert (valid || payload == 0);
     end
-    if (IS_AXI && HAS_VALID) begin
+    if (IS_AXI && HAS_VALID && source_keeps_rules) begin
       a_stalled_AXI_beat_stays_valid_and_unchanged:
         assert (!was_stalled || (valid && payload == past_payload));
       no_AXI_beat_is_valid_after_a_cycle_of_reset:

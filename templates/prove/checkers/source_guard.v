@@ -3,7 +3,9 @@
 module _source_guard #(
   parameter WIDTH = 8,
   parameter LATENCY = 0,
-  parameter IS_AXI = 0
+  parameter IS_AXI = 0,
+  // Otherwise `last` is always high, so that no beat may be added.
+  parameter IS_FRAMED = 1
 ) (
   input wire             clock,
   input wire             resetn,
@@ -67,7 +69,8 @@ module _source_guard #(
     end
 
     lemma_the_leaving_packet_is_followed:
-      assert ({in_packet, stalled, recovering} == {is_open, was_stalled, has_old});
+      assert ({in_packet, stalled, recovering} == {is_open, was_stalled, has_old}
+              && (IS_FRAMED || !is_open));
     lemma_the_stalled_beat_is_copied:
       assert (past_payload == offered && (IS_AXI || !was_stalled));
 

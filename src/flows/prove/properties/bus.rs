@@ -37,6 +37,7 @@ pub(super) const AT_CORE: Access = Access {
     read_word: "_read_word",
     shown_word: "_shown_word",
 };
+pub(super) const PORT_READS: &str = "_port_reads";
 pub(super) const DATA: &str = "_data";
 pub(super) const LANES: &str = "_lanes";
 pub(super) const READ_LANES: &str = "_read_lanes";
@@ -74,13 +75,16 @@ impl PropertyBuilder<'_> {
                 ("axi4_lite", roles.map(AxiLiteRole::info).collect(), access)
             }
         };
-        let checker = (self.outer_checker(module, ""))
+        let mut checker = self.outer_checker(module, "");
+        if agent.has_errors && agent.space.bus == Bus::Axi4Lite {
+            checker = checker.parameter("HAS_ERRORS", 1);
+        }
+        let checker = checker
             .connect("is_paused", is_paused)
             .connect_all(roles.into_iter().map(|role| (role.suffix, agent.port(role))))
             .connect("reading", AT_PORT.reading);
         let items = &mut self.subject().items;
-        let [reads, writes] =
-            ["_port_reads", AT_PORT.writes].map(|name| items.wire(name.into(), 1));
+        let [reads, writes] = [PORT_READS, AT_PORT.writes].map(|name| items.wire(name.into(), 1));
         items.define(AT_PORT.word, 64, port_word);
         items.define(DATA, agent.space.data_bits(), data);
         items.define(LANES, agent.space.word_bytes as u32, lanes);

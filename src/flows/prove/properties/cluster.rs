@@ -9,10 +9,10 @@ use crate::design::Kernel;
 use crate::design::cluster::{Cluster, Items};
 use crate::design::end::{End, Side};
 use crate::design::expr::{Expr, Signal};
+use crate::design::kernel::Argument;
 use crate::design::pipe::Storage;
 use crate::design::protocol::{ClusterRole, StreamingRole};
 use crate::design::shell::cluster::{ClusterParts, Runs};
-use crate::value::Type;
 
 /// The wires by which a run tracks its items.
 struct Flow {
@@ -29,6 +29,7 @@ impl PropertyBuilder<'_> {
         kernel: &Kernel,
         cluster: &Cluster,
         parts: &ClusterParts,
+        run: Option<&Run>,
     ) -> Option<Run> {
         let is_wanted = match parts.runs {
             Runs::Endless => self.inner_reset().into(),
@@ -41,47 +42,60 @@ impl PropertyBuilder<'_> {
             Runs::Endless => None,
             Runs::Pipelined { instance } => Some(self.pipelined(kernel, cluster, instance, flow)),
             Runs::Counted { instance } => {
-                self.iterations(kernel, cluster, instance, flow);
+                self.iterations(kernel, cluster, instance, flow, run?);
                 None
             }
         }
     }
 
-    fn iterations(&mut self, kernel: &Kernel, cluster: &Cluster, instance: &str, flow: Flow) {
+    fn iterations(
+        &mut self,
+        kernel: &Kernel,
+        cluster: &Cluster,
+        instance: &str,
+        flow: Flow,
+        run: &Run,
+    ) {
         let [start, done] = kernel.run_signals().expect("its runs come one at a time");
-        let (count, ty) = match cluster.items {
+        let (count, bits, is_signed) = match cluster.items {
             Items::Fixed(count) => {
                 let bits = count.max(1).ilog2() + 1;
-                (format!("{bits}'d{count}"), Type::Unsigned(bits))
+                (format!("{bits}'d{count}"), bits, false)
             }
             Items::Argument(index) => {
-                (kernel.shell_port(&kernel.args[index].port), kernel.args[index].ty.clone())
+                let Argument { port, ty, .. } = &kernel.args[index];
+                (kernel.shell_port(port), ty.bits(), ty.is_signed())
             }
             Items::Endless | Items::Pipelined => unreachable!("its items are counted"),
         };
         let checker = (self.checker("iterations", ""))
-            .parameter("COUNT_BITS", ty.bits())
-            .parameter("IS_SIGNED", bit(matches!(ty, Type::Signed(_))))
+            .parameter("COUNT_BITS", bits)
+            .parameter("IS_SIGNED", bit(is_signed))
             .connect("start", start)
             .connect("done", done)
+            .connect("is_started", &run.in_run)
             .connect("count", count)
             .connect("enters", flow.enters)
             .connect("items", flow.items)
             .connect("is_wanted", flow.is_wanted);
-        let state = [("running", 1), ("wanted", 1), ("remaining", ty.bits())];
+        let state = [("running", 1), ("wanted", 1), ("remaining", bits)];
         let checker = self.probing_flip_flops(checker, instance, &state);
         self.add(checker);
     }
 
     fn items(&mut self, kernel: &Kernel, cluster: &Cluster, parts: &ClusterParts, flow: &Flow) {
         let to_kernel = [ClusterRole::Enable, ClusterRole::ItemValid].map(ClusterRole::info);
-        let mut checker = (self.checker("cluster", "").parameter("LATENCY", cluster.latency))
+        // With no output pipe, nothing shows when an item leaves but its run's done, a cycle later.
+        let latency = if parts.exit_fifo.is_some() { cluster.latency } else { cluster.stages() };
+        let mut checker = (self.checker("cluster", "").parameter("LATENCY", latency))
             .connect("is_wanted", &flow.is_wanted)
             .connect_all(to_kernel.map(|role| (role.suffix, kernel.shell_bit(role))))
             .connect("enters", &flow.enters)
             .connect("leaves", &flow.leaves)
-            .connect("items", &flow.items)
-            .connect("in_flight", self.probe(&parts.stages, "in_flight_q", cluster.latency));
+            .connect("items", &flow.items);
+        if latency > 0 {
+            checker = self.probing_flip_flops(checker, &parts.stages, &[("in_flight", latency)]);
+        }
         for (side, count, prefix) in
             [(Side::Leaving, "INPUTS", "in"), (Side::Entering, "OUTPUTS", "out")]
         {

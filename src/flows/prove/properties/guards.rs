@@ -35,10 +35,12 @@ impl PropertyBuilder<'_> {
             checker = checker
                 .connect("past_ready", self.probe(instance, "with_latency.past_ready_q", latency));
         }
+        // Where marks pass unjudged there are no packets to keep whole, so each beat stands alone.
+        let last = if graph.pipe.is_framed { ports.last() } else { Expr::high() };
         let checker = (checker.parameter("LATENCY", latency))
             .connect("valid", &ports.valid)
             .connect("ready", &ports.ready)
-            .connect("last", ports.last());
+            .connect("last", last);
         self.add(checker);
     }
 
@@ -55,6 +57,7 @@ impl PropertyBuilder<'_> {
             if end.uses_ready() { inner.ready.to_string() } else { self.closes_in_reset(instance) };
         let mut checker = (self.guard_checker("source_guard", "").parameter("WIDTH", width))
             .parameter("IS_AXI", bit(end.holds_stalled_beat()))
+            .parameter("IS_FRAMED", bit(graph.pipe.is_framed))
             .connect("payload", ports.beat())
             .connect("closing_beat", Expr::concat(closing))
             .connect("in_payload", inner.beat())
@@ -106,7 +109,11 @@ impl PropertyBuilder<'_> {
                     payload.push(outside);
                     continue;
                 }
-                AvalonRole::ReadData | AvalonRole::Response | AvalonRole::WriteResponseValid => {
+                AvalonRole::Response | AvalonRole::WriteResponseValid => {
+                    assert!(ports.is_none(), "no property checks a memory's {role:?}");
+                    continue;
+                }
+                AvalonRole::ReadData => {
                     let Some([inside, outside]) = ports else { continue };
                     self.claim_equal(topic, "a memory port passes through", inside, outside);
                     continue;

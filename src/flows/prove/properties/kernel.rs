@@ -30,12 +30,16 @@ impl PropertyBuilder<'_> {
                     (None, Some(control)) => self.streaming(kernel, control, &signals),
                     (None, None) => unreachable!("registers or ports start every run"),
                 };
-            let [start, _] = signals;
-            Run { start: start.name, in_run }
+            let [start, done] = signals;
+            let run = Run { start: start.name, in_run };
+            (self.handshake(parts, &run, &done), run)
         });
+        let (finishes, run) = run.unzip();
         let cluster = kernel.cluster.as_ref().zip(parts.cluster.as_ref());
-        let pipelined = cluster.and_then(|(cluster, parts)| self.cluster(kernel, cluster, parts));
+        let pipelined =
+            cluster.and_then(|(cluster, parts)| self.cluster(kernel, cluster, parts, run.as_ref()));
         self.inputs(&parts.launch, run.or(pipelined).as_ref());
+        finishes.iter().for_each(|finishes| self.run_results(kernel, finishes));
         self.memories(kernel);
     }
 

@@ -6,12 +6,14 @@
 mod bus;
 mod checker;
 mod cluster;
+mod errors;
 mod guards;
 mod keep;
 mod kernel;
 mod pipe;
 mod reads;
 mod registers;
+mod results;
 mod slices;
 mod storage;
 mod wide;
@@ -42,10 +44,15 @@ macro_rules! checkers {
 /// Their names start with `_`, as no name from a spec can.
 pub const CHECKERS: &str = checkers!(
     "answers",
+    "ap_ctrl_hs",
     "argument",
+    "avalon_errors",
     "avalon_mm",
     "axi4_lite",
+    "axi_errors",
+    "axi_source",
     "board",
+    "busy",
     "clearing",
     "cluster",
     "control",
@@ -65,6 +72,7 @@ pub const CHECKERS: &str = checkers!(
     "register",
     "repack",
     "repack_step",
+    "result",
     "sink_guard",
     "source_guard",
     "split_counter",
@@ -152,6 +160,9 @@ impl Properties {
         shell.pipes.iter().for_each(|graph| builder.pipe(graph));
         if let Some(agent) = &design.agent() {
             builder.reads(agent);
+            if agent.has_errors {
+                builder.errors(agent);
+            }
         }
         builder.tie_offs();
         // Otherwise a new kind of register could be left out of a proof that still passes.

@@ -20,6 +20,8 @@ struct Shared {
     /// The leaving end can take a beat in this cycle.
     ready_cycle: String,
     leaves: String,
+    /// See [`PropertyBuilder::source_keeps_rules`].
+    source_keeps_rules: String,
     stored: Stored,
 }
 
@@ -45,10 +47,30 @@ impl PropertyBuilder<'_> {
         let beat = self.entering_beat(pipe, entering, offer);
         let (ready_cycle, leaves) = (self.wire("ready_cycle", 1), self.wire("leaves", 1));
         let stored = self.buffer(pipe, buffer, offer, &beat, &ready_cycle);
-        let shared = &Shared { beat, ready_cycle, leaves, stored };
+        let source_keeps_rules = self.source_keeps_rules(pipe, buffer, offer);
+        let shared = &Shared { beat, ready_cycle, leaves, source_keeps_rules, stored };
         self.entering(pipe, entering, offer, shared);
         self.leaving(pipe, leaving, &graph.links[leaving.output], shared);
         guards.into_iter().for_each(|guard| self.stream_guard(graph, guard));
+    }
+
+    /// Plain wires between AXI4-Stream ends pass a broken rule on. Any other pipe must keep AXI's
+    /// rules at its leaving end whatever enters.
+    fn source_keeps_rules(&mut self, pipe: &Pipe, buffer: &Buffer, offer: &Link) -> String {
+        let has_rules = |end: &End| end.is_axi() && end.uses_valid() && !end.is_lossy();
+        // An outside source does not see a software reset, and a kernel's beat does not survive it.
+        let is_wires = buffer.instance.is_none() && self.design.board.is_none();
+        if !is_wires || !pipe.ends().into_iter().all(has_rules) {
+            return "1'b1".into();
+        }
+        let keeps_rules = self.wire("keeps_rules", 1);
+        let source = (self.checker("axi_source", "").parameter("WIDTH", offer.layout().bits()))
+            .connect("valid", &offer.valid)
+            .connect("ready", &offer.ready)
+            .connect("payload", offer.beat())
+            .connect("keeps_rules", &keeps_rules);
+        self.add(source);
+        keeps_rules
     }
 
     /// With no storage, the entering end stands in for both of its sides.
@@ -156,6 +178,7 @@ impl PropertyBuilder<'_> {
             .connect("valid", &ports.valid)
             .connect("ready", &ports.ready)
             .connect("payload", ports.beat())
+            .connect("source_keeps_rules", &shared.source_keeps_rules)
             .connect("ready_cycle", &shared.ready_cycle)
             .connect("leaves", &shared.leaves)
             .connect("out_valid", &stored.out_valid)

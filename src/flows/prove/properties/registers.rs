@@ -44,7 +44,9 @@ impl PropertyBuilder<'_> {
             | Source::FinishCounter { .. }
             | Source::FinishCounterAlias { .. } => {}
             // See `inputs`.
-            Source::WorkSize { .. } | Source::Argument { .. } | Source::Result { .. } => {}
+            Source::WorkSize { .. } | Source::Argument { .. } => {}
+            // See `run_results`.
+            Source::Result { .. } => {}
             // See `csr_end`.
             Source::PipeData(_) | Source::PipeFlag(_) => {}
             Source::Board(kind) => self.board_register(kind, register),

@@ -1,5 +1,7 @@
 //! Correct shells are proved and covered, and a planted bug fails each family of properties.
 
+mod joined;
+
 use std::fs;
 use std::time::Duration;
 
@@ -18,20 +20,26 @@ fn verdicts(spec: &str, bug: [&str; 3], settings: Settings) -> Vec<Verdict> {
     let (design, folder) = (Design::parse(spec, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
     let modules = with_bug(&design, bug);
     let findings = Plan::new(&design, &modules, folder.path()).prove_all(settings).unwrap();
-    for finding in &findings {
-        if let Verdict::Failed { trace, .. } | Verdict::Bounded { trace, .. } = &finding.verdict {
-            assert!(fs::read_to_string(trace).unwrap().contains(" resetn "), "{trace:?}");
-        }
+    findings.into_iter().map(traced_verdict).collect()
+}
+
+fn traced_verdict(finding: Finding) -> Verdict {
+    if let Verdict::Failed { trace, .. } | Verdict::Bounded { trace, .. } = &finding.verdict {
+        assert!(fs::read_to_string(trace).unwrap().contains(" resetn "), "{trace:?}");
     }
-    findings.into_iter().map(|finding| finding.verdict).collect()
+    finding.verdict
 }
 
 /// Each case is a module, its correct text, the bug, and words of the property that must fail.
 fn assert_caught(spec: &str, cases: &[[&str; 4]]) {
+    let design = Design::parse(spec, "t.yaml").unwrap();
     for &[module, right, wrong, words] in cases {
-        let verdicts = verdicts(spec, [module, right, wrong], SETTINGS);
-        let is_caught = verdicts.iter().any(|verdict| {
-            matches!(verdict, Verdict::Failed { broken, .. } if broken.iter().any(|property| property.words.contains(words)))
+        let (modules, folder) =
+            (with_bug(&design, [module, right, wrong]), tempfile::tempdir().unwrap());
+        let (plan, mut verdicts) = (Plan::new(&design, &modules, folder.path()), Vec::new());
+        let is_caught = (0..plan.len()).any(|part| {
+            verdicts.push(traced_verdict(plan.prove(part, SETTINGS).unwrap()));
+            matches!(&verdicts[part], Verdict::Failed { broken, .. } if broken.iter().any(|property| property.words.contains(words)))
         });
         assert!(is_caught, "`{wrong}` in place of `{right}`: {verdicts:#?}");
     }
