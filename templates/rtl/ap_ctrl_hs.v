@@ -22,8 +22,8 @@
   wire is_taken   = !ap_start || ap_ready;
   wire unfinished = start || unfinished_q;
 
-  // A block may hold ap_done high while it is idle. So before ap_ready, ap_done counts only once the
-  // block has seen a clock edge with ap_start, and has lowered ap_idle.
+  // A block may hold ap_done high while it is idle. So before ap_ready, ap_done counts only once
+  // the block has seen a clock edge with ap_start, and has lowered ap_idle.
   wire has_begun = is_taken || (holding_q && !ap_idle);
 
   always @(posedge clock) begin
