@@ -115,17 +115,23 @@ impl PropertyBuilder<'_> {
         }
         let (at_kernel, at_pipes) = self.design.cluster_beats(kernel, Side::Leaving);
         self.claim_same("the kernel gets the beats of its item", &at_kernel, &at_pipes);
-        let checker = self.results(kernel, parts, checker);
+        let checker = self.results(kernel, cluster, parts, checker);
         self.add(checker);
     }
 
     /// Completes the checker with the exit FIFO, if there is one.
-    fn results(&mut self, kernel: &Kernel, parts: &ClusterParts, checker: Checker) -> Checker {
+    fn results(
+        &mut self,
+        kernel: &Kernel,
+        cluster: &Cluster,
+        parts: &ClusterParts,
+        checker: Checker,
+    ) -> Checker {
         let (at_kernel, at_pipes) = self.design.cluster_beats(kernel, Side::Entering);
         let bits = at_kernel.iter().map(|port| port.bits).sum();
         let exit_fifo = parts.exit_fifo.as_ref().and_then(|&(ref instance, address_bits)| {
             let storage = Storage::Fifo { address_bits };
-            Some((instance, storage, Store::new(storage, bits, false)?))
+            Some((instance, storage, Store::new(storage, bits, cluster.latency == 0)?))
         });
         let Some((instance, storage, store)) = exit_fifo else {
             self.claim_same("results enter their pipes unchanged", &at_kernel, &at_pipes);

@@ -158,6 +158,9 @@ fn bugs_at_the_ends_of_kernels_fail() {
     );
     assert_caught(
         &pipe(&cluster, "from: k, to: avalon_st"),
-        &[["", ".in_valid  (k_k_item_valid)", ".in_valid(unused_k_push)", "enters the exit FIFO"]],
+        &[
+            ["", ".in_valid  (k_k_item_valid)", ".in_valid(unused_k_push)", "enters the exit FIFO"],
+            ["", "READY_IN_RESET(1'b1)", "READY_IN_RESET(1'b0)", "never overflows"],
+        ],
     );
 }
