@@ -142,14 +142,19 @@ fn row(title: &str, outcomes: &[Outcome]) -> String {
 }
 
 /// `CRAGEN_MUTANTS` and `CRAGEN_MUTANT_SEED` set their number and seed. The default is two from
-/// each template.
+/// each template. With `CRAGEN_MUTANT_WORDS`, a mutant's module or line must hold one of those words.
 #[test]
 #[ignore = "needs yosys and z3"]
 fn mutants_are_caught() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let shells = SPECS.map(Shell::new);
     let drawn = draw(&shells, setting("CRAGEN_MUTANT_SEED", 0));
-    let mutants = Vec::from_iter(drawn.take(setting("CRAGEN_MUTANTS", 56) as usize));
+    let words = std::env::var("CRAGEN_MUTANT_WORDS").unwrap_or_default();
+    let is_wanted = |mutant: &Mutant<'_>| {
+        words.is_empty() || words.split_whitespace().any(|word| mutant.describe().contains(word))
+    };
+    let count = setting("CRAGEN_MUTANTS", 62) as usize;
+    let mutants = Vec::from_iter(drawn.filter(is_wanted).take(count));
     let check = |mutant: &Mutant<'_>| {
         let outcome = mutant.outcome();
         if outcome != Outcome::FailsSelfTest {
