@@ -33,7 +33,7 @@ fn no_line_is_too_long() {
 #[test]
 fn only_a_long_name_makes_a_line_too_long() {
     const LONG_NAME: usize = 75;
-    let designs = (0..100).map(|seed| Design::parse(&random::spec(seed), "t.yaml").unwrap());
+    let designs = (0..100).map(random::design);
     for file in designs.flat_map(|design| emit::rtl(&design)) {
         for line in file.text.lines().filter(|line| line.chars().count() > COLUMNS) {
             let mut names = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');

@@ -36,8 +36,7 @@ fn a_board_with_a_long_rom_and_a_block_at_the_top_give_the_same_map() {
 
 #[test]
 fn random_designs_give_the_same_map() {
-    (0..100)
-        .for_each(|seed| assert_same_map(&Design::parse(&random::spec(seed), "t.yaml").unwrap()));
+    (0..100).for_each(|seed| assert_same_map(&random::design(seed)));
 }
 
 /// The JSON pointer of every value in the tree.

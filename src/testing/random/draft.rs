@@ -8,6 +8,7 @@ use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use strum::VariantArray;
 
 use super::names::{Name, name};
 use crate::value::Type;
@@ -42,6 +43,43 @@ drafts! {
         name: Name = name(),
         has_test: bool = prop::bool::weighted(0.8),
         test: Test = test(),
+        /// Each may use those before it.
+        types: Vec<Definition> = few(definition(), 0.6, 6),
+        /// Whether to list the types that use others first.
+        has_forward_types: bool = any::<bool>(),
+    }
+
+    Definition by definition {
+        kind: Kind = prop_oneof![
+            4 => Just(Kind::Struct),
+            2 => Just(Kind::Enum),
+            2 => prop_oneof![0..=16u32, 0..=80u32].prop_map(Kind::Fixed),
+        ],
+        fields: Vec<Field> = vec(field(), 1..=4),
+        is_highest_first: bool = prop::bool::weighted(0.2),
+        padding: Option<u32> = weighted(0.3, 0..=12u32),
+        /// Holds an enum or a fixed-point number.
+        base: Type = integer(prop_oneof![4 => 1..=17u32, 1 => 18..=70u32]),
+        /// Each number is a byte, repeated to fill the type.
+        values: Vec<(Name, u8)> = vec((name(), byte()), 1..=4),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Field by field {
+        ty: Ty = ty(),
+        /// The bits that its `offset` leaves free below it.
+        gap: Option<u32> = weighted(0.3, 0..=9u32),
+        name: Name = name(),
+        description: Option<String> = description(),
+    }
+
+    Ty by ty {
+        built_in: Type = built_in(),
+        /// One of the spec's types, in place of that.
+        own: Option<Index> = weighted(0.4, any::<Index>()),
+        /// Each makes it an array.
+        lengths: Vec<u32> = few((1..=5u32).boxed(), 0.15, 2),
     }
 
     Csr by csr {
@@ -51,6 +89,7 @@ drafts! {
         readback: Option<bool> = flag(0.8),
         readback_ram: Option<bool> = flag(0.3),
         finish_counter_bits: Option<u32> = weighted(0.5, prop_oneof![2..=4u32, 2..=32u32]),
+        errors: Option<bool> = flag(0.6),
     }
 
     Board by board {
@@ -68,6 +107,33 @@ drafts! {
         is_cluster: bool = prop::bool::weighted(0.4),
         ndrange: Option<bool> = flag(0.15),
         module: Option<Name> = weighted(0.3, name()),
+        handshake: Option<&'static str> = one_of(0.7, &["pulse", "busy", "ap_ctrl_hs"]),
+        results: Vec<RunResult> = few(run_result(), 0.6, 3),
+        /// Without one, the module is a stub.
+        source: Option<Source> = weighted(0.5, source()),
+    }
+
+    /// A module that has ports of its own.
+    Source by source {
+        /// Its signals take these in turn.
+        disguises: Vec<Disguise> = vec(select(Disguise::VARIANTS), 1..=11),
+        /// What a parameter, a macro and a header each add to the width of some ports.
+        widths: Option<[u32; 3]> = weighted(0.6, [2..=9u32, 1..=9u32, 1..=40u32]),
+        /// The cycles of a run in which `ap_ready` and `ap_done` come.
+        hls_ages: (u32, u32) = select(&[(3, 3), (1, 3), (3, 2)][..]),
+        /// For a cluster, which then has latency 0.
+        lacks_clock: bool = prop::bool::weighted(0.4),
+        input: Name = name(),
+        output: Name = name(),
+        inout: Option<Name> = weighted(0.2, name()),
+    }
+
+    RunResult by run_result {
+        ty: Ty = ty(),
+        /// A stub has none.
+        has_valid: bool = prop::bool::weighted(0.4),
+        name: Name = name(),
+        description: Option<String> = description(),
     }
 
     Kernel by kernel {
@@ -90,9 +156,11 @@ drafts! {
     }
 
     Argument by argument {
-        ty: Type = ty(),
+        ty: Ty = ty(),
         interface: Option<&'static str> = one_of(0.5, &["csr", "conduit"]),
         atomic: Option<bool> = flag(0.3),
+        init: Option<Vec<u8>> = weighted(0.3, vec(byte(), 1..9)),
+        offset: Option<Offset> = weighted(0.3, offset()),
         name: Name = name(),
         description: Option<String> = description(),
     }
@@ -107,7 +175,7 @@ drafts! {
     }
 
     Global by global {
-        ty: Type = ty(),
+        ty: Ty = ty(),
         host_access: Option<&'static str> = access(),
         /// Repeated to fill the type.
         init: Option<Vec<u8>> = weighted(0.6, vec(byte(), 1..9)),
@@ -121,10 +189,11 @@ drafts! {
     Pipe by pipe {
         from: End = end(),
         to: End = end(),
-        ty: Type = ty(),
+        ty: Ty = ty(),
         min_capacity: Option<u32> = weighted(0.6, capacity()),
         packets: Option<bool> = weighted(0.7, prop::bool::weighted(0.8)),
         uses_empty: Option<bool> = weighted(0.8, prop::bool::weighted(0.8)),
+        check_framing: Option<bool> = flag(0.4),
         /// Picks one of the divisors of the beat's width.
         bits_per_symbol: Option<Index> = weighted(0.35, any::<Index>()),
         atomic: Option<bool> = flag(0.3),
@@ -136,6 +205,7 @@ drafts! {
         /// The kernel at this end. With `None`, or in a design without kernels, `protocol` is used.
         family: Option<Index> = weighted(0.5, any::<Index>()),
         protocol: &'static str = protocol(),
+        kernel_protocol: Option<&'static str> = one_of(0.5, &["avalon_st", "axi_stream", "axi_stream"]),
         uses_valid: Option<bool> = flag(0.45),
         uses_ready: Option<bool> = flag(0.45),
         ready_latency: Option<u32> = weighted(0.6, prop_oneof![9 => 0..=8u32, 1 => 9..=64u32]),
@@ -156,12 +226,45 @@ drafts! {
         empty: Index = any::<Index>(),
         /// Each dimension's groups, local size and offset.
         ndrange: Vec<(u32, u32, u32)> = vec((1..=1000u32, 1..=1000u32, any::<u32>()), 1..=3),
-        memory_type: Option<Type> = weighted(0.7, prop_oneof![ty(), machine_integer()]),
+        memory_type: Option<Ty> = weighted(0.7, prop_oneof![ty(), machine_integer()]),
+        /// Whether a raw access that must succeed has `error: false`.
+        states_no_error: bool = prop::bool::weighted(0.3),
         idle: u32 = 0..=20u32,
         /// An entry for `allow`, besides those that the design needs.
         allow: Option<&'static str> = one_of(0.3, &["extra_beats", "unread_beats", "running", "overflow"]),
         timeout: Option<u32> = weighted(0.3, 20_000..=200_000u32),
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Struct,
+    Enum,
+    /// With this many fraction bits.
+    Fixed(u32),
+}
+
+/// How a module's ports differ from one of the shell's signals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Disguise {
+    /// The port has the signal's name.
+    Unlisted,
+    Renamed,
+    Inverted,
+    /// It has a port for each field.
+    Split,
+    /// One port has its fields in another order, and more bits.
+    Concatenated,
+    /// It passes through an expression or an `assign`.
+    Gated,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Offset {
+    /// This many bytes past all earlier arguments.
+    After(u64),
+    /// In the gap that an earlier `offset` left.
+    InGap,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -206,7 +309,7 @@ fn byte() -> impl Strategy<Value = u8> {
     prop_oneof![Just(0), Just(255), any::<u8>()]
 }
 
-fn ty() -> impl Strategy<Value = Type> {
+fn built_in() -> impl Strategy<Value = Type> {
     let bits = prop_oneof![
         80 => (1..=9u32).prop_map(|bytes| 8 * bytes),
         60 => 1..=17u32,
@@ -219,8 +322,9 @@ fn ty() -> impl Strategy<Value = Type> {
     prop_oneof![5 => integer(bits), 1 => others]
 }
 
-fn machine_integer() -> impl Strategy<Value = Type> {
-    integer(select(&[8, 16, 32, 64][..]))
+fn machine_integer() -> impl Strategy<Value = Ty> {
+    let plain = |built_in| Ty { built_in, own: None, lengths: Vec::new() };
+    integer(select(&[8, 16, 32, 64][..])).prop_map(plain)
 }
 
 fn integer(bits: impl Strategy<Value = u32>) -> impl Strategy<Value = Type> {
@@ -253,6 +357,10 @@ fn iterations() -> impl Strategy<Value = Iterations> {
         1 => extremes.prop_map(Iterations::Fixed),
         6 => any::<Index>().prop_map(Iterations::Argument),
     ]
+}
+
+fn offset() -> impl Strategy<Value = Offset> {
+    prop_oneof![(0..=40u64).prop_map(Offset::After), Just(Offset::InGap)]
 }
 
 fn base() -> impl Strategy<Value = Base> {

@@ -13,7 +13,8 @@ const ENDINGS: &str = "0 1 x in out data valid ready startofpacket empty tdata c
     staged value latest offer take waiting fits filled drops fifo skid stage sink source push \
     copy_q reversed keep_to_empty framer next_empty exit open wanted drained stages iterations fork \
     to_host from_host to_k from_k streaming arg_a shell registers \
-    malformed holes is_packed packed packed_tdata repacker";
+    malformed holes is_packed packed packed_tdata repacker \
+    handshake finishes holder result result_r ap_start wire output t pack unpack";
 
 /// Names inside cragen's own Verilog and drivers.
 const OURS: &str = "clock resetn soft_resetn inner_resetn shell agent board registers \

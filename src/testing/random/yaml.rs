@@ -2,12 +2,22 @@
 
 use std::fmt::{self, Display};
 
+use crate::value::Type;
+
 #[derive(Clone, Default)]
-pub struct Map(Vec<(&'static str, String)>);
+pub struct Map(Vec<(String, String)>);
 
 impl Map {
-    pub fn with(mut self, key: &'static str, value: impl Display) -> Self {
-        self.0.push((key, value.to_string()));
+    pub fn of(entries: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
+        Self(entries.into_iter().map(|(key, value)| (key.to_string(), value.to_string())).collect())
+    }
+
+    pub fn insert(&mut self, key: &str, value: impl Display) {
+        self.0.push((key.into(), value.to_string()));
+    }
+
+    pub fn with(mut self, key: &str, value: impl Display) -> Self {
+        self.insert(key, value);
         self
     }
 
@@ -22,6 +32,11 @@ impl Map {
     /// An empty list is left out.
     pub fn with_list(self, key: &'static str, items: &[impl Display]) -> Self {
         self.maybe(key, (!items.is_empty()).then(|| list(items)))
+    }
+
+    /// So is an empty map.
+    pub fn with_map(self, key: &'static str, map: &Self) -> Self {
+        self.maybe(key, (!map.is_empty()).then_some(map))
     }
 
     pub fn described(self, description: Option<&String>) -> Self {
@@ -53,7 +68,12 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
 }
 
-fn quoted(text: &str) -> String {
+/// An array's brackets need quotes.
+pub fn spelled(ty: &Type) -> String {
+    if let Type::Array(_) = ty { quoted(&ty.to_string()) } else { ty.to_string() }
+}
+
+pub fn quoted(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' => format!("\\{c}"),
         ' '..='~' => c.into(),

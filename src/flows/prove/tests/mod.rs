@@ -46,11 +46,15 @@ fn assert_caught(spec: &str, cases: &[[&str; 4]]) {
 }
 
 fn assert_proved(spec: &str, settings: Settings) -> Vec<Finding> {
-    let (design, folder) = (Design::parse(spec, "t.yaml").unwrap(), tempfile::tempdir().unwrap());
-    let findings = super::prove(&design, settings, folder.path()).unwrap();
+    assert_design_is_proved(&Design::parse(spec, "t.yaml").unwrap(), settings)
+}
+
+fn assert_design_is_proved(design: &Design, settings: Settings) -> Vec<Finding> {
+    let folder = tempfile::tempdir().unwrap();
+    let findings = super::prove(design, settings, folder.path()).unwrap();
     let unproved =
         Vec::from_iter(findings.iter().filter(|finding| finding.verdict != Verdict::Proved));
-    assert!(unproved.is_empty(), "{spec}\n{unproved:#?}");
+    assert!(unproved.is_empty(), "{}\n{unproved:#?}", design.spec.text);
     findings
 }
 
@@ -78,9 +82,9 @@ fn every_sample_is_proved_and_covered() {
 #[ignore = "needs yosys and z3"]
 fn random_designs_are_proved() {
     let count = std::env::var("CRAGEN_PROVE_COUNT").map_or(3, |text| text.parse().unwrap());
-    (0..count)
-        .into_par_iter()
-        .for_each(|seed| drop(assert_proved(&crate::testing::random::spec(seed), SETTINGS)));
+    (0..count).into_par_iter().for_each(|seed| {
+        drop(assert_design_is_proved(&crate::testing::random::design(seed), SETTINGS))
+    });
 }
 
 #[test]

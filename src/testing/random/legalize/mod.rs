@@ -1,19 +1,26 @@
 //! Turns a draft into a valid spec, by the rules in the docs. A choice that breaks one is dropped.
 
+mod argument;
 mod global;
 mod kernel;
 mod layout;
+mod module;
 mod pipe;
 mod script;
+mod types;
+mod value;
 
+use super::Project;
 use super::draft::{self, Design};
 use super::names::{Names, is_reserved, ports};
 use super::yaml::Map;
+use crate::value::Type;
 use kernel::Family;
 use script::Script;
 
 const BUS_ROLES: &str =
     "address read readdata readdatavalid write writedata byteenable waitrequest";
+const RESPONSE_ROLES: &str = "response writeresponsevalid";
 const FIXED_PORTS: [&str; 5] = ["clock", "resetn", "kernel_irqs", "freeze", "device_exception_bus"];
 const BOARD_ID_HIGH_HALF: u32 = 0xa0c0;
 
@@ -21,6 +28,7 @@ const BOARD_ID_HIGH_HALF: u32 = 0xa0c0;
 struct Builder<'a> {
     draft: &'a Design,
     names: Names,
+    types: Vec<Type>,
     families: Vec<Family<'a>>,
     script: Script<'a>,
     has_csr_pipe: bool,
@@ -28,21 +36,26 @@ struct Builder<'a> {
     shared_bytes: u64,
 }
 
-pub fn spec(draft: &Design) -> String {
+pub fn project(draft: &Design) -> Project {
     let mut names = Names::default();
     names.take(FIXED_PORTS.map(String::from).into());
     for bus in ["csr_ring_root_avs", "kernel_interface"] {
-        names.take(ports(bus, BUS_ROLES));
+        names.take(ports(bus, &format!("{BUS_ROLES} {RESPONSE_ROLES}")));
     }
     let script = Script::new(&draft.test);
     let mut builder = Builder {
         draft,
         names,
+        types: Vec::new(),
         families: Vec::new(),
         script,
         has_csr_pipe: false,
         shared_bytes: 0,
     };
+    let mut types = Vec::from_iter(draft.types.iter().map(|ty| builder.define(ty)));
+    if draft.has_forward_types {
+        types.reverse();
+    }
     draft.families.iter().for_each(|family| builder.add_family(family));
     let is_empty = draft.families.is_empty() && draft.pipes.is_empty() && draft.globals.is_empty();
     let globals = draft.globals.iter().chain(is_empty.then_some(&draft.spare_global));
@@ -50,22 +63,28 @@ pub fn spec(draft: &Design) -> String {
     let pipes = Vec::from_iter(draft.pipes.iter().flat_map(|pipe| builder.pipes(pipe)));
     let fits_board = builder.place_blocks();
     let modules = builder.name_modules();
+    let files = builder.write_modules(&modules);
     let name = builder.design_name(&modules);
     let board = draft.board.as_ref().filter(|_| fits_board).map(|board| builder.board(board));
-    if board.is_some() {
-        builder.script.constant(BOARD_ID_HIGH_HALF);
-    } else if builder.has_registers() {
-        builder.script.constant(draft.csr.version.unwrap_or(5));
-    }
+    let errors = draft.csr.errors.filter(|&has_errors| !has_errors || board.is_none());
+    builder.access_bus(board.is_some(), errors == Some(true));
 
     let tests = Vec::from_iter(draft.has_test.then(|| builder.script.finish()));
     let kernels = builder.families.into_iter().flat_map(|family| family.kernels);
     let kernels = Vec::from_iter(kernels.map(|kernel| kernel.map));
-    (Map::default().with("name", name))
-        .maybe("csr", Some(csr(&draft.csr)).filter(|csr| !csr.is_empty()))
+    let lists = [
+        ("types", types),
+        ("kernels", kernels),
+        ("pipes", pipes),
+        ("globals", globals),
+        ("tests", tests),
+    ];
+    let spec = (Map::default().with("name", name))
+        .with_map("csr", &csr(&draft.csr).maybe("errors", errors))
         .maybe("board", board)
         .maybe("ports", draft.ports)
-        .document(&[("kernels", kernels), ("pipes", pipes), ("globals", globals), ("tests", tests)])
+        .document(&lists);
+    Project { spec, files }
 }
 
 fn csr(draft: &draft::Csr) -> Map {
@@ -82,9 +101,17 @@ impl Builder<'_> {
         self.draft.csr.version == Some(3)
     }
 
-    fn has_registers(&self) -> bool {
+    fn access_bus(&mut self, has_board: bool, has_errors: bool) {
         let mut kernels = self.families.iter().flat_map(|family| &family.kernels);
-        self.shared_bytes > 0 || kernels.any(|kernel| kernel.has_block)
+        let has_kernel_block = kernels.any(|kernel| kernel.has_block);
+        if has_board {
+            self.script.constant(BOARD_ID_HIGH_HALF, false);
+        } else if has_kernel_block || self.shared_bytes > 0 {
+            self.script.constant(self.draft.csr.version.unwrap_or(5), has_errors);
+        }
+        if has_errors && has_kernel_block {
+            self.script.gap();
+        }
     }
 
     /// It comes last, so that it can echo any other name.

@@ -1,11 +1,19 @@
-//! A test that touches each part of the design, and passes with stubs for kernels.
+//! A test that touches each part of the design, and passes with stubs and drawn modules for kernels.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use num_bigint::BigUint;
 
 use super::pipe::{Payload, Transfer};
+use super::value::{from_pattern, reversed_symbols, try_written, written};
 use crate::testing::random::draft::Test;
-use crate::testing::random::yaml::{Map, list};
+use crate::testing::random::yaml::{Map, list, spelled};
 use crate::value::Type;
+
+/// In no version does a kernel's block have a register here.
+const GAP: u32 = 0x18;
+const LAYOUT_ID: u32 = 4;
 
 /// The steps so far.
 pub struct Script<'a> {
@@ -21,42 +29,41 @@ impl<'a> Script<'a> {
         Self { draft, steps: Vec::new(), values: 0, allow: draft.allow.into_iter().collect() }
     }
 
-    /// The stub of an autorun cluster keeps sending beats while it has input, or if it has no input
-    /// pipe.
+    /// An autorun cluster keeps sending beats while it has input, or if it has no input pipe.
     pub fn allow_results(&mut self, are_read_by_kernel: bool) {
         self.allow.insert(if are_read_by_kernel { "unread_beats" } else { "extra_beats" });
     }
 
-    fn step(&mut self, action: &'static str, body: impl std::fmt::Display) {
+    pub fn step(&mut self, action: &str, body: impl Display) {
         self.steps.push(Map::default().with(action, body));
     }
 
-    fn bytes(&mut self, ty: &Type) -> Vec<u8> {
+    /// The bits of a fresh value.
+    pub fn value(&mut self, ty: &Type) -> BigUint {
         self.values += 1;
-        self.draft.bytes.iter().copied().cycle().skip(self.values).take(ty.bytes()).collect()
+        let mut pattern = self.draft.bytes.clone();
+        pattern.rotate_left(self.values % self.draft.bytes.len());
+        from_pattern(ty, &pattern)
     }
 
-    fn value(&mut self, ty: &Type) -> String {
-        written(ty, &self.bytes(ty))
-    }
-
-    pub fn launch(
-        &mut self,
-        kernel: &str,
-        args: &[(&str, Type)],
-        is_ndrange: bool,
-        has_runs: bool,
-    ) {
-        let args = Vec::from_iter(args.iter().map(|(it, ty)| format!("{it}: {}", self.value(ty))));
+    /// Starts one run, or sets the arguments of an autorun kernel.
+    pub fn launch(&mut self, kernel: &str, args: &Map, is_ndrange: bool, has_runs: bool) {
         let values = Map::default()
-            .maybe("args", (!args.is_empty()).then(|| format!("{{{}}}", args.join(", "))))
+            .with_map("args", args)
             .maybe("ndrange", is_ndrange.then(|| self.ndrange()));
         if !values.is_empty() {
             self.step("launch", Map::default().with("kernel", kernel).and(values));
-        }
-        if has_runs {
+        } else if has_runs {
             self.step("launch", kernel);
-            self.step("wait", kernel);
+        }
+    }
+
+    pub fn wait(&mut self, kernel: &str, results: &Map) {
+        match results.is_empty() {
+            true => self.step("wait", kernel),
+            false => {
+                self.step("wait", Map::default().with("kernel", kernel).with("results", results))
+            }
         }
     }
 
@@ -68,41 +75,53 @@ impl<'a> Script<'a> {
             .with("global_offset", each(|&(.., offset)| offset))
     }
 
-    pub fn memory(&mut self, kernel: &str, memory: &str, word_bits: u32, address_bits: u32) {
+    /// `place` names the kernel and its memory.
+    pub fn memory(&mut self, place: Map, word_bits: u32, address_bits: u32, ty: Option<Type>) {
         let word = Type::Unsigned(word_bits);
         let last_word = (1u128 << address_bits) - word.bytes() as u128;
-        let ty = self.draft.memory_type.clone().filter(|ty| ty.bytes() <= word.bytes());
-        let contents = (Map::default().with("kernel", kernel).with("memory", memory))
-            .with("address", format!("{last_word:#x}"))
-            .maybe("type", ty.clone())
-            .with("data", list([self.value(&ty.unwrap_or(word))]));
+        let stated = ty.filter(|ty| ty.bytes() <= word.bytes());
+        let ty = stated.as_ref().unwrap_or(&word);
+        let contents = (place.with("address", format!("{last_word:#x}")))
+            .maybe("type", stated.as_ref().map(spelled))
+            .with("data", list([written(ty, &self.value(ty))]));
         self.step("load", &contents);
         self.step("compare", contents);
     }
 
-    pub fn global(&mut self, name: &str, ty: &Type, access: Option<&str>, init: &[u8]) {
-        let global = || Map::default().with("global", name);
-        let shown = |bytes| written(ty, if access == Some("write") { &[0] } else { bytes });
-        self.step("get", global().with("expect", shown(init)));
-        if access != Some("read") {
-            let bytes = self.bytes(ty);
-            self.step("set", global().with("value", written(ty, &bytes)));
-            self.step("get", global().with("expect", shown(&bytes)));
+    /// Returns what the global holds after these steps.
+    pub fn global(
+        &mut self,
+        name: &str,
+        ty: &Type,
+        access: Option<&str>,
+        init: BigUint,
+    ) -> BigUint {
+        let get = |script: &mut Self, held: &BigUint| {
+            if let Some(shown) =
+                try_written(ty, if access == Some("write") { &BigUint::ZERO } else { held })
+            {
+                script.step("get", Map::default().with("global", name).with("expect", shown));
+            }
+        };
+        get(self, &init);
+        if access == Some("read") {
+            return init;
         }
+        let value = self.value(ty);
+        self.step("set", Map::default().with("global", name).with("value", written(ty, &value)));
+        get(self, &value);
+        value
     }
 
     pub fn pipe(&mut self, name: &str, payload: &Payload, transfer: &Transfer) {
         let (ty, symbol_bits) = (&payload.ty, payload.symbol_bits());
-        // A spec has one way to write all of the NaNs, so a float might not survive reordering.
-        if transfer.reverses_symbols && matches!(ty, Type::F32 | Type::F64) {
-            return;
-        }
-        let sent = Vec::from_iter((0..self.draft.beats).map(|_| self.bytes(ty)));
+        let sent = Vec::from_iter((0..self.draft.beats).map(|_| self.value(ty)));
         let kept = &sent[if transfer.keeps_only_the_last { sent.len() - 1 } else { 0 }..];
-        let arrive = |beat: &Vec<u8>| match transfer.reverses_symbols {
-            true => written(ty, &reversed_symbols(beat, ty.bits(), symbol_bits)),
-            false => written(ty, beat),
+        let arrive = |beat: &BigUint| match transfer.reverses_symbols {
+            true => try_written(ty, &reversed_symbols(beat, ty.bits(), symbol_bits)),
+            false => Some(written(ty, beat)),
         };
+        let Some(arriving) = kept.iter().map(arrive).collect::<Option<Vec<_>>>() else { return };
         let symbols = (ty.bits() / symbol_bits) as usize;
         let beats = (Map::default().with("pipe", name)).maybe(
             "empty",
@@ -112,16 +131,25 @@ impl<'a> Script<'a> {
         self.step("send", beats.clone().with("data", data));
         let packet =
             self.draft.packet.filter(|&is_checked| payload.packets == Some(true) || !is_checked);
-        let data = list(kept.iter().map(arrive));
-        self.step("expect", beats.with("data", data).maybe("packet", packet));
+        self.step("expect", beats.with("data", list(arriving)).maybe("packet", packet));
     }
 
     /// Bits 31:16 of a bus hold the version or a board's ID, whatever the layout and the writes.
-    pub fn constant(&mut self, expected: u32) {
-        let access = || Map::default().with("address", 2).with("bytes", 2);
+    pub fn constant(&mut self, expected: u32, has_errors: bool) {
+        let access = |address| Map::default().with("address", address).with("bytes", 2);
+        let error = self.draft.states_no_error.then_some(false);
         let value = self.value(&Type::Unsigned(16));
-        self.step("write", access().with("value", value));
-        self.step("read", access().with("expect", expected));
+        let (address, write_error) = if has_errors { (LAYOUT_ID, Some(true)) } else { (2, error) };
+        self.step("write", access(address).with("value", value).maybe("error", write_error));
+        self.step("read", access(2).with("expect", expected).maybe("error", error));
+    }
+
+    /// For a bus with `errors`, whose first block is a kernel's.
+    pub fn gap(&mut self) {
+        self.step(
+            "read",
+            Map::default().with("address", GAP).with("expect", 0).with("error", true),
+        );
     }
 
     pub fn finish(mut self) -> Map {
@@ -131,23 +159,4 @@ impl<'a> Script<'a> {
             .maybe("allow", (!self.allow.is_empty()).then(|| list(&self.allow)))
             .with_list("steps", &self.steps)
     }
-}
-
-/// The value that these bytes make when they are repeated, as a spec writes it.
-pub fn written(ty: &Type, pattern: &[u8]) -> String {
-    let value = ty.decode(&pattern.repeat(ty.bytes())[..ty.bytes()]);
-    match (ty, value.to_u64()) {
-        (Type::Bool, Some(bit)) => (bit == 1).to_string(),
-        (Type::Pointer, Some(address)) => format!("{address:#x}"),
-        _ => value.to_string().replace("inf", ".inf").replace("NaN", ".nan"),
-    }
-}
-
-fn reversed_symbols(beat: &[u8], bits: u32, symbol_bits: u32) -> Vec<u8> {
-    let mut reversed = vec![0; beat.len()];
-    for from in 0..bits {
-        let to = bits - (from / symbol_bits + 1) * symbol_bits + from % symbol_bits;
-        reversed[to as usize / 8] |= (beat[from as usize / 8] >> (from % 8) & 1) << (to % 8);
-    }
-    reversed
 }

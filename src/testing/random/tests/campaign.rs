@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, TestCaseError, TestError, TestRunner};
 use crate::flows::lint::{Verdict, lint};
 use crate::sim::self_test::{self, DEFAULT_CYCLES};
 use crate::sim::{Bench, Engine, Model};
-use crate::testing::random::{shrinkable_spec, spec};
+use crate::testing::random::{Project, project, shrinkable_project};
 use crate::{Design, emit};
 
 /// Shrinking stops at whichever comes first. Most steps change nothing in the text, and cost
@@ -27,13 +27,13 @@ pub enum Check {
     SelfTest,
     /// The self-test, on both engines.
     Lockstep,
-    /// The spec's own tests, on the top module with stubs for kernels.
+    /// The spec's own tests, on the top module with its stubs and drawn modules.
     Tests,
 }
 
 impl Check {
-    pub fn run(self, spec: &str, seed: u64) -> Result<(), String> {
-        let design = Design::parse(spec, "random.yaml").map_err(|errors| errors.to_string())?;
+    pub fn run(self, project: impl Into<Project>, seed: u64) -> Result<(), String> {
+        let (design, _folder) = project.into().load().map_err(|errors| errors.to_string())?;
         match self {
             Self::Accept => Ok(()),
             Self::Generate => generate(&design),
@@ -96,7 +96,7 @@ impl Campaign {
             failures.len()
         );
         let Some(&(seed, check)) = failures.first() else { return };
-        let (shrunk, reason) = shrink(seed, |spec| check.run(spec, seed));
+        let (shrunk, reason) = shrink(seed, |project| check.run(project, seed));
         panic!("failed: {failures:?}\nseed {seed} shrinks to\n\n{shrunk}\n{reason}");
     }
 
@@ -117,13 +117,13 @@ impl Campaign {
     }
 
     fn first_failure(&self, seed: u64) -> Option<Check> {
-        let (spec, is_lockstep) = (spec(seed), seed - self.seeds.start < self.lockstep);
+        let (project, is_lockstep) = (project(seed), seed - self.seeds.start < self.lockstep);
         let checks = self.checks.iter().map(|&check| match check {
             Check::SelfTest if is_lockstep => Check::Lockstep,
             check => check,
         });
         [Check::Accept].into_iter().chain(checks).find(|check| {
-            let outcome = catch_unwind(AssertUnwindSafe(|| check.run(&spec, seed)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| check.run(project.clone(), seed)));
             let outcome = outcome.unwrap_or_else(|_| Err("it panicked".into()));
             outcome.inspect_err(|reason| println!("seed {seed} fails {check:?}: {reason}")).is_err()
         })
@@ -131,7 +131,7 @@ impl Campaign {
 }
 
 /// The smallest spec found that still fails, and why it does.
-fn shrink(seed: u64, check: impl Fn(&str) -> Result<(), String>) -> (String, String) {
+fn shrink(seed: u64, check: impl Fn(Project) -> Result<(), String>) -> (Project, String) {
     let mut runner = TestRunner::new(Config {
         max_shrink_iters: MAX_SHRINK_STEPS,
         max_shrink_time: MAX_SHRINK_MILLISECONDS,
@@ -139,9 +139,9 @@ fn shrink(seed: u64, check: impl Fn(&str) -> Result<(), String>) -> (String, Str
         failure_persistence: None,
         ..Config::default()
     });
-    match runner.run_one(shrinkable_spec(seed), |spec| check(&spec).map_err(TestCaseError::fail)) {
+    match runner.run_one(shrinkable_project(seed), |it| check(it).map_err(TestCaseError::fail)) {
         Err(TestError::Fail(reason, shrunk)) => (shrunk, reason.to_string()),
-        _ => (spec(seed), "it passed when it was run again".into()),
+        _ => (project(seed), "it passed when it was run again".into()),
     }
 }
 
@@ -149,10 +149,11 @@ fn shrink(seed: u64, check: impl Fn(&str) -> Result<(), String>) -> (String, Str
 fn a_failure_shrinks_to_what_causes_it() {
     let has_bug = |spec: &str| spec.contains("uses_empty: true");
     let is_large = |spec: &str| spec.lines().count() > 8;
-    let seed = (0..).find(|&seed| has_bug(&spec(seed)) && is_large(&spec(seed))).unwrap();
+    let seed =
+        (0..).find(|&seed| has_bug(&project(seed).spec) && is_large(&project(seed).spec)).unwrap();
     let (shrunk, reason) =
-        shrink(seed, |spec| if has_bug(spec) { Err("planted".into()) } else { Ok(()) });
+        shrink(seed, |it| if has_bug(&it.spec) { Err("planted".into()) } else { Ok(()) });
     assert_eq!(reason, "planted");
-    assert!(has_bug(&shrunk) && shrunk.lines().count() <= 5, "{shrunk}");
-    Design::parse(&shrunk, "shrunk.yaml").unwrap();
+    assert!(has_bug(&shrunk.spec) && shrunk.spec.lines().count() <= 5, "{shrunk}");
+    shrunk.load().unwrap();
 }

@@ -10,7 +10,10 @@ fn a_design_may_be_named_like_a_variable_deep_inside_it() {
     for name in ["count", "bytes_above", "TOP"] {
         let pipe =
             "name: p, type: u16, packets: true, uses_empty: true, from: axi_stream, to: avalon_st";
-        assert_eq!(Check::Lint.run(&format!("{{name: {name}, pipes: [{{{pipe}}}]}}"), 0), Ok(()));
+        assert_eq!(
+            Check::Lint.run(format!("{{name: {name}, pipes: [{{{pipe}}}]}}").as_str(), 0),
+            Ok(())
+        );
     }
 }
 
@@ -50,5 +53,5 @@ fn the_unused_wires_of_a_guard_lint_clean_under_long_names() {
         "{{name: t, board: {{name: b}}, kernels: [{{name: {:k<100}, memories: [{memories}]}}]}}",
         ""
     );
-    assert_eq!(Check::Lint.run(&spec, 0), Ok(()));
+    assert_eq!(Check::Lint.run(spec.as_str(), 0), Ok(()));
 }

@@ -8,11 +8,11 @@ use serde_json::Value;
 use crate::diagnostic::Errors;
 use crate::spec::schema;
 use crate::spec::yaml::{Kind, Node, parse};
-use crate::testing::random::spec;
+use crate::testing::random::project;
 use crate::text::TextFile;
 
-/// A drawn spec stands alone, and these keys are about other files.
-const NEVER_DRAWN: [&str; 5] = ["sources", "check_ports", "file", "format", "column"];
+/// A drawn spec has no data files, and its modules are read.
+const NEVER_DRAWN: [&str; 4] = ["check_ports", "file", "format", "column"];
 
 /// Each key as `/kernels/control`, and each word of a choice or flag as `/kernels/control=csr`.
 fn allowed(schema: &Value, path: &str, all: &mut BTreeSet<String>) {
@@ -56,8 +56,12 @@ fn every_key_and_every_choice_is_drawn() {
     }
     // Both ends share one schema, and only the entering one may be `packed`.
     unused.remove("/pipes/to/packed=true");
+    // Every `type` has the same examples, and only an integer can hold an enum or fixed point.
+    for ty in ["bool", "f32", "f64", "pointer"] {
+        unused.remove(&format!("/types/type={ty}"));
+    }
     for seed in 0..2000 {
-        let file = Arc::new(TextFile::new("random.yaml", spec(seed)));
+        let file = Arc::new(TextFile::new("random.yaml", project(seed).spec));
         let root = parse(&file, &mut Errors::new(&file)).unwrap();
         remove_used(&root, &file.text, "", &mut unused);
         if unused.is_empty() {

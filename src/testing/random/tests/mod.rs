@@ -17,6 +17,27 @@ fn designs_generate_and_simulate() {
     Campaign { seeds: 0..24, checks, lockstep: 0 }.assert_passes();
 }
 
+#[test]
+fn a_wrong_join_fails_the_test_of_its_design() {
+    let bugs = [
+        ("\"~arg_", "\"arg_"),
+        ("\"~result_", "\"result_"),
+        ("{wire: one}, {wire: zero}", "{wire: zero}, {wire: one}"),
+        ("[5, ", "[4, "),
+        ("_tied: -3", "_tied: 1"),
+        ("FLAG: true", "FLAG: false"),
+    ];
+    let projects = Vec::from_iter((0..300).map(super::project));
+    for (right, wrong) in bugs {
+        let mut planted = projects.iter().filter(|it| it.spec.contains(right)).map(|it| {
+            super::Project { spec: it.spec.replace(right, wrong), files: it.files.clone() }
+        });
+        // A test does not reach a pipe between two kernels, so not every design shows each bug.
+        let is_caught = planted.any(|it| it.load().is_ok() && Check::Tests.run(it, 0).is_err());
+        assert!(is_caught, "`{wrong}` in place of `{right}`");
+    }
+}
+
 /// For a long campaign, run this test with a larger `CRAGEN_RANDOM_COUNT`.
 #[test]
 #[ignore = "needs verilator, make, g++, iverilog and yosys"]
