@@ -85,6 +85,8 @@ fn check_ports(design: &Design, shell_ports: &[Group], name: Span, errors: &mut 
                 format!("two ports would be named `{}`", port.name),
                 if *first.get() == origin {
                     "give one end of this pipe a name of its own, as in `to: {kernel: k, port: back}`"
+                } else if exports().any(|export| export.name.eq_ignore_ascii_case(&port.name)) {
+                    "rename the kernel, whose name each exported port starts with, or do not export this one"
                 } else {
                     "rename one of them; a pipe's end can also take its own `prefix` or `port`"
                 },

@@ -21,7 +21,8 @@ pub fn check_selection(selection: &Selection<'_>) -> Result<(), Diagnostics> {
     if errors.is_empty() { Ok(()) } else { Err(errors.into_iter().collect()) }
 }
 
-/// The ports of the kernels at these indexes. A stub, VHDL and an unchecked module are left out.
+/// The ports of the kernels at these indexes. A stub and VHDL are left out, and so is an unchecked
+/// module that the built-in front end cannot read.
 pub fn declared_ports(design: &Design, kernels: &[usize], errors: &mut Errors) -> DeclaredPorts {
     let kernels = Vec::from_iter(kernels.iter().map(|&index| &design.kernels[index]));
     let (declared, found) = read(&Selection::all(design), &kernels)

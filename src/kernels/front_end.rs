@@ -80,7 +80,7 @@ fn read_sources<'a>(
     );
     let first_definitions: HashMap<_, _> = defined.iter().rev().copied().collect();
     let mut elaborator = Elaborator::new(&parsed.trees);
-    for &kernel in kernels.iter().filter(|kernel| !kernel.is_stub && kernel.checks_ports) {
+    for &kernel in kernels.iter().filter(|kernel| !kernel.is_stub) {
         let name = &kernel.module.value;
         let own = || kernel.sources.iter().map(|&index| design.sources[index].value.as_path());
         let is_own = |path: &Path| own().any(|own| own == path);
@@ -92,7 +92,7 @@ fn read_sources<'a>(
                 Ok(it) => it.ports(name, &kernel.overrides()).transpose().map(|ports| (at, ports)),
                 Err(error) => Err(error.clone().into()),
             },
-            (None, None) if own().any(Language::is_vhdl) => continue,
+            (None, None) if own().any(Language::is_vhdl) || !kernel.checks_ports => continue,
             (None, None) => match parsed.unread.first() {
                 Some((_, error)) => Err(error.clone().into()),
                 None => {
@@ -108,6 +108,7 @@ fn read_sources<'a>(
                 let ports = ports.iter().map(DeclaredPort::from).collect();
                 found.declared.push(Declared { kernel, ports, places: Some(places) });
             }
+            Err(_) if !kernel.checks_ports => {}
             Err(PortsError::Parameters(refused)) => {
                 found.errors.extend(bad_parameters(design, kernel, &refused));
             }

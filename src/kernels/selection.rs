@@ -46,7 +46,8 @@ impl<'a> Selection<'a> {
             let ports = flatten(self.design.kernel_ports(kernel));
             let ports =
                 BTreeSet::from_iter(ports.map(|port| (port.name, port.direction, port.bits)));
-            kernel.joining.is_none()
+            kernel.checks_ports
+                && kernel.joining.is_none()
                 && seen.insert((&kernel.module.value, kernel.overrides(), ports))
         });
         kernels

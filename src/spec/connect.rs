@@ -24,6 +24,8 @@ pub enum Item<'a> {
     Term(Term<'a>),
     Open,
     Export,
+    /// The module has no such port.
+    Absent,
     Wire(Word<'a>),
 }
 
@@ -37,6 +39,8 @@ pub(super) const ASSIGN: Key = Key::new(
     Form::ByName(&Form::OneOrMore(&Form::Text)),
     "An expression for each signal that the shell reads, and that no output drives directly.",
 );
+
+const USE_A_LIST: &str = "write a concatenation as a YAML list, highest first, as in `[a, b]`";
 
 const WIRE: Shape = Shape {
     what: "a wire",
@@ -53,7 +57,7 @@ impl<'a> Joins<'a> {
         let items = lists.chain(self.assign.iter().map(|(_, items)| items));
         let read = items.flat_map(|items| &items.value).flat_map(|item| match &item.value {
             Item::Term(term) => term.names(),
-            Item::Open | Item::Export | Item::Wire(_) => Vec::new(),
+            Item::Open | Item::Export | Item::Absent | Item::Wire(_) => Vec::new(),
         });
         read.chain(self.assign.iter().map(|(target, _)| target.value.name))
     }
@@ -98,7 +102,15 @@ fn read_items<'a>(
         Kind::Null => &[],
         Kind::Text(_) | Kind::Literal | Kind::Map(_) => std::slice::from_ref(node),
     };
+    if let Kind::List(_) = node.kind {
+        reader.refuse_dropped_not(node)?;
+    }
     if nodes.is_empty() {
+        // In `port: !resetn`, the value is a tag, and that has been reported.
+        let after = reader.text.get(key.span.end..).unwrap_or_default();
+        if after.trim_start_matches([':', ' ']).starts_with('!') && reader.errors.has_errors() {
+            return None;
+        }
         let message = format!("{} is joined to nothing", quoted(key.value));
         let help = "give it a signal or a number, or write `open` for an output that is not used";
         reader.errors.add(Code::Empty, key.span, message, help);
@@ -110,7 +122,17 @@ fn read_items<'a>(
 }
 
 fn read_item<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Item<'a>> {
-    if let Kind::Map(_) = node.kind {
+    reader.refuse_dropped_not(node)?;
+    if let Kind::Map(pairs) = &node.kind {
+        if pairs.iter().all(|(_, value)| matches!(value.kind, Kind::Null)) {
+            reader.errors.add(
+                Code::WrongKind,
+                node.span,
+                "YAML reads these braces as a map",
+                USE_A_LIST,
+            );
+            return None;
+        }
         let fields = reader.fields(node, &WIRE)?;
         let name = reader.required(&fields, "wire")?;
         return reader.name(name).map(Item::Wire);
@@ -119,6 +141,7 @@ fn read_item<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Item<'a>
     match text.value {
         "open" => Some(Item::Open),
         "export" => Some(Item::Export),
+        "none" => Some(Item::Absent),
         _ => read_term(reader, &text).map(Item::Term),
     }
 }
@@ -126,7 +149,7 @@ fn read_item<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Item<'a>
 fn read_term<'a>(reader: &mut Reader<'a, '_>, text: &Word<'a>) -> Option<Term<'a>> {
     let refuse = |reason| {
         let help = match text.value.starts_with('{') {
-            true => "write a concatenation as a YAML list, highest first, as in `[a, b]`",
+            true => USE_A_LIST,
             false => {
                 "use signals and numbers, with `.field`, `[index]`, `[high:low]`, `~`, `&`, `|` and parentheses"
             }

@@ -46,18 +46,16 @@ impl Number {
             true => (-&self.value - 1u8).bits() + 1,
             false => self.value.bits(),
         };
-        (needed <= u64::from(bits)).then(|| self.wrapped(bits))
-    }
-
-    fn wrapped(&self, bits: u32) -> BigUint {
-        (&self.value & ((BigInt::one() << bits) - 1u8)).into_parts().1
+        (needed <= u64::from(bits))
+            .then(|| (&self.value & ((BigInt::one() << bits) - 1u8)).into_parts().1)
     }
 
     /// As a Verilog constant. One with no width has only 32 bits there, so a larger one is given a width.
     pub fn to_verilog(&self) -> String {
         let (value, sign) = (&self.value, if self.is_signed { "s" } else { "" });
         match self.bits {
-            Some(bits) => format!("{bits}'{sign}h{:x}", self.wrapped(bits)),
+            Some(bits) if value.is_negative() => format!("-{bits}'{sign}h{:x}", value.abs()),
+            Some(bits) => format!("{bits}'{sign}h{value:x}"),
             None if value.bits() < 32 => value.to_string(),
             None if value.is_negative() => format!("-{}'sd{}", value.bits() + 1, value.abs()),
             None => format!("{}'h{value:x}", value.bits()),
@@ -79,7 +77,7 @@ mod tests {
             ("-0x80000000", "-33'sd2147483648"),
             ("8'hFF", "8'hff"),
             ("4'B1_0", "4'h2"),
-            ("-8'sd2", "8'shfe"),
+            ("-8'sd2", "-8'sh2"),
             ("'d7", "7"),
             ("'1", "-1"),
         ];

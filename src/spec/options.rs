@@ -62,14 +62,19 @@ fn parameter<'a>(reader: &mut Reader<'a, '_>, name: &Word<'a>, node: &'a Node) -
     if let Some(number) = number(reader, node, &text) {
         return Some(number);
     }
-    // As a string, this would set the parameter to the codes of its characters.
+    // As strings, these would set the parameter to the codes of its characters.
     let is_literal = text.value.split_once('\'').is_some_and(|(width, rest)| {
         width.bytes().all(|byte| byte.is_ascii_digit())
             && rest.to_lowercase().trim_start_matches('s').starts_with(['b', 'd', 'h', 'o'])
     });
-    if matches!(node.kind, Kind::Literal) || is_literal && !is_quoted(reader, node) {
+    let is_arithmetic = text.value.contains(['*', '+', '(', '$', '<', '>', '%', '`'])
+        || text.value.contains(|c: char| c.is_ascii_digit())
+            && !text.value.contains(|c: char| c.is_alphabetic());
+    if matches!(node.kind, Kind::Literal)
+        || (is_literal || is_arithmetic) && !is_quoted(reader, node)
+    {
         let message = format!("{} cannot be the value of a parameter", quoted(text.value));
-        let help = "use a finite number, a literal that fits its width and has no `x` or `z`, or a string in quotes";
+        let help = "work it out as a finite number, or use a literal that fits its width and has no `x` or `z`, or a string in quotes";
         reader.errors.add(Code::OutOfRange, text.span, message, help);
         return None;
     }
@@ -99,10 +104,14 @@ fn define<'a>(reader: &mut Reader<'a, '_>, name: &Word<'a>, node: &'a Node) -> O
         reader.errors.add(Code::OutOfRange, text.span, message, help);
         return None;
     }
-    Some(number(reader, node, &text).unwrap_or_else(|| text.value.trim().into()))
+    // Verilog cannot read `true` or `0x10`. Any other text stays as it is.
+    let is_foreign = !text.value.contains('\'') && text.value.contains(|c: char| c.is_alphabetic());
+    let number = Number::parse(text.value).filter(|_| is_foreign && !is_quoted(reader, node));
+    Some(number.map_or_else(|| text.value.trim().into(), |number| number.to_verilog()))
 }
 
 fn short_text<'a>(reader: &mut Reader<'a, '_>, node: &'a Node) -> Option<Word<'a>> {
+    reader.refuse_dropped_not(node)?;
     let text = reader.scalar(node, "a number, a boolean or a string")?;
     if text.value.len() > MAX_TEXT_BYTES {
         let message = format!("this value is longer than the limit of {MAX_TEXT_BYTES} bytes");

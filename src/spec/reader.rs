@@ -114,6 +114,22 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    /// YAML takes the `!` of `! resetn` for a tag, and drops it.
+    pub fn refuse_dropped_not(&mut self, node: &Node) -> Option<()> {
+        let before = self.text.get(..node.span.start).unwrap_or_default().trim_end_matches(' ');
+        if !before.ends_with('!') {
+            return Some(());
+        }
+        let span = Span { start: before.len() - 1, end: before.len() };
+        self.errors.add(
+            Code::UnknownTag,
+            span,
+            "YAML reads this `!` as a tag",
+            syntax::WRITE_TILDE,
+        );
+        None
+    }
+
     /// The pairs of a map whose keys the user chooses.
     pub fn pairs(
         &mut self,

@@ -14,6 +14,8 @@ use crate::text::{Span, TextFile, is_name, is_unprintable, quoted};
 
 pub const NOT_TEXT: (&str, &str) = ("the spec is not UTF-8 text", "save it as UTF-8");
 
+pub const WRITE_TILDE: &str = "to invert a signal, write `~`, as in `~resetn`";
+
 /// Text that breaks a line of YAML, and how to fix it.
 const LIKELY_CAUSES: [(&str, &str); 8] = [
     ("```", "remove the backticks, which belong to Markdown"),
@@ -46,6 +48,7 @@ pub fn binary(file: &Arc<TextFile>) -> Option<Diagnostic> {
 /// The parser silently drops a tag that it does not know. That would lose the meaning of
 /// `!range [0, 9]`, and the first word of `!urgent fix`.
 pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
+    let may_be_inversion = file.text.contains("connect") || file.text.contains("assign");
     let events = file.text.contains('!').then(|| Parser::new_from_str(&file.text));
     for (event, span) in events.into_iter().flatten().map_while(Result::ok) {
         let Some((tag, start)) = event.tag().zip(span.tag_start()) else { continue };
@@ -61,6 +64,7 @@ pub fn refuse_unknown_tags(file: &Arc<TextFile>, errors: &mut Errors) {
         let help = format!(
             "remove {tag} and write out the value that it stands for, or put the value in quotes if the `!` is part of its text"
         );
+        let help = if may_be_inversion { format!("{WRITE_TILDE}; or {help}") } else { help };
         errors.add(
             Code::UnknownTag,
             span,
@@ -174,6 +178,11 @@ fn likely_fix(file: &TextFile, span: Span, reason: &str) -> String {
         let sign =
             LIKELY_CAUSES.iter().find(|(sign, _)| line.text.contains(sign)).map(|(_, help)| *help);
         let help = sign.or(lacks_space(line.text).then_some("put a space after the colon"));
+        let help = help.or(line.text.contains(": !").then_some(WRITE_TILDE));
+        let help =
+            help.or(
+                has_bare_literal(line.text).then_some("put a literal like `'hFF` in double quotes")
+            );
         let help = help.map(String::from).or_else(|| {
             let word = unquoted_index(line.text)?;
             Some(format!(
@@ -186,6 +195,12 @@ fn likely_fix(file: &TextFile, span: Span, reason: &str) -> String {
         "line up the keys of a map, close every bracket, and quote text that holds `: ` or ` #`"
             .into()
     })
+}
+
+/// As in `a: '0`, where YAML sees the start of a string.
+fn has_bare_literal(line: &str) -> bool {
+    let rest = line.split_once(": '").map(|(_, rest)| rest);
+    rest.is_some_and(|rest| !rest.contains('\'') && rest.starts_with(['0', '1', 'b', 'd', 'h']))
 }
 
 /// A word like `u8[4]` or `data[7:0]` that is not in quotes, on a line that may lie between brackets.

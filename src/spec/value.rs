@@ -72,8 +72,7 @@ pub fn typed_value(ty: &Type, written: &WrittenValue<'_>, errors: &mut Errors) -
             let values = items.iter().map(|item| typed_value(&own.element, item, errors));
             return Some(ty.pack(&values.collect::<Option<Vec<_>>>()?));
         }
-        // A decimal number is more likely an element that lacks its brackets than packed bits.
-        (_, Written::Single(text)) if !ty.is_composite() || text.starts_with("0x") => {
+        (_, Written::Single(text)) if !ty.is_composite() || is_packed(ty, text) => {
             return single_value(ty, text, span, errors);
         }
         (_, Written::Single(text)) => quoted(text),
@@ -92,6 +91,15 @@ pub fn typed_value(ty: &Type, written: &WrittenValue<'_>, errors: &mut Errors) -
     };
     errors.add(Code::WrongKind, span, format!("expected {wanted} for `{ty}`, found {found}"), help);
     None
+}
+
+/// Whether a number gives all the bits of a struct or an array. One that is decimal, or as short as
+/// an element, is more likely an element that lacks its brackets.
+fn is_packed(ty: &Type, text: &str) -> bool {
+    let Some(digits) = text.strip_prefix("0x") else { return false };
+    let bits = 4 * digits.replace('_', "").len();
+    let Type::Array(own) = ty else { return true };
+    bits > own.element.bits().next_multiple_of(4) as usize || bits >= ty.bits() as usize
 }
 
 fn single_value(ty: &Type, text: &str, span: Span, errors: &mut Errors) -> Option<Value> {

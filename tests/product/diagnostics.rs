@@ -99,6 +99,8 @@ fn what_is_not_a_spec_is_refused_with_its_cause() {
         ("name: t\nkernels: [{name: k, sources: \"rtl\\k.v\"}]", "2:", "use single quotes"),
         ("name: t\nkernels: [{name: k, sources: \"rtl\\top.v\"}]", "2:30", "use single quotes"),
         ("name: t\nkernels: *all\n", "2:10", "`&name`"),
+        ("name: t\nrst: !resetn | a[0]\n", "2:", "write `~`"),
+        ("name: t\na: 'hff\n", "", "in double quotes"),
         ("name: t\n<<: 1\n", "2:", "alias of a map"),
         ("name: t\n<<: {ports: plain, ports: intel}\n", "2:20", "duplicate key `ports`"),
         (

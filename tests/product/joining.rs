@@ -145,13 +145,40 @@ fn a_module_that_is_not_read_gets_a_port_for_each_signal_that_the_spec_leaves_ou
     project.write("k.vhd", "").write(
         "t.yaml",
         "{name: t, kernels: [{name: k, sources: k.vhd, handshake: busy, parameters: {N: 3},
-          connect: {clk: clock, idle: ~busy, mode: 2'd1, test: 0, debug: open}}]}",
+          connect: {clk: clock, idle: ~busy, mode: 2'd1, test: 0, debug: open, resetn: none}}]}",
     );
     project.run("generate t.yaml -o out").exits(0);
     let top = project.read("out/rtl/t.v").replace([' ', '\n'], "");
-    let instance = "k#(.N(3))k_kernel(.resetn(k_k_resetn),.start(k_k_start),.clk(clock),\
+    let instance = "k#(.N(3))k_kernel(.start(k_k_start&&k_k_resetn),.clk(clock),\
                     .idle(k_idle_output),.mode(2'd1),.test(1'b0),.debug());assignk_k_busy=~k_idle_output;";
     assert!(top.contains(instance), "{top}");
+}
+
+#[test]
+fn an_unchecked_module_is_joined_by_its_own_ports_if_they_can_be_read() {
+    let spec = "{name: t, kernels: [{name: k, module: copy, sources: copy.v, check_ports: false,
+                 control: autorun, connect: {a: export, y: export}}]}";
+    assert_eq!(response(spec, ("k_a", 5), "k_y"), Some(5));
+}
+
+#[test]
+fn a_module_with_initial_values_and_no_reset_sees_no_strobe_at_power_on() {
+    let project = Project::new();
+    project.write(
+        "k.v",
+        "module k(input c, s, v, output reg d = 0, output reg [7:0] runs = 0, beats = 0);
+           always @(posedge c) begin d <= s; runs <= runs + s; beats <= beats + v; end
+         endmodule",
+    );
+    let spec = "
+name: t
+kernels:
+  - {name: k, sources: k.v, results: [{name: runs, type: u8}, {name: beats, type: u8}],
+     connect: {c: clock, s: start, v: p_valid & p_data, d: done, runs: result_runs, beats: result_beats}}
+pipes: [{name: p, type: bool, min_capacity: 2, from: avalon_st, to: {kernel: k, uses_ready: false}}]
+tests:
+  - {name: a, steps: [send: {pipe: p, data: [1, 1]}, idle: 40, launch: k, wait: {kernel: k, results: {runs: 1, beats: 2}}]}";
+    project.write("t.yaml", spec).run("sim t.yaml --cycles 100").exits(0).says("1 passed");
 }
 
 #[test]

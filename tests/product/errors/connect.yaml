@@ -8,7 +8,7 @@ kernels:
     args: [{name: x, type: pair}]
     results: [{name: y, type: pair}]
     connect: {clock: clk, goo: start}
-  - {<<: *core, name: b, connect: {go: strat, a: x, idle: done}}
+  - {<<: *core, name: b, connect: {go: strat, a: x, idle: none, y: y}}
   - {<<: *core, name: c, connect: {clk: clock, go: arg_x & start, a: arg_x.low, idle: start, y: result_y.lwo}}
   - {<<: *core, name: d, connect: {clk: open, go: done, a: 256, idle: 0, y: "result_y[8:1]"}}
   - {<<: *core, name: e, connect: {clk: "arg_x.high[2]", go: arg_x.low.x, a: [0, 0, arg_x.low], idle: "result_y[5]", y: result_y}}

@@ -29,3 +29,4 @@ globals:
   - {name: j, type: config, init: {mode: idle, gains: [0]}}
   - {name: k, type: config, init: 5}
   - {name: l, type: gain, init: [1]}
+  - {name: m, type: "u8[4]", init: 0x01}

@@ -3,6 +3,7 @@
 use super::nets::Driver;
 use super::{Joiner, Slot};
 use crate::design::expr::Expr;
+use crate::design::ports::RESET;
 use crate::diagnostic::Code;
 use crate::spec::connect::{Item, Items};
 use crate::spec::number::Number;
@@ -57,6 +58,7 @@ impl Joiner<'_> {
             }
             Item::Term(term) => return self.value(term, item.span).map(Piece::Sized),
             Item::Open => ("`open`", "tie it off with a number, such as 0"),
+            Item::Absent => ("`none`", "write a number, such as 0"),
             Item::Export => ("`export`", "only a whole port of the module can be exported"),
             Item::Wire(_) => ("`{wire}`", "an output declares a wire; to read it, write its name"),
         };
@@ -117,6 +119,11 @@ impl Joiner<'_> {
         }
         let (end, _) = net.joined.entry(part.bits.start).or_insert((0, span));
         *end = part.bits.end.max(*end);
-        Some(net.signal.select(part.bits))
+        let value = net.signal.select(part.bits);
+        if !self.gated.contains(&net.signal) {
+            return Some(value);
+        }
+        let reset = self.read(&Path { text: RESET, name: RESET, selects: Vec::new() }, span)?;
+        Some(value.and(reset))
     }
 }

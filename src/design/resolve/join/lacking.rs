@@ -16,6 +16,7 @@ impl Joiner<'_> {
     /// Ties off or lists as unused what may be left, and reports what may not.
     pub(super) fn complete(&mut self) {
         self.check_cluster();
+        let mut unread = Vec::new();
         for net in std::mem::take(&mut self.nets.all) {
             match net.driver {
                 Driver::Module => self.complete_driven(&net),
@@ -26,13 +27,13 @@ impl Joiner<'_> {
                 // The shell uses the clock too.
                 Driver::Shell if net.role == Some(Role::Clock) => {}
                 Driver::Shell | Driver::Wire => {
-                    self.unread.extend(net.gaps().into_iter().map(|bits| net.signal.select(bits)));
+                    unread.extend(net.gaps().into_iter().map(|bits| net.signal.select(bits)));
                 }
             }
         }
-        if !self.unread.is_empty() {
+        if !unread.is_empty() {
             let wire = self.wire(format!("unused_by_{}", self.kernel.name), 1);
-            let unread = Expr::concat(self.unread.drain(..).rev());
+            let unread = Expr::concat(unread.into_iter().rev());
             self.joining.assigns.push((wire.into(), unread.any_bit()));
         }
     }

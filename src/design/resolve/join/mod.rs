@@ -13,6 +13,8 @@ use crate::design::joining::Joining;
 use crate::design::kernel::Handshake;
 use crate::design::namespace::Names;
 use crate::design::port::{Direction, Port};
+use crate::design::ports::{CLOCK, RESET};
+use crate::design::protocol::{ClusterRole, RunRole};
 use crate::design::{Design, Kernel};
 use crate::diagnostic::{Code, Errors, did_you_mean, nearest};
 use crate::spec::connect::{Item, Items, Joins};
@@ -61,7 +63,7 @@ pub fn resolve_all(design: &mut Design, spec: &Spec<'_>, read: ReadPorts<'_>, er
                 names: &mut names,
                 errors,
                 joining: Joining::default(),
-                unread: Vec::new(),
+                gated: HashSet::new(),
             };
             design.kernels[index].joining = Some(joiner.join(written(kernel), ports));
         }
@@ -92,8 +94,8 @@ struct Joiner<'a> {
     names: &'a mut Names,
     errors: &'a mut Errors,
     joining: Joining,
-    /// The outputs that are `open`.
-    unread: Vec<Expr>,
+    /// The signals that the module must see low during reset, if it has no reset of its own.
+    gated: HashSet<Signal>,
 }
 
 /// What a list of items must fill: a port of the module, or the target of an `assign`.
@@ -118,6 +120,13 @@ impl Joiner<'_> {
         let errors_before = self.errors.count();
         let assumed = declared.is_none().then(|| self.assumed_ports(joins)).unwrap_or_default();
         let Some(pins) = self.pins(joins, declared, &assumed) else { return self.joining };
+        let has = |name| {
+            joins.names().any(|own| own == name)
+                || pins.iter().any(|pin| pin.name == name && pin.entry.is_none())
+        };
+        if has(CLOCK) && !has(RESET) {
+            self.gated = self.unknown_at_power_on();
+        }
         let mut connections = vec![None; pins.len()];
         // Outputs come first, since they declare the wires that inputs may read.
         for are_inputs in [false, true] {
@@ -140,6 +149,25 @@ impl Joiner<'_> {
             connections: connections.into_iter().flatten().collect(),
             ..self.joining
         }
+    }
+
+    /// The strobes that come from the shell's flip-flops, and so have any value before the first edge
+    /// of reset. A module with only initial values would act on that.
+    fn unknown_at_power_on(&self) -> HashSet<Signal> {
+        let (design, kernel) = (self.design, self.kernel);
+        let starts = [RunRole::Start, RunRole::ApStart].map(RunRole::info);
+        let starts = starts.into_iter().chain([ClusterRole::ItemValid.info()]);
+        let mut strobes = HashSet::from_iter(starts.map(|role| kernel.shell_bit(role)));
+        for &(index, side) in &kernel.pipes {
+            let pipe = &design.pipes[index];
+            if pipe.capacity() > 0
+                || pipe.ends().into_iter().any(|end| end.stream().is_none() && end.side != side)
+            {
+                let handshake = pipe.end(side).handshake();
+                strobes.extend(handshake.valid.into_iter().chain(handshake.ready));
+            }
+        }
+        strobes
     }
 
     /// A module that is not read is taken to have a port for each signal that the spec leaves out.
@@ -166,6 +194,9 @@ impl Joiner<'_> {
             entry: entries.remove(port.name.as_str()),
         };
         let mut pins = Vec::from_iter(declared.unwrap_or(assumed).iter().map(pin));
+        entries.retain(|_, (_, items)| {
+            !matches!(items.value[..], [Located { value: Item::Absent, .. }])
+        });
         let others = joins.connect.iter().filter(|(port, _)| entries.contains_key(port.value));
         if declared.is_none() {
             pins.extend(others.map(|entry| Pin {
@@ -194,7 +225,7 @@ impl Joiner<'_> {
         let is_output = |item: &Located<Item<'_>>| match &item.value {
             Item::Term(term) => (term.names().iter())
                 .any(|name| self.nets.get(name).is_some_and(|net| net.driver == Driver::Module)),
-            Item::Open | Item::Export | Item::Wire(_) => true,
+            Item::Open | Item::Export | Item::Absent | Item::Wire(_) => true,
         };
         if items.iter().any(is_output) { Direction::Output } else { Direction::Input }
     }
@@ -211,6 +242,16 @@ impl Joiner<'_> {
                 &own_name
             }
         };
+        if let Some(absent) = items.value.iter().find(|item| matches!(item.value, Item::Absent)) {
+            let message = format!("`none` says that the module has no {}, but it has", slot.title);
+            self.errors.add(
+                Code::JoinDirection,
+                absent.span,
+                message,
+                "write `open` for an output, or a number for an input",
+            );
+            return None;
+        }
         let is_open = matches!(items.value[..], [Located { value: Item::Open, .. }]);
         match pin.direction {
             Direction::Input => self.input(&slot, items),
@@ -297,7 +338,14 @@ impl Joiner<'_> {
             let (message, help) = match flexible {
                 0 => (
                     format!("{title} has {total}, but what it is joined to has {fixed}"),
-                    "change the type or a parameter, select bits with `[high:low]`, or pad it with a list, as in `[0, x]` or `[open, x]`",
+                    match fixed > u64::from(slot.bits.unwrap_or(0)) {
+                        true => {
+                            "change the type or a parameter, or select bits with `[high:low]`; AXI's `tdata` has whole bytes"
+                        }
+                        false => {
+                            "change the type or a parameter, or pad it with a list, as in `[0, x]` or `[open, x]`; all ones is -1"
+                        }
+                    },
                 ),
                 _ => (
                     format!(

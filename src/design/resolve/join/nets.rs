@@ -124,10 +124,10 @@ impl Part {
 impl Joiner<'_> {
     pub(super) fn look_up(&mut self, path: &Path<'_>, span: Span) -> Option<Part> {
         let Some(&index) = self.nets.by_name.get(path.name) else {
-            let argument = format!("arg_{}", path.name);
             let names = self.nets.iter().map(|net| net.name.as_str());
-            let help = match self.nets.get(&argument) {
-                Some(_) => did_you_mean(&argument),
+            let prefixed = ["arg", "result", "global"].map(|kind| format!("{kind}_{}", path.name));
+            let help = match prefixed.iter().find(|name| self.nets.get(name).is_some()) {
+                Some(meant) => did_you_mean(meant),
                 None => self.errors.suggestion(path.name, names.chain(["open", "export"])),
             };
             let message =

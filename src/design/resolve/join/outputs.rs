@@ -6,7 +6,7 @@ use super::nets::{Driver, Net, Part};
 use super::{Joiner, Slot};
 use crate::design::expr::Expr;
 use crate::design::ports::plain_name;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, listing};
 use crate::spec::Word;
 use crate::spec::connect::{Item, Items};
 use crate::spec::term::{Path, Term};
@@ -57,7 +57,7 @@ impl Joiner<'_> {
         let (term, is_inverted) = match &item.value {
             Item::Open => return Some(Target::Open),
             Item::Wire(name) => return Some(Target::Wire(name)),
-            Item::Export => (None, false),
+            Item::Export | Item::Absent => (None, false),
             Item::Term(Term::Not(operand)) => (Some(&**operand), true),
             Item::Term(term) => (Some(term), false),
         };
@@ -79,8 +79,11 @@ impl Joiner<'_> {
             Driver::Wire => "another output",
         };
         let message = format!("`{}` would have two drivers: {driver} drives it", path.name);
-        let help =
-            "name a signal that the shell reads; `cragen map` lists them as the kernel's outputs";
+        let read = self.nets.iter().filter(|net| net.driver == Driver::Module);
+        let help = format!(
+            "name a signal that the shell reads; {}",
+            listing(read.map(|net| &*net.name).chain(["open"]))
+        );
         self.errors.add(Code::TwoDrivers, span, message, help);
         None
     }
@@ -109,7 +112,7 @@ impl Joiner<'_> {
         let (code, problem) = match self.nets.get(name.value).map(|net| net.driver) {
             Some(Driver::Wire) => (Code::TwoDrivers, "has two drivers"),
             Some(Driver::Shell | Driver::Module) => (Code::DuplicateName, "is named like a signal"),
-            None if ["open", "export"].contains(&name.value) => {
+            None if ["open", "export", "none"].contains(&name.value) => {
                 (Code::ReservedName, "is named like a keyword of `connect`")
             }
             None => {
