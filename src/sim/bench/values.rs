@@ -114,7 +114,7 @@ impl Bench {
         let Some(RolePort { port, role, .. }) = ports.get(name) else {
             let mut known = Vec::from_iter(ports.keys().map(String::as_str));
             known.sort_unstable();
-            return Err(Error::Misuse(crate::diagnostic::no_such("port", name, known.into_iter())));
+            return Err(Error::Misuse(crate::diagnostic::no_such("port", name, known)));
         };
         let reason = match (port.direction, Wire::find(self.circuit().model(), name)) {
             (Direction::Inout, _) => "is an `inout`, which is not simulated",

@@ -55,8 +55,10 @@ impl DummyHandshake {
                 let ends = (owes_ready || owes_end) && random.chance(rate);
                 let is_apart = owes_ready && owes_end && !ends && random.chance(APART_RATE);
                 let is_ready_first = starts || random.chance(0.5);
-                self.owes_ready = owes_ready && !ends && !(is_apart && is_ready_first);
-                self.owes_end = owes_end && !ends && !(is_apart && !is_ready_first);
+                let gives_ready = ends || (is_apart && is_ready_first);
+                let gives_end = ends || (is_apart && !is_ready_first);
+                (self.owes_ready, self.owes_end) =
+                    (owes_ready && !gives_ready, owes_end && !gives_end);
                 let shows_end = owes_end && !self.owes_end;
                 let is_idle = !(shows_end && self.owes_ready) && random.chance(0.5);
                 let done_is_ignored = !owes_end || (self.owes_ready && (starts || is_idle));

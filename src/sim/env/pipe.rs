@@ -99,13 +99,17 @@ impl PipeEnv {
         let source = StreamPort { ready: seen_ready, ..from };
         let mut source = has_driver(&pipe.from).then(|| StreamSource::new(&source)).transpose()?;
         source.iter_mut().for_each(|source| source.is_packed = pipe.from.is_packed());
+        let mut sink = has_driver(&pipe.to).then(|| StreamSink::new(&to)).transpose()?;
+        // With only wires between, the kernel meets whatever AXI allows a sink to do.
+        let faces_kernel = is_only_wires && pipe.from.kernel().is_some() && pipe.to.uses_ready();
+        sink.iter_mut().for_each(|sink| sink.may_wait_for_valid = faces_kernel);
         let [overflow, underflow] = pipe.ends().map(|end| StickyFlagScoreboard::new(end, model));
         Ok(Self {
             pipe: pipe.clone(),
             entering,
             leaving,
             source,
-            sink: has_driver(&pipe.to).then(|| StreamSink::new(&to)).transpose()?,
+            sink,
             scoreboard,
             sticky_flags: [overflow?, underflow?],
             outside,

@@ -18,8 +18,11 @@ pub struct ClusterPorts {
     pub item: Vec<ports::Port>,
     /// The other arguments, and the globals.
     pub settings: Vec<ports::Port>,
+    /// How many of those settings, from the first, are a run's inputs.
+    pub arguments: usize,
     /// The exported inputs, as the top module names them.
     pub exports: Vec<ports::Port>,
+    /// The payloads of the pipes that it writes.
     pub results: Vec<ports::Port>,
 }
 
@@ -30,11 +33,19 @@ impl ClusterPorts {
             port.direction == Direction::Input
                 && ![CLOCK, RESET, ENABLE, ITEM_VALID].contains(&port.name.as_str())
         });
-        let (item, settings) = inputs.partition(|port| names.contains(&port.name));
+        let (item, settings): (_, Vec<_>) = inputs.partition(|port| names.contains(&port.name));
+        let is_argument = |port: &&ports::Port| kernel.inputs().any(|it| it.port == port.name);
+        let arguments = settings.iter().take_while(is_argument).count();
         let is_input = |name| Wire::find(model, name).is_some_and(|wire| wire.port.is_input());
         let exports =
             kernel.exports().iter().filter(|port| is_input(&port.name)).cloned().collect();
-        Self { item, settings, exports, results: design.cluster_payloads(kernel, Side::Entering) }
+        Self {
+            item,
+            settings,
+            arguments,
+            exports,
+            results: design.cluster_payloads(kernel, Side::Entering),
+        }
     }
 }
 

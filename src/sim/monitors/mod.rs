@@ -3,7 +3,7 @@
 mod items;
 mod register;
 
-pub use items::{Held, ItemMonitor};
+pub use items::{Batch, Held, ItemMonitor};
 pub use register::RegisterMonitor;
 
 use super::{Error, Model};

@@ -4,7 +4,7 @@
 use super::transaction::{Command, Traffic};
 use crate::sim::harness::Attachment;
 use crate::sim::protocols::bus::{BusChecker, BusPort};
-use crate::sim::protocols::kernel::{Input, KernelChecker, KernelPorts, RunPorts};
+use crate::sim::protocols::kernel::{HandshakePorts, Input, KernelChecker, KernelPorts, RunPorts};
 use crate::sim::protocols::stream::{StreamChecker, StreamPort};
 use crate::sim::wire::Wire;
 use crate::sim::{Circuit, Engine, Model, Source};
@@ -143,11 +143,12 @@ fn axi_stream_rejects_a_broken_source() {
     );
 }
 
-/// Only a diagram with a `burstcount` has that wire.
+/// Only a diagram that names one of the optional wires has it.
 fn avalon_mm_diagram(diagram: &'static str) -> (Diagram, BusChecker) {
+    let wires = "address read readdata readdatavalid write writedata byteenable waitrequest";
+    let optional = ["burstcount", "response", "writeresponsevalid"].into_iter();
     let wires =
-        "address read readdata readdatavalid write writedata byteenable waitrequest burstcount";
-    let wires = wires.split(' ').filter(|&wire| wire != "burstcount" || diagram.contains(wire));
+        wires.split(' ').chain(optional.filter(|wire| diagram.contains(&format!("{wire}="))));
     let diagram = Diagram::new(&Vec::from_iter(wires), diagram);
     let checker = BusChecker::new(&BusPort::avalon_mm(&diagram.model, "p").unwrap());
     (diagram, checker)
@@ -229,6 +230,38 @@ fn avalon_mm_rejects_a_broken_agent() {
     assert_fails(avalon_mm("read=1"), 1001, "has not answered a read");
     assert_fails(avalon_mm("read=1 readdatavalid=01 readdata=0x"), 1, "`p_readdata` is unknown");
     assert_fails(avalon_mm("waitrequest=x"), 0, "`p_waitrequest` is unknown");
+}
+
+#[test]
+fn avalon_mm_reports_each_response() {
+    let (diagram, mut checker) = avalon_mm_diagram(
+        "write=101 read=01 writeresponsevalid=0100001 readdatavalid=00001 response=x0xx2x3 readdata=xxxxx",
+    );
+    let traffic = traffic(&diagram, &mut checker);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.write_response), [(1, 0), (6, 3)]);
+    assert_eq!(cycles_with(&traffic, |cycle| cycle.read_response), [(4, 2)]);
+    assert_eq!(checker.errors(), 2);
+    // A burst has one response, and a port may have a code for its reads alone.
+    assert_eq!(avalon_mm("write=11 burstcount=2 writeresponsevalid=001"), None);
+    assert_eq!(avalon_mm("write=1 read=01 readdatavalid=001 response=xx2"), None);
+}
+
+#[test]
+fn avalon_mm_rejects_a_broken_response() {
+    let unrequested = "no earlier write is waiting for a response";
+    assert_fails(avalon_mm("write=1 writeresponsevalid=1"), 0, unrequested);
+    assert_fails(avalon_mm("write=1 writeresponsevalid=011"), 2, unrequested);
+    assert_fails(avalon_mm("write=11 burstcount=2 writeresponsevalid=01"), 1, unrequested);
+    assert_fails(avalon_mm("write=1 writeresponsevalid=0"), 1001, "has not answered a write");
+    assert_fails(
+        avalon_mm("write=1 writeresponsevalid=01 response=0x"),
+        1,
+        "`p_response` is unknown",
+    );
+    let both = "write=1 read=01 writeresponsevalid=001 readdatavalid=001";
+    assert_fails(avalon_mm(both), 2, "are both high");
+    let overtaking = "read=1 write=01 writeresponsevalid=001";
+    assert_fails(avalon_mm(overtaking), 2, "before an earlier read is answered");
 }
 
 /// Every wire has four bits, so a word has four bytes.
@@ -325,4 +358,68 @@ fn the_kernel_checker_checks_both_sides() {
     assert_fails(kernel("resetn=1111 start=11 done=01"), 1, "before the previous run is done");
     assert_fails(kernel("resetn=1111 start=1 done=001 arg=112"), 2, "changed during a run");
     assert_fails(kernel("resetn=10"), 1, "not in reset");
+}
+
+/// `go` and `end` are the shell's own `start` and `done`. Also returns the cycles with results.
+fn handshake(diagram: &'static str) -> (Option<(usize, String)>, Vec<usize>) {
+    let is_busy = diagram.contains("busy=");
+    let roles = ["resetn", "go", "end", "start", "busy", "done", "ready", "idle"];
+    let mut diagram = Diagram::new(&roles, diagram);
+    diagram.rows.push(("resetn", "11111111"));
+    let [reset, go, end, start, busy, done, ready, idle] = roles.map(|role| diagram.wire(role));
+    let mut checker = KernelChecker::new(KernelPorts {
+        reset,
+        run: Some(RunPorts { start: go, done: end }),
+        handshake: Some(match is_busy {
+            true => HandshakePorts::Busy { start, busy },
+            false => HandshakePorts::ApCtrlHs { start, done, ready, idle },
+        }),
+        inputs: Vec::new(),
+    });
+    let mut has_results = Vec::new();
+    let failure = diagram
+        .play(8, |circuit| checker.sample(circuit).map(|()| has_results.push(checker.has_results)));
+    (failure, (0..has_results.len()).filter(|&cycle| has_results[cycle]).collect())
+}
+
+#[test]
+fn busy_may_be_anything_outside_a_run() {
+    assert_eq!(handshake("go=01 start=01 busy=xx110x1 end=00001"), (None, vec![4]));
+    assert_eq!(handshake("go=0101 start=0101 busy=01011 end=001001"), (None, vec![2, 5]));
+    // It has risen with no run before, so this rise says nothing about the run that was too short.
+    assert_eq!(handshake("go=0001 start=0001 busy=0100001 end=00001"), (None, vec![4]));
+}
+
+#[test]
+fn a_broken_busy_handshake_is_rejected() {
+    assert_fails(handshake("go=1 start=1 busy=001 end=01").0, 2, "rises 2 cycles after `start`");
+    assert_fails(handshake("go=1 start=1 busy=100001 end=01").0, 5, "rises 5 cycles after");
+    assert_fails(handshake("go=101 start=101 busy=0011 end=01").0, 3, "after a second `start`");
+    assert_fails(handshake("go=1 start=1 busy=01x").0, 2, "`p_busy` is unknown");
+    assert_fails(handshake("go=1 start=01 busy=01").0, 0, "`p_start` is low");
+    assert_fails(handshake("go=1 start=1 busy=0 end=1").0, 0, "`p_end` is high");
+    assert_fails(handshake("go=1 start=1 busy=01 end=0001").0, 2, "`p_end` is low");
+}
+
+#[test]
+fn ap_ready_may_come_before_with_or_after_ap_done() {
+    assert_eq!(handshake("go=01 start=01 ready=x1x done=x1x idle=xxx end=01"), (None, vec![1]));
+    assert_eq!(handshake("go=1 start=11 ready=01xx done=x001 end=0001"), (None, vec![3]));
+    assert_eq!(handshake("go=1 start=1111 ready=0001 done=001 end=0001"), (None, vec![2]));
+    // The `ap_done` of an idle block, which takes a while to notice its start.
+    let idle = "go=01 start=01111 ready=00001 done=1110111 idle=1110011 end=00001";
+    assert_eq!(handshake(idle), (None, vec![4]));
+}
+
+#[test]
+fn a_broken_ap_ctrl_hs_handshake_is_rejected() {
+    assert_fails(handshake("go=1 start=1 ready=001").0, 1, "`p_start` is low");
+    assert_fails(handshake("go=1 start=11 ready=1").0, 1, "`p_start` is high");
+    assert_fails(handshake("go=1 start=11 ready=0x").0, 1, "`p_ready` is unknown");
+    assert_fails(handshake("go=1 start=1 ready=1 done=0x").0, 1, "`p_done` is unknown");
+    assert_fails(handshake("go=1 start=11 done=01 idle=0x").0, 1, "`p_idle` is unknown");
+    assert_fails(handshake("go=1 start=11 done=01 end=01").0, 1, "`p_end` is high");
+    assert_fails(handshake("go=1 start=1111 done=0101").0, 3, "rises twice in one run");
+    let stale = "go=01 start=01 ready=01 done=11001 end=01";
+    assert_fails(handshake(stale).0, 4, "it was still high from before `ap_start`");
 }

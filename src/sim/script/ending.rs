@@ -144,6 +144,7 @@ impl Ending {
                 _ => self.add(LooseEnd::Running, message),
             }
         }
+        self.notes.extend(part.checker.note());
         self.notes.extend(part.checker.disturbed.map(|input| {
             let label = &part.checker.ports.inputs[input].wire.label;
             format!("{label} changed during a run, which `fast_launch_depth: 0` forbids")

@@ -1,14 +1,16 @@
 //! Results of earlier steps that must still hold at the end of the test: the last value expected of
-//! each plain register, and the memory that was compared after the last stimulus.
+//! each plain register, and the memory and the results that were compared after the last stimulus.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::ending::{Ending, QUIET_CYCLES};
-use super::steps::{Failure, compare_memory, contrast};
+use super::steps::{Failure, compare_memory, contrast, mismatch};
+use crate::engine::words::bytes_of;
 use crate::script::{Beats, Contents, LooseEnd, Step};
 use crate::sim::Bench;
 use crate::sim::monitors::RegisterMonitor;
+use crate::sim::scoreboards::result_title;
 use crate::value::Value;
 
 #[derive(Default)]
@@ -17,6 +19,9 @@ pub struct Expectations<'t> {
     registers: BTreeMap<usize, Expectation>,
     /// Each `compare` step since the last stimulus, with its index.
     memories: Vec<(usize, &'t Contents)>,
+    /// Each result that a `wait` has compared since then: by its kernel and its own index, the step
+    /// and the value.
+    results: BTreeMap<(usize, usize), (usize, &'t Value)>,
     /// By pipe, the runs of its writer that had ended before the latest stimulus.
     ended_before_stimulus: BTreeMap<usize, usize>,
     /// The earliest run that could have written the value which the current step expects.
@@ -41,6 +46,7 @@ impl<'t> Expectations<'t> {
     pub fn before_step(&mut self, step: &Step, bench: &Bench) {
         if step.is_stimulus() {
             self.memories.clear();
+            self.results.clear();
             self.registers.retain(|_, expectation| matches!(expectation.until, Until::RunEnds(_)));
             let registers = bench.env.monitors.registers.iter();
             self.ended_before_stimulus.extend(registers.map(|it| (it.pipe, it.run_ends.len())));
@@ -55,6 +61,11 @@ impl<'t> Expectations<'t> {
     pub fn after_step(&mut self, index: usize, step: &'t Step, bench: &Bench) {
         if let Step::Compare(contents) = step {
             self.memories.push((index, contents));
+        }
+        if let Step::Wait { kernel, results } = step {
+            let results = results.iter();
+            self.results
+                .extend(results.map(|(result, value)| ((*kernel, *result), (index, value))));
         }
         if let Some((Beats { data, .. }, register)) = expected_register(step, bench)
             && let Some(last) = data.values().last()
@@ -76,6 +87,7 @@ impl<'t> Expectations<'t> {
                 ending.add(LooseEnd::ExtraBeats, message);
             }
         }
+        self.check_results(bench, ending);
         for register in &bench.env.monitors.registers {
             let Some(Expectation { step, value, until }) = self.registers.get(&register.pipe)
             else {
@@ -109,6 +121,26 @@ impl<'t> Expectations<'t> {
             }
         }
         Ok(())
+    }
+
+    /// A valid that comes after the run changes a register, which a slower host would then read.
+    fn check_results(&self, bench: &Bench, ending: &mut Ending) {
+        for (&(kernel, result), &(step, expected)) in &self.results {
+            let kernel = &bench.design.kernels[kernel];
+            let result = &kernel.results[result];
+            let Some((bus, link)) = bench.env.bus.as_ref().zip(result.register) else { continue };
+            let (file, register) = (&bus.scoreboard.file, &bench.design.regmap[link]);
+            let found = result.ty.decode(&bytes_of(&Vec::from_iter(file.value(register))));
+            let place = format!("{} changed after step {}", result_title(kernel, result), step + 1);
+            if file.unknown_bits(register).is_some() {
+                ending.add(LooseEnd::ExtraBeats, format!("{place}, to an unknown value"));
+            } else if found != *expected {
+                ending.add(
+                    LooseEnd::ExtraBeats,
+                    mismatch(&place, result.ty.clone(), expected, &found),
+                );
+            }
+        }
     }
 }
 

@@ -170,7 +170,7 @@ fn compare(
     }
 }
 
-fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
+pub fn mismatch(place: &str, ty: Type, expected: &Value, found: &Value) -> String {
     contrast(place, &ty, expected, found, |expected, found| {
         format!("expected {expected}, got {found}")
     })

@@ -83,8 +83,9 @@ impl SelfTest<'_> {
                     counted(held, "beat")
                 ));
             }
-            let could_offer =
-                is_refused && part.scoreboard.held() > 0 && part.pipe.to.ready_latency() == 0;
+            let is_wired = part.pipe.capacity() == 0 && part.pipe.to.is_axi();
+            let has_beat = part.scoreboard.held() > 0 || (is_wired && seen.valid);
+            let could_offer = is_refused && has_beat && part.pipe.to.ready_latency() == 0;
             (could_offer && !part.leaving.seen.valid)
                 .then(|| "waits for ready before it offers a beat".into())
         })?;

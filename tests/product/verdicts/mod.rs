@@ -1,8 +1,14 @@
 //! When a spec's test passes, and when it must not.
 
 mod endings;
+mod errors;
+mod exports;
+mod handshakes;
+mod joined_clusters;
+mod kernel_ends;
 mod latency;
 mod registers;
+mod results;
 
 use serde_json::Value;
 
@@ -22,6 +28,11 @@ type Row = (String, Vec<String>);
 
 fn row(steps: &str, words: &[&str]) -> Row {
     (format!("steps: [{steps}]"), words.iter().map(|&word| word.into()).collect())
+}
+
+/// A row whose test lists one kind of loose end under `allow`.
+fn allowing(kind: &str, (keys, words): Row) -> Row {
+    (format!("allow: [{kind}], {keys}"), words)
 }
 
 /// Runs the rows as the tests of one design.

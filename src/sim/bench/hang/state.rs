@@ -3,6 +3,7 @@
 use crate::design::Control;
 use crate::design::end::Side;
 use crate::sim::env::{Environment, KernelEnv, PipeEnv};
+use crate::sim::protocols::stream::StreamSink;
 use crate::text::counted;
 
 pub struct Hang<'a> {
@@ -121,6 +122,9 @@ impl Hang<'_> {
             0 if part.entering.seen.valid => {
                 format!("{passed}, and waits for {reader} to take the next")
             }
+            0 if part.sink.as_ref().is_some_and(StreamSink::is_waiting_for_valid) => format!(
+                "{passed}, and waits for {writer} to raise `tvalid`, which under AXI must not wait for `tready`"
+            ),
             0 => format!("{passed}, is empty, and waits for {writer} to send"),
             waiting => format!("{passed}{full}, and waits for {reader} to take {waiting} more"),
         }

@@ -1,7 +1,7 @@
 //! Checks that a kernel and its shell both follow the start and done handshake.
 
 use super::handshake::HandshakeChecker;
-use super::port::{KernelPorts, RunPorts};
+use super::port::{Input, KernelPorts, RunPorts};
 use crate::sim::Circuit;
 
 pub struct KernelChecker {
@@ -50,6 +50,11 @@ impl KernelChecker {
         own.unwrap_or_else(|| "has not raised `done`".into())
     }
 
+    /// What is worth a second look in the runs since reset.
+    pub fn note(&self) -> Option<String> {
+        self.handshake.note(self.ports.handshake.as_ref()?)
+    }
+
     /// For a pipelined cluster, whose run is one item.
     pub fn sample_item(
         &mut self,
@@ -78,7 +83,13 @@ impl KernelChecker {
         }
         self.is_running |= starts;
         self.has_results = match handshake {
-            Some(ports) => self.handshake.sample(ports, run, circuit)?,
+            Some(ports) => {
+                let is_same = |(input, last): (&Input, &Vec<u64>)| {
+                    circuit.words(input.wire.port) == Some(last)
+                };
+                let repeats_inputs = starts && inputs.iter().zip(&self.inputs).all(is_same);
+                self.handshake.sample(ports, run, repeats_inputs, circuit)?
+            }
             None => done.is_high(circuit)?,
         };
         if self.is_running {

@@ -8,6 +8,8 @@ use crate::text::counted;
 
 /// For how long a run that may have ended too early is watched. The end of a test waits as long.
 const WATCH_CYCLES: u64 = 256;
+/// A run that starts this soon after another has ended may meet that one's late `busy`.
+const SOON_CYCLES: u64 = 8;
 
 #[derive(Default)]
 pub struct HandshakeChecker {
@@ -31,6 +33,14 @@ struct State {
     doubt: Option<u64>,
     /// `busy` also rises with no run to explain it, so a late one cannot be told from that.
     is_noisy: bool,
+    /// `busy` rose in the last cycle.
+    has_just_risen: bool,
+    /// `busy` never rose in the latest run that ended.
+    was_unanswered: bool,
+    /// A run has just started soon after such a run, with the same inputs.
+    is_rerun: bool,
+    /// Runs since reset in which `busy` never rose.
+    unanswered_runs: u64,
 }
 
 impl HandshakeChecker {
@@ -41,6 +51,16 @@ impl HandshakeChecker {
     /// Whether it is counting cycles.
     pub fn is_watching(&self) -> bool {
         self.state.doubt.is_some()
+    }
+
+    /// A run with nothing to do may leave `busy` low, but so does one whose `busy` is too late.
+    pub fn note(&self, ports: &HandshakePorts) -> Option<String> {
+        let HandshakePorts::Busy { busy, .. } = ports else { return None };
+        let (label, runs) = (&busy.label, self.state.unanswered_runs);
+        (runs > 0).then(|| {
+            let runs = counted(runs, "run");
+            format!("{label} did not rise for {runs}, which ended in the cycle after `start`")
+        })
     }
 
     /// What a run that hangs has failed to do.
@@ -63,17 +83,21 @@ impl HandshakeChecker {
         }
     }
 
-    /// Returns whether the run's results are on the kernel's ports.
+    /// Returns whether the run's results are on the kernel's ports. `repeats_inputs` says that a run
+    /// starts with the inputs of the one before.
     pub fn sample(
         &mut self,
         ports: &HandshakePorts,
         run: &RunPorts,
+        repeats_inputs: bool,
         circuit: &Circuit,
     ) -> Result<bool, String> {
         let (starts, before) = (run.start.is_high(circuit)?, self.state);
         let doubt = before.doubt.map(|cycles| cycles + 1);
         self.state.doubt = doubt.filter(|&cycles| cycles < WATCH_CYCLES && !starts);
         self.state.follows_start = starts;
+        self.state.is_rerun =
+            repeats_inputs && before.was_unanswered && doubt.is_some_and(|it| it <= SOON_CYCLES);
         let ends = match ports {
             HandshakePorts::Busy { start, busy } => {
                 start.expect_level(circuit, starts)?;
@@ -109,9 +133,18 @@ impl HandshakeChecker {
             }
             self.state.is_noisy = true;
         }
-        if ends && before.follows_start && !self.trusts_kernel {
-            self.state.doubt = Some(0);
+        if before.is_rerun && !ends && !before.is_noisy {
+            return Err(format!(
+                "{} rises only after a second `start` with the same arguments, when the first run has already ended: it must be high from the cycle after `start`",
+                busy.label
+            ));
         }
+        if ends && !self.trusts_kernel {
+            self.state.doubt = before.follows_start.then_some(0);
+            self.state.was_unanswered = before.follows_start && !before.has_just_risen;
+            self.state.unanswered_runs += u64::from(self.state.was_unanswered);
+        }
+        self.state.has_just_risen = rises;
         self.state.needs_end = starts || (before.needs_end && !ends);
         Ok(ends)
     }

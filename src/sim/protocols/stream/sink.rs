@@ -10,6 +10,9 @@ use crate::sim::wire::require_inputs;
 use crate::sim::{Circuit, Error, Random};
 use crate::value::Type;
 
+/// The chance that a sink which may wait for valid does so, for each beat after the first.
+const WAIT_RATE: f64 = 0.1;
+
 /// Takes a stream's beats into a queue, with random stalls.
 #[derive(Clone, Debug)]
 pub struct StreamSink {
@@ -19,6 +22,11 @@ pub struct StreamSink {
     /// so that a kernel which never stops sending cannot fill the memory.
     pub(in crate::sim) wanted: Option<u64>,
     received: u64,
+    /// Whether it sometimes waits for valid before it raises ready, as AXI allows. It never does at
+    /// a rate of 1.
+    pub(in crate::sim) may_wait_for_valid: bool,
+    /// Whether it does so for the next beat, once that is decided.
+    waits_for_valid: Option<bool>,
     queue: BeatQueue,
 
     ready_cycles: ReadyCycles,
@@ -38,6 +46,8 @@ impl StreamSink {
             rate: DEFAULT_RATE,
             wanted: None,
             received: 0,
+            may_wait_for_valid: false,
+            waits_for_valid: None,
             queue: BeatQueue::for_port(port),
 
             ready_cycles: ReadyCycles::new(port.ready_latency),
@@ -82,6 +92,10 @@ impl StreamSink {
         self.rate <= 0.0 || self.rate >= 1.0
     }
 
+    pub(in crate::sim) fn is_waiting_for_valid(&self) -> bool {
+        self.waits_for_valid == Some(true) && self.rate < 1.0
+    }
+
     /// How many beats came beyond those that were wanted.
     pub(in crate::sim) fn surplus(&self) -> u64 {
         self.wanted.map_or(0, |wanted| self.received.saturating_sub(wanted))
@@ -93,16 +107,22 @@ impl Attachment for StreamSink {
         self.ready_cycles = ReadyCycles::new(self.port.ready_latency);
         self.queue.clear();
 
-        (self.received, self.in_packet) = (0, false);
+        (self.received, self.in_packet, self.waits_for_valid) = (0, false, None);
         self.port.ready.set(circuit, false);
     }
 
     fn drive(&mut self, circuit: &mut Circuit, random: &mut Random) {
-        self.port.ready.set(circuit, random.chance(self.rate));
+        if self.may_wait_for_valid && self.waits_for_valid.is_none() {
+            self.waits_for_valid = Some(self.received == 0 || random.chance(WAIT_RATE));
+        }
+        self.port.ready.set(circuit, random.chance(self.rate) && !self.is_waiting_for_valid());
     }
 
     fn sample(&mut self, circuit: &Circuit) -> Result<(), String> {
         let is_ready_cycle = self.ready_cycles.advance(self.port.ready.is_high(circuit)?);
+        if self.may_wait_for_valid && self.port.valid.is_high(circuit)? {
+            self.waits_for_valid = (!is_ready_cycle).then_some(false);
+        }
         if !is_ready_cycle || !self.port.is_valid(is_ready_cycle, circuit)? {
             return Ok(());
         }

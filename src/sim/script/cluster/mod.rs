@@ -5,6 +5,7 @@
 //! greater one, the results are the same in all of them.
 
 mod module;
+mod run_results;
 mod stimulus;
 
 use std::fmt;
@@ -16,6 +17,7 @@ use crate::sim::monitors::ItemMonitor;
 use crate::sim::{Bench, Error};
 use crate::text::counted;
 use module::{Alone, Module, Trace};
+use run_results::RunProbe;
 use stimulus::{Data, MAX_EXTRA_LATENCY, Pace, Stimulus};
 
 pub struct Finding<'d> {
@@ -39,6 +41,10 @@ pub enum Verdict {
     ReadsBetweenItems {
         port: String,
     },
+    /// This result still follows the inputs when the run ends.
+    NotHeld {
+        port: String,
+    },
     IgnoresEnable,
     /// The module could not be measured, for this reason.
     Unchecked(String),
@@ -53,16 +59,26 @@ pub fn check<'d>(design: &'d Design, bench: &mut Bench, has_failed: bool) -> Vec
         let Some(cluster) = &kernel.cluster else { continue };
         let mut blocks = bench.harness.rust_kernels.iter_mut();
         let block = blocks.find(|block| block.name == kernel.name);
-        let is_idle = monitor.batches.is_empty() || monitor.ports.results.is_empty();
+        let has_beats = !monitor.ports.results.is_empty();
+        let is_idle = monitor.batches.is_empty() || (!has_beats && kernel.results.is_empty());
         if is_idle || (kernel.is_stub && block.is_none()) {
             continue;
         }
         let mut outputs = design.ends_at(kernel, Side::Entering);
         let stalls = cluster.stall_enable && outputs.any(|(pipe, _)| !pipe.to.never_stalls());
         let measure = |module: &mut dyn Module| {
-            Probe { module, monitor, cluster }.verdict(stalls, has_failed)
+            let of_beats = match has_beats {
+                true => Probe { module, monitor, cluster }.verdict(stalls, has_failed)?,
+                false => None,
+            };
+            match of_beats {
+                Some(verdict) if verdict.is_certain() => Ok(Some(verdict)),
+                _ => Ok(RunProbe::new(design, kernel, cluster, monitor)
+                    .verdict(module)?
+                    .or(of_beats)),
+            }
         };
-        let verdict = match block {
+        let verdict: Result<_, Error> = match block {
             Some(block) => measure(block),
             None => Alone::new(design, kernel, &mut bench.cluster_modules)
                 .and_then(|mut module| measure(&mut module)),
@@ -164,10 +180,16 @@ impl Probe<'_> {
     }
 }
 
+impl Verdict {
+    fn is_certain(&self) -> bool {
+        !matches!(self, Self::Delayed { .. } | Self::Unchecked(_))
+    }
+}
+
 impl Finding<'_> {
     /// Whether the design is wrong whatever the test found.
     pub fn is_certain(&self) -> bool {
-        !matches!(self.verdict, Verdict::Delayed { .. } | Verdict::Unchecked(_))
+        self.verdict.is_certain()
     }
 }
 
@@ -188,6 +210,10 @@ impl fmt::Display for Finding<'_> {
                 f,
                 "in kernel `{name}`, `{port}` of module `{module}` depends on the inputs between items: give each path {}, as `latency` states, and change state only with `item_valid`",
                 counted(stated, "register")
+            ),
+            Verdict::NotHeld { port } => write!(
+                f,
+                "in kernel `{name}`, `{port}` of module `{module}` depends on the inputs outside a run's items: it is captured as the run ends, so change it only for an item with `item_valid`, or give it a valid"
             ),
             Verdict::IgnoresEnable => write!(
                 f,

@@ -103,7 +103,7 @@ pub trait Module {
 
     fn settle(&mut self) -> Result<(), Error>;
 
-    /// A hash of an output, unless a bit of it is unknown.
+    /// An output, or a hash of one that needs more than a word. `None` if a bit of it is unknown.
     fn output(&mut self, port: &str) -> Result<Option<u64>, Error>;
 }
 
@@ -127,7 +127,9 @@ impl Module for Alone<'_> {
     }
 
     fn output(&mut self, port: &str) -> Result<Option<u64>, Error> {
-        Ok(self.circuit.words(self.port(port)?).map(|words| FxBuildHasher.hash_one(words)))
+        let port = self.port(port)?;
+        let hash = || self.circuit.words(port).map(|words| FxBuildHasher.hash_one(words));
+        Ok(self.circuit.get(port).or_else(hash))
     }
 }
 
@@ -151,7 +153,8 @@ impl Module for RustKernelInstance {
     }
 
     fn output(&mut self, port: &str) -> Result<Option<u64>, Error> {
-        Ok(self.output_of(port).map(|value| FxBuildHasher.hash_one(value)))
+        let value = self.output_of(port);
+        Ok(value.map(|it| u64::try_from(&it).unwrap_or_else(|_| FxBuildHasher.hash_one(&it))))
     }
 }
 
@@ -194,6 +197,12 @@ impl Trace {
         }
         module.drive(CLOCK, &[1])?;
         module.settle()
+    }
+
+    /// An output in each cycle, and the cycles in which the first and the last item entered.
+    pub fn history(&self, port: usize) -> (&[Option<u64>], [usize; 2]) {
+        let ends = [self.entries.first(), self.entries.last()];
+        (&self.outputs[port], ends.map(|entry| entry.copied().unwrap_or(0)))
     }
 
     /// The result that a shell built for this latency would take for each item.

@@ -2,7 +2,7 @@
 
 use super::module::{Module, Trace};
 use crate::design::ports::{ENABLE, ITEM_VALID, Port, RESET};
-use crate::sim::monitors::{Held, ItemMonitor};
+use crate::sim::monitors::{Batch, Held, ItemMonitor};
 use crate::sim::{Error, Random};
 
 /// How far past the stated latency the real one can be measured.
@@ -16,6 +16,8 @@ const MIN_ITEMS: u64 = 8;
 /// gave it.
 const SETTLING_CYCLES: u64 = 32;
 const MAX_START_UP_CYCLES: u64 = 100_000;
+/// Less, since every [`Run`] starts from power-on.
+const MAX_RUN_START_UP_CYCLES: u64 = 2048;
 /// The longest that the exported inputs keep each of the values that the test gave them.
 const MAX_HELD_CYCLES: u64 = 256;
 
@@ -47,10 +49,23 @@ pub struct Stimulus {
     pub noise: u64,
 }
 
+/// One run from power-on. Its last item is likely to differ from the others, which are all alike.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub data: Data,
+    /// An index into the monitor's batches.
+    pub batch: usize,
+    pub items: u64,
+    /// These seed the items, and the inputs before and after them.
+    pub choice: u64,
+    pub noise: u64,
+}
+
 struct Player<'a> {
     stimulus: Stimulus,
     module: &'a mut dyn Module,
     monitor: &'a ItemMonitor,
+    outputs: &'a [Port],
     latency: u32,
     timing: Random,
     noise: Random,
@@ -65,16 +80,15 @@ impl Stimulus {
         latency: u32,
     ) -> Result<Trace, Error> {
         let (ports, drain) = (&monitor.ports, u64::from(latency) + 2);
-        let (mut choice, timing) = (Random::new(u64::MAX), Random::new(u64::MAX - 1));
-        let (noise, trace) = (Random::new(self.noise), Trace::new(ports.results.len()));
-        let mut player = Player { stimulus: self, module, monitor, latency, timing, noise, trace };
+        let mut choice = Random::new(u64::MAX);
+        let mut player = Player::new(self, module, monitor, &ports.results, latency);
         let affordable =
             self.run.map_or(u64::MAX, |run| run.saturating_mul(CYCLES_PER_BATCH) / drain);
         let count = affordable.clamp(MIN_ITEMS, ITEMS_PER_BATCH + u64::from(latency));
         for (index, batch) in monitor.batches.iter().enumerate() {
             let items = &batch.items;
             if index == 0 {
-                player.start_up(&batch.settings, items)?;
+                player.start_up(&batch.settings, MAX_START_UP_CYCLES, items)?;
             }
             drive_all(player.module, &ports.settings, &batch.settings)?;
             player.lead_in(&batch.lead_in, items)?;
@@ -100,14 +114,61 @@ impl Stimulus {
     }
 }
 
-impl Player<'_> {
-    fn start_up(&mut self, settings: &[u64], items: &[Vec<u64>]) -> Result<(), Error> {
+impl Run {
+    /// Traces these outputs until `tail` cycles after the last item.
+    pub fn play(
+        self,
+        module: &mut dyn Module,
+        monitor: &ItemMonitor,
+        outputs: &[Port],
+        tail: u32,
+    ) -> Result<Trace, Error> {
+        let Self { data, noise, .. } = self;
+        let stimulus = Stimulus { data, run: None, pace: Pace::Dense, noise };
+        let mut player = Player::new(stimulus, module, monitor, outputs, 0);
+        let (ports, Batch { settings, items, .. }) = (&monitor.ports, &monitor.batches[self.batch]);
+        let mut before = settings.clone();
+        before[..ports.settings[..ports.arguments].iter().map(words_in).sum()].fill(0);
+        player.start_up(&before, MAX_RUN_START_UP_CYCLES, items)?;
+        for earlier in &monitor.batches[..=self.batch] {
+            player.lead_in(&earlier.lead_in, items)?;
+        }
+        player.pause(SETTLING_CYCLES, items)?;
+        // The arguments may come as late as the cycle of `start`, which is one before the first item.
+        drive_all(player.module, &ports.settings, settings)?;
+        player.pause(1, items)?;
+        let mut choice = Random::new(self.choice);
+        let [usual, last] = [(); 2].map(|()| match data {
+            Data::Recorded => items[choice.range(0..items.len())].clone(),
+            Data::Mixed => mixed(&ports.item, items, &mut choice),
+        });
+        (1..self.items).try_for_each(|_| player.edge(Some(&usual), items))?;
+        player.edge(Some(&last), items)?;
+        player.pause(tail.into(), items)?;
+        Ok(player.trace)
+    }
+}
+
+impl<'a> Player<'a> {
+    fn new(
+        stimulus: Stimulus,
+        module: &'a mut dyn Module,
+        monitor: &'a ItemMonitor,
+        outputs: &'a [Port],
+        latency: u32,
+    ) -> Self {
+        let (timing, noise) = (Random::new(u64::MAX - 1), Random::new(stimulus.noise));
+        let trace = Trace::new(outputs.len());
+        Self { stimulus, module, monitor, outputs, latency, timing, noise, trace }
+    }
+
+    fn start_up(&mut self, settings: &[u64], most: u64, items: &[Vec<u64>]) -> Result<(), Error> {
         self.module.power_on()?;
         drive_all(self.module, &self.monitor.ports.settings, settings)?;
         self.module.drive(RESET, &[0])?;
         self.pause(2, items)?;
         self.module.drive(RESET, &[1])?;
-        self.pause(self.monitor.cycles_before_first.min(MAX_START_UP_CYCLES), items)
+        self.pause(self.monitor.cycles_before_first.min(most), items)
     }
 
     fn lead_in(&mut self, changes: &[Held], items: &[Vec<u64>]) -> Result<(), Error> {
@@ -141,10 +202,10 @@ impl Player<'_> {
         let may_stall = self.stimulus.pace == Pace::Stalled && self.trace.has_result(self.latency);
         if may_stall && self.timing.chance(0.3) {
             self.module.drive(ENABLE, &[0])?;
-            self.trace.clock(self.module, &ports.results, None)?;
+            self.trace.clock(self.module, self.outputs, None)?;
         }
         self.module.drive(ENABLE, &[1])?;
-        self.trace.clock(self.module, &ports.results, Some(item.is_some()))
+        self.trace.clock(self.module, self.outputs, Some(item.is_some()))
     }
 }
 
@@ -153,7 +214,7 @@ fn words_in(port: &Port) -> usize {
 }
 
 /// Each port with its own share of the words.
-fn with_words<'a>(
+pub fn with_words<'a>(
     ports: &'a [Port],
     mut words: &'a [u64],
 ) -> impl Iterator<Item = (&'a Port, &'a [u64])> {

@@ -47,6 +47,18 @@ pipes:
   - {name: dac, type: u8, packets: true, from: k, to: {protocol: avalon_st, uses_valid: false, ready_latency: 2}}
 ";
 
+/// The other handshakes, results, and the other kinds of a kernel's end.
+const JOINED: &str = "
+kernels:
+  - {name: h, handshake: ap_ctrl_hs, args: [{name: a, type: u8, init: 9}], results: [{name: r, type: u40}]}
+  - {name: b, control: streaming, handshake: busy, results: [{name: r, type: u8}]}
+pipes:
+  - {name: i, type: u12, packets: true, from: axi_stream, to: {kernel: h, protocol: axi_stream}}
+  - {name: o, type: u8, packets: true, check_framing: false, from: {kernel: h, protocol: axi_stream}, to: axi_stream}
+  - {name: marks, type: u8, packets: true, check_framing: false, from: avalon_st, to: {kernel: b, uses_ready: false}}
+  - {name: adc, type: u8, from: {kernel: b, uses_ready: false}, to: avalon_st}
+";
+
 fn spec(csr: &str, rest: &str) -> String {
     format!("name: t\nboard: {{name: b}}\ncsr: {{{csr}}}\n{rest}")
 }
@@ -64,6 +76,7 @@ pub(super) fn designs() -> impl Iterator<Item = Design> {
     let specs = [
         spec("", STATEFUL),
         spec("", GUARDED),
+        spec("", JOINED),
         spec("version: 4, bus: axi4_lite, readback: true", STATEFUL),
         spec("version: 3, data_width: 32, readback: true", STATEFUL),
         spec("bus: axi4_lite, data_width: 32", &scattered()),
@@ -159,7 +172,13 @@ fn bugs_in_the_guards_are_caught() {
 
 #[test]
 fn any_part_that_misses_the_software_reset_is_caught() {
-    let design = Design::parse(&spec("", STATEFUL), "t.yaml").unwrap();
+    assert_eq!(missed_resets(STATEFUL, 20), [""; 0]);
+    assert_eq!(missed_resets(JOINED, 10), [""; 0]);
+}
+
+/// The places where the self-test does not notice that a part takes only `resetn`.
+fn missed_resets(rest: &str, least_uses: usize) -> Vec<String> {
+    let design = Design::parse(&spec("", rest), "t.yaml").unwrap();
     let modules = emit::shell_modules(&design);
     let uses = modules.iter().enumerate().flat_map(|(index, module)| {
         let found =
@@ -170,7 +189,7 @@ fn any_part_that_misses_the_software_reset_is_caught() {
     let uses = Vec::from_iter(uses.filter(|&(index, (at, _))| {
         !modules[index].body[..at].trim_end().ends_with(".inner_resetn")
     }));
-    assert!(uses.len() > 20, "{uses:?}");
+    assert!(uses.len() > least_uses, "{uses:?}");
     let missed = uses.into_iter().filter_map(|(index, (at, right))| {
         let mut modules = modules.clone();
         let module = &mut modules[index];
@@ -180,5 +199,5 @@ fn any_part_that_misses_the_software_reset_is_caught() {
         let place = format!("{}:{}", module.name, module.body[..at].lines().count());
         self_test(&design, &model_of(&design, &modules), CYCLES).is_ok().then_some(place)
     });
-    assert_eq!(Vec::from_iter(missed), [""; 0]);
+    missed.collect()
 }
