@@ -90,6 +90,24 @@ fn its_old_verilog_is_not_read() {
 }
 
 #[test]
+fn a_block_replaces_a_joined_module_and_is_still_measured() {
+    let project = Project::example("fir");
+    let old = "module widen(input clk, en, mode, input [21:0] x, output [99:0] y); assign y = 0; endmodule";
+    project.write("old.v", old);
+    let joins = "{clk: clock, en: enable, mode: export, x: filtered_data, y: wide_data}";
+    let spec =
+        SPEC.replace("name: widen,", &format!("name: widen, sources: old.v, connect: {joins},"));
+    let run = |spec: &str| {
+        let design = Design::parse(spec, project.path("t.yaml"))?;
+        let block = [("widen", Box::new(Widen::default()) as _)];
+        Bench::with_rust_kernels(&design, Engine::Embedded, block)?.run_tests(1)
+    };
+    assert_eq!(run(&spec).unwrap(), [""; 0]);
+    let late = run(&spec.replace("latency: 1,", "latency: 2,")).unwrap_err();
+    assert!(late.to_string().contains("of module `widen` has `latency: 1`"), "{late}");
+}
+
+#[test]
 fn its_verilog_takes_its_place() {
     let project = Project::example("fir");
     project.write("widen.v", verilog_of(Widen::default(), "widen").unwrap());

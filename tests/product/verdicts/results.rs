@@ -101,6 +101,28 @@ fn verilator_finds_an_unknown_result_as_a_missing_reset() {
 }
 
 #[test]
+fn a_wrong_value_in_memory_is_named_by_its_field() {
+    let kernel = "module k(input clock, resetn, output [7:0] m_address, output m_read, m_byteenable, input [7:0] m_readdata,
+                           input m_readdatavalid, m_waitrequest);
+                    assign {m_address, m_read, m_byteenable} = 0;
+                  endmodule";
+    let design = "name: t
+types: [{name: pair, fields: [{name: low, type: u4}, {name: high, type: i4}]}]
+kernels:
+  - {name: k, sources: k.v, control: autorun,
+     memories: [{name: m, data_width: 8, address_width: 8, access: read}]}";
+    let contents =
+        |data: &str| format!("{{kernel: k, memory: m, address: 4, type: pair, data: [{data}]}}");
+    let steps = format!(
+        "load: {}, compare: {}",
+        contents("0x11, 0xf2"),
+        contents("0x11, {low: 2, high: 1}")
+    );
+    let rows = [row(&steps, &["the first at 0x5: field `high` is -1 (0xf), and not 1 (0x1)"])];
+    check_rows(Project::new().write("k.v", kernel), design, "", &rows);
+}
+
+#[test]
 fn a_bench_and_its_driver_read_the_same_results() {
     let project = Project::new();
     project.write("k.v", KERNELS);
