@@ -166,7 +166,7 @@ impl Module {
     }
 
     fn refuse(&self, parameters: &[BadParameter]) -> anyhow::Error {
-        let each = |it: &BadParameter| format!("{}\nhelp: {}", it.message(&self.name), it.help());
+        let each = |it: &BadParameter| format!("{}\nhelp: {}", it.message(&self.name), it.help);
         anyhow!(Vec::from_iter(parameters.iter().map(each)).join("\nerror: "))
     }
 

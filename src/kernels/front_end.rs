@@ -191,7 +191,7 @@ pub fn bad_parameters(
             &design.spec,
             at,
             bad.message(&kernel.module.value),
-            bad.help(),
+            &bad.help,
         )
     };
     refused.iter().map(report).collect()

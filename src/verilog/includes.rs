@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::read::Preprocessor;
 use super::search_path::SearchPath;
 pub use super::search_path::folders;
-use super::source::{Source, SpecOptions};
+use super::source::Source;
 use crate::text::TextFile;
 
 /// A file that an `` `include `` names.
@@ -25,18 +25,31 @@ pub struct Header<'a> {
 pub fn headers(sources: &[Source]) -> Vec<Header<'_>> {
     let includes = SearchPath::new(sources);
     let (mut headers, mut seen) = (Vec::new(), HashSet::new());
-    for (index, source) in sources.iter().enumerate() {
-        let mut pending = vec![source.file.text.clone()];
-        while let Some(text) = pending.pop() {
-            for name in included_names(&text, SpecOptions::defines_of(sources)) {
-                if Path::new(name).has_root() || !seen.insert(name.to_owned()) {
+    let mut follow = |source: usize, names: Vec<String>| {
+        let (mut pending, mut uses_macro) = (vec![names], false);
+        while let Some(names) = pending.pop() {
+            for name in names {
+                uses_macro |= name.is_empty();
+                if Path::new(&name).has_root() || !seen.insert(name.clone()) {
                     continue;
                 }
-                if let Some((folder, file)) = includes.find(name) {
-                    pending.push(file.text.clone());
-                    headers.push(Header { name: name.into(), folder, source: index, file });
+                if let Some((folder, file)) = includes.find(&name) {
+                    pending.push(included_names(&file.text));
+                    headers.push(Header { name, folder, source, file });
                 }
             }
+        }
+        uses_macro
+    };
+    let written = sources.iter().map(|source| included_names(&source.file.text));
+    let uses_macro = Vec::from_iter(written.enumerate().map(|(index, it)| follow(index, it)));
+    // Only the preprocessor knows the name that a macro gives.
+    if uses_macro.contains(&true) {
+        let mut preprocessor = Preprocessor::new(sources);
+        for (index, source) in sources.iter().enumerate() {
+            // Whoever parses the source reports its errors.
+            drop(preprocessor.run(source));
+            follow(index, preprocessor.named_files.drain(..).map(|(_, name)| name).collect());
         }
     }
     headers
@@ -46,20 +59,14 @@ pub(super) fn code_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.trim_start().starts_with("//"))
 }
 
-/// A name is written in quotes, or is the text of one of the spec's `defines`.
-fn included_names<'a>(
-    text: &'a str,
-    defines: &'a [(String, String)],
-) -> impl Iterator<Item = &'a str> {
-    let expanded = |operand: &'a str| {
-        let used = operand.strip_prefix('`').and_then(|rest| rest.split_whitespace().next());
-        let defined = defines.iter().find(|(name, _)| Some(name.as_str()) == used);
-        defined.map_or(operand, |(_, text)| text.trim_start())
-    };
+/// A name is empty where a macro gives it.
+fn included_names(text: &str) -> Vec<String> {
     let directives = code_lines(text).flat_map(|line| line.split("`include").skip(1));
-    directives.filter_map(move |rest| {
-        Some(expanded(rest.trim_start()).strip_prefix('"')?.split_once('"')?.0)
-    })
+    let name = |operand: &str| match operand.strip_prefix('"') {
+        Some(rest) => Some(rest.split_once('"')?.0.into()),
+        None => operand.starts_with('`').then(String::new),
+    };
+    directives.map(str::trim_start).filter_map(name).collect()
 }
 
 /// The sources to compile. A listed header that contains code is left out if another source

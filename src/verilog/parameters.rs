@@ -13,14 +13,13 @@ pub enum ParameterKind {
     Type,
 }
 
-/// A parameter that was given a value, and cannot take one.
+/// A parameter that cannot take the value that it was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadParameter {
     pub name: String,
-    /// `None` if the module declares no such parameter.
-    pub kind: Option<ParameterKind>,
-    /// The parameters that can be set, in order.
-    pub settable: Vec<String>,
+    /// What is wrong with it, such as "is a type". `None` if the module has no such parameter.
+    pub reason: Option<String>,
+    pub help: String,
 }
 
 /// Why a module's ports could not be listed. `E` is the error of the tool that read it.
@@ -39,23 +38,9 @@ impl<E> From<E> for PortsError<E> {
 impl BadParameter {
     pub fn message(&self, module: &str) -> String {
         let name = &self.name;
-        match self.kind {
-            None | Some(ParameterKind::Settable) => {
-                format!("module `{module}` has no parameter `{name}`")
-            }
-            Some(ParameterKind::Local) => {
-                format!("parameter `{name}` of module `{module}` is local, so it cannot be set")
-            }
-            Some(ParameterKind::Type) => {
-                format!("parameter `{name}` of module `{module}` is a type, so it cannot be set")
-            }
-        }
-    }
-
-    pub fn help(&self) -> String {
-        match self.settable.is_empty() {
-            true => "remove it; the module has no parameter that can be set".into(),
-            false => suggestion(&self.name, self.settable.iter().map(String::as_str)),
+        match &self.reason {
+            None => format!("module `{module}` has no parameter `{name}`"),
+            Some(reason) => format!("parameter `{name}` of module `{module}` {reason}"),
         }
     }
 }
@@ -67,12 +52,17 @@ pub(super) fn require_settable<E>(
 ) -> Result<(), PortsError<E>> {
     let settable = declared.iter().filter(|(_, kind)| *kind == ParameterKind::Settable);
     let refusal = |(name, _): &Override| {
-        let kind = declared.iter().find(|(own, _)| own == name).map(|&(_, kind)| kind);
-        (kind != Some(ParameterKind::Settable)).then(|| BadParameter {
-            name: name.clone(),
-            kind,
-            settable: settable.clone().map(|&(name, _)| name.into()).collect(),
-        })
+        let reason = match declared.iter().find(|(own, _)| own == name) {
+            Some((_, ParameterKind::Settable)) => return None,
+            Some((_, ParameterKind::Local)) => Some("is local, so it cannot be set".into()),
+            Some((_, ParameterKind::Type)) => Some("is a type, so it cannot be set".into()),
+            None => None,
+        };
+        let help = match settable.clone().next() {
+            Some(_) => suggestion(name, settable.clone().map(|&(name, _)| name)),
+            None => "remove it; the module has no parameter that can be set".into(),
+        };
+        Some(BadParameter { name: name.clone(), reason, help })
     };
     let refused = Vec::from_iter(overrides.iter().filter_map(refusal));
     if refused.is_empty() { Ok(()) } else { Err(PortsError::Parameters(refused)) }

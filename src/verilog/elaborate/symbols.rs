@@ -2,7 +2,6 @@
 
 use super::declare::NET_TYPES;
 use super::scope::{Declared, Pending, ScopeId, Signal, Symbol};
-use super::typed::Typed;
 use super::types::{Range, Shape, Type};
 use super::{Elaborator, Location, Node, Result, SyntaxKind, overrides};
 use crate::verilog::ir::{self, Direction, VariableKind};
@@ -128,14 +127,6 @@ impl<'a> Elaborator<'a> {
         let (ty, expr) = if (has_range || is_explicit(data_type)) && !is_text {
             let ty = self.declared_type(declared)?;
             let expr = match set {
-                // A simulator would take the codes of its letters, and not the value of that name.
-                Some(Typed { ty: Type { shape: Shape::StringLiteral, .. }, .. })
-                    if matches!(ty.shape, Shape::Enum { .. }) =>
-                {
-                    return Err(declarator
-                        .at()
-                        .error("this parameter is an enum, so set it to a number"));
-                }
                 Some(constant) => constant.converted(&ty, declarator.at())?,
                 None => self.within(scope, |this| this.assigned(value, &ty))?,
             };

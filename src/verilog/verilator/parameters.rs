@@ -147,11 +147,13 @@ module old (a); parameter [1:0] X = 1, Y = 2; localparam K = 0; endmodule";
 
     #[test]
     fn only_a_value_parameter_that_is_not_local_can_be_set() {
-        use ParameterKind::{Local, Type};
         let names = ["U", "M", "BODY", "INNER", "Z"].map(|name| (name, "1"));
         let Err(PortsError::Parameters(refused)) = set("m", &names) else { panic!() };
-        let kinds = Vec::from_iter(refused.iter().map(|it| it.kind));
-        assert_eq!(kinds, [Some(Type), Some(Local), Some(Local), None, None]);
-        assert_eq!(refused[0].settable, ["A", "B", "C"]);
+        let words = ["is a type", "is local", "is local", "has no", "has no"];
+        assert_eq!(refused.len(), words.len());
+        for (bad, words) in refused.iter().zip(words) {
+            assert!(bad.message("m").contains(words), "{bad:?}");
+        }
+        assert!(refused[4].help.contains("`C`"), "{refused:?}");
     }
 }

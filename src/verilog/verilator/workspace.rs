@@ -47,6 +47,8 @@ const VERILATE: &[&str] = &[
     "-Werror-MODDUP",
     "-Wno-lint",
     "-Wno-style",
+    // The top is plain Verilog, so it can set an enum parameter only with a number.
+    "-Wno-ENUMVALUE",
     // Long names would otherwise be replaced by hashes, and ports could not be found by name.
     "--comp-limit-syms",
     "0",

@@ -7,6 +7,7 @@ kernels:
     defines: {BASE: 40, HEADER: '"answer.vh"', MODEL_TECH: 1}
     parameters:
       NAME: a "b"
+      SPEED: 2
       GAIN: 1.5
       OFFSET: -3
       WIDE: 0xff00000001

@@ -46,7 +46,7 @@ fn only_a_parameter_that_an_instance_could_set_to_a_value_can_be_set() {
         "m.sv --top listed -P L=1 -P BODY=2",
         &["`L` of", "`BODY` of module `listed` is local"],
     );
-    refused(&project, "m.sv --top listed -P SPEED=FAST", &["is an enum, so set it to a number"]);
+    refused(&project, "m.sv --top listed -P SPEED=FAST", &["is an enum", "`FAST` is 1"]);
     refused(&project, "m.sv --top old -P BODY=4'hFF", &["cannot be the value of a parameter"]);
     refused(&project, "m.sv --top bare", &["`N` has no default value", "parameters with `-P`"]);
     for arguments in ["listed -P SPEED=1", "old -P BODY=4'hF", "bare -P N=3"] {

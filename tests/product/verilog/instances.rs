@@ -20,3 +20,29 @@ fn parameters_macros_and_an_inout_work_on_the_embedded_engine() {
 fn parameters_macros_and_an_inout_work_on_verilator() {
     parameters_macros_and_an_inout_work_on("verilator");
 }
+
+#[test]
+fn a_value_that_verilog_would_change_is_refused() {
+    let cases = [
+        ("WIDE: 0xff00000001", "WIDE: 0x1ff00000001", "has 40 bits, which cannot hold"),
+        ("WIDE: 0xff00000001", "WIDE: -0x8000000001", "has 40 bits, which cannot hold"),
+        ("WIDE: 0xff00000001", "WIDE: 2.5", "cannot hold 2.5"),
+        ("WIDE: 0xff00000001", "WIDE: too long", "cannot hold \"too long\""),
+        ("OFFSET: -3", "OFFSET: '3'", "is a number, but \"3\" is a string"),
+        ("GAIN: 1.5", "GAIN: high", "is a number"),
+        ("GAIN: 1.5", "MODE: TRUE", "is a string, but 1 is a number"),
+        ("TABLE: tables/entries.hex", "TABLE: 5", "is a string"),
+        ("SPEED: 2", "SPEED: 1", "`FAST` is 2"),
+        ("SPEED: 2", "SPEED: FAST", "`FAST` is 2"),
+    ];
+    for (old, new, words) in cases {
+        let project = case_for("embedded", "parameters");
+        project.edit("t.yaml", old, new);
+        project.run("check t.yaml").exits(1).says("error[E613]").says(words);
+    }
+    for value in ["-1", "-0x8000000000", "3.0", "short"] {
+        let project = case_for("embedded", "parameters");
+        project.edit("t.yaml", "WIDE: 0xff00000001", &format!("WIDE: {value}"));
+        project.run("check t.yaml").exits(0);
+    }
+}

@@ -1,6 +1,12 @@
 `include `HEADER
 
+package k_pkg;
+  typedef enum logic [1:0] {SLOW, FAST = 2} speed_e;
+endpackage
+
 module k #(
+    parameter k_pkg::speed_e SPEED = k_pkg::SLOW,
+    parameter MODE = "FALSE",
     parameter NAME = "",
     parameter real GAIN = 0.0,
     parameter OFFSET = 0,
@@ -21,6 +27,7 @@ module k #(
     delayed[0] <= scaled;
     for (int i = 1; i < 100; i++) delayed[i] <= delayed[i-1];
   end
+  wire is_set = NAME == "a \"b\"" && SPEED == k_pkg::FAST;
   assign pad = take ? 1'b1 : 1'bz;
-  assign value = {NAME == "a \"b\"" ? entries[1] : 8'h0, delayed[99], 8'(`ANSWER), WIDE};
+  assign value = {is_set ? entries[1] : 8'h0, delayed[99], 8'(`ANSWER), WIDE};
 endmodule
