@@ -52,7 +52,7 @@ fn the_lists_carry_them() {
     output.verilator(&[]).exits(0);
     output.icarus(&["-g2012"]).exits(0);
     output.fusesoc(&["--no-export"], &[]).exits(0);
-    let text = output.quartus().exits(0).says("limit.vh").says("table.hex").text;
+    let text = output.quartus().exits(0).says("headers").says("table.hex").text;
     let macros =
         ["WIDTH=12", "MODE=fast", "SUM=(2 + 3)", r#"TEXT="$x [y] \"z\"""#, "MASK=8'hF0", "EMPTY"];
     assert_eq!(facts(&text, "VERILOG_MACRO").concat(), macros);

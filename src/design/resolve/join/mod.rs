@@ -118,7 +118,7 @@ impl Joiner<'_> {
     /// `declared` is `None` for a module that cragen does not read.
     fn join(mut self, joins: &Joins<'_>, declared: Option<&[Port]>) -> Joining {
         let errors_before = self.errors.count();
-        let assumed = declared.is_none().then(|| self.assumed_ports(joins)).unwrap_or_default();
+        let assumed = if declared.is_none() { self.assumed_ports(joins) } else { Vec::new() };
         let Some(pins) = self.pins(joins, declared, &assumed) else { return self.joining };
         let has = |name| {
             joins.names().any(|own| own == name)
