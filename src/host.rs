@@ -61,5 +61,6 @@ pub use cragen_host::MappedBus;
 pub(crate) use cragen_host::internal::{Subject, layout as map, window};
 #[doc(inline)]
 pub use cragen_host::{
-    Bus, Cause, Driver, Error, NdRange, Ports, RegisterMap, Runs, Wait, Waiting, autodiscovery,
+    Bus, Cause, DataType, Driver, Error, NdRange, Ports, RegisterMap, Runs, Wait, Waiting,
+    autodiscovery,
 };

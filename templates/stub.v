@@ -1,6 +1,11 @@
 {% extends "parts/module.v" %}
 {% block ports %}{{ ports }}{% endblock %}
 {% block body %}
+{%- for layout in layouts %}
+{% for line in layout %}
+{{ line }}
+{%- endfor %}
+{%- endfor %}
 {%- if !run_outputs.is_empty() %}
 
   // Until the datapath is written, a run ends at once and nothing else happens.

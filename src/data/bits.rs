@@ -27,7 +27,7 @@ pub fn from_binary(path: &Path, mut bytes: Vec<u8>, ty: &Type) -> Result<Vec<u8>
 /// Clears the bits above the type's width. Returns whether they were 0, or a sign extension.
 pub fn clear_padding(value: &mut [u8], ty: &Type) -> bool {
     let (last, used) = (&mut value[ty.bytes() - 1], (ty.bits() - 1) % 8 + 1);
-    let is_extended = matches!(ty, Type::Signed(_)) && *last as i8 >> (used - 1) == -1;
+    let is_extended = ty.is_signed() && *last as i8 >> (used - 1) == -1;
     let before = std::mem::replace(last, *last & u8::MAX >> (8 - used));
     is_extended || before == *last
 }

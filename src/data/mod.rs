@@ -2,6 +2,7 @@
 
 mod bits;
 mod decimal;
+mod leaves;
 mod npy;
 mod number;
 
@@ -85,7 +86,7 @@ impl<'a> Loader<'a> {
                 let real = path.canonicalize().unwrap_or_else(|_| path.clone());
                 let read = self.read.entry((real, *format, column.clone(), ty.clone()));
                 let bytes = read.or_insert_with(|| {
-                    if column.is_some() {
+                    if column.is_some() || ty.is_composite() && *format == Format::Decimal {
                         count_table(&path, &mut self.table_bytes)?;
                     }
                     Ok(read_file(&path, *format, column.as_ref(), ty, room)?.into())
@@ -142,6 +143,11 @@ fn read_file(
     };
     let text = || TextFile::read(path, MAX_FILE_BYTES).map_err(unread);
     let raw = || read_bytes(path, MAX_FILE_BYTES).map_err(unread);
+    if column.is_some() && ty.leaf_count() > 1 {
+        let message = format!("`column` picks one number from each row, and `{ty}` needs several");
+        let help = "remove `column`; each field is read from the column that has its name";
+        return Err(FileError(Code::DataColumn, message, help.into()));
+    }
     let bytes = match format {
         Format::Hex => bits::from_hex(&text()?, ty, room),
         Format::Binary => bits::from_binary(path, raw()?, ty),

@@ -1,12 +1,15 @@
 //! Converts a decimal number, in any of its notations, to the bits of a type.
 
 use super::bits::clear_padding;
-use crate::value::{MAX_BITS, Type, Value, ValueError, boolean};
+use crate::value::{MAX_BITS, Type, Value, boolean};
 
 /// Thousands separators that can go with either decimal mark.
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{2019}'];
 /// No type has room for a whole number of more digits.
 const MAX_DIGITS: i64 = MAX_BITS as i64 / 3;
+
+/// Enough decimal places to write any `f64` exactly.
+const FLOAT_PLACES: usize = 1074;
 
 /// The decimal mark. The other character may be a thousands separator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +42,7 @@ pub struct Digits<'a> {
 }
 
 pub enum ConversionError {
-    Value(ValueError),
+    DoesNotFit,
     /// The program that wrote it may have dropped its last digits.
     Rounded,
 }
@@ -88,18 +91,21 @@ impl<'a> Number<'a> {
             .filter(|_| has_digits && is_whole && is_digits(fraction) && is_digits(power))
     }
 
-    /// Appends the number to `bytes`. `text` is the number as written, for messages.
-    pub fn push(&self, text: &str, ty: &Type, bytes: &mut Vec<u8>) -> Result<(), ConversionError> {
+    /// Appends the number to `bytes`. For an enum, any number of its integer type is taken.
+    pub fn push(&self, ty: &Type, bytes: &mut Vec<u8>) -> Result<(), ConversionError> {
         let fits = match (self, ty) {
             (&Self::Flag(flag), Type::Bool | Type::Unsigned(1)) => {
                 push_integer(flag.into(), ty, bytes)
             }
             (Self::Flag(_), _) => false,
             (&Self::NotFinite(float), _) => push_float(float, ty, bytes),
-            (Self::Digits(digits), Type::F32 | Type::F64) => push_text(&digits.plain(), ty, bytes),
+            (Self::Digits(digits), Type::F32 | Type::F64 | Type::Fixed(_)) => {
+                push_text(&digits.plain(), ty, bytes)
+            }
+            (Self::Digits(digits), Type::Enum(own)) => digits.push_whole(&own.base, bytes)?,
             (Self::Digits(digits), _) => digits.push_whole(ty, bytes)?,
         };
-        if fits { Ok(()) } else { Err(ConversionError::Value(ty.does_not_fit(text))) }
+        if fits { Ok(()) } else { Err(ConversionError::DoesNotFit) }
     }
 }
 
@@ -177,6 +183,11 @@ impl Digits<'_> {
     }
 }
 
+/// Whether a type takes numbers that are not whole.
+pub fn has_fractions(ty: &Type) -> bool {
+    matches!(ty, Type::F32 | Type::F64 | Type::Fixed(_))
+}
+
 fn push_text(text: &str, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     ty.parse(text).is_ok_and(|value| push_value(&value, ty, bytes))
 }
@@ -190,6 +201,8 @@ pub fn push_integer(integer: i128, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     let fits = match ty {
         Type::F32 => return push_float((integer as f32).into(), ty, bytes),
         Type::F64 => return push_float(integer as f64, ty, bytes),
+        Type::Enum(own) => return push_integer(integer, &own.base, bytes),
+        Type::Fixed(_) => return push_text(&integer.to_string(), ty, bytes),
         Type::Signed(bits) => matches!(integer >> (bits - 1).min(i128::BITS - 1), 0 | -1),
         _ => integer >= 0 && integer.unbounded_shr(ty.bits()) == 0,
     };
@@ -199,10 +212,16 @@ pub fn push_integer(integer: i128, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     fits && clear_padding(&mut bytes[start..], ty)
 }
 
-/// Returns whether it fits. An integer type takes only a whole number.
+/// Returns whether it fits. An integer type takes only a whole number, and fixed point rounds.
 pub fn push_float(float: f64, ty: &Type, bytes: &mut Vec<u8>) -> bool {
     match ty {
         Type::F32 | Type::F64 => push_value(&float.into(), ty, bytes),
+        Type::Enum(own) => push_float(float, &own.base, bytes),
+        // Scaling by a power of two is exact, unless it overflows.
+        Type::Fixed(own) => match float * 2f64.powi(own.fraction_bits as i32) {
+            raw if raw.is_finite() => push_float(raw.round_ties_even(), &own.base, bytes),
+            _ => push_text(&format!("{float:.FLOAT_PLACES$}"), ty, bytes),
+        },
         _ if float.fract() != 0.0 => false,
         _ if float.abs() < i128::MAX as f64 => push_integer(float as i128, ty, bytes),
         _ => push_text(&format!("{float:.0}"), ty, bytes),

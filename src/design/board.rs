@@ -68,7 +68,9 @@ fn describe_global(register: &Register) -> rom::Global {
 
 fn describe_kernel(kernel: &Kernel, block: Option<&Block>) -> rom::Kernel {
     let describe = |arg: &Argument| {
-        let mut entry = rom::Argument::new(&arg.name, arg.ty.to_string(), arg.ty.bytes() as u64);
+        // A reader knows none of the spec's types, and could take one named `float` for OpenCL's.
+        let type_name = arg.ty.raw().to_string();
+        let mut entry = rom::Argument::new(&arg.name, type_name, arg.ty.bytes() as u64);
         entry.is_buffer = arg.ty == Type::Pointer;
         entry.port = arg.register.is_none().then(|| kernel.outside_port(&arg.port));
         entry

@@ -113,6 +113,9 @@ fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) ->
         };
         vec![Macros::new(stem, address, design.pipes[pipe].origin)]
     };
+    let whole = |stem, origin| {
+        vec![Macros { mask: None, ..Macros::sized(stem, address, register.end(), origin) }]
+    };
     let start = FieldRole::Run(RunField::Start);
     let has_start = || register.fields.iter().any(|field| field.role == start);
     match register.source {
@@ -124,16 +127,15 @@ fn of_register(design: &Design, kernel: Option<&Kernel>, register: &Register) ->
         Source::Argument { kernel, index } => {
             of_argument(&name, register, design.kernels[kernel].args[index].origin)
         }
-        Source::Global(index) => {
-            let (stem, origin) = (format!("GLOBAL_{name}"), design.globals[index].origin);
-            vec![Macros { mask: None, ..Macros::sized(stem, address, register.end(), origin) }]
+        Source::Result { kernel, index } => {
+            whole(format!("RESULT_{name}"), design.kernels[kernel].results[index].origin)
         }
+        Source::Global(index) => whole(format!("GLOBAL_{name}"), design.globals[index].origin),
         Source::PipeData(link) => of_pipe(link, "DATA"),
         Source::PipeFlag(link) => of_pipe(link, &register.fields[0].name.to_uppercase()),
         // Intel's headers have no macro for these, and the driver has its own constants.
         Source::Version(Owner::Version | Owner::Shared | Owner::Interface | Owner::Rom)
         | Source::LayoutId
-        | Source::Result { .. }
         | Source::FinishCounterAlias { .. }
         | Source::Board(_) => Vec::new(),
     }

@@ -81,6 +81,7 @@ fn layout_of(design: &Design, regmap: &Regmap, csr: Option<&Csr>) -> Layout {
         writable_pipes: entering.into_iter().flatten().collect(),
         readable_pipes: leaving.into_iter().flatten().collect(),
         globals,
+        types: design.types.clone(),
     }
 }
 

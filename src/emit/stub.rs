@@ -10,13 +10,22 @@ use crate::design::kernel::Handshake;
 use crate::design::namespace::Names;
 use crate::design::ports::{Direction, Group, Port, RolePort};
 use crate::design::protocol::{Payload, Role, RunRole, StreamRole};
+use crate::design::regmap::position;
 use crate::design::{Control, Design, Kernel};
+use crate::text::counted;
+use crate::value::{Part, Type};
+
+/// How many parts of a port, and values of an enum, a comment lists one by one.
+const MOST_LEAVES: usize = 64;
+const MOST_VALUES: usize = 16;
 
 #[derive(Template)]
 #[template(path = "stub.v", escape = "none")]
 struct Stub<'a> {
     header: Header,
     ports: PortList,
+    /// The lines that explain each port whose type is more than a number.
+    layouts: Vec<Vec<Comment>>,
     /// The outputs that end a run at once, each with its value.
     run_outputs: &'static [(&'static str, &'static str)],
     idle_outputs: Vec<&'a Port>,
@@ -58,6 +67,7 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
             about: Comment::new(0, &about, &kernel.description),
         },
         ports: PortList::new(&groups, &HashSet::new()),
+        layouts: groups.iter().flat_map(|group| &group.ports).filter_map(layout).collect(),
         run_outputs: match kernel.handshake {
             _ if kernel.control == Control::Autorun || kernel.cluster.is_some() => &[],
             Handshake::Pulse => &[("done", "start")],
@@ -75,6 +85,62 @@ pub fn stub(design: &Design, kernel: &Kernel) -> File {
         },
     };
     File { path: stub_path(kernel), is_stub: true, ..RtlModule::new(&stub.header, &stub).file() }
+}
+
+/// The select of each part of a port, with its name and type.
+fn layout(port: &Port) -> Option<Vec<Comment>> {
+    let ty = port.ty.as_ref().filter(|ty| **ty != ty.raw())?;
+    let line = |text: String| Comment::new(2, &text, "");
+    if !ty.is_composite() {
+        return Some(vec![line(format!("Port {} is {}.", port.name, described(ty)))]);
+    }
+    let whole = Part { path: String::new(), ty, offset: 0 };
+    let mut parts = Vec::new();
+    outline(whole, ty.leaf_count() <= MOST_LEAVES, &mut parts);
+    let select = |part: &Part<'_>| format!("[{}]", position(part.offset, part.ty.bits()));
+    let width = parts.iter().map(|part| select(part).len()).max()?;
+    let padding =
+        if ty.padding().contains(&true) { " Its other bits are padding, which is 0." } else { "" };
+    let title = line(format!("Port {} is {ty}.{padding}", port.name));
+    let rows = parts.iter().map(|part| {
+        let name = if part.path.is_empty() { "all" } else { part.title() };
+        line(format!("{:width$} {name}: {}", select(part), described(part.ty)))
+    });
+    Some([title].into_iter().chain(rows).collect())
+}
+
+/// Lists the leaves. Without `every_element`, it lists each array itself and then only element 0.
+fn outline<'a>(outer: Part<'a>, every_element: bool, parts: &mut Vec<Part<'a>>) {
+    let is_folded = !every_element && matches!(outer.ty, Type::Array(_));
+    parts.extend((is_folded || !outer.ty.is_composite()).then(|| outer.clone()));
+    for inner in outer.ty.parts().into_iter().take(if is_folded { 1 } else { usize::MAX }) {
+        let (path, offset) = (outer.path.clone() + &inner.path, outer.offset + inner.offset);
+        outline(Part { path, offset, ..inner }, every_element, parts);
+    }
+}
+
+fn described(ty: &Type) -> String {
+    match ty {
+        Type::Array(own) => {
+            format!("{ty}, with an element every {}", counted(own.element.bits(), "bit"))
+        }
+        Type::Enum(own) => {
+            let values = own.values.iter().map(|(name, value)| format!("{name} = {value}"));
+            let more = (own.values.len() > MOST_VALUES).then(|| "and more".into());
+            let values = Vec::from_iter(values.take(MOST_VALUES).chain(more));
+            format!("{ty}, {} with {}", own.base, values.join(", "))
+        }
+        Type::Fixed(own) => {
+            format!("{ty}, {} with {}", own.base, counted(own.fraction_bits, "fraction bit"))
+        }
+        Type::Unsigned(_)
+        | Type::Signed(_)
+        | Type::Bool
+        | Type::F32
+        | Type::F64
+        | Type::Pointer
+        | Type::Struct(_) => ty.to_string(),
+    }
 }
 
 pub fn stub_path(kernel: &Kernel) -> String {

@@ -3,6 +3,7 @@
 mod html;
 mod json;
 mod rdl;
+mod types;
 
 use std::fs;
 use std::path::PathBuf;
@@ -39,6 +40,11 @@ nul  esc  del  next  line  flip  isolate  none  end\"#;
 
 fn fixture(name: &str) -> String {
     fs::read_to_string(repository().join(format!("tests/datasheet/{name}.yaml"))).unwrap()
+}
+
+/// One of the drivers' designs, with stubs for its kernels.
+fn drivers_fixture(name: &str) -> String {
+    fixture(&format!("../drivers/{name}")).replace("    sources: [typed.v]\n", "")
 }
 
 fn awkward(settings: &str) -> String {
@@ -80,6 +86,8 @@ impl Output {
             .chain(SETTINGS.map(awkward))
             .chain([
                 fixture("large"),
+                drivers_fixture("typed"),
+                drivers_fixture("awkward_types"),
                 SMALL_BOARD.into(),
                 BARE_BOARD.into(),
                 long_rom_board() + "kernels: [name: rom]",

@@ -146,3 +146,46 @@ fn a_stale_python_driver_refuses_the_board() {
     host("old.yaml").exits(1).says("LayoutError: the layout ID reads").never_says("40 - 2");
     host("new.yaml").exits(0).says("40 - 2 = 38");
 }
+
+const TYPED: &str = "
+name: t
+types:
+  - {name: mode, type: u2, values: {idle: 0, run: 1}}
+  - {name: gain, type: i8, fraction_bits: 4}
+  - {name: iq, fields: [{name: x, type: i8}, {name: y, type: i8}], bits: 24}
+kernels:
+  - name: k
+    args: [{name: a, type: 'iq[2]'}, {name: m, type: mode}]
+    results: [{name: r, type: gain}]
+";
+
+#[test]
+fn the_id_follows_the_bits_of_types_and_results_and_not_their_words() {
+    let edited = |(old, new): (&str, &str)| {
+        assert!(TYPED.contains(old), "{old}");
+        id(&TYPED.replace(old, new))
+    };
+    assert_eq!(id(TYPED), 0x7c15_6f16);
+    for edit in [
+        ("name: x,", "name: x, description: d,"),
+        ("name: iq,", "name: iq, description: d,"),
+        ("name: m,", "name: m, init: run, offset: 6,"),
+        ("name: t", "name: t\ncsr: {errors: true, version: 3}"),
+        ("gain", "volts"),
+    ] {
+        assert_eq!(edited(edit), id(TYPED), "{edit:?}");
+    }
+    let mut seen = HashSet::from([id(TYPED)]);
+    for edit in [
+        ("x, type: i8}, {name: y", "y, type: i8}, {name: x"),
+        ("name: y,", "name: y, offset: 16,"),
+        ("bits: 24", "bits: 23"),
+        ("run: 1", "run: 2"),
+        ("fraction_bits: 4", "fraction_bits: 5"),
+        ("name: m,", "name: m, offset: 7,"),
+        ("name: r,", "name: s,"),
+        ("    results: [{name: r, type: gain}]\n", ""),
+    ] {
+        assert!(seen.insert(edited(edit)), "{edit:?}");
+    }
+}

@@ -44,6 +44,7 @@ mod stored_map;
 mod synth;
 mod tools;
 mod traces;
+mod typed_driver;
 mod verdicts;
 mod verilog;
 mod versions;

@@ -57,6 +57,9 @@ def describe(node: Node) -> dict[str, object]:
             "volatile": node.is_volatile,
             "reset": f"{node.get_property('reset'):#x}",
         }
+        encoding = node.get_property("encode")
+        if encoding is not None:
+            entry["encode"] = {member.name: member.value for member in encoding}
     elif isinstance(node, MemNode):
         entry |= {
             "address": node.absolute_address,

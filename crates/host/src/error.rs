@@ -77,7 +77,7 @@ pub enum Error {
         message: String,
     },
 
-    /// The design has no kernel, argument, result, pipe or global of this name.
+    /// The design has no kernel, argument, result, pipe, global, type or field of this name.
     #[non_exhaustive]
     Unknown {
         /// The name that was given.
@@ -97,7 +97,7 @@ pub enum Error {
     /// A value does not fit its register or port. Nothing was written.
     #[non_exhaustive]
     Value {
-        /// The argument, work size, pipe or global.
+        /// The argument, work size, pipe, global or field.
         name: String,
         /// What is wrong with the value.
         reason: ValueError,

@@ -28,6 +28,7 @@
 
 pub mod autodiscovery;
 mod bus;
+mod data_type;
 mod driver;
 mod error;
 #[doc(hidden)]
@@ -41,6 +42,7 @@ mod ports;
 mod value;
 
 pub use bus::{Bus, Wait};
+pub use data_type::DataType;
 pub use driver::{Driver, Waiting};
 pub use error::{Cause, Error};
 pub use map::RegisterMap;

@@ -75,6 +75,15 @@ fn a_stored_map_launches_a_kernel() {
 }
 
 #[test]
+fn a_map_from_before_there_were_types_has_none_and_no_results() {
+    let map = RegisterMap::from_json(ADDER).unwrap();
+    assert_eq!(map.data_type("i32[2]").unwrap().bits(), 64);
+    assert!(matches!(map.data_type("iq"), Err(Error::Unknown { .. })));
+    let mut driver = Driver::connect(Memory::new(5, LAYOUT_ID), map).unwrap();
+    assert!(matches!(driver.read_results("adder"), Err(Error::Refused { .. })));
+}
+
+#[test]
 fn other_hardware_is_refused() {
     let connect = |memory| Driver::connect(memory, RegisterMap::from_json(ADDER).unwrap());
     assert!(matches!(connect(Memory::new(5, 7)), Err(Error::Layout { found: 7, .. })));

@@ -1,11 +1,16 @@
-//! Decimal text: one row, or one column of a table. Anything ambiguous is an error.
+//! Decimal text: one row or column of a table or, for a struct or an array, a value in each row.
+//! Anything ambiguous is an error.
 
+mod records;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use super::FileError;
-use super::number::{ConversionError, Mark, Number, is_grouped, without_sign};
+use super::leaves::{Leaf, Leaves};
+use super::number::{ConversionError, Mark, Number, has_fractions, is_grouped, without_sign};
 use crate::diagnostic::{Code, suggestion};
 use crate::spec::data::Column;
 use crate::text::{Span, TextFile, counted, quoted};
@@ -23,19 +28,29 @@ pub fn read(
     ty: &Type,
     room: usize,
 ) -> Result<Vec<u8>, FileError> {
-    let mut reader = Reader { file, table: Table::new(file), ty, first_row: 0 };
-    let titles = reader.skip_titles(column)?;
+    let leaves = &Leaves::new(ty);
+    let mut reader =
+        Reader { file, table: Table::new(file), leaves, names: leaves.names(), first_row: 0 };
+    if ty.is_composite() && column.is_none() {
+        return reader.read_records(room);
+    }
+    let is_named = |row: &Row| matches!(column, Some(Column::Title(title)) if row.cells().any(|it| it == title));
+    let titles = reader.skip_titles(is_named)?;
     let Some(shape) = reader.shape()? else { return Ok(Vec::new()) };
+    let leaf = &leaves.all[0];
+    if let Some(titles) = titles.as_ref().filter(|titles| !is_named(titles)) {
+        reader.check_is_no_mistyped_name(titles, &shape, column)?;
+    }
     let column = reader.choose(column, titles.as_ref(), &shape)?;
     let is_chosen = |index: usize| column.is_none_or(|column| column == index);
-    let mark = reader.decimal_mark(&shape, is_chosen)?;
+    let mark = reader.decimal_mark(&shape, |index| is_chosen(index).then_some(leaf.part.ty))?;
     let mut bytes = Vec::new();
     reader.each_row(|row| {
         let cells = row.cells().chain(std::iter::repeat("")).take(shape.width);
         for (index, cell) in cells.enumerate().filter(|&(index, _)| is_chosen(index)) {
             if bytes.len() <= room {
-                reader
-                    .push(cell, mark, &mut bytes)
+                leaves
+                    .push(&mut bytes, |_, bytes| push(cell, leaf, mark, bytes))
                     .map_err(|it| reader.at(row, index, &shape, it))?;
             }
         }
@@ -47,7 +62,9 @@ pub fn read(
 struct Reader<'f> {
     file: &'f TextFile,
     table: Table<'f>,
-    ty: &'f Type,
+    leaves: &'f Leaves<'f>,
+    /// The words that are values.
+    names: HashSet<&'f str>,
     /// The offset of the first row of values.
     first_row: usize,
 }
@@ -149,8 +166,10 @@ impl Reader<'_> {
 
     /// Finds the first row of values, and returns the titles above it. A table may also have
     /// captions above it, which are rows of one cell.
-    fn skip_titles(&mut self, column: Option<&Column>) -> Result<Option<Row>, FileError> {
+    fn skip_titles(&mut self, is_named: impl Fn(&Row) -> bool) -> Result<Option<Row>, FileError> {
         const MAX_CAPTIONS: usize = 16;
+        let is_word = |cell: &str| is_word(cell) && !self.names.contains(cell);
+        let is_number = |cell: &str| is_number(cell) || self.names.contains(cell);
         let (mut rows, mut head) = (self.table.rows(), Vec::new());
         while head.len() < MAX_CAPTIONS + 2
             && let Some(row) = rows.advance()
@@ -165,8 +184,6 @@ impl Reader<'_> {
             self.first_row = usize::MAX;
             return Ok(None);
         };
-        let is_named =
-            matches!(column, Some(Column::Title(title)) if first.cells().any(|it| it == title));
         let is_words = first.cells().any(is_word) && !first.cells().any(is_number);
         // pandas numbers the columns that have no name, and leaves the corner empty.
         let is_numbered = head.len() > 1
@@ -174,7 +191,7 @@ impl Reader<'_> {
             && first.filled > 1
             && first.cells().next() == Some("")
             && first.cells().skip(1).zip(0..).all(|(cell, index)| cell.parse() == Ok(index));
-        if !first.has_open_quote && (is_named || is_words || is_numbered) {
+        if !first.has_open_quote && (is_named(first) || is_words || is_numbered) {
             self.first_row = first.start + 1;
             return Ok(Some(first.clone()));
         }
@@ -182,11 +199,38 @@ impl Reader<'_> {
         if let Some((word, _)) = pairs.find(|&(above, below)| is_word(above) && is_number(below)) {
             let problem =
                 format!("this row has numbers and {}, so it may be titles or values", quoted(word));
-            let help = "give `column` by its title, in quotes, or start the line with `#`";
+            let help = match self.leaves.ty.is_composite() {
+                true => "correct the value, or title each column with the name of its field",
+                false => "give `column` by its title, in quotes, or start the line with `#`",
+            };
             return Err(self.refuse(Code::DataAmbiguous, first, &problem, help));
         }
         self.first_row = first.start;
         Ok(None)
+    }
+
+    /// Above a column of an enum's names, a title looks just like a name with a slip in it.
+    fn check_is_no_mistyped_name(
+        &self,
+        titles: &Row,
+        shape: &Shape,
+        column: Option<&Column>,
+    ) -> Result<(), FileError> {
+        let is_asked = |cell: &str| matches!(column, Some(Column::Title(title)) if cell.eq_ignore_ascii_case(title));
+        let is_enums = self.leaves.all[0].is_enum()
+            && (shape.width == 1
+                || shape.rows == 1 && column.is_none()
+                || shape.first.cells().all(|cell| self.names.contains(cell)));
+        match titles.cells().find(|cell| !cell.is_empty()) {
+            Some(word) if is_enums && !titles.cells().any(is_asked) => {
+                let ty = self.leaves.all[0].part.ty;
+                let problem =
+                    format!("{} may be a title, or a mistyped value of `{ty}`", quoted(word));
+                let help = "if it is a title, give it as `column`, or start the line with `#`";
+                Err(self.refuse(Code::DataAmbiguous, titles, &problem, help))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// `None` if there are no values. Rows may differ only by empty cells at their ends.
@@ -324,7 +368,7 @@ impl Reader<'_> {
             let is_large = (is_pair || row.cells().skip(1).any(is_padded))
                 && whole.contains(char::from(separator))
                 && is_grouped(whole, separator.into());
-            let is_fraction = is_pair && matches!(self.ty, Type::F32 | Type::F64);
+            let is_fraction = is_pair && has_fractions(self.leaves.all[0].part.ty);
             is_number(text(row)) && (is_large || is_fraction)
         };
         let mut is_ambiguous = true;
@@ -344,11 +388,13 @@ impl Reader<'_> {
     }
 
     /// The chosen cells decide the mark. Failing that the other columns do, and then convention.
-    fn decimal_mark(
+    /// `type_of` gives the type of each chosen column.
+    fn decimal_mark<'t>(
         &self,
         shape: &Shape,
-        is_chosen: impl Fn(usize) -> bool,
+        type_of: impl Fn(usize) -> Option<&'t Type>,
     ) -> Result<Mark, FileError> {
+        let is_chosen = |index| type_of(index).is_some();
         let chosen = shape.contents.iter().enumerate().filter(|&(index, _)| is_chosen(index));
         let chosen = chosen.map(|(_, contents)| contents);
         if let Some(mark) = chosen.clone().find_map(|contents| contents.needs) {
@@ -358,22 +404,22 @@ impl Reader<'_> {
         if let Some(mark) = others.next().filter(|&first| others.all(|mark| mark == first)) {
             return Ok(mark);
         }
-        let is_integer = !matches!(self.ty, Type::F32 | Type::F64);
+        let is_integer = |index| !type_of(index).is_some_and(has_fractions);
         let has_bare_integer = chosen.clone().any(|contents| contents.has_bare_integer);
-        let is_ambiguous = |cell: &str| match (self.table.separator, cell.contains(',')) {
+        let is_ambiguous = |index, cell: &str| match (self.table.separator, cell.contains(',')) {
             // Where lists have semicolons, numbers usually have decimal commas.
             (Some(b';'), _) => true,
             // The cell was in quotes, as Excel writes thousands.
-            (Some(b',') | None, true) => !is_integer,
+            (Some(b',') | None, true) => !is_integer(index),
             (_, true) => true,
             (Some(b','), false) => false,
             // `250` beside `1.000`.
-            (_, false) => is_integer && has_bare_integer,
+            (_, false) => is_integer(index) && has_bare_integer,
         };
         if chosen.clone().any(|contents| contents.has_either) {
             self.each_row(|row| {
                 let mut cells = row.cells().enumerate().filter(|&(index, _)| is_chosen(index));
-                let ambiguous = cells.find(|(_, cell)| reads_both_ways(cell) && is_ambiguous(cell));
+                let ambiguous = cells.find(|&(index, cell)| reads_both_ways(cell) && is_ambiguous(index, cell));
                 let Some((index, cell)) = ambiguous else { return Ok(()) };
                 let (small, large) = (cell.replace(',', "."), cell.replace(['.', ','], ""));
                 let problem = format!("{} may be {small} or {large}", quoted(cell));
@@ -383,36 +429,42 @@ impl Reader<'_> {
         }
         Ok(Mark::Point)
     }
+}
 
-    fn push(&self, cell: &str, mark: Mark, bytes: &mut Vec<u8>) -> Result<(), FileError> {
-        let refuse = |code, problem: &str, help: &str| {
-            FileError(code, format!("{} {problem}", quoted(cell)), help.into())
-        };
-        let Some(number) = Number::parse(cell, mark) else {
-            return Err(if cell.is_empty() {
-                let help = "fill it, or remove it with its separator";
-                FileError(Code::DataContent, "the cell is empty".into(), help.into())
-            } else if is_number(cell) {
-                let help =
-                    "write every number with the same decimal mark, and no thousands separator";
-                refuse(
-                    Code::DataAmbiguous,
-                    "has a different decimal mark from the other values",
-                    help,
-                )
-            } else {
-                refuse(Code::DataContent, "is not a decimal number", advice(cell))
-            });
-        };
-        number.push(cell, self.ty, bytes).map_err(|error| match error {
-            ConversionError::Value(error) => FileError(Code::DataContent, error.problem, error.accepted),
+fn push(cell: &str, leaf: &Leaf<'_>, mark: Mark, bytes: &mut Vec<u8>) -> Result<(), FileError> {
+    if let Some(value) = leaf.named(cell) {
+        bytes.extend(value);
+        return Ok(());
+    }
+    let misfit = || {
+        let error = leaf.refusal(cell);
+        FileError(Code::DataContent, error.problem, error.accepted)
+    };
+    let refuse = |code, problem: &str, help: &str| {
+        FileError(code, format!("{} {problem}", quoted(cell)), help.into())
+    };
+    let Some(number) = Number::parse(cell, mark) else {
+        return Err(if cell.is_empty() {
+            let help = "fill it, or remove it with its separator";
+            FileError(Code::DataContent, "the cell is empty".into(), help.into())
+        } else if is_number(cell) {
+            let help = "write every number with the same decimal mark, and no thousands separator";
+            refuse(Code::DataAmbiguous, "has a different decimal mark from the other values", help)
+        } else if leaf.is_enum() {
+            misfit()
+        } else {
+            refuse(Code::DataContent, "is not a decimal number", advice(cell))
+        });
+    };
+    number.push(leaf.part.ty, bytes).map_err(|error| match error {
+            ConversionError::DoesNotFit => misfit(),
             ConversionError::Rounded => refuse(
                 Code::DataAmbiguous,
                 "may have lost its last digits",
                 "save every digit: use the Number format in Excel, `fmt='%d'` in NumPy, or `writematrix` in MATLAB",
             ),
-        })
-    }
+        })?;
+    if leaf.allows_last(bytes) { Ok(()) } else { Err(misfit()) }
 }
 
 fn advice(cell: &str) -> &'static str {

@@ -6,19 +6,24 @@
 use cragen_host::internal::JSON_FORMAT;
 use serde::{Serialize, Serializer};
 
+use super::definition::Definition;
+use super::joins::{Joins, has_handshake};
 use super::sidebands::Sidebands;
 use crate::design::bus::Agent;
 use crate::design::cluster::Items;
 use crate::design::end::{End, Endpoint};
 use crate::design::global::Global;
+use crate::design::joining::Setting;
 use crate::design::kernel::Argument;
 use crate::design::memory::Memory;
 use crate::design::pipe::Pipe;
 use crate::design::ports::{Group, INTERRUPT, flatten};
 use crate::design::protocol::Protocol;
 use crate::design::regmap::{Block, CsrEnd, Field, Register};
+use crate::design::result::RunResult;
 use crate::design::{Control, Design, Kernel};
 use crate::text::is_unprintable;
+use crate::value::Type;
 
 /// A struct with these fields. It keeps its keys in this order, for human readers.
 macro_rules! object {
@@ -73,6 +78,8 @@ pub fn json(design: &Design) -> String {
         bus: agent.map(bus),
         interrupt: design.has_interrupt().then_some(INTERRUPT),
         board: board,
+        types: list(&design.types, own_type),
+        defines: list(&design.defines, setting),
         blocks: list(&regmap.blocks, move |each| block(each, word_bytes)),
         kernels: list(&design.kernels, move |each| kernel(design, each)),
         pipes: list(&design.pipes, move |each| pipe(design, each)),
@@ -107,7 +114,41 @@ fn bus(agent: Agent) -> impl Serialize {
         address_width: agent.address_port_bits(),
         address_unit: if agent.address_unit() == 1 { "byte" } else { "word" },
         bytes: agent.space.span(),
+        errors: agent.has_errors,
     }
+}
+
+fn own_type(ty: &Type) -> impl Serialize {
+    let Definition { kind, description, base, fields, values, fraction_bits } = Definition::of(ty);
+    let fields = fields.map(|fields| {
+        list(fields, |field| {
+            object! {
+                name: field.name.as_str(),
+                description: field.description.as_str(),
+                r#type: field.ty.to_string(),
+                offset: field.offset,
+                bits: field.ty.bits(),
+            }
+        })
+    });
+    // Text, since many readers keep only 53 bits of a number.
+    let values = values.map(|values| {
+        list(values, |(name, value)| object! { name: name.as_str(), value: value.to_string() })
+    });
+    object! {
+        name: ty.to_string(),
+        description: description,
+        kind: kind,
+        bits: ty.bits(),
+        r#type: base.map(Type::to_string),
+        fraction_bits: fraction_bits,
+        fields: fields,
+        values: values,
+    }
+}
+
+fn setting(setting: &Setting) -> impl Serialize {
+    object! { name: setting.name.as_str(), value: setting.value.as_str() }
 }
 
 fn block(block: &Block, word_bytes: u64) -> impl Serialize {
@@ -128,7 +169,7 @@ fn register(register: &Register, word_bytes: u64) -> impl Serialize {
         byte_address: register.address,
         word_address: register.address / word_bytes,
         bytes: register.bytes,
-        r#type: register.ty.clone().map(|ty| ty.to_string()),
+        r#type: register.ty.as_ref().map(Type::to_string),
         access: register.access.to_string(),
         atomic: register.is_atomic(),
         summary: register.summary.as_str(),
@@ -171,30 +212,58 @@ fn kernel(design: &Design, kernel: &Kernel) -> impl Serialize {
             iterations: iterations,
         }
     });
+    let joins = Joins::of(kernel).map(|Joins { connections, assigns }| {
+        let connection = |[port, value]: [String; 2]| object! { port: port, value: value };
+        let assign = |[signal, value]: [String; 2]| object! { signal: signal, value: value };
+        (List(connections.into_iter().map(connection)), List(assigns.into_iter().map(assign)))
+    });
+    let (connections, assigns) = joins.unzip();
     object! {
         name: kernel.name.as_str(),
         description: kernel.description.as_str(),
         module: kernel.module.value.as_str(),
+        parameters: list(&kernel.parameters, setting),
         control: control,
+        handshake: has_handshake(kernel).then(|| kernel.handshake.word()),
         downstream_stall: downstream_stall,
         fast_launch_depth: u8::from(kernel.is_buffered),
         ndrange: kernel.is_ndrange,
         base: design.regmap.kernel_block(kernel.index).map(|block| block.base),
         cluster: cluster,
         args: list(&kernel.args, move |each| argument(design, kernel, each)),
+        results: list(&kernel.results, move |each| result(design, kernel, each)),
         memories: list(&kernel.memories, move |each| memory(kernel, each)),
         ports: ports(design.kernel_ports(kernel)),
+        connect: connections,
+        assign: assigns,
+        exports: list(kernel.exports(), |port| port.name.as_str()),
     }
 }
 
 fn argument(design: &Design, kernel: &Kernel, arg: &Argument) -> impl Serialize {
+    let register = arg.register.map(|source| &design.regmap[source]);
+    let first =
+        design.regmap.kernel_block(kernel.index).map(|block| block.base + block.fixed_bytes);
     object! {
         name: arg.name.as_str(),
         description: arg.description.as_str(),
         r#type: arg.ty.to_string(),
         interface: if arg.register.is_some() { "csr" } else { "conduit" },
-        byte_address: arg.register.map(|source| design.regmap[source].address),
+        byte_address: register.map(|register| register.address),
+        offset: register.zip(first).map(|(register, first)| register.address - first),
+        init: register.map(|register| format!("{:#x}", register.reset())),
         port: arg.register.is_none().then(|| kernel.outside_port(&arg.port)),
+    }
+}
+
+fn result(design: &Design, kernel: &Kernel, result: &RunResult) -> impl Serialize {
+    object! {
+        name: result.name.as_str(),
+        description: result.description.as_str(),
+        r#type: result.ty.to_string(),
+        uses_valid: result.has_valid,
+        byte_address: result.register.map(|source| design.regmap[source].address),
+        port: result.outside(kernel).map(|signal| signal.name),
     }
 }
 
@@ -217,6 +286,7 @@ fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
         description: pipe.description.as_str(),
         r#type: pipe.ty.to_string(),
         packets: packets,
+        check_framing: packets.then_some(pipe.is_framed),
         uses_empty: uses_empty,
         bits_per_symbol: pipe.symbol_bits,
         min_capacity: pipe.min_capacity,
@@ -228,16 +298,16 @@ fn pipe(design: &Design, pipe: &Pipe) -> impl Serialize {
 
 fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
     match &end.endpoint {
-        Endpoint::Kernel { kernel, port, .. } => AnyEnd::Kernel(object! {
+        Endpoint::Kernel { kernel, port, stream } => AnyEnd::Kernel(object! {
             kind: "kernel",
             kernel: design.kernels[*kernel].name.as_str(),
             port: port.as_str(),
+            protocol: protocol_word(stream.protocol),
+            uses_ready: stream.uses_ready,
+            packed: stream.is_packed,
         }),
         Endpoint::Stream(stream) => AnyEnd::Stream(object! {
-            kind: match stream.protocol {
-                Protocol::AvalonSt => "avalon_st",
-                Protocol::AxiStream => "axi_stream",
-            },
+            kind: protocol_word(stream.protocol),
             prefix: end.prefix.as_str(),
             uses_valid: stream.uses_valid,
             uses_ready: stream.uses_ready,
@@ -256,6 +326,13 @@ fn end(design: &Design, pipe: &Pipe, end: &End) -> impl Serialize {
     }
 }
 
+fn protocol_word(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::AvalonSt => "avalon_st",
+        Protocol::AxiStream => "axi_stream",
+    }
+}
+
 fn global(design: &Design, global: &Global) -> impl Serialize {
     let name = |kernel: usize| design.kernels[kernel].name.as_str();
     object! {
@@ -271,6 +348,11 @@ fn global(design: &Design, global: &Global) -> impl Serialize {
 
 fn ports(groups: Vec<Group>) -> impl Serialize {
     Vec::from_iter(flatten(groups).map(|port| {
-        object! { name: port.name, direction: port.direction.word(), bits: port.bits }
+        object! {
+            name: port.name,
+            direction: port.direction.word(),
+            bits: port.bits,
+            r#type: port.ty.as_ref().map(Type::to_string),
+        }
     }))
 }

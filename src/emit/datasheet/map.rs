@@ -1,13 +1,18 @@
 //! The registers and ports, as tables for a terminal.
 
+use std::collections::HashSet;
+
 use askama::Template;
 
-use crate::Design;
+use super::definition::{Definition, Extent, extents, summary};
+use super::joins::{Joins, has_handshake};
 use crate::design::bus::Agent;
 use crate::design::end::{End, Endpoint, Side};
 use crate::design::ports::{Group, flatten};
 use crate::design::protocol::Protocol;
 use crate::design::regmap::{Access, Block, BoardRegister, Effect, Field, Owner, Register, Source};
+use crate::design::{Design, Kernel};
+use crate::value::Type;
 
 #[derive(Template)]
 #[template(path = "map.txt")]
@@ -15,6 +20,7 @@ struct Map<'a> {
     name: &'a str,
     bus: Option<String>,
     has_window: bool,
+    has_errors: bool,
     tables: Vec<Table>,
 }
 
@@ -44,7 +50,8 @@ impl Table {
                 row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
             cells.join("  ").trim_end().to_owned()
         };
-        self.rows.iter().map(line).collect()
+        // A heading with nothing under it is left out.
+        self.rows.iter().filter(|_| self.rows.len() > 1).map(line).collect()
     }
 }
 
@@ -55,14 +62,18 @@ pub fn map(design: &Design) -> String {
         let blocks = design.regmap.all_blocks();
         tables.extend(blocks.filter_map(|block| block_table(design, agent, block)));
     }
+    tables.extend(design.types.iter().map(own_type));
     tables.extend(pipes(design));
     tables.push(ports(format!("Ports of {}", design.name), design.top_ports()));
-    tables.extend(design.modules().map(|kernel| {
+    let mut modules = HashSet::new();
+    let plain = design.kernels.iter().filter(|kernel| kernel.joining.is_none());
+    tables.extend(plain.filter(|kernel| modules.insert(&kernel.module.value)).map(|kernel| {
         ports(
             format!("Ports of kernel module {}", kernel.module.value),
             design.kernel_ports(kernel),
         )
     }));
+    tables.extend(design.kernels.iter().flat_map(joining));
     let bus = agent.map(|agent| {
         let addresses = match agent.address_unit() {
             1 => "Software and the port use byte addresses.",
@@ -75,7 +86,8 @@ pub fn map(design: &Design) -> String {
         }
     });
     let has_window = design.regmap.has_window();
-    Map { name: &design.name, bus, has_window, tables }.to_string()
+    let has_errors = agent.is_some_and(|agent| agent.has_errors);
+    Map { name: &design.name, bus, has_window, has_errors, tables }.to_string()
 }
 
 fn block_table(design: &Design, agent: &Agent, block: &Block) -> Option<Table> {
@@ -162,9 +174,48 @@ fn control_rows(register: &Register) -> Vec<Row<'_>> {
     [read, start, write(Effect::WriteZeroClears, 0, "clears it")].into_iter().flatten().collect()
 }
 
+fn own_type(ty: &Type) -> Table {
+    let title = format!("Type {ty}: {}", summary(ty));
+    if let Some(values) = Definition::of(ty).values {
+        let rows = values.iter().map(|(name, value)| [value.to_string(), name.clone()]);
+        return Table::new(title, ["Value", "Name"], rows);
+    }
+    let rows = extents(ty).into_iter().map(|Extent { position, field }| match field {
+        Some(field) => [position, field.name.clone(), field.ty.to_string()],
+        None => [position, "(padding)".into(), String::new()],
+    });
+    Table::new(title, ["Bits", "Name", "Type"], rows)
+}
+
+/// What the spec says of an existing module.
+fn joining(kernel: &Kernel) -> Vec<Table> {
+    let owner = format!("module {} in kernel {}", kernel.module.value, kernel.name);
+    let parameters = kernel.parameters.iter().map(|own| [own.name.clone(), own.value.clone()]);
+    let mut tables =
+        vec![Table::new(format!("Parameters of {owner}"), ["Name", "Value"], parameters)];
+    if let Some(Joins { connections, assigns }) = Joins::of(kernel) {
+        let handshake = match has_handshake(kernel) {
+            true => format!(", with the {} handshake", kernel.handshake.word()),
+            false => String::new(),
+        };
+        let title = format!("Ports of {owner}{handshake}");
+        tables.push(Table::new(title, ["Name", "Joined to"], connections));
+        let title = format!("Assignments for kernel {}", kernel.name);
+        tables.push(Table::new(title, ["Signal", "Value"], assigns));
+    }
+    tables.retain(|table| table.rows.len() > 1);
+    tables
+}
+
 fn pipes(design: &Design) -> Option<Table> {
     let describe = |end: &End| match end.endpoint {
-        Endpoint::Kernel { kernel, .. } => design.kernels[kernel].name.clone(),
+        Endpoint::Kernel { kernel, stream, .. } => {
+            let mut parts = vec![design.kernels[kernel].name.as_str()];
+            parts.extend(end.is_axi().then_some("axi_stream"));
+            parts.extend((!stream.uses_ready).then_some("no ready"));
+            parts.extend(stream.is_packed.then_some("packed"));
+            parts.join(", ")
+        }
         Endpoint::Csr { .. } => "csr".into(),
         Endpoint::Stream(stream) => {
             let mut parts = vec![match stream.protocol {
@@ -183,7 +234,10 @@ fn pipes(design: &Design) -> Option<Table> {
     let rows = design.pipes.iter().map(|pipe| {
         [
             pipe.name.clone(),
-            pipe.ty.to_string(),
+            match pipe.packets && !pipe.is_framed {
+                true => format!("{}, framing not checked", pipe.ty),
+                false => pipe.ty.to_string(),
+            },
             describe(&pipe.from),
             describe(&pipe.to),
             pipe.capacity().to_string(),

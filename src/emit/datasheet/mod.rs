@@ -1,6 +1,8 @@
 //! What describes a design to people and to other tools.
 
+mod definition;
 mod html;
+mod joins;
 mod json;
 mod map;
 mod rdl;

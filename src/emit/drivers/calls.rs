@@ -6,10 +6,17 @@
 use std::rc::Rc;
 
 use super::doc::Doc;
-use super::items::{Inputs, Place};
+use super::items::{Group, Inputs, Place};
+use super::types::Types;
 use crate::design::end::Side;
 use crate::design::regmap::{CsrEnd, Register};
 use crate::design::{Control, Kernel};
+
+/// Every verb that is offered below, so that no type is given the name of a call.
+pub const KERNEL_VERBS: [&str; 7] =
+    ["set_args", "read_args", "set_ndrange", "start", "launch", "wait", "read_results"];
+pub const PLACE_VERBS: [&str; 6] =
+    ["read_pipe", "try_read_pipe", "write_pipe", "try_write_pipe", "read_global", "write_global"];
 
 pub struct Call {
     pub name: String,
@@ -26,6 +33,8 @@ pub enum Action {
     Launch(Rc<Inputs>),
     Start(usize),
     Wait(usize),
+    /// It first waits until the kernel is idle.
+    ReadResults(Group, usize),
     Read(Rc<Place>),
     Write(Rc<Place>),
     TryRead(Rc<Place>),
@@ -52,6 +61,7 @@ impl<'a> Subject<'a> {
     }
 
     fn offer(&mut self, verb: &str, about: String, action: Action) {
+        debug_assert!(KERNEL_VERBS.contains(&verb) || PLACE_VERBS.contains(&verb));
         let (name, doc) = (format!("{verb}_{}", self.name), Doc::new(about, self.description));
         self.calls.push(Call { name, doc, action });
     }
@@ -62,6 +72,7 @@ pub fn of_kernel(
     controlled: Option<usize>,
     args: Option<Rc<Inputs>>,
     work_sizes: Option<Rc<Inputs>>,
+    results: Option<Group>,
 ) -> Vec<Call> {
     let (name, mut subject) = (&kernel.name, Subject::new(&kernel.name, &kernel.description));
     let when = match kernel.control {
@@ -100,12 +111,18 @@ pub fn of_kernel(
             "Waits until kernel `{name}` has no run left, and returns how many have finished since the last wait."
         );
         subject.offer("wait", about, Action::Wait(index));
+        if let Some(results) = results {
+            let about = format!(
+                "Waits until kernel `{name}` has no run left, and returns the results of the latest. The next wait still counts that run."
+            );
+            subject.offer("read_results", about, Action::ReadResults(results, index));
+        }
     }
     subject.calls
 }
 
-pub fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
-    let place = Place::new(end.data, end.flag);
+pub fn of_pipe(end: CsrEnd<'_>, types: &Types) -> Vec<Call> {
+    let place = Place::new(end.data, end.flag, types);
     let pipe = format!("pipe `{}` (`{}`)", end.pipe.name, end.pipe.ty);
     let (blocking, once) = match (end.end.side, end.flag.is_some()) {
         (Side::Entering, true) => (
@@ -137,9 +154,9 @@ pub fn of_pipe(end: CsrEnd<'_>) -> Vec<Call> {
     subject.calls
 }
 
-pub fn of_global(register: &Register) -> Vec<Call> {
+pub fn of_global(register: &Register, types: &Types) -> Vec<Call> {
     let Register { name, description, .. } = register;
-    let (place, mut subject) = (Place::new(register, None), Subject::new(name, description));
+    let (place, mut subject) = (Place::new(register, None, types), Subject::new(name, description));
     let about = |verb| format!("{verb} global `{name}` (`{}`).", register.value_type());
     if register.access.reads() {
         subject.offer("read_global", about("Reads"), Action::Read(Rc::clone(&place)));

@@ -6,6 +6,7 @@ mod doc;
 mod items;
 mod model;
 mod spelling;
+mod types;
 
 use askama::Template;
 
@@ -16,8 +17,9 @@ use crate::design::c_macros::{self, Macros};
 use crate::design::regmap::{Block, Regmap};
 use calls::Action;
 use doc::Doc;
-use items::Kind;
 use model::Model;
+use spelling::UNNAMED;
+use types::Form;
 
 #[derive(Template)]
 #[template(path = "drivers/c/driver.h", escape = "none")]

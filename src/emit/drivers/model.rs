@@ -1,12 +1,12 @@
 //! What a driver knows about a design, independent of its language.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::calls::{self, Action, Call};
 use super::doc::Doc;
-use super::items::{Controlled, Inputs, Kind, Spellings, Variable, words_in};
-use super::spelling;
+use super::items::{Controlled, Group, Inputs};
+use super::spelling::{Names, Spellings};
+use super::types::{Kind, Shape, Types};
 use crate::design::regmap::{Block, Owner, Register, RunControl, Source};
 use crate::design::{Control, Csr, Design, Kernel};
 use crate::emit::parts::Header;
@@ -22,6 +22,7 @@ pub struct Model {
     pub is_board: bool,
     /// The offsets and masks that the fixed code of every language reads.
     pub constants: Vec<(&'static str, u64)>,
+    pub types: Types,
     /// The kernels under csr control.
     pub controlled: Vec<Controlled>,
     /// How many words of arguments and work sizes a driver remembers.
@@ -42,6 +43,7 @@ pub struct Version {
 impl Model {
     pub fn new(design: &Design) -> Self {
         let (csr, is_board) = (design.csr.as_ref(), design.board.is_some());
+        let names = Names::new(design);
         let mut model = Self {
             name: design.name.clone(),
             notice: Doc::new(Header::new(design, String::new(), "").notice, ""),
@@ -53,38 +55,36 @@ impl Model {
             layout_id: format!("0x{:08X}", csr.map_or(0, |csr| csr.layout_id)),
             is_board,
             constants: csr.map_or(Vec::new(), |csr| constants(csr, is_board)),
+            types: Types::new(&design.types, &names),
             controlled: Vec::new(),
             remembered_words: 0,
             neutral_sizes: Vec::new(),
             calls: Vec::new(),
         };
-        let mut uses = HashMap::new();
-        let kernels = design.kernels.iter();
-        let type_names =
-            Vec::from_iter(kernels.map(|kernel| spelling::arguments_type(&kernel.name, &mut uses)));
-        design.regmap.all_blocks().for_each(|block| model.add_block(design, block, &type_names));
+        design.regmap.all_blocks().for_each(|block| model.add_block(design, block, &names));
         model
     }
 
-    /// `type_names` has the name of each kernel's type of arguments.
-    fn add_block(&mut self, design: &Design, block: &Block, type_names: &[String]) {
+    fn add_block(&mut self, design: &Design, block: &Block, names: &Names) {
         let (mut controlled, mut sizes, mut args) = (None, Vec::new(), Vec::new());
-        let mut own_calls = Vec::new();
+        let (mut results, mut own_calls) = (Vec::new(), Vec::new());
         for register in &block.registers {
             match register.source {
                 Source::Status { kernel } => {
                     controlled = Some(self.control(&design.kernels[kernel], block.base));
                 }
                 Source::WorkSize { .. } => sizes.push(register),
-                Source::Argument { .. } => args.push(register),
-                Source::Global(_) => own_calls.extend(calls::of_global(register)),
-                Source::PipeData(link) => own_calls.extend(calls::of_pipe(design.csr_end(link))),
+                Source::Argument { index, .. } => args.push((index, register)),
+                Source::Result { .. } => results.push(register),
+                Source::Global(_) => own_calls.extend(calls::of_global(register, &self.types)),
+                Source::PipeData(link) => {
+                    own_calls.extend(calls::of_pipe(design.csr_end(link), &self.types))
+                }
                 // The calls of its data use it.
                 Source::PipeFlag(_) => {}
                 // The fixed code reaches these through `constants`.
                 Source::Version(_)
                 | Source::LayoutId
-                | Source::Result { .. }
                 | Source::Start { .. }
                 | Source::FinishCounter { .. }
                 | Source::FinishCounterAlias { .. }
@@ -96,9 +96,20 @@ impl Model {
         }
         if let Owner::Kernel(index) = block.owner {
             let kernel = &design.kernels[index];
-            let args = self.inputs(kernel, &args, controlled, type_names[index].clone());
-            let sizes = self.inputs(kernel, &sizes, controlled, String::new());
-            self.calls.extend(calls::of_kernel(kernel, controlled, args, sizes));
+            args.sort_by_key(|&(place, _)| place);
+            let args = Vec::from_iter(args.into_iter().map(|(_, register)| register));
+            let args = self.inputs(kernel, &args, controlled, names.arguments[index].clone());
+            let sizes = self.inputs(kernel, &sizes, controlled, Spellings::default());
+            let results = (!results.is_empty()).then(|| {
+                Group::new(
+                    &kernel.name,
+                    &results,
+                    "result_",
+                    names.results[index].clone(),
+                    &self.types,
+                )
+            });
+            self.calls.extend(calls::of_kernel(kernel, controlled, args, sizes, results));
         }
         self.calls.extend(own_calls);
     }
@@ -108,17 +119,25 @@ impl Model {
     }
 
     /// The arguments of each kernel that has any in registers.
-    pub fn arguments(&self) -> impl Iterator<Item = &Inputs> {
+    pub fn arguments(&self) -> impl Iterator<Item = &Group> {
         self.calls().filter_map(|call| match &call.action {
-            Action::SetArgs(inputs) => Some(&**inputs),
+            Action::SetArgs(inputs) => Some(&inputs.group),
+            _ => None,
+        })
+    }
+
+    /// The results of each kernel that has any in registers.
+    pub fn results(&self) -> impl Iterator<Item = &Group> {
+        self.calls().filter_map(|call| match &call.action {
+            Action::ReadResults(results, _) => Some(results),
             _ => None,
         })
     }
 
     /// The work sizes of any one kernel, since only their address differs.
-    pub fn work_sizes(&self) -> Option<&Inputs> {
+    pub fn work_sizes(&self) -> Option<&Group> {
         self.calls().find_map(|call| match &call.action {
-            Action::SetNdrange(inputs) => Some(&**inputs),
+            Action::SetNdrange(inputs) => Some(&inputs.group),
             _ => None,
         })
     }
@@ -143,18 +162,34 @@ impl Model {
         self.calls().any(|call| matches!(call.action, Action::ReadArgs(_)))
     }
 
+    pub fn reads_groups(&self) -> bool {
+        self.reads_arguments() || self.results().next().is_some()
+    }
+
     pub fn has_float(&self, bits: u32) -> bool {
-        let mut fields = self.calls().flat_map(|call| match &call.action {
-            Action::SetArgs(inputs) => inputs.fields.as_slice(),
+        self.shapes().any(|shape| shape.kind == Kind::Float && shape.bits == bits)
+    }
+
+    pub fn has_arrays(&self) -> bool {
+        self.shapes().any(Shape::is_array)
+    }
+
+    /// The shape of every register and field.
+    fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        let registers = self.calls().flat_map(|call| match &call.action {
+            Action::SetArgs(inputs) => inputs.group.fields.as_slice(),
+            Action::ReadResults(results, _) => &results.fields,
             Action::Read(place) | Action::Write(place) => std::slice::from_ref(&place.field),
             _ => &[],
         });
-        fields.any(|field| field.kind == Kind::Float && field.bits == bits)
+        registers.chain(self.types.fields()).map(|field| &field.shape)
     }
 
     /// Returns its index among the controlled kernels.
     fn control(&mut self, kernel: &Kernel, base: u64) -> usize {
-        let (name, slots) = (kernel.name.clone(), 1 + u8::from(kernel.is_buffered));
+        // A second run would overwrite the results of the first.
+        let can_queue = kernel.is_buffered && kernel.results.is_empty();
+        let (name, slots) = (kernel.name.clone(), 1 + u8::from(can_queue));
         self.controlled.push(Controlled { name, base, slots });
         self.controlled.len() - 1
     }
@@ -165,30 +200,19 @@ impl Model {
         kernel: &Kernel,
         registers: &[&Register],
         controlled: Option<usize>,
-        type_name: String,
+        type_name: Spellings,
     ) -> Option<Rc<Inputs>> {
-        let (address, end) = (registers.first()?.address, registers.last()?.end());
-        let names = registers.iter().map(|register| register.name.as_str()).collect();
-        let fields = registers.iter().map(|register| Variable {
-            spelled: Spellings::new(&register.name, &names),
-            offset: register.address - address,
-            ..Variable::new(register, &register.description)
-        });
-        let (words, remembered) = (words_in(end - address), self.remembered_words);
-        self.remembered_words += words;
-        let writes_every_word = kernel.control == Control::Autorun
-            && registers.iter().any(|register| register.spans_words());
-        let (kernel, fields) = (kernel.name.clone(), fields.collect());
+        registers.first()?;
+        let group = Group::new(&kernel.name, registers, "arg_", type_name, &self.types);
+        let remembered = self.remembered_words;
+        self.remembered_words += group.words();
         Some(Rc::new(Inputs {
-            kernel,
+            group,
             controlled,
-            address,
-            words,
             remembered,
-            writes_every_word,
+            writes_every_word: kernel.control == Control::Autorun
+                && registers.iter().any(|register| register.spans_words()),
             is_readable: registers.iter().all(|register| register.access.reads()),
-            fields,
-            type_name,
         }))
     }
 }

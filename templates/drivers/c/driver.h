@@ -35,6 +35,7 @@
 {%- endfor %}
 
 {% include "drivers/c/types.h" %}
+{%- include "drivers/c/declared.h" %}
 
 {% include "drivers/c/inside.h" %}
 
@@ -85,6 +86,18 @@ static inline {{ name }}_result {{ name }}_reset({{ name }}_device *device) {
   return {{ upper }}_NO_ERROR;
 }
 {%- endif %}
+{%- for own in model.types.declared %}
+{%- if model.is_board && !own.fields().is_empty() %}
+
+// The bytes that OpenCL takes for a `{{ own.name }}`. Returns whether every field fits.
+static inline bool {{ name }}_pack_{{ own.name }}(uint8_t bytes[{{ own.bits.div_ceil(8) }}], const {{ own.spelled.c }} *value) {
+  uint32_t words[{{ own.words() }}] = {0};
+  if (!{{ name }}_impl_put_{{ own.name }}_fields(words, 0, value)) return false;
+  {{ name }}_impl_get_wide(words, 0, {{ own.bits }}, false, bytes);
+  return true;
+}
+{%- endif %}
+{%- endfor %}
 {%- include "drivers/c/calls.h" %}
 {%- endif %}
 

@@ -94,7 +94,7 @@ static inline bool {{ name }}_impl_put_range(uint32_t *words, const {{ name }}_n
     sizes[11 + axis] = range->global_offset[axis];
   }
 {%- for field in sizes.fields %}
-  fits &= {{ name }}_impl_put(words, {{ field.offset }}, {{ field.bits }}, false, sizes[{{ loop.index0 }}]);
+  fits &= {{ name }}_impl_put(words, {{ field.offset }}, {{ field.shape.bits }}, false, sizes[{{ loop.index0 }}]);
 {%- endfor %}
   return fits;
 }

@@ -1,24 +1,23 @@
-{#- An expression that adds a field to `words`, and tells whether it fits. -#}
-{% macro put(field, owner, member) -%}
-{%- if field.kind == Kind::Float -%}
-{{ name }}_impl_put_{{ field.c_type() }}(words, {{ field.offset }}, {{ owner }}{{ member }})
-{%- else if field.is_wide_in_c() -%}
-{{ name }}_impl_put_wide(words, {{ field.offset }}, {{ field.bits }}, {{ field.is_signed() }}, {{ owner }}{{ member }})
-{%- else -%}
-{{ name }}_impl_put(words, {{ field.offset }}, {{ field.bits }}, {{ field.is_signed() }}, {% if field.is_signed() %}(uint64_t){% endif %}{{ owner }}{{ member }})
-{%- endif -%}
+{#- The struct of a kernel's arguments or results. -#}
+{% macro declare(group, what) -%}
+// The {{ what }} of kernel `{{ group.kernel }}`. A wide number is an array of bytes, lowest first.
+typedef struct {
+{%- for field in group.fields %}
+{{ field.doc.comment("  //") }}
+  {{ field.shape.c_declaration(field.spelled.c) }};
+{%- endfor %}
+} {{ group.type_name.c }};
 {%- endmacro %}
 
-{#- A statement that takes a field from `words`. With no owner, `member` is a pointer. -#}
-{% macro get(field, owner, member) -%}
-{%- if field.is_wide_in_c() -%}
-{{ name }}_impl_get_wide(words, {{ field.offset }}, {{ field.bits }}, {{ field.is_signed() }}, {{ owner }}{{ member }});
-{%- else -%}
-{% if owner.is_empty() %}*{% endif %}{{ owner }}{{ member }} =
-{%- if field.kind == Kind::Float %} {{ name }}_impl_get_{{ field.c_type() }}(words, {{ field.offset }});
-{%- else %} ({{ field.c_type() }}){{ name }}_impl_get(words, {{ field.offset }}, {{ field.bits }}, {{ field.is_signed() }});
-{%- endif -%}
-{%- endif -%}
+{#- The end of a call that reads a group into the struct at `owner`. -#}
+{% macro fetch(group, owner) -%}
+{%- for span in group.spans %}
+  if ({{ name }}_impl_load(device, {{ "{:#x}"|format(span.address) }}, words{% if span.first > 0 %} + {{ span.first }}{% endif %}, {{ span.words }})) return {{ upper }}_BUS_ERROR;
+{%- endfor %}
+{%- for field in group.fields %}
+{{ field.c_get(name, owner, "") }}
+{%- endfor %}
+  return {{ upper }}_NO_ERROR;
 {%- endmacro %}
 
 {#- The end of a call that has packed a kernel's inputs. -#}
@@ -29,9 +28,13 @@
 {%- endif %}
 {%- if inputs.writes_every_word %}
   // Every word is written, since only the highest commits a wide value.
-  memset(&device->is_written[{{ inputs.remembered }}], 0, {{ inputs.words }} * sizeof(bool));
+  memset(&device->is_written[{{ inputs.remembered }}], 0, {{ inputs.group.words() }} * sizeof(bool));
 {%- endif %}
-  return {{ name }}_impl_update(device, {{ "{:#x}"|format(inputs.address) }}, words, {{ inputs.words }}, {{ inputs.remembered }});
+{%- for span in inputs.group.spans %}
+  {% if loop.last %}return {% else %}if ({% endif -%}
+{{ name }}_impl_update(device, {{ "{:#x}"|format(span.address) }}, words{% if span.first > 0 %} + {{ span.first }}{% endif %}, {{ span.words }}, {{ inputs.remembered + span.first }})
+{%- if !loop.last %}) return {{ upper }}_BUS_ERROR{% endif %};
+{%- endfor %}
 {%- endmacro %}
 
 {#- The arguments of `take` and `give`. -#}

@@ -1,5 +1,23 @@
 {%- macro field_of(field) -%}
-_{{ field.kind_name() }}("{{ field.name }}", {{ "0x{:X}"|format(field.address) }}, {{ field.bits }})
+_Field("{{ field.name }}", {{ "0x{:X}"|format(field.address) }}, {{ field.shape.python_codec() }})
+{%- endmacro %}
+
+{%- macro dictionary(group, what) %}
+
+
+class {{ group.type_name.python }}(TypedDict):
+    """The {{ what }} of kernel `{{ group.kernel }}`."""
+{% for field in group.fields %}
+    {{ field.spelled.python }}: {{ field.shape.python_type() }}
+{%- endfor %}
+{%- endmacro %}
+
+{%- macro fetch(group) %}
+        return {
+{%- for field in group.fields %}
+            "{{ field.spelled.python }}": self._fetch({{ field_of(field) }}),
+{%- endfor %}
+        }
 {%- endmacro %}
 
 {%- macro place_of(place) %}
@@ -8,14 +26,14 @@ _{{ field.kind_name() }}("{{ field.name }}", {{ "0x{:X}"|format(field.address) }
 {%- endmacro %}
 
 {%- macro slot_of(inputs) -%}
-{% if inputs.controlled.is_some() %}"{{ inputs.kernel }}"{% else %}None{% endif %}
+{% if inputs.controlled.is_some() %}"{{ inputs.group.kernel }}"{% else %}None{% endif %}
 {%- endmacro %}
 
 {%- macro parameters(inputs) %}
         self,
         *,
-{%- for field in inputs.fields %}
-        {{ field.spelled.python }}: {{ field.python_type() }},
+{%- for field in inputs.group.fields %}
+        {{ field.spelled.python }}: {{ field.shape.python_parameter() }},
 {%- endfor %}
     ) -> None:
 {%- endmacro -%}
@@ -32,8 +50,14 @@ import operator
 import struct
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable{% if model.work_sizes().is_some() %}, Sequence{% endif %}
-from typing import Any, Generic, {% if model.reads_arguments() %}TypedDict, {% endif %}TypeVar
+from collections.abc import Callable{% if model.has_arrays() || model.types.has_structs() %}, Mapping{% endif %}{% if model.work_sizes().is_some() || model.has_arrays() %}, Sequence{% endif %}
+{%- if model.types.has_structs() %}
+from dataclasses import dataclass
+{%- endif %}
+{%- if model.types.has_enums() %}
+from enum import IntEnum
+{%- endif %}
+from typing import Any, Generic, {% if model.reads_groups() %}TypedDict, {% endif %}TypeVar
 
 CSR_VERSION = {{ version.number }}
 LAYOUT_ID = {{ model.layout_id }}
@@ -54,17 +78,40 @@ class LayoutError(Exception):
 
 class FlagError(Exception):
     """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
-{%- if model.reads_arguments() %}
-{%- for inputs in model.arguments() %}
+{%- for own in model.types.declared %}
+{%- match own.form %}
+{%- when Form::Struct(fields) %}
 
 
-class {{ inputs.type_name }}(TypedDict):
-    """The arguments of kernel `{{ inputs.kernel }}`."""
-{% for field in inputs.fields %}
-    {{ field.spelled.python }}: {{ field.python_type() }}
+@dataclass
+class {{ own.spelled.python }}:
+{{ own.doc.docstring(4, own.field_docs()) }}
+{% for field in fields %}
+    {{ field.spelled.python }}: {{ field.shape.python_type() }}
 {%- endfor %}
+{%- when Form::Enum(_, named) %}
+
+
+class {{ own.spelled.python }}(IntEnum):
+{{ own.doc.docstring(4, None) }}
+{% for value in named %}
+    {{ value.spelled.python }} = {{ value.number }}
+{%- endfor %}
+{%- when Form::Fixed(_, fraction_bits, constant) %}
+
+
+{{ constant.python }} = {{ fraction_bits }}
+{{ own.doc.docstring(0, None) }}
+{%- endmatch %}
+{%- endfor %}
+{%- if model.reads_arguments() %}
+{%- for group in model.arguments() %}
+{{- dictionary(group, "arguments") }}
 {%- endfor %}
 {%- endif %}
+{%- for group in model.results() %}
+{{- dictionary(group, "results") }}
+{%- endfor %}
 
 
 class Driver:
@@ -139,10 +186,10 @@ class Driver:
 {%- match each.action %}
 {%- when Action::SetArgs(inputs) %}
 {{- parameters(inputs) }}
-{{ each.doc.docstring(8, inputs.docs()) }}
+{{ each.doc.docstring(8, inputs.group.docs()) }}
         self._update(
             {{ slot_of(inputs) }},
-{%- for field in inputs.fields %}
+{%- for field in inputs.group.fields %}
             {{ field_of(field) }}.words({{ field.spelled.python }}),
 {%- endfor %}
 {%- if inputs.writes_every_word %}
@@ -150,13 +197,9 @@ class Driver:
 {%- endif %}
         )
 {%- when Action::ReadArgs(inputs) -%}
-self) -> {{ inputs.type_name }}:
+self) -> {{ inputs.group.type_name.python }}:
 {{ each.doc.docstring(8, None) }}
-        return {
-{%- for field in inputs.fields %}
-            "{{ field.spelled.python }}": self._fetch({{ field_of(field) }}),
-{%- endfor %}
-        }
+{{- fetch(inputs.group) }}
 {%- when Action::SetNdrange(inputs) %}
         self,
         global_size: Sequence[int],
@@ -167,7 +210,7 @@ self) -> {{ inputs.type_name }}:
         sizes = _work_sizes(global_size, local_size, global_offset)
         self._update(
             {{ slot_of(inputs) }},
-{%- for field in inputs.fields %}
+{%- for field in inputs.group.fields %}
             {{ field_of(field) }}.words(sizes[{{ loop.index0 }}]),
 {%- endfor %}
 {%- if inputs.writes_every_word %}
@@ -176,13 +219,13 @@ self) -> {{ inputs.type_name }}:
         )
 {%- when Action::Launch(inputs) %}
 {{- parameters(inputs) }}
-{{ each.doc.docstring(8, inputs.docs()) }}
-        self.set_args_{{ inputs.kernel }}(
-{%- for field in inputs.fields %}
+{{ each.doc.docstring(8, inputs.group.docs()) }}
+        self.set_args_{{ inputs.group.kernel }}(
+{%- for field in inputs.group.fields %}
             {{ field.spelled.python }}={{ field.spelled.python }},
 {%- endfor %}
         )
-        self.start_{{ inputs.kernel }}()
+        self.start_{{ inputs.group.kernel }}()
 {%- when Action::Start(kernel) -%}
 self) -> None:
 {{ each.doc.docstring(8, None) }}
@@ -191,24 +234,29 @@ self) -> None:
 self) -> int:
 {{ each.doc.docstring(8, None) }}
         return self._end_runs("{{ model.controlled[*kernel].name }}")
+{%- when Action::ReadResults(results, _) -%}
+self) -> {{ results.type_name.python }}:
+{{ each.doc.docstring(8, None) }}
+        self._await_idle("{{ results.kernel }}")
+{{- fetch(results) }}
 {%- when Action::Read(place) -%}
-self) -> {{ place.field.python_type() }}:
+self) -> {{ place.field.shape.python_type() }}:
 {{ each.doc.docstring(8, None) }}
         return self._take({{ place_of(place) }}
         )
 {%- when Action::TryRead(place) -%}
-self) -> {{ place.field.python_type() }} | None:
+self) -> {{ place.field.shape.python_type() }} | None:
 {{ each.doc.docstring(8, None) }}
         return self._take_if_free({{ place_of(place) }}
         )
 {%- when Action::Write(place) -%}
-self, value: {{ place.field.python_type() }}) -> None:
+self, value: {{ place.field.shape.python_parameter() }}) -> None:
 {{ each.doc.docstring(8, None) }}
         self._give(
             value,{{ place_of(place) }}
         )
 {%- when Action::TryWrite(place) -%}
-self, value: {{ place.field.python_type() }}) -> bool:
+self, value: {{ place.field.shape.python_parameter() }}) -> bool:
 {{ each.doc.docstring(8, None) }}
         return self._give_if_free(
             value,{{ place_of(place) }}

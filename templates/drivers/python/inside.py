@@ -60,7 +60,7 @@
         if kernel is not None:
             self._await_slot(kernel)
 {%- endif %}
-        for address, word in words.items():
+        for address, word in sorted(words.items()):
             if every_word or self._written.get(address) != word:
                 # After a failed write the register could hold either value.
                 self._written.pop(address, None)
@@ -103,9 +103,12 @@
         kernel.outstanding += 1
         self._store(kernel.base + _START, {% if version.starts_in_status %}status | {% endif %}_GO)
 
+    def _await_idle(self, name: str) -> None:
+        self._poll(name, lambda: self._collect(self._kernels[name]) == 0)
+
     def _end_runs(self, name: str) -> int:
         kernel = self._kernels[name]
-        self._poll(name, lambda: self._collect(kernel) == 0)
+        self._await_idle(name)
         finishes, kernel.finishes = kernel.finishes, 0
         return finishes
 {%- endif %}
@@ -132,10 +135,10 @@
             self._store(flag, 1)
         return value
 
-    def _give(self, value: _T, field: _Field[_T], flag: int | None) -> None:
+    def _give(self, value: object, field: _Field[_T], flag: int | None) -> None:
         self._poll(field.name, lambda: self._give_if_free(value, field, flag))
 
-    def _give_if_free(self, value: _T, field: _Field[_T], flag: int | None) -> bool:
+    def _give_if_free(self, value: object, field: _Field[_T], flag: int | None) -> bool:
         words = field.words(value)
         if not self._is_free(field.name, flag):
             return False

@@ -1,9 +1,28 @@
-{%- macro field_of(field) -%}
-Field::{% if field.is_signed() %}signed{% else %}new{% endif %}("{{ field.name }}", {{ field.offset }}, {{ field.bits }})
+{%- macro place_of(place) -%}
+Place("{{ place.field.name }}", {{ "{:#x}"|format(place.field.address) }}, {% if let Some(flag) = place.flag %}Some({{ "{:#x}"|format(flag) }}){% else %}None{% endif %})
 {%- endmacro %}
 
-{%- macro place_of(place) -%}
-{{ "{:#x}"|format(place.field.address) }}, {% if let Some(flag) = place.flag %}Some({{ "{:#x}"|format(flag) }}){% else %}None{% endif %}
+{%- macro members(fields) %}
+{%- for field in fields.iter() %}
+{{ field.doc.rustdoc(8) }}
+        pub {{ field.spelled.rust }}: {{ field.shape.rust_type() }},
+{%- endfor %}
+{%- endmacro %}
+
+{%- macro unpacked(fields, origin) %}
+{%- for field in fields.iter() %}
+                {{ field.spelled.rust }}: {{ field.rust_get(origin) }},
+{%- endfor %}
+{%- endmacro %}
+
+{%- macro fetch(group) %}
+            let mut words = [0; {{ group.words() }}];
+{%- for span in group.spans %}
+            self.load_all({{ "{:#x}"|format(span.address) }}, &mut words{% if group.spans.len() > 1 %}[{{ span.first }}..{{ span.end() }}]{% endif %})?;
+{%- endfor %}
+            Ok({{ group.type_name.rust }} {
+{{- unpacked(&group.fields, "") }}
+            })
 {%- endmacro %}
 
 {%- macro update(inputs) -%}
@@ -12,9 +31,11 @@ Field::{% if field.is_signed() %}signed{% else %}new{% endif %}("{{ field.name }
 {%- endif %}
 {%- if inputs.writes_every_word %}
             // Every word is written, since only the highest commits a wide value.
-            self.written[{{ inputs.remembered }}..{{ inputs.remembered + inputs.words }}].fill(None);
+            self.written[{{ inputs.remembered }}..{{ inputs.remembered + inputs.group.words() }}].fill(None);
 {%- endif %}
-            self.update({{ "{:#x}"|format(inputs.address) }}, &words, {{ inputs.remembered }})
+{%- for span in inputs.group.spans %}
+            self.update({{ "{:#x}"|format(span.address) }}, &words{% if inputs.group.spans.len() > 1 %}[{{ span.first }}..{{ span.end() }}]{% endif %}, {{ inputs.remembered + span.first }}){% if !loop.last %}?;{% endif %}
+{%- endfor %}
 {%- endmacro -%}
 
 {{ model.notice.comment("//") }}
@@ -29,6 +50,10 @@ pub use self::generated::*;
 // A program uses only some calls, and the spec chooses their names. A formatter would change the
 // file, and cragen would then no longer replace it.
 #[allow(dead_code, non_snake_case)]
+{%- if !model.types.declared.is_empty() || model.has_arrays() %}
+#[allow(unreachable_patterns, clippy::enum_variant_names, clippy::large_enum_variant)]
+#[allow(clippy::type_complexity, clippy::upper_case_acronyms)]
+{%- endif %}
 #[rustfmt::skip]
 mod generated {
     use ::core::fmt;
@@ -40,32 +65,41 @@ mod generated {
     pub const LAYOUT_ID: u32 = {{ model.layout_id }};
 
 {% include "drivers/rust/types.rs" %}
-{%- for inputs in model.arguments() %}
+{%- include "drivers/rust/declared.rs" %}
+{%- for group in model.arguments() %}
 
-    /// The arguments of kernel `{{ inputs.kernel }}`.
-{%- if inputs.derives_default() %}
+    /// The arguments of kernel `{{ group.kernel }}`.
+{%- if group.derives_default() %}
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
-{%- else %} An array holds a wide number, lowest byte first.
+{%- else %} A wide number is an array of bytes, lowest first.
     #[derive(Clone, Copy, Debug, PartialEq)]
 {%- endif %}
-    pub struct {{ inputs.type_name }} {
-{%- for field in inputs.fields %}
-{{ field.doc.rustdoc(8) }}
-        pub {{ field.spelled.rust }}: {{ field.rust_type() }},
-{%- endfor %}
+    pub struct {{ group.type_name.rust }} {
+{{- members(&group.fields) }}
     }
-{%- if !inputs.derives_default() %}
+{%- if !group.derives_default() %}
 
-    impl Default for {{ inputs.type_name }} {
+    /// The values that they have after reset.
+    impl Default for {{ group.type_name.rust }} {
         fn default() -> Self {
-            Self {
-{%- for field in inputs.fields %}
-                {{ field.spelled.rust }}: Bytes::zero(),
+            let {% if group.has_init() %}mut {% endif %}words = [0; {{ group.words() }}];
+{%- for (index, word) in group.init_words() %}
+            words[{{ index }}] = {{ "{:#x}"|format(word) }};
 {%- endfor %}
+            Self {
+{{- unpacked(&group.fields, "") }}
             }
         }
     }
 {%- endif %}
+{%- endfor %}
+{%- for group in model.results() %}
+
+    /// The results of kernel `{{ group.kernel }}`. A wide number is an array of bytes, lowest first.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct {{ group.type_name.rust }} {
+{{- members(&group.fields) }}
+    }
 {%- endfor %}
 
     /// One instance of the design. It must be the only one that starts these kernels.
@@ -146,46 +180,51 @@ mod generated {
         pub fn {{ each.name }}(&mut self
 {%- match each.action %}
 {%- when Action::SetArgs(inputs) -%}
-, args: &{{ inputs.type_name }}) -> Result<(), Error<B::Error>> {
-            let mut words = [0; {{ inputs.words }}];
-{%- for field in inputs.fields %}
-            {{ field_of(field) }}.put(&mut words, args.{{ field.spelled.rust }})?;
+, args: &{{ inputs.group.type_name.rust }}) -> Result<(), Error<B::Error>> {
+            let mut words = [0; {{ inputs.group.words() }}];
+{%- for field in inputs.group.fields %}
+{{ field.rust_put("args.", "") }}
 {%- endfor %}
 {{- update(inputs) }}
 {%- when Action::ReadArgs(inputs) -%}
-) -> Result<{{ inputs.type_name }}, Error<B::Error>> {
-            let words: [u32; {{ inputs.words }}] = self.load_all({{ "{:#x}"|format(inputs.address) }})?;
-            Ok({{ inputs.type_name }} {
-{%- for field in inputs.fields %}
-                {{ field.spelled.rust }}: {{ field_of(field) }}.get(&words),
-{%- endfor %}
-            })
+) -> Result<{{ inputs.group.type_name.rust }}, Error<B::Error>> {
+{{- fetch(inputs.group) }}
 {%- when Action::SetNdrange(inputs) -%}
 , range: &NdRange<'_>) -> Result<(), Error<B::Error>> {
             let words = range.words()?;
 {{- update(inputs) }}
 {%- when Action::Launch(inputs) -%}
-, args: &{{ inputs.type_name }}) -> Result<(), Error<B::Error>> {
-            self.set_args_{{ inputs.kernel }}(args)?;
-            self.start_{{ inputs.kernel }}()
+, args: &{{ inputs.group.type_name.rust }}) -> Result<(), Error<B::Error>> {
+            self.set_args_{{ inputs.group.kernel }}(args)?;
+            self.start_{{ inputs.group.kernel }}()
 {%- when Action::Start(kernel) -%}
 ) -> Result<(), Error<B::Error>> {
             self.begin_run({{ kernel }})
 {%- when Action::Wait(kernel) -%}
 ) -> Result<u64, Error<B::Error>> {
             self.end_runs({{ kernel }})
+{%- when Action::ReadResults(results, kernel) -%}
+) -> Result<{{ results.type_name.rust }}, Error<B::Error>> {
+            self.await_idle({{ kernel }})?;
+{{- fetch(results) }}
 {%- when Action::Read(place) -%}
-) -> Result<{{ place.field.rust_type() }}, Error<B::Error>> {
-            self.take(Place::<{{ place.words }}>({{ field_of(place.field) }}, {{ place_of(place) }}))
+) -> Result<{{ place.field.shape.rust_type() }}, Error<B::Error>> {
+            let words: [u32; {{ place.words }}] = self.take({{ place_of(place) }})?;
+            Ok({{ place.field.rust_get("") }})
 {%- when Action::TryRead(place) -%}
-) -> Result<Option<{{ place.field.rust_type() }}>, Error<B::Error>> {
-            self.take_if_free(Place::<{{ place.words }}>({{ field_of(place.field) }}, {{ place_of(place) }}))
+) -> Result<Option<{{ place.field.shape.rust_type() }}>, Error<B::Error>> {
+            let taken: Option<[u32; {{ place.words }}]> = self.take_if_free({{ place_of(place) }})?;
+            Ok(taken.map(|words| {{ place.field.rust_get("") }}))
 {%- when Action::Write(place) -%}
-, value: {{ place.field.rust_type() }}) -> Result<(), Error<B::Error>> {
-            self.give(Place::<{{ place.words }}>({{ field_of(place.field) }}, {{ place_of(place) }}), value)
+, value: {{ place.field.shape.rust_type() }}) -> Result<(), Error<B::Error>> {
+            let mut words = [0; {{ place.words }}];
+{{ place.field.rust_put("value", "") }}
+            self.give({{ place_of(place) }}, &words)
 {%- when Action::TryWrite(place) -%}
-, value: {{ place.field.rust_type() }}) -> Result<bool, Error<B::Error>> {
-            self.give_if_free(Place::<{{ place.words }}>({{ field_of(place.field) }}, {{ place_of(place) }}), value)
+, value: {{ place.field.shape.rust_type() }}) -> Result<bool, Error<B::Error>> {
+            let mut words = [0; {{ place.words }}];
+{{ place.field.rust_put("value", "") }}
+            self.give_if_free({{ place_of(place) }}, &words)
 {%- endmatch %}
         }
 {%- endfor %}

@@ -1,4 +1,4 @@
-    /// A range of bits in an array of words, starting at byte `offset`.
+    /// A range of bits in an array of words, starting at bit `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -25,8 +25,12 @@
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {
-                let at = self.offset + index;
-                words[at / 4] |= u32::from(byte & self.mask(index)) << (at % 4 * 8);
+                let at = self.offset + 8 * index;
+                let pair = u64::from(byte & self.mask(index)) << (at % 32);
+                words[at / 32] |= pair as u32;
+                if let Some(next) = words.get_mut(at / 32 + 1) {
+                    *next |= (pair >> 32) as u32;
+                }
             }
             let fits = self.get::<T>(words).to_bytes().as_ref() == bytes.as_ref();
             if fits { Ok(()) } else { Err(Error::Value(self.name)) }
@@ -35,8 +39,9 @@
         fn get<T: Bytes>(self, words: &[u32]) -> T {
             let last = (self.bits - 1) / 8;
             let byte = |index: usize| {
-                let at = self.offset + index.min(last);
-                words[at / 4].to_le_bytes()[at % 4]
+                let at = self.offset + 8 * index.min(last);
+                let next = words.get(at / 32 + 1).copied().unwrap_or(0);
+                (((u64::from(next) << 32) | u64::from(words[at / 32])) >> (at % 32)) as u8
             };
             let is_negative = self.is_signed && (byte(last) >> ((self.bits - 1) % 8)) & 1 == 1;
             let mut bytes = T::ZEROS;
@@ -55,10 +60,6 @@
 
         fn to_bytes(self) -> Self::Array;
         fn from_bytes(bytes: Self::Array) -> Self;
-
-        fn zero() -> Self {
-            Self::from_bytes(Self::ZEROS)
-        }
     }
 
     macro_rules! numbers {

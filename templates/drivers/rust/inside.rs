@@ -30,12 +30,11 @@
             self.bus.write32(address, word).map_err(Error::Bus)
         }
 
-        fn load_all<const WORDS: usize>(&mut self, address: u32) -> Result<[u32; WORDS], Error<B::Error>> {
-            let mut words = [0; WORDS];
-            for (index, word) in (0..).zip(&mut words) {
+        fn load_all(&mut self, address: u32, words: &mut [u32]) -> Result<(), Error<B::Error>> {
+            for (index, word) in (0..).zip(words) {
                 *word = self.load(address + 4 * index)?;
             }
-            Ok(words)
+            Ok(())
         }
 
         /// A disconnected board reads as all ones, which must not look like a finished run.
@@ -148,71 +147,63 @@
             self.store(base + START, {% if version.starts_in_status %}status | {% endif %}GO)
         }
 
+        fn await_idle(&mut self, kernel: usize) -> Result<(), Error<B::Error>> {
+            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))
+        }
+
         fn end_runs(&mut self, kernel: usize) -> Result<u64, Error<B::Error>> {
-            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))?;
+            self.await_idle(kernel)?;
             Ok(::core::mem::take(&mut self.finishes[kernel]))
         }
     }
 {%- endif %}
 {%- if model.has_places() %}
 
-    /// A global or a pipe's end: its data, the address of that, and the address of any flag.
+    /// A global or a pipe's end: its name, the address of its data, and the address of any flag.
     #[derive(Clone, Copy)]
-    struct Place<const WORDS: usize>(Field, u32, Option<u32>);
+    struct Place(&'static str, u32, Option<u32>);
 
     impl<B: Bus> Driver<B> {
         /// The hardware leaves the data alone while a flag reads 0, so it cannot tear.
-        fn is_free<const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<bool, Error<B::Error>> {
-            let Place(field, _, Some(flag)) = place else { return Ok(true) };
+        fn is_free(&mut self, place: Place) -> Result<bool, Error<B::Error>> {
+            let Place(name, _, Some(flag)) = place else { return Ok(true) };
             match self.load(flag)? {
                 0 => Ok(true),
                 1 => Ok(false),
-                _ => Err(Error::Flag(field.name)),
+                _ => Err(Error::Flag(name)),
             }
         }
 
-        fn take<T: Bytes, const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<T, Error<B::Error>> {
-            let mut value = None;
-            self.poll(place.0.name, |driver| {
-                value = driver.take_if_free(place)?;
-                Ok(value.is_some())
+        fn take<const WORDS: usize>(&mut self, place: Place) -> Result<[u32; WORDS], Error<B::Error>> {
+            let mut words = None;
+            self.poll(place.0, |driver| {
+                words = driver.take_if_free(place)?;
+                Ok(words.is_some())
             })?;
-            value.ok_or(Error::Timeout(place.0.name))
+            words.ok_or(Error::Timeout(place.0))
         }
 
-        fn take_if_free<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-        ) -> Result<Option<T>, Error<B::Error>> {
-            let Place(field, address, flag) = place;
+        fn take_if_free<const WORDS: usize>(&mut self, place: Place) -> Result<Option<[u32; WORDS]>, Error<B::Error>> {
+            let Place(_, address, flag) = place;
             if !self.is_free(place)? {
                 return Ok(None);
             }
-            let words = self.load_all::<WORDS>(address)?;
-            flag.map_or(Ok(()), |flag| self.store(flag, 1))?;
-            Ok(Some(field.get(&words)))
-        }
-
-        fn give<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-            value: T,
-        ) -> Result<(), Error<B::Error>> {
-            self.poll(place.0.name, |driver| driver.give_if_free(place, value))
-        }
-
-        fn give_if_free<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-            value: T,
-        ) -> Result<bool, Error<B::Error>> {
-            let Place(field, address, flag) = place;
             let mut words = [0; WORDS];
-            field.put(&mut words, value)?;
+            self.load_all(address, &mut words)?;
+            flag.map_or(Ok(()), |flag| self.store(flag, 1))?;
+            Ok(Some(words))
+        }
+
+        fn give(&mut self, place: Place, words: &[u32]) -> Result<(), Error<B::Error>> {
+            self.poll(place.0, |driver| driver.give_if_free(place, words))
+        }
+
+        fn give_if_free(&mut self, place: Place, words: &[u32]) -> Result<bool, Error<B::Error>> {
+            let Place(_, address, flag) = place;
             if !self.is_free(place)? {
                 return Ok(false);
             }
-            for (index, word) in (0..).zip(words) {
+            for (index, &word) in (0..).zip(words) {
                 self.store(address + 4 * index, word)?;
             }
             flag.map_or(Ok(()), |flag| self.store(flag, 1))?;

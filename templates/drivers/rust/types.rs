@@ -84,7 +84,7 @@
     }
 
     impl NdRange<'_> {
-        fn words<E>(&self) -> Result<[u32; {{ sizes.words }}], Error<E>> {
+        fn words<E>(&self) -> Result<[u32; {{ sizes.words() }}], Error<E>> {
             let dimensions = self.global_size.len();
             if !(1..=3).contains(&dimensions) {
                 return Err(Error::Value("global_size"));
@@ -108,9 +108,9 @@
                 sizes[8 + axis] = group.into();
                 sizes[11 + axis] = self.global_offset.get(axis).copied().unwrap_or(0);
             }
-            let mut words = [0; {{ sizes.words }}];
+            let mut words = [0; {{ sizes.words() }}];
 {%- for field in sizes.fields %}
-            {{ field_of(field) }}.put(&mut words, sizes[{{ loop.index0 }}])?;
+            {{ field.rust_field("") }}.put(&mut words, sizes[{{ loop.index0 }}])?;
 {%- endfor %}
             Ok(words)
         }

@@ -1,14 +1,14 @@
 {%- macro field_of(field) -%}
-{{ field.name }} {{ field.kind_name() }} {{ "{:#x}"|format(field.address) }} {{ field.bits }}
+{{ field.name }} {{ "{:#x}"|format(field.address) }} {{ field.shape.tcl_type() }}
 {%- endmacro %}
 
 {%- macro place_of(place) -%}
 {{ "{" }}{{ field_of(place.field) }}} {% if let Some(flag) = place.flag %}{{ "{:#x}"|format(flag) }}{% else %}{}{% endif %}
 {%- endmacro %}
 
-{%- macro table_of(inputs) -%}
+{%- macro table_of(group) -%}
 {
-{%- for field in inputs.fields %}
+{%- for field in group.fields %}
         {{ "{" }}{{ field_of(field) }}}
 {%- endfor %}
     }
@@ -16,7 +16,7 @@
 
 {%- macro update(inputs) -%}
 {%- if inputs.controlled.is_some() %}
-    AwaitSlot $device {{ inputs.kernel }}
+    AwaitSlot $device {{ inputs.group.kernel }}
 {%- endif %}
     Update $device $words{% if inputs.writes_every_word %} 1{% endif %}
 {%- endmacro -%}
@@ -27,6 +27,7 @@
 # A driver for `{{ name }}`, for System Console or any Tcl from 8.5 on. Each call takes the handle
 # that `connect` or `connect_master` returns. Arguments are given as names and values, all each
 # time.
+{%- if !model.types.declared.is_empty() || model.has_arrays() %} A struct is a dictionary, an array a list, and an enum value its name or its number.{% endif %}
 #
 # An error's code is `CRAGEN` and then `VERSION`, `LAYOUT`, `TIMEOUT`, `VALUE` or `FLAG`. After
 # `TIMEOUT` nothing has started or moved, and after `VALUE` nothing was written.
@@ -43,6 +44,30 @@ namespace eval ::{{ name }} {
     # It keeps its value if this file is sourced again.
     variable handles
 }
+{#- A description may hold a brace, so none of this is in the braces above. #}
+{%- for own in model.types.declared %}
+
+{{ own.doc.comment("#") }}
+{%- match own.form %}
+{%- when Form::Struct(fields) %}
+{%- for field in fields %}
+{{ field.doc.comment("#  ") }}
+{%- endfor %}
+set ::{{ name }}::STRUCTS({{ own.name }}) {
+{%- for field in fields %}
+    {{ field.name }} {{ field.offset }} {{ "{" }}{{ field.shape.tcl_type() }}}
+{%- endfor %}
+}
+{%- when Form::Enum(_, named) %}
+set ::{{ name }}::ENUMS({{ own.name }}) {
+{%- for value in named %}
+    {{ value.name }} {{ value.number }}
+{%- endfor %}
+}
+{%- when Form::Fixed(_, fraction_bits, constant) %}
+set ::{{ name }}::{{ constant.python }} {{ fraction_bits }}
+{%- endmatch %}
+{%- endfor %}
 
 # Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
 # again after a reset of the hardware. The options are those of `configure`.
@@ -124,29 +149,36 @@ proc ::{{ name }}::reset {device} {
 {{ each.doc.comment("#") }}
 {%- match each.action %}
 {%- when Action::SetArgs(inputs) %}
-{%- for doc in inputs.docs() %}
+{%- for doc in inputs.group.docs() %}
 {{ doc.comment("#  ") }}
 {%- endfor %}
 proc ::{{ name }}::{{ each.name }} {device args} {
-    set words [PackNamed $args {{ table_of(inputs) }}]
+    set words [PackNamed $args {{ table_of(inputs.group) }}]
 {{- update(inputs) }}
 {%- when Action::ReadArgs(inputs) %}
 proc ::{{ name }}::{{ each.name }} {device} {
-    return [FetchNamed $device {{ table_of(inputs) }}]
+    return [FetchNamed $device {{ table_of(inputs.group) }}]
 {%- when Action::SetNdrange(inputs) %}
 proc ::{{ name }}::{{ each.name }} {device global_size local_size {global_offset {}}} {
-    set words [Pack [WorkSizes $global_size $local_size $global_offset] {{ table_of(inputs) }}]
+    set words [Pack [WorkSizes $global_size $local_size $global_offset] {{ table_of(inputs.group) }}]
 {{- update(inputs) }}
 {%- when Action::Launch(inputs) %}
 proc ::{{ name }}::{{ each.name }} {device args} {
-    set_args_{{ inputs.kernel }} $device {*}$args
-    start_{{ inputs.kernel }} $device
+    set_args_{{ inputs.group.kernel }} $device {*}$args
+    start_{{ inputs.group.kernel }} $device
 {%- when Action::Start(kernel) %}
 proc ::{{ name }}::{{ each.name }} {device} {
     BeginRun $device {{ model.controlled[*kernel].name }}
 {%- when Action::Wait(kernel) %}
 proc ::{{ name }}::{{ each.name }} {device} {
     return [EndRuns $device {{ model.controlled[*kernel].name }}]
+{%- when Action::ReadResults(results, _) %}
+{%- for doc in results.docs() %}
+{{ doc.comment("#  ") }}
+{%- endfor %}
+proc ::{{ name }}::{{ each.name }} {device} {
+    AwaitIdle $device {{ results.kernel }}
+    return [FetchNamed $device {{ table_of(results) }}]
 {%- when Action::Read(place) %}
 proc ::{{ name }}::{{ each.name }} {device} {
     return [Take $device {{ place_of(place) }}]

@@ -1,11 +1,13 @@
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::{{ name }}::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -17,16 +19,23 @@ proc ::{{ name }}::Pack {values fields} {
 }
 
 proc ::{{ name }}::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::{{ name }}::Encode {name kind bits value} {
+proc ::{{ name }}::Encode {name type value} {
+    lassign $type kind bits
+{%- if model.types.has_structs() || model.types.has_enums() || model.has_arrays() %}
+    if {$kind in {Struct Array Enum}} {
+        return [Encode$kind $name $type $value]
+    }
+{%- endif %}
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -38,7 +47,7 @@ proc ::{{ name }}::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -67,13 +76,22 @@ proc ::{{ name }}::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::{{ name }}::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::{{ name }}::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
+{%- if model.types.has_structs() || model.types.has_enums() || model.has_arrays() %}
+    if {$kind in {Struct Array Enum}} {
+        return [Decode$kind $type $raw]
+    }
+{%- endif %}
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value
     }
     return [expr {$kind eq "Signed" && $raw >> ($bits - 1) ? $raw - (1 << $bits) : $raw}]
 }
+{%- include "drivers/tcl/declared.tcl" %}
 {%- if model.has_inputs() %}
 
 # Words are written whole and may not read back, so every field that shares them must be given.
@@ -100,7 +118,7 @@ proc ::{{ name }}::PackNamed {given fields} {
     return [Pack $values $fields]
 }
 {%- endif %}
-{%- if model.reads_arguments() %}
+{%- if model.reads_groups() %}
 
 proc ::{{ name }}::FetchNamed {device fields} {
     set values {}
@@ -123,8 +141,8 @@ proc ::{{ name }}::WorkSizes {global_size local_size global_offset} {
     }
     set sizes [list $dimensions {{ model.neutral_sizes().join(" ") }}]
     for {set axis 0} {$axis < $dimensions} {incr axis} {
-        set items [Encode global_size Unsigned 32 [lindex $global_size $axis]]
-        set group [Encode local_size Unsigned 32 [lindex $local_size $axis]]
+        set items [Encode global_size {Unsigned 32} [lindex $global_size $axis]]
+        set group [Encode local_size {Unsigned 32} [lindex $local_size $axis]]
         if {$items == 0 || $group == 0 || $items % $group} {
             Fail VALUE "$items items cannot be cut into groups of $group"
         }

@@ -96,7 +96,8 @@ proc ::{{ name }}::Poll {device name condition} {
 # highest commits it.
 proc ::{{ name }}::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -160,9 +161,13 @@ proc ::{{ name }}::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] {% if version.starts_in_status %}$word{% else %}$GO{% endif %}
 }
 
+proc ::{{ name }}::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::{{ name }}::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes

@@ -137,6 +137,10 @@ impl Bus for Board {
 /// The project, with its spec `name.yaml` built into `out`.
 fn build(project: &Project, name: &str) -> (Board, Device) {
     project.run(&format!("mmd {name}.yaml -o out")).exits(0).never_says("warning");
+    load(project, name)
+}
+
+fn load(project: &Project, name: &str) -> (Board, Device) {
     let mut board = Board::open(&project.read(&format!("out/{name}_ip.fcd")));
     let aocx = fs::read(project.path(&format!("out/{name}_ip.aocx"))).unwrap();
     let elf = object::read::elf::ElfFile32::<object::Endianness>::parse(&*aocx).unwrap();
@@ -208,6 +212,29 @@ fn streams_are_channels_that_lose_no_beat_when_full() {
     assert!((2048..2100).contains(&sent), "{sent}");
     let received = std::iter::from_fn(|| board.beat(leaving, |beat| beat.to_vec()));
     assert_eq!(Vec::from_iter(received.flatten()), bytes(0..sent));
+}
+
+/// The runtime copies an argument's bytes as they are, once their count is the size in the string.
+#[test]
+#[ignore = "needs verilator, make, gcc and g++"]
+fn a_struct_argument_arrives_at_its_bits() -> Result<(), Error> {
+    let project = Project::case("opencl-struct").with_tools();
+    project.run("generate pick.yaml -o out").exits(0);
+    let mut gcc = std::process::Command::new("gcc");
+    Run::of(gcc.args(["-Iout/include", "pack.c", "-opack"]).current_dir(project.path(""))).exits(0);
+    let packed = Run::of(&mut std::process::Command::new(project.path("pack"))).exits(0).text;
+    assert_eq!(packed, "1fc101e803");
+
+    // OpenCL cannot read the result, which does no harm.
+    project.run("mmd pick.yaml -o out").exits(0).says("pass them through csr pipes");
+    let (board, device) = load(&project, "pick");
+    let setup = &device.kernels[0].args[1];
+    assert_eq!((setup.type_name.as_str(), setup.bytes, device.pipes[0].bytes), ("u37", 5, 8));
+    let mut driver = Driver::connect(board, device.register_map())?;
+    driver.launch("pick", &[("skip", 255.into()), ("setup", 0x1f_c101_e803_u64.into())])?;
+    assert_eq!(driver.read_pipe("fields")?, 0x007f_0001_0e80_0003_u64.into());
+    assert_eq!(driver.wait("pick")?, 1);
+    Ok(())
 }
 
 /// Counts from 0 after every reset, and writes each number to memory as the second board would.

@@ -6,8 +6,8 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{
-    BARE_BOARD, Output, SETTINGS, SMALL_BOARD, awkward, fixture, list, long_rom_board, number,
-    reset_bits, text,
+    BARE_BOARD, Output, SETTINGS, SMALL_BOARD, awkward, drivers_fixture, fixture, list,
+    long_rom_board, number, reset_bits, text,
 };
 use crate::project::{Project, repository};
 
@@ -39,7 +39,7 @@ fn wide_values_and_descriptions_come_through_whole() {
     assert_eq!([&shared[2]["byte_address"], &shared[2]["word_address"]], [0x1318, 0x4c6]);
     let bus = json!({
         "protocol": "axi4_lite", "prefix": "csr_axil", "data_width": 32,
-        "address_width": 13, "address_unit": "byte", "bytes": 0x2000,
+        "address_width": 13, "address_unit": "byte", "bytes": 0x2000, "errors": false,
     });
     assert_eq!(output.json["bus"], bus);
     let looped = &output.json["pipes"][2];
@@ -154,7 +154,10 @@ fn the_docs_name_every_key_and_every_kind() {
         value.as_array().into_iter().flatten().for_each(|inner| gather(inner, words));
     }
     let mut words = BTreeSet::new();
-    for spec in [awkward(SETTINGS[2]), fixture("large"), long_rom_board(), SMALL_BOARD.into()] {
+    let boards = [long_rom_board(), SMALL_BOARD.into()];
+    for spec in
+        [awkward(SETTINGS[2]), fixture("large"), drivers_fixture("typed")].into_iter().chain(boards)
+    {
         gather(&Output::of(&spec).json, &mut words);
     }
     let docs = fs::read_to_string(repository().join("docs/reference/output.md")).unwrap();

@@ -98,7 +98,7 @@ const MIX_WORDS: [u32; 17] = [
     0x55, 0, 0, 0, 0, 0, 0x999a_0400, 0x9999_9999, 0x3210_3fb9, 0xba98_7654, 0xfedc,
 ];
 
-fn writes(first: u64, words: impl IntoIterator<Item = u32>) -> Vec<Access> {
+pub fn writes(first: u64, words: impl IntoIterator<Item = u32>) -> Vec<Access> {
     (first..).step_by(4).zip(words).map(|(address, word)| Write(address, word)).collect()
 }
 
@@ -151,16 +151,13 @@ fn check_launches(traffic: &Traffic, version: usize) {
     assert_eq!(traffic.of("run").last(), Some(&collect));
     assert!(traffic.has(if version == 3 { "1 queued" } else { "2 queued" }));
 
-    let mut range = traffic.of("range").to_vec();
-    // The word between the sizes and the offsets is not a register.
-    range.retain(|&access| version == 3 || access != Write([0x15c, 0x164][version - 4], 0));
     let sizes = writes([0x128, 0x130, 0x138][version - 3], [2, 8, 12, 10, 1, 3, 5, 1, 4, 2, 1]);
     let (offsets, far) = match version {
         3 => (writes(0x154, [0x70, 0x90, 0]), vec![]),
         4 => (writes(0x160, [0x70, 0, 0x90, 0, 0, 0]), vec![Write(0x16c, 1)]),
         _ => (writes(0x168, [0x70, 0, 0x90, 0, 0, 0]), vec![Write(0x174, 1)]),
     };
-    assert_eq!(range, [sizes, offsets].concat());
+    assert_eq!(traffic.of("range"), [sizes, offsets].concat());
     assert_eq!(traffic.of("far range"), far);
     assert_eq!(traffic.has("too far"), version == 3);
 }

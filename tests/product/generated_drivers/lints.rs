@@ -23,6 +23,11 @@ fn all_outputs() -> (Project, Vec<(String, String)>) {
         "{name: plain, kernels: [name: k]}".into(),
         "{name: R, kernels: [{name: k, control: autorun, ndrange: true}]}".into(),
         project.read("awkward.yaml"),
+        project.read("awkward_types.yaml"),
+        project.read("typed.yaml"),
+        "{name: arg, board: {name: b}, types: [{name: s, fields: [{name: x, type: u9}]}], kernels: [{name: k, args: [{name: s, type: s}]}]}".into(),
+        "{name: rows, globals: [{name: g, type: 'u8[2]'}]}".into(),
+        "{name: spare, types: [{name: m, type: u1, values: {a: 0}}], kernels: [name: k]}".into(),
     ]);
     let outputs = specs.iter().enumerate().map(|(index, spec)| {
         let (folder, file) =
@@ -111,7 +116,9 @@ fn every_python_driver_imports_and_passes_ruff_and_mypy() {
 
     // The client shows that the types suit a user's program.
     project.run("generate core.yaml -o out").exits(0);
-    succeeds(&project, "mypy --strict py out/host/core.py client.py link.py");
+    project.run("generate typed.yaml -o out_typed").exits(0);
+    let clients = "out/host/core.py client.py out_typed/host/typed.py typed_client.py link.py";
+    succeeds(&project, &format!("mypy --strict py {clients}"));
 }
 
 #[test]

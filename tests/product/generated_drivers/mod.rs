@@ -7,6 +7,7 @@ mod lints;
 mod macros;
 mod numpy;
 mod released;
+mod typed;
 
 use std::fs;
 use std::process::Command;

@@ -41,6 +41,7 @@ impl Device {
             writable_pipes: pipes(true),
             readable_pipes: pipes(false),
             globals: self.globals.iter().map(global_field).collect(),
+            types: Vec::new(),
         }
     }
 }

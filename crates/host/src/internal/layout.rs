@@ -19,6 +19,8 @@ pub struct Layout {
     pub writable_pipes: Vec<PipeMap>,
     pub readable_pipes: Vec<PipeMap>,
     pub globals: Vec<NamedValue>,
+    /// The spec's own. Each comes after those that it contains.
+    pub types: Vec<Type>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::node::{Node, Result};
+use super::types::Types;
 use crate::internal::csr::{FLAG_BYTES, MIN_BLOCK_BYTES};
 use crate::internal::layout::{NamedValue, Place};
 use crate::internal::messages::quoted;
@@ -16,7 +17,7 @@ use crate::internal::types::Type;
 pub const ADDRESS_LIMIT: u64 = 1 << 32;
 
 /// The kinds of register whose names are distinct only within one kernel's block.
-const KERNEL_KINDS: [&str; 4] = ["start", "finish_counter", "work_size", "argument"];
+const KERNEL_KINDS: [&str; 5] = ["start", "finish_counter", "work_size", "argument", "result"];
 /// The kinds whose names are distinct in the whole design. Each lies on an 8-byte boundary.
 const SHARED_KINDS: [&str; 5] = ["global", "pipe_in", "pipe_valid", "pipe_out", "pipe_ready"];
 
@@ -31,6 +32,7 @@ pub struct Key<'a> {
 
 /// The registers that no kernel, pipe or global has taken yet.
 pub struct Blocks<'a> {
+    pub types: &'a Types<'a>,
     kernel_bases: BTreeMap<&'a str, u64>,
     registers: BTreeMap<Key<'a>, Node<'a>>,
 }
@@ -38,8 +40,8 @@ pub struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Checks that the blocks lie within `span` bytes and the registers within their blocks, with
     /// no overlap.
-    pub fn read(root: &Node<'a>, span: u64) -> Result<Self> {
-        let mut blocks = Self { kernel_bases: BTreeMap::new(), registers: BTreeMap::new() };
+    pub fn read(root: &Node<'a>, types: &'a Types<'a>, span: u64) -> Result<Self> {
+        let mut blocks = Self { types, kernel_bases: BTreeMap::new(), registers: BTreeMap::new() };
         let mut ranges = Vec::new();
         for block in root.list("blocks")? {
             let range = addresses(&block, 0..span)?;
@@ -126,7 +128,7 @@ impl<'a> Blocks<'a> {
         ty: Type,
     ) -> Result<NamedValue> {
         let register = self.take(user, key, address, ty.bytes() as u64)?;
-        let listed = register.get("type")?.ty()?;
+        let listed = self.types.of(&register)?;
         if listed != ty {
             let name = quoted(key.name);
             return user

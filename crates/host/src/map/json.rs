@@ -1,17 +1,15 @@
 //! Reads a register map from the `<name>.json` that `cragen generate` writes.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value as Json;
 
 use super::RegisterMap;
 use super::blocks::{ADDRESS_LIMIT, Blocks, Key};
 use super::node::{Node, Result};
+use super::types::Types;
 use crate::internal::JSON_FORMAT;
 use crate::internal::board::{REGISTER_SPAN, SPAN};
 use crate::internal::csr::{FLAG_BYTES, REGISTER_BYTES, VERSIONS, Version};
 use crate::internal::layout::{KernelMap, Launch, Layout, NamedValue, PipeMap, Place};
-use crate::internal::messages::quoted;
 use crate::internal::types::Type;
 
 const WANTED: &str = "use `<name>.json` from the folder that `cragen generate` writes, \
@@ -42,7 +40,8 @@ fn register_map(root: &Node<'_>) -> Result<RegisterMap> {
     }
     let is_board = root.nullable("board")?.is_some();
     let span = span(root, is_board)?;
-    let mut blocks = Blocks::read(root, if is_board { REGISTER_SPAN } else { span })?;
+    let types = &Types::read(root)?;
+    let mut blocks = Blocks::read(root, types, if is_board { REGISTER_SPAN } else { span })?;
     if version.is_none() && !blocks.is_empty() {
         return Err("`csr_version` is `null`, but `blocks` has registers".into());
     }
@@ -59,16 +58,17 @@ fn register_map(root: &Node<'_>) -> Result<RegisterMap> {
         writable_pipes: Vec::new(),
         readable_pipes: Vec::new(),
         globals: Vec::new(),
+        types: types.all.clone(),
     };
-    for (index, (name, node)) in named(root, "kernels")?.into_iter().enumerate() {
+    for (index, (name, node)) in root.named("kernels")?.into_iter().enumerate() {
         layout.kernels.push(kernel(&node, index, name, version, &mut blocks)?);
     }
-    for (index, (name, node)) in named(root, "pipes")?.into_iter().enumerate() {
+    for (index, (name, node)) in root.named("pipes")?.into_iter().enumerate() {
         layout.writable_pipes.extend(pipe_end(&node, index, name, &FROM_HOST, &mut blocks)?);
         layout.readable_pipes.extend(pipe_end(&node, index, name, &TO_HOST, &mut blocks)?);
     }
-    for (name, node) in named(root, "globals")? {
-        let (key, ty) = (Key { kernel: None, kind: "global", name }, node.get("type")?.ty()?);
+    for (name, node) in root.named("globals")? {
+        let (key, ty) = (Key { kernel: None, kind: "global", name }, types.of(&node)?);
         layout.globals.push(blocks.take_value(&node, key, address(&node)?, ty)?);
     }
     blocks.finish()?;
@@ -94,16 +94,6 @@ fn span(root: &Node<'_>, is_board: bool) -> Result<u64> {
         return Err("`bus.bytes` must be a power of two".into());
     }
     Ok(span)
-}
-
-/// The items of a list with their names, which must differ.
-fn named<'a>(parent: &Node<'a>, key: &str) -> Result<Vec<(&'a str, Node<'a>)>> {
-    let mut seen = BTreeSet::new();
-    let with_name = |item: Node<'a>| match item.get("name")?.text()? {
-        name if seen.insert(name) => Ok((name, item)),
-        name => item.error(format!("repeats the name {}", quoted(name))),
-    };
-    parent.list(key)?.into_iter().map(with_name).collect()
 }
 
 fn address(node: &Node<'_>) -> Result<u64> {
@@ -151,22 +141,36 @@ fn kernel<'a>(
             inputs.push(blocks.take_value(node, key("work_size", size.name), address, ty)?);
         }
     }
-    // The arguments in registers follow one another with no gap.
-    let (first_argument, mut packed_bytes) = (inputs.len(), 0);
-    for (name, arg) in named(node, "args")? {
-        let (ty, interface) = (arg.get("type")?.ty()?, arg.get("interface")?);
+    // The arguments in registers follow one another, unless they have an `offset`.
+    let (first_argument, mut offset) = (inputs.len(), 0);
+    for (name, arg) in node.named("args")? {
+        let (ty, interface) = (blocks.types.of(&arg)?, arg.get("interface")?);
         inputs.push(match interface.text()? {
             "conduit" => NamedValue { name: name.into(), ty, place: Place::Port },
             "csr" => {
                 let (base, version) = block()?;
-                let next = base + version.arguments + packed_bytes;
+                if arg.has("offset") {
+                    offset = arg.get("offset")?.number(ADDRESS_LIMIT)?;
+                }
+                let next = base + version.arguments + offset;
                 if address(&arg)? != next {
                     return arg.get("byte_address")?.error(format!("must be {next}"));
                 }
-                packed_bytes += ty.bytes() as u64;
+                offset += ty.bytes() as u64;
                 blocks.take_value(&arg, key("argument", name), next, ty)?
             }
             _ => return interface.unknown(),
+        });
+    }
+    let mut results = Vec::new();
+    for (name, result) in node.named_if_any("results")? {
+        let ty = blocks.types.of(&result)?;
+        results.push(match control {
+            Launch::Csr { .. } => {
+                blocks.take_value(&result, key("result", name), address(&result)?, ty)?
+            }
+            Launch::Streaming => NamedValue { name: name.into(), ty, place: Place::Port },
+            Launch::Autorun => return result.error("belongs to a kernel that has no runs"),
         });
     }
     Ok(KernelMap {
@@ -176,7 +180,7 @@ fn kernel<'a>(
         is_buffered: node.get("fast_launch_depth")?.number(1)? == 1,
         inputs,
         first_argument,
-        results: Vec::new(),
+        results,
     })
 }
 
@@ -198,7 +202,7 @@ fn pipe_end<'a>(
     side: &Side,
     blocks: &mut Blocks<'a>,
 ) -> Result<Option<PipeMap>> {
-    let (end, ty) = (pipe.get(side.key)?, pipe.get("type")?.ty()?);
+    let (end, ty) = (pipe.get(side.key)?, blocks.types.of(pipe)?);
     let (kind, key) = (end.get("kind")?, |kind| Key { kernel: None, kind, name });
     let (data, flag) = match kind.text()? {
         "kernel" => return Ok(None),

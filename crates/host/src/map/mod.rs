@@ -3,9 +3,12 @@
 mod blocks;
 mod json;
 mod node;
+mod types;
 
-use crate::Error;
 use crate::internal::layout::Layout;
+use crate::internal::messages::no_such;
+use crate::internal::types::Type;
+use crate::{DataType, Error};
 
 /// The names, types and addresses of a design's registers. It holds nothing else of the spec.
 ///
@@ -65,6 +68,21 @@ impl RegisterMap {
     /// map that a board's ROM gave.
     pub fn layout_id(&self) -> Option<u32> {
         self.layout_id
+    }
+
+    /// A type by its name in the spec, such as `iq`, `i13` or `iq[4]`. A map that a board's ROM gave
+    /// has only the built-in ones.
+    ///
+    /// # Errors
+    ///
+    /// The design has no such type.
+    pub fn data_type(&self, name: &str) -> Result<DataType, Error> {
+        let own = |name: &str| self.own.types.iter().find(|ty| ty.to_string() == name).cloned();
+        Type::resolve(name, own).map(DataType).ok_or_else(|| {
+            let known = Vec::from_iter(self.own.types.iter().map(Type::to_string));
+            let message = no_such("type", name, known.iter().map(String::as_str));
+            Error::Unknown { name: name.into(), message }
+        })
     }
 
     pub(crate) fn accepted(&self) -> impl Iterator<Item = &Layout> {

@@ -1,9 +1,10 @@
 //! Reads typed values from a JSON tree. Each error names the path to the value.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value as Json;
 
 use crate::internal::messages::quoted;
-use crate::internal::types::Type;
 
 /// What is wrong with the file, and where.
 pub type Result<T> = std::result::Result<T, String>;
@@ -47,6 +48,21 @@ impl<'a> Node<'a> {
         Ok(items.iter().enumerate().map(item).collect())
     }
 
+    /// The items of a list with their names, which must differ.
+    pub fn named(&self, key: &str) -> Result<Vec<(&'a str, Self)>> {
+        let mut seen = BTreeSet::new();
+        let with_name = |item: Self| match item.get("name")?.text()? {
+            name if seen.insert(name) => Ok((name, item)),
+            name => item.error(format!("repeats the name {}", quoted(name))),
+        };
+        self.list(key)?.into_iter().map(with_name).collect()
+    }
+
+    /// Like [`named`](Self::named), for a key that a file from an earlier release lacks.
+    pub fn named_if_any(&self, key: &str) -> Result<Vec<(&'a str, Self)>> {
+        if self.has(key) { self.named(key) } else { Ok(Vec::new()) }
+    }
+
     pub fn text(&self) -> Result<&'a str> {
         self.json.as_str().map_or_else(|| self.error("must be a string"), Ok)
     }
@@ -69,7 +85,8 @@ impl<'a> Node<'a> {
         self.error(format!("is {}, which is not known; {IF_NEWER}", quoted(&word)))
     }
 
-    pub fn ty(&self) -> Result<Type> {
-        Type::from_name(self.text()?).map_or_else(|| self.unknown(), Ok)
+    /// Whether an object has a key, which a file from an earlier release may lack.
+    pub fn has(&self, key: &str) -> bool {
+        self.json.get(key).is_some()
     }
 }

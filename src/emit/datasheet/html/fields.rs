@@ -20,6 +20,9 @@ const ROWS_PER_FIGURE: usize = 16;
 /// The fewest whole words of one value that are drawn as one row.
 const SHORTEST_FOLD: usize = 3;
 
+/// A value with more fields and elements is drawn whole.
+const MOST_LEAVES: usize = 64;
+
 /// One word, or several that one value fills.
 struct Row<'a> {
     word: Word<'a>,
@@ -29,7 +32,7 @@ struct Row<'a> {
 }
 
 pub fn figures(block: &Block, word_bytes: u64) -> impl Iterator<Item = Drawing> {
-    let words = words(block, |_| WORD_BITS);
+    let words = words(block, |_| WORD_BITS, MOST_LEAVES);
     let runs = words.chunk_by(|word, next| {
         let is_filled = |word: &Word<'_>| word.slices[0].bits == WORD_BITS;
         is_filled(word) && is_filled(next) && next.slices[0].offset > 0
@@ -59,9 +62,11 @@ pub fn figures(block: &Block, word_bytes: u64) -> impl Iterator<Item = Drawing> 
 
 impl<'a> Row<'a> {
     fn new(run: &[Word<'a>], word_bytes: u64) -> Self {
-        let (word, register) = (run[0].clone(), run[0].slices[0].register);
+        let (mut word, register) = (run[0].clone(), run[0].slices[0].register);
+        let is_shared = word.slices.iter().any(|slice| slice.register.address != register.address);
+        word.slices.retain(|slice| !slice.piece.is_padding);
         let caption = match register.source {
-            Source::Argument { .. } if word.slices.len() > 1 => "arguments".into(),
+            Source::Argument { .. } if is_shared => "arguments".into(),
             Source::Argument { .. } => "argument".into(),
             Source::WorkSize { .. } => "work size".into(),
             Source::Result { .. } => "result".into(),
@@ -129,9 +134,10 @@ impl<'a> Row<'a> {
     }
 
     fn full_label(&self, slice: &Slice<'_>) -> String {
-        let (name, part) = (&slice.field.name, position(slice.offset, slice.bits * self.count));
+        let name = format!("{}{}", slice.field.name, slice.piece.path);
+        let part = position(slice.offset, slice.bits * self.count);
         match self.count {
-            _ if slice.is_whole() => name.into(),
+            _ if slice.is_whole() => name,
             1 => format!("{name}[{part}]"),
             count => {
                 let last = self.word.address + u64::from(count) * WORD_BYTES - 1;

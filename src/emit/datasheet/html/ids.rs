@@ -14,6 +14,10 @@ pub fn global(name: &str) -> String {
     format!("global-{name}")
 }
 
+pub fn own_type(name: &str) -> String {
+    format!("type-{name}")
+}
+
 pub fn block(block: &Block) -> String {
     match block.owner {
         Owner::Kernel(_) => format!("registers-{}", block.name),

@@ -5,10 +5,13 @@ use super::prose::{Description, Fact, Prose, fact, hex};
 use super::{Link, ids};
 use crate::board::{SEGMENT, through_window};
 use crate::design::cluster::Items;
+use crate::design::kernel::Handshake;
 use crate::design::ports::INTERRUPT;
 use crate::design::protocol::StreamingRole;
 use crate::design::regmap::{Block, Register, RunControl, Source};
+use crate::design::result::RunResult;
 use crate::design::{Control, Design, Kernel};
+use crate::emit::datasheet::joins::{Joins, has_handshake};
 use crate::text::counted;
 
 pub struct KernelSection {
@@ -19,6 +22,9 @@ pub struct KernelSection {
     pub registers: Option<Link>,
     pub steps: Vec<Prose>,
     pub module: String,
+    /// Each name with its value.
+    pub parameters: Vec<(String, String)>,
+    pub joins: Option<Joins>,
     pub ports: Vec<PortGroup>,
 }
 
@@ -33,6 +39,7 @@ pub fn section(design: &Design, kernel: &Kernel) -> KernelSection {
         }
         (None, Control::Csr | Control::Autorun) => autorun_steps(kernel, writes),
     });
+    steps.extend(read_results(design, kernel));
     KernelSection {
         id: ids::kernel(&kernel.name),
         name: kernel.name.clone(),
@@ -44,6 +51,8 @@ pub fn section(design: &Design, kernel: &Kernel) -> KernelSection {
         }),
         steps: steps.into_iter().map(Prose).collect(),
         module: kernel.module.value.clone(),
+        parameters: kernel.overrides(),
+        joins: Joins::of(kernel),
         ports: port_groups(design.kernel_ports(kernel)),
     }
 }
@@ -56,6 +65,8 @@ fn facts(kernel: &Kernel) -> Vec<Fact> {
     };
     let mut facts =
         vec![fact("Module", format!("`{}`", kernel.module.value)), fact("Control", control)];
+    let is_usual = !has_handshake(kernel) || kernel.handshake == Handshake::Pulse;
+    facts.extend((!is_usual).then(|| fact("Handshake", format!("`{}`", kernel.handshake.word()))));
     facts.extend(kernel.is_ndrange.then(|| fact("NDRange", "One start for the whole range")));
     facts.extend(kernel.cluster.as_ref().map(|cluster| {
         let stall = if cluster.stall_enable { "stall-enable" } else { "stall-free" };
@@ -86,7 +97,7 @@ fn csr_steps(kernel: &Kernel, control: RunControl, writes: Vec<String>) -> Vec<S
     let RunControl { start, done, busy, running, counter } = control;
     let status = format!("`status` at `{}`", hex(done.address));
     let [start_bit, done, busy, running] = [start, done, busy, running].map(|bit| bit.index);
-    let mut steps = vec![match kernel.is_buffered {
+    let mut steps = vec![match kernel.is_buffered && kernel.results.is_empty() {
         true => format!(
             "Wait until `busy`, bit {busy} of {status}, is 0. An earlier run may still be in progress."
         ),
@@ -165,20 +176,40 @@ fn write_inputs(block: &Block) -> Vec<String> {
             | Source::Board(_) => {}
         }
     }
-    let step = |what: &str, registers: &[&Register]| match registers {
+    let step = |what: &str, registers: &[&Register]| {
+        match registers {
         [] => None,
         [only] => Some(format!(
             "Write `{}` at `{}`. It keeps its value until the next write.",
             only.name,
             hex(only.address)
         )),
+        _ if registers.windows(2).any(|pair| pair[0].end() < pair[1].address) && what == "arguments" => Some(
+            "Write the arguments, each at its own address. Each keeps its value until the next write.".into(),
+        ),
         [first, .., last] => Some(format!(
             "Write the {what}, from `{}` to `{}`. Each keeps its value until the next write.",
             hex(first.address),
             hex(last.end() - 1)
         )),
+    }
     };
     step("work sizes", &sizes).into_iter().chain(step("arguments", &args)).collect()
+}
+
+/// The last step of a run, if it has results.
+fn read_results(design: &Design, kernel: &Kernel) -> Option<String> {
+    let place = |result: &RunResult| match (result.register, result.outside(kernel)) {
+        (Some(source), _) => {
+            format!("`{}` at `{}`", result.name, hex(design.regmap[source].address))
+        }
+        (None, port) => format!("`{}`", port.map_or(String::new(), |port| port.name)),
+    };
+    let places = Vec::from_iter(kernel.results.iter().map(place)).join(", ");
+    Some(match kernel.results.first()?.register {
+        Some(_) => format!("Read {places}, before the next start."),
+        None => format!("Take {places} while done is high."),
+    })
 }
 
 fn conduits(kernel: &Kernel) -> Option<String> {

@@ -8,6 +8,7 @@ mod kernels;
 mod ports;
 mod prose;
 mod registers;
+mod types;
 
 use askama::Template;
 
@@ -28,6 +29,7 @@ use kernels::KernelSection;
 use ports::{PortGroup, port_groups};
 use prose::{Description, Fact, fact, hex, size, word_address};
 use registers::BlockSection;
+use types::TypeSection;
 
 /// Its long parts are made as they are printed, so that they are never all in memory at once.
 #[derive(Template)]
@@ -54,6 +56,10 @@ impl Page<'_> {
         port_groups(self.design.top_ports())
     }
 
+    fn types(&self) -> impl Iterator<Item = TypeSection> {
+        self.design.types.iter().map(types::section)
+    }
+
     fn pipes(&self) -> impl Iterator<Item = PipeRow> {
         self.design.pipes.iter().map(|pipe| pipe_row(self.design, pipe))
     }
@@ -72,6 +78,7 @@ struct Addressing {
     word_bits: u32,
     port_counts_words: bool,
     has_window: bool,
+    has_errors: bool,
 }
 
 struct Link {
@@ -83,7 +90,7 @@ struct Link {
 struct PipeRow {
     id: String,
     name: String,
-    ty: String,
+    ty: Link,
     /// Each with a remark.
     ends: [(Link, String); 2],
     capacity: u32,
@@ -94,7 +101,7 @@ struct PipeRow {
 struct GlobalRow {
     id: String,
     name: String,
-    ty: String,
+    ty: Link,
     byte: String,
     word: String,
     access: &'static str,
@@ -121,6 +128,7 @@ pub fn page(design: &Design) -> Page<'_> {
             word_bits: agent.space.data_bits(),
             port_counts_words: agent.address_unit() > 1,
             has_window: regmap.has_window(),
+            has_errors: agent.has_errors,
         }),
         access_legend: registers::access_legend(&sections),
         blocks: sections,
@@ -173,17 +181,20 @@ fn kernel_link(design: &Design, kernel: usize) -> Link {
 
 fn pipe_row(design: &Design, pipe: &Pipe) -> PipeRow {
     let Sidebands { packets, uses_empty } = Sidebands::of(pipe);
-    let framing = match (packets, uses_empty) {
+    let mut framing = match (packets, uses_empty) {
         _ if pipe.repacks() => "Packets, repacked from any tkeep to empty.".into(),
         _ if pipe.null_bytes() == Some(NullBytes::Passed) => "Packets, with any tkeep.".into(),
         (_, true) => format!("Packets, with empty in {}-bit symbols.", pipe.symbol_bits),
         (true, false) => "Packets.".into(),
         (false, false) => String::new(),
     };
+    if packets && !pipe.is_framed {
+        framing += " Their marks pass unchecked.";
+    }
     PipeRow {
         id: ids::pipe(&pipe.name),
         name: pipe.name.clone(),
-        ty: pipe.ty.to_string(),
+        ty: types::link(&pipe.ty),
         ends: pipe.ends().map(|end| describe_end(design, pipe, end)),
         capacity: pipe.capacity(),
         framing,
@@ -193,7 +204,13 @@ fn pipe_row(design: &Design, pipe: &Pipe) -> PipeRow {
 
 fn describe_end(design: &Design, pipe: &Pipe, end: &End) -> (Link, String) {
     match end.endpoint {
-        Endpoint::Kernel { kernel, .. } => (kernel_link(design, kernel), "kernel".into()),
+        Endpoint::Kernel { kernel, stream, .. } => {
+            let mut notes = vec!["kernel".into()];
+            notes.extend(end.is_axi().then(|| stream.protocol.to_string()));
+            notes.extend((!stream.uses_ready).then(|| "no ready".into()));
+            notes.extend(stream.is_packed.then(|| "packed".into()));
+            (kernel_link(design, kernel), notes.join(", "))
+        }
         Endpoint::Stream(_) => {
             (Link { id: None, text: end.prefix.clone() }, stream_notes(end).join(", "))
         }
@@ -226,7 +243,7 @@ fn global_row(design: &Design, global: &Global, word_bytes: u64) -> GlobalRow {
     GlobalRow {
         id: ids::global(&global.name),
         name: global.name.clone(),
-        ty: global.ty.to_string(),
+        ty: types::link(&global.ty),
         byte: hex(address),
         word: word_address(address, word_bytes),
         access: registers::access(global.host_access),

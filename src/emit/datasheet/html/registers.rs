@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::drawing::Drawing;
 use super::prose::{Description, hex, word_address};
-use super::{fields, ids};
+use super::{Link, fields, ids, types};
 use crate::Design;
 use crate::board::through_window;
 use crate::design::bus::Agent;
@@ -48,7 +48,7 @@ pub struct RegisterRows {
 pub struct Row {
     pub name: String,
     /// A type, or a field's bits.
-    pub shape: String,
+    pub shape: Link,
     pub access: &'static str,
     pub reset: String,
     pub summary: String,
@@ -78,7 +78,7 @@ pub fn section<'a>(design: &Design, agent: &Agent, block: &'a Block) -> BlockSec
 fn rows(register: &Register, word_bytes: u64) -> RegisterRows {
     let mut own = Row {
         name: register.name.clone(),
-        shape: String::new(),
+        shape: Link { id: None, text: String::new() },
         access: own_access(register),
         reset: String::new(),
         summary: register.summary.clone(),
@@ -87,7 +87,7 @@ fn rows(register: &Register, word_bytes: u64) -> RegisterRows {
     match register.fields.as_slice() {
         [] => {}
         [only] if only.summary.is_empty() => {
-            own.shape = register.ty.clone().map_or_else(|| bits(only), |ty| ty.to_string());
+            own.shape = register.ty.as_ref().map_or_else(|| bits(only), types::link);
             own.reset = reset(register);
         }
         all => {
@@ -123,8 +123,8 @@ fn reset(register: &Register) -> String {
     }
 }
 
-fn bits(field: &Field) -> String {
-    format!("[{}]", field.position())
+fn bits(field: &Field) -> Link {
+    Link { id: None, text: format!("[{}]", field.position()) }
 }
 
 /// These are UVM's names, which the page explains.

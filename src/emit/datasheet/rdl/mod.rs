@@ -3,13 +3,19 @@
 mod text;
 
 use askama::Template;
+use num_bigint::BigUint;
 
+use super::definition::{Definition, summary};
 use super::words::{Slice, WORD_BITS, Word, words};
 use crate::Design;
 use crate::design::namespace::Names;
 use crate::design::regmap::{Access, Block, Effect, Field, Owner, Register, Source, position};
 use crate::emit::parts::spec_name;
+use crate::value::Type;
 use text::{identifier, string};
+
+/// A value with more leaves is listed by its words, like a wide integer. Each field is four lines.
+const MOST_LEAVES: usize = 1024;
 
 #[derive(Template)]
 #[template(path = "datasheet/map.rdl", escape = "none")]
@@ -19,6 +25,7 @@ pub struct Rdl {
     prefix: String,
     spec: String,
     about: String,
+    enums: Vec<RdlEnum>,
     /// The top map, or the two sides of a board's bridge.
     spaces: Vec<Space>,
 }
@@ -29,6 +36,12 @@ struct Space {
     name: &'static str,
     items: Vec<Item>,
     files: Vec<RegisterFile>,
+}
+
+struct RdlEnum {
+    name: String,
+    /// Each name with its bits.
+    values: Vec<(String, BigUint)>,
 }
 
 struct RegisterFile {
@@ -71,13 +84,14 @@ struct RdlField {
     access: &'static str,
     behaviour: &'static str,
     reset: String,
+    encode: Option<String>,
 }
 
 pub fn rdl(design: &Design) -> Rdl {
     let regmap = &design.regmap;
     let interface = regmap.interface.iter().map(|block| Space {
         name: block.owner.word(),
-        items: items(block, 0),
+        items: items(design, block, 0),
         files: Vec::new(),
     });
     let registers = (!regmap.blocks.is_empty()).then(|| register_space(design));
@@ -88,8 +102,14 @@ pub fn rdl(design: &Design) -> Rdl {
                 Some(csr) => format!("CSR version {}", csr.version),
                 None => "A kernel interface".into(),
             };
+            let errors = match agent.has_errors {
+                true => {
+                    " An access that touches no register, or a write that touches no writable byte, is answered with SLVERR."
+                }
+                false => "",
+            };
             format!(
-                "{what} on {}-bit {}. Addresses count bytes.",
+                "{what} on {}-bit {}. Addresses count bytes.{errors}",
                 agent.space.data_bits(),
                 agent.space.bus
             )
@@ -100,6 +120,7 @@ pub fn rdl(design: &Design) -> Rdl {
         prefix: design.name.clone(),
         spec: string(&spec_name(design)),
         about,
+        enums: design.types.iter().filter_map(|ty| enumeration(design, ty)).collect(),
         spaces: interface.chain(registers).collect(),
     }
 }
@@ -123,11 +144,11 @@ fn register_space(design: &Design) -> Space {
             // A register file cannot hold a memory.
             Owner::Interface | Owner::Rom => {
                 let renamed = |item| Item { name: name.clone(), ..item };
-                space.items.extend(items(block, 0).into_iter().map(renamed));
+                space.items.extend(items(design, block, 0).into_iter().map(renamed));
                 continue;
             }
         };
-        let (base, items) = (block.base, items(block, block.base));
+        let (base, items) = (block.base, items(design, block, block.base));
         space.files.push(RegisterFile { name, about: string(&about), base, items });
     }
     space.files.sort_by_key(|file| file.base);
@@ -142,12 +163,13 @@ fn word_bits(register: &Register) -> u32 {
 }
 
 /// A block's registers and memories, placed from `origin`.
-fn items(block: &Block, origin: u64) -> Vec<Item> {
-    let mut words = words(block, word_bits);
+fn items(design: &Design, block: &Block, origin: u64) -> Vec<Item> {
+    let mut words = words(block, word_bits, MOST_LEAVES);
     // A whole value takes its name first, since `a_1` may also be wanted for a part of `a`.
     words.sort_by_key(|word| !word.slices.iter().all(Slice::is_whole));
     let mut names = no_names();
-    let mut items: Vec<_> = words.iter().map(|word| register(word, origin, &mut names)).collect();
+    let mut items: Vec<_> =
+        words.iter().map(|word| register(design, word, origin, &mut names)).collect();
     items.extend(block.registers.iter().filter(|register| register.is_memory()).map(|memory| {
         Item {
             name: memory.name.clone(),
@@ -160,13 +182,22 @@ fn items(block: &Block, origin: u64) -> Vec<Item> {
     items
 }
 
-fn register(word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
+fn register(design: &Design, word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
     let (first, offset) = (&word.slices[0], word.address - origin);
     let owner = first.register;
     let is_packed = word.slices.iter().any(|slice| slice.register.address != owner.address);
-    let prefixed = |prefix: &str| format!("{prefix}_{}", part_name(first));
+    let prefixed = |prefix: &str| {
+        let bits = word.slices.iter().map(|slice| slice.bits).sum();
+        let part = part_name(&first.field.name, first.field.bits, first.offset_in_field(), bits);
+        format!("{prefix}_{part}")
+    };
     let mut field_names = no_names();
-    let fields = word.slices.iter().map(|slice| field(slice, &mut field_names)).collect();
+    let mut slices = Vec::from_iter(&word.slices);
+    // The user's names come first, since one may be wanted for padding too.
+    slices.sort_by_key(|slice| slice.piece.is_padding);
+    let named = |slice| field(design, slice, &field_names.fresh(field_name(slice, is_packed)));
+    let mut fields = Vec::from_iter(slices.into_iter().map(named));
+    fields.sort_by_key(|field| field.lsb);
     let plain = |has_alias| Shape::Register { bits: word.bits, fields, has_alias };
     let (name, shape) = match owner.source {
         Source::Argument { .. } if is_packed => (format!("args_{offset:x}"), plain(false)),
@@ -186,39 +217,99 @@ fn register(word: &Word<'_>, origin: u64, names: &mut Names) -> Item {
         | Source::WorkSize { .. }
         | Source::Board(_) => (owner.name.clone(), plain(false)),
     };
-    let about = if is_packed { "Arguments that share a word." } else { &owner.summary };
-    Item { name: names.fresh(name), about: string(about), offset, shape }
+    let about = match is_packed {
+        true => "Arguments that share a word.".into(),
+        // No field stands for the whole value, so none has its description.
+        false if first.piece.bits < first.field.bits && first.offset_in_field() == 0 => {
+            format!("{} Type {}. {}", owner.summary, owner.value_type(), owner.description)
+        }
+        false => owner.summary.clone(),
+    };
+    Item { name: names.fresh(name), about: string(&about), offset, shape }
 }
 
-/// A part is named for the value's bits that it holds.
-fn part_name(slice: &Slice<'_>) -> String {
-    let Slice { field, offset, bits, .. } = slice;
-    match slice.is_whole() {
-        true => field.name.clone(),
-        false => format!("{}_{}_{offset}", field.name, offset + bits - 1),
+/// A part is named for the bits that it holds of its `whole`.
+fn part_name(name: &str, whole: u32, offset: u32, bits: u32) -> String {
+    if bits == whole { name.into() } else { format!("{name}_{}_{offset}", offset + bits - 1) }
+}
+
+/// A word that holds one value is named for it, so there a struct's field needs no prefix.
+fn field_name(slice: &Slice<'_>, is_packed: bool) -> String {
+    let Slice { field, piece, offset, bits, .. } = slice;
+    if piece.is_padding {
+        return format!("padding_{}", slice.lsb);
     }
+    let path = match piece.path.strip_prefix('.') {
+        Some(path) if !is_packed => path.into(),
+        _ => format!("{}{}", field.name, piece.path),
+    };
+    part_name(&path.replace(['.', '['], "_").replace(']', ""), piece.bits, *offset, *bits)
 }
 
-fn field(slice: &Slice<'_>, names: &mut Names) -> RdlField {
-    let Slice { register, field, lsb, bits, offset } = *slice;
-    let description = if offset == 0 { register.description.as_str() } else { "" };
-    let about = match &register.ty {
-        Some(ty) if slice.is_whole() => format!("Type {ty}. {description}"),
-        Some(ty) => {
-            let part = position(offset, bits);
-            format!("Part [{part}] of {}, type {ty}. {description}", field.name)
+fn field(design: &Design, slice: &Slice<'_>, name: &str) -> RdlField {
+    let Slice { register, field, ref piece, lsb, bits, offset } = *slice;
+    let description = match &register.ty {
+        _ if offset > 0 => "",
+        Some(ty) if !piece.path.is_empty() => leaf_description(ty, &piece.path),
+        _ => register.description.as_str(),
+    };
+    let whole = format!("{}{}", field.name, piece.path);
+    let about = match piece.ty.map(|ty| (ty.to_string(), summary(ty))) {
+        _ if piece.is_padding => format!("Padding in {whole}. Write it as 0."),
+        Some((name, summary)) => {
+            let ty = if summary.is_empty() { name } else { format!("{name}: {summary}") };
+            match slice.is_whole() {
+                true if piece.path.is_empty() => format!("Type {ty}. {description}"),
+                true => format!("{whole}, type {ty}. {description}"),
+                false => {
+                    format!(
+                        "Part [{}] of {whole}, type {ty}. {description}",
+                        position(offset, bits)
+                    )
+                }
+            }
         }
         None => field.summary.into(),
     };
+    let encoded = piece.ty.filter(|ty| slice.is_whole() && matches!(ty, Type::Enum(_)));
     RdlField {
-        name: identifier(&names.fresh(part_name(slice))),
+        name: identifier(name),
         about: string(&about),
         msb: lsb + bits - 1,
         lsb,
         access: access(field.access),
         behaviour: behaviour(register, field),
         reset: format!("{:#x}", slice.reset()),
+        encode: encoded.map(|ty| enum_name(design, ty)),
     }
+}
+
+/// The description of the innermost field on a path.
+fn leaf_description<'a>(mut ty: &'a Type, path: &str) -> &'a str {
+    let mut description = "";
+    for step in path.split(['.', '[']).skip(1) {
+        if let Type::Array(own) = ty {
+            ty = &own.element;
+        } else if let Type::Struct(own) = ty
+            && let Some(field) = own.fields.iter().find(|field| field.name == step)
+        {
+            (ty, description) = (&field.ty, &field.description);
+        }
+    }
+    description
+}
+
+/// It differs from every keyword, and from the name of every address map.
+fn enum_name(design: &Design, ty: &Type) -> String {
+    format!("{}_{ty}_e", design.name)
+}
+
+/// `None` for any other type, and for an enum that is too wide to be one field.
+fn enumeration(design: &Design, ty: &Type) -> Option<RdlEnum> {
+    let values = Definition::of(ty).values.filter(|_| ty.bits() <= u64::BITS)?;
+    let bits = |value| BigUint::from_bytes_le(&ty.encode(value).unwrap_or_default());
+    let values = values.iter().map(|(name, value)| (identifier(name), bits(value)));
+    Some(RdlEnum { name: enum_name(design, ty), values: values.collect() })
 }
 
 fn access(access: Access) -> &'static str {

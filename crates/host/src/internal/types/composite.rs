@@ -47,6 +47,11 @@ impl Part<'_> {
         self.offset..self.offset + self.ty.bits()
     }
 
+    /// Its path as a user writes it, such as `taps[2].gain`.
+    pub fn title(&self) -> &str {
+        self.path.strip_prefix('.').unwrap_or(&self.path)
+    }
+
     /// Its value within the bytes of the whole.
     pub fn decode(&self, whole: &[u8]) -> Value {
         self.ty.decode(&(BigUint::from_bytes_le(whole) >> self.offset).to_bytes_le())
@@ -56,6 +61,15 @@ impl Part<'_> {
 impl Type {
     pub fn is_composite(&self) -> bool {
         matches!(self, Self::Struct(_) | Self::Array(_))
+    }
+
+    /// How many structs and arrays lie inside one another in it.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Struct(own) => 1 + own.fields.iter().map(|it| it.ty.depth()).max().unwrap_or(0),
+            Self::Array(own) => 1 + own.element.depth(),
+            _ => 0,
+        }
     }
 
     /// Its own fields or elements.
@@ -72,6 +86,15 @@ impl Type {
                 offset: index * own.element.bits(),
             })),
             _ => Vec::new(),
+        }
+    }
+
+    /// How many [leaves](Self::leaves) it has.
+    pub fn leaf_count(&self) -> usize {
+        match self {
+            Self::Struct(own) => own.fields.iter().map(|field| field.ty.leaf_count()).sum(),
+            Self::Array(own) => own.length as usize * own.element.leaf_count(),
+            _ => 1,
         }
     }
 

@@ -17,6 +17,9 @@ pub use composite::{Array, Field, Part, Struct};
 pub use enumeration::Enum;
 pub use fixed::Fixed;
 
+/// How many structs and arrays may lie inside one another.
+pub const MAX_DEPTH: usize = 16;
+
 /// YAML 1.2's spellings of a boolean.
 pub fn boolean(text: &str) -> Option<bool> {
     match text {
@@ -58,6 +61,18 @@ impl Type {
                 _ => None,
             },
         }
+    }
+
+    /// A built-in type, one that `own` knows, or an array of either within the limits.
+    pub fn resolve(name: &str, own: impl FnOnce(&str) -> Option<Self>) -> Option<Self> {
+        let mut parts = name.split('[');
+        let element = parts.next()?;
+        parts.try_fold(Self::from_name(element).or_else(|| own(element))?, |element, rest| {
+            let length: u32 = rest.strip_suffix(']')?.parse().ok()?;
+            let fits = (1..=MAX_BITS / element.bits()).contains(&length);
+            (fits && element.depth() < MAX_DEPTH)
+                .then(|| Self::Array(Arc::new(Array { element, length })))
+        })
     }
 
     pub fn bits(&self) -> u32 {
