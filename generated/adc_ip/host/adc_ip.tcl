@@ -70,24 +70,24 @@ proc ::adc_ip::configure {device args} {
 
 # Waits for the next beat of pipe `millivolts` (`i16`), and takes it.
 proc ::adc_ip::read_pipe_millivolts {device} {
-    return [Take $device {millivolts Signed 0x80 16} 0x88]
+    return [Take $device {millivolts 0x80 Signed 16} 0x88]
 }
 
 # Takes the next beat of pipe `millivolts` (`i16`) if one waits.
 proc ::adc_ip::try_read_pipe_millivolts {device} {
-    return [TakeIfFree $device {millivolts Signed 0x80 16} 0x88]
+    return [TakeIfFree $device {millivolts 0x80 Signed 16} 0x88]
 }
 
 # Reads global `zero` (`u12`).
 # | The code that means 0 mV.
 proc ::adc_ip::read_global_zero {device} {
-    return [Take $device {zero Unsigned 0x108 12} {}]
+    return [Take $device {zero 0x108 Unsigned 12} {}]
 }
 
 # Sets global `zero` (`u12`).
 # | The code that means 0 mV.
 proc ::adc_ip::write_global_zero {device value} {
-    Give $device {zero Unsigned 0x108 12} {} $value
+    Give $device {zero 0x108 Unsigned 12} {} $value
 }
 
 # The procedures that start with a capital are private.
@@ -209,14 +209,16 @@ proc ::adc_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::adc_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -228,16 +230,18 @@ proc ::adc_ip::Pack {values fields} {
 }
 
 proc ::adc_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::adc_ip::Encode {name kind bits value} {
+proc ::adc_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -249,7 +253,7 @@ proc ::adc_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -278,7 +282,10 @@ proc ::adc_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::adc_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::adc_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

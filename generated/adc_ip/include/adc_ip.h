@@ -103,12 +103,12 @@ static inline uint64_t adc_ip_impl_extend(uint64_t value, uint32_t bits, bool is
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool adc_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = adc_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return adc_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -116,21 +116,23 @@ static inline bool adc_ip_impl_put(
 static inline uint64_t adc_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return adc_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool adc_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) adc_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) adc_ip_impl_put(words, offset, 8, false, *bytes++);
   return adc_ip_impl_put(words, offset, bits, is_signed, adc_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void adc_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)adc_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)adc_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)adc_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -185,8 +187,9 @@ static inline adc_ip_result adc_ip_read_pipe_millivolts(
     adc_ip_device *device, int16_t *value) {
   uint32_t words[1] = {0};
   const adc_ip_result result = adc_ip_impl_take(device, 0x80, words, 1, 0x88, true);
-  if (!result) *value = (int16_t)adc_ip_impl_get(words, 0, 16, true);
-  return result;
+  if (result) return result;
+  *value = (int16_t)adc_ip_impl_get(words, 0, 16, true);
+  return ADC_IP_NO_ERROR;
 }
 
 // Takes the next beat of pipe `millivolts` (`i16`) if one waits.
@@ -194,8 +197,9 @@ static inline adc_ip_result adc_ip_try_read_pipe_millivolts(
     adc_ip_device *device, int16_t *value) {
   uint32_t words[1] = {0};
   const adc_ip_result result = adc_ip_impl_take(device, 0x80, words, 1, 0x88, false);
-  if (!result) *value = (int16_t)adc_ip_impl_get(words, 0, 16, true);
-  return result;
+  if (result) return result;
+  *value = (int16_t)adc_ip_impl_get(words, 0, 16, true);
+  return ADC_IP_NO_ERROR;
 }
 
 // Reads global `zero` (`u12`).
@@ -204,8 +208,9 @@ static inline adc_ip_result adc_ip_read_global_zero(
     adc_ip_device *device, uint16_t *value) {
   uint32_t words[1] = {0};
   const adc_ip_result result = adc_ip_impl_take(device, 0x108, words, 1, 0x0, true);
-  if (!result) *value = (uint16_t)adc_ip_impl_get(words, 0, 12, false);
-  return result;
+  if (result) return result;
+  *value = (uint16_t)adc_ip_impl_get(words, 0, 12, false);
+  return ADC_IP_NO_ERROR;
 }
 
 // Sets global `zero` (`u12`).
@@ -213,7 +218,9 @@ static inline adc_ip_result adc_ip_read_global_zero(
 static inline adc_ip_result adc_ip_write_global_zero(
     adc_ip_device *device, uint16_t value) {
   uint32_t words[1] = {0};
-  if (!adc_ip_impl_put(words, 0, 12, false, value)) return ADC_IP_VALUE_ERROR;
+  bool fits = true;
+  fits &= adc_ip_impl_put(words, 0, 12, false, value);
+  if (!fits) return ADC_IP_VALUE_ERROR;
   return adc_ip_impl_give(device, 0x108, words, 1, 0x0, true);
 }
 

@@ -87,8 +87,8 @@ proc ::adder_ip::configure {device args} {
 #   `b`: `i32` at 0x84.
 proc ::adder_ip::set_args_adder {device args} {
     set words [PackNamed $args {
-        {a Signed 0x80 32}
-        {b Signed 0x84 32}
+        {a 0x80 Signed 32}
+        {b 0x84 Signed 32}
     }]
     AwaitSlot $device adder
     Update $device $words
@@ -114,14 +114,14 @@ proc ::adder_ip::wait_adder {device} {
 # Returns the latest beat of pipe `sum` (`i32`), or 0 before the first.
 # | The result of the latest run.
 proc ::adder_ip::read_pipe_sum {device} {
-    return [Take $device {sum Signed 0x88 32} {}]
+    return [Take $device {sum 0x88 Signed 32} {}]
 }
 
 # Returns the latest beat of pipe `sum` (`i32`), or 0 before the first. It has no flag, so this
 # always succeeds.
 # | The result of the latest run.
 proc ::adder_ip::try_read_pipe_sum {device} {
-    return [TakeIfFree $device {sum Signed 0x88 32} {}]
+    return [TakeIfFree $device {sum 0x88 Signed 32} {}]
 }
 
 # The procedures that start with a capital are private.
@@ -203,7 +203,8 @@ proc ::adder_ip::Poll {device name condition} {
 # highest commits it.
 proc ::adder_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -256,9 +257,13 @@ proc ::adder_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $GO
 }
 
+proc ::adder_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::adder_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
@@ -308,14 +313,16 @@ proc ::adder_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::adder_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -327,16 +334,18 @@ proc ::adder_ip::Pack {values fields} {
 }
 
 proc ::adder_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::adder_ip::Encode {name kind bits value} {
+proc ::adder_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -348,7 +357,7 @@ proc ::adder_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -377,7 +386,10 @@ proc ::adder_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::adder_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::adder_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

@@ -106,12 +106,12 @@ static inline uint64_t adder_ip_impl_extend(uint64_t value, uint32_t bits, bool 
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool adder_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = adder_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return adder_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -119,21 +119,23 @@ static inline bool adder_ip_impl_put(
 static inline uint64_t adder_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return adder_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool adder_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) adder_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) adder_ip_impl_put(words, offset, 8, false, *bytes++);
   return adder_ip_impl_put(words, offset, bits, is_signed, adder_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void adder_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)adder_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)adder_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)adder_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -274,7 +276,7 @@ static inline adder_ip_result adder_ip_connect(
   return result;
 }
 
-// The arguments of kernel `adder`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `adder`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `a`: `i32` at 0x80.
   int32_t arg_a;
@@ -288,7 +290,7 @@ static inline adder_ip_result adder_ip_set_args_adder(
   uint32_t words[2] = {0};
   bool fits = true;
   fits &= adder_ip_impl_put(words, 0, 32, true, (uint64_t)args->arg_a);
-  fits &= adder_ip_impl_put(words, 4, 32, true, (uint64_t)args->arg_b);
+  fits &= adder_ip_impl_put(words, 32, 32, true, (uint64_t)args->arg_b);
   if (!fits) return ADDER_IP_VALUE_ERROR;
   const adder_ip_result result = adder_ip_impl_await_slot(device, 0);
   if (result) return result;
@@ -321,8 +323,9 @@ static inline adder_ip_result adder_ip_read_pipe_sum(
     adder_ip_device *device, int32_t *value) {
   uint32_t words[1] = {0};
   const adder_ip_result result = adder_ip_impl_take(device, 0x88, words, 1, 0x0, true);
-  if (!result) *value = (int32_t)adder_ip_impl_get(words, 0, 32, true);
-  return result;
+  if (result) return result;
+  *value = (int32_t)adder_ip_impl_get(words, 0, 32, true);
+  return ADDER_IP_NO_ERROR;
 }
 
 // Returns the latest beat of pipe `sum` (`i32`), or 0 before the first. It has no flag, so this
@@ -332,8 +335,9 @@ static inline adder_ip_result adder_ip_try_read_pipe_sum(
     adder_ip_device *device, int32_t *value) {
   uint32_t words[1] = {0};
   const adder_ip_result result = adder_ip_impl_take(device, 0x88, words, 1, 0x0, false);
-  if (!result) *value = (int32_t)adder_ip_impl_get(words, 0, 32, true);
-  return result;
+  if (result) return result;
+  *value = (int32_t)adder_ip_impl_get(words, 0, 32, true);
+  return ADDER_IP_NO_ERROR;
 }
 
 #endif

@@ -95,12 +95,12 @@ proc ::checksum_ip::wait_checksum {device} {
 
 # Waits for the next beat of pipe `sums` (`u16`), and takes it.
 proc ::checksum_ip::read_pipe_sums {device} {
-    return [Take $device {sums Unsigned 0x80 16} 0x88]
+    return [Take $device {sums 0x80 Unsigned 16} 0x88]
 }
 
 # Takes the next beat of pipe `sums` (`u16`) if one waits.
 proc ::checksum_ip::try_read_pipe_sums {device} {
-    return [TakeIfFree $device {sums Unsigned 0x80 16} 0x88]
+    return [TakeIfFree $device {sums 0x80 Unsigned 16} 0x88]
 }
 
 # The procedures that start with a capital are private.
@@ -220,9 +220,13 @@ proc ::checksum_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $GO
 }
 
+proc ::checksum_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::checksum_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
@@ -272,14 +276,16 @@ proc ::checksum_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::checksum_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -291,16 +297,18 @@ proc ::checksum_ip::Pack {values fields} {
 }
 
 proc ::checksum_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::checksum_ip::Encode {name kind bits value} {
+proc ::checksum_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -312,7 +320,7 @@ proc ::checksum_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -341,7 +349,10 @@ proc ::checksum_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::checksum_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::checksum_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

@@ -10,7 +10,7 @@ import struct
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
 CSR_VERSION = 5
 LAYOUT_ID = 0x6D235B16
@@ -38,6 +38,12 @@ class LayoutError(Exception):
 
 class FlagError(Exception):
     """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
+
+
+class CrcResults(TypedDict):
+    """The results of kernel `crc`."""
+
+    checksum: int
 
 
 class Driver:
@@ -73,7 +79,7 @@ class Driver:
         # A cache of the words last written to the arguments and work sizes.
         self._written: dict[int, int] = {}
         self._kernels = {
-            "crc": _Kernel(0x0, slots=2),
+            "crc": _Kernel(0x0, slots=1),
         }
         first = self._identify()
         for kernel in self._kernels.values():
@@ -90,7 +96,7 @@ class Driver:
         """Sets the arguments of kernel `crc`. It first waits for a free slot."""
         self._update(
             "crc",
-            _Unsigned("seed", 0x80, 32).words(seed),
+            _Field("seed", 0x80, _Unsigned(32)).words(seed),
         )
 
     def start_crc(self) -> None:
@@ -114,13 +120,22 @@ class Driver:
         """
         return self._end_runs("crc")
 
+    def read_results_crc(self) -> CrcResults:
+        """Waits until kernel `crc` has no run left, and returns the results of the
+        latest. The next wait still counts that run.
+        """
+        self._await_idle("crc")
+        return {
+            "checksum": self._fetch(_Field("checksum", 0x88, _Unsigned(32))),
+        }
+
     def read_global_bytes(self) -> int:
         """Reads global `bytes` (`u16`).
 
         The bytes since reset.
         """
         return self._take(
-            _Unsigned("bytes", 0x108, 16),
+            _Field("bytes", 0x108, _Unsigned(16)),
             flag=None,
         )
 
@@ -173,7 +188,7 @@ class Driver:
                 words[address] = words.get(address, 0) | bits
         if kernel is not None:
             self._await_slot(kernel)
-        for address, word in words.items():
+        for address, word in sorted(words.items()):
             if every_word or self._written.get(address) != word:
                 # After a failed write the register could hold either value.
                 self._written.pop(address, None)
@@ -205,9 +220,12 @@ class Driver:
         kernel.outstanding += 1
         self._store(kernel.base + _START, _GO)
 
+    def _await_idle(self, name: str) -> None:
+        self._poll(name, lambda: self._collect(self._kernels[name]) == 0)
+
     def _end_runs(self, name: str) -> int:
         kernel = self._kernels[name]
-        self._poll(name, lambda: self._collect(kernel) == 0)
+        self._await_idle(name)
         finishes, kernel.finishes = kernel.finishes, 0
         return finishes
 
@@ -232,10 +250,10 @@ class Driver:
             self._store(flag, 1)
         return value
 
-    def _give(self, value: _T, field: _Field[_T], flag: int | None) -> None:
+    def _give(self, value: object, field: _Field[_T], flag: int | None) -> None:
         self._poll(field.name, lambda: self._give_if_free(value, field, flag))
 
-    def _give_if_free(self, value: _T, field: _Field[_T], flag: int | None) -> bool:
+    def _give_if_free(self, value: object, field: _Field[_T], flag: int | None) -> bool:
         words = field.words(value)
         if not self._is_free(field.name, flag):
             return False
@@ -269,32 +287,28 @@ def _plain(value: Any) -> Any:
     return value.item() if getattr(value, "shape", None) == () else value
 
 
-class _Field(ABC, Generic[_T]):
-    """A range of bits at a byte address. It need not start or fill a word."""
+class _Codec(ABC, Generic[_T]):
+    """Converts the values of a type to and from their bits."""
 
-    def __init__(self, name: str, address: int, bits: int) -> None:
-        self.name = name
+    def __init__(self, bits: int) -> None:
         self.bits = bits
-        self.shift = address % 4 * 8
-        self.addresses = range(address - address % 4, address + (bits + 7) // 8, 4)
 
-    def words(self, value: _T) -> dict[int, int]:
-        """The value's bits in each word that it touches, by address."""
+    def pack(self, name: str, value: object) -> int:
+        """Its errors name the value."""
         try:
-            raw = self.encode(_plain(value)) << self.shift
+            return self.encode(name, _plain(value))
         except (TypeError, struct.error):
-            raise TypeError(f"`{self.name}` cannot take {value!r}") from None
+            raise TypeError(f"`{name}` cannot take {value!r}") from None
         except OverflowError:
-            problem = f"the value for `{self.name}` does not fit its {self.bits}-bit type"
+            problem = f"the value for `{name}` does not fit its {self.bits}-bit type"
             raise ValueError(problem) from None
-        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
 
-    def value(self, words: list[int]) -> _T:
-        raw = sum(word << 32 * n for n, word in enumerate(words))
-        return self.decode(raw >> self.shift & (1 << self.bits) - 1)
+    def unpack(self, raw: int) -> _T:
+        """It ignores the bits above its own."""
+        return self.decode(raw & (1 << self.bits) - 1)
 
     @abstractmethod
-    def encode(self, value: _T) -> int:
+    def encode(self, name: str, value: Any) -> int:
         """Raises `OverflowError` if it does not fit."""
 
     @abstractmethod
@@ -302,8 +316,28 @@ class _Field(ABC, Generic[_T]):
         """The inverse of `encode`."""
 
 
-class _Unsigned(_Field[int]):
-    def encode(self, value: int) -> int:
+class _Field(Generic[_T]):
+    """A value at a byte address. It need not start or fill a word."""
+
+    def __init__(self, name: str, address: int, codec: _Codec[_T]) -> None:
+        self.name = name
+        self.codec = codec
+        self.shift = address % 4 * 8
+        end = address + (codec.bits + 7) // 8
+        self.addresses = range(address - address % 4, end, 4)
+
+    def words(self, value: object) -> dict[int, int]:
+        """The value's bits in each word that it touches, by address."""
+        raw = self.codec.pack(self.name, value) << self.shift
+        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
+
+    def value(self, words: list[int]) -> _T:
+        raw = sum(word << 32 * n for n, word in enumerate(words))
+        return self.codec.unpack(raw >> self.shift)
+
+
+class _Unsigned(_Codec[int]):
+    def encode(self, name: str, value: int) -> int:
         raw = operator.index(value) & (1 << self.bits) - 1
         if self.decode(raw) != value:
             raise OverflowError
@@ -318,16 +352,16 @@ class _Signed(_Unsigned):
         return raw - (1 << self.bits) if raw >> (self.bits - 1) else raw
 
 
-class _Bool(_Field[bool]):
-    def encode(self, value: bool) -> int:
-        return _Unsigned(self.name, 0, 1).encode(value)
+class _Bool(_Codec[bool]):
+    def encode(self, name: str, value: bool) -> int:
+        return _Unsigned(1).encode(name, value)
 
     def decode(self, raw: int) -> bool:
         return raw == 1
 
 
-class _Float(_Field[float]):
-    def encode(self, value: float) -> int:
+class _Float(_Codec[float]):
+    def encode(self, name: str, value: float) -> int:
         # `struct` would call an integer that is too large a value of the wrong type.
         number = float(value) if isinstance(value, int) else value
         return int.from_bytes(struct.pack(self.code(), number), "little")

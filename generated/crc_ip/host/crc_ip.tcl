@@ -41,7 +41,7 @@ proc ::crc_ip::connect {read32 write32 args} {
     variable DONE
     # The slots are how many runs a kernel can hold: one in progress, and perhaps one queued.
     foreach {kernel base slots} {
-        crc 0x0 2
+        crc 0x0 1
     } {
         set status [expr {$base == 0 ? $first : [Status $device $base]}]
         set state(base,$kernel) $base
@@ -86,7 +86,7 @@ proc ::crc_ip::configure {device args} {
 #   `seed`: `u32` at 0x80.
 proc ::crc_ip::set_args_crc {device args} {
     set words [PackNamed $args {
-        {seed Unsigned 0x80 32}
+        {seed 0x80 Unsigned 32}
     }]
     AwaitSlot $device crc
     Update $device $words
@@ -109,10 +109,20 @@ proc ::crc_ip::wait_crc {device} {
     return [EndRuns $device crc]
 }
 
+# Waits until kernel `crc` has no run left, and returns the results of the latest. The next wait
+# still counts that run.
+#   `checksum`: `u32` at 0x88.
+proc ::crc_ip::read_results_crc {device} {
+    AwaitIdle $device crc
+    return [FetchNamed $device {
+        {checksum 0x88 Unsigned 32}
+    }]
+}
+
 # Reads global `bytes` (`u16`).
 # | The bytes since reset.
 proc ::crc_ip::read_global_bytes {device} {
-    return [Take $device {bytes Unsigned 0x108 16} {}]
+    return [Take $device {bytes 0x108 Unsigned 16} {}]
 }
 
 # The procedures that start with a capital are private.
@@ -194,7 +204,8 @@ proc ::crc_ip::Poll {device name condition} {
 # highest commits it.
 proc ::crc_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -247,9 +258,13 @@ proc ::crc_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $GO
 }
 
+proc ::crc_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::crc_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
@@ -299,14 +314,16 @@ proc ::crc_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::crc_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -318,16 +335,18 @@ proc ::crc_ip::Pack {values fields} {
 }
 
 proc ::crc_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::crc_ip::Encode {name kind bits value} {
+proc ::crc_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -339,7 +358,7 @@ proc ::crc_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -368,7 +387,10 @@ proc ::crc_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::crc_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::crc_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value
@@ -398,4 +420,12 @@ proc ::crc_ip::PackNamed {given fields} {
         lappend values [dict get $given $name]
     }
     return [Pack $values $fields]
+}
+
+proc ::crc_ip::FetchNamed {device fields} {
+    set values {}
+    foreach field $fields {
+        dict set values [lindex $field 0] [Fetch $device $field]
+    }
+    return $values
 }

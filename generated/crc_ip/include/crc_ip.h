@@ -110,12 +110,12 @@ static inline uint64_t crc_ip_impl_extend(uint64_t value, uint32_t bits, bool is
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool crc_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = crc_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return crc_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -123,21 +123,23 @@ static inline bool crc_ip_impl_put(
 static inline uint64_t crc_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return crc_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool crc_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) crc_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) crc_ip_impl_put(words, offset, 8, false, *bytes++);
   return crc_ip_impl_put(words, offset, bits, is_signed, crc_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void crc_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)crc_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)crc_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)crc_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -149,7 +151,7 @@ typedef struct {
 
 static inline const crc_ip_impl_kernel *crc_ip_impl_kernel_at(uint32_t kernel) {
   static const crc_ip_impl_kernel kernels[] = {
-      {0x0, 2},  // `crc`
+      {0x0, 1},  // `crc`
   };
   return &kernels[kernel];
 }
@@ -278,11 +280,18 @@ static inline crc_ip_result crc_ip_connect(
   return result;
 }
 
-// The arguments of kernel `crc`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `crc`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `seed`: `u32` at 0x80.
   uint32_t arg_seed;
 } crc_ip_args_crc;
+
+// Fills in the values that the arguments have after reset. It makes no access.
+static inline void crc_ip_default_args_crc(crc_ip_args_crc *args) {
+  uint32_t words[1] = {0};
+  words[0] = 0xffffffffu;
+  args->arg_seed = (uint32_t)crc_ip_impl_get(words, 0, 32, false);
+}
 
 // Sets the arguments of kernel `crc`. It first waits for a free slot.
 static inline crc_ip_result crc_ip_set_args_crc(
@@ -316,14 +325,33 @@ static inline crc_ip_result crc_ip_wait_crc(
   return crc_ip_impl_end_runs(device, 0, finishes);
 }
 
+// The results of kernel `crc`. A wide number is an array of bytes, lowest first.
+typedef struct {
+  // `checksum`: `u32` at 0x88.
+  uint32_t result_checksum;
+} crc_ip_results_crc;
+
+// Waits until kernel `crc` has no run left, and returns the results of the latest. The next
+// wait still counts that run.
+static inline crc_ip_result crc_ip_read_results_crc(
+    crc_ip_device *device, crc_ip_results_crc *results) {
+  uint32_t words[1] = {0};
+  const crc_ip_result result = crc_ip_impl_await_fewer(device, 0, 1);
+  if (result) return result;
+  if (crc_ip_impl_load(device, 0x88, words, 1)) return CRC_IP_BUS_ERROR;
+  results->result_checksum = (uint32_t)crc_ip_impl_get(words, 0, 32, false);
+  return CRC_IP_NO_ERROR;
+}
+
 // Reads global `bytes` (`u16`).
 // | The bytes since reset.
 static inline crc_ip_result crc_ip_read_global_bytes(
     crc_ip_device *device, uint16_t *value) {
   uint32_t words[1] = {0};
   const crc_ip_result result = crc_ip_impl_take(device, 0x108, words, 1, 0x0, true);
-  if (!result) *value = (uint16_t)crc_ip_impl_get(words, 0, 16, false);
-  return result;
+  if (result) return result;
+  *value = (uint16_t)crc_ip_impl_get(words, 0, 16, false);
+  return CRC_IP_NO_ERROR;
 }
 
 #endif

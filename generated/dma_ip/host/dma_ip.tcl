@@ -90,9 +90,9 @@ proc ::dma_ip::configure {device args} {
 #   `words`: `u16` at 0x88.
 proc ::dma_ip::set_args_dma {device args} {
     set words [PackNamed $args {
-        {source Unsigned 0x80 32}
-        {destination Unsigned 0x84 32}
-        {words Unsigned 0x88 16}
+        {source 0x80 Unsigned 32}
+        {destination 0x84 Unsigned 32}
+        {words 0x88 Unsigned 16}
     }]
     AwaitSlot $device dma
     Update $device $words
@@ -194,7 +194,8 @@ proc ::dma_ip::Poll {device name condition} {
 # highest commits it.
 proc ::dma_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -247,22 +248,28 @@ proc ::dma_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $GO
 }
 
+proc ::dma_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::dma_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::dma_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -274,16 +281,18 @@ proc ::dma_ip::Pack {values fields} {
 }
 
 proc ::dma_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::dma_ip::Encode {name kind bits value} {
+proc ::dma_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -295,7 +304,7 @@ proc ::dma_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -324,7 +333,10 @@ proc ::dma_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::dma_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::dma_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

@@ -106,12 +106,12 @@ static inline uint64_t dma_ip_impl_extend(uint64_t value, uint32_t bits, bool is
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool dma_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = dma_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return dma_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -119,21 +119,23 @@ static inline bool dma_ip_impl_put(
 static inline uint64_t dma_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return dma_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool dma_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) dma_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) dma_ip_impl_put(words, offset, 8, false, *bytes++);
   return dma_ip_impl_put(words, offset, bits, is_signed, dma_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void dma_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)dma_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)dma_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)dma_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -242,7 +244,7 @@ static inline dma_ip_result dma_ip_connect(
   return result;
 }
 
-// The arguments of kernel `dma`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `dma`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `source`: `u32` at 0x80.
   // | A byte address in src.
@@ -260,8 +262,8 @@ static inline dma_ip_result dma_ip_set_args_dma(
   uint32_t words[3] = {0};
   bool fits = true;
   fits &= dma_ip_impl_put(words, 0, 32, false, args->arg_source);
-  fits &= dma_ip_impl_put(words, 4, 32, false, args->arg_destination);
-  fits &= dma_ip_impl_put(words, 8, 16, false, args->arg_words);
+  fits &= dma_ip_impl_put(words, 32, 32, false, args->arg_destination);
+  fits &= dma_ip_impl_put(words, 64, 16, false, args->arg_words);
   if (!fits) return DMA_IP_VALUE_ERROR;
   const dma_ip_result result = dma_ip_impl_await_slot(device, 0);
   if (result) return result;

@@ -156,10 +156,10 @@ mod generated {
         pub fn set_args_fir(&mut self, args: &FirArgs) -> Result<(), Error<B::Error>> {
             let mut words = [0; 2];
             Field::new("count", 0, 16).put(&mut words, args.count)?;
-            Field::signed("tap0", 2, 8).put(&mut words, args.tap0)?;
-            Field::signed("tap1", 3, 8).put(&mut words, args.tap1)?;
-            Field::signed("tap2", 4, 8).put(&mut words, args.tap2)?;
-            Field::signed("tap3", 5, 8).put(&mut words, args.tap3)?;
+            Field::signed("tap0", 16, 8).put(&mut words, args.tap0)?;
+            Field::signed("tap1", 24, 8).put(&mut words, args.tap1)?;
+            Field::signed("tap2", 32, 8).put(&mut words, args.tap2)?;
+            Field::signed("tap3", 40, 8).put(&mut words, args.tap3)?;
             self.await_slot(0)?;
             self.update(0x80, &words, 0)
         }
@@ -201,12 +201,11 @@ mod generated {
             self.bus.write32(address, word).map_err(Error::Bus)
         }
 
-        fn load_all<const WORDS: usize>(&mut self, address: u32) -> Result<[u32; WORDS], Error<B::Error>> {
-            let mut words = [0; WORDS];
-            for (index, word) in (0..).zip(&mut words) {
+        fn load_all(&mut self, address: u32, words: &mut [u32]) -> Result<(), Error<B::Error>> {
+            for (index, word) in (0..).zip(words) {
                 *word = self.load(address + 4 * index)?;
             }
-            Ok(words)
+            Ok(())
         }
 
         /// A disconnected board reads as all ones, which must not look like a finished run.
@@ -305,13 +304,17 @@ mod generated {
             self.store(base + START, GO)
         }
 
+        fn await_idle(&mut self, kernel: usize) -> Result<(), Error<B::Error>> {
+            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))
+        }
+
         fn end_runs(&mut self, kernel: usize) -> Result<u64, Error<B::Error>> {
-            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))?;
+            self.await_idle(kernel)?;
             Ok(::core::mem::take(&mut self.finishes[kernel]))
         }
     }
 
-    /// A range of bits in an array of words, starting at byte `offset`.
+    /// A range of bits in an array of words, starting at bit `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -338,8 +341,12 @@ mod generated {
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {
-                let at = self.offset + index;
-                words[at / 4] |= u32::from(byte & self.mask(index)) << (at % 4 * 8);
+                let at = self.offset + 8 * index;
+                let pair = u64::from(byte & self.mask(index)) << (at % 32);
+                words[at / 32] |= pair as u32;
+                if let Some(next) = words.get_mut(at / 32 + 1) {
+                    *next |= (pair >> 32) as u32;
+                }
             }
             let fits = self.get::<T>(words).to_bytes().as_ref() == bytes.as_ref();
             if fits { Ok(()) } else { Err(Error::Value(self.name)) }
@@ -348,8 +355,9 @@ mod generated {
         fn get<T: Bytes>(self, words: &[u32]) -> T {
             let last = (self.bits - 1) / 8;
             let byte = |index: usize| {
-                let at = self.offset + index.min(last);
-                words[at / 4].to_le_bytes()[at % 4]
+                let at = self.offset + 8 * index.min(last);
+                let next = words.get(at / 32 + 1).copied().unwrap_or(0);
+                (((u64::from(next) << 32) | u64::from(words[at / 32])) >> (at % 32)) as u8
             };
             let is_negative = self.is_signed && (byte(last) >> ((self.bits - 1) % 8)) & 1 == 1;
             let mut bytes = T::ZEROS;
@@ -368,10 +376,6 @@ mod generated {
 
         fn to_bytes(self) -> Self::Array;
         fn from_bytes(bytes: Self::Array) -> Self;
-
-        fn zero() -> Self {
-            Self::from_bytes(Self::ZEROS)
-        }
     }
 
     macro_rules! numbers {

@@ -106,12 +106,12 @@ static inline uint64_t fir_ip_impl_extend(uint64_t value, uint32_t bits, bool is
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool fir_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = fir_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return fir_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -119,21 +119,23 @@ static inline bool fir_ip_impl_put(
 static inline uint64_t fir_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return fir_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool fir_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) fir_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) fir_ip_impl_put(words, offset, 8, false, *bytes++);
   return fir_ip_impl_put(words, offset, bits, is_signed, fir_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void fir_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)fir_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)fir_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)fir_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -242,7 +244,7 @@ static inline fir_ip_result fir_ip_connect(
   return result;
 }
 
-// The arguments of kernel `fir`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `fir`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `count`: `u16` at 0x80.
   // | Samples in a run.
@@ -264,10 +266,10 @@ static inline fir_ip_result fir_ip_set_args_fir(
   uint32_t words[2] = {0};
   bool fits = true;
   fits &= fir_ip_impl_put(words, 0, 16, false, args->arg_count);
-  fits &= fir_ip_impl_put(words, 2, 8, true, (uint64_t)args->arg_tap0);
-  fits &= fir_ip_impl_put(words, 3, 8, true, (uint64_t)args->arg_tap1);
-  fits &= fir_ip_impl_put(words, 4, 8, true, (uint64_t)args->arg_tap2);
-  fits &= fir_ip_impl_put(words, 5, 8, true, (uint64_t)args->arg_tap3);
+  fits &= fir_ip_impl_put(words, 16, 8, true, (uint64_t)args->arg_tap0);
+  fits &= fir_ip_impl_put(words, 24, 8, true, (uint64_t)args->arg_tap1);
+  fits &= fir_ip_impl_put(words, 32, 8, true, (uint64_t)args->arg_tap2);
+  fits &= fir_ip_impl_put(words, 40, 8, true, (uint64_t)args->arg_tap3);
   if (!fits) return FIR_IP_VALUE_ERROR;
   const fir_ip_result result = fir_ip_impl_await_slot(device, 0);
   if (result) return result;

@@ -138,7 +138,8 @@ mod generated {
 
         /// Reads the arguments of kernel `meter` back.
         pub fn read_args_meter(&mut self) -> Result<MeterArgs, Error<B::Error>> {
-            let words: [u32; 1] = self.load_all(0x80)?;
+            let mut words = [0; 1];
+            self.load_all(0x80, &mut words)?;
             Ok(MeterArgs {
                 mute: Field::new("mute", 0, 1).get(&words),
             })
@@ -148,28 +149,34 @@ mod generated {
         ///
         /// In sixteenths.
         pub fn read_global_gain(&mut self) -> Result<u8, Error<B::Error>> {
-            self.take(Place::<1>(Field::new("gain", 0, 8), 0x108, None))
+            let words: [u32; 1] = self.take(Place("gain", 0x108, None))?;
+            Ok(Field::new("gain", 0, 8).get(&words))
         }
 
         /// Sets global `gain` (`u8`).
         ///
         /// In sixteenths.
         pub fn write_global_gain(&mut self, value: u8) -> Result<(), Error<B::Error>> {
-            self.give(Place::<1>(Field::new("gain", 0, 8), 0x108, None), value)
+            let mut words = [0; 1];
+            Field::new("gain", 0, 8).put(&mut words, value)?;
+            self.give(Place("gain", 0x108, None), &words)
         }
 
         /// Reads global `peak` (`u16`).
         ///
         /// The largest scaled sample since the host last wrote 0.
         pub fn read_global_peak(&mut self) -> Result<u16, Error<B::Error>> {
-            self.take(Place::<1>(Field::new("peak", 0, 16), 0x110, None))
+            let words: [u32; 1] = self.take(Place("peak", 0x110, None))?;
+            Ok(Field::new("peak", 0, 16).get(&words))
         }
 
         /// Sets global `peak` (`u16`).
         ///
         /// The largest scaled sample since the host last wrote 0.
         pub fn write_global_peak(&mut self, value: u16) -> Result<(), Error<B::Error>> {
-            self.give(Place::<1>(Field::new("peak", 0, 16), 0x110, None), value)
+            let mut words = [0; 1];
+            Field::new("peak", 0, 16).put(&mut words, value)?;
+            self.give(Place("peak", 0x110, None), &words)
         }
     }
 
@@ -192,12 +199,11 @@ mod generated {
             self.bus.write32(address, word).map_err(Error::Bus)
         }
 
-        fn load_all<const WORDS: usize>(&mut self, address: u32) -> Result<[u32; WORDS], Error<B::Error>> {
-            let mut words = [0; WORDS];
-            for (index, word) in (0..).zip(&mut words) {
+        fn load_all(&mut self, address: u32, words: &mut [u32]) -> Result<(), Error<B::Error>> {
+            for (index, word) in (0..).zip(words) {
                 *word = self.load(address + 4 * index)?;
             }
-            Ok(words)
+            Ok(())
         }
 
         /// A disconnected board reads as all ones, which must not look like a finished run.
@@ -247,63 +253,51 @@ mod generated {
         }
     }
 
-    /// A global or a pipe's end: its data, the address of that, and the address of any flag.
+    /// A global or a pipe's end: its name, the address of its data, and the address of any flag.
     #[derive(Clone, Copy)]
-    struct Place<const WORDS: usize>(Field, u32, Option<u32>);
+    struct Place(&'static str, u32, Option<u32>);
 
     impl<B: Bus> Driver<B> {
         /// The hardware leaves the data alone while a flag reads 0, so it cannot tear.
-        fn is_free<const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<bool, Error<B::Error>> {
-            let Place(field, _, Some(flag)) = place else { return Ok(true) };
+        fn is_free(&mut self, place: Place) -> Result<bool, Error<B::Error>> {
+            let Place(name, _, Some(flag)) = place else { return Ok(true) };
             match self.load(flag)? {
                 0 => Ok(true),
                 1 => Ok(false),
-                _ => Err(Error::Flag(field.name)),
+                _ => Err(Error::Flag(name)),
             }
         }
 
-        fn take<T: Bytes, const WORDS: usize>(&mut self, place: Place<WORDS>) -> Result<T, Error<B::Error>> {
-            let mut value = None;
-            self.poll(place.0.name, |driver| {
-                value = driver.take_if_free(place)?;
-                Ok(value.is_some())
+        fn take<const WORDS: usize>(&mut self, place: Place) -> Result<[u32; WORDS], Error<B::Error>> {
+            let mut words = None;
+            self.poll(place.0, |driver| {
+                words = driver.take_if_free(place)?;
+                Ok(words.is_some())
             })?;
-            value.ok_or(Error::Timeout(place.0.name))
+            words.ok_or(Error::Timeout(place.0))
         }
 
-        fn take_if_free<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-        ) -> Result<Option<T>, Error<B::Error>> {
-            let Place(field, address, flag) = place;
+        fn take_if_free<const WORDS: usize>(&mut self, place: Place) -> Result<Option<[u32; WORDS]>, Error<B::Error>> {
+            let Place(_, address, flag) = place;
             if !self.is_free(place)? {
                 return Ok(None);
             }
-            let words = self.load_all::<WORDS>(address)?;
-            flag.map_or(Ok(()), |flag| self.store(flag, 1))?;
-            Ok(Some(field.get(&words)))
-        }
-
-        fn give<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-            value: T,
-        ) -> Result<(), Error<B::Error>> {
-            self.poll(place.0.name, |driver| driver.give_if_free(place, value))
-        }
-
-        fn give_if_free<T: Bytes, const WORDS: usize>(
-            &mut self,
-            place: Place<WORDS>,
-            value: T,
-        ) -> Result<bool, Error<B::Error>> {
-            let Place(field, address, flag) = place;
             let mut words = [0; WORDS];
-            field.put(&mut words, value)?;
+            self.load_all(address, &mut words)?;
+            flag.map_or(Ok(()), |flag| self.store(flag, 1))?;
+            Ok(Some(words))
+        }
+
+        fn give(&mut self, place: Place, words: &[u32]) -> Result<(), Error<B::Error>> {
+            self.poll(place.0, |driver| driver.give_if_free(place, words))
+        }
+
+        fn give_if_free(&mut self, place: Place, words: &[u32]) -> Result<bool, Error<B::Error>> {
+            let Place(_, address, flag) = place;
             if !self.is_free(place)? {
                 return Ok(false);
             }
-            for (index, word) in (0..).zip(words) {
+            for (index, &word) in (0..).zip(words) {
                 self.store(address + 4 * index, word)?;
             }
             flag.map_or(Ok(()), |flag| self.store(flag, 1))?;
@@ -311,7 +305,7 @@ mod generated {
         }
     }
 
-    /// A range of bits in an array of words, starting at byte `offset`.
+    /// A range of bits in an array of words, starting at bit `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -338,8 +332,12 @@ mod generated {
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {
-                let at = self.offset + index;
-                words[at / 4] |= u32::from(byte & self.mask(index)) << (at % 4 * 8);
+                let at = self.offset + 8 * index;
+                let pair = u64::from(byte & self.mask(index)) << (at % 32);
+                words[at / 32] |= pair as u32;
+                if let Some(next) = words.get_mut(at / 32 + 1) {
+                    *next |= (pair >> 32) as u32;
+                }
             }
             let fits = self.get::<T>(words).to_bytes().as_ref() == bytes.as_ref();
             if fits { Ok(()) } else { Err(Error::Value(self.name)) }
@@ -348,8 +346,9 @@ mod generated {
         fn get<T: Bytes>(self, words: &[u32]) -> T {
             let last = (self.bits - 1) / 8;
             let byte = |index: usize| {
-                let at = self.offset + index.min(last);
-                words[at / 4].to_le_bytes()[at % 4]
+                let at = self.offset + 8 * index.min(last);
+                let next = words.get(at / 32 + 1).copied().unwrap_or(0);
+                (((u64::from(next) << 32) | u64::from(words[at / 32])) >> (at % 32)) as u8
             };
             let is_negative = self.is_signed && (byte(last) >> ((self.bits - 1) % 8)) & 1 == 1;
             let mut bytes = T::ZEROS;
@@ -368,10 +367,6 @@ mod generated {
 
         fn to_bytes(self) -> Self::Array;
         fn from_bytes(bytes: Self::Array) -> Self;
-
-        fn zero() -> Self {
-            Self::from_bytes(Self::ZEROS)
-        }
     }
 
     macro_rules! numbers {

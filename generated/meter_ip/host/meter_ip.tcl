@@ -72,7 +72,7 @@ proc ::meter_ip::configure {device args} {
 #   `mute`: `bool` at 0x80.
 proc ::meter_ip::set_args_meter {device args} {
     set words [PackNamed $args {
-        {mute Bool 0x80 1}
+        {mute 0x80 Bool 1}
     }]
     Update $device $words
 }
@@ -80,32 +80,32 @@ proc ::meter_ip::set_args_meter {device args} {
 # Reads the arguments of kernel `meter` back.
 proc ::meter_ip::read_args_meter {device} {
     return [FetchNamed $device {
-        {mute Bool 0x80 1}
+        {mute 0x80 Bool 1}
     }]
 }
 
 # Reads global `gain` (`u8`).
 # | In sixteenths.
 proc ::meter_ip::read_global_gain {device} {
-    return [Take $device {gain Unsigned 0x108 8} {}]
+    return [Take $device {gain 0x108 Unsigned 8} {}]
 }
 
 # Sets global `gain` (`u8`).
 # | In sixteenths.
 proc ::meter_ip::write_global_gain {device value} {
-    Give $device {gain Unsigned 0x108 8} {} $value
+    Give $device {gain 0x108 Unsigned 8} {} $value
 }
 
 # Reads global `peak` (`u16`).
 # | The largest scaled sample since the host last wrote 0.
 proc ::meter_ip::read_global_peak {device} {
-    return [Take $device {peak Unsigned 0x110 16} {}]
+    return [Take $device {peak 0x110 Unsigned 16} {}]
 }
 
 # Sets global `peak` (`u16`).
 # | The largest scaled sample since the host last wrote 0.
 proc ::meter_ip::write_global_peak {device value} {
-    Give $device {peak Unsigned 0x110 16} {} $value
+    Give $device {peak 0x110 Unsigned 16} {} $value
 }
 
 # The procedures that start with a capital are private.
@@ -187,7 +187,8 @@ proc ::meter_ip::Poll {device name condition} {
 # highest commits it.
 proc ::meter_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -242,14 +243,16 @@ proc ::meter_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::meter_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -261,16 +264,18 @@ proc ::meter_ip::Pack {values fields} {
 }
 
 proc ::meter_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::meter_ip::Encode {name kind bits value} {
+proc ::meter_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -282,7 +287,7 @@ proc ::meter_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -311,7 +316,10 @@ proc ::meter_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::meter_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::meter_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

@@ -108,12 +108,12 @@ static inline uint64_t meter_ip_impl_extend(uint64_t value, uint32_t bits, bool 
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool meter_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = meter_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return meter_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -121,21 +121,23 @@ static inline bool meter_ip_impl_put(
 static inline uint64_t meter_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return meter_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool meter_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) meter_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) meter_ip_impl_put(words, offset, 8, false, *bytes++);
   return meter_ip_impl_put(words, offset, bits, is_signed, meter_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void meter_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)meter_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)meter_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)meter_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -199,7 +201,7 @@ static inline meter_ip_result meter_ip_connect(
   return meter_ip_impl_identify(device, &first);
 }
 
-// The arguments of kernel `meter`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `meter`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `mute`: `bool` at 0x80.
   bool arg_mute;
@@ -230,8 +232,9 @@ static inline meter_ip_result meter_ip_read_global_gain(
     meter_ip_device *device, uint8_t *value) {
   uint32_t words[1] = {0};
   const meter_ip_result result = meter_ip_impl_take(device, 0x108, words, 1, 0x0, true);
-  if (!result) *value = (uint8_t)meter_ip_impl_get(words, 0, 8, false);
-  return result;
+  if (result) return result;
+  *value = (uint8_t)meter_ip_impl_get(words, 0, 8, false);
+  return METER_IP_NO_ERROR;
 }
 
 // Sets global `gain` (`u8`).
@@ -239,7 +242,9 @@ static inline meter_ip_result meter_ip_read_global_gain(
 static inline meter_ip_result meter_ip_write_global_gain(
     meter_ip_device *device, uint8_t value) {
   uint32_t words[1] = {0};
-  if (!meter_ip_impl_put(words, 0, 8, false, value)) return METER_IP_VALUE_ERROR;
+  bool fits = true;
+  fits &= meter_ip_impl_put(words, 0, 8, false, value);
+  if (!fits) return METER_IP_VALUE_ERROR;
   return meter_ip_impl_give(device, 0x108, words, 1, 0x0, true);
 }
 
@@ -249,8 +254,9 @@ static inline meter_ip_result meter_ip_read_global_peak(
     meter_ip_device *device, uint16_t *value) {
   uint32_t words[1] = {0};
   const meter_ip_result result = meter_ip_impl_take(device, 0x110, words, 1, 0x0, true);
-  if (!result) *value = (uint16_t)meter_ip_impl_get(words, 0, 16, false);
-  return result;
+  if (result) return result;
+  *value = (uint16_t)meter_ip_impl_get(words, 0, 16, false);
+  return METER_IP_NO_ERROR;
 }
 
 // Sets global `peak` (`u16`).
@@ -258,7 +264,9 @@ static inline meter_ip_result meter_ip_read_global_peak(
 static inline meter_ip_result meter_ip_write_global_peak(
     meter_ip_device *device, uint16_t value) {
   uint32_t words[1] = {0};
-  if (!meter_ip_impl_put(words, 0, 16, false, value)) return METER_IP_VALUE_ERROR;
+  bool fits = true;
+  fits &= meter_ip_impl_put(words, 0, 16, false, value);
+  if (!fits) return METER_IP_VALUE_ERROR;
   return meter_ip_impl_give(device, 0x110, words, 1, 0x0, true);
 }
 

@@ -9,7 +9,9 @@ import operator
 import struct
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, Generic, TypeVar
 
 CSR_VERSION = 5
@@ -38,6 +40,49 @@ class LayoutError(Exception):
 
 class FlagError(Exception):
     """A pipe's flag read as neither 0 nor 1, as on a disconnected board."""
+
+
+SAMPLE_FRACTION_BITS = 15
+"""Fixed point `sample`, held raw in `i16`: the number times 2 to the power 15."""
+
+
+GAIN_FRACTION_BITS = 6
+"""Fixed point `gain`, held raw in `i8`: the number times 2 to the power 6."""
+
+
+class Mode(IntEnum):
+    """Enum `mode`, held in `u2`. A value with no name is its number."""
+
+    MUTE = 0
+    SUM = 1
+    DIFFERENCE = 2
+
+
+@dataclass
+class Stereo:
+    """Struct `stereo`, which packs into a `u32`."""
+
+    left: int
+    right: int
+
+
+@dataclass
+class Mono:
+    """Struct `mono`, which packs into a `u24`."""
+
+    level: int
+    clipped: bool
+
+
+@dataclass
+class Settings:
+    """Struct `settings`, which packs into a `u24`.
+
+    `gains`: `gain[2]` in bits 23:8. Left, then right.
+    """
+
+    mode: Mode | int
+    gains: list[int]
 
 
 class Driver:
@@ -77,12 +122,12 @@ class Driver:
     def set_args_mixer(
         self,
         *,
-        settings: int,
+        settings: Settings,
     ) -> None:
         """Sets the arguments of kernel `mixer`. It sees them at once."""
         self._update(
             None,
-            _Unsigned("settings", 0x80, 24).words(settings),
+            _Field("settings", 0x80, _CODEC_settings).words(settings),
         )
 
     def _load(self, address: int) -> int:
@@ -132,7 +177,7 @@ class Driver:
         for part in parts:
             for address, bits in part.items():
                 words[address] = words.get(address, 0) | bits
-        for address, word in words.items():
+        for address, word in sorted(words.items()):
             if every_word or self._written.get(address) != word:
                 # After a failed write the register could hold either value.
                 self._written.pop(address, None)
@@ -148,32 +193,28 @@ def _plain(value: Any) -> Any:
     return value.item() if getattr(value, "shape", None) == () else value
 
 
-class _Field(ABC, Generic[_T]):
-    """A range of bits at a byte address. It need not start or fill a word."""
+class _Codec(ABC, Generic[_T]):
+    """Converts the values of a type to and from their bits."""
 
-    def __init__(self, name: str, address: int, bits: int) -> None:
-        self.name = name
+    def __init__(self, bits: int) -> None:
         self.bits = bits
-        self.shift = address % 4 * 8
-        self.addresses = range(address - address % 4, address + (bits + 7) // 8, 4)
 
-    def words(self, value: _T) -> dict[int, int]:
-        """The value's bits in each word that it touches, by address."""
+    def pack(self, name: str, value: object) -> int:
+        """Its errors name the value."""
         try:
-            raw = self.encode(_plain(value)) << self.shift
+            return self.encode(name, _plain(value))
         except (TypeError, struct.error):
-            raise TypeError(f"`{self.name}` cannot take {value!r}") from None
+            raise TypeError(f"`{name}` cannot take {value!r}") from None
         except OverflowError:
-            problem = f"the value for `{self.name}` does not fit its {self.bits}-bit type"
+            problem = f"the value for `{name}` does not fit its {self.bits}-bit type"
             raise ValueError(problem) from None
-        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
 
-    def value(self, words: list[int]) -> _T:
-        raw = sum(word << 32 * n for n, word in enumerate(words))
-        return self.decode(raw >> self.shift & (1 << self.bits) - 1)
+    def unpack(self, raw: int) -> _T:
+        """It ignores the bits above its own."""
+        return self.decode(raw & (1 << self.bits) - 1)
 
     @abstractmethod
-    def encode(self, value: _T) -> int:
+    def encode(self, name: str, value: Any) -> int:
         """Raises `OverflowError` if it does not fit."""
 
     @abstractmethod
@@ -181,8 +222,28 @@ class _Field(ABC, Generic[_T]):
         """The inverse of `encode`."""
 
 
-class _Unsigned(_Field[int]):
-    def encode(self, value: int) -> int:
+class _Field(Generic[_T]):
+    """A value at a byte address. It need not start or fill a word."""
+
+    def __init__(self, name: str, address: int, codec: _Codec[_T]) -> None:
+        self.name = name
+        self.codec = codec
+        self.shift = address % 4 * 8
+        end = address + (codec.bits + 7) // 8
+        self.addresses = range(address - address % 4, end, 4)
+
+    def words(self, value: object) -> dict[int, int]:
+        """The value's bits in each word that it touches, by address."""
+        raw = self.codec.pack(self.name, value) << self.shift
+        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
+
+    def value(self, words: list[int]) -> _T:
+        raw = sum(word << 32 * n for n, word in enumerate(words))
+        return self.codec.unpack(raw >> self.shift)
+
+
+class _Unsigned(_Codec[int]):
+    def encode(self, name: str, value: int) -> int:
         raw = operator.index(value) & (1 << self.bits) - 1
         if self.decode(raw) != value:
             raise OverflowError
@@ -197,16 +258,16 @@ class _Signed(_Unsigned):
         return raw - (1 << self.bits) if raw >> (self.bits - 1) else raw
 
 
-class _Bool(_Field[bool]):
-    def encode(self, value: bool) -> int:
-        return _Unsigned(self.name, 0, 1).encode(value)
+class _Bool(_Codec[bool]):
+    def encode(self, name: str, value: bool) -> int:
+        return _Unsigned(1).encode(name, value)
 
     def decode(self, raw: int) -> bool:
         return raw == 1
 
 
-class _Float(_Field[float]):
-    def encode(self, value: float) -> int:
+class _Float(_Codec[float]):
+    def encode(self, name: str, value: float) -> int:
         # `struct` would call an integer that is too large a value of the wrong type.
         number = float(value) if isinstance(value, int) else value
         return int.from_bytes(struct.pack(self.code(), number), "little")
@@ -217,3 +278,95 @@ class _Float(_Field[float]):
 
     def code(self) -> str:
         return "<f" if self.bits == 32 else "<d"
+
+
+class _Array(_Codec["list[_T]"], Generic[_T]):
+    def __init__(self, element: _Codec[_T], length: int) -> None:
+        super().__init__(element.bits * length)
+        self.element = element
+        self.offsets = range(0, self.bits, element.bits)
+
+    def pack(self, name: str, value: Any) -> int:
+        # An element's error already names the element.
+        is_indexed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+        if not is_indexed or isinstance(_plain(value), (Mapping, str, int, float)):
+            raise TypeError(f"`{name}` takes a sequence, not {value!r}")
+        return self.encode(name, value)
+
+    def encode(self, name: str, value: Sequence[object]) -> int:
+        if len(value) != len(self.offsets):
+            problem = f"`{name}` takes {len(self.offsets)} elements, not {len(value)}"
+            raise ValueError(problem)
+        items = enumerate(zip(value, self.offsets))
+        return sum(self.element.pack(f"{name}[{n}]", it) << at for n, (it, at) in items)
+
+    def decode(self, raw: int) -> list[_T]:
+        return [self.element.unpack(raw >> at) for at in self.offsets]
+
+
+class _Struct(_Codec[_T]):
+    def __init__(
+        self, kind: type[_T], bits: int, fields: dict[str, tuple[int, _Codec[Any]]]
+    ) -> None:
+        super().__init__(bits)
+        self.kind = kind
+        self.fields = fields
+
+    def pack(self, name: str, value: object) -> int:
+        # A field's error already names the field.
+        if isinstance(value, self.kind):
+            value = {field: getattr(value, field) for field in self.fields}
+        if not isinstance(value, Mapping) or set(value) != set(self.fields):
+            raise TypeError(f"`{name}` takes a `{self.kind.__name__}`, not {value!r}")
+        return self.encode(name, value)
+
+    def encode(self, name: str, value: Mapping[str, object]) -> int:
+        return sum(
+            codec.pack(f"{name}.{field}", value[field]) << at
+            for field, (at, codec) in self.fields.items()
+        )
+
+    def decode(self, raw: int) -> _T:
+        values = [codec.unpack(raw >> at) for at, codec in self.fields.values()]
+        return self.kind(*values)
+
+
+class _Enum(_Codec[int]):
+    def __init__(self, kind: type[IntEnum], base: _Codec[int]) -> None:
+        super().__init__(base.bits)
+        self.base = base
+        self.named = {int(member): member for member in kind}
+
+    def encode(self, name: str, value: int) -> int:
+        return self.base.encode(name, value)
+
+    def decode(self, raw: int) -> int:
+        number = self.base.decode(raw)
+        return self.named.get(number, number)
+
+
+_CODEC_mode = _Enum(Mode, _Unsigned(2))
+_CODEC_stereo = _Struct(
+    Stereo,
+    32,
+    {
+        "left": (0, _Signed(16)),
+        "right": (16, _Signed(16)),
+    },
+)
+_CODEC_mono = _Struct(
+    Mono,
+    24,
+    {
+        "level": (0, _Signed(16)),
+        "clipped": (16, _Bool(1)),
+    },
+)
+_CODEC_settings = _Struct(
+    Settings,
+    24,
+    {
+        "mode": (0, _CODEC_mode),
+        "gains": (8, _Array(_Signed(8), 2)),
+    },
+)

@@ -9,6 +9,8 @@ pub use self::generated::*;
 // A program uses only some calls, and the spec chooses their names. A formatter would change the
 // file, and cragen would then no longer replace it.
 #[allow(dead_code, non_snake_case)]
+#[allow(unreachable_patterns, clippy::enum_variant_names, clippy::large_enum_variant)]
+#[allow(clippy::type_complexity, clippy::upper_case_acronyms)]
 #[rustfmt::skip]
 mod generated {
     use ::core::fmt;
@@ -92,11 +94,182 @@ mod generated {
 
     impl<E: fmt::Debug + fmt::Display> ::core::error::Error for Error<E> {}
 
-    /// The arguments of kernel `mixer`.
-    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    /// Fixed point `sample`, held raw in `i16`: the number times 2 to the power 15.
+    pub type Sample = i16;
+
+    /// How many bits of `sample` follow the point.
+    pub const SAMPLE_FRACTION_BITS: u32 = 15;
+
+    /// Fixed point `gain`, held raw in `i8`: the number times 2 to the power 6.
+    pub type Gain = i8;
+
+    /// How many bits of `gain` follow the point.
+    pub const GAIN_FRACTION_BITS: u32 = 6;
+
+    /// Enum `mode`, held in `u2`. A value with no name is its number.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Mode {
+        /// `mute`: 0.
+        Mute,
+        /// `sum`: 1.
+        Sum,
+        /// `difference`: 2.
+        Difference,
+        /// A number that has no name.
+        Unnamed(u8),
+    }
+
+    impl Default for Mode {
+        fn default() -> Self {
+            Self::from_bytes(Self::ZEROS)
+        }
+    }
+
+    impl From<u8> for Mode {
+        fn from(number: u8) -> Self {
+            match number {
+                0 => Self::Mute,
+                1 => Self::Sum,
+                2 => Self::Difference,
+                _ => Self::Unnamed(number),
+            }
+        }
+    }
+
+    impl From<Mode> for u8 {
+        fn from(value: Mode) -> Self {
+            match value {
+                Mode::Mute => 0,
+                Mode::Sum => 1,
+                Mode::Difference => 2,
+                Mode::Unnamed(number) => number,
+            }
+        }
+    }
+
+    impl Bytes for Mode {
+        type Array = <u8 as Bytes>::Array;
+        const ZEROS: <Self as Bytes>::Array = <u8>::ZEROS;
+
+        fn to_bytes(self) -> <Self as Bytes>::Array {
+            <u8>::from(self).to_bytes()
+        }
+
+        fn from_bytes(bytes: <Self as Bytes>::Array) -> Self {
+            Self::from(<u8>::from_bytes(bytes))
+        }
+    }
+
+    /// Struct `stereo`, which packs into a `u32`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Stereo {
+        /// `left`: `sample` in bits 15:0.
+        pub left: Sample,
+        /// `right`: `sample` in bits 31:16.
+        pub right: Sample,
+    }
+
+    impl Default for Stereo {
+        fn default() -> Self {
+            Self::unpack(&[0; 1], 0)
+        }
+    }
+
+    impl Stereo {
+        fn pack<E>(&self, words: &mut [u32], offset: usize) -> Result<(), Error<E>> {
+            Field::signed("left", offset, 16).put(words, self.left)?;
+            Field::signed("right", offset + 16, 16).put(words, self.right)?;
+            Ok(())
+        }
+
+        fn unpack(words: &[u32], offset: usize) -> Self {
+            Self {
+                left: Field::signed("left", offset, 16).get(words),
+                right: Field::signed("right", offset + 16, 16).get(words),
+            }
+        }
+    }
+
+    /// Struct `mono`, which packs into a `u24`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Mono {
+        /// `level`: `sample` in bits 15:0.
+        pub level: Sample,
+        /// `clipped`: `bool` in bit 16.
+        pub clipped: bool,
+    }
+
+    impl Default for Mono {
+        fn default() -> Self {
+            Self::unpack(&[0; 1], 0)
+        }
+    }
+
+    impl Mono {
+        fn pack<E>(&self, words: &mut [u32], offset: usize) -> Result<(), Error<E>> {
+            Field::signed("level", offset, 16).put(words, self.level)?;
+            Field::new("clipped", offset + 16, 1).put(words, self.clipped)?;
+            Ok(())
+        }
+
+        fn unpack(words: &[u32], offset: usize) -> Self {
+            Self {
+                level: Field::signed("level", offset, 16).get(words),
+                clipped: Field::new("clipped", offset + 16, 1).get(words),
+            }
+        }
+    }
+
+    /// Struct `settings`, which packs into a `u24`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Settings {
+        /// `mode`: `mode` in bits 1:0.
+        pub mode: Mode,
+        /// `gains`: `gain[2]` in bits 23:8.
+        ///
+        /// Left, then right.
+        pub gains: [Gain; 2],
+    }
+
+    impl Default for Settings {
+        fn default() -> Self {
+            Self::unpack(&[0; 1], 0)
+        }
+    }
+
+    impl Settings {
+        fn pack<E>(&self, words: &mut [u32], offset: usize) -> Result<(), Error<E>> {
+            Field::new("mode", offset, 2).put(words, self.mode)?;
+            for (i0, &item0) in self.gains.iter().enumerate() {
+                Field::signed("gains", offset + 8 + 8 * i0, 8).put(words, item0)?;
+            }
+            Ok(())
+        }
+
+        fn unpack(words: &[u32], offset: usize) -> Self {
+            Self {
+                mode: Field::new("mode", offset, 2).get(words),
+                gains: ::core::array::from_fn(|i0| Field::signed("gains", offset + 8 + 8 * i0, 8).get(words)),
+            }
+        }
+    }
+
+    /// The arguments of kernel `mixer`. A wide number is an array of bytes, lowest first.
+    #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct MixerArgs {
         /// `settings`: `settings` at 0x80.
-        pub settings: u32,
+        pub settings: Settings,
+    }
+
+    /// The values that they have after reset.
+    impl Default for MixerArgs {
+        fn default() -> Self {
+            let mut words = [0; 1];
+            words[0] = 0x202001;
+            Self {
+                settings: Settings::unpack(&words, 0),
+            }
+        }
     }
 
     /// One instance of the design. It must be the only one that starts these kernels.
@@ -132,7 +305,7 @@ mod generated {
         /// Sets the arguments of kernel `mixer`. It sees them at once.
         pub fn set_args_mixer(&mut self, args: &MixerArgs) -> Result<(), Error<B::Error>> {
             let mut words = [0; 1];
-            Field::new("settings", 0, 24).put(&mut words, args.settings)?;
+            args.settings.pack(&mut words, 0)?;
             self.update(0x80, &words, 0)
         }
     }
@@ -156,12 +329,11 @@ mod generated {
             self.bus.write32(address, word).map_err(Error::Bus)
         }
 
-        fn load_all<const WORDS: usize>(&mut self, address: u32) -> Result<[u32; WORDS], Error<B::Error>> {
-            let mut words = [0; WORDS];
-            for (index, word) in (0..).zip(&mut words) {
+        fn load_all(&mut self, address: u32, words: &mut [u32]) -> Result<(), Error<B::Error>> {
+            for (index, word) in (0..).zip(words) {
                 *word = self.load(address + 4 * index)?;
             }
-            Ok(words)
+            Ok(())
         }
 
         /// A disconnected board reads as all ones, which must not look like a finished run.
@@ -211,7 +383,7 @@ mod generated {
         }
     }
 
-    /// A range of bits in an array of words, starting at byte `offset`.
+    /// A range of bits in an array of words, starting at bit `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -238,8 +410,12 @@ mod generated {
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {
-                let at = self.offset + index;
-                words[at / 4] |= u32::from(byte & self.mask(index)) << (at % 4 * 8);
+                let at = self.offset + 8 * index;
+                let pair = u64::from(byte & self.mask(index)) << (at % 32);
+                words[at / 32] |= pair as u32;
+                if let Some(next) = words.get_mut(at / 32 + 1) {
+                    *next |= (pair >> 32) as u32;
+                }
             }
             let fits = self.get::<T>(words).to_bytes().as_ref() == bytes.as_ref();
             if fits { Ok(()) } else { Err(Error::Value(self.name)) }
@@ -248,8 +424,9 @@ mod generated {
         fn get<T: Bytes>(self, words: &[u32]) -> T {
             let last = (self.bits - 1) / 8;
             let byte = |index: usize| {
-                let at = self.offset + index.min(last);
-                words[at / 4].to_le_bytes()[at % 4]
+                let at = self.offset + 8 * index.min(last);
+                let next = words.get(at / 32 + 1).copied().unwrap_or(0);
+                (((u64::from(next) << 32) | u64::from(words[at / 32])) >> (at % 32)) as u8
             };
             let is_negative = self.is_signed && (byte(last) >> ((self.bits - 1) % 8)) & 1 == 1;
             let mut bytes = T::ZEROS;
@@ -268,10 +445,6 @@ mod generated {
 
         fn to_bytes(self) -> Self::Array;
         fn from_bytes(bytes: Self::Array) -> Self;
-
-        fn zero() -> Self {
-            Self::from_bytes(Self::ZEROS)
-        }
     }
 
     macro_rules! numbers {

@@ -2,7 +2,7 @@
 #
 # A driver for `mixer_ip`, for System Console or any Tcl from 8.5 on. Each call takes the handle
 # that `connect` or `connect_master` returns. Arguments are given as names and values, all each
-# time.
+# time. A struct is a dictionary, an array a list, and an enum value its name or its number.
 #
 # An error's code is `CRAGEN` and then `VERSION`, `LAYOUT`, `TIMEOUT`, `VALUE` or `FLAG`. After
 # `TIMEOUT` nothing has started or moved, and after `VALUE` nothing was written.
@@ -24,6 +24,44 @@ namespace eval ::mixer_ip {
     variable ADVICE "is this design loaded, out of reset and at this address?"
     # It keeps its value if this file is sourced again.
     variable handles
+}
+
+# Fixed point `sample`, held raw in `i16`: the number times 2 to the power 15.
+set ::mixer_ip::SAMPLE_FRACTION_BITS 15
+
+# Fixed point `gain`, held raw in `i8`: the number times 2 to the power 6.
+set ::mixer_ip::GAIN_FRACTION_BITS 6
+
+# Enum `mode`, held in `u2`. A value with no name is its number.
+set ::mixer_ip::ENUMS(mode) {
+    mute 0
+    sum 1
+    difference 2
+}
+
+# Struct `stereo`, which packs into a `u32`.
+#   `left`: `sample` in bits 15:0.
+#   `right`: `sample` in bits 31:16.
+set ::mixer_ip::STRUCTS(stereo) {
+    left 0 {Signed 16}
+    right 16 {Signed 16}
+}
+
+# Struct `mono`, which packs into a `u24`.
+#   `level`: `sample` in bits 15:0.
+#   `clipped`: `bool` in bit 16.
+set ::mixer_ip::STRUCTS(mono) {
+    level 0 {Signed 16}
+    clipped 16 {Bool 1}
+}
+
+# Struct `settings`, which packs into a `u24`.
+#   `mode`: `mode` in bits 1:0.
+#   `gains`: `gain[2]` in bits 23:8.
+#   | Left, then right.
+set ::mixer_ip::STRUCTS(settings) {
+    mode 0 {Enum 2 mode Unsigned}
+    gains 8 {Array 16 2 {Signed 8}}
 }
 
 # Checks the version and layout ID, finds which kernels are running, and returns a handle. Connect
@@ -72,7 +110,7 @@ proc ::mixer_ip::configure {device args} {
 #   `settings`: `settings` at 0x80.
 proc ::mixer_ip::set_args_mixer {device args} {
     set words [PackNamed $args {
-        {settings Unsigned 0x80 24}
+        {settings 0x80 Struct 24 settings}
     }]
     Update $device $words
 }
@@ -156,7 +194,8 @@ proc ::mixer_ip::Poll {device name condition} {
 # highest commits it.
 proc ::mixer_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -167,14 +206,16 @@ proc ::mixer_ip::Update {device words {every_word 0}} {
     }
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::mixer_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -186,16 +227,21 @@ proc ::mixer_ip::Pack {values fields} {
 }
 
 proc ::mixer_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::mixer_ip::Encode {name kind bits value} {
+proc ::mixer_ip::Encode {name type value} {
+    lassign $type kind bits
+    if {$kind in {Struct Array Enum}} {
+        return [Encode$kind $name $type $value]
+    }
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -207,7 +253,7 @@ proc ::mixer_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -236,12 +282,89 @@ proc ::mixer_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::mixer_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::mixer_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
+    if {$kind in {Struct Array Enum}} {
+        return [Decode$kind $type $raw]
+    }
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value
     }
     return [expr {$kind eq "Signed" && $raw >> ($bits - 1) ? $raw - (1 << $bits) : $raw}]
+}
+
+proc ::mixer_ip::EncodeStruct {name type value} {
+    variable STRUCTS
+    if {[catch {dict size $value}]} {
+        Fail VALUE "`$name` takes a name and a value for each field, not `$value`"
+    }
+    set raw 0
+    foreach {field offset inner} $STRUCTS([lindex $type 2]) {
+        if {![dict exists $value $field]} {
+            Fail VALUE "field `$field` of `$name` is missing"
+        }
+        set raw [expr {$raw | [Encode $name.$field $inner [dict get $value $field]] << $offset}]
+        dict unset value $field
+    }
+    if {[dict size $value]} {
+        Fail VALUE "`$name` has no field `[lindex [dict keys $value] 0]`"
+    }
+    return $raw
+}
+
+proc ::mixer_ip::DecodeStruct {type raw} {
+    variable STRUCTS
+    foreach {field offset inner} $STRUCTS([lindex $type 2]) {
+        dict set value $field [Decode $inner [expr {$raw >> $offset}]]
+    }
+    return $value
+}
+
+proc ::mixer_ip::EncodeArray {name type value} {
+    lassign $type kind bits length element
+    if {[catch {llength $value} found] || $found != $length} {
+        Fail VALUE "`$name` takes a list of $length, not `$value`"
+    }
+    set raw 0
+    for {set index 0} {$index < $length} {incr index} {
+        set item [Encode "$name\[$index\]" $element [lindex $value $index]]
+        set raw [expr {$raw | $item << ($index * $bits / $length)}]
+    }
+    return $raw
+}
+
+proc ::mixer_ip::DecodeArray {type raw} {
+    lassign $type kind bits length element
+    for {set index 0} {$index < $length} {incr index} {
+        lappend value [Decode $element [expr {$raw >> ($index * $bits / $length)}]]
+    }
+    return $value
+}
+
+proc ::mixer_ip::EncodeEnum {name type value} {
+    variable ENUMS
+    lassign $type kind bits enum base
+    if {[dict exists $ENUMS($enum) $value]} {
+        set value [dict get $ENUMS($enum) $value]
+    } elseif {[regexp {^[[:alpha:]]} $value]} {
+        Fail VALUE "`$name` has no value `$value`: use [join [dict keys $ENUMS($enum)] {, }]"
+    }
+    return [Encode $name [list $base $bits] $value]
+}
+
+proc ::mixer_ip::DecodeEnum {type raw} {
+    variable ENUMS
+    lassign $type kind bits enum base
+    set found [Decode [list $base $bits] $raw]
+    dict for {word number} $ENUMS($enum) {
+        if {$number == $found} {
+            return $word
+        }
+    }
+    return $found
 }
 
 # Words are written whole and may not read back, so every field that shares them must be given.

@@ -51,6 +51,47 @@ typedef struct {
   bool is_written[1];
 } mixer_ip_device;
 
+// Fixed point `sample`, held raw in `i16`: the number times 2 to the power 15.
+typedef int16_t mixer_ip_sample;
+#define MIXER_IP_SAMPLE_FRACTION_BITS (15)
+
+// Fixed point `gain`, held raw in `i8`: the number times 2 to the power 6.
+typedef int8_t mixer_ip_gain;
+#define MIXER_IP_GAIN_FRACTION_BITS (6)
+
+// Enum `mode`, held in `u2`. A value with no name is its number.
+typedef uint8_t mixer_ip_mode;
+enum {
+  MIXER_IP_MODE_MUTE = 0,
+  MIXER_IP_MODE_SUM = 1,
+  MIXER_IP_MODE_DIFFERENCE = 2
+};
+
+// Struct `stereo`, which packs into a `u32`.
+typedef struct {
+  // `left`: `sample` in bits 15:0.
+  mixer_ip_sample left;
+  // `right`: `sample` in bits 31:16.
+  mixer_ip_sample right;
+} mixer_ip_stereo;
+
+// Struct `mono`, which packs into a `u24`.
+typedef struct {
+  // `level`: `sample` in bits 15:0.
+  mixer_ip_sample level;
+  // `clipped`: `bool` in bit 16.
+  bool clipped;
+} mixer_ip_mono;
+
+// Struct `settings`, which packs into a `u24`.
+typedef struct {
+  // `mode`: `mode` in bits 1:0.
+  mixer_ip_mode mode;
+  // `gains`: `gain[2]` in bits 23:8.
+  // | Left, then right.
+  mixer_ip_gain gains[2];
+} mixer_ip_settings;
+
 // A name with `impl` or `IMPL` after the design's name is private.
 #define MIXER_IP_IMPL_STATUS 0x0u
 #define MIXER_IP_IMPL_LAYOUT 0x4u
@@ -102,12 +143,12 @@ static inline uint64_t mixer_ip_impl_extend(uint64_t value, uint32_t bits, bool 
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool mixer_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = mixer_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return mixer_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -115,22 +156,70 @@ static inline bool mixer_ip_impl_put(
 static inline uint64_t mixer_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return mixer_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool mixer_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) mixer_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) mixer_ip_impl_put(words, offset, 8, false, *bytes++);
   return mixer_ip_impl_put(words, offset, bits, is_signed, mixer_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void mixer_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)mixer_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)mixer_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)mixer_ip_impl_get(words, offset, bits, is_signed);
+}
+
+static inline bool mixer_ip_impl_put_stereo_fields(
+    uint32_t *words, uint32_t offset, const mixer_ip_stereo *value) {
+  bool fits = true;
+  fits &= mixer_ip_impl_put(words, offset, 16, true, (uint64_t)value->left);
+  fits &= mixer_ip_impl_put(words, offset + 16, 16, true, (uint64_t)value->right);
+  return fits;
+}
+
+static inline void mixer_ip_impl_get_stereo_fields(
+    const uint32_t *words, uint32_t offset, mixer_ip_stereo *value) {
+  value->left = (mixer_ip_sample)mixer_ip_impl_get(words, offset, 16, true);
+  value->right = (mixer_ip_sample)mixer_ip_impl_get(words, offset + 16, 16, true);
+}
+
+static inline bool mixer_ip_impl_put_mono_fields(
+    uint32_t *words, uint32_t offset, const mixer_ip_mono *value) {
+  bool fits = true;
+  fits &= mixer_ip_impl_put(words, offset, 16, true, (uint64_t)value->level);
+  fits &= mixer_ip_impl_put(words, offset + 16, 1, false, value->clipped);
+  return fits;
+}
+
+static inline void mixer_ip_impl_get_mono_fields(
+    const uint32_t *words, uint32_t offset, mixer_ip_mono *value) {
+  value->level = (mixer_ip_sample)mixer_ip_impl_get(words, offset, 16, true);
+  value->clipped = (bool)mixer_ip_impl_get(words, offset + 16, 1, false);
+}
+
+static inline bool mixer_ip_impl_put_settings_fields(
+    uint32_t *words, uint32_t offset, const mixer_ip_settings *value) {
+  bool fits = true;
+  fits &= mixer_ip_impl_put(words, offset, 2, false, value->mode);
+  for (uint32_t i0 = 0; i0 < 2; i0++) {
+    fits &= mixer_ip_impl_put(words, offset + 8 + 8 * i0, 8, true, (uint64_t)value->gains[i0]);
+  }
+  return fits;
+}
+
+static inline void mixer_ip_impl_get_settings_fields(
+    const uint32_t *words, uint32_t offset, mixer_ip_settings *value) {
+  value->mode = (mixer_ip_mode)mixer_ip_impl_get(words, offset, 2, false);
+  for (uint32_t i0 = 0; i0 < 2; i0++) {
+    value->gains[i0] = (mixer_ip_gain)mixer_ip_impl_get(words, offset + 8 + 8 * i0, 8, true);
+  }
 }
 
 // Writes only the words that change. `first` is their index in the cache of written words.
@@ -161,18 +250,25 @@ static inline mixer_ip_result mixer_ip_connect(
   return mixer_ip_impl_identify(device, &first);
 }
 
-// The arguments of kernel `mixer`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `mixer`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `settings`: `settings` at 0x80.
-  uint32_t arg_settings;
+  mixer_ip_settings arg_settings;
 } mixer_ip_args_mixer;
+
+// Fills in the values that the arguments have after reset. It makes no access.
+static inline void mixer_ip_default_args_mixer(mixer_ip_args_mixer *args) {
+  uint32_t words[1] = {0};
+  words[0] = 0x202001u;
+  mixer_ip_impl_get_settings_fields(words, 0, &args->arg_settings);
+}
 
 // Sets the arguments of kernel `mixer`. It sees them at once.
 static inline mixer_ip_result mixer_ip_set_args_mixer(
     mixer_ip_device *device, const mixer_ip_args_mixer *args) {
   uint32_t words[1] = {0};
   bool fits = true;
-  fits &= mixer_ip_impl_put(words, 0, 24, false, args->arg_settings);
+  fits &= mixer_ip_impl_put_settings_fields(words, 0, &args->arg_settings);
   if (!fits) return MIXER_IP_VALUE_ERROR;
   return mixer_ip_impl_update(device, 0x80, words, 1, 0);
 }

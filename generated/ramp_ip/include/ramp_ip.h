@@ -105,12 +105,12 @@ static inline uint64_t ramp_ip_impl_extend(uint64_t value, uint32_t bits, bool i
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool ramp_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = ramp_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return ramp_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -118,21 +118,23 @@ static inline bool ramp_ip_impl_put(
 static inline uint64_t ramp_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return ramp_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool ramp_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) ramp_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) ramp_ip_impl_put(words, offset, 8, false, *bytes++);
   return ramp_ip_impl_put(words, offset, bits, is_signed, ramp_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void ramp_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)ramp_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)ramp_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)ramp_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -242,7 +244,7 @@ static inline ramp_ip_result ramp_ip_connect(
   return result;
 }
 
-// The arguments of kernel `sweep`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `sweep`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `first`: `u16` at 0x60.
   uint16_t arg_first;
@@ -256,7 +258,7 @@ static inline ramp_ip_result ramp_ip_set_args_sweep(
   uint32_t words[1] = {0};
   bool fits = true;
   fits &= ramp_ip_impl_put(words, 0, 16, false, args->arg_first);
-  fits &= ramp_ip_impl_put(words, 2, 8, false, args->arg_length);
+  fits &= ramp_ip_impl_put(words, 16, 8, false, args->arg_length);
   if (!fits) return RAMP_IP_VALUE_ERROR;
   const ramp_ip_result result = ramp_ip_impl_await_slot(device, 0);
   if (result) return result;
@@ -283,7 +285,7 @@ static inline ramp_ip_result ramp_ip_wait_sweep(
   return ramp_ip_impl_end_runs(device, 0, finishes);
 }
 
-// The arguments of kernel `burst`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `burst`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `length`: `u8` at 0x460.
   // | The host sets it once for all runs.

@@ -104,7 +104,7 @@ mod generated {
     }
 
     impl NdRange<'_> {
-        fn words<E>(&self) -> Result<[u32; 18], Error<E>> {
+        fn words<E>(&self) -> Result<[u32; 17], Error<E>> {
             let dimensions = self.global_size.len();
             if !(1..=3).contains(&dimensions) {
                 return Err(Error::Value("global_size"));
@@ -128,21 +128,21 @@ mod generated {
                 sizes[8 + axis] = group.into();
                 sizes[11 + axis] = self.global_offset.get(axis).copied().unwrap_or(0);
             }
-            let mut words = [0; 18];
+            let mut words = [0; 17];
             Field::new("work_dim", 0, 32).put(&mut words, sizes[0])?;
-            Field::new("work_group_size", 4, 32).put(&mut words, sizes[1])?;
-            Field::new("global_size_x", 8, 32).put(&mut words, sizes[2])?;
-            Field::new("global_size_y", 12, 32).put(&mut words, sizes[3])?;
-            Field::new("global_size_z", 16, 32).put(&mut words, sizes[4])?;
-            Field::new("num_groups_x", 20, 32).put(&mut words, sizes[5])?;
-            Field::new("num_groups_y", 24, 32).put(&mut words, sizes[6])?;
-            Field::new("num_groups_z", 28, 32).put(&mut words, sizes[7])?;
-            Field::new("local_size_x", 32, 32).put(&mut words, sizes[8])?;
-            Field::new("local_size_y", 36, 32).put(&mut words, sizes[9])?;
-            Field::new("local_size_z", 40, 32).put(&mut words, sizes[10])?;
-            Field::new("global_offset_x", 48, 64).put(&mut words, sizes[11])?;
-            Field::new("global_offset_y", 56, 64).put(&mut words, sizes[12])?;
-            Field::new("global_offset_z", 64, 64).put(&mut words, sizes[13])?;
+            Field::new("work_group_size", 32, 32).put(&mut words, sizes[1])?;
+            Field::new("global_size_x", 64, 32).put(&mut words, sizes[2])?;
+            Field::new("global_size_y", 96, 32).put(&mut words, sizes[3])?;
+            Field::new("global_size_z", 128, 32).put(&mut words, sizes[4])?;
+            Field::new("num_groups_x", 160, 32).put(&mut words, sizes[5])?;
+            Field::new("num_groups_y", 192, 32).put(&mut words, sizes[6])?;
+            Field::new("num_groups_z", 224, 32).put(&mut words, sizes[7])?;
+            Field::new("local_size_x", 256, 32).put(&mut words, sizes[8])?;
+            Field::new("local_size_y", 288, 32).put(&mut words, sizes[9])?;
+            Field::new("local_size_z", 320, 32).put(&mut words, sizes[10])?;
+            Field::new("global_offset_x", 352, 64).put(&mut words, sizes[11])?;
+            Field::new("global_offset_y", 416, 64).put(&mut words, sizes[12])?;
+            Field::new("global_offset_z", 480, 64).put(&mut words, sizes[13])?;
             Ok(words)
         }
     }
@@ -165,7 +165,7 @@ mod generated {
         /// Finishes that were collected, and that no wait has reported yet.
         finishes: [u64; 1],
         /// A cache of the words last written to the arguments and work sizes.
-        written: [Option<u32>; 19],
+        written: [Option<u32>; 18],
     }
 
     impl<B: Bus> Driver<B> {
@@ -176,7 +176,7 @@ mod generated {
                 bus,
                 outstanding: [0; 1],
                 finishes: [0; 1],
-                written: [None; 19],
+                written: [None; 18],
             };
             let first = driver.identify()?;
             for (index, kernel) in KERNELS.iter().enumerate() {
@@ -209,7 +209,8 @@ mod generated {
         pub fn set_ndrange_raster(&mut self, range: &NdRange<'_>) -> Result<(), Error<B::Error>> {
             let words = range.words()?;
             self.await_slot(0)?;
-            self.update(0x30, &words, 1)
+            self.update(0x30, &words[0..11], 1)?;
+            self.update(0x60, &words[11..17], 12)
         }
 
         /// Waits for a free slot, and starts kernel `raster` with its current arguments.
@@ -249,12 +250,11 @@ mod generated {
             self.bus.write32(address, word).map_err(Error::Bus)
         }
 
-        fn load_all<const WORDS: usize>(&mut self, address: u32) -> Result<[u32; WORDS], Error<B::Error>> {
-            let mut words = [0; WORDS];
-            for (index, word) in (0..).zip(&mut words) {
+        fn load_all(&mut self, address: u32, words: &mut [u32]) -> Result<(), Error<B::Error>> {
+            for (index, word) in (0..).zip(words) {
                 *word = self.load(address + 4 * index)?;
             }
-            Ok(words)
+            Ok(())
         }
 
         /// A disconnected board reads as all ones, which must not look like a finished run.
@@ -355,13 +355,17 @@ mod generated {
             self.store(base + START, status | GO)
         }
 
+        fn await_idle(&mut self, kernel: usize) -> Result<(), Error<B::Error>> {
+            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))
+        }
+
         fn end_runs(&mut self, kernel: usize) -> Result<u64, Error<B::Error>> {
-            self.poll(KERNELS[kernel].name, |driver| Ok(driver.collect(kernel)? == 0))?;
+            self.await_idle(kernel)?;
             Ok(::core::mem::take(&mut self.finishes[kernel]))
         }
     }
 
-    /// A range of bits in an array of words, starting at byte `offset`.
+    /// A range of bits in an array of words, starting at bit `offset`.
     #[derive(Clone, Copy)]
     struct Field {
         name: &'static str,
@@ -388,8 +392,12 @@ mod generated {
         fn put<T: Bytes, E>(self, words: &mut [u32], value: T) -> Result<(), Error<E>> {
             let bytes = value.to_bytes();
             for (index, byte) in bytes.as_ref().iter().enumerate().take(self.bits.div_ceil(8)) {
-                let at = self.offset + index;
-                words[at / 4] |= u32::from(byte & self.mask(index)) << (at % 4 * 8);
+                let at = self.offset + 8 * index;
+                let pair = u64::from(byte & self.mask(index)) << (at % 32);
+                words[at / 32] |= pair as u32;
+                if let Some(next) = words.get_mut(at / 32 + 1) {
+                    *next |= (pair >> 32) as u32;
+                }
             }
             let fits = self.get::<T>(words).to_bytes().as_ref() == bytes.as_ref();
             if fits { Ok(()) } else { Err(Error::Value(self.name)) }
@@ -398,8 +406,9 @@ mod generated {
         fn get<T: Bytes>(self, words: &[u32]) -> T {
             let last = (self.bits - 1) / 8;
             let byte = |index: usize| {
-                let at = self.offset + index.min(last);
-                words[at / 4].to_le_bytes()[at % 4]
+                let at = self.offset + 8 * index.min(last);
+                let next = words.get(at / 32 + 1).copied().unwrap_or(0);
+                (((u64::from(next) << 32) | u64::from(words[at / 32])) >> (at % 32)) as u8
             };
             let is_negative = self.is_signed && (byte(last) >> ((self.bits - 1) % 8)) & 1 == 1;
             let mut bytes = T::ZEROS;
@@ -418,10 +427,6 @@ mod generated {
 
         fn to_bytes(self) -> Self::Array;
         fn from_bytes(bytes: Self::Array) -> Self;
-
-        fn zero() -> Self {
-            Self::from_bytes(Self::ZEROS)
-        }
     }
 
     macro_rules! numbers {

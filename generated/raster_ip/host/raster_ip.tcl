@@ -87,7 +87,7 @@ proc ::raster_ip::configure {device args} {
 #   | Pixels in a line of the whole image.
 proc ::raster_ip::set_args_raster {device args} {
     set words [PackNamed $args {
-        {stride Unsigned 0x78 16}
+        {stride 0x78 Unsigned 16}
     }]
     AwaitSlot $device raster
     Update $device $words
@@ -96,20 +96,20 @@ proc ::raster_ip::set_args_raster {device args} {
 # Sets the work sizes of kernel `raster`. It first waits for a free slot.
 proc ::raster_ip::set_ndrange_raster {device global_size local_size {global_offset {}}} {
     set words [Pack [WorkSizes $global_size $local_size $global_offset] {
-        {work_dim Unsigned 0x30 32}
-        {work_group_size Unsigned 0x34 32}
-        {global_size_x Unsigned 0x38 32}
-        {global_size_y Unsigned 0x3c 32}
-        {global_size_z Unsigned 0x40 32}
-        {num_groups_x Unsigned 0x44 32}
-        {num_groups_y Unsigned 0x48 32}
-        {num_groups_z Unsigned 0x4c 32}
-        {local_size_x Unsigned 0x50 32}
-        {local_size_y Unsigned 0x54 32}
-        {local_size_z Unsigned 0x58 32}
-        {global_offset_x Unsigned 0x60 64}
-        {global_offset_y Unsigned 0x68 64}
-        {global_offset_z Unsigned 0x70 64}
+        {work_dim 0x30 Unsigned 32}
+        {work_group_size 0x34 Unsigned 32}
+        {global_size_x 0x38 Unsigned 32}
+        {global_size_y 0x3c Unsigned 32}
+        {global_size_z 0x40 Unsigned 32}
+        {num_groups_x 0x44 Unsigned 32}
+        {num_groups_y 0x48 Unsigned 32}
+        {num_groups_z 0x4c Unsigned 32}
+        {local_size_x 0x50 Unsigned 32}
+        {local_size_y 0x54 Unsigned 32}
+        {local_size_z 0x58 Unsigned 32}
+        {global_offset_x 0x60 Unsigned 64}
+        {global_offset_y 0x68 Unsigned 64}
+        {global_offset_z 0x70 Unsigned 64}
     }]
     AwaitSlot $device raster
     Update $device $words
@@ -211,7 +211,8 @@ proc ::raster_ip::Poll {device name condition} {
 # highest commits it.
 proc ::raster_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -266,22 +267,28 @@ proc ::raster_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $word
 }
 
+proc ::raster_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::raster_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::raster_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -293,16 +300,18 @@ proc ::raster_ip::Pack {values fields} {
 }
 
 proc ::raster_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::raster_ip::Encode {name kind bits value} {
+proc ::raster_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -314,7 +323,7 @@ proc ::raster_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -343,7 +352,10 @@ proc ::raster_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::raster_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::raster_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value
@@ -386,8 +398,8 @@ proc ::raster_ip::WorkSizes {global_size local_size global_offset} {
     }
     set sizes [list $dimensions 1 1 1 1 1 1 1 1 1 1 0 0 0]
     for {set axis 0} {$axis < $dimensions} {incr axis} {
-        set items [Encode global_size Unsigned 32 [lindex $global_size $axis]]
-        set group [Encode local_size Unsigned 32 [lindex $local_size $axis]]
+        set items [Encode global_size {Unsigned 32} [lindex $global_size $axis]]
+        set group [Encode local_size {Unsigned 32} [lindex $local_size $axis]]
         if {$items == 0 || $group == 0 || $items % $group} {
             Fail VALUE "$items items cannot be cut into groups of $group"
         }

@@ -51,8 +51,8 @@ typedef struct {
   // Finishes that were collected, and that no wait has reported yet.
   uint64_t finishes[1];
   // A cache of the words last written to the arguments and work sizes.
-  uint32_t written[19];
-  bool is_written[19];
+  uint32_t written[18];
+  bool is_written[18];
 } raster_ip_device;
 
 // A range of work items, divided into equal work-groups. Only the first `dimensions` of each array
@@ -115,12 +115,12 @@ static inline uint64_t raster_ip_impl_extend(uint64_t value, uint32_t bits, bool
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool raster_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = raster_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return raster_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -128,21 +128,23 @@ static inline bool raster_ip_impl_put(
 static inline uint64_t raster_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return raster_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool raster_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) raster_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) raster_ip_impl_put(words, offset, 8, false, *bytes++);
   return raster_ip_impl_put(words, offset, bits, is_signed, raster_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void raster_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)raster_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)raster_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)raster_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -247,19 +249,19 @@ static inline bool raster_ip_impl_put_range(uint32_t *words, const raster_ip_ndr
     sizes[11 + axis] = range->global_offset[axis];
   }
   fits &= raster_ip_impl_put(words, 0, 32, false, sizes[0]);
-  fits &= raster_ip_impl_put(words, 4, 32, false, sizes[1]);
-  fits &= raster_ip_impl_put(words, 8, 32, false, sizes[2]);
-  fits &= raster_ip_impl_put(words, 12, 32, false, sizes[3]);
-  fits &= raster_ip_impl_put(words, 16, 32, false, sizes[4]);
-  fits &= raster_ip_impl_put(words, 20, 32, false, sizes[5]);
-  fits &= raster_ip_impl_put(words, 24, 32, false, sizes[6]);
-  fits &= raster_ip_impl_put(words, 28, 32, false, sizes[7]);
-  fits &= raster_ip_impl_put(words, 32, 32, false, sizes[8]);
-  fits &= raster_ip_impl_put(words, 36, 32, false, sizes[9]);
-  fits &= raster_ip_impl_put(words, 40, 32, false, sizes[10]);
-  fits &= raster_ip_impl_put(words, 48, 64, false, sizes[11]);
-  fits &= raster_ip_impl_put(words, 56, 64, false, sizes[12]);
-  fits &= raster_ip_impl_put(words, 64, 64, false, sizes[13]);
+  fits &= raster_ip_impl_put(words, 32, 32, false, sizes[1]);
+  fits &= raster_ip_impl_put(words, 64, 32, false, sizes[2]);
+  fits &= raster_ip_impl_put(words, 96, 32, false, sizes[3]);
+  fits &= raster_ip_impl_put(words, 128, 32, false, sizes[4]);
+  fits &= raster_ip_impl_put(words, 160, 32, false, sizes[5]);
+  fits &= raster_ip_impl_put(words, 192, 32, false, sizes[6]);
+  fits &= raster_ip_impl_put(words, 224, 32, false, sizes[7]);
+  fits &= raster_ip_impl_put(words, 256, 32, false, sizes[8]);
+  fits &= raster_ip_impl_put(words, 288, 32, false, sizes[9]);
+  fits &= raster_ip_impl_put(words, 320, 32, false, sizes[10]);
+  fits &= raster_ip_impl_put(words, 352, 64, false, sizes[11]);
+  fits &= raster_ip_impl_put(words, 416, 64, false, sizes[12]);
+  fits &= raster_ip_impl_put(words, 480, 64, false, sizes[13]);
   return fits;
 }
 
@@ -286,7 +288,7 @@ static inline raster_ip_result raster_ip_connect(
   return result;
 }
 
-// The arguments of kernel `raster`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `raster`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `stride`: `u16` at 0x78.
   // | Pixels in a line of the whole image.
@@ -308,11 +310,12 @@ static inline raster_ip_result raster_ip_set_args_raster(
 // Sets the work sizes of kernel `raster`. It first waits for a free slot.
 static inline raster_ip_result raster_ip_set_ndrange_raster(
     raster_ip_device *device, const raster_ip_ndrange *range) {
-  uint32_t words[18] = {0};
+  uint32_t words[17] = {0};
   if (!raster_ip_impl_put_range(words, range)) return RASTER_IP_VALUE_ERROR;
   const raster_ip_result result = raster_ip_impl_await_slot(device, 0);
   if (result) return result;
-  return raster_ip_impl_update(device, 0x30, words, 18, 1);
+  if (raster_ip_impl_update(device, 0x30, words, 11, 1)) return RASTER_IP_BUS_ERROR;
+  return raster_ip_impl_update(device, 0x60, words + 11, 6, 12);
 }
 
 // Waits for a free slot, and starts kernel `raster` with its current arguments.

@@ -109,8 +109,8 @@ class Driver:
         """
         self._update(
             "scale",
-            _Unsigned("buffer", 0x80, 64).words(buffer),
-            _Unsigned("words", 0x88, 32).words(words),
+            _Field("buffer", 0x80, _Unsigned(64)).words(buffer),
+            _Field("words", 0x88, _Unsigned(32)).words(words),
         )
 
     def start_scale(self) -> None:
@@ -153,7 +153,7 @@ class Driver:
         """
         self._give(
             value,
-            _Unsigned("factor", 0x90, 32),
+            _Field("factor", 0x90, _Unsigned(32)),
             flag=0x98,
         )
 
@@ -164,7 +164,7 @@ class Driver:
         """
         return self._give_if_free(
             value,
-            _Unsigned("factor", 0x90, 32),
+            _Field("factor", 0x90, _Unsigned(32)),
             flag=0x98,
         )
 
@@ -174,7 +174,7 @@ class Driver:
         The sum of a run's products.
         """
         return self._take(
-            _Unsigned("total", 0xA0, 32),
+            _Field("total", 0xA0, _Unsigned(32)),
             flag=0xA8,
         )
 
@@ -184,7 +184,7 @@ class Driver:
         The sum of a run's products.
         """
         return self._take_if_free(
-            _Unsigned("total", 0xA0, 32),
+            _Field("total", 0xA0, _Unsigned(32)),
             flag=0xA8,
         )
 
@@ -246,7 +246,7 @@ class Driver:
                 words[address] = words.get(address, 0) | bits
         if kernel is not None:
             self._await_slot(kernel)
-        for address, word in words.items():
+        for address, word in sorted(words.items()):
             if every_word or self._written.get(address) != word:
                 # After a failed write the register could hold either value.
                 self._written.pop(address, None)
@@ -278,9 +278,12 @@ class Driver:
         kernel.outstanding += 1
         self._store(kernel.base + _START, _GO)
 
+    def _await_idle(self, name: str) -> None:
+        self._poll(name, lambda: self._collect(self._kernels[name]) == 0)
+
     def _end_runs(self, name: str) -> int:
         kernel = self._kernels[name]
-        self._poll(name, lambda: self._collect(kernel) == 0)
+        self._await_idle(name)
         finishes, kernel.finishes = kernel.finishes, 0
         return finishes
 
@@ -305,10 +308,10 @@ class Driver:
             self._store(flag, 1)
         return value
 
-    def _give(self, value: _T, field: _Field[_T], flag: int | None) -> None:
+    def _give(self, value: object, field: _Field[_T], flag: int | None) -> None:
         self._poll(field.name, lambda: self._give_if_free(value, field, flag))
 
-    def _give_if_free(self, value: _T, field: _Field[_T], flag: int | None) -> bool:
+    def _give_if_free(self, value: object, field: _Field[_T], flag: int | None) -> bool:
         words = field.words(value)
         if not self._is_free(field.name, flag):
             return False
@@ -342,32 +345,28 @@ def _plain(value: Any) -> Any:
     return value.item() if getattr(value, "shape", None) == () else value
 
 
-class _Field(ABC, Generic[_T]):
-    """A range of bits at a byte address. It need not start or fill a word."""
+class _Codec(ABC, Generic[_T]):
+    """Converts the values of a type to and from their bits."""
 
-    def __init__(self, name: str, address: int, bits: int) -> None:
-        self.name = name
+    def __init__(self, bits: int) -> None:
         self.bits = bits
-        self.shift = address % 4 * 8
-        self.addresses = range(address - address % 4, address + (bits + 7) // 8, 4)
 
-    def words(self, value: _T) -> dict[int, int]:
-        """The value's bits in each word that it touches, by address."""
+    def pack(self, name: str, value: object) -> int:
+        """Its errors name the value."""
         try:
-            raw = self.encode(_plain(value)) << self.shift
+            return self.encode(name, _plain(value))
         except (TypeError, struct.error):
-            raise TypeError(f"`{self.name}` cannot take {value!r}") from None
+            raise TypeError(f"`{name}` cannot take {value!r}") from None
         except OverflowError:
-            problem = f"the value for `{self.name}` does not fit its {self.bits}-bit type"
+            problem = f"the value for `{name}` does not fit its {self.bits}-bit type"
             raise ValueError(problem) from None
-        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
 
-    def value(self, words: list[int]) -> _T:
-        raw = sum(word << 32 * n for n, word in enumerate(words))
-        return self.decode(raw >> self.shift & (1 << self.bits) - 1)
+    def unpack(self, raw: int) -> _T:
+        """It ignores the bits above its own."""
+        return self.decode(raw & (1 << self.bits) - 1)
 
     @abstractmethod
-    def encode(self, value: _T) -> int:
+    def encode(self, name: str, value: Any) -> int:
         """Raises `OverflowError` if it does not fit."""
 
     @abstractmethod
@@ -375,8 +374,28 @@ class _Field(ABC, Generic[_T]):
         """The inverse of `encode`."""
 
 
-class _Unsigned(_Field[int]):
-    def encode(self, value: int) -> int:
+class _Field(Generic[_T]):
+    """A value at a byte address. It need not start or fill a word."""
+
+    def __init__(self, name: str, address: int, codec: _Codec[_T]) -> None:
+        self.name = name
+        self.codec = codec
+        self.shift = address % 4 * 8
+        end = address + (codec.bits + 7) // 8
+        self.addresses = range(address - address % 4, end, 4)
+
+    def words(self, value: object) -> dict[int, int]:
+        """The value's bits in each word that it touches, by address."""
+        raw = self.codec.pack(self.name, value) << self.shift
+        return {at: raw >> 32 * n & 0xFFFFFFFF for n, at in enumerate(self.addresses)}
+
+    def value(self, words: list[int]) -> _T:
+        raw = sum(word << 32 * n for n, word in enumerate(words))
+        return self.codec.unpack(raw >> self.shift)
+
+
+class _Unsigned(_Codec[int]):
+    def encode(self, name: str, value: int) -> int:
         raw = operator.index(value) & (1 << self.bits) - 1
         if self.decode(raw) != value:
             raise OverflowError
@@ -391,16 +410,16 @@ class _Signed(_Unsigned):
         return raw - (1 << self.bits) if raw >> (self.bits - 1) else raw
 
 
-class _Bool(_Field[bool]):
-    def encode(self, value: bool) -> int:
-        return _Unsigned(self.name, 0, 1).encode(value)
+class _Bool(_Codec[bool]):
+    def encode(self, name: str, value: bool) -> int:
+        return _Unsigned(1).encode(name, value)
 
     def decode(self, raw: int) -> bool:
         return raw == 1
 
 
-class _Float(_Field[float]):
-    def encode(self, value: float) -> int:
+class _Float(_Codec[float]):
+    def encode(self, name: str, value: float) -> int:
         # `struct` would call an integer that is too large a value of the wrong type.
         number = float(value) if isinstance(value, int) else value
         return int.from_bytes(struct.pack(self.code(), number), "little")

@@ -104,8 +104,8 @@ proc ::scale_ip::reset {device} {
 #   `words`: `u32` at 0x88.
 proc ::scale_ip::set_args_scale {device args} {
     set words [PackNamed $args {
-        {buffer Unsigned 0x80 64}
-        {words Unsigned 0x88 32}
+        {buffer 0x80 Unsigned 64}
+        {words 0x88 Unsigned 32}
     }]
     AwaitSlot $device scale
     Update $device $words
@@ -134,25 +134,25 @@ proc ::scale_ip::wait_scale {device} {
 # Waits until pipe `factor` (`u32`) has taken the beat before, and offers this one.
 # | One for each run.
 proc ::scale_ip::write_pipe_factor {device value} {
-    Give $device {factor Unsigned 0x90 32} 0x98 $value
+    Give $device {factor 0x90 Unsigned 32} 0x98 $value
 }
 
 # Offers a beat if pipe `factor` (`u32`) has taken the one before.
 # | One for each run.
 proc ::scale_ip::try_write_pipe_factor {device value} {
-    return [GiveIfFree $device {factor Unsigned 0x90 32} 0x98 $value]
+    return [GiveIfFree $device {factor 0x90 Unsigned 32} 0x98 $value]
 }
 
 # Waits for the next beat of pipe `total` (`u32`), and takes it.
 # | The sum of a run's products.
 proc ::scale_ip::read_pipe_total {device} {
-    return [Take $device {total Unsigned 0xa0 32} 0xa8]
+    return [Take $device {total 0xa0 Unsigned 32} 0xa8]
 }
 
 # Takes the next beat of pipe `total` (`u32`) if one waits.
 # | The sum of a run's products.
 proc ::scale_ip::try_read_pipe_total {device} {
-    return [TakeIfFree $device {total Unsigned 0xa0 32} 0xa8]
+    return [TakeIfFree $device {total 0xa0 Unsigned 32} 0xa8]
 }
 
 # The procedures that start with a capital are private.
@@ -250,7 +250,8 @@ proc ::scale_ip::Poll {device name condition} {
 # highest commits it.
 proc ::scale_ip::Update {device words {every_word 0}} {
     upvar #0 $device state
-    dict for {address word} $words {
+    foreach address [lsort -integer [dict keys $words]] {
+        set word [dict get $words $address]
         set is_known [info exists state(written,$address)]
         if {$every_word || !$is_known || $state(written,$address) != $word} {
             # After a failed write the register could hold either value.
@@ -303,9 +304,13 @@ proc ::scale_ip::BeginRun {device kernel} {
     Store $device [expr {$state(base,$kernel) + $START}] $GO
 }
 
+proc ::scale_ip::AwaitIdle {device kernel} {
+    Poll $device $kernel {[Collect $device $kernel] == 0}
+}
+
 proc ::scale_ip::EndRuns {device kernel} {
     upvar #0 $device state
-    Poll $device $kernel {[Collect $device $kernel] == 0}
+    AwaitIdle $device $kernel
     set finishes $state(finishes,$kernel)
     set state(finishes,$kernel) 0
     return $finishes
@@ -355,14 +360,16 @@ proc ::scale_ip::GiveIfFree {device field flag value} {
     return 1
 }
 
-# A field is a name, a kind, a byte address and a number of bits. It need not start or fill a word.
+# A type is a kind, a number of bits, and whatever else that kind needs. A field is a name, a byte
+# address and the words of a type. It need not start or fill a word.
 
 # Returns the words that hold these values, by address.
 proc ::scale_ip::Pack {values fields} {
     set words {}
     foreach value $values field $fields {
-        lassign $field name kind address bits
-        set raw [expr {[Encode $name $kind $bits $value] << ($address % 4 * 8)}]
+        set type [lassign $field name address]
+        set bits [lindex $type 1]
+        set raw [expr {[Encode $name $type $value] << ($address % 4 * 8)}]
         set end [expr {$address + ($bits + 7) / 8}]
         for {set at [expr {$address - $address % 4}]} {$at < $end} {incr at 4} {
             # Fields never overlap, so adding their bits merges them.
@@ -374,16 +381,18 @@ proc ::scale_ip::Pack {values fields} {
 }
 
 proc ::scale_ip::Fetch {device field} {
-    lassign $field name kind address bits
+    set type [lassign $field name address]
+    set bits [lindex $type 1]
     set first [expr {$address - $address % 4}]
     set raw 0
     for {set at $first} {$at < $address + ($bits + 7) / 8} {incr at 4} {
         set raw [expr {$raw | [Load $device $at] << (($at - $first) * 8)}]
     }
-    return [Decode $kind $bits [expr {$raw >> ($address % 4 * 8) & ((1 << $bits) - 1)}]]
+    return [Decode $type [expr {$raw >> ($address % 4 * 8)}]]
 }
 
-proc ::scale_ip::Encode {name kind bits value} {
+proc ::scale_ip::Encode {name type value} {
+    lassign $type kind bits
     if {$kind eq "Float"} {
         return [EncodeFloat $name $bits $value]
     }
@@ -395,7 +404,7 @@ proc ::scale_ip::Encode {name kind bits value} {
         Fail VALUE "`$name` takes a whole number with no leading zero, not `$value`"
     }
     set raw [expr {$value & ((1 << $bits) - 1)}]
-    if {[Decode $kind $bits $raw] != $value} {
+    if {[Decode $type $raw] != $value} {
         Fail VALUE "the value for `$name` does not fit its $bits-bit type"
     }
     return $raw
@@ -424,7 +433,10 @@ proc ::scale_ip::EncodeFloat {name bits value} {
     return [expr {$raw & ((1 << $bits) - 1)}]
 }
 
-proc ::scale_ip::Decode {kind bits raw} {
+# It ignores the bits above those of the type.
+proc ::scale_ip::Decode {type raw} {
+    lassign $type kind bits
+    set raw [expr {$raw & ((1 << $bits) - 1)}]
     if {$kind eq "Float"} {
         binary scan [binary format w [expr {wide($raw)}]] [expr {$bits == 32 ? "r" : "q"}] value
         return $value

@@ -127,12 +127,12 @@ static inline uint64_t scale_ip_impl_extend(uint64_t value, uint32_t bits, bool 
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool scale_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = scale_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return scale_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -140,21 +140,23 @@ static inline bool scale_ip_impl_put(
 static inline uint64_t scale_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return scale_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool scale_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) scale_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) scale_ip_impl_put(words, offset, 8, false, *bytes++);
   return scale_ip_impl_put(words, offset, bits, is_signed, scale_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void scale_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)scale_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)scale_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)scale_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -312,7 +314,7 @@ static inline scale_ip_result scale_ip_reset(scale_ip_device *device) {
   return SCALE_IP_NO_ERROR;
 }
 
-// The arguments of kernel `scale`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `scale`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `buffer`: `pointer` at 0x80.
   uint64_t arg_buffer;
@@ -327,7 +329,7 @@ static inline scale_ip_result scale_ip_set_args_scale(
   uint32_t words[3] = {0};
   bool fits = true;
   fits &= scale_ip_impl_put(words, 0, 64, false, args->arg_buffer);
-  fits &= scale_ip_impl_put(words, 8, 32, false, args->arg_words);
+  fits &= scale_ip_impl_put(words, 64, 32, false, args->arg_words);
   if (!fits) return SCALE_IP_VALUE_ERROR;
   const scale_ip_result result = scale_ip_impl_await_slot(device, 0);
   if (result) return result;
@@ -362,7 +364,9 @@ static inline scale_ip_result scale_ip_wait_scale(
 static inline scale_ip_result scale_ip_write_pipe_factor(
     scale_ip_device *device, uint32_t value) {
   uint32_t words[1] = {0};
-  if (!scale_ip_impl_put(words, 0, 32, false, value)) return SCALE_IP_VALUE_ERROR;
+  bool fits = true;
+  fits &= scale_ip_impl_put(words, 0, 32, false, value);
+  if (!fits) return SCALE_IP_VALUE_ERROR;
   return scale_ip_impl_give(device, 0x90, words, 1, 0x98, true);
 }
 
@@ -371,7 +375,9 @@ static inline scale_ip_result scale_ip_write_pipe_factor(
 static inline scale_ip_result scale_ip_try_write_pipe_factor(
     scale_ip_device *device, uint32_t value) {
   uint32_t words[1] = {0};
-  if (!scale_ip_impl_put(words, 0, 32, false, value)) return SCALE_IP_VALUE_ERROR;
+  bool fits = true;
+  fits &= scale_ip_impl_put(words, 0, 32, false, value);
+  if (!fits) return SCALE_IP_VALUE_ERROR;
   return scale_ip_impl_give(device, 0x90, words, 1, 0x98, false);
 }
 
@@ -381,8 +387,9 @@ static inline scale_ip_result scale_ip_read_pipe_total(
     scale_ip_device *device, uint32_t *value) {
   uint32_t words[1] = {0};
   const scale_ip_result result = scale_ip_impl_take(device, 0xa0, words, 1, 0xa8, true);
-  if (!result) *value = (uint32_t)scale_ip_impl_get(words, 0, 32, false);
-  return result;
+  if (result) return result;
+  *value = (uint32_t)scale_ip_impl_get(words, 0, 32, false);
+  return SCALE_IP_NO_ERROR;
 }
 
 // Takes the next beat of pipe `total` (`u32`) if one waits.
@@ -391,8 +398,9 @@ static inline scale_ip_result scale_ip_try_read_pipe_total(
     scale_ip_device *device, uint32_t *value) {
   uint32_t words[1] = {0};
   const scale_ip_result result = scale_ip_impl_take(device, 0xa0, words, 1, 0xa8, false);
-  if (!result) *value = (uint32_t)scale_ip_impl_get(words, 0, 32, false);
-  return result;
+  if (result) return result;
+  *value = (uint32_t)scale_ip_impl_get(words, 0, 32, false);
+  return SCALE_IP_NO_ERROR;
 }
 
 #endif

@@ -106,12 +106,12 @@ static inline uint64_t threshold_ip_impl_extend(uint64_t value, uint32_t bits, b
   return is_signed && (value >> (bits - 1) & 1) ? value | ~mask : value & mask;
 }
 
-// Adds a value to zeroed words, from byte `offset` on, and returns whether it fits.
+// Adds a value to zeroed words, from bit `offset` on, and returns whether it fits.
 static inline bool threshold_ip_impl_put(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint64_t value) {
   const uint64_t cut = threshold_ip_impl_extend(value, bits, false);
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    words[offset / 4] |= (uint32_t)(cut >> bit & 0xff) << (offset % 4 * 8);
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    words[at / 32] |= (uint32_t)(cut >> (at - offset) << (at % 32));
   }
   return threshold_ip_impl_extend(value, bits, is_signed) == value;
 }
@@ -119,21 +119,23 @@ static inline bool threshold_ip_impl_put(
 static inline uint64_t threshold_ip_impl_get(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed) {
   uint64_t value = 0;
-  for (uint32_t bit = 0; bit < bits; bit += 8, offset++) {
-    value |= (uint64_t)(words[offset / 4] >> (offset % 4 * 8) & 0xff) << bit;
+  for (uint32_t at = offset; at < offset + bits; at += 32 - at % 32) {
+    value |= (uint64_t)(words[at / 32] >> (at % 32)) << (at - offset);
   }
   return threshold_ip_impl_extend(value, bits, is_signed);
 }
 
 static inline bool threshold_ip_impl_put_wide(
     uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, const uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) threshold_ip_impl_put(words, offset++, 8, false, *bytes++);
+  for (; bits > 8; bits -= 8, offset += 8) threshold_ip_impl_put(words, offset, 8, false, *bytes++);
   return threshold_ip_impl_put(words, offset, bits, is_signed, threshold_ip_impl_extend(*bytes, 8, is_signed));
 }
 
 static inline void threshold_ip_impl_get_wide(
     const uint32_t *words, uint32_t offset, uint32_t bits, bool is_signed, uint8_t *bytes) {
-  for (; bits > 8; bits -= 8) *bytes++ = (uint8_t)threshold_ip_impl_get(words, offset++, 8, false);
+  for (; bits > 8; bits -= 8, offset += 8) {
+    *bytes++ = (uint8_t)threshold_ip_impl_get(words, offset, 8, false);
+  }
   *bytes = (uint8_t)threshold_ip_impl_get(words, offset, bits, is_signed);
 }
 
@@ -242,7 +244,7 @@ static inline threshold_ip_result threshold_ip_connect(
   return result;
 }
 
-// The arguments of kernel `threshold`. An array holds a wide number, lowest byte first.
+// The arguments of kernel `threshold`. A wide number is an array of bytes, lowest first.
 typedef struct {
   // `limit`: `u8` at 0x80.
   // | The brightest value that may leave.
