@@ -1,7 +1,7 @@
 //! `cragen import`
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use clap::ValueHint;
@@ -55,7 +55,7 @@ fn latest(pairs: &[(String, String)]) -> Vec<(String, String)> {
 
 pub fn run(options: &Options) -> Outcome {
     if let Some(path) = &options.output {
-        require_free(path, options)?;
+        require_free(path, &[], options)?;
     }
     let settings = Settings {
         sources: options.files.clone(),
@@ -74,7 +74,7 @@ pub fn run(options: &Options) -> Outcome {
     fs::create_dir_all(folder).with_context(|| format!("cannot make `{}`", folder.display()))?;
     let Imported { text, design, exported } =
         import::spec(&module, &module.settings.seen_from(folder)?, path)?;
-    require_free(path, options)?;
+    require_free(path, &module.files, options)?;
     write_together(&[(path.clone(), text)])?;
     show(design.warnings());
     let kernel = &design.kernels[0];
@@ -93,14 +93,14 @@ pub fn run(options: &Options) -> Outcome {
     Ok(Status::Success)
 }
 
-/// Not even `--force` replaces one of the sources.
-fn require_free(path: &Path, options: &Options) -> anyhow::Result<()> {
+/// Not even `--force` replaces one of the sources, or another file that has been `read`.
+fn require_free(path: &Path, read: &[PathBuf], options: &Options) -> anyhow::Result<()> {
     let is_source = |file| same_file::is_same_file(file, path).unwrap_or(false);
     let shown = path.display();
-    if options.files.iter().any(is_source) {
+    if options.files.iter().chain(read).any(is_source) {
         anyhow::bail!("`{shown}` is one of the sources\nhelp: name another file after `-o`");
     }
-    if path.is_dir() || path.exists() && !path.is_file() {
+    if shown.to_string().ends_with(path::is_separator) || path.exists() && !path.is_file() {
         anyhow::bail!("`{shown}` is not a file\nhelp: name the spec's file after `-o`");
     }
     // A dangling link is in the way too.

@@ -71,20 +71,25 @@ fn flattened(statements: &[Statement]) -> Vec<&Statement> {
     flat
 }
 
-/// Whether all that they assign is constant. `None` if they assign nothing.
+/// Whether all that they assign is constant, and with no choice, as a state machine would make. `None`
+/// if they assign nothing.
 fn are_constant<'a>(bodies: impl IntoIterator<Item = &'a Vec<Statement>>) -> Option<bool> {
-    let mut verdict = None;
+    let (mut verdict, mut has_choice) = (None, false);
     for body in bodies {
-        Statement::walk(body, &mut |statement| {
-            if let Statement::Assign { value, is_blocking, .. } = statement
-                // A blocking assignment may be the step of a loop that clears an array.
-                && (value.constant().is_some() || !is_blocking)
+        Statement::walk(body, &mut |statement| match statement {
+            // A blocking assignment may be the step of a loop that clears an array.
+            Statement::Assign { value, is_blocking, .. }
+                if value.constant().is_some() || !is_blocking =>
             {
                 verdict = Some(verdict != Some(false) && value.constant().is_some());
             }
+            Statement::If { branches, .. } => {
+                has_choice |= branches.iter().any(|(condition, _)| condition.constant().is_none());
+            }
+            _ => {}
         });
     }
-    verdict
+    verdict.map(|is_constant| is_constant && !has_choice)
 }
 
 impl<'a> Wiring<'a> {

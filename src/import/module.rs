@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, bail};
 
 use super::evidence::Evidence;
-use super::port::Port;
+use super::port::{self, Port};
 use super::settings::Settings;
 use super::yaml::Writer;
 use crate::diagnostic::{Code, similar_file, suggestion};
@@ -25,6 +25,8 @@ pub struct Module {
     /// With the files in an order that other tools accept.
     pub settings: Settings,
     pub(super) sources: Vec<Source>,
+    /// The sources, and the files that they include.
+    pub files: Vec<PathBuf>,
     pub(super) parameters: Vec<Override>,
     pub(super) ports: Vec<Port>,
     pub(super) evidence: Evidence,
@@ -66,6 +68,10 @@ fn distinct(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 
 impl Module {
     pub fn read(name: &str, settings: &Settings) -> anyhow::Result<Self> {
+        if let Some(folder) = settings.include_dirs.iter().find(|folder| !folder.is_dir()) {
+            let folder = folder.display();
+            bail!("there is no folder `{folder}`\nhelp: `-I` takes the folder that holds a header");
+        }
         let (code, data): (Vec<_>, Vec<_>) =
             distinct(&settings.sources)?.into_iter().partition(|path| Language::is_code(path));
         let with = |indexes: &[usize]| Settings {
@@ -83,6 +89,7 @@ impl Module {
                 name: name.into(),
                 settings,
                 sources,
+                files: Vec::new(),
                 parameters,
                 ports: Vec::new(),
                 evidence: Evidence::default(),
@@ -103,6 +110,7 @@ impl Module {
 
     fn read_ports(&mut self) -> anyhow::Result<()> {
         let parsed = Parsed::new(&self.sources);
+        self.files = parsed.files.0.iter().map(|file| file.path.clone()).collect();
         let outline = match parsed.unread.first() {
             Some((_, error)) => Some(Err(error.clone().into())),
             None => match Elaborator::new(&parsed.trees) {
@@ -122,7 +130,7 @@ impl Module {
         }
         let mut seen = HashSet::new();
         let ports = ports.into_iter().filter(|port| seen.insert(port.name.clone()));
-        self.ports = ports.map(Port::from).collect();
+        self.ports = port::all(ports.collect());
         let elaborator = Elaborator::new(&parsed.trees).ok();
         let partial = elaborator.and_then(|it| it.partial_design(&self.name, &self.parameters));
         if let Some(PartialDesign { design, gaps }) = partial {

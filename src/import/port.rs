@@ -1,5 +1,7 @@
 //! A port, with its name split into words, so that `i_valid`, `validIn` and `VALID_I` read alike.
 
+use std::collections::HashSet;
+
 use crate::verilog::ir::Direction;
 use crate::verilog::{PackedType, TypedPort};
 
@@ -23,7 +25,7 @@ pub struct Port {
     pub name: String,
     pub direction: Direction,
     pub ty: PackedType,
-    /// In lower case, without an `i` or `o` at either end.
+    /// In lower case, without an `i` or `o` at either end that marks its direction.
     pub all_words: Vec<String>,
     /// The same without words like `in` and `output`.
     pub words: Vec<String>,
@@ -61,17 +63,36 @@ fn unglued(word: &str) -> Vec<&str> {
     STEMS.iter().find_map(around).unwrap_or_else(|| vec![word])
 }
 
-impl From<TypedPort> for Port {
-    fn from(TypedPort { name, direction, ty }: TypedPort) -> Self {
+/// An `i` is the in-phase part of a sample, and no direction, if a like port has `q` in its place.
+pub fn all(ports: Vec<TypedPort>) -> Vec<Port> {
+    let shape = |port: &TypedPort, words| (words, port.direction == Direction::Input, port.ty.bits);
+    let shapes = HashSet::<_>::from_iter(ports.iter().map(|port| shape(port, split(&port.name))));
+    let read = |port: TypedPort| {
+        let words = split(&port.name);
+        let is_in_phase = [0, words.len().saturating_sub(1)].map(|index| {
+            let mut twin = words.clone();
+            twin.get_mut(index).is_some_and(|word| std::mem::replace(word, "q".into()) == "i")
+                && shapes.contains(&shape(&port, twin))
+        });
+        Port::new(port, is_in_phase)
+    };
+    ports.into_iter().map(read).collect()
+}
+
+impl Port {
+    /// `keeps` says whether its first word, and its last, are sure to be no mark of direction.
+    fn new(TypedPort { name, direction, ty }: TypedPort, keeps: [bool; 2]) -> Self {
         let mut all_words = split(&name);
-        if let [_, .., last] = &mut all_words[..] {
+        if let ([_, .., last], false) = (&mut all_words[..], keeps[1]) {
             match last.as_str() {
                 "ni" | "no" => *last = "n".into(),
                 "i" | "o" => drop(all_words.pop()),
                 _ => {}
             }
         }
-        if matches!(&all_words[..], [first, _, ..] if matches!(first.as_str(), "i" | "o" | "io")) {
+        if let ([first, _, ..], false) = (&all_words[..], keeps[0])
+            && matches!(first.as_str(), "i" | "o" | "io")
+        {
             all_words.remove(0);
         }
         // As in `total_o_ap_vld`, which goes with `total_o`.
@@ -85,9 +106,7 @@ impl From<TypedPort> for Port {
         let words = all_words.iter().filter(|word| side_of(word).is_none()).cloned().collect();
         Self { name, direction, ty, all_words, words, side }
     }
-}
 
-impl Port {
     pub fn bits(&self) -> u32 {
         self.ty.bits
     }
@@ -132,7 +151,8 @@ impl Port {
     /// Its name without a mark of its direction, such as the `i_` of `i_gain`.
     pub fn short_name(&self) -> &str {
         let marks = if self.is_input() { ["i_", "_i"] } else { ["o_", "_o"] };
-        self.name.strip_prefix(marks[0]).or(self.name.strip_suffix(marks[1])).unwrap_or(&self.name)
+        let short = self.name.strip_prefix(marks[0]).or(self.name.strip_suffix(marks[1]));
+        short.filter(|short| split(short).len() >= self.all_words.len()).unwrap_or(&self.name)
     }
 }
 
@@ -161,7 +181,7 @@ mod tests {
             ("restart", "restart"),
         ] {
             let (direction, ty) = (Direction::Input, PackedType::unsigned(1));
-            let port = Port::from(TypedPort { name: name.into(), direction, ty });
+            let port = Port::new(TypedPort { name: name.into(), direction, ty }, [false; 2]);
             assert_eq!(port.words.join(" "), words, "{name}");
         }
     }

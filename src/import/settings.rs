@@ -15,13 +15,17 @@ pub struct Settings {
     pub defines: Vec<(String, String)>,
 }
 
-/// A value in double quotes is a string, whatever it looks like.
+/// A value in double quotes is a string. One that may be a number or arithmetic goes without quotes,
+/// so that the spec refuses `4*4`, and does not take it for three characters.
 fn parameter(value: &str) -> String {
-    let is_number = value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
-        && value.chars().all(|c| c.is_ascii_alphanumeric() || "_.+-'".contains(c));
+    let is_bare = value.contains(|c: char| c.is_ascii_digit())
+        && value.starts_with(|c: char| c.is_ascii_alphanumeric() || "+-.($".contains(c))
+        && !value.starts_with("- ")
+        && !value.ends_with(' ')
+        && value.chars().all(|c| c.is_ascii_alphanumeric() || "_.'+-*/%<>()$ ".contains(c));
     match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(string) => yaml::quoted(string),
-        None if is_number || matches!(value, "true" | "false") => value.into(),
+        None if is_bare || matches!(value, "true" | "false") => value.into(),
         None => yaml::quoted(value),
     }
 }

@@ -29,7 +29,7 @@ pub fn domain(module: &Module) -> Draft<'_> {
 
 fn clocks_and_resets<'a>(draft: &mut Draft<'a>, module: &'a Module) {
     let clocks = clocks::place(draft, &module.evidence);
-    resets::place(draft, &module.evidence, &clocks);
+    resets::place(draft, module, &clocks);
 }
 
 pub fn all(module: &Module) -> Draft<'_> {

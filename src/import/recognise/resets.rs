@@ -2,19 +2,23 @@
 
 use super::clocks;
 use crate::import::draft::{Draft, Join};
-use crate::import::evidence::{Evidence, Uses};
+use crate::import::evidence::Uses;
+use crate::import::module::Module;
 use crate::import::port::Port;
+use crate::import::trial::reset::held_registers;
 
 const RESET: [&str; 2] = ["reset", "rst"];
 /// Words that only end like a reset. Anything else may be glued on, as in `HRESETn` and `cpurst`.
 const LOOKALIKES: [&str; 3] = ["first", "burst", "worst"];
 const LOW: &[&str] = &["n", "b", "l", "x", "z", "low", "bar", "neg"];
+/// Each trial compiles the module again.
+const MAX_TRIED_RESETS: usize = 8;
 
 /// Words that do not tell one reset from another.
 #[rustfmt::skip]
 const GENERAL: &[&str] = &[
     "a", "async", "sync", "ap", "sys", "system", "global", "main", "core", "hard", "hw", "por", "p", "h",
-    "high", "rsi", "axi", "axis",
+    "high", "inv", "rsi", "axi", "axis",
 ];
 
 /// With one of these, the port is about a reset, or clears only a part of the module.
@@ -62,7 +66,9 @@ fn is_named_low(port: &Port) -> bool {
     // In `b_rst` and `x_rst`, the letter names a domain.
     let from_reset = port.words.iter().skip_while(|word| reset_word(word).is_none());
     let mut words = from_reset.chain(port.words.iter().filter(|word| *word == "n"));
-    words.any(|word| reset_word(word).unwrap_or(LOW.contains(&word.as_str())))
+    let is_low = words.any(|word| reset_word(word).unwrap_or(LOW.contains(&word.as_str())));
+    // As in `ap_rst_n_inv`.
+    is_low && !port.ends_with(&["inv"])
 }
 
 /// The weight of the code's evidence that it resets when low, and when high.
@@ -70,16 +76,44 @@ fn weights(Uses { asynchronous, cleared, overridden, .. }: Uses) -> [u32; 2] {
     [0, 1].map(|level| 1000 * asynchronous[level] + 4 * cleared[level] + overridden[level])
 }
 
-fn is_active_low(port: &Port, evidence: &Evidence) -> bool {
+/// `held` has the registers that each level held in a trial.
+fn is_active_low(port: &Port, uses: Uses, held: [u32; 2]) -> bool {
     // A name that says so outweighs a few lines like `if (rst_n) running <= 1;`.
     const NAME: u32 = 3;
-    let [low, high] = weights(evidence.of(&port.name));
+    let [low, high] = [0, 1].map(|level| weights(uses)[level] + 2 * held[level]);
     if is_named_low(port) { low + NAME >= high } else { low > high }
 }
 
-pub fn place<'a>(draft: &mut Draft<'a>, evidence: &Evidence, clocks: &[&Port]) {
-    let named =
-        draft.those(|port| port.is_input_bit() && is_named(port) && !port.has(NOT_THE_RESET));
+/// Each reset, and whether it is active low. One whose code is not plain gets a trial.
+fn polarities<'a>(
+    module: &Module,
+    draft: &Draft<'_>,
+    resets: &[&'a Port],
+) -> Vec<(&'a Port, bool)> {
+    let uses = |port: &Port| module.evidence.of(&port.name);
+    let is_plain = |Uses { asynchronous, cleared, .. }| {
+        asynchronous != [0, 0] || matches!(cleared, [0, (1..)] | [(1..), 0])
+    };
+    let untried = resets.iter().map(|&port| (port, is_active_low(port, uses(port), [0, 0])));
+    let mut all = Vec::from_iter(untried);
+    let doubtful = resets.iter().enumerate().filter(|(_, port)| !is_plain(uses(port)));
+    for (index, port) in doubtful.take(MAX_TRIED_RESETS) {
+        let held = held_registers(module, draft, port, &all).unwrap_or_default();
+        all[index].1 = is_active_low(port, uses(port), held);
+    }
+    all
+}
+
+pub fn place<'a>(draft: &mut Draft<'a>, module: &Module, clocks: &[&Port]) {
+    let evidence = &module.evidence;
+    // An HLS block has one reset. Another port of such a name is an argument of its function.
+    let is_hls = clocks.len() == 1
+        && draft.named("ap_start").is_some()
+        && draft.named("ap_rst").or(draft.named("ap_rst_n")).is_some();
+    let may_be_reset = |port: &Port| {
+        port.is_input_bit() && is_named(port) && (!is_hls || port.name.starts_with("ap_"))
+    };
+    let named = draft.those(|port| may_be_reset(port) && !port.has(NOT_THE_RESET));
     let is_of_a_clock = |port: &&Port| {
         let own = domain_of(port);
         own.iter().all(|word| GENERAL.contains(word))
@@ -98,15 +132,15 @@ pub fn place<'a>(draft: &mut Draft<'a>, evidence: &Evidence, clocks: &[&Port]) {
         let only = tiers.into_iter().find(|ports| !ports.is_empty());
         resets = only.filter(|ports| ports.len() == 1).unwrap_or_default();
     }
-    let is_low = |port: &Port| is_active_low(port, evidence);
-    let comment = match resets.iter().any(|port| is_low(port) != is_named_low(port)) {
+    let polarities = polarities(module, draft, &resets);
+    let comment = match polarities.iter().any(|&(port, is_low)| is_low != is_named_low(port)) {
         true => "The polarity is from the module's code, and not from the name.",
         false => "",
     };
-    let join = |port| (port, Join::to(if is_low(port) { "resetn" } else { "~resetn" }));
-    draft.join(comment, resets.into_iter().map(join));
+    let join = |(port, is_low)| (port, Join::to(if is_low { "resetn" } else { "~resetn" }));
+    draft.join(comment, polarities.into_iter().map(join));
     draft.export(
         "This may be a reset too. If so, join it to `resetn`, or to `~resetn` if it is active high.",
-        draft.those(|port| port.is_input_bit() && is_named(port)),
+        draft.those(may_be_reset),
     );
 }

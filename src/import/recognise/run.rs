@@ -5,7 +5,7 @@ use super::vocabulary::{ADDRESS, CONTROL, DATA, READY, STROBE, VALID};
 use crate::import::draft::{Draft, Handshake, Join};
 use crate::import::module::Module;
 use crate::import::port::Port;
-use crate::import::trial::{self, Ending};
+use crate::import::trial::run::{Ending, endings};
 
 const START: &[&str] = &["start", "go"];
 const DONE: &[&str] = &["done", "finish", "finished", "complete", "completed"];
@@ -88,7 +88,7 @@ pub fn place<'a>(draft: &mut Draft<'a>, module: &Module) {
     let valids = draft.those(|port| port.is_output_bit() && port.has(VALID) && is_other(port));
     let mut watched = Vec::from_iter(ends.iter().map(|end| (end.port, end.level)));
     watched.extend(valids.into_iter().take(MAX_WATCHED_VALIDS).map(|port| (port, true)));
-    let endings = trial::endings(module, draft, start, &watched);
+    let endings = endings(module, draft, start, &watched);
     let seen = Vec::from_iter(ends.iter().zip(endings.iter().copied()));
     let has_named_end = ends.iter().any(|end| end.by_name.is_some());
     let confirmed = seen.iter().find_map(|&(end, ending)| match (ending, end.by_name) {

@@ -19,7 +19,7 @@ fn a_misspelt_file_module_or_parameter_gets_a_suggestion() {
         "power.v --top power -P IWW=3",
         &["no parameter `IWW`", "did you mean `IW`?"],
     );
-    refused(&project, "power.v --top power -I nowhere", &["there is no folder `nowhere`"]);
+    refused(&project, "power.v --top power -I nowhere", &["no folder `nowhere`\nhelp: `-I`"]);
     refused(&project, ". --top power", &["`.` is a folder"]);
     refused(
         &project,
@@ -48,8 +48,12 @@ fn only_a_parameter_that_an_instance_could_set_to_a_value_can_be_set() {
     );
     refused(&project, "m.sv --top listed -P SPEED=FAST", &["is an enum", "`FAST` is 1"]);
     refused(&project, "m.sv --top old -P BODY=4'hFF", &["cannot be the value of a parameter"]);
+    for value in ["4*4", "(2)", "1<<3", "$clog2(8)", "8-1"] {
+        let arguments = format!("m.sv --top old -P BODY={value}");
+        refused(&project, &arguments, &["cannot be the value of a parameter"]);
+    }
     refused(&project, "m.sv --top bare", &["`N` has no default value", "parameters with `-P`"]);
-    for arguments in ["listed -P SPEED=1", "old -P BODY=4'hF", "bare -P N=3"] {
+    for arguments in ["listed -P SPEED=1", "old -P BODY=4'hF", "old -P BODY='h3", "bare -P N=+3"] {
         project.run(&format!("import m.sv --top {arguments}")).exits(0);
     }
 }
@@ -83,4 +87,8 @@ fn a_file_is_replaced_only_by_force_and_a_source_never() {
     assert!(project.read("t.yaml").contains("name: power_ip"));
     project.run(&format!("{import} ./power.v --force")).exits(1).says("is one of the sources");
     assert_eq!(project.read("power.v"), source);
+    project.write("m.v", "`include \"m.vh\"\nmodule m; endmodule").write("m.vh", "// mine");
+    project.run("import m.v --top m -o m.vh --force").exits(1).says("is one of the sources");
+    assert_eq!(project.read("m.vh"), "// mine");
+    project.run(&format!("{import} new/")).exits(1).says("`new/` is not a file");
 }

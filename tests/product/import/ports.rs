@@ -78,6 +78,68 @@ fn the_code_outranks_a_name() {
 }
 
 #[test]
+fn a_reset_has_the_polarity_that_it_acts_with_through_any_logic() {
+    let machine = "case (q) 0: if (d) q <= 1; default: q <= 0; endcase";
+    for body in [
+        "reg [1:0] s; always @(posedge clk) begin s <= {s[0], rst}; q <= ON(s[1]) ? 0 : d; end",
+        "logic n; always_comb begin n = d; if (ON(rst)) n = 0; end always_ff @(posedge clk) q <= n;",
+        "reg r; always @(posedge clk) if (ON(rst)) begin r <= d; q <= 0; end else q <= r;",
+        "always @(posedge clk) if (ce) begin if (ON(rst)) q <= 0; else q <= d; end",
+        "wire r = ON(rst) ^ 1'b1; always @(posedge clk) q <= r & d;",
+        "reg run = 0; initial q = 0; always @(posedge clk) begin if (!ON(rst)) run <= 1; q <= q ^ run; end",
+        // These cannot be simulated.
+        &format!("absent a(); always @(posedge clk) if (ON(rst)) q <= 0; else {machine}"),
+        &format!("absent a(); always @(posedge clk) if (!ON(rst)) {machine} else q <= 0;"),
+    ] {
+        for (on, off, signal) in [("", "!", "~resetn"), ("!", "", "resetn")] {
+            let body = body.replace("!ON", off).replace("ON", on);
+            gives("input clk, rst, ce, d, output reg q", &body, &format!("rst: {signal}"));
+        }
+    }
+    gives(
+        "input clk, aresetn, reset, output reg asked = 0",
+        "always @(posedge clk) if (!aresetn) asked <= 0; else if (reset) asked <= 1;",
+        "aresetn: resetn; reset: ~resetn",
+    );
+    gives("input clk, ap_rst_n_inv", "", "ap_rst_n_inv: ~resetn");
+    let block = "input ap_clk, ap_rst, ap_start, reset, output ap_done, ap_ready";
+    gives(block, "", "ap_rst: ~resetn; reset: arg_reset");
+}
+
+#[test]
+fn a_stream_that_is_called_data_keeps_its_packets() {
+    for stem in ["m_axis_data_t", "data_t", "m_data_", "m_axis_data_", "data_"] {
+        let data = if stem.ends_with('t') { format!("{stem}data") } else { stem.into() };
+        let data = data.trim_end_matches('_');
+        let ports = format!(
+            "output [15:0] {data}, output [1:0] {stem}keep, output {stem}valid, {stem}last, input {stem}ready"
+        );
+        gives(&ports, "", "type: u16 packets: true uses_empty: true; !export");
+    }
+    gives(
+        "input [7:0] s_tdata, s_data_tdata, input s_tvalid, s_data_tvalid, s_data_tuser,
+         output s_tready, s_data_tready",
+        "",
+        "- name: s type: u8; - name: s_data type: u8; s_data_tuser: export",
+    );
+}
+
+#[test]
+fn an_i_beside_a_q_is_no_mark_of_direction() {
+    for (i, q, valid) in
+        [("i_in", "q_in", "valid_in"), ("in_i", "in_q", "in_valid"), ("i_i", "i_q", "i_valid")]
+    {
+        let expected = format!("{i}: in_data.i {q}: in_data.q; !export");
+        gives(&format!("input [7:0] {i}, {q}, input {valid}"), "", &expected);
+    }
+    gives(
+        "input start, input [7:0] i_gain, q_gain, i_count, output done, output [7:0] q_count",
+        "",
+        "i_gain: arg_i_gain; i_count: arg_count",
+    );
+}
+
+#[test]
 fn axi_streams() {
     gives(
         "input [11:0] in_r_TDATA, input in_r_TVALID, in_r_TLAST, output in_r_TREADY, input [1:0] in_r_TSTRB",
@@ -94,6 +156,11 @@ fn axi_streams() {
         "output signed [7:0] out_i_tdata, out_q_tdata, output out_tvalid, out_tlast, input out_tready",
         "assign out_tlast = 0;",
         "- {name: i, type: i8} - {name: q, type: i8}; out_q_tdata: out_tdata.q; check_framing: false",
+    );
+    gives(
+        "output [7:0] m_axis_tdata, m_axis_data_count, output m_axis_tvalid, input m_axis_tready",
+        "",
+        "m_axis_data_count: export; - name: m_axis type: u8",
     );
     let lanes = "input [31:0] s_tdata, input [1:0] s_tvalid, output [1:0] s_tready";
     gives(
@@ -112,6 +179,11 @@ fn avalon_streams_and_hosts() {
         "",
         "asi_in_sop: asi_in_startofpacket; uses_empty: true; asi_in_channel: export;
          from: {protocol: avalon_st, prefix: asi_in, first_symbol_in_high_order_bits: true}",
+    );
+    gives(
+        "input [15:0] ast_sink_data, input ast_sink_valid, input [1:0] ast_sink_error",
+        "",
+        "ast_sink_error: export; type: u16 from: {protocol: avalon_st, prefix: ast_sink}",
     );
     let host = "output [23:0] avm_address, output avm_read, input [31:0] avm_readdata, input avm_waitrequest";
     gives(
@@ -146,6 +218,11 @@ fn plain_streams() {
          from: {protocol: axi_stream, prefix: in, uses_ready: false}",
     );
     gives(
+        "input [7:0] io_in_bits_x, input io_in_bits_enable, io_in_tlast, io_in_valid, output io_in_ready",
+        "",
+        "io_in_bits_enable: in_tdata.enable; io_in_tlast: in_tlast",
+    );
+    gives(
         "output [3:0] data_o, output v_o, input yumi_i",
         "",
         "v_o: {wire: out_offered}; yumi_i: out_offered & out_ready; assign: {out_valid: out_offered}",
@@ -178,6 +255,7 @@ fn what_only_looks_like_a_stream_is_exported() {
             "its valid may be only a status",
         ),
         ("output valid, output [7:0] data, input ready_n", "`ready_n` may hold it back"),
+        ("input valid, input [7:0] data, output nready", "`nready` may hold it back"),
         ("input clk, output rx_dv, rx_er", "no port is clearly its data"),
         ("input x_valid, output x_ready", "no port is clearly its data"),
         ("input x_valid, output x_ready, input [8192:0] x_data", "wider than 8192"),

@@ -8,6 +8,7 @@ use crate::import::recognise::vocabulary::{READY, VALID};
 const WEAK_VALID: &[&str] = &["val", "v", "stb"];
 /// A ready that may be high only while valid is.
 pub const TAKE: &str = "yumi";
+const AVALON: &[&str] = &["avalon", "avst", "ast"];
 pub const START_OF_PACKET: &[&str] = &["startofpacket", "sop"];
 pub const END_OF_PACKET: &[&str] = &["endofpacket", "eop"];
 /// More streams than this are not looked for, since each is compared with every port.
@@ -65,7 +66,16 @@ impl<'a> Group<'a> {
 
     /// What is left of a port's words without the group's own, if it has those.
     pub fn rest(&self, port: &'a Port) -> Option<&'a [String]> {
-        port.words.strip_prefix(self.before)?.strip_suffix(self.after)
+        Some(self.without_data(port.words.strip_prefix(self.before)?.strip_suffix(self.after)?))
+    }
+
+    /// Beside `rx_data_valid`, the `data` of `rx_data_last` says nothing.
+    pub fn without_data(&self, words: &'a [String]) -> &'a [String] {
+        let is_in_valid = self.valid.words.get(self.before.len()).is_some_and(|it| it == "data");
+        match words {
+            [first, rest @ ..] if is_in_valid && first == "data" && !rest.is_empty() => rest,
+            _ => words,
+        }
     }
 
     /// The name of its valid, without the words that make it one.
@@ -91,9 +101,10 @@ fn around<'a>(port: &'a Port, roles: &[&str]) -> Option<(&'a [String], &'a [Stri
     if has(after, &["n", "l"]) || before.last().is_some_and(|word| word == "n") {
         return None;
     }
-    // As in `x_ap_vld`, `rx_data_valid` and `ready_and_o`.
+    // As in `x_ap_vld`, `rx_data_valid` and `ready_and_o`. In `m_axis_data_tvalid` it names the stream.
     if let [start @ .., last] = before
         && matches!(last.as_str(), "ap" | "data")
+        && !role.starts_with('t')
     {
         before = start;
     }
@@ -115,8 +126,8 @@ pub fn find<'a>(draft: &Draft<'a>) -> Vec<Group<'a>> {
     valids.truncate(MAX_GROUPS);
     let group = |&(valid, stem): &(&'a Port, (&'a [String], &'a [String]))| {
         let is_alike = |(port, own): &&(&Port, _)| *own == stem && port.bits() == valid.bits();
-        let mut own = readies.iter().filter(is_alike).map(|&(port, _)| port);
-        let mut own = Vec::from_iter(own.by_ref().filter(|port| port.direction != valid.direction));
+        let own = readies.iter().filter(is_alike).map(|&(port, _)| port);
+        let mut own = Vec::from_iter(own.filter(|port| port.direction != valid.direction));
         if own.len() > 1 {
             own.retain(|port| !port.has(&["ack", "accept"]));
         }
@@ -128,7 +139,7 @@ pub fn find<'a>(draft: &Draft<'a>) -> Vec<Group<'a>> {
         let is_ambiguous = own.len() > 1 || twins.count() > 1;
         let style = match () {
             () if valid.has(&["tvalid", "axis"]) => Style::Axi,
-            () if valid.starts_with(&["asi", "aso"]) => Style::Avalon,
+            () if valid.starts_with(&["asi", "aso"]) || valid.has(AVALON) => Style::Avalon,
             () => Style::Plain,
         };
         Some(Group {

@@ -17,7 +17,8 @@ use groups::{Group, Member, Style};
 #[rustfmt::skip]
 const BACKPRESSURE: &[&str] = &[
     "busy", "active", "idle", "done", "full", "afull", "stall", "wait", "waitrequest", "hold", "halt",
-    "pause", "stop", "credit", "taken", "deq", "next", "rfd",
+    "pause", "stop", "credit", "taken", "deq", "next", "rfd", "nready", "readyn", "nrdy", "rdyn",
+    "notready", "fulln", "almostfull", "backpressure", "bp", "throttle", "xoff",
 ];
 
 /// Values whose valid usually stays high for as long as they hold.

@@ -21,7 +21,10 @@ const COMPANIONS: &[&str] = &[
 fn can_be_member(group: &Group<'_>, words: &[String]) -> bool {
     match group.style {
         Style::Axi => has(words, AXI_SIGNALS) && !has(words, CONTROL),
-        Style::Avalon | Style::Plain => !has(words, CONTROL),
+        // Chisel puts a whole beat under `bits`, and SpinalHDL under `payload`.
+        Style::Avalon | Style::Plain => {
+            !has(words, CONTROL) || has(&words[..1], &["bits", "payload"])
+        }
     }
 }
 
@@ -108,7 +111,9 @@ fn adopt<'a>(group: &mut Group<'a>, free: &mut Vec<&'a Port>, has_return: bool) 
                 .filter(|port| port.has(DATA) || port.has(&["result"]) || port.words.is_empty()),
         );
     }
-    group.members.extend(taken.iter().map(|&port| Member { port, words: &port.words }));
+    for port in taken {
+        group.members.push(Member { port, words: group.without_data(&port.words) });
+    }
     free.retain(|port| group.ports().all(|own| own.name != port.name));
 }
 

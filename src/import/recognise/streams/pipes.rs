@@ -9,6 +9,8 @@ use crate::verilog::{PackedType, Parts};
 
 /// The most streams that one set of vectors may hold side by side.
 const MAX_LANES: u32 = 64;
+const LAST: &[&str] = &["tlast", "last"];
+const KEEP: &[&str] = &["tkeep", "keep"];
 
 /// What each member of a group does.
 struct Roles<'g, 'a> {
@@ -31,13 +33,15 @@ fn take<'a>(members: &mut Vec<&Member<'a>>, names: &[&str], bits: u32) -> Option
 impl<'g, 'a> Roles<'g, 'a> {
     fn of(group: &'g Group<'a>) -> Self {
         let (lanes, all) = (group.valid.bits(), group.members.iter());
+        // Beside a `tdata`, a port like `m_axis_data_count` is no part of it.
+        let has_tdata = all.clone().any(|member| has(member.words, &["tdata"]));
         let is_data = |member: &&Member<'_>| match group.style {
-            Style::Axi => has(member.words, &["tdata", "data"]),
+            Style::Axi => has(member.words, &[if has_tdata { "tdata" } else { "data" }]),
             Style::Avalon => {
                 let marks = [START_OF_PACKET, END_OF_PACKET, &["empty", "channel", "error"]];
                 !has(member.words, &marks.concat())
             }
-            Style::Plain => !matches!(member.words, [word] if word == "last" || word == "keep"),
+            Style::Plain => member.words.len() != 1 || !has(member.words, &[LAST, KEEP].concat()),
         };
         let (mut payload, mut rest): (Vec<_>, Vec<_>) = all.partition(is_data);
         let bits =
@@ -55,8 +59,8 @@ impl<'g, 'a> Roles<'g, 'a> {
                 framing.extend([(start, "startofpacket"), (end, "endofpacket")]);
                 framing.extend(empty.map(|port| (port, "empty")));
             }
-        } else if can_frame && let Some(last) = take(&mut rest, &["tlast", "last"], lanes) {
-            let keep = bytes.and_then(|bytes| take(&mut rest, &["tkeep", "keep"], bytes * lanes));
+        } else if can_frame && let Some(last) = take(&mut rest, LAST, lanes) {
+            let keep = bytes.and_then(|bytes| take(&mut rest, KEEP, bytes * lanes));
             framing.push((last, "tlast"));
             framing.extend(keep.map(|port| (port, "tkeep")));
         }
@@ -64,7 +68,7 @@ impl<'g, 'a> Roles<'g, 'a> {
         if group.style == Style::Plain {
             payload.append(&mut rest);
         } else if bits <= 8 {
-            lone_keep = take(&mut rest, &["tkeep", "keep"], lanes);
+            lone_keep = take(&mut rest, KEEP, lanes);
         }
         let sidebands = rest.iter().map(|member| member.port).collect();
         Self { lanes, payload, framing, lone_keep, sidebands }
