@@ -57,7 +57,7 @@ pub trait Inspectable: Simulator {
     /// The current value of each word of the registers.
     fn registers(&self) -> Vec<Word>;
 
-    /// Whether no register has an unknown bit left.
+    /// Whether no register has an unknown bit left, and no kernel gives one.
     fn is_known(&self) -> bool {
         true
     }

@@ -1,13 +1,15 @@
 //! Finds the variables whose values at power-on could matter.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bytecode::Program;
-use super::machine::Stored;
+use super::machine::{Storage, Stored};
 use super::plan::{DontCares, Plan, Usage};
 use super::planned::Planned;
 use crate::engine::power_on::Register;
-use crate::verilog::ir::{Process, Trigger, VariableId, VariableKind};
+use crate::verilog::ir::{Process, Signal, Trigger, VariableId, VariableKind};
 use crate::verilog::logic::Word;
 
 /// Returns the user's registers, and the storage of every register, including the shell's.
@@ -15,7 +17,7 @@ pub fn list(
     planned: &Planned,
     program: &Program,
     dont_cares: &DontCares,
-) -> (Vec<Register>, Vec<Stored>) {
+) -> (Vec<Register>, Storage) {
     let (plan, design) = (&planned.plan, &planned.plan.design);
     let edges = design.processes.iter().flat_map(Process::edges).map(|edge| &edge.signal);
     let clocks = Usage::of_values(design, edges);
@@ -72,7 +74,18 @@ pub fn list(
         }
         storage.push(stored);
     }
-    (registers, storage)
+    (registers, Storage { registers: storage, wires: top_wires(planned, program) })
+}
+
+/// An output that is not driven, or is a constant X, shows here and in no register.
+fn top_wires(planned: &Planned, program: &Program) -> Vec<Range<usize>> {
+    let (plan, design) = (&planned.plan, &planned.plan.design);
+    let slots = |signal: &Signal| {
+        let id = plan.storage[signal.variable as usize];
+        let first = program.first_slots[id as usize] as usize;
+        first..first + design.variable(id).initial.words.len()
+    };
+    design.scopes[design.top].signals.iter().map(slots).collect()
 }
 
 fn is_clocked(plan: &Plan, id: VariableId) -> bool {

@@ -25,7 +25,7 @@ pub fn search<'s>(
     play: &mut Play<'_>,
 ) -> Option<Finding<'s>> {
     let finding = search_as_simulated(sources, seed, has_passed, play);
-    if !has_passed || matches!(finding, Some(Finding::Missing(_))) {
+    if !has_passed || matches!(finding, Some(Finding::Missing(_) | Finding::UnknownOutput(_))) {
         return finding;
     }
     // An initial value in simulation-only code does not exist in the hardware.

@@ -29,6 +29,9 @@ pub enum Finding<'s> {
     /// Reset does not set this register. Every state that was tried passes, but no symbolic run
     /// could rule out the others.
     Undecided(&'s Register),
+    /// The test passed only because a simulator of two states read an unknown output as 0. This is
+    /// how it fails otherwise.
+    UnknownOutput(String),
     Unchecked(String),
 }
 
@@ -93,7 +96,12 @@ impl<'s, 'p, 'f> Search<'s, 'p, 'f> {
                 match search.verdict(is_own)? {
                     Verdict::AllReset => break,
                     Verdict::Missing(missing) => return Ok(Some(Finding::Missing(missing))),
-                    Verdict::AlwaysFails(reason) if is_own => return Err(Error::Stopped(reason)),
+                    Verdict::AlwaysFails(reason) if is_own => {
+                        return match has_passed && search.trials.has_unknown_output()? {
+                            true => Ok(Some(Finding::UnknownOutput(reason))),
+                            false => Err(Error::Stopped(reason)),
+                        };
+                    }
                     Verdict::AlwaysFails(_) | Verdict::Harmless => {}
                 }
             }

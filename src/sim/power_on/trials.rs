@@ -143,6 +143,15 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
 
     /// The registers before the first edge, and as the reset ends.
     pub fn around_reset(&self, contents: &Contents) -> Result<[Vec<Word>; 2], Error> {
+        self.reset(contents).map(|(before, simulator)| [before, simulator.registers()])
+    }
+
+    /// Whether a kernel gives an unknown bit even though it powers up with none.
+    pub fn has_unknown_output(&self) -> Result<bool, Error> {
+        Ok(!self.reset(&contents(|_| Word::ZERO))?.1.is_known())
+    }
+
+    fn reset(&self, contents: &Contents) -> Result<(Vec<Word>, Box<dyn Inspectable>), Error> {
         let mut simulator = (self.design.start)(&self.start(contents, Mode::Plain))?;
         let mut values = Values::new(&self.design.ordinary.layout);
         simulator.settle(&mut values).map_err(Error::Stopped)?;
@@ -156,7 +165,7 @@ impl<'s, 'p, 'f> Trials<'s, 'p, 'f> {
                 break;
             }
         }
-        Ok([before, simulator.registers()])
+        Ok((before, simulator))
     }
 }
 

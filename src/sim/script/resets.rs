@@ -47,6 +47,21 @@ impl Case<'_> {
             (Some(Finding::Missing(missing)), Outcome::Failed(errors)) => {
                 Outcome::Failed(errors.with(self.diagnostic(&missing)))
             }
+            (Some(Finding::UnknownOutput(failure)), _) => {
+                let message =
+                    format!("test `{}` depends on an output that is X or is not driven", self.name);
+                let help = "drive each bit of it with a known value";
+                let error = Diagnostic::new(
+                    Code::MissingReset,
+                    &self.design.spec,
+                    self.origin,
+                    message,
+                    help,
+                );
+                let note =
+                    format!("Verilator reads it as 0; with four states, the test fails {failure}");
+                Outcome::Failed(error.with_notes(vec![note]).into())
+            }
             (Some(Finding::Reaches { register, .. }), Outcome::Failed(errors)) => {
                 Outcome::Failed(errors.with_note(&reaches(register)))
             }

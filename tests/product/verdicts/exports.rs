@@ -4,7 +4,7 @@ use cragen::Design;
 use cragen::sim::rust_hdl_core::prelude::*;
 use cragen::sim::{Bench, Engine};
 
-use super::{check_rows, row};
+use super::{allowing, check_rows, row};
 use crate::project::Project;
 
 const KERNEL: &str = "
@@ -115,4 +115,40 @@ fn a_bench_drives_and_samples() {
         let error = error.unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+fn unknown_outputs_fail(options: &str) {
+    let kernel = "module k(input clock, output [3:0] some, none, known, o_data, output o_valid, input o_ready);
+        assign {some, known} = {2'bxx, 2'b01, 4'd9};
+        assign {o_valid, o_data[1:0]} = 3'b101;
+      endmodule";
+    let design = |stream: &str, pipes: &str| {
+        let connect = format!("{{some: export, none: export, known: export, {stream}}}");
+        format!(
+            "name: t\nkernels: [{{name: k, sources: k.v, control: autorun, connect: {connect}}}]\n{pipes}"
+        )
+    };
+    let project = Project::new().with_tools();
+    project.write("k.v", kernel);
+    let sample = |keys: &str| format!("idle: 50, sample: {{{keys}}}");
+    let rows = [
+        row(&sample("port: k_some, expect: 1"), &["k_some"]),
+        row(&sample("port: k_none, expect: 0"), &["k_none"]),
+        row(&sample("port: k_known, expect: 9"), &[]),
+    ];
+    check_rows(&project, &design("o_data: open, o_valid: open, o_ready: 0", ""), options, &rows);
+    let beat = allowing("extra_beats", row("expect: {pipe: o, data: [1]}", &["o_data"]));
+    let pipes = "pipes: [{name: o, type: u4, from: k, to: avalon_st}]";
+    check_rows(&project, &design("", pipes), options, &[beat]);
+}
+
+#[test]
+fn an_unknown_output_fails_only_a_test_that_needs_it() {
+    unknown_outputs_fail("--engine embedded");
+}
+
+#[test]
+#[ignore = "needs verilator"]
+fn an_unknown_output_fails_only_a_test_that_needs_it_on_verilator() {
+    unknown_outputs_fail("--engine verilator");
 }

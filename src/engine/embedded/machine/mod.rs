@@ -21,7 +21,7 @@ use crate::engine::simulator::{Simulator, Traced};
 use crate::verilog::Location;
 use crate::verilog::limits::MAX_SETTLING_STEPS;
 use crate::verilog::logic::{View, Word, parts_of_write, word_count};
-pub use trial::{Stored, Trial};
+pub use trial::{Storage, Stored, Trial};
 
 /// `$time` moves on by this at each edge of `clock`, as a waveform's time does.
 const HALF_CYCLE_FEMTOSECONDS: u128 = 5_000_000;

@@ -21,20 +21,27 @@ pub struct Stored {
     pub register: Option<(usize, usize)>,
 }
 
+/// What a trial sets and watches.
+pub struct Storage {
+    pub registers: Vec<Stored>,
+    /// The slots of the wires around the kernels.
+    pub wires: Vec<Range<usize>>,
+}
+
 pub struct Trial {
     machine: Machine,
-    storage: Arc<Vec<Stored>>,
+    storage: Arc<Storage>,
 }
 
 impl Trial {
     pub fn new(
         program: &Arc<Program>,
-        storage: &Arc<Vec<Stored>>,
+        storage: &Arc<Storage>,
         start: &Start,
     ) -> Result<Self, Error> {
         let mut machine = Machine::new(program)?;
         (machine.state.is_trial, machine.state.has_checks) = (true, start.has_checks);
-        for Stored { slots, bits, is_two_state, register } in storage.iter() {
+        for Stored { slots, bits, is_two_state, register } in &storage.registers {
             let words = machine.state.slots[slots.clone()].iter_mut();
             for (index, (word, (_, count))) in words.zip(word_spans(*bits).cycle()).enumerate() {
                 let given =
@@ -63,12 +70,14 @@ impl Simulator for Trial {
 
 impl Inspectable for Trial {
     fn registers(&self) -> Vec<Word> {
-        let users = self.storage.iter().filter(|stored| stored.register.is_some());
+        let users = self.storage.registers.iter().filter(|stored| stored.register.is_some());
         users.flat_map(|stored| self.words(stored)).copied().collect()
     }
 
     fn is_known(&self) -> bool {
-        self.storage.iter().flat_map(|stored| self.words(stored)).all(|word| word.unknown == 0)
+        let registers = self.storage.registers.iter().map(|stored| &stored.slots);
+        let all = registers.chain(&self.storage.wires);
+        all.flat_map(|slots| &self.machine.state.slots[slots.clone()]).all(|word| word.unknown == 0)
     }
 
     fn has_unknown_clock(&self) -> bool {
