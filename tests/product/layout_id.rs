@@ -165,7 +165,7 @@ fn the_id_follows_the_bits_of_types_and_results_and_not_their_words() {
         assert!(TYPED.contains(old), "{old}");
         id(&TYPED.replace(old, new))
     };
-    assert_eq!(id(TYPED), 0x7c15_6f16);
+    assert_eq!(id(TYPED), 0x7edb_47ef);
     for edit in [
         ("name: x,", "name: x, description: d,"),
         ("name: iq,", "name: iq, description: d,"),

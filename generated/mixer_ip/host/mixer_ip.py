@@ -15,7 +15,7 @@ from enum import IntEnum
 from typing import Any, Generic, TypeVar
 
 CSR_VERSION = 5
-LAYOUT_ID = 0xCDB5574E
+LAYOUT_ID = 0xD77FACC5
 
 _STATUS = 0x0
 _LAYOUT = 0x4

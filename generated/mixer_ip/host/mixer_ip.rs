@@ -19,7 +19,7 @@ mod generated {
     pub const CSR_VERSION: u16 = 5;
 
     /// A hash of the registers' names, types and addresses. `Driver::connect` refuses any other.
-    pub const LAYOUT_ID: u32 = 0xCDB5574E;
+    pub const LAYOUT_ID: u32 = 0xD77FACC5;
 
     /// The bus to the design. Each access is one uncached 32-bit word, made in order. An address
     /// counts bytes from the start of the design, and is a multiple of 4.

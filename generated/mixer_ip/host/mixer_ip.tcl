@@ -11,7 +11,7 @@ namespace eval ::mixer_ip {
     namespace export {[a-z]*}
 
     variable CSR_VERSION 5
-    variable LAYOUT_ID 0xCDB5574E
+    variable LAYOUT_ID 0xD77FACC5
     variable STATUS 0x0
     variable LAYOUT 0x4
     variable START 0x8

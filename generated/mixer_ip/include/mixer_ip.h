@@ -11,7 +11,7 @@
 
 // What `mixer_ip_connect` requires of the hardware.
 #define MIXER_IP_CSR_VERSION (5)
-#define MIXER_IP_LAYOUT_ID (0xCDB5574Eu)
+#define MIXER_IP_LAYOUT_ID (0xD77FACC5u)
 
 // What every call returns.
 typedef enum {

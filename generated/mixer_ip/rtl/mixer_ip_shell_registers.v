@@ -32,7 +32,7 @@ module mixer_ip_shell_registers (
 
   // What a driver checks as it connects.
   localparam [15:0] CSR_VERSION = 16'd5;
-  localparam [31:0] LAYOUT_ID   = 32'hcdb5574e;
+  localparam [31:0] LAYOUT_ID   = 32'hd77facc5;
 
   // Word addresses.
   localparam [4:0] MIXER_STATUS_ADDRESS       = 5'h00;  // byte 0x0

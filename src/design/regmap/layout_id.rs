@@ -2,6 +2,8 @@
 //!
 //! Shipped drivers hold these values. If the hashed text changes, they refuse newly built hardware.
 
+use std::collections::HashMap;
+
 use super::block::Block;
 use super::placement::block_bytes;
 use super::register::Register;
@@ -11,6 +13,7 @@ use crate::design::end::Side;
 use crate::design::{Control, Design, Kernel};
 use crate::digest::sha256;
 use crate::spec::{self, Spec};
+use crate::value::Type;
 
 /// Computes the ID, and gives it to its register.
 pub fn assign(design: &mut Design, spec: &Spec<'_>) {
@@ -23,7 +26,7 @@ pub fn assign(design: &mut Design, spec: &Spec<'_>) {
 
 /// Never 0, which is what older hardware and an empty address give.
 fn hash(design: &Design, spec: &Spec<'_>) -> u32 {
-    let mut lines = Vec::new();
+    let (mut lines, mut types) = (Vec::new(), TypeDigests::default());
     let mut ends = [0; VERSIONS.len()];
     for block @ &Block { base, fixed_bytes, .. } in &design.regmap.blocks {
         let origin = match block.owner {
@@ -44,7 +47,12 @@ fn hash(design: &Design, spec: &Spec<'_>) -> u32 {
             }
             Owner::Version | Owner::Interface | Owner::Rom => continue,
         };
-        lines.extend(block.registers.iter().filter_map(|register| line(design, register, origin)));
+        lines.extend(
+            block
+                .registers
+                .iter()
+                .filter_map(|register| line(design, register, origin, &mut types)),
+        );
     }
     u32::from_str_radix(&sha256(lines)[..8], 16).expect("a digest is hex").max(1)
 }
@@ -75,7 +83,12 @@ fn control(kernel: &Kernel, written: &spec::kernel::Kernel<'_>) -> &'static str 
 }
 
 /// `None` for a register that another line already implies.
-fn line(design: &Design, register: &Register, origin: u64) -> Option<String> {
+fn line(
+    design: &Design,
+    register: &Register,
+    origin: u64,
+    types: &mut TypeDigests,
+) -> Option<String> {
     let kind = match register.source {
         Source::Argument { .. } => "arg",
         Source::Result { .. } => "result",
@@ -96,6 +109,42 @@ fn line(design: &Design, register: &Register, origin: u64) -> Option<String> {
         | Source::PipeFlag(_)
         | Source::Board(_) => return None,
     };
-    let (name, ty) = (&register.name, register.value_type().definition());
+    let (name, ty) = (&register.name, types.of(&register.value_type()));
     Some(format!("{kind} {name} {ty} at {}\n", register.address - origin))
+}
+
+/// By name, since a large type may be part of many others.
+#[derive(Default)]
+struct TypeDigests(HashMap<String, String>);
+
+impl TypeDigests {
+    /// Stands for all that decides how its bits are read. For a built-in type, that is its name.
+    fn of(&mut self, ty: &Type) -> String {
+        let name = ty.to_string();
+        if let Some(known) = self.0.get(&name) {
+            return known.clone();
+        }
+        let parts = match ty {
+            Type::Struct(own) => {
+                let fields = (own.fields.iter())
+                    .map(|it| format!("{} {} at {}\n", it.name, self.of(&it.ty), it.offset));
+                [format!("struct {}\n", own.bits)].into_iter().chain(fields).collect()
+            }
+            Type::Enum(own) => {
+                let values = own.values.iter().map(|(name, value)| format!("{name} {value}\n"));
+                [format!("enum {}\n", own.base)].into_iter().chain(values).collect()
+            }
+            Type::Array(own) => vec![format!("{}[{}]", self.of(&own.element), own.length)],
+            Type::Fixed(own) => vec![format!("fixed {} {}", own.base, own.fraction_bits)],
+            Type::Unsigned(_)
+            | Type::Signed(_)
+            | Type::Bool
+            | Type::F32
+            | Type::F64
+            | Type::Pointer => return name,
+        };
+        let digest = sha256(parts);
+        self.0.insert(name, digest.clone());
+        digest
+    }
 }

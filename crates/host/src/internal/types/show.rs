@@ -57,24 +57,6 @@ impl Type {
         });
         Some(in_leaf.unwrap_or("the fields are right, but the padding differs".into()))
     }
-
-    /// All that decides how its bits are read. For a built-in type, that is its name.
-    pub fn definition(&self) -> String {
-        match self {
-            Self::Struct(own) => {
-                let fields = (own.fields.iter())
-                    .map(|it| format!("{} {} at {}", it.name, it.ty.definition(), it.offset));
-                format!("struct {} {{{}}}", own.bits, Vec::from_iter(fields).join(", "))
-            }
-            Self::Array(own) => format!("{}[{}]", own.element.definition(), own.length),
-            Self::Enum(own) => {
-                let values = own.values.iter().map(|(name, value)| format!("{name} {value}"));
-                format!("enum {} {{{}}}", own.base, Vec::from_iter(values).join(", "))
-            }
-            Self::Fixed(own) => format!("fixed {} {}", own.base, own.fraction_bits),
-            _ => self.to_string(),
-        }
-    }
 }
 
 /// Its name in a spec.
