@@ -7,7 +7,7 @@ use crate::data::{Data, Loader};
 use crate::diagnostic::Errors;
 use crate::spec::data::{Column, Data as Written, Format};
 use crate::text::{Located, Span, TextFile};
-use crate::value::{MAX_BITS, Type};
+use crate::value::{Array, Enum, Field, Fixed, MAX_BITS, Struct, Type};
 
 /// The last three bytes choose the type and the column, and those before them are the file.
 pub fn data(input: &[u8]) -> bool {
@@ -21,7 +21,8 @@ pub fn data(input: &[u8]) -> bool {
         4 | 5 => format!("i{bits}"),
         _ => format!("u{bits}"),
     };
-    let ty = Type::from_name(&name).expect("each is a type");
+    let plain = Type::from_name(&name).expect("each is a type");
+    let ty = declared(kind / 64, &plain).unwrap_or(plain);
     let column = match kind / 8 % 8 {
         0..4 => None,
         4 => Some(Column::Title("a".into())),
@@ -39,6 +40,33 @@ pub fn data(input: &[u8]) -> bool {
         }
     }
     loaded.iter().any(Option::is_some)
+}
+
+/// An array, a struct with padding, or one with an enum and fixed point, around `plain`.
+fn declared(choice: u8, plain: &Type) -> Option<Type> {
+    let (name, description) = (|| String::from("t"), String::new);
+    let fields = match choice {
+        _ if plain.bits() > MAX_BITS / 4 || matches!(plain, Type::F32 | Type::F64) => return None,
+        0 => return None,
+        1 => return Some(Type::Array(Arc::new(Array { element: plain.clone(), length: 3 }))),
+        2 => vec![plain.clone(), Type::Bool],
+        _ => {
+            let (base, values) =
+                (Type::Signed(4), vec![("a".into(), 1.into()), ("off".into(), (-2).into())]);
+            let mode =
+                Enum { name: name(), description: description(), base: base.clone(), values };
+            let gain = Fixed { name: name(), description: description(), base, fraction_bits: 2 };
+            vec![Type::Enum(mode.into()), Type::Fixed(gain.into()), plain.clone()]
+        }
+    };
+    let mut bits = 0;
+    let field = |(name, ty): (&str, Type)| {
+        let offset = bits + 1;
+        bits = offset + ty.bits();
+        Field { name: name.into(), description: description(), ty, offset }
+    };
+    let fields = ["a", "b", "c"].into_iter().zip(fields).map(field).collect();
+    Some(Type::Struct(Arc::new(Struct { name: name(), description: description(), fields, bits })))
 }
 
 fn load(content: &[u8], format: Format, column: Option<Column>, ty: Type) -> Option<Data> {
