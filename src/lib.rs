@@ -63,7 +63,7 @@ pub use generate::GenerateError;
 /// Values and their types, which the driver shares.
 mod value {
     pub use cragen_host::internal::types::{
-        Array, Enum, Field, Fixed, MAX_BITS, Part, Struct, Type, boolean,
+        Array, Enum, Field, Fixed, MAX_BITS, MAX_DEPTH, Part, Struct, Type, boolean,
     };
     pub use cragen_host::{Value, ValueError};
 }

@@ -9,11 +9,8 @@ use super::reader::{Fields, Reader};
 use super::yaml::{Kind, Node};
 use super::{Index, Word};
 use crate::diagnostic::Code;
-use crate::value::Type;
+use crate::value::{MAX_DEPTH, Type};
 pub(super) use definition::DEFINITION;
-
-/// How many structs and arrays may lie inside one another.
-const MAX_DEPTH: usize = 16;
 
 /// Makes the types known to the reader, and returns them.
 pub(super) fn read_all<'a>(reader: &mut Reader<'a, '_>, node: Option<&'a Node>) -> Vec<Type> {

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::MAX_DEPTH;
 use crate::diagnostic::{Code, did_you_mean, nearest};
 use crate::spec::Word;
 use crate::spec::hints::intended_type;
 use crate::spec::reader::{Fields, Reader};
 use crate::text::{Span, quoted};
-use crate::value::{Array, MAX_BITS, Type, Value};
+use crate::value::{Array, MAX_BITS, MAX_DEPTH, Type, Value};
 
 /// With more types than this, no name is compared with them for a suggestion.
 const MAX_COMPARED: usize = 1000;
@@ -16,15 +15,6 @@ const MAX_COMPARED: usize = 1000;
 /// `u8` for `u8[4][2]`.
 pub(super) fn element_name(text: &str) -> &str {
     text.split_once('[').map_or(text, |(name, _)| name.trim_end())
-}
-
-/// How many structs and arrays lie inside one another in it.
-fn depth(ty: &Type) -> usize {
-    match ty {
-        Type::Struct(own) => 1 + own.fields.iter().map(|it| depth(&it.ty)).max().unwrap_or(0),
-        Type::Array(own) => 1 + depth(&own.element),
-        _ => 0,
-    }
 }
 
 impl<'a> Reader<'a, '_> {
@@ -86,7 +76,7 @@ impl<'a> Reader<'a, '_> {
             self.errors.add(Code::TypeLayout, name.span, message, help);
             return None;
         }
-        if depth(&ty) > MAX_DEPTH {
+        if ty.depth() > MAX_DEPTH {
             self.refuse_depth(name.span);
             return None;
         }
