@@ -51,7 +51,12 @@ fn new_project() -> Project {
 /// The reader's files at the end of the guide, with nothing generated.
 pub fn project() -> Project {
     let project = new_project();
-    pages().iter().flat_map(|page| &page.blocks).for_each(|block| save(&project, block));
+    for block in pages().iter().flat_map(|page| &page.blocks) {
+        // This command writes a spec that the reader then edits.
+        let imports = block.text.lines().filter_map(|line| line.strip_prefix("$ cragen import "));
+        imports.for_each(|arguments| drop(project.run(&format!("import {arguments}")).exits(0)));
+        save(&project, block);
+    }
     project
 }
 
