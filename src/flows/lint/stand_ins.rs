@@ -14,7 +14,8 @@ pub fn files(design: &Design) -> Vec<File> {
     for kernel in &mut design.kernels {
         // Kernels that share a module can then differ in their ports.
         if kernel.joining.is_some() || !kernel.parameters.is_empty() {
-            kernel.module.value = format!("{prefix}_{}", kernel.name);
+            // With the kernel's name, it could pass the length at which Verilator shortens a name.
+            kernel.module.value = format!("{prefix}_{}", kernel.index);
             kernel.parameters.clear();
         }
         stand_ins.extend(kernel.joining.as_mut().map(|it| stand_in(&kernel.module.value, it)));

@@ -1,6 +1,7 @@
 //! Regression tests for the bugs that random designs have found, each reduced to a small spec.
 
 use super::campaign::Check;
+use crate::testing::random::Project;
 
 /// Verilator warns if a name inside a function matches the top module's, and loses a function's
 /// scope in a design named `TOP`. So no template has a function.
@@ -54,4 +55,15 @@ fn the_unused_wires_of_a_guard_lint_clean_under_long_names() {
         ""
     );
     assert_eq!(Check::Lint.run(spec.as_str(), 0), Ok(()));
+}
+
+#[test]
+#[ignore = "needs verilator, iverilog and yosys"]
+fn a_joined_kernel_lints_clean_under_long_names() {
+    let kernel = format!("name: {:k<100}, module: m, sources: m.v, control: autorun", "");
+    let project = Project {
+        spec: format!("{{name: {:t<100}, kernels: [{{{kernel}, connect: {{a: 0}}}}]}}", ""),
+        files: vec![("m.v".into(), "module m(input a); endmodule".into())],
+    };
+    assert_eq!(Check::Lint.run(project, 0), Ok(()));
 }
