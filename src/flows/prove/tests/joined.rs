@@ -138,9 +138,12 @@ fn bugs_at_the_ends_of_kernels_fail() {
         format!("{{name: t, {top}, pipes: [{{name: p, type: u8, {keys}}}]}}")
     };
     let kernel = "kernels: [{name: k, control: autorun}]";
+    let changes_stalled_beat = "reg [8:0] past;
+        always @(posedge clock) past <= {resetn && p_out_tvalid && !p_out_tready, k_k_p_tdata};
+        assign p_out_tdata = (past == {1'b1, k_k_p_tdata}) ^";
     assert_caught(
         &pipe(kernel, "from: {kernel: k, protocol: axi_stream}, to: axi_stream"),
-        &[["", "= k_k_p_tdata", "= k_k_p_tdata ^ p_out_tready", "a beat leaves unchanged"]],
+        &[["", "assign p_out_tdata  =", changes_stalled_beat, "a stalled AXI beat stays"]],
     );
     assert_caught(
         &pipe(kernel, "from: {kernel: k, port: o, uses_ready: false}, to: avalon_st"),
