@@ -36,7 +36,9 @@ fn legal(ty: &Type, bits: BigUint) -> BigUint {
 pub fn try_written(ty: &Type, bits: &BigUint) -> Option<String> {
     match legal(ty, bits.clone()) == *bits {
         true => Some(written(ty, bits)),
-        false => ty.is_composite().then(|| format!("{bits:#x}")),
+        false => ty
+            .is_composite()
+            .then(|| format!("0x{bits:0digits$x}", digits = ty.bits().div_ceil(4) as usize)),
     }
 }
 
