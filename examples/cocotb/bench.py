@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
-from cocotbext.axi import AxiLiteBus, AxiLiteMaster
 
 # A design's ports are known only once it runs.
 Dut: TypeAlias = Any
@@ -35,18 +34,6 @@ def stalls() -> Iterator[bool]:
     """For each cycle, whether to stall."""
     while True:
         yield random.random() < 0.4
-
-
-def stalling_host(dut: Dut) -> AxiLiteMaster:
-    """Each of its five channels stalls by itself, so addresses and data come in either order."""
-    bus = AxiLiteBus.from_prefix(dut, "csr_axil")
-    host = AxiLiteMaster(bus, dut.clock, dut.resetn, reset_active_level=False)
-    writes, reads = host.write_if, host.read_if
-    for channel in (writes.aw_channel, writes.w_channel, writes.b_channel):
-        channel.set_pause_generator(stalls())
-    for channel in (reads.ar_channel, reads.r_channel):
-        channel.set_pause_generator(stalls())
-    return host
 
 
 def bursts() -> Iterator[tuple[int, int]]:

@@ -7,16 +7,21 @@ use crate::text::Span;
 /// All its signals are named as the top module names them.
 #[derive(Clone, Debug, Default)]
 pub struct Joining {
-    /// Each of the module's ports, in the module's order, with what it is joined to.
-    pub connections: Vec<(String, Expr)>,
-    /// The direction of each of those ports.
-    pub directions: Vec<Direction>,
+    /// One for each of the module's ports, in the module's order.
+    pub connections: Vec<Connection>,
     /// Besides the shell's `k_<kernel>_<port>`.
     pub wires: Vec<Signal>,
     /// Each target, with its value.
     pub assigns: Vec<(Expr, Expr)>,
     /// The module's ports that become ports of the top.
     pub exports: Vec<Port>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub port: String,
+    pub direction: Direction,
+    pub value: Expr,
 }
 
 /// A parameter of a kernel's module, or a macro.

@@ -54,7 +54,9 @@ impl Design {
             Some(joining) => {
                 section.wires.extend(joining.wires.iter().cloned());
                 section.assigns.extend(joining.assigns.iter().cloned());
-                joining.connections.clone()
+                Vec::from_iter(
+                    joining.connections.iter().map(|it| (it.port.clone(), it.value.clone())),
+                )
             }
             None => (self.kernel_ports(kernel).iter().flat_map(Group::role_ports))
                 .map(|own| (own.port.name.clone(), self.signal_in_top(kernel, own).into()))

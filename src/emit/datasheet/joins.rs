@@ -16,8 +16,7 @@ impl Joins {
         let joining = kernel.joining.as_ref()?;
         let text =
             |value: &Expr| if *value == Expr::Open { "open".into() } else { value.to_string() };
-        let connections =
-            joining.connections.iter().map(|(port, value)| [port.clone(), text(value)]);
+        let connections = joining.connections.iter().map(|it| [it.port.clone(), text(&it.value)]);
         let assigns = joining.assigns.iter().map(|(target, value)| [target, value].map(text));
         Some(Self { connections: connections.collect(), assigns: assigns.collect() })
     }

@@ -29,13 +29,12 @@ pub fn files(design: &Design) -> Vec<File> {
 
 /// Numbers the ports, so that a linter has no word to say of the user's names for them.
 fn stand_in(name: &str, joining: &mut Joining) -> Netlist {
-    let joined = joining.connections.drain(..).zip(&joining.directions);
-    let joined = Vec::from_iter(joined.filter(|((_, value), _)| *value != Expr::Open));
+    joining.connections.retain(|it| it.value != Expr::Open);
     let (mut ports, mut section, mut unused) =
         (Vec::new(), Section::new("Nothing happens."), Vec::new());
-    for (index, ((_, value), &direction)) in joined.into_iter().enumerate() {
-        let port = Port::new(format!("port_{index}"), direction, value.bits());
-        joining.connections.push((port.name.clone(), value));
+    for (index, connection) in joining.connections.iter_mut().enumerate() {
+        connection.port = format!("port_{index}");
+        let port = Port::new(&connection.port, connection.direction, connection.value.bits());
         match port.direction {
             Direction::Output => section.assign(port.signal(), Expr::zeros(port.bits)),
             Direction::Input | Direction::Inout => unused.push(port.signal().into()),

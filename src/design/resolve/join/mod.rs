@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::ReadPorts;
 use crate::design::expr::{Expr, Signal};
-use crate::design::joining::Joining;
+use crate::design::joining::{Connection, Joining};
 use crate::design::kernel::Handshake;
 use crate::design::namespace::Names;
 use crate::design::port::{Direction, Port};
@@ -132,7 +132,11 @@ impl Joiner<'_> {
         for are_inputs in [false, true] {
             for (pin, connection) in pins.iter().zip(&mut connections) {
                 if (pin.direction == Direction::Input) == are_inputs && !self.errors.is_full() {
-                    *connection = self.connect(pin).map(|value| (pin.name.into(), value));
+                    *connection = self.connect(pin).map(|value| Connection {
+                        port: pin.name.into(),
+                        direction: pin.direction,
+                        value,
+                    });
                 }
             }
         }
@@ -143,12 +147,7 @@ impl Joiner<'_> {
         if self.errors.count() == errors_before {
             self.complete();
         }
-        let directions = pins.iter().map(|pin| pin.direction).collect();
-        Joining {
-            directions,
-            connections: connections.into_iter().flatten().collect(),
-            ..self.joining
-        }
+        Joining { connections: connections.into_iter().flatten().collect(), ..self.joining }
     }
 
     /// The strobes that come from the shell's flip-flops, and so have any value before the first edge

@@ -71,8 +71,8 @@ fn joined_ports<'k>(kernel: &'k Kernel, signal: &Signal) -> Vec<&'k str> {
     let wires = values.flat_map(|(_, value)| joining.wires.iter().filter(|it| value.mentions(it)));
     let signals = Vec::from_iter(wires.chain([signal]));
     let is_joined = |value: &Expr| signals.iter().any(|signal| value.mentions(signal));
-    let ports = joining.connections.iter().filter(|(_, value)| is_joined(value));
-    ports.map(|(port, _)| port.as_str()).collect()
+    let ports = joining.connections.iter().filter(|it| is_joined(&it.value));
+    ports.map(|it| it.port.as_str()).collect()
 }
 
 impl HandshakePorts {
