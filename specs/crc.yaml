@@ -5,7 +5,7 @@ csr: {bus: axi4_lite, data_width: 32, errors: true}
 kernels:
   - name: crc
     module: crc_engine
-    sources: [crc.v]
+    sources: [crc_engine.v]
     parameters: {WIDTH: 32, POLYNOMIAL: 0x04C1_1DB7}
     handshake: busy
     args: [{name: seed, type: u32, init: 0xFFFF_FFFF}]

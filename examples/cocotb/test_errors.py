@@ -3,7 +3,8 @@
 import cocotb
 from cocotbext.axi import AxiResp
 
-from bench import ARGUMENTS, START, STATUS, Dut, stalling_host, start
+from axi_host import stalling_host
+from bench import ARGUMENTS, START, STATUS, Dut, start
 
 GAIN = ARGUMENTS
 GAP = ARGUMENTS + 4

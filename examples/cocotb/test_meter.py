@@ -8,7 +8,8 @@ from cocotb_bus.drivers.avalon import AvalonST as StreamDriver
 from cocotb_bus.monitors.avalon import AvalonST as StreamMonitor
 from cocotbext.axi import AxiResp
 
-from bench import STATUS, VERSION_5, Dut, stall_at_random, stalling_host, start
+from axi_host import stalling_host
+from bench import STATUS, VERSION_5, Dut, stall_at_random, start
 
 GAIN = 0x108
 PEAK = 0x110

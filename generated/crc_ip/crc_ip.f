@@ -3,7 +3,7 @@
 // Paths start at this folder. Give this file to `verilator -F` from anywhere, or to `iverilog -f`
 // from here. The top module is crc_ip.
 
-../../specs/crc.v
+../../specs/crc_engine.v
 rtl/crc_ip_shell_axi4_lite.v
 rtl/crc_ip_shell_registers.v
 rtl/crc_ip_shell_control.v

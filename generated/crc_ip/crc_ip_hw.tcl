@@ -15,7 +15,7 @@ set_module_property INSTANTIATE_IN_SYSTEM_MODULE true
 
 add_fileset QUARTUS_SYNTH QUARTUS_SYNTH "" ""
 set_fileset_property QUARTUS_SYNTH TOP_LEVEL crc_ip
-add_fileset_file crc.v VERILOG PATH ../../specs/crc.v
+add_fileset_file crc_engine.v VERILOG PATH ../../specs/crc_engine.v
 add_fileset_file crc_ip_shell_axi4_lite.v VERILOG PATH rtl/crc_ip_shell_axi4_lite.v
 add_fileset_file crc_ip_shell_registers.v VERILOG PATH rtl/crc_ip_shell_registers.v
 add_fileset_file crc_ip_shell_control.v VERILOG PATH rtl/crc_ip_shell_control.v
@@ -25,7 +25,7 @@ add_fileset_file crc_ip.v VERILOG PATH rtl/crc_ip.v TOP_LEVEL_FILE
 
 add_fileset SIM_VERILOG SIM_VERILOG "" ""
 set_fileset_property SIM_VERILOG TOP_LEVEL crc_ip
-add_fileset_file crc.v VERILOG PATH ../../specs/crc.v
+add_fileset_file crc_engine.v VERILOG PATH ../../specs/crc_engine.v
 add_fileset_file crc_ip_shell_axi4_lite.v VERILOG PATH rtl/crc_ip_shell_axi4_lite.v
 add_fileset_file crc_ip_shell_registers.v VERILOG PATH rtl/crc_ip_shell_registers.v
 add_fileset_file crc_ip_shell_control.v VERILOG PATH rtl/crc_ip_shell_control.v
@@ -35,7 +35,7 @@ add_fileset_file crc_ip.v VERILOG PATH rtl/crc_ip.v TOP_LEVEL_FILE
 
 add_fileset SIM_VHDL SIM_VHDL "" ""
 set_fileset_property SIM_VHDL TOP_LEVEL crc_ip
-add_fileset_file crc.v VERILOG PATH ../../specs/crc.v
+add_fileset_file crc_engine.v VERILOG PATH ../../specs/crc_engine.v
 add_fileset_file crc_ip_shell_axi4_lite.v VERILOG PATH rtl/crc_ip_shell_axi4_lite.v
 add_fileset_file crc_ip_shell_registers.v VERILOG PATH rtl/crc_ip_shell_registers.v
 add_fileset_file crc_ip_shell_control.v VERILOG PATH rtl/crc_ip_shell_control.v
