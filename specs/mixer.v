@@ -1,5 +1,5 @@
 // Mixes a stereo sample down to mono. It has no clock.
-module downmix (
+module mixer (
   input  wire signed [15:0] left,
   input  wire signed [15:0] right,
   input  wire signed [7:0]  left_gain,   // 6 bits after the point

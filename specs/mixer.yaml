@@ -14,7 +14,6 @@ types:
 
 kernels:
   - name: mixer
-    module: downmix
     sources: [mixer.v]
     control: autorun
     cluster: {latency: 0}

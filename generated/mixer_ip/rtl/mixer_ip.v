@@ -47,7 +47,7 @@ module mixer_ip (
   wire [23:0] k_mixer_mono_data;
   wire        unused_by_mixer;
 
-  downmix mixer_kernel (
+  mixer mixer_kernel (
     .left       (k_mixer_stereo_data[15:0]),
     .right      (k_mixer_stereo_data[31:16]),
     .left_gain  (k_mixer_arg_settings[15:8]),
