@@ -184,6 +184,7 @@ fn a_table_that_does_not_match_its_type_is_refused_with_the_row_and_the_field() 
         ("iq", "i,q\n1,2\n", "no column has the title `x`"),
         ("iq", "x,y,y\n1,2,3\n", "two columns have the title `y`"),
         ("iq", "1,2,3\n", "this table has 3 columns and no titles, but `iq` needs 2"),
+        ("iq", "1,,\n", "this table has 1 column and no titles"),
         ("iq", "1\n2\n", "this table has 1 column and no titles"),
         ("iq", "x;y\n1;1.234\n", "`1.234` may be 1.234 or 1234"),
         ("u4[2]", "t[0],t[1],t[2]\n1,2,3\n", "column `t[2]` is no part of `u4[2]`"),

@@ -266,6 +266,7 @@ impl Reader<'_> {
             && self.table.separator != Some(b'\t')
         {
             shape.width = narrowest.max(1);
+            shape.contents.resize(shape.width, Contents::default());
         }
         Ok(shape)
     }
