@@ -99,9 +99,7 @@ impl<'a> Number<'a> {
             }
             (Self::Flag(_), _) => false,
             (&Self::NotFinite(float), _) => push_float(float, ty, bytes),
-            (Self::Digits(digits), Type::F32 | Type::F64 | Type::Fixed(_)) => {
-                push_text(&digits.plain(), ty, bytes)
-            }
+            (Self::Digits(digits), _) if has_fractions(ty) => push_text(&digits.plain(), ty, bytes),
             (Self::Digits(digits), Type::Enum(own)) => digits.push_whole(&own.base, bytes)?,
             (Self::Digits(digits), _) => digits.push_whole(ty, bytes)?,
         };

@@ -42,9 +42,7 @@ fn load(settings: &Settings) -> anyhow::Result<(Vec<Source>, Vec<Override>)> {
     let mut spec = Writer("name: imported\nkernels:\n  - name: k\n".into());
     settings.write(&mut spec, 4);
     let design = Design::parse(&spec.0, "<arguments>")?;
-    let parameters = design.kernels[0].parameters.iter();
-    let parameters = parameters.map(|it| (it.name.clone(), it.value.clone())).collect();
-    Ok((kernels::sources(&design)?, parameters))
+    Ok((kernels::sources(&design)?, design.kernels[0].overrides()))
 }
 
 /// Each file once.

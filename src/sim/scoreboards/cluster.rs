@@ -94,7 +94,7 @@ impl ClusterScoreboard {
             count: count.transpose()?,
             inputs: ports(Side::Leaving)?,
             outputs: outputs.collect(),
-            stages: vec![false; cluster.latency.max(1) as usize].into(),
+            stages: vec![false; cluster.stages() as usize].into(),
             state: State::default(),
         })
     }
@@ -238,7 +238,7 @@ impl ClusterScoreboard {
         if run.start.is_high(circuit)? {
             self.state.is_running = true;
             self.state.left = match (&self.count, self.cluster.items) {
-                (Some((wire, ty)), _) => items(wire.words(circuit)?, ty.clone()),
+                (Some((wire, ty)), _) => items(wire.words(circuit)?, ty),
                 (None, Items::Fixed(count)) => count,
                 (None, _) => 0,
             };
@@ -248,7 +248,7 @@ impl ClusterScoreboard {
 }
 
 /// No simulation lasts long enough to tell a larger count from the largest.
-fn items(words: &[u64], ty: Type) -> u64 {
+fn items(words: &[u64], ty: &Type) -> u64 {
     let top = ty.bits() as usize - 1;
     match ty {
         Type::Signed(_) if words[top / 64] >> (top % 64) == 1 => 0,

@@ -41,9 +41,13 @@ impl<'a> Elaborator<'a> {
         }
         let own = &self.scopes[scope];
         let list = module.find(SyntaxKind::Header).and_then(|it| it.find(SyntaxKind::ParamList));
-        let kind_of = |name: &'a str| {
+        let declaration_of = |name: &str| {
             let Symbol::Pending(pending) = own.symbols.get(name)? else { return None };
             let Pending::Parameter(declared, _) = **pending else { return None };
+            Some(declared)
+        };
+        let kind_of = |name: &'a str| {
+            let declared = declaration_of(name)?;
             let is_in_body = list.is_some_and(|list| declared.declarator.follows(list));
             let kind = match declared.declaration.has("type") {
                 _ if is_in_body || !own.parameters.contains(&name) => ParameterKind::Local,
@@ -55,11 +59,7 @@ impl<'a> Elaborator<'a> {
         let others = own.symbols.keys().filter(|name| !own.parameters.contains(name));
         let names = own.parameters.iter().chain(others).copied();
         require_settable(&Vec::from_iter(names.filter_map(kind_of)), overrides)?;
-        let declarator = |(name, _): &Override| {
-            let Symbol::Pending(pending) = own.symbols.get(name.as_str())? else { return None };
-            let Pending::Parameter(declared, _) = **pending else { return None };
-            Some(declared.declarator)
-        };
+        let declarator = |(name, _): &Override| Some(declaration_of(name)?.declarator);
         let declarators = Vec::from_iter(overrides.iter().map(declarator));
         self.scopes[scope].overrides = overrides.iter().cloned().collect();
         // The ports may not depend on it, and a value that does not suit it is still an error.
